@@ -1,0 +1,53 @@
+"""Play millions of tabletop games in compiled kernels.
+
+The names in `__all__` are the public interface. The packages below this one are not, and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from citadels_sim.version import __version__
+
+if TYPE_CHECKING:
+    from citadels_sim.experiments.compare import compare
+    from citadels_sim.experiments.listings import list_features, list_games, list_rules, list_strategies
+    from citadels_sim.experiments.replay import Replay, replay
+    from citadels_sim.experiments.result import Listing, Result
+    from citadels_sim.experiments.simulate import simulate
+    from citadels_sim.inputs.errors import InputError
+
+__all__ = [
+    "InputError",
+    "Listing",
+    "Replay",
+    "Result",
+    "__version__",
+    "compare",
+    "list_features",
+    "list_games",
+    "list_rules",
+    "list_strategies",
+    "replay",
+    "simulate",
+]
+
+# Each is imported on first use, so that `--help` need not wait for NumPy.
+_HOMES = {
+    "inputs.errors": ["InputError"],
+    "experiments.compare": ["compare"],
+    "experiments.listings": ["list_features", "list_games", "list_rules", "list_strategies"],
+    "experiments.replay": ["Replay", "replay"],
+    "experiments.result": ["Listing", "Result"],
+    "experiments.simulate": ["simulate"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

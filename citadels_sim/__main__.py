@@ -1,0 +1,3 @@
+from citadels_sim.cli import main
+
+main()

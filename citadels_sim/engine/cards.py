@@ -1,0 +1,43 @@
+"""Card lists, which are data: a CSV file with one row for each kind of card."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.engine.options import Option
+from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.names import normal
+from citadels_sim.inputs.sheets import read_rows
+
+Card = Mapping[str, Any]
+REQUIRED = object()  # the default of a column that every card must fill
+
+
+@dataclass(frozen=True)
+class CardFile:
+    """A kind of card list. Every one has a column `name`, besides those declared here."""
+
+    built_in: Path
+    help: str
+    columns: Mapping[str, Option]
+
+    def read(self, path: Path) -> tuple[Card, ...]:
+        cards: dict[str, Card] = {}
+        for where, cells in read_rows(path, ["name", *self.columns]):
+            with blaming(where):
+                card = self._card(cells)
+                if cards.setdefault(normal(card["name"]), card) is not card:
+                    raise InputError(f'there are two cards called "{card["name"]}".')
+        if not cards:
+            raise InputError("the file lists no cards.", str(path))
+        return tuple(cards.values())
+
+    def _card(self, cells: Mapping[str, str]) -> Card:
+        card: dict[str, Any] = {"name": cells.get("name", REQUIRED)}
+        for name, column in self.columns.items():
+            card[name] = column.parse(cells[name], name) if name in cells else column.default
+        for name, value in card.items():
+            if value is REQUIRED:
+                raise InputError(f'this card has nothing in the column "{name}".')
+        return card

@@ -1,0 +1,82 @@
+"""What happens in a game, noted by its rules for replays. With no log, a note costs one test."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.memory import at
+from citadels_sim.engine.records import Int32, Record, Row, row
+from citadels_sim.engine.vocabulary import Vocabulary
+
+_MOST_IN_A_STEP = 4096
+
+
+class Log(Record):
+    length: int
+    entries: Row[Row[Int32]] = row(_MOST_IN_A_STEP, 5)
+
+
+@kernel
+def note(state: Any, event: int, values: Any) -> None:
+    """Record an event with a tuple of one to four numbers, in the order of its `Telling`."""
+    if state.log:
+        log = at(Log, state.log)
+        if log.length == _MOST_IN_A_STEP:
+            raise OverflowError("too many events in one step")
+        log.entries[log.length][0] = event
+        for index in range(len(values)):
+            log.entries[log.length][index + 1] = values[index]
+        log.length += 1
+
+
+@dataclass(frozen=True)
+class Telling:
+    """How one kind of event is written in JSON and told in a commentary.
+
+    `fields` names the event's numbers, each as `name` or `name:kind`. A kind is `seat` or the name of
+    a vocabulary; anything else is a plain number. A `*` after the last makes it a list, which joins
+    a run of such events into one. `sentence` is a format string over the names.
+    """
+
+    fields: str
+    sentence: str
+    is_heading: bool = False
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        pairs = (field.partition(":") for field in self.fields.rstrip("*").split())
+        return {name: kind or name for name, _, kind in pairs}
+
+    @property
+    def listed(self) -> str | None:
+        return list(self.kinds)[-1] if self.fields.endswith("*") else None
+
+
+class EventReader:
+    """Empties a log into plain dictionaries."""
+
+    def __init__(self, tellings: Mapping[Any, Telling], vocabularies: Mapping[str, Vocabulary]) -> None:
+        names = {kind: words.names for kind, words in vocabularies.items() if kind != "seat"}
+        self._forms = {
+            int(event): (
+                event.name.lower(),
+                [(f, names.get(k)) for f, k in telling.kinds.items()],
+                telling.listed,
+            )
+            for event, telling in tellings.items()
+        }
+
+    def drain(self, log: Any) -> list[dict[str, Any]]:
+        events: list[dict[str, Any]] = []
+        for code, *numbers in log["entries"][: log["length"]].tolist():
+            name, fields, listed = self._forms[code]
+            event: dict[str, Any] = {"event": name}
+            for (field, names), number in zip(fields, numbers, strict=False):
+                event[field] = names[number] if names else number
+            if listed and events and {**events[-1], listed: event[listed]} == event:
+                events[-1][listed].append(event[listed])
+            else:
+                events.append({**event, listed: [event[listed]]} if listed else event)
+        log["length"] = 0
+        return events

@@ -1,0 +1,83 @@
+"""All that a game tells the engine about itself."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.engine.cards import Card, CardFile
+from citadels_sim.engine.events import Telling
+from citadels_sim.engine.features import Features
+from citadels_sim.engine.kernels import Entry
+from citadels_sim.engine.machine import BaseRules, BaseState
+from citadels_sim.engine.metrics import Metrics
+from citadels_sim.engine.options import Option, options_of
+from citadels_sim.engine.records import Record
+from citadels_sim.engine.vocabulary import Vocabulary
+
+Cards = Mapping[str, tuple[Card, ...]]  # by the option that names each card file
+Vocabularies = Mapping[str, Vocabulary]  # by kind of option
+
+
+@dataclass(frozen=True)
+class Question:
+    """A kind of decision."""
+
+    kind: str  # the vocabulary of its options
+    help: str
+
+
+@dataclass(frozen=True)
+class Preset:
+    help: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    name: str
+    title: str
+    aliases: tuple[str, ...]
+    designer: str
+    version: int  # goes up whenever the same seed would give another game
+    player_counts: range
+    usual_players: int
+    folder: Path  # holds `strategies/*.toml`
+
+    state: type[BaseState]
+    table: type[Record]
+    secret: type[Record]
+    rules: type[BaseRules]
+    presets: Mapping[str, Preset]  # the first is the default
+    card_files: Mapping[str, CardFile]
+    questions: Mapping[Any, Question]  # by the members of the game's enum of decisions
+    features: Features
+    metrics: Metrics
+    tellings: Mapping[Any, Telling]  # by the members of the game's enum of events
+
+    # prepare(rules, cards) fills in what follows from the options and the number of seats, or refuses them.
+    prepare: Callable[[Any, Cards], None]
+    vocabularies: Callable[[Cards], Vocabularies]
+    # view(table, secret, rules, vocabularies) says in plain values what one seat knows.
+    view: Callable[[Any, Any, Any, Vocabularies], dict[str, Any]]
+
+    # start(state, rules, luck) deals into a state of zeros.
+    start: Entry[..., None]
+    # apply(state, rules, option) carries out a legal option, and runs on to the next decision.
+    apply: Entry[..., None]
+    # resample(out, table, secret, rules, stream) draws a whole state from what the deciding seat knows.
+    resample: Entry[..., None]
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        return options_of(self.rules)
+
+    @cached_property
+    def decisions(self) -> dict[str, Any]:
+        """The members of the enum of decisions, by the names that scripts use."""
+        return {decision.name.lower(): decision for decision in self.questions}
+
+    @cached_property
+    def measure(self) -> Entry[..., None]:
+        return self.metrics.measure(self.state, self.rules)

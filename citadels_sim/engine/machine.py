@@ -1,0 +1,63 @@
+"""What the engine knows of every game's state.
+
+A game is a step machine. `start(state, rules, luck)` deals it, and `apply(state, rules, option)`
+carries out one choice. After either, the table says who decides and which kind of decision it is,
+and that seat's secret holds the legal options as a set of numbers. A compound choice is a run of
+small decisions, so no decision has more than 63 options.
+
+A game extends these records. Its state also has a `table`, which every seat sees, and `secrets`,
+one for each seat. A strategy is handed the table and its own secret, and so cannot cheat.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.records import Address, Int8, Int32, Record, Row, row
+
+Seat = int
+MAX_SEATS = 8
+NOBODY = -1
+
+
+class Status(IntEnum):
+    PLAYING = 0
+    FINISHED = 1
+    UNFINISHED = 2  # stopped at a cap, with no winner
+
+
+class BaseRules(Record):
+    seats: Int8
+
+
+class BaseTable(Record):
+    status: Int8
+    seat: Int8  # who decides
+    decision: Int8
+    winners: Mask
+    scores: Row[Int32] = row(MAX_SEATS)
+
+
+class BaseSecret(Record):
+    legal: Mask  # empty unless this seat decides
+
+
+class BaseState(Record):
+    log: Address  # where to record events, or 0
+
+
+@kernel
+def ask(state: Any, seat: Seat, decision: int, legal: Mask) -> None:
+    """Stop the machine at a decision."""
+    state.secrets[state.table.seat].legal = 0
+    state.table.seat = seat
+    state.table.decision = decision
+    state.secrets[seat].legal = legal
+
+
+@kernel
+def end_game(state: Any, status: int, winners: Mask) -> None:
+    state.secrets[state.table.seat].legal = 0
+    state.table.status = status
+    state.table.winners = winners

@@ -1,0 +1,39 @@
+"""What kernels do with whole records and with addresses. `native.primitives` compiles each."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+
+from citadels_sim.engine.records import Address, Record
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+
+
+def address_of(record: Any) -> Address:
+    """Where a record lies. The address is good for as long as someone keeps the record."""
+    return int(np.frombuffer(record.data, np.uint8).ctypes.data)
+
+
+def at(record_type: type[R], address: Address) -> R:
+    """The record that lies at an address."""
+    raise TypeError("only a kernel can follow an address")
+
+
+def call(address: Address, *arguments: Any) -> int:
+    """Call the `@entry` at an address, with records and integers. Its exceptions pass through."""
+    raise TypeError("only a kernel can call an address")
+
+
+def clear(record: Any) -> None:
+    """Fill a record or a row with zeros."""
+    raise TypeError("only a kernel can clear a record")
+
+
+def copy(target: T, source: T) -> None:
+    raise TypeError("only a kernel can copy a record")
+
+
+def select(condition: bool, if_true: T, if_false: T) -> T:
+    """One of two numbers, with no branch for the processor to guess."""
+    return if_true if condition else if_false

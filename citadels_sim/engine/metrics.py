@@ -1,0 +1,139 @@
+"""What is measured at the end of each game.
+
+A metric is a kernel `function(state, rules)`, and its docstring is its help, whose start, up to a
+full stop or a colon, names it in sentences. Its figure is a ratio of
+totals over all games. It returns one integer, to be averaged over games, or a pair: what it counted,
+and out of how many (rounds, say, or 0 to leave the game out). Integers keep every sum exact.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from citadels_sim.engine.bits import count, has
+from citadels_sim.engine.features import help_of
+from citadels_sim.engine.kernels import Entry, generated_entry, kernel
+from citadels_sim.engine.machine import MAX_SEATS, Seat, Status
+from citadels_sim.engine.memory import select
+from citadels_sim.engine.records import Record, Row, row
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+WHOLE_WIN = 840  # a win in units that up to eight winners can share evenly
+RATE_MARGIN = 0.01
+_MAX_METRICS, _MAX_SEAT_METRICS = 64, 16
+_SHARE_AMONG = tuple(WHOLE_WIN // max(winners, 1) for winners in range(MAX_SEATS + 1))
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    help: str
+    unit: str | None  # None for a rate, which lies between 0 and 1
+    margin: float  # the smallest difference that matters in practice
+    compute: Callable[..., Any]
+    is_ratio: bool = False
+    scale: int = 1  # how many of its integers make 1
+    argument: int | None = None  # which member of a family it is
+
+    @property
+    def is_rate(self) -> bool:
+        return self.unit is None
+
+
+class Outcome(Record):
+    totals: Row[int] = row(_MAX_METRICS)
+    counts: Row[int] = row(_MAX_METRICS)
+    by_seat: Row[Row[int]] = row(MAX_SEATS, _MAX_SEAT_METRICS)
+
+
+@kernel
+def win_share(state: Any, rules: Any, seat: Seat) -> int:
+    winners = state.table.winners
+    return select(has(winners, seat), _SHARE_AMONG[count(winners)], 0)
+
+
+@kernel
+def _score(state: Any, rules: Any, seat: Seat) -> int:
+    return int(state.table.scores[seat])
+
+
+@kernel
+def _unfinished(state: Any, rules: Any) -> bool:
+    return bool(state.table.status == Status.UNFINISHED)
+
+
+class Metrics:
+    """A game's metrics: those of the whole game, and those of each seat."""
+
+    def __init__(self, score_unit: str, score_margin: float) -> None:
+        self.of_seats = [
+            Metric(
+                "win_rate",
+                "The win rate: the share of games won. A shared win is split.",
+                None,
+                RATE_MARGIN,
+                win_share,
+                scale=WHOLE_WIN,
+            ),
+            Metric("score", "The score: at the end of the game.", score_unit, score_margin, _score),
+        ]
+        self._declared: list[Metric] = []
+
+    @property
+    def of_game(self) -> list[Metric]:
+        unfinished = Metric(
+            "unfinished",
+            "The share of unfinished games: stopped at a cap, with no winner.",
+            None,
+            RATE_MARGIN,
+            _unfinished,
+        )
+        return [*self._declared, unfinished]
+
+    @property
+    def by_name(self) -> dict[str, Metric]:
+        return {metric.name: metric for metric in (*self.of_seats, *self.of_game)}
+
+    def mean(self, unit: str, margin: float) -> Callable[[F], F]:
+        return lambda function: self._add(function, unit, margin)
+
+    def rate(self, scale: int = 1, each: Mapping[str, int] | None = None) -> Callable[[F], F]:
+        """With `each`, a family: the kernel takes a member's number too, and `{}` in its help is the name."""
+        return lambda function: self._add(function, None, RATE_MARGIN, scale, each)
+
+    def _add(
+        self,
+        function: F,
+        unit: str | None,
+        margin: float,
+        scale: int = 1,
+        each: Mapping[str, int] | None = None,
+    ) -> F:
+        compute = kernel(function)
+        is_ratio = function.__annotations__["return"] == tuple[int, int]
+        metric = Metric(function.__name__, help_of(function), unit, margin, compute, is_ratio, scale)
+        family = [
+            replace(metric, name=f"{metric.name}_{name}", help=metric.help.format(name), argument=int(number))
+            for name, number in (each or {}).items()
+        ]
+        self._declared += family or [metric]
+        return compute
+
+    def measure(self, state: type[Record], rules: type[Record]) -> Entry[..., None]:
+        """One entry that fills an `Outcome` with every metric."""
+        if len(self.of_game) > _MAX_METRICS or len(self.of_seats) > _MAX_SEAT_METRICS:
+            raise TypeError("too many metrics for an Outcome")
+        names: dict[str, object] = {"State": state, "Rules": rules, "Outcome": Outcome}
+        lines = ["def measure(state: State, rules: Rules, outcome: Outcome) -> None:"]
+        for index, metric in enumerate(self.of_game):
+            names[f"of_game_{index}"] = metric.compute
+            value = f"of_game_{index}(state, rules, {'' if metric.argument is None else metric.argument})"
+            lines.append(
+                f"    outcome.totals[{index}], outcome.counts[{index}] = {value}{'' if metric.is_ratio else ', 1'}"
+            )
+        lines.append("    for seat in range(rules.seats):")
+        for index, metric in enumerate(self.of_seats):
+            names[f"of_seat_{index}"] = metric.compute
+            lines.append(f"        outcome.by_seat[seat][{index}] = of_seat_{index}(state, rules, seat)")
+        return generated_entry("\n".join(lines), "measure", names)

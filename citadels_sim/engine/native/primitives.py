@@ -1,0 +1,154 @@
+"""The compiled forms of the functions in `bits` and `memory`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import lower_builtin, models, register_model
+
+from citadels_sim.engine import bits, memory
+from citadels_sim.engine.native.structs import Struct
+
+Lowering = Callable[..., Any]
+_INT, _BOOL = types.int64, types.boolean
+_I64, _YES, _NO = ir.IntType(64), cgutils.true_bit, cgutils.false_bit
+
+
+def _primitive(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[[Lowering], None]:
+    """Compile calls of `function`, whose signature `typer` gives, as the decorated lowering says."""
+
+    @infer_global(function)
+    class Template(AbstractTemplate):
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return None if keywords else typer(*arguments)
+
+    def register(lowering: Lowering) -> None:
+        @lower_builtin(function, types.VarArg(types.Any))
+        def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+            result = lowering(context, builder, call, *values)
+            return context.get_dummy_value() if result is None else result
+
+    return register
+
+
+def _fixed(result: Any, *parameters: Any) -> Callable[..., Any]:
+    return lambda *arguments: signature(result, *parameters) if len(arguments) == len(parameters) else None
+
+
+@_primitive(bits.bit, _fixed(_INT, _INT))
+def _bit(context: Any, builder: Any, call: Any, member: Any) -> Any:
+    return _shifted_one(context, builder, member)
+
+
+@_primitive(bits.below, _fixed(_INT, _INT))
+def _below(context: Any, builder: Any, call: Any, limit: Any) -> Any:
+    return builder.sub(_shifted_one(context, builder, limit), _I64(1))
+
+
+@_primitive(bits.has, _fixed(_BOOL, _INT, _INT))
+def _has(context: Any, builder: Any, call: Any, mask: Any, member: Any) -> Any:
+    return builder.icmp_signed("!=", builder.and_(mask, _shifted_one(context, builder, member)), _I64(0))
+
+
+def _shifted_one(context: Any, builder: Any, places: Any) -> Any:
+    if context.enable_boundscheck:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", places, _I64(bits.MAX_MEMBERS))):
+            context.call_conv.return_user_exc(builder, IndexError, ("no set can hold this member",))
+    return builder.shl(_I64(1), places)
+
+
+@_primitive(bits.count, _fixed(_INT, _INT))
+def _count(context: Any, builder: Any, call: Any, mask: Any) -> Any:
+    return builder.ctpop(mask)
+
+
+@_primitive(bits.lowest, _fixed(_INT, _INT))
+def _lowest(context: Any, builder: Any, call: Any, mask: Any) -> Any:
+    return builder.cttz(mask, _NO)
+
+
+@_primitive(bits.highest, _fixed(_INT, _INT))
+def _highest(context: Any, builder: Any, call: Any, mask: Any) -> Any:
+    return builder.sub(_I64(63), builder.ctlz(mask, _NO))
+
+
+@_primitive(bits.only_if, _fixed(_INT, _BOOL, _INT))
+def _only_if(context: Any, builder: Any, call: Any, condition: Any, mask: Any) -> Any:
+    return builder.and_(builder.sext(condition, _I64), mask)
+
+
+class _Members(types.SimpleIteratorType):
+    """An iterator that holds the members yet to come."""
+
+    def __init__(self) -> None:
+        super().__init__("members", _INT)
+
+
+@register_model(_Members)
+class _MembersModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, iterator: _Members) -> None:
+        super().__init__(manager, iterator, _I64.as_pointer())
+
+
+@_primitive(bits.members, _fixed(_Members(), _INT))
+def _members(context: Any, builder: Any, call: Any, mask: Any) -> Any:
+    return cgutils.alloca_once_value(builder, mask)
+
+
+@lower_builtin("iternext", _Members)
+@iternext_impl(RefType.UNTRACKED)
+def _next_member(context: Any, builder: Any, call: Any, values: Any, result: Any) -> None:
+    left = builder.load(values[0])
+    is_valid = builder.icmp_signed("!=", left, _I64(0))
+    result.set_valid(is_valid)
+    with builder.if_then(is_valid):
+        result.yield_(builder.cttz(left, _YES))
+        builder.store(builder.and_(left, builder.sub(left, _I64(1))), values[0])
+
+
+def _select_signature(condition: Any, *choices: Any) -> Any:
+    result = types.float64 if any(isinstance(choice, types.Float) for choice in choices) else _INT
+    return signature(result, _BOOL, result, result)
+
+
+@_primitive(memory.select, _select_signature)
+def _select(context: Any, builder: Any, call: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    return builder.select(condition, if_true, if_false)
+
+
+@_primitive(memory.at, lambda record_type, address: signature(record_type.instance_type, record_type, _INT))
+def _at(context: Any, builder: Any, call: Any, record_type: Any, address: Any) -> Any:
+    return builder.inttoptr(address, cgutils.voidptr_t)
+
+
+@_primitive(memory.address_of, lambda record: signature(_INT, record))
+def _address_of(context: Any, builder: Any, call: Any, record: Any) -> Any:
+    return builder.ptrtoint(record, _I64)
+
+
+@_primitive(memory.clear, lambda record: signature(types.none, record))
+def _clear(context: Any, builder: Any, call: Any, record: Any) -> None:
+    cgutils.memset(builder, record, _I64(call.args[0].layout.itemsize), 0)
+
+
+@_primitive(memory.copy, lambda target, source: signature(types.none, target, target))
+def _copy(context: Any, builder: Any, call: Any, target: Any, source: Any) -> None:
+    cgutils.raw_memcpy(builder, target, source, _I64(call.args[0].layout.itemsize), 1)
+
+
+def _call_signature(*arguments: Any) -> Any:
+    return signature(_INT, *(argument if isinstance(argument, Struct) else _INT for argument in arguments))
+
+
+@_primitive(memory.call, _call_signature)
+def _call(context: Any, builder: Any, call: Any, address: Any, *arguments: Any) -> Any:
+    convention, parameters = context.call_conv, call.args[1:]
+    function = builder.inttoptr(address, convention.get_function_type(_INT, parameters).as_pointer())
+    status, result = convention.call_function(builder, function, _INT, parameters, arguments)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result

@@ -1,0 +1,146 @@
+"""The play loop. It reaches the game and the strategies by address, and so imports neither."""
+
+from enum import IntEnum
+from typing import Any
+
+from citadels_sim.engine.bits import count, lowest
+from citadels_sim.engine.kernels import entry, kernel
+from citadels_sim.engine.luck import Stream, branch, restart, shuffle
+from citadels_sim.engine.machine import MAX_SEATS, Status, end_game
+from citadels_sim.engine.memory import call, clear
+from citadels_sim.engine.metrics import Outcome
+from citadels_sim.engine.mind import Mind, choose
+from citadels_sim.engine.records import Address, Int8, Record, Row, row
+
+MAX_STEPS = 1_000_000  # a game that takes more is unfinished
+
+
+class Purpose(IntEnum):
+    """The random streams of a deal. Seat n's strategy has the stream STRATEGY + n."""
+
+    GAME = 0
+    SEATING = 1
+    STRATEGY = 2
+
+
+class Match(Record):
+    """Who plays, and one thread's working memory. Game `index` is rotation `index % rotations` of a deal."""
+
+    start: Address
+    apply: Address
+    measure: Address
+    log: Address
+    seed: int
+    rotations: int
+    is_seating_random: bool
+    game_metrics: int
+    seat_metrics: int
+    strategy_of_player: Row[Int8] = row(MAX_SEATS)
+    chains_of_strategy: Row[Address] = row(MAX_SEATS)
+
+    luck: Stream
+    order: Row[Int8] = row(MAX_SEATS)
+    strategy_of_seat: Row[Int8] = row(MAX_SEATS)
+    minds: Row[Mind] = row(MAX_SEATS)
+    outcome: Outcome
+
+
+@kernel
+def _seat_players(match: Match, seats: int, deal_luck: int, rotation: int) -> None:
+    for player in range(seats):
+        match.order[player] = player
+    if match.is_seating_random:
+        restart(match.luck, branch(deal_luck, Purpose.SEATING))
+        shuffle(match.luck, match.order, seats)
+    for seat in range(seats):
+        place = seat + rotation
+        strategy = match.strategy_of_player[match.order[place if place < seats else place - seats]]
+        match.strategy_of_seat[seat] = strategy
+        match.minds[seat].chains = match.chains_of_strategy[strategy]
+        restart(match.minds[seat].luck, branch(deal_luck, Purpose.STRATEGY + seat))
+
+
+@kernel
+def _deal(match: Match, state: Any, rules: Any, deal: int, rotation: int) -> None:
+    deal_luck = branch(match.seed, deal)
+    _seat_players(match, rules.seats, deal_luck, rotation)
+    clear(state)
+    state.log = match.log
+    call(match.start, state, rules, branch(deal_luck, Purpose.GAME))
+
+
+@kernel
+def _decide(match: Match, state: Any, rules: Any) -> int:
+    """The next option to apply. A strategy is not asked when only one is legal."""
+    seat = state.table.seat
+    secret = state.secrets[seat]
+    if count(secret.legal) == 1:
+        return lowest(secret.legal)
+    return choose(state.table, secret, rules, match.minds[seat])
+
+
+@kernel
+def _finish(match: Match, state: Any, rules: Any) -> None:
+    if state.table.status == Status.PLAYING:
+        end_game(state, Status.UNFINISHED, 0)
+    call(match.measure, state, rules, match.outcome)
+
+
+@kernel
+def _add_outcome(match: Match, seats: int, totals: Any, column: int) -> None:
+    """Add a game to one column of `totals`, whose rows `runner.layout.Layout` names."""
+    outcome, figure = match.outcome, 1
+    totals[0, column] += 1
+    for metric in range(match.game_metrics):
+        totals[figure, column] += outcome.totals[metric]
+        totals[figure + 1, column] += outcome.counts[metric]
+        figure += 2
+    for seat in range(seats):
+        of_seat = figure + seat * match.seat_metrics
+        of_strategy = figure + (seats + match.strategy_of_seat[seat]) * match.seat_metrics
+        for metric in range(match.seat_metrics):
+            totals[of_seat + metric, column] += outcome.by_seat[seat][metric]
+            totals[of_strategy + metric, column] += outcome.by_seat[seat][metric]
+
+
+@entry
+def play_deals(match: Match, state: Any, rules: Any, first: int, deals: int, totals: Any, seated: Any) -> int:
+    """Play whole deals, and return how many real decisions they took.
+
+    Each deal is added to its own column of `totals`. If `seated` has any columns, each game is
+    instead, and `seated` gets the strategy in each of its seats.
+    """
+    decisions, is_by_game = 0, seated.shape[1] > 0
+    for deal in range(deals):
+        for rotation in range(match.rotations):
+            _deal(match, state, rules, first + deal, rotation)
+            for _ in range(MAX_STEPS):
+                if state.table.status != Status.PLAYING:
+                    break
+                decisions += count(state.secrets[state.table.seat].legal) > 1
+                call(match.apply, state, rules, _decide(match, state, rules))
+            _finish(match, state, rules)
+            column = deal * match.rotations + rotation if is_by_game else deal
+            _add_outcome(match, rules.seats, totals, column)
+            if is_by_game:
+                for seat in range(rules.seats):
+                    seated[seat, column] = match.strategy_of_seat[seat]
+    return decisions
+
+
+# The same steps one at a time, for Python to watch.
+
+
+@entry
+def deal_game(match: Match, state: Any, rules: Any, index: int) -> None:
+    _deal(match, state, rules, index // match.rotations, index % match.rotations)
+
+
+@entry
+def decide(match: Match, state: Any, rules: Any) -> int:
+    return _decide(match, state, rules)
+
+
+@entry
+def finish_game(match: Match, state: Any, rules: Any) -> None:
+    _finish(match, state, rules)

@@ -1,0 +1,73 @@
+"""Fixed-size records, declared as annotated classes so that mypy checks kernel code too.
+
+    class Player(Record):
+        gold: Int32
+        copies: Row[Int8] = row(64)
+
+The class is only a declaration. An instance is a NumPy record of its `dtype`, which Python and
+kernels both read as `player.copies[3]`. A subclass starts with its parent's fields.
+"""
+
+import inspect
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, cast, get_args, get_origin
+
+import numpy as np
+
+T = TypeVar("T")
+
+# Kernels read every signed field as a 64-bit integer, so a narrow field only saves space.
+Int8 = Annotated[int, np.int8]
+Int16 = Annotated[int, np.int16]
+Int32 = Annotated[int, np.int32]
+UInt64 = Annotated[np.uint64, np.uint64]
+Address = int
+
+
+class Row(Protocol[T]):
+    """A fixed number of items inside a record. An index is never negative."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+
+
+@dataclass(frozen=True)
+class _Shape:
+    lengths: tuple[int, ...]
+
+
+def row(*lengths: int) -> Any:
+    """Give a `Row` field its length, or a `Row` of `Row`s its two lengths."""
+    return _Shape(lengths)
+
+
+class Record:
+    dtype: ClassVar[np.dtype[Any]]
+
+    def __init_subclass__(cls) -> None:
+        fields = []
+        for owner in reversed(cls.__mro__[: cls.__mro__.index(Record)]):
+            for name, annotation in inspect.get_annotations(owner).items():
+                if hasattr(np.record, name):
+                    raise TypeError(f"{cls.__name__}.{name} would be hidden by NumPy's own `{name}`")
+                shape = getattr(getattr(owner, name, None), "lengths", ())
+                fields.append((name, _item_dtype(annotation), shape))
+        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
+
+    @classmethod
+    def new(cls) -> Self:
+        """A record of zeros, on cache lines of its own so that threads never share one."""
+        line, size = 128, cls.dtype.itemsize
+        block = np.zeros(size + 2 * line, np.uint8)
+        start = -block.ctypes.data % line
+        return cast(Self, block[start : start + size].view(cls.dtype)[0])
+
+
+def _item_dtype(annotation: Any) -> np.dtype[Any]:
+    if get_origin(annotation) is Row:
+        return _item_dtype(get_args(annotation)[0])
+    if get_origin(annotation) is Annotated:
+        return cast(np.dtype[Any], np.dtype(get_args(annotation)[1]))
+    if issubclass(annotation, Record):
+        return cast(np.dtype[Any], annotation.dtype)
+    return np.dtype({int: np.int64, float: np.float64, bool: np.bool_}[annotation])

@@ -1,0 +1,44 @@
+"""The words for a decision's options."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from citadels_sim.engine.bits import Mask, bit, members
+from citadels_sim.inputs.names import look_up
+
+
+def word(member: IntEnum) -> str:
+    """`Reveal.ROUND_END` as people write it: `round-end`."""
+    return member.name.lower().replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """`names` has one name for each option. `aliases` are further names, for any set of options.
+
+    An alias of the empty set is a name that is valid but not in play, such as a card left out.
+    """
+
+    names: Mapping[int, str]
+    aliases: Mapping[str, Mask] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, options: type[IntEnum], aliases: Mapping[str, int] | None = None) -> "Vocabulary":
+        masks = {alias: bit(option) for alias, option in (aliases or {}).items()}
+        return cls({int(option): word(option) for option in options}, masks)
+
+    @classmethod
+    def of_seats(cls, seats: int) -> "Vocabulary":
+        return cls({seat: f"seat {seat}" for seat in range(seats)})
+
+    @property
+    def words(self) -> dict[str, Mask]:
+        named = {name: bit(option) for option, name in self.names.items()}
+        return named | {alias: mask for alias, mask in self.aliases.items() if alias not in named}
+
+    def mask(self, name: str, kind: str) -> Mask:
+        return look_up(name, self.words, kind)
+
+    def listed(self, mask: Mask) -> list[str]:
+        return [self.names[option] for option in members(mask)]

@@ -1,0 +1,1 @@
+"""The verbs: each plans its games, runs them and returns a result."""

@@ -1,0 +1,117 @@
+"""What exists: the games, and each game's rules, strategies and features. All of it comes from the code."""
+
+from typing import Any
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.experiments.result import Listing
+from citadels_sim.games import GAMES, find_game
+from citadels_sim.reporting.pages import Grid, Page
+from citadels_sim.strategies.scripts import built_in_names, read_script
+
+
+def list_games() -> Listing:
+    """The table `games`."""
+    rows = [
+        {
+            "game": game.name,
+            "title": game.title,
+            "players": " to ".join(map(str, sorted({game.player_counts[0], game.player_counts[-1]}))),
+            "designer": game.designer,
+        }
+        for game in GAMES
+    ]
+    return _listing({"games": rows})
+
+
+def list_rules(game: str) -> Listing:
+    """The tables `presets`, `options` and `metrics`, and one for each card file."""
+    found = find_game(game)
+    presets = [
+        {
+            "preset": name,
+            "help": preset.help,
+            "changes": " ".join(f"{k}={_text(v)}" for k, v in preset.settings.items()),
+        }
+        for name, preset in found.presets.items()
+    ]
+    options = [
+        {"option": name, "default": option.default, "values": option.allowed, "help": option.help}
+        for name, option in found.options.items()
+    ]
+    options += [
+        {"option": name, "default": None, "values": "a file", "help": file.help}
+        for name, file in found.card_files.items()
+    ]
+    metrics = [
+        {"metric": name, "unit": metric.unit or "rate", "margin": metric.margin, "help": metric.help}
+        for name, metric in found.metrics.by_name.items()
+    ]
+    cards = {name: list(map(dict, listed)) for name, listed in read_rules(found, None).cards.items()}
+    return _listing({"presets": presets, "options": options, "metrics": metrics, **cards})
+
+
+def list_strategies(game: str) -> Listing:
+    """The tables `strategies` and `parameters`."""
+    found = find_game(game)
+    scripts = [read_script(found, name) for name in built_in_names(found)]
+    strategies = [
+        {
+            "strategy": each.label,
+            "extends": each.parent.label if each.parent else None,
+            "summary": each.summary,
+        }
+        for each in scripts
+    ]
+    parameters = [
+        {
+            "strategy": each.label,
+            "parameter": name,
+            "value": parameter.value,
+            "min": parameter.low,
+            "max": parameter.high,
+        }
+        for each in scripts
+        for name, parameter in each.parameters.items()
+        if each.parent and parameter != each.parent.parameters.get(name)
+    ]
+    note = f"To start a script of your own, copy one from {found.folder / 'strategies'}"
+    return _listing({"strategies": strategies, "parameters": parameters}, note)
+
+
+def list_features(game: str) -> Listing:
+    """The tables `decisions`, `options` and `features`: all that a script can name."""
+    found = find_game(game)
+    decisions = [
+        {"decision": name, "chooses": found.questions[decision].kind, "help": found.questions[decision].help}
+        for name, decision in found.decisions.items()
+    ]
+    features = [
+        {"feature": each.name, "of": each.kind or "position", "help": each.help}
+        for each in sorted(found.features.values(), key=lambda each: each.kind or "")
+    ]
+    note = (
+        "`is_NAME` is true of the option with that name. A feature of the position works in every decision."
+    )
+    return _listing({"decisions": decisions, "options": _option_names(found), "features": features}, note)
+
+
+def _option_names(game: Game) -> list[dict[str, Any]]:
+    vocabularies = read_rules(game, None).vocabularies
+    kinds = dict.fromkeys(question.kind for question in game.questions.values())
+    return [{"kind": kind, "names": ", ".join(vocabularies[kind].words)} for kind in kinds]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _listing(tables: dict[str, list[dict[str, Any]]], *notes: str) -> Listing:
+    grids = [
+        Grid(name.capitalize(), list(rows[0]), [list(map(_text, row.values())) for row in rows])
+        for name, rows in tables.items()
+        if rows
+    ]
+    return Listing(tables, Page([], grids, notes))

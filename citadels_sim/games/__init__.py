@@ -1,0 +1,12 @@
+"""The list of games. Each is a folder whose package offers one `GAME`."""
+
+from citadels_sim.engine.game import Game
+from citadels_sim.games import citadels
+from citadels_sim.inputs.names import look_up
+
+GAMES = (citadels.GAME,)
+
+
+def find_game(name: str) -> Game:
+    by_name = {alias: game for game in GAMES for alias in (game.name, *game.aliases)}
+    return look_up(name, by_name, "game", "See `citadels-sim games`.")

@@ -1,0 +1,43 @@
+"""Citadels, designed by Bruno Faidutti."""
+
+from pathlib import Path
+
+from citadels_sim.engine.game import Game
+from citadels_sim.games.citadels.cards import DISTRICTS, vocabularies
+from citadels_sim.games.citadels.features import FEATURES
+from citadels_sim.games.citadels.metrics import METRICS
+from citadels_sim.games.citadels.narration import TELLINGS
+from citadels_sim.games.citadels.options import PRESETS, Rules
+from citadels_sim.games.citadels.prepare import prepare
+from citadels_sim.games.citadels.resample import resample
+from citadels_sim.games.citadels.rules.machine import apply, start
+from citadels_sim.games.citadels.state import Secret, State, Table
+from citadels_sim.games.citadels.view import view
+from citadels_sim.games.citadels.words import QUESTIONS
+
+GAME = Game(
+    name="citadels",
+    title="Citadels",
+    aliases=("あやつり人形",),
+    designer="Bruno Faidutti",
+    version=1,
+    player_counts=range(2, 8),
+    usual_players=4,
+    folder=Path(__file__).parent,
+    state=State,
+    table=Table,
+    secret=Secret,
+    rules=Rules,
+    presets=PRESETS,
+    card_files={"cards": DISTRICTS},
+    questions=QUESTIONS,
+    features=FEATURES,
+    metrics=METRICS,
+    tellings=TELLINGS,
+    prepare=prepare,
+    vocabularies=vocabularies,
+    view=view,
+    start=start,
+    apply=apply,
+    resample=resample,
+)

@@ -1,0 +1,86 @@
+"""The district cards, and the words that depend on them."""
+
+from functools import cache
+from pathlib import Path
+
+from citadels_sim.engine.bits import bit, mask_of
+from citadels_sim.engine.cards import REQUIRED, Card, CardFile
+from citadels_sim.engine.game import Cards, Vocabularies
+from citadels_sim.engine.options import Choice, Number, Text
+from citadels_sim.engine.vocabulary import Vocabulary, word
+from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST
+from citadels_sim.games.citadels.words import (
+    JAPANESE_CHARACTERS,
+    JAPANESE_COLOURS,
+    MAX_KINDS,
+    NO_CARD,
+    Character,
+    Colour,
+    Move,
+    Power,
+)
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.names import find
+
+COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), JAPANESE_COLOURS)
+POWER = Choice("none", "Its power, named after the card that has it.", tuple(Power), {})
+
+DISTRICTS = CardFile(
+    Path(__file__).with_name("districts.csv"),
+    "A CSV file of districts, in place of the game's own.",
+    {
+        "colour": COLOUR,
+        "cost": Number(REQUIRED, "Gold to build it.", 0, MAX_COST),
+        "copies": Number(1, "How many are in the deck.", 0, 100),
+        "value": Number(None, "Its points, if they differ from its cost.", 0, MAX_COST),
+        "power": POWER,
+        "aliases": Text(None, "Other names for it, joined by +."),
+    },
+)
+
+_COLOUR_POWERS = (Power.HAUNTED_CITY, Power.SCHOOL_OF_MAGIC)
+
+
+def kinds(cards: Cards) -> list[Card]:
+    """The cards by number. The cheapest come first, so the dearest of a set is its highest member."""
+    listed = cards["cards"]
+    if len(listed) > MAX_KINDS:
+        raise InputError(f"the deck may have {MAX_KINDS} kinds of district at most, not {len(listed)}.")
+    if (size := sum(card["copies"] for card in listed)) > MAX_CARDS:
+        raise InputError(f"the deck may have {MAX_CARDS} cards at most, not {size}.")
+    for card in listed:
+        if find(card["name"], ["none", *map(word, Colour), *JAPANESE_COLOURS]):
+            raise InputError(
+                f'a card cannot be called "{card["name"]}": scripts use that word for something else.'
+            )
+        if POWER.member(card["power"]) in _COLOUR_POWERS and card["colour"] != word(Colour.PURPLE):
+            raise InputError(f"{card['name']} has the power {card['power']}, so it must be purple.")
+    return sorted(listed, key=lambda card: card["cost"])
+
+
+def vocabularies(cards: Cards) -> Vocabularies:
+    districts = dict(enumerate(kinds(cards)))
+    colours = {word(colour): colour for colour in Colour} | JAPANESE_COLOURS
+    aliases = {
+        name: mask_of(number for number, card in districts.items() if card["colour"] == word(colour))
+        for name, colour in colours.items()
+    }
+    aliases |= {name: bit(number) for number, card in districts.items() for name in _names(card)}
+    aliases |= {name: 0 for name in _usual_names() if not find(name, aliases)}
+    return {
+        "character": Vocabulary.of(Character, JAPANESE_CHARACTERS),
+        "move": Vocabulary.of(Move),
+        "district": Vocabulary(
+            {number: card["name"] for number, card in districts.items()} | {NO_CARD: "none"}, aliases
+        ),
+    }
+
+
+def _names(card: Card) -> list[str]:
+    return [card["name"], *filter(None, (card["aliases"] or "").split("+"))]
+
+
+@cache
+def _usual_names() -> list[str]:
+    """A script may name these with any deck, and passes over those that are not in it."""
+    return [name for card in DISTRICTS.read(DISTRICTS.built_in) for name in _names(card)]

@@ -1,0 +1,55 @@
+"""The list that the features join, and the sums that several of them need."""
+
+from citadels_sim.engine.bits import Mask, below, bit, highest, members, only_if
+from citadels_sim.engine.features import Features
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.machine import Seat
+from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.city import allowed_in
+from citadels_sim.games.citadels.rules.scoring import top_scorers
+from citadels_sim.games.citadels.rules.warlord import destroy_price, destroyable
+from citadels_sim.games.citadels.state import Player, Secret, Table
+
+FEATURES = Features()
+OUT_OF_REACH = 99
+
+
+@kernel
+def me(table: Table) -> Player:
+    return table.players[table.seat]
+
+
+@kernel
+def rivals(table: Table, rules: Rules) -> Mask:
+    return below(rules.seats) & ~bit(table.seat)
+
+
+@kernel
+def leading_rivals(table: Table, rules: Rules) -> Mask:
+    """All who tie for it, so that no seat number breaks the tie."""
+    return top_scorers(table, rivals(table, rules))
+
+
+@kernel
+def districts_to_go(player: Player, rules: Rules) -> int:
+    return max(0, rules.districts_to_finish - player.city.cards)
+
+
+@kernel
+def playable_kinds(table: Table, secret: Secret, rules: Rules) -> Mask:
+    return allowed_in(me(table), rules, secret.hand)
+
+
+@kernel
+def dearest_of(rules: Rules, districts: Mask) -> int:
+    """The highest cost, or 0 if there are none."""
+    return only_if(districts != 0, rules.cost[highest(districts | 1)])
+
+
+@kernel
+def least_price(table: Table, rules: Rules, seat: Seat) -> int:
+    """Of the districts that a Warlord with the deciding seat's gold could destroy in one city."""
+    least = OUT_OF_REACH
+    for district in members(destroyable(table, rules, seat, me(table).gold)):
+        least = min(least, destroy_price(table.players[seat], rules, district))
+    return least

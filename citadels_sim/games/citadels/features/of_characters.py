@@ -1,0 +1,92 @@
+"""Features of a character, with the draft's deductions."""
+
+from citadels_sim.engine.bits import Mask, bit, count, has, members, only_if
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.games.citadels.deductions import chance_held
+from citadels_sim.games.citadels.features.common import FEATURES, districts_to_go, leading_rivals, me, rivals
+from citadels_sim.games.citadels.features.of_position import rival_to_go
+from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.city import income_of
+from citadels_sim.games.citadels.state import Secret, Table
+from citadels_sim.games.citadels.words import Character
+
+feature = FEATURES.of("character")
+
+
+@kernel
+def _chance_among(table: Table, secret: Secret, rules: Rules, seats: Mask, character: int) -> float:
+    chance = 0.0
+    for seat in members(seats):
+        chance += chance_held(table, secret, rules, seat, character)
+    return chance
+
+
+@feature
+def rank(table: Table, secret: Secret, rules: Rules, character: int) -> int:
+    """Its place in the order of calls, from 1."""
+    return character + 1
+
+
+@feature
+def earns(table: Table, secret: Secret, rules: Rules, character: int) -> int:
+    """The income that it would bring you."""
+    return income_of(me(table), rules, character)
+
+
+@feature
+def rival_earns(table: Table, secret: Secret, rules: Rules, character: int) -> int:
+    """The most income that it would bring any rival."""
+    most = 0
+    for seat in range(rules.seats):
+        most = max(most, only_if(seat != table.seat, income_of(table.players[seat], rules, character)))
+    return most
+
+
+@feature
+def mine(table: Table, secret: Secret, rules: Rules, character: int) -> bool:
+    """You hold it."""
+    return has(secret.characters, character)
+
+
+@feature
+def held_chance(table: Table, secret: Secret, rules: Rules, character: int) -> float:
+    """The chance that a rival holds it this round, from what you saw in the draft and if rivals pick at
+    random. For a character on offer, the chance if you pass it on."""
+    return _chance_among(table, secret, rules, rivals(table, rules), character)
+
+
+@feature
+def leader_chance(table: Table, secret: Secret, rules: Rules, character: int) -> float:
+    """The same chance, for the rival with the best score. Averaged over rivals who tie."""
+    leaders = leading_rivals(table, rules)
+    return _chance_among(table, secret, rules, leaders, character) / count(leaders)
+
+
+@feature
+def finisher_chance(table: Table, secret: Secret, rules: Rules, character: int) -> float:
+    """The same chance, for the rival nearest to finishing. Averaged over rivals who tie."""
+    to_go, nearest = rival_to_go(table, secret, rules), 0
+    for seat in members(rivals(table, rules)):
+        nearest |= only_if(districts_to_go(table.players[seat], rules) == to_go, bit(seat))
+    return _chance_among(table, secret, rules, nearest, character) / count(nearest)
+
+
+@feature
+def holder_gold(table: Table, secret: Secret, rules: Rules, character: int) -> float:
+    """The gold that you can expect a rival who holds it to have, times the chance that one does."""
+    expected = 0.0
+    for seat in members(rivals(table, rules)):
+        expected += chance_held(table, secret, rules, seat, character) * table.players[seat].gold
+    return expected
+
+
+@FEATURES.of_position
+def assassin_chance(table: Table, secret: Secret, rules: Rules) -> float:
+    """The Assassin's `held_chance`."""
+    return held_chance(table, secret, rules, Character.ASSASSIN)
+
+
+@FEATURES.of_position
+def thief_chance(table: Table, secret: Secret, rules: Rules) -> float:
+    """The Thief's `held_chance`."""
+    return held_chance(table, secret, rules, Character.THIEF)

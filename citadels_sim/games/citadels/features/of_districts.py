@@ -1,0 +1,74 @@
+"""Features of a district. All are 0 for the option `none`."""
+
+from citadels_sim.engine.bits import has, only_if
+from citadels_sim.games.citadels.features.common import FEATURES, me
+from citadels_sim.games.citadels.options import Duplicates, Rules
+from citadels_sim.games.citadels.rules.city import colours_shown, has_power
+from citadels_sim.games.citadels.rules.warlord import destroy_price
+from citadels_sim.games.citadels.state import Secret, Table
+from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Colour, Decision, District, Power
+
+feature = FEATURES.of("district")
+
+
+@feature
+def cost(table: Table, secret: Secret, rules: Rules, district: District) -> int:
+    """Gold to build it."""
+    return rules.cost[district]
+
+
+@feature
+def value(table: Table, secret: Secret, rules: Rules, district: District) -> int:
+    """Its points."""
+    return rules.value[district]
+
+
+@feature
+def has_a_power(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
+    """It does something besides scoring."""
+    return rules.power[district] != Power.NONE
+
+
+@feature
+def same_colour(table: Table, secret: Secret, rules: Rules, district: District) -> int:
+    """Districts of its colour in your city."""
+    return me(table).of_colour[rules.colour[district]]
+
+
+@feature
+def new_colour(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
+    """Building it would raise your `colours`."""
+    player, colour = me(table), rules.colour[district]
+    is_haunted = has_power(player, rules, Power.HAUNTED_CITY)
+    adds_haunting = (rules.power[district] == Power.HAUNTED_CITY) & (not is_haunted)
+    frees_haunting = (colour == Colour.PURPLE) & is_haunted & (player.of_colour[colour] == 1)
+    is_new = (player.of_colour[colour] == 0) | adds_haunting | frees_haunting
+    return is_new & (district != NO_CARD) & (colours_shown(player, rules, True) < COLOURS)
+
+
+@feature
+def dead(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
+    """This copy is a forbidden duplicate, of a district in your city or of another card in your hand."""
+    is_from_hand = (
+        (table.decision == Decision.BUILD)
+        | (table.decision == Decision.REDRAW)
+        | (table.decision == Decision.LABORATORY)
+    )
+    is_twin = has(me(table).city.kinds, district) | (secret.hand.copies[district] > is_from_hand)
+    return is_twin & (rules.duplicates == Duplicates.FORBIDDEN)
+
+
+@feature
+def price(table: Table, secret: Secret, rules: Rules, district: District) -> int:
+    """In `destroy`, what the Warlord pays for it. Otherwise 0."""
+    return only_if(
+        table.decision == Decision.DESTROY, destroy_price(table.players[table.turn.victim], rules, district)
+    )
+
+
+@feature
+def last_of_colour(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
+    """In `destroy`, it is its owner's only district of its colour."""
+    return (table.decision == Decision.DESTROY) & (
+        table.players[table.turn.victim].of_colour[rules.colour[district]] == 1
+    )

@@ -1,0 +1,276 @@
+"""Features of the position, for any decision."""
+
+from citadels_sim.engine.bits import count, has, lowest, members, only_if
+from citadels_sim.engine.machine import NOBODY
+from citadels_sim.engine.memory import select
+from citadels_sim.games.citadels.features.common import (
+    FEATURES,
+    OUT_OF_REACH,
+    dearest_of,
+    districts_to_go,
+    leading_rivals,
+    least_price,
+    me,
+    playable_kinds,
+    rivals,
+)
+from citadels_sim.games.citadels.options import Duplicates, Rules
+from citadels_sim.games.citadels.rules.characters import income_due
+from citadels_sim.games.citadels.rules.city import colours_shown, has_power, payable_with
+from citadels_sim.games.citadels.rules.seats import places_after
+from citadels_sim.games.citadels.rules.warlord import destroyable
+from citadels_sim.games.citadels.state import DRAFTING, Secret, Table
+from citadels_sim.games.citadels.words import Character, Move, Power
+
+feature = FEATURES.of_position
+
+# The game
+
+
+@feature
+def players(table: Table, secret: Secret, rules: Rules) -> int:
+    """How many play."""
+    return rules.seats
+
+
+@feature
+def round_number(table: Table, secret: Secret, rules: Rules) -> int:
+    """The round, from 1."""
+    return table.round_number
+
+
+@feature
+def last_round(table: Table, secret: Secret, rules: Rules) -> bool:
+    """A city is complete, so this round is the last."""
+    return table.first_finisher != NOBODY
+
+
+@feature
+def deck_size(table: Table, secret: Secret, rules: Rules) -> int:
+    """Cards in the deck."""
+    return table.deck_size
+
+
+@feature
+def draft_place(table: Table, secret: Secret, rules: Rules) -> int:
+    """How many players pick before you this round."""
+    return places_after(rules, table.first_picker, table.seat)
+
+
+# You
+
+
+@feature
+def gold(table: Table, secret: Secret, rules: Rules) -> int:
+    """Your gold."""
+    return me(table).gold
+
+
+@feature
+def score(table: Table, secret: Secret, rules: Rules) -> int:
+    """Your score if the game ended now."""
+    return table.scores[table.seat]
+
+
+@feature
+def districts(table: Table, secret: Secret, rules: Rules) -> int:
+    """Districts in your city."""
+    return me(table).city.cards
+
+
+@feature
+def to_go(table: Table, secret: Secret, rules: Rules) -> int:
+    """Districts that your city lacks to be complete."""
+    return districts_to_go(me(table), rules)
+
+
+@feature
+def colours(table: Table, secret: Secret, rules: Rules) -> int:
+    """Colours in your city, with a Haunted City at its best."""
+    return colours_shown(me(table), rules, True)
+
+
+@feature
+def has_crown(table: Table, secret: Secret, rules: Rules) -> bool:
+    """You hold the crown."""
+    return table.crown == table.seat
+
+
+@feature
+def has_library(table: Table, secret: Secret, rules: Rules) -> bool:
+    """Your city has a Library."""
+    return has_power(me(table), rules, Power.LIBRARY)
+
+
+@feature
+def has_observatory(table: Table, secret: Secret, rules: Rules) -> bool:
+    """Your city has an Observatory."""
+    return has_power(me(table), rules, Power.OBSERVATORY)
+
+
+# Your hand
+
+
+@feature
+def hand_size(table: Table, secret: Secret, rules: Rules) -> int:
+    """Cards in your hand."""
+    return secret.hand.cards
+
+
+@feature
+def playable(table: Table, secret: Secret, rules: Rules) -> int:
+    """Cards in your hand that you could build, given the gold. Forbidden duplicates do not count."""
+    return select(
+        rules.duplicates == Duplicates.ALLOWED, secret.hand.cards, count(playable_kinds(table, secret, rules))
+    )
+
+
+@feature
+def dead_cards(table: Table, secret: Secret, rules: Rules) -> int:
+    """Cards in your hand that are not `playable`."""
+    return secret.hand.cards - playable(table, secret, rules)
+
+
+@feature
+def dearest(table: Table, secret: Secret, rules: Rules) -> int:
+    """The cost of your dearest playable card, or 0."""
+    return dearest_of(rules, playable_kinds(table, secret, rules))
+
+
+@feature
+def cheapest(table: Table, secret: Secret, rules: Rules) -> int:
+    """The cost of your cheapest playable card, or 0."""
+    kinds = playable_kinds(table, secret, rules)
+    return dearest_of(rules, kinds & -kinds)
+
+
+@feature
+def dearest_affordable(table: Table, secret: Secret, rules: Rules) -> int:
+    """The cost of the dearest playable card that your gold covers, or 0."""
+    return dearest_of(rules, playable_kinds(table, secret, rules) & payable_with(rules, me(table).gold))
+
+
+@feature
+def builds_in_reach(table: Table, secret: Secret, rules: Rules) -> int:
+    """How many kinds of playable card you could pay for together, cheapest first, after gathering gold."""
+    purse, builds = me(table).gold + rules.gather_gold, 0
+    for district in members(playable_kinds(table, secret, rules)):
+        purse -= rules.cost[district]
+        builds += purse >= 0
+    return builds
+
+
+# Your turn
+
+
+@feature
+def gathered(table: Table, secret: Secret, rules: Rules) -> bool:
+    """You have gathered in the turn that you are taking."""
+    return (table.called != DRAFTING) & (table.turn.seat == table.seat) & table.turn.has_gathered
+
+
+@feature
+def builds_left(table: Table, secret: Secret, rules: Rules) -> int:
+    """Districts that you may still build in the turn that you are taking."""
+    return only_if((table.called != DRAFTING) & (table.turn.seat == table.seat), table.turn.builds_left)
+
+
+@feature
+def playing_architect(table: Table, secret: Secret, rules: Rules) -> bool:
+    """You are taking the Architect's turn."""
+    return (table.called == Character.ARCHITECT) & (table.turn.seat == table.seat)
+
+
+@feature
+def income(table: Table, secret: Secret, rules: Rules) -> int:
+    """The income that you could take now."""
+    if table.called == DRAFTING or table.turn.seat != table.seat:
+        return 0
+    return only_if(has(table.turn.unused, Move.INCOME), income_due(table, rules))
+
+
+@feature
+def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
+    """Your dearest playable card is within your gold already, and building it would raise your income."""
+    kinds = playable_kinds(table, secret, rules)
+    if builds_left(table, secret, rules) == 0 or has(rules.early_income, table.called) or kinds == 0:
+        return False
+    cost = dearest_of(rules, kinds)
+    dearest_kinds = kinds & ~only_if(cost > 0, payable_with(rules, max(cost - 1, 0)))
+    earners = rules.of_colour[rules.income_colour[table.called]] | rules.with_power[Power.SCHOOL_OF_MAGIC]
+    return (cost <= me(table).gold) & (dearest_kinds & earners != 0)
+
+
+@feature
+def leader_price(table: Table, secret: Secret, rules: Rules) -> int:
+    """The least that a Warlord with your gold would pay to hit a leading rival, or 99 if he cannot."""
+    least = OUT_OF_REACH
+    for seat in members(leading_rivals(table, rules)):
+        least = min(least, least_price(table, rules, seat))
+    return least
+
+
+@feature
+def free_hit(table: Table, secret: Secret, rules: Rules) -> bool:
+    """A Warlord could destroy a rival's district for nothing."""
+    found = 0
+    for seat in members(rivals(table, rules)):
+        found |= destroyable(table, rules, seat, 0)
+    return found != 0
+
+
+# Your rivals
+
+
+@feature
+def lead(table: Table, secret: Secret, rules: Rules) -> int:
+    """Your score less the best rival's."""
+    return table.scores[table.seat] - table.scores[lowest(leading_rivals(table, rules))]
+
+
+@feature
+def rival_to_go(table: Table, secret: Secret, rules: Rules) -> int:
+    """Districts that the rival nearest to finishing lacks."""
+    most = 0
+    for seat in range(rules.seats):
+        most = max(most, only_if(seat != table.seat, table.players[seat].city.cards))
+    return max(0, rules.districts_to_finish - most)
+
+
+@feature
+def rival_gold(table: Table, secret: Secret, rules: Rules) -> int:
+    """The richest rival's gold."""
+    most = 0
+    for seat in range(rules.seats):
+        most = max(most, only_if(seat != table.seat, table.players[seat].gold))
+    return most
+
+
+@feature
+def rival_hand(table: Table, secret: Secret, rules: Rules) -> int:
+    """Cards in the largest rival hand."""
+    most = 0
+    for seat in range(rules.seats):
+        most = max(most, only_if(seat != table.seat, table.players[seat].hand_size))
+    return most
+
+
+@feature
+def architect_threat(table: Table, secret: Secret, rules: Rules) -> bool:
+    """A rival might finish as the Architect: few enough districts to go, a card in hand and 4 gold."""
+    found = False
+    for seat in members(rivals(table, rules)):
+        rival = table.players[seat]
+        is_near = districts_to_go(rival, rules) <= rules.build_limit[Character.ARCHITECT]
+        found |= is_near & (rival.hand_size > 0) & (rival.gold >= 4)
+    return found
+
+
+@feature
+def finisher_picks_later(table: Table, secret: Secret, rules: Rules) -> bool:
+    """A rival who is nearest to finishing picks after you this round."""
+    nearest, mine, found = rival_to_go(table, secret, rules), draft_place(table, secret, rules), False
+    for seat in members(rivals(table, rules)):
+        is_later = places_after(rules, table.first_picker, seat) > mine
+        found |= is_later & (districts_to_go(table.players[seat], rules) == nearest)
+    return found

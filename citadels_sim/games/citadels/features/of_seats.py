@@ -1,0 +1,44 @@
+"""Features of another player."""
+
+from citadels_sim.engine.machine import Seat
+from citadels_sim.games.citadels.features.common import FEATURES, districts_to_go, least_price
+from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.state import Secret, Table
+
+feature = FEATURES.of("seat")
+
+
+@feature
+def myself(table: Table, secret: Secret, rules: Rules, seat: Seat) -> bool:
+    """It is your own seat."""
+    return seat == table.seat
+
+
+@feature
+def their_gold(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+    """Their gold."""
+    return table.players[seat].gold
+
+
+@feature
+def their_hand(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+    """Cards in their hand."""
+    return table.players[seat].hand_size
+
+
+@feature
+def their_score(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+    """Their score if the game ended now."""
+    return table.scores[seat]
+
+
+@feature
+def their_to_go(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+    """Districts that their city lacks to be complete."""
+    return districts_to_go(table.players[seat], rules)
+
+
+@feature
+def their_price(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+    """The least that a Warlord with your gold would pay in their city, or 99 if he cannot hit it."""
+    return least_price(table, rules, seat)

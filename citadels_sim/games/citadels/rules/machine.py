@@ -1,0 +1,88 @@
+"""The step machine: set-up, and the way from each choice to the next decision."""
+
+from citadels_sim.engine.events import note
+from citadels_sim.engine.kernels import entry, kernel
+from citadels_sim.engine.luck import Key, branch, restart, shuffle
+from citadels_sim.engine.machine import NOBODY
+from citadels_sim.games.citadels.narration import Event
+from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.building import build
+from citadels_sim.games.citadels.rules.calls import call_next, end_round
+from citadels_sim.games.citadels.rules.characters import kill, redraw, rob, swap_hands
+from citadels_sim.games.citadels.rules.deck import draw
+from citadels_sim.games.citadels.rules.draft import begin_round, offer_characters, take_character
+from citadels_sim.games.citadels.rules.gathering import keep_card
+from citadels_sim.games.citadels.rules.powers import use_laboratory
+from citadels_sim.games.citadels.rules.turn import end_turn, make_move, offer_moves
+from citadels_sim.games.citadels.rules.warlord import attack, destroy, rescue
+from citadels_sim.games.citadels.state import State
+from citadels_sim.games.citadels.words import Decision, Next
+
+_DECK_LUCK = 0  # each round's luck is the branch with its number
+
+
+@entry
+def start(state: State, rules: Rules, luck: Key) -> None:
+    state.luck = luck
+    state.table.first_finisher = state.tally.halfway_leader = NOBODY
+    state.table.deck_size = rules.deck_size
+    for place in range(rules.deck_size):
+        state.deck[place] = rules.deck[place]
+    restart(state.stream, branch(luck, _DECK_LUCK))
+    shuffle(state.stream, state.deck, rules.deck_size)
+    for place in range(rules.deck_size):
+        note(state, Event.SHUFFLE, (state.deck[place],))
+    for seat in range(rules.seats):
+        state.table.players[seat].gold = rules.starting_gold
+        draw(state, seat, rules.starting_cards)
+    begin_round(state, rules)
+    offer_characters(state, rules)
+
+
+@entry
+def apply(state: State, rules: Rules, option: int) -> None:
+    run_on(state, rules, _carry_out(state, rules, option))
+
+
+@kernel
+def run_on(state: State, rules: Rules, step: int) -> None:
+    if step == Next.END_TURN:
+        step = end_turn(state)
+    if step == Next.CALL:
+        step = call_next(state, rules)
+    if step == Next.END_ROUND:
+        step = end_round(state, rules)
+    if step == Next.NEW_ROUND:
+        step = begin_round(state, rules)
+    if step == Next.DRAFT:
+        offer_characters(state, rules)
+    elif step == Next.MOVE:
+        offer_moves(state, rules)
+
+
+@kernel
+def _carry_out(state: State, rules: Rules, option: int) -> int:
+    decision = state.table.decision
+    if decision == Decision.TURN:
+        return make_move(state, rules, option)
+    if decision == Decision.PICK or decision == Decision.SET_ASIDE:
+        return take_character(state, rules, option)
+    if decision == Decision.BUILD:
+        return build(state, rules, option)
+    if decision == Decision.KEEP:
+        return keep_card(state, rules, option)
+    if decision == Decision.KILL:
+        return kill(state, option)
+    if decision == Decision.ROB:
+        return rob(state, option)
+    if decision == Decision.SWAP:
+        return swap_hands(state, option)
+    if decision == Decision.REDRAW:
+        return redraw(state, option)
+    if decision == Decision.ATTACK:
+        return attack(state, rules, option)
+    if decision == Decision.DESTROY:
+        return destroy(state, rules, option)
+    if decision == Decision.RESCUE:
+        return rescue(state, rules, option)
+    return use_laboratory(state, rules, option)

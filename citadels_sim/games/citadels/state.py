@@ -1,0 +1,96 @@
+"""A game in progress: the open table, each seat's secret, and what nobody sees."""
+
+from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.luck import Key, Stream
+from citadels_sim.engine.machine import MAX_SEATS, BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
+from citadels_sim.games.citadels.words import CHARACTERS, COLOURS, MAX_KINDS
+
+DECK_RING = 512  # a power of two, with room for MAX_CARDS
+DRAFTING = -1  # in place of the character that has been called
+MOST_DRAWN = 3
+
+
+class Pile(Record):
+    """Cards in no order."""
+
+    kinds: Mask
+    cards: Int16
+    copies: Row[Int8] = row(MAX_KINDS + 1)
+
+
+class Player(Record):
+    gold: Int32
+    hand_size: Int16
+    revealed: Int16  # the characters shown this round
+    haunted_since: Int16  # the round in which the Haunted City was built
+    value: Int16  # these three follow from the city
+    colours: Int8
+    of_colour: Row[Int8] = row(COLOURS + 1)
+    city: Pile
+
+
+class Turn(Record):
+    seat: Int8
+    has_gathered: bool
+    builds_left: Int8
+    fresh_income: Int8  # how much of the character's income comes from districts built this turn
+    keeps_left: Int8
+    victim: Int8  # the seat that the Warlord attacks
+    rubble: Int8  # the district that he destroyed
+    redrawn: Int16  # cards that the Magician has put under the deck
+    unused: Mask  # the moves that are left
+    built: Mask
+
+
+class Table(BaseTable):
+    round_number: Int16
+    deck_size: Int16
+    crown: Int8
+    first_picker: Int8
+    first_finisher: Int8
+    draft_step: Int8
+    called: Int8
+    killed: Int8
+    robbed: Int8
+    face_up: Int16
+    revealed: Int16  # by anyone
+    unanswered: Int16  # characters known to be face down, because nobody answered the call
+    shown_by: Row[Int8] = row(CHARACTERS)  # the seat that has revealed each
+    turn: Turn
+    players: Row[Player] = row(MAX_SEATS)
+
+
+class Secret(BaseSecret):
+    characters: Int16
+    set_aside: Int16
+    picks_begun: Int8
+    offered: Row[Int16] = row(2)  # at each of this round's picks
+    passed: Row[Int16] = row(2)  # what was left of that
+    drawn_count: Int8
+    drawn: Row[Int8] = row(MOST_DRAWN)  # gathered, but not yet kept
+    hand: Pile
+
+
+class Tally(Record):
+    """For the metrics alone."""
+
+    is_past_halfway: bool
+    halfway_leader: Int8
+    destroyed: Int32
+    turns_killed: Int32
+    gold_stolen: int
+    picks: Row[Int32] = row(CHARACTERS)
+
+
+class State(BaseState):
+    table: Table
+    secrets: Row[Secret] = row(MAX_SEATS)
+    luck: Key
+    stream: Stream  # restarted from `luck` for the deck, and for each round
+    pool: Int16  # the characters being passed round
+    face_down: Int8
+    holder: Row[Int8] = row(CHARACTERS)
+    tally: Tally
+    deck_top: Int16
+    deck: Row[Int8] = row(DECK_RING)

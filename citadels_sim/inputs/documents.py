@@ -1,0 +1,110 @@
+"""Settings from a TOML file, a mapping or `BASE:key=value`, which know where each one stands."""
+
+import re
+import tomllib
+from bisect import bisect_left
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.files import read_text
+from citadels_sim.inputs.names import narrow, normal
+
+Keys = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A value in a document. It prints as `mine.toml:7`."""
+
+    name: str
+    text: str | None = None
+    keys: Keys = ()
+
+    def __truediv__(self, key: str | int) -> "Place":
+        return Place(self.name, self.text, (*self.keys, key))
+
+    def __str__(self) -> str:
+        if self.text is None or not self.keys:
+            return self.name
+        return f"{self.name}:{_line_of(self.text, self.keys)}"
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str  # as written
+    value: Any
+    place: Place
+
+
+@dataclass(frozen=True)
+class Document:
+    content: Mapping[str, Any]
+    place: Place
+    folder: Path = Path()  # what the paths in it are relative to
+
+    @classmethod
+    def read(cls, path: Path, name: str | None = None) -> "Document":
+        text, name = read_text(path), name or str(path)
+        try:
+            return cls(tomllib.loads(text), Place(name, text), path.parent)
+        except (ValueError, RecursionError) as error:
+            found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
+            problem, where = (found[1], f"{name}:{found[2]}") if found else (str(error), name)
+            raise InputError(f"this is not valid TOML: {problem}.", where) from None
+
+    def settings(self) -> dict[str, Setting]:
+        return settings_of(self.content, self.place)
+
+
+def settings_of(table: Any, place: Place) -> dict[str, Setting]:
+    """The entries of a table, by their normal names."""
+    if not isinstance(table, Mapping):
+        raise InputError("expected a table of `name = value` entries.", str(place))
+    settings: dict[str, Setting] = {}
+    for key, value in table.items():
+        if normal(key) in settings:
+            raise InputError(f'"{key}" is set twice.', str(place / key))
+        settings[normal(key)] = Setting(str(key), value, place / key)
+    return settings
+
+
+def split_spec(spec: str) -> tuple[str, dict[str, str]]:
+    """The base and the changes of `BASE[:key=value]…`. The colon after a drive letter is kept."""
+    base, *parts = re.split(r"[:：](?![/\\])", spec.strip())
+    changes: dict[str, str] = {}
+    for part in parts:
+        key, *value = re.split("[=＝]", part, maxsplit=1)
+        if not value or not key.strip():
+            raise InputError(f'"{part}" in "{spec}" needs a name and a value, as in "name=value".')
+        if normal(key) in map(normal, changes):
+            raise InputError(f'"{key}" is set twice in "{spec}".')
+        changes[narrow(key)] = value[0].strip()
+    return base.strip(), changes
+
+
+@lru_cache(maxsize=1000)
+def _line_of(text: str, keys: Keys) -> int:
+    """tomllib gives no positions, so find the shortest start of the file that holds the keys."""
+    lines = text.split("\n")
+
+    def is_begun_within(length: int) -> bool:
+        for end in range(length, len(lines) + 1):  # read on to the end of a value of many lines
+            with suppress(tomllib.TOMLDecodeError):
+                return _holds(tomllib.loads("\n".join(lines[:end])), keys)
+        return True
+
+    return bisect_left(range(len(lines)), True, key=is_begun_within)
+
+
+def _holds(content: Any, keys: Keys) -> bool:
+    try:
+        for key in keys:
+            content = content[key]
+    except (LookupError, TypeError):
+        return False
+    return True

@@ -1,0 +1,26 @@
+"""Users' text files."""
+
+from pathlib import Path
+
+from citadels_sim.inputs.errors import InputError
+
+MAX_FILE_BYTES = 1_000_000
+
+
+def looks_like_a_file(name: str) -> bool:
+    return any(sign in name for sign in "./\\")
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f'cannot read "{path}": {getattr(error, "strerror", error)}.') from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"the file is larger than {MAX_FILE_BYTES:,} bytes.", str(path))
+    try:
+        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = content[: error.start].count(b"\n") + 1
+        raise InputError("this is not UTF-8 text. Save the file as UTF-8.", f"{path}:{line}") from None

@@ -1,0 +1,69 @@
+"""Numbers, switches and lists, given as Python values or as text."""
+
+from decimal import Decimal, InvalidOperation
+from numbers import Real
+
+import numpy as np
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.names import narrow, normal
+
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def _decimal(value: object) -> Decimal | None:
+    if isinstance(value, bool) or not isinstance(value, str | Real):
+        return None
+    try:
+        number = Decimal(narrow(str(value)))
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() else None
+
+
+def whole_number(value: object, what: str, low: int, high: int) -> int:
+    """Accepts 1000, 1e3, 1_000, 1000.0 and full-width digits."""
+    number = _decimal(value)
+    if number is None or not low <= number <= high or number != number.to_integral_value():
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}.")
+    return int(number)
+
+
+def real_number(value: object, what: str, low: float, high: float) -> float:
+    number = _decimal(value)
+    if number is None or not low <= float(number) <= high:
+        raise InputError(f"{what} must be a number from {low:g} to {high:g}, not {shown(value)}.")
+    return float(number)
+
+
+def switch(value: object, what: str) -> bool:
+    if not isinstance(value, bool | np.bool_ | str) or normal(value) not in _SWITCHES:
+        raise InputError(f"{what} must be true or false, not {shown(value)}.")
+    return _SWITCHES[normal(value)]
+
+
+def text(value: object, what: str) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"{what} must be text in quotes, not {shown(value)}.")
+    return value.strip()
+
+
+def name_list(value: object, what: str) -> list[str]:
+    """The names in a list, or in text such as `king+merchant`."""
+    items = narrow(value).split("+") if isinstance(value, str) else value
+    if not isinstance(items, list | tuple) or not all(
+        isinstance(each, str) and each.strip() for each in items
+    ):
+        raise InputError(f"{what} must be a name or a list of names, not {shown(value)}.")
+    return [each.strip() for each in items]
+
+
+def shown(value: object) -> str:
+    written = (
+        f'"{value}"'
+        if isinstance(value, str)
+        else str(value).lower()
+        if isinstance(value, bool)
+        else str(value)
+    )
+    return written if len(written) <= 60 else f"{written[:57]}..."

@@ -1,0 +1,1 @@
+"""Tables in; sentences, terminal views, plots and files out."""

@@ -1,0 +1,59 @@
+"""What every plot shares."""
+
+import io
+import math
+import textwrap
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+# Of the Okabe–Ito palette. Shape and fill carry the meaning as well as colour does.
+BLUE, ORANGE, GREY, PALE = "#0072B2", "#D55E00", "#666666", "#E8E8E8"
+
+
+class Plot(Figure):
+    """A figure that shows itself in a notebook, whether or not pyplot has been imported."""
+
+    def png(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=130)
+        return picture.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+
+def new_plot(width: float, height: float, title: str, footnote: str) -> Plot:
+    """`height` is for the panels alone. Sizes are in inches."""
+    title, footnote = textwrap.fill(title, int(width * 9.5)), textwrap.fill(footnote, int(width * 15))
+    extra = 0.22 * (title.count("\n") + 1) + 0.15 * (footnote.count("\n") + 1)
+    plot = Plot(figsize=(width, height + extra), layout="constrained")
+    plot.suptitle(plain(title), x=0.01, ha="left", fontsize=12, fontweight="bold")
+    plot.supxlabel(plain(footnote), x=0.01, ha="left", fontsize=8, color=GREY)
+    return plot
+
+
+def plain(text: str) -> str:
+    """Keep matplotlib from reading a user's text as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def label_rows(axes: Axes, labels: list[str]) -> None:
+    """One row for each label, from the top down."""
+    axes.set_yticks(range(len(labels)), [plain(textwrap.fill(label, 40)) for label in labels])
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.tick_params(labelsize=9)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+
+
+def note_row(axes: Axes, place: int, text: str, colour: str = "black") -> None:
+    """Write to the right of a row."""
+    where = ("axes fraction", "data")
+    axes.annotate(
+        plain(text), (1, place), (8, 0), where, "offset points", va="center", fontsize=9, color=colour
+    )
+
+
+def finite(value: float, limit: float) -> float:
+    return 0.0 if math.isnan(value) else max(-limit, min(limit, value))

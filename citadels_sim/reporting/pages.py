@@ -1,0 +1,26 @@
+"""What a result shows, before it is drawn in a terminal or a notebook."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Run = Mapping[str, Any]
+Row = Mapping[str, Any]
+Tables = Mapping[str, Sequence[Row]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of text. Any of it may be a user's, so none of it is ever read as markup."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    right_aligned: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Page:
+    findings: Sequence[str]
+    grids: Sequence[Grid]
+    notes: Sequence[str] = field(default_factory=list)

@@ -1,0 +1,135 @@
+"""The plots of `simulate` and `compare`."""
+
+import math
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from citadels_sim.reporting import comparison, simulation
+from citadels_sim.reporting.canvas import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PALE,
+    Plot,
+    finite,
+    label_rows,
+    new_plot,
+    note_row,
+    plain,
+)
+from citadels_sim.reporting.pages import Row, Run, Tables
+from citadels_sim.reporting.wording import Reading, line_up, method
+
+_MARKS = {
+    "changes": {"marker": "D", "color": ORANGE},
+    "negligible": {"marker": "o", "color": BLUE},
+    "undecided": {"marker": "o", "color": GREY, "markerfacecolor": "white"},
+}
+
+
+def simulation_plot(run: Run, tables: Tables) -> Plot:
+    strategies = sorted(simulation.win_rates(tables["strategies"]), key=lambda row: -row["estimate"])
+    seats = simulation.win_rates(tables["seats"])
+    panels = [[(row["strategy"], row) for row in strategies], [(f"seat {row['seat']}", row) for row in seats]]
+    panels = [panel for panel in panels if panel]
+    footnote = f"{method(run)} Rules: {run['rules_name']}. Players: {line_up(run)}."
+    plot = new_plot(
+        8,
+        0.9 + sum(0.3 + 0.32 * len(panel) for panel in panels),
+        simulation.findings(run, tables)[0],
+        footnote,
+    )
+    column = plot.subplots(len(panels), sharex=True, squeeze=False, height_ratios=list(map(len, panels)))[
+        :, 0
+    ]
+    for axes, panel in zip(column, panels, strict=True):
+        _win_bars(axes, run, panel)
+    if len(seats) > 1:
+        column[0].annotate(
+            "fair share",
+            (100 / len(seats), 1),
+            (0, 2),
+            ("data", "axes fraction"),
+            "offset points",
+            ha="center",
+            fontsize=9,
+        )
+    column[-1].set_xlabel("Games won by one player (%)")
+    return plot
+
+
+def _win_bars(axes: Axes, run: Run, panel: list[tuple[str, Row]]) -> None:
+    for place, (_, row) in enumerate(panel):
+        axes.barh(place, 100 * row["estimate"], 0.6, color=BLUE, alpha=0.55)
+        axes.plot([100 * row["low"], 100 * row["high"]], [place, place], "|-", color="black", markersize=8)
+        note_row(axes, place, str(Reading(run, row)))
+    if len(run["players"]) > 1:
+        axes.axvline(100 / len(run["players"]), color="black", linestyle="--", linewidth=1)
+    label_rows(axes, [name for name, _ in panel])
+
+
+def comparison_plot(run: Run, tables: Tables) -> Plot:
+    """A column for each variant, and a panel for each unit."""
+    variants = comparison.by_variant(tables)
+    first_rows = next(iter(variants.values()))
+    units = [Reading(run, row).difference_unit for row in first_rows]
+    sizes = {unit: units.count(unit) for unit in units}
+    title = " ".join(comparison.headline(run, name, rows) for name, rows in variants.items())
+    height = 0.8 + 0.21 * len(units) + 0.55 * len(sizes)
+    plot = new_plot(3 + 6 * len(variants), height, title, f"{method(run)} Players: {line_up(run)}.")
+    ratios = [size + 0.2 for size in sizes.values()]
+    grid = plot.subplots(
+        len(sizes), len(variants), sharex="row", sharey="row", squeeze=False, height_ratios=ratios
+    )
+    for panels, unit in zip(grid, sizes, strict=True):
+        shown = [
+            [row for row, each in zip(rows, units, strict=True) if each == unit] for rows in variants.values()
+        ]
+        reach = _reach([Reading(run, row) for rows in shown for row in rows])
+        for axes, rows in zip(panels, shown, strict=True):
+            _effect_marks(axes, run, rows, reach)
+            axes.set_xlabel(f"Change ({unit})", fontsize=9, labelpad=1)
+    keys = [Line2D([], [], linestyle="", label=verdict, **mark) for verdict, mark in _MARKS.items()]  # type: ignore[arg-type]
+    for axes, name in zip(grid[0], variants, strict=True):
+        axes.legend(
+            handles=[*keys, Patch(color=PALE, label="margin")],
+            title=plain(f"{name} less {run['rules_name']}"),
+            loc="lower center",
+            bbox_to_anchor=(0.5, 1),
+            ncols=4,
+            frameon=False,
+            fontsize=9,
+            columnspacing=1,
+            handletextpad=0.3,
+        )
+    return plot
+
+
+def _reach(readings: Sequence[Reading]) -> float:
+    ends = (
+        each.factor * abs(end)
+        for each in readings
+        for end in (each.row["low"], each.row["high"], 1.2 * each.margin)
+    )
+    return 1.1 * max(end for end in ends if math.isfinite(end))
+
+
+def _effect_marks(axes: Axes, run: Run, rows: Sequence[Row], reach: float) -> None:
+    for place, row in enumerate(rows):
+        reading, mark = Reading(run, row), _MARKS[row["verdict"]]
+        margin = reading.margin * reading.factor
+        axes.barh(place, 2 * margin, 1, left=-margin, color=PALE)
+        ends = [finite(row[end] * reading.factor, reach) for end in ("low", "high")]
+        axes.plot(ends, [place, place], color=mark["color"])
+        axes.plot(row["estimate"] * reading.factor, place, markersize=4.5, **mark)  # type: ignore[arg-type]
+        text = f"{reading.number(row['estimate'], '+')} ({reading.interval('+')})"
+        note_row(axes, place, text, "black" if row["verdict"] == "changes" else GREY)
+    axes.axvline(0, color="black", linewidth=0.8, zorder=1)
+    axes.set_xlim(-reach, reach)
+    label_rows(axes, list(map(comparison.label, rows)))
+
+
+PLOTS = {"simulate": simulation_plot, "compare": comparison_plot}

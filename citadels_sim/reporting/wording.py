@@ -1,0 +1,104 @@
+"""Figures in words, with as many digits as their intervals justify."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citadels_sim.reporting.pages import Row, Run
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One row of a table, and what the run says about its metric."""
+
+    run: Run
+    row: Row
+
+    @property
+    def unit(self) -> str | None:
+        unit: str | None = self.run["metrics"][self.row["metric"]]["unit"]
+        return unit
+
+    @property
+    def margin(self) -> float:
+        return float(self.run["metrics"][self.row["metric"]]["margin"])
+
+    @property
+    def factor(self) -> int:
+        """Rates are shown in percent."""
+        return 100 if self.unit is None else 1
+
+    @property
+    def difference_unit(self) -> str:
+        return self.unit or "percentage points"
+
+    @property
+    def phrase(self) -> str:
+        """Such as "the number of rounds", or "the win rate of seat 0"."""
+        start = re.split("[.:]", self.run["metrics"][self.row["metric"]]["help"])[0]
+        subject = self.row.get("subject")
+        return start[0].lower() + start[1:] + (f" of {subject}" if subject else "")
+
+    def number(self, value: float, sign: str = "-") -> str:
+        if math.isnan(value):
+            return "n/a"
+        half_width = (self.row["high"] - self.row["low"]) / 2 * self.factor
+        digits = 1 - math.floor(math.log10(half_width * 5)) if 0 < half_width < math.inf else 1
+        return f"{value * self.factor:{sign}z.{min(max(digits, 1), 4)}f}".replace("-", "−").replace(
+            "inf", "∞"
+        )
+
+    def level(self, value: float) -> str:
+        return self.number(value) + ("%" if self.unit is None and not math.isnan(value) else "")
+
+    @property
+    def value(self) -> str:
+        return self.level(self.row["estimate"])
+
+    def interval(self, sign: str = "-") -> str:
+        return f"{self.number(self.row['low'], sign)} to {self.number(self.row['high'], sign)}"
+
+    def __str__(self) -> str:
+        return f"{self.value} ({self.interval()})"
+
+
+def joined(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def line_up(run: Run) -> str:
+    return joined(
+        [name if number == 1 else f"{number} × {name}" for name, number in Counter(run["players"]).items()]
+    )
+
+
+def method(run: Run) -> str:
+    """How the figures were made, in one line."""
+    each = " for each variant" if "variants" in run else ""
+    return (
+        f"{run['title']}: {counted(run['games'], 'game')}{each} on {counted(run['deals'], 'deal')}, "
+        f"{run['seating']} seating, seed {run['seed']}, {run['confidence'] * 100:g}% intervals."
+    )
+
+
+def caveats(run: Run, metrics: Sequence[Row]) -> list[str]:
+    notes = []
+    if len(run["players"]) > 1 and len(set(run["players"])) == 1:
+        notes.append(
+            "Every player uses one strategy, so its win rate is the fair share by construction and is left out. "
+            "To see which strategies gain or lose, seat a mixed table."
+        )
+    elif run["seating"] == "fixed" and len(run["players"]) > 1:
+        notes.append("The seating is fixed, so each strategy's results include the effect of its seat.")
+    for row in metrics:
+        if row["metric"] == "unfinished" and row["estimate"] > 0:
+            under = f" under {row['variant']}" if "variant" in row else ""
+            games = counted(round(row["estimate"] * run["games"]), "game")
+            notes.append(f"{games}{under} stopped unfinished. Such a game has no winner, but still counts.")
+    return notes

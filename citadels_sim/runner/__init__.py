@@ -1,0 +1,1 @@
+"""Playing many games: what to play, on which threads, and what is kept of them."""

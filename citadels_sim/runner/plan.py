@@ -1,0 +1,69 @@
+"""What a run plays: some variants, all on the same deals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.play import Match
+from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.strategies.strategy import Strategy
+
+
+class Variant:
+    """Rules and the players at the table. Making one checks that they fit, and compiles nothing."""
+
+    def __init__(self, label: str, ruleset: Ruleset, players: Sequence[Script]) -> None:
+        self.label, self.ruleset = label, ruleset
+        self.players = [script.label for script in players]
+        self.rules = ruleset.record(len(players))
+        distinct = {script.label: script for script in players}
+        self.strategies = {name: Strategy(script, ruleset) for name, script in distinct.items()}
+
+
+@dataclass(frozen=True)
+class Plan:
+    variants: Sequence[Variant]
+    seed: int
+    is_seating_random: bool = True
+    least_games: int = 1
+
+    @property
+    def game(self) -> Game:
+        return self.variants[0].ruleset.game
+
+    @property
+    def seats(self) -> int:
+        return len(self.variants[0].players)
+
+    @cached_property
+    def rotations(self) -> int:
+        """Games in a deal. Rotating players who are all alike would only repeat a game."""
+        is_mixed = any(len(variant.strategies) > 1 for variant in self.variants)
+        return self.seats if self.is_seating_random and is_mixed else 1
+
+    @property
+    def deals(self) -> int:
+        return -(-self.least_games // self.rotations)
+
+    @property
+    def games(self) -> int:
+        """For each variant."""
+        return self.deals * self.rotations
+
+    def match(self, variant: Variant) -> Match:
+        """A new `Match` for one thread. The first call compiles the game and the strategies."""
+        game, match = self.game, Match.new()
+        match.start, match.apply, match.measure = game.start.address, game.apply.address, game.measure.address
+        match.seed, match.rotations, match.is_seating_random = (
+            self.seed,
+            self.rotations,
+            self.is_seating_random,
+        )
+        match.game_metrics, match.seat_metrics = len(game.metrics.of_game), len(game.metrics.of_seats)
+        for number, strategy in enumerate(variant.strategies.values()):
+            match.chains_of_strategy[number] = strategy.address
+        for player, name in enumerate(variant.players):
+            match.strategy_of_player[player] = list(variant.strategies).index(name)
+        return match

@@ -1,0 +1,99 @@
+"""One game of a plan, a step at a time, with its events."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from citadels_sim.engine.bits import count
+from citadels_sim.engine.events import EventReader, Log
+from citadels_sim.engine.machine import Status
+from citadels_sim.engine.memory import address_of
+from citadels_sim.engine.metrics import WHOLE_WIN
+from citadels_sim.engine.play import MAX_STEPS, deal_game, decide, finish_game
+from citadels_sim.engine.vocabulary import Vocabulary
+from citadels_sim.runner.plan import Plan, Variant
+
+Event = dict[str, Any]
+
+
+class Playthrough:
+    """It runs the same compiled steps as a batch does, so it plays the same game."""
+
+    def __init__(self, plan: Plan, variant: Variant, index: int) -> None:
+        self.game, self.variant, self.rules = plan.game, variant, variant.rules
+        self.state: Any = self.game.state.new()
+        self.match, self._log = plan.match(variant), Log.new()
+        self.match.log = address_of(self._log)
+        self.table, self.secrets = self.state.table, list(self.state.secrets)
+        self._reader = EventReader(self.game.tellings, variant.ruleset.vocabularies)
+        self._decisions = {int(decision): name for name, decision in self.game.decisions.items()}
+        deal_game(self.match, self.state, self.rules, index)
+        names = list(variant.strategies)
+        self.players = [names[self.match.strategy_of_seat[seat]] for seat in range(plan.seats)]
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.table.status != Status.PLAYING)
+
+    @property
+    def decision(self) -> str:
+        return self._decisions[self.table.decision]
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.variant.ruleset.vocabularies[self.game.questions[self.table.decision].kind]
+
+    def view(self, seat: int) -> dict[str, Any]:
+        return self.game.view(self.table, self.secrets[seat], self.rules, self.variant.ruleset.vocabularies)
+
+    def decide(self) -> int:
+        """What the deciding seat's strategy chooses."""
+        return decide(self.match, self.state, self.rules)
+
+    def apply(self, option: int) -> None:
+        self.game.apply(self.state, self.rules, option)
+
+    def new_events(self) -> list[Event]:
+        return self._reader.drain(self._log)
+
+    def play_out(self, views: bool = False) -> Iterator[Event]:
+        """Every event to the end of the game, with each decision before what follows from it."""
+        yield from self.new_events()
+        for _ in range(MAX_STEPS):
+            if self.is_over:
+                break
+            seat, vocabulary, option = int(self.table.seat), self.vocabulary, self.decide()
+            legal = int(self.secrets[seat].legal)
+            yield {
+                "event": "decision",
+                "seat": seat,
+                "decision": self.decision,
+                "legal": vocabulary.listed(legal),
+                "choice": vocabulary.names[option],
+                **(self._reason(seat) if count(legal) > 1 else {"rule": None, "why": None}),
+                **({"view": self.view(seat)} if views else {}),
+            }
+            self.apply(option)
+            yield from self.new_events()
+
+    def _reason(self, seat: int) -> dict[str, str | None]:
+        rule = self.variant.strategies[self.players[seat]].last_rule(self.match.minds[seat])
+        return {"rule": str(rule.place), "why": rule.why} if rule else {"rule": "random", "why": None}
+
+    def outcome(self) -> dict[str, Any]:
+        """Measure the game, which ends it if it is not over."""
+        finish_game(self.match, self.state, self.rules)
+        outcome, metrics = self.match.outcome, self.game.metrics
+        seats = [
+            [int(value) for value in outcome.by_seat[seat][: len(metrics.of_seats)]]
+            for seat in range(len(self.players))
+        ]
+        totals, counts = outcome.totals, outcome.counts
+        return {
+            "unfinished": bool(self.table.status == Status.UNFINISHED),
+            "win_shares": [values[0] / WHOLE_WIN for values in seats],
+            "scores": [values[1] for values in seats],
+            "metrics": {
+                metric.name: int(totals[index]) / int(counts[index] * metric.scale) if counts[index] else None
+                for index, metric in enumerate(metrics.of_game)
+            },
+        }

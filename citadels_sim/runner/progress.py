@@ -1,0 +1,91 @@
+"""Progress, shown on a terminal's standard error or in a notebook, and only for work that takes a while."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+_PATIENCE_SECONDS = 0.4
+
+
+class Progress:
+    """This one shows nothing."""
+
+    def __init__(self) -> None:
+        self._started = time.perf_counter()
+        self._compiled = 0
+
+    def compiling(self) -> None:
+        self._compiled += 1
+        self.report(f"Compiling, this once only: {self._compiled} functions")
+
+    def playing(self, done: int, games: int) -> None:
+        self.report(f"Playing: {done:,} of {games:,} games", done / games)
+
+    def report(self, text: str, share: float | None = None) -> None:
+        if time.perf_counter() - self._started > _PATIENCE_SECONDS:
+            self._show(text, share)
+
+    def _show(self, text: str, share: float | None) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+class _TerminalProgress(Progress):
+    _bar: Any = None
+    _has_share: bool | None = None
+
+    def _show(self, text: str, share: float | None) -> None:
+        from rich import console, progress
+
+        if self._has_share != (share is not None):
+            self.close()
+            self._has_share = share is not None
+            clock = progress.TimeRemainingColumn() if self._has_share else progress.TimeElapsedColumn()
+            columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn(), clock
+            self._bar = progress.Progress(*columns, console=console.Console(stderr=True), transient=True)
+            self._bar.add_task(text, total=1 if self._has_share else None)
+            self._bar.start()
+        self._bar.update(self._bar.task_ids[0], description=text, completed=share)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+
+
+class _NotebookProgress(Progress):
+    _output: Any = None
+
+    def _show(self, text: str, share: float | None) -> None:
+        value = "" if share is None else f' value="{share:.3f}"'
+        content = {"text/html": f"<progress{value}></progress> {escape(text)}", "text/plain": text}
+        if self._output:
+            self._output.update(content, raw=True)
+        else:
+            self._output = sys.modules["IPython.display"].display(content, raw=True, display_id=True)
+
+    def close(self) -> None:
+        if self._output:
+            self._output.update({"text/html": "", "text/plain": ""}, raw=True)
+
+
+def _is_in_notebook() -> bool:
+    return "IPython.display" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
+@contextmanager
+def show_progress(quiet: bool) -> Iterator[Progress]:
+    if quiet:
+        progress = Progress()
+    elif _is_in_notebook():
+        progress = _NotebookProgress()
+    else:
+        progress = _TerminalProgress() if sys.stderr and sys.stderr.isatty() else Progress()
+    try:
+        yield progress
+    finally:
+        progress.close()

@@ -1,0 +1,1 @@
+"""Intervals and tests. Numbers in, numbers out, and no idea of a game."""

@@ -1,0 +1,112 @@
+"""Intervals for a ratio of totals, and for the paired difference of two.
+
+The sample is the deal. Each deal gives a total `y` and a count `x`, and the figure is Σy / Σx. Its variance is
+the delta method's, from the residuals `y - figure * x`; a mean over games is the case of a constant `x`.
+
+The plain interval has no width when nothing varies, and too little when something is rare. So, as Agresti
+and Coull do for a proportion, we add z²/2 imaginary deals at each of two extremes. Their pull fades as 1/n.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from scipy.special import ndtri, stdtr, stdtrit
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Exact sums over deals of the columns y₀, x₀, y₁, x₁, …, and of the product of each pair."""
+
+    sums: Sequence[int]
+    products: Sequence[Sequence[int]]
+    scale: int = 1  # how many units of y make 1
+
+
+@dataclass(frozen=True)
+class Estimate:
+    estimate: float
+    low: float
+    high: float
+    p_value: float = math.nan  # for a difference: two-sided, against none
+
+
+@dataclass(frozen=True)
+class _Ratio:
+    value: Fraction
+    deals: float  # the effective number: fewer than were played, if their counts differ
+    influence: dict[int, Fraction]  # what a unit of each column adds to the figure
+
+
+def ratio(moments: Moments, variant: int, confidence: float, is_rate: bool) -> Estimate:
+    """A rate's imaginary deals are at 0 and 1. Another figure has no bounds, so its are one unit off."""
+    bounds = (0.0, 1.0) if is_rate else (-math.inf, math.inf)
+    figure = _ratio(moments, variant)
+    if figure is None:
+        return Estimate(math.nan, *bounds)
+    value = float(figure.value)
+    extremes = bounds if is_rate else (value - 1, value + 1)
+    found = _interval(value, _variance(moments, figure.influence), figure.deals, extremes, bounds, confidence)
+    return Estimate(value, found.low, found.high)
+
+
+def difference(moments: Moments, baseline: int, variant: int, confidence: float, is_rate: bool) -> Estimate:
+    """The variant's figure less the baseline's, on the same deals.
+
+    The imaginary deals differ by ±1 for a rate. For another figure they differ by as much as two unrelated
+    deals typically do, and by one unit at least.
+    """
+    bounds = (-1.0, 1.0) if is_rate else (-math.inf, math.inf)
+    before, after = _ratio(moments, baseline), _ratio(moments, variant)
+    if before is None or after is None:
+        return Estimate(math.nan, *bounds, p_value=1.0)
+    deals = min(before.deals, after.deals)
+    unpaired = _variance(moments, before.influence) + _variance(moments, after.influence)
+    reach = 1.0 if is_rate else max(1.0, math.sqrt(unpaired * deals))
+    influence = after.influence | {column: -weight for column, weight in before.influence.items()}
+    value = float(after.value - before.value)
+    return _interval(value, _variance(moments, influence), deals, (-reach, reach), bounds, confidence)
+
+
+def _ratio(moments: Moments, variant: int) -> _Ratio | None:
+    y, x = 2 * variant, 2 * variant + 1
+    count = moments.sums[x]
+    if count == 0:
+        return None
+    value = Fraction(moments.sums[y], count * moments.scale)
+    influence = {y: Fraction(1, count * moments.scale), x: -value / count}
+    return _Ratio(value, count**2 / moments.products[x][x], influence)
+
+
+def _variance(moments: Moments, influence: dict[int, Fraction]) -> float:
+    """The sum of squared residuals, in exact arithmetic so that nothing is lost when terms cancel."""
+    return float(
+        sum(a * b * moments.products[i][j] for i, a in influence.items() for j, b in influence.items())
+    )
+
+
+def _interval(
+    value: float,
+    variance: float,
+    deals: float,
+    extremes: tuple[float, float],
+    bounds: tuple[float, float],
+    confidence: float,
+) -> Estimate:
+    if deals < 2:
+        return Estimate(value, *bounds, p_value=1.0)
+    level = (1 + confidence) / 2
+    imaginary = float(ndtri(level)) ** 2 / 2
+    total = deals + 2 * imaginary
+    centre = (deals * value + imaginary * sum(extremes)) / total
+    squares = variance * deals**3 / (deals - 1) + deals * (value - centre) ** 2
+    squares += imaginary * sum((extreme - centre) ** 2 for extreme in extremes)
+    error = math.sqrt(squares) / total
+    half_width = float(stdtrit(deals - 1, level)) * error
+    return Estimate(
+        value,
+        low=max(bounds[0], min(value, centre - half_width)),
+        high=min(bounds[1], max(value, centre + half_width)),
+        p_value=2 * float(stdtr(deals - 1, -abs(centre) / error)),
+    )
