@@ -15,6 +15,7 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import blaming
 from citadels_sim.reporting.commentary import commentary
 from citadels_sim.reporting.files import json_text
+from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.progress import show_progress
 
@@ -67,14 +68,13 @@ def replay(
     with blaming("--index"):
         number = values.whole_number(index, "the index", 0, MAX_GAMES)
     with show_progress(quiet) as progress, watch_compiling(progress.compiling):
-        playthrough = Playthrough(plan, plan.variants[0], number)
-        events, outcome = list(playthrough.play_out(views)), playthrough.outcome()
-    run = {
-        **describe_table("replay", plan),
-        "players": playthrough.players,
-        "index": number,
-        "deal": number // plan.rotations,
-    }
-    return Replay(
-        run, events, outcome, {event.name.lower(): telling for event, telling in found.tellings.items()}
-    )
+        return replay_of(plan, number, views)
+
+
+def replay_of(plan: Plan, index: int, views: bool) -> Replay:
+    playthrough = Playthrough(plan, plan.variants[0], index)
+    events, outcome = list(playthrough.play_out(views)), playthrough.outcome()
+    run = describe_table("replay", plan)
+    run |= {"players": playthrough.players, "index": index, "deal": index // plan.rotations}
+    tellings = {event.name.lower(): telling for event, telling in plan.game.tellings.items()}
+    return Replay(run, events, outcome, tellings)

@@ -1,0 +1,17 @@
+"""Many replays of one table, without reading its rules and scripts again for each."""
+
+from citadels_sim.experiments.arguments import read_plan
+from citadels_sim.experiments.replay import replay_of
+from citadels_sim.games import find_game
+
+
+def plan_of(game, players=None, rules=None, seed=0, cards=None, seating="balanced", games=1):
+    return read_plan(find_game(game), [rules], players, cards, seed, seating, games)
+
+
+def replays(game, players, rules, seed, indices, views=False, cards=None):
+    """Each is the document that `replay --json` prints."""
+    plan = plan_of(game, players, rules, seed, cards)
+    for index in indices:
+        played = replay_of(plan, index, views)
+        yield {"run": played.run, "events": played.events, "outcome": played.outcome}
