@@ -23,6 +23,10 @@ def count(mask: Mask) -> int:
     return int(mask).bit_count()
 
 
+def several(mask: Mask) -> bool:
+    return count(mask) > 1
+
+
 def lowest(mask: Mask) -> int:
     """The smallest member of a set that is not empty."""
     return highest(mask & -mask)

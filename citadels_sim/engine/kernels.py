@@ -22,6 +22,10 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class CompileError(Exception):
+    pass
+
+
 class Kernel:
     """A function that is inlined wherever compiled code calls it, and so costs nothing."""
 

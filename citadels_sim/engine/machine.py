@@ -40,7 +40,7 @@ class BaseTable(Record):
 
 
 class BaseSecret(Record):
-    legal: Mask  # empty unless this seat decides
+    legal: Mask  # at the latest decision that this seat was asked
 
 
 class BaseState(Record):
@@ -50,7 +50,6 @@ class BaseState(Record):
 @kernel
 def ask(state: Any, seat: Seat, decision: int, legal: Mask) -> None:
     """Stop the machine at a decision."""
-    state.secrets[state.table.seat].legal = 0
     state.table.seat = seat
     state.table.decision = decision
     state.secrets[seat].legal = legal
@@ -58,6 +57,5 @@ def ask(state: Any, seat: Seat, decision: int, legal: Mask) -> None:
 
 @kernel
 def end_game(state: Any, status: int, winners: Mask) -> None:
-    state.secrets[state.table.seat].legal = 0
     state.table.status = status
     state.table.winners = winners

@@ -8,7 +8,8 @@ link gives both a choice and the exact probability of every choice. Past the las
 
 from typing import Any
 
-from citadels_sim.engine.bits import MAX_MEMBERS, Mask, count, lowest, members
+from citadels_sim.engine.bits import Mask, count, lowest, members, several
+from citadels_sim.engine.features import MAX_SHEETS, Sheet
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Stream, draw_fraction, draw_member
 from citadels_sim.engine.memory import at, call, clear
@@ -45,10 +46,7 @@ class Mind(Record):
     link: Address
     rule: int  # going in, the first rule to try; coming out, the one that applies
     chance: float
-
-
-class Odds(Record):
-    of: Row[float] = row(MAX_MEMBERS)
+    sheets: Row[Sheet] = row(MAX_SHEETS)
 
 
 @kernel
@@ -60,10 +58,9 @@ def _begin(table: Any, secret: Any, mind: Mind) -> None:
 
 @kernel
 def _first_listed(link: Link, rule: int, options: Mask) -> Mask:
-    if count(options) > 1:
-        for place in range(link.list_start[rule], link.list_start[rule + 1]):
-            if options & link.listed[place]:
-                return options & link.listed[place]
+    for place in range(link.list_start[rule], link.list_start[rule + 1]):
+        if options & link.listed[place]:
+            return options & link.listed[place]
     return options
 
 
@@ -72,13 +69,12 @@ def _next_advice(table: Any, secret: Any, rules: Any, mind: Mind) -> Mask:
     mind.chance = 1.0
     while mind.link:
         link = at(Link, mind.link)
-        options = (
-            call(link.advise, table, secret, rules, mind, link)
-            if link.advise
-            else mind.allowed & link.named[0]
-        )
+        if link.advise:
+            options = call(link.advise, table, secret, rules, mind, link)
+        else:
+            options = mind.allowed & link.named[0]
         if options:
-            return _first_listed(link, mind.rule, options)
+            return _first_listed(link, mind.rule, options) if several(options) else options
         mind.link = link.parent
         mind.rule = 0
     return mind.allowed
@@ -90,12 +86,12 @@ def choose(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
     while True:
         options = _next_advice(table, secret, rules, mind)
         if mind.chance >= 1 or draw_fraction(mind.luck) < mind.chance:
-            return lowest(options) if count(options) == 1 else draw_member(mind.luck, options)
+            return draw_member(mind.luck, options) if several(options) else lowest(options)
         mind.rule += 1
 
 
 @kernel
-def weigh(table: Any, secret: Any, rules: Any, mind: Mind, odds: Odds) -> None:
+def weigh(table: Any, secret: Any, rules: Any, mind: Mind, odds: Sheet) -> None:
     """The exact probability that `choose` returns each option."""
     clear(odds)
     _begin(table, secret, mind)
@@ -110,5 +106,5 @@ def weigh(table: Any, secret: Any, rules: Any, mind: Mind, odds: Odds) -> None:
 
 
 @entry
-def weigh_decision(state: Any, rules: Any, mind: Mind, odds: Odds) -> None:
+def weigh_decision(state: Any, rules: Any, mind: Mind, odds: Sheet) -> None:
     weigh(state.table, state.secrets[state.table.seat], rules, mind, odds)

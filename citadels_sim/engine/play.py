@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Any
 
-from citadels_sim.engine.bits import count, lowest
+from citadels_sim.engine.bits import lowest, several
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Stream, branch, restart, shuffle
 from citadels_sim.engine.machine import MAX_SEATS, Status, end_game
@@ -38,6 +38,7 @@ class Match(Record):
     strategy_of_player: Row[Int8] = row(MAX_SEATS)
     chains_of_strategy: Row[Address] = row(MAX_SEATS)
 
+    decisions: int
     luck: Stream
     order: Row[Int8] = row(MAX_SEATS)
     strategy_of_seat: Row[Int8] = row(MAX_SEATS)
@@ -74,9 +75,18 @@ def _decide(match: Match, state: Any, rules: Any) -> int:
     """The next option to apply. A strategy is not asked when only one is legal."""
     seat = state.table.seat
     secret = state.secrets[seat]
-    if count(secret.legal) == 1:
+    if not several(secret.legal):
         return lowest(secret.legal)
+    match.decisions += 1
     return choose(state.table, secret, rules, match.minds[seat])
+
+
+@kernel
+def _play_out(match: Match, state: Any, rules: Any) -> None:
+    for _ in range(MAX_STEPS):
+        if state.table.status != Status.PLAYING:
+            return
+        call(match.apply, state, rules, _decide(match, state, rules))
 
 
 @kernel
@@ -110,22 +120,18 @@ def play_deals(match: Match, state: Any, rules: Any, first: int, deals: int, tot
     Each deal is added to its own column of `totals`. If `seated` has any columns, each game is
     instead, and `seated` gets the strategy in each of its seats.
     """
-    decisions, is_by_game = 0, seated.shape[1] > 0
+    match.decisions, is_by_game = 0, seated.shape[1] > 0
     for deal in range(deals):
         for rotation in range(match.rotations):
             _deal(match, state, rules, first + deal, rotation)
-            for _ in range(MAX_STEPS):
-                if state.table.status != Status.PLAYING:
-                    break
-                decisions += count(state.secrets[state.table.seat].legal) > 1
-                call(match.apply, state, rules, _decide(match, state, rules))
+            _play_out(match, state, rules)
             _finish(match, state, rules)
             column = deal * match.rotations + rotation if is_by_game else deal
             _add_outcome(match, rules.seats, totals, column)
             if is_by_game:
                 for seat in range(rules.seats):
                     seated[seat, column] = match.strategy_of_seat[seat]
-    return decisions
+    return match.decisions
 
 
 # The same steps one at a time, for Python to watch.

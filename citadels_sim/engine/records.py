@@ -52,7 +52,7 @@ class Record:
                     raise TypeError(f"{cls.__name__}.{name} would be hidden by NumPy's own `{name}`")
                 shape = getattr(getattr(owner, name, None), "lengths", ())
                 fields.append((name, _item_dtype(annotation), shape))
-        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
+        cls.dtype = np.dtype(fields, align=True)
 
     @classmethod
     def new(cls) -> Self:
@@ -60,7 +60,7 @@ class Record:
         line, size = 128, cls.dtype.itemsize
         block = np.zeros(size + 2 * line, np.uint8)
         start = -block.ctypes.data % line
-        return cast(Self, block[start : start + size].view(cls.dtype)[0])
+        return cast(Self, block[start : start + size].view((np.record, cls.dtype))[0])
 
 
 def _item_dtype(annotation: Any) -> np.dtype[Any]:

@@ -10,6 +10,7 @@ import ast
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.memory import select
@@ -114,6 +115,25 @@ def names_in(tree: ast.expr) -> list[str]:
 def conjuncts(tree: ast.expr) -> list[ast.expr]:
     """The parts of `a and b and c`."""
     return tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]
+
+
+def terms(tree: ast.expr) -> list[ast.expr]:
+    """The parts of `a + b + c`."""
+    return _operands(tree, ast.Add)
+
+
+def factors(tree: ast.expr) -> list[ast.expr]:
+    return _operands(tree, ast.Mult)
+
+
+def _operands(tree: ast.expr, operator: type) -> list[ast.expr]:
+    if isinstance(tree, ast.BinOp) and isinstance(tree.op, operator):
+        return [*_operands(tree.left, operator), tree.right]
+    return [tree]
+
+
+def product(parts: list[ast.expr]) -> ast.expr:
+    return reduce(lambda left, right: ast.BinOp(left, ast.Mult(), right), parts) if parts else ast.Constant(1)
 
 
 def translate(tree: ast.expr, scope: Scope) -> Code:

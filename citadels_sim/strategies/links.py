@@ -6,10 +6,11 @@ Names and parameters go into the data, so the source depends only on the shape o
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from citadels_sim.engine import bits
+from citadels_sim.engine.features import Feature
 from citadels_sim.engine.kernels import generated_entry
+from citadels_sim.engine.memory import clear
 from citadels_sim.engine.mind import MAX_LISTED, MAX_RULES, MAX_SLOTS, Link, Mind
 from citadels_sim.engine.records import Address
 from citadels_sim.engine.rulesets import Ruleset
@@ -19,15 +20,18 @@ from citadels_sim.strategies import expressions
 from citadels_sim.strategies.expressions import Code
 from citadels_sim.strategies.scripts import Expression, Parameter, Rule
 
+_TOOLS = (bits.bit, bits.has, bits.lowest, bits.members, bits.only_if, clear)
 _HEAD = "def advise(table: Table, secret: Secret, rules: Rules, mind: Mind, link: Link) -> int:"
 
 
 @dataclass
 class _Body:
-    """The lines of one rule, past its test of the position."""
+    """What one rule works out once it has passed its test of the position."""
 
-    before_loop: dict[str, str] = field(default_factory=dict)
-    in_loop: dict[str, str] = field(default_factory=dict)
+    index: int
+    before_loop: list[str] = field(default_factory=list)
+    in_loop: list[str] = field(default_factory=list)
+    variables: dict[str, Code] = field(default_factory=dict)  # by the script's name for each
 
 
 class LinkSource:
@@ -38,7 +42,7 @@ class LinkSource:
     ) -> None:
         self.rules = rules
         self.record = Link.new()
-        self.features: dict[str, Any] = {}  # those that the rules read
+        self.features: dict[str, Feature] = {}  # those that the rules read
         self._game, self._decision, self._parameters = ruleset.game, decision, parameters
         self._kind = self._game.questions[self._game.decisions[decision]].kind
         self._vocabulary = ruleset.vocabularies[self._kind]
@@ -63,7 +67,7 @@ class LinkSource:
                 "Mind": Mind,
                 "Link": Link,
             }
-            tools = {"bit": bits.bit, "has": bits.has, "members": bits.members, "only_if": bits.only_if}
+            tools = {each.__name__: each for each in _TOOLS}
             features = {f"feature_{name}": feature.compute for name, feature in self.features.items()}
             advise = generated_entry(self.source, "advise", names | tools | features | expressions.HELPERS)
             self.record.advise = advise.address
@@ -86,18 +90,18 @@ class LinkSource:
 
     def _rule_lines(self, index: int, rule: Rule) -> list[str]:
         options, tests, filters = f"options_{index}", [], []
-        body = _Body()
+        body = _Body(index)
         if any(later.chance for later in self.rules[index:]):  # a failed chance resumes after its rule
             tests.append(f"mind.rule <= {index}")
         if rule.when:
             for part in expressions.conjuncts(rule.when.tree):
                 if self._option_names(part):
-                    filters.append(self._translate(rule.when, part, body, index).truth)
+                    filters.append(self._translate(rule.when, part, body).truth)
                 else:
                     tests.append(self._translate(rule.when, part).truth)
-        score = self._translate(rule.best, rule.best.tree, body, index).number if rule.best else None
+        score = self._score(rule.best, body) if rule.best else None
         liked = f"liked_{index}" if filters or score else options
-        lines = self._loop_lines(index, body, filters, score) if filters or score else []
+        lines = self._loop_lines(body, filters, score) if filters or score else []
         if rule.avoids:
             lines += [f"if {liked} != mind.allowed:", f"    mind.allowed &= ~{liked}"]
         else:
@@ -109,8 +113,9 @@ class LinkSource:
             *(f"    {line}" for line in lines),
         ]
 
-    def _loop_lines(self, index: int, body: _Body, filters: list[str], score: str | None) -> list[str]:
+    def _loop_lines(self, body: _Body, filters: list[str], score: str | None) -> list[str]:
         """Gather the options that pass the filters and, of those, the ones with the top score."""
+        index = body.index
         liked, top, fits = f"liked_{index}", f"top_{index}", " & ".join(filters) or "True"
         if score is None:
             steps = [f"{liked} |= only_if({fits}, bit(option))"]
@@ -123,12 +128,36 @@ class LinkSource:
                 f"{top} = select(is_ahead_{index}, score_{index}, {top})",
             ]
         return [
-            *(f"{name} = {source}" for name, source in body.before_loop.items()),
+            *body.before_loop,
             f"{liked}, {top} = 0, -1e999",
             f"for option in members(options_{index}):",
-            *(f"    {name} = {source}" for name, source in body.in_loop.items()),
-            *(f"    {step}" for step in steps),
+            *(f"    {line}" for line in (*body.in_loop, *steps)),
         ]
+
+    def _score(self, best: Expression, body: _Body) -> str:
+        """A term such as `is_king * gold` is about one option, so it is written on a sheet before the loop."""
+        others, entries = [], []
+        for term in expressions.terms(best.tree):
+            option, factor = self._single_option(term)
+            if option is None:
+                others.append(self._translate(best, term, body).number)
+            else:
+                place = f"lowest(link.words[{self._word_slot(option)}])"
+                entries.append(f"mind.sheets[0].of[{place}] += {self._translate(best, factor, body).number}")
+        if entries:
+            body.before_loop += ["clear(mind.sheets[0])", *entries]
+            others.append("mind.sheets[0].of[option]")
+        return " + ".join(others)
+
+    def _single_option(self, term: ast.expr) -> tuple[str | None, ast.expr]:
+        """Split a product into a name of exactly one option, and a factor that depends on no option."""
+        factors = expressions.factors(term)
+        varying = [factor for factor in factors if self._option_names(factor)]
+        if len(varying) == 1 and isinstance(varying[0], ast.Name):
+            word = self._word(varying[0].id)
+            if word and bits.count(self._vocabulary.words[word]) == 1:
+                return word, expressions.product([factor for factor in factors if factor is not varying[0]])
+        return None, term
 
     def _chance(self, chance: Expression) -> str:
         source = self._translate(chance, chance.tree).number
@@ -145,23 +174,34 @@ class LinkSource:
         feature = self._game.features.get(name)
         return feature.kind is not None if feature else name.startswith("is_")
 
-    def _translate(
-        self, whole: Expression, tree: ast.expr, body: _Body | None = None, index: int = 0
-    ) -> Code:
+    def _translate(self, whole: Expression, tree: ast.expr, body: _Body | None = None) -> Code:
         """With a body, each name is computed once into a variable: outside the loop, if it can be."""
 
         def scope(name: str) -> Code:
             code = self._meaning(name, whole.key)
             if body is None:
                 return code
-            variables = body.in_loop if self._is_about_option(name) else body.before_loop
-            known = {source: variable for variable, source in variables.items()}
-            variable = known.get(code.source, f"value_{index}_{len(body.in_loop) + len(body.before_loop)}")
-            variables[variable] = code.source
-            return Code(variable, code.is_truth)
+            if name not in body.variables:
+                variable = f"value_{body.index}_{len(body.variables)}"
+                body.variables[name] = Code(variable, code.is_truth)
+                if name in self.features and (sheet := self.features[name].sheet):
+                    body.before_loop.append(f"feature_{name}(table, secret, rules, mind.sheets[{sheet}])")
+                lines = body.in_loop if self._is_about_option(name) else body.before_loop
+                lines.append(f"{variable} = {code.source}")
+            return body.variables[name]
 
         with blaming(whole.place):
             return expressions.translate(tree, scope)
+
+    def _word(self, name: str) -> str | None:
+        """The options that `is_…` asks about."""
+        is_question = name.startswith("is_") and name not in self._game.features
+        return find(name.removeprefix("is_"), self._vocabulary.words) if is_question else None
+
+    def _word_slot(self, word: str) -> int:
+        slot = _slot(self._words, word)
+        self.record.words[slot] = self._vocabulary.words[word]
+        return slot
 
     def _meaning(self, name: str, key: str) -> Code:
         if name in self._parameters:
@@ -174,15 +214,14 @@ class LinkSource:
                     f'"{name}" describes a {feature.kind}, but `{self._decision}` chooses a {self._kind}.'
                 )
             self.features[name] = feature
+            if feature.sheet:
+                return Code(f"mind.sheets[{feature.sheet}].of[option]")
             value = f"feature_{name}(table, secret, rules{', option' if feature.kind else ''})"
             return Code(value, is_truth=True) if feature.is_truth else Code(f"float({value})")
-        words = self._vocabulary.words
-        if name.startswith("is_") and (word := find(name.removeprefix("is_"), words)):
-            slot = _slot(self._words, word)
-            self.record.words[slot] = words[word]
-            return Code(f"has(link.words[{slot}], option)", is_truth=True)
+        if word := self._word(name):
+            return Code(f"has(link.words[{self._word_slot(word)}], option)", is_truth=True)
         usable = [each.name for each in self._game.features.values() if each.kind in (None, self._kind)]
-        known = [*self._parameters, *usable, *(f"is_{normal(each)}" for each in words)]
+        known = [*self._parameters, *usable, *(f"is_{normal(each)}" for each in self._vocabulary.words)]
         raise unknown(
             f'feature "{name}" in `{key}`', name, known, f"See `citadels-sim features {self._game.name}`."
         )

@@ -25,12 +25,13 @@ from numba import types
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, signature
 
 from citadels_sim.engine import cache as disk
 from citadels_sim.engine.fingerprint import digest, globals_read
-from citadels_sim.engine.kernels import current_watch
+from citadels_sim.engine.kernels import CompileError, current_watch
 from citadels_sim.engine.native import primitives  # noqa: F401  (importing registers them)
 from citadels_sim.engine.native.structs import value_type
 from citadels_sim.engine.records import Record
@@ -79,7 +80,7 @@ def _as_constant(value: Any) -> Any:
     return value
 
 
-def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], library: Any = None) -> Any:
+def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], library: Any) -> Any:
     if watch := current_watch.get():
         watch.functions += 1
         watch.on_compile()
@@ -87,7 +88,7 @@ def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], libr
     twin = FunctionType(function.__code__, {"__name__": __name__, **names}, closure=function.__closure__)
     # Numba numbers its symbols anew in each process, so cached code would clash without the key.
     twin.__qualname__ = key
-    is_inlined = library is not None
+    is_inlined = isinstance(library, _InlinedLibrary)
     flags = compiler.Flags()
     flags.nrt = False
     flags.error_model = "numpy"
@@ -96,9 +97,10 @@ def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], libr
     flags.forceinline = flags.no_compile = flags.no_cpython_wrapper = is_inlined
     flags.release_gil = flags.noalias = not is_inlined
     result = _declared_type(function.__annotations__["return"])
-    return compiler.compile_extra(
-        cpu_target.typing_context, _target, twin, parameters, result, flags, {}, library
-    )
+    try:
+        return compiler.compile_extra(cpu_target.typing_context, _target, twin, parameters, result, flags, {}, library)
+    except NumbaError as error:  # each caller would wrap one of Numba's own in another page of text
+        raise CompileError(f"`{function.__name__}` does not compile. {error}") from None
 
 
 class _InlinedLibrary(JITCodeLibrary):
@@ -110,6 +112,16 @@ class _InlinedLibrary(JITCodeLibrary):
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()
         self._finalized = True
+
+
+class _EntryLibrary(JITCodeLibrary):
+    """Loops over a few seats or cards are too short to repay unrolling or vectorising, so neither is tried."""
+
+    def _optimize_final_module(self) -> None:
+        options = binding.create_pipeline_tuning_options(speed_level=3)
+        options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
+        builder = binding.create_pass_builder(self._codegen._tm, options)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 def _inlined(function: FunctionType, key: str, parameters: tuple[Any, ...]) -> tuple[Any, Any]:
@@ -202,7 +214,9 @@ class NativeEntry:
             if stored := disk.load(key):
                 result = compiler.CompileResult._rebuild(_target, *pickle.loads(stored))
             else:
-                result = _compile(self.function, key, parameters)
+                library = _EntryLibrary(_target.codegen(), key)
+                library.enable_object_caching()
+                result = _compile(self.function, key, parameters, library)
                 result.fndesc.global_dict = None
                 _save(key, result.library, result._reduce())
             self.compiled[parameters] = result

@@ -66,6 +66,11 @@ def _count(context: Any, builder: Any, call: Any, mask: Any) -> Any:
     return builder.ctpop(mask)
 
 
+@_primitive(bits.several, _fixed(_BOOL, _INT))
+def _several(context: Any, builder: Any, call: Any, mask: Any) -> Any:
+    return builder.icmp_signed("!=", builder.and_(mask, builder.sub(mask, _I64(1))), _I64(0))
+
+
 @_primitive(bits.lowest, _fixed(_INT, _INT))
 def _lowest(context: Any, builder: Any, call: Any, mask: Any) -> Any:
     return builder.cttz(mask, _NO)

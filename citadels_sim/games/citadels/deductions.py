@@ -5,15 +5,16 @@ stretch, and how many picks each rival had there. Within a stretch it supposes t
 them out is equally likely, given who has been revealed and which calls went unanswered.
 """
 
-from citadels_sim.engine.bits import Mask, count, has
+from citadels_sim.engine.bits import Mask, count, has, members
+from citadels_sim.engine.features import Sheet
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.machine import NOBODY, Seat
+from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import select
-from citadels_sim.games.citadels.options import STRETCHES, Rules
+from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.draft import SEVENTH_PICK
 from citadels_sim.games.citadels.rules.seats import clockwise, places_after
 from citadels_sim.games.citadels.state import DRAFTING, Secret, Table
-from citadels_sim.games.citadels.words import ALL_CHARACTERS
+from citadels_sim.games.citadels.words import ALL_CHARACTERS, CHARACTERS
 
 
 @kernel
@@ -39,32 +40,54 @@ def seventh_took_face_down(table: Table, secret: Secret, rules: Rules) -> float:
 
 
 @kernel
-def _hidden_picks(table: Table, secret: Secret, rules: Rules, stretch: int, taken: Mask, seat: Seat) -> float:
-    """How many of a stretch's characters a rival holds and has not shown."""
-    mine = places_after(rules, table.first_picker, table.seat)
-    theirs = places_after(rules, table.first_picker, seat)
-    picks = float(rules.picks_in[mine][stretch][theirs])
-    if stretch == 1 and secret.picks_begun == 1:
-        picks += rules.picks_in[mine][STRETCHES - 1][theirs]
-    if theirs == SEVENTH_PICK and mine != SEVENTH_PICK:
-        early = seventh_took_face_down(table, secret, rules)
-        picks = early if stretch == 0 else 1 - early
-    return picks - count(taken & table.players[seat].revealed)
+def _hidden(table: Table, taken: Mask) -> Mask:
+    return taken & ~table.unanswered & ~table.revealed
 
 
 @kernel
-def stretch_of(secret: Secret, character: int) -> int:
-    return has(secret.offered[0], character) + has(secret.offered[1], character)
+def _weight(table: Table, seat: Seat, by_gold: bool) -> float:
+    return float(table.players[seat].gold) if by_gold else 1.0
 
 
 @kernel
-def chance_held(table: Table, secret: Secret, rules: Rules, seat: Seat, character: int) -> float:
-    """The chance that a rival holds a character this round. For one on offer: if it is passed on."""
-    if table.shown_by[character] != NOBODY:
-        return select(table.shown_by[character] == seat, 1.0, 0.0)
-    stretch = stretch_of(secret, character)
-    taken = taken_in(table, secret, stretch)
-    hidden = taken & ~table.unanswered & ~table.revealed
-    is_on_offer = (table.called == DRAFTING) & has(secret.legal, character)
-    share = _hidden_picks(table, secret, rules, stretch, taken, seat) / max(1, count(hidden) - is_on_offer)
-    return select(has(hidden, character), share, 0.0)
+def _chance_in(table: Table, secret: Secret, rules: Rules, stretch: int, seats: Mask, by_gold: bool) -> float:
+    """The chance that one of some rivals holds any given hidden character of a stretch."""
+    taken, mine = taken_in(table, secret, stretch), places_after(rules, table.first_picker, table.seat)
+    is_latest = stretch == secret.picks_begun
+    picks_by_place = rules.picks_from[mine][stretch] if is_latest else rules.picks_in[mine][stretch]
+    hidden_picks = 0.0
+    for seat in members(seats):
+        theirs = places_after(rules, table.first_picker, seat)
+        picks = float(picks_by_place[theirs])
+        if theirs == SEVENTH_PICK:
+            early = seventh_took_face_down(table, secret, rules)
+            picks = early if stretch == 0 else 1 - early
+        hidden_picks += (picks - count(taken & table.players[seat].revealed)) * _weight(table, seat, by_gold)
+    is_on_offer = is_latest & (table.called == DRAFTING)  # and then one of them is about to be mine
+    return hidden_picks / max(1, count(_hidden(table, taken)) - is_on_offer)
+
+
+@kernel
+def tabulate_chances(table: Table, secret: Secret, rules: Rules, seats: Mask, by_gold: bool, sheet: Sheet) -> None:
+    """For each character, the chance that one of some rivals holds it, or that times the holder's gold."""
+    for character in range(CHARACTERS):
+        sheet.of[character] = 0.0
+    for character in members(table.revealed):
+        if has(seats, table.shown_by[character]):
+            sheet.of[character] = _weight(table, table.shown_by[character], by_gold)
+    for stretch in range(secret.picks_begun + 1):
+        chance = _chance_in(table, secret, rules, stretch, seats, by_gold)
+        hidden = _hidden(table, taken_in(table, secret, stretch))
+        for character in range(CHARACTERS):
+            sheet.of[character] += select(has(hidden, character), chance, 0.0)
+
+
+@kernel
+def chance_held(table: Table, secret: Secret, rules: Rules, seats: Mask, character: int) -> float:
+    """The same chance, for one character."""
+    if has(table.revealed, character):
+        return float(has(seats, table.shown_by[character]))
+    stretch = has(secret.offered[0], character) + has(secret.offered[1], character)
+    if not has(_hidden(table, taken_in(table, secret, stretch)), character):
+        return 0.0
+    return _chance_in(table, secret, rules, stretch, seats, False)

@@ -108,7 +108,7 @@ class Rules(BaseRules):
     with_power: Row[Mask] = row(len(Power))
 
     # By character.
-    abilities: Row[Mask] = row(CHARACTERS)
+    abilities: Row[Mask] = row(CHARACTERS)  # the moves that are open from the start of the turn
     income_colour: Row[Int8] = row(CHARACTERS)
     build_limit: Row[Int8] = row(CHARACTERS)
 
@@ -117,7 +117,9 @@ class Rules(BaseRules):
     draft_steps: Int8
     draft_place: Row[Int8] = row(MAX_DRAFT_STEPS)
     set_aside_steps: Mask
-    picks_in: Row[Row[Row[Int8]]] = row(MAX_SEATS, STRETCHES, MAX_SEATS)  # by my place, stretch, their place
+    # By my place, a stretch and their place: their picks in that stretch, and from it to the end.
+    picks_in: Row[Row[Row[Int8]]] = row(MAX_SEATS, STRETCHES, MAX_SEATS)
+    picks_from: Row[Row[Row[Int8]]] = row(MAX_SEATS, STRETCHES, MAX_SEATS)
 
 
 _FIRST_EDITION = {"tie_break": "district-value", "destroy_price": "value", "killed_reveal": "round-end"}

@@ -3,7 +3,7 @@
 from citadels_sim.engine.bits import bit, has, mask_of
 from citadels_sim.engine.game import Cards
 from citadels_sim.games.citadels.cards import COLOUR, POWER, kinds
-from citadels_sim.games.citadels.options import MAX_COST, DestroyPrice, Rules
+from citadels_sim.games.citadels.options import MAX_COST, AbilityTiming, DestroyPrice, Rules
 from citadels_sim.games.citadels.words import NO_CARD, NO_COLOUR, Character, Colour, Move
 from citadels_sim.inputs.errors import InputError
 
@@ -63,8 +63,9 @@ def _prepare_districts(rules: Rules, cards: Cards) -> None:
 
 
 def _prepare_characters(rules: Rules) -> None:
+    tied_to_gathering = (Move.BONUS, Move.DESTROY) if rules.ability_timing == AbilityTiming.FIXED else ()
     for character, abilities in _ABILITIES.items():
-        rules.abilities[character] = mask_of(abilities)
+        rules.abilities[character] = mask_of(move for move in abilities if move not in tied_to_gathering)
         rules.income_colour[character] = _INCOME_COLOURS.get(character, NO_COLOUR)
         rules.build_limit[character] = rules.architect_builds if character == Character.ARCHITECT else 1
 
@@ -81,4 +82,7 @@ def _prepare_draft(rules: Rules) -> None:
     for mine in range(seats):
         for order, theirs in enumerate(pickers):
             if theirs != mine:
-                rules.picks_in[mine][pickers[:order].count(mine)][theirs] += 1
+                stretch = pickers[:order].count(mine)
+                rules.picks_in[mine][stretch][theirs] += 1
+                for earlier in range(stretch + 1):
+                    rules.picks_from[mine][earlier][theirs] += 1

@@ -24,9 +24,11 @@ class Player(Record):
     hand_size: Int16
     revealed: Int16  # the characters shown this round
     haunted_since: Int16  # the round in which the Haunted City was built
-    value: Int16  # these three follow from the city
+    value: Int16  # these five follow from the city
+    powers: Int16
     colours: Int8
     of_colour: Row[Int8] = row(COLOURS + 1)
+    income: Row[Int8] = row(COLOURS + 1)  # for a character who taxes each colour
     city: Pile
 
 
@@ -39,7 +41,8 @@ class Turn(Record):
     victim: Int8  # the seat that the Warlord attacks
     rubble: Int8  # the district that he destroyed
     redrawn: Int16  # cards that the Magician has put under the deck
-    unused: Mask  # the moves that are left
+    unused_powers: Int16
+    unused: Mask  # the moves that are left, whether or not they are possible now
     built: Mask
 
 

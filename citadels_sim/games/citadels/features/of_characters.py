@@ -1,24 +1,24 @@
 """Features of a character, with the draft's deductions."""
 
 from citadels_sim.engine.bits import Mask, bit, count, has, members, only_if
+from citadels_sim.engine.features import Sheet
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.games.citadels.deductions import chance_held
+from citadels_sim.games.citadels.deductions import chance_held, tabulate_chances
 from citadels_sim.games.citadels.features.common import FEATURES, districts_to_go, leading_rivals, me, rivals
 from citadels_sim.games.citadels.features.of_position import rival_to_go
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import income_of
 from citadels_sim.games.citadels.state import Secret, Table
-from citadels_sim.games.citadels.words import Character
+from citadels_sim.games.citadels.words import CHARACTERS, Character
 
 feature = FEATURES.of("character")
 
 
 @kernel
-def _chance_among(table: Table, secret: Secret, rules: Rules, seats: Mask, character: int) -> float:
-    chance = 0.0
-    for seat in members(seats):
-        chance += chance_held(table, secret, rules, seat, character)
-    return chance
+def _tabulate_average(table: Table, secret: Secret, rules: Rules, seats: Mask, sheet: Sheet) -> None:
+    tabulate_chances(table, secret, rules, seats, False, sheet)
+    for character in range(CHARACTERS):
+        sheet.of[character] /= count(seats)
 
 
 @feature
@@ -49,44 +49,40 @@ def mine(table: Table, secret: Secret, rules: Rules, character: int) -> bool:
 
 
 @feature
-def held_chance(table: Table, secret: Secret, rules: Rules, character: int) -> float:
+def held_chance(table: Table, secret: Secret, rules: Rules, sheet: Sheet) -> None:
     """The chance that a rival holds it this round, from what you saw in the draft and if rivals pick at
     random. For a character on offer, the chance if you pass it on."""
-    return _chance_among(table, secret, rules, rivals(table, rules), character)
+    tabulate_chances(table, secret, rules, rivals(table, rules), False, sheet)
 
 
 @feature
-def leader_chance(table: Table, secret: Secret, rules: Rules, character: int) -> float:
+def leader_chance(table: Table, secret: Secret, rules: Rules, sheet: Sheet) -> None:
     """The same chance, for the rival with the best score. Averaged over rivals who tie."""
-    leaders = leading_rivals(table, rules)
-    return _chance_among(table, secret, rules, leaders, character) / count(leaders)
+    _tabulate_average(table, secret, rules, leading_rivals(table, rules), sheet)
 
 
 @feature
-def finisher_chance(table: Table, secret: Secret, rules: Rules, character: int) -> float:
+def finisher_chance(table: Table, secret: Secret, rules: Rules, sheet: Sheet) -> None:
     """The same chance, for the rival nearest to finishing. Averaged over rivals who tie."""
     to_go, nearest = rival_to_go(table, secret, rules), 0
     for seat in members(rivals(table, rules)):
         nearest |= only_if(districts_to_go(table.players[seat], rules) == to_go, bit(seat))
-    return _chance_among(table, secret, rules, nearest, character) / count(nearest)
+    _tabulate_average(table, secret, rules, nearest, sheet)
 
 
 @feature
-def holder_gold(table: Table, secret: Secret, rules: Rules, character: int) -> float:
+def holder_gold(table: Table, secret: Secret, rules: Rules, sheet: Sheet) -> None:
     """The gold that you can expect a rival who holds it to have, times the chance that one does."""
-    expected = 0.0
-    for seat in members(rivals(table, rules)):
-        expected += chance_held(table, secret, rules, seat, character) * table.players[seat].gold
-    return expected
+    tabulate_chances(table, secret, rules, rivals(table, rules), True, sheet)
 
 
 @FEATURES.of_position
 def assassin_chance(table: Table, secret: Secret, rules: Rules) -> float:
     """The Assassin's `held_chance`."""
-    return held_chance(table, secret, rules, Character.ASSASSIN)
+    return chance_held(table, secret, rules, rivals(table, rules), Character.ASSASSIN)
 
 
 @FEATURES.of_position
 def thief_chance(table: Table, secret: Secret, rules: Rules) -> float:
     """The Thief's `held_chance`."""
-    return held_chance(table, secret, rules, Character.THIEF)
+    return chance_held(table, secret, rules, rivals(table, rules), Character.THIEF)

@@ -39,7 +39,7 @@ def same_colour(table: Table, secret: Secret, rules: Rules, district: District) 
 def new_colour(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
     """Building it would raise your `colours`."""
     player, colour = me(table), rules.colour[district]
-    is_haunted = has_power(player, rules, Power.HAUNTED_CITY)
+    is_haunted = has_power(player, Power.HAUNTED_CITY)
     adds_haunting = (rules.power[district] == Power.HAUNTED_CITY) & (not is_haunted)
     frees_haunting = (colour == Colour.PURPLE) & is_haunted & (player.of_colour[colour] == 1)
     is_new = (player.of_colour[colour] == 0) | adds_haunting | frees_haunting

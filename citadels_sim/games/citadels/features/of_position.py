@@ -99,13 +99,13 @@ def has_crown(table: Table, secret: Secret, rules: Rules) -> bool:
 @feature
 def has_library(table: Table, secret: Secret, rules: Rules) -> bool:
     """Your city has a Library."""
-    return has_power(me(table), rules, Power.LIBRARY)
+    return has_power(me(table), Power.LIBRARY)
 
 
 @feature
 def has_observatory(table: Table, secret: Secret, rules: Rules) -> bool:
     """Your city has an Observatory."""
-    return has_power(me(table), rules, Power.OBSERVATORY)
+    return has_power(me(table), Power.OBSERVATORY)
 
 
 # Your hand

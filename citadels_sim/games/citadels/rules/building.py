@@ -1,6 +1,6 @@
 """Building a district from the hand."""
 
-from citadels_sim.engine.bits import Mask, bit
+from citadels_sim.engine.bits import Mask, bit, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.games.citadels.narration import Event
@@ -9,7 +9,7 @@ from citadels_sim.games.citadels.rules.city import add_to_city, allowed_in, inco
 from citadels_sim.games.citadels.rules.deck import remove_from_hand
 from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
 from citadels_sim.games.citadels.state import Secret, State, Table
-from citadels_sim.games.citadels.words import District, Next
+from citadels_sim.games.citadels.words import District, Move, Next
 
 
 @kernel
@@ -27,6 +27,7 @@ def build(state: State, rules: Rules, district: District) -> int:
     remove_from_hand(state, turn.seat, district)
     add_to_city(table, rules, turn.seat, district)
     turn.builds_left -= 1
+    turn.unused |= only_if(turn.builds_left > 0, bit(Move.BUILD))
     turn.built |= bit(district)
     turn.fresh_income += income_of(player, rules, table.called) - income_before
     note(state, Event.BUILD, (turn.seat, district, rules.cost[district]))

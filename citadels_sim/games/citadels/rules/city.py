@@ -1,19 +1,19 @@
 """What a city is worth, what it earns, and what may be built in it."""
 
-from citadels_sim.engine.bits import Mask, bit, count, only_if
+from citadels_sim.engine.bits import Mask, bit, count, has, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
 from citadels_sim.engine.memory import select
 from citadels_sim.games.citadels.options import MAX_COST, Duplicates, Rules
 from citadels_sim.games.citadels.rules.deck import add, remove
 from citadels_sim.games.citadels.state import Pile, Player, Table
-from citadels_sim.games.citadels.words import COLOURS, NO_COLOUR, Colour, District, Power
+from citadels_sim.games.citadels.words import COLOURS, Colour, District, Power
 
 
 @kernel
-def has_power(player: Player, rules: Rules, power: int) -> bool:
+def has_power(player: Player, power: int) -> bool:
     """Two copies of a power do not stack."""
-    return player.city.kinds & rules.with_power[power] != 0
+    return has(player.powers, power)
 
 
 @kernel
@@ -23,10 +23,7 @@ def is_complete(player: Player, rules: Rules) -> bool:
 
 @kernel
 def income_of(player: Player, rules: Rules, character: int) -> int:
-    colour = rules.income_colour[character]
-    return player.of_colour[colour] + (
-        (colour != NO_COLOUR) & has_power(player, rules, Power.SCHOOL_OF_MAGIC)
-    )
+    return player.income[rules.income_colour[character]]
 
 
 @kernel
@@ -43,7 +40,7 @@ def payable_with(rules: Rules, gold: int) -> Mask:
 @kernel
 def colours_shown(player: Player, rules: Rules, may_haunt: bool) -> int:
     """A Haunted City that takes a missing colour is no longer purple, so it helps only beside another purple."""
-    can_spare_it = has_power(player, rules, Power.HAUNTED_CITY) & (player.of_colour[Colour.PURPLE] > 1)
+    can_spare_it = has_power(player, Power.HAUNTED_CITY) & (player.of_colour[Colour.PURPLE] > 1)
     return min(COLOURS, count(player.colours) + (may_haunt & can_spare_it))
 
 
@@ -60,13 +57,11 @@ def update_score(table: Table, rules: Rules, seat: Seat, may_haunt: bool) -> Non
 
 @kernel
 def add_to_city(table: Table, rules: Rules, seat: Seat, district: District) -> None:
-    player, colour = table.players[seat], rules.colour[district]
-    if rules.power[district] == Power.HAUNTED_CITY and not has_power(player, rules, Power.HAUNTED_CITY):
+    player = table.players[seat]
+    if rules.power[district] == Power.HAUNTED_CITY and not has_power(player, Power.HAUNTED_CITY):
         player.haunted_since = table.round_number
     add(player.city, district)
-    player.value += rules.value[district]
-    player.of_colour[colour] += 1
-    player.colours |= bit(colour)
+    _take_stock(player, rules, district, 1)
     if is_complete(player, rules) and table.first_finisher == NOBODY:
         table.first_finisher = seat
     update_score(table, rules, seat, True)
@@ -74,9 +69,21 @@ def add_to_city(table: Table, rules: Rules, seat: Seat, district: District) -> N
 
 @kernel
 def remove_from_city(table: Table, rules: Rules, seat: Seat, district: District) -> None:
-    player, colour = table.players[seat], rules.colour[district]
-    remove(player.city, district)
-    player.value -= rules.value[district]
-    player.of_colour[colour] -= 1
-    player.colours &= ~only_if(player.of_colour[colour] == 0, bit(colour))
+    remove(table.players[seat].city, district)
+    _take_stock(table.players[seat], rules, district, -1)
     update_score(table, rules, seat, True)
+
+
+@kernel
+def _take_stock(player: Player, rules: Rules, district: District, change: int) -> None:
+    """Bring up to date what follows from the city, after one district came or went."""
+    colour, power = rules.colour[district], rules.power[district]
+    player.value += change * rules.value[district]
+    player.of_colour[colour] += change
+    player.income[colour] += change
+    player.colours = player.colours & ~bit(colour) | only_if(player.of_colour[colour] > 0, bit(colour))
+    if power != Power.NONE:
+        stands = player.city.kinds & rules.with_power[power] != 0
+        player.powers = player.powers & ~bit(power) | only_if(stands, bit(power))
+        for taxed in range(COLOURS):
+            player.income[taxed] = player.of_colour[taxed] + has_power(player, Power.SCHOOL_OF_MAGIC)

@@ -1,6 +1,6 @@
 """Every turn gathers once: gold, or cards."""
 
-from citadels_sim.engine.bits import bit, has
+from citadels_sim.engine.bits import bit, mask_of, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import ask
@@ -10,7 +10,9 @@ from citadels_sim.games.citadels.rules.characters import take_bonus
 from citadels_sim.games.citadels.rules.city import has_power
 from citadels_sim.games.citadels.rules.deck import add_to_hand, put_under, take_top
 from citadels_sim.games.citadels.state import Secret, State
-from citadels_sim.games.citadels.words import Decision, District, Move, Next, Power
+from citadels_sim.games.citadels.words import Character, Decision, District, Move, Next, Power
+
+GATHERING = mask_of([Move.GOLD, Move.CARDS])
 
 
 @kernel
@@ -25,8 +27,8 @@ def gather_gold(state: State, rules: Rules) -> int:
 def gather_cards(state: State, rules: Rules) -> int:
     table, turn = state.table, state.table.turn
     player, secret = table.players[turn.seat], state.secrets[turn.seat]
-    secret.drawn_count = min(table.deck_size, 3 if has_power(player, rules, Power.OBSERVATORY) else 2)
-    turn.keeps_left = 2 if has_power(player, rules, Power.LIBRARY) else 1
+    secret.drawn_count = min(table.deck_size, 3 if has_power(player, Power.OBSERVATORY) else 2)
+    turn.keeps_left = 2 if has_power(player, Power.LIBRARY) else 1
     for place in range(secret.drawn_count):
         secret.drawn[place] = take_top(state)
         note(state, Event.LOOK, (turn.seat, secret.drawn[place]))
@@ -77,8 +79,13 @@ def _settle_drawn(state: State, rules: Rules) -> int:
 @kernel
 def _finish_gathering(state: State, rules: Rules) -> int:
     turn = state.table.turn
+    is_alive = state.table.called != state.table.killed
     turn.has_gathered = True
-    if rules.ability_timing == AbilityTiming.FIXED and has(turn.unused, Move.BONUS):
-        turn.unused &= ~bit(Move.BONUS)
-        take_bonus(state, rules)
+    turn.unused = turn.unused & ~GATHERING | bit(Move.END) | only_if(turn.builds_left > 0, bit(Move.BUILD))
+    if rules.ability_timing == AbilityTiming.FIXED and is_alive:
+        character = state.table.called
+        if character == Character.MERCHANT or character == Character.ARCHITECT:
+            take_bonus(state, rules)
+        elif character == Character.WARLORD:  # destroying ends the turn, so gathering had to come first
+            turn.unused |= bit(Move.DESTROY)
     return Next.MOVE

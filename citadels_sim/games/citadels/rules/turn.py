@@ -5,7 +5,7 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
 from citadels_sim.games.citadels.narration import Event
-from citadels_sim.games.citadels.options import AbilityTiming, Rules
+from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.building import buildable
 from citadels_sim.games.citadels.rules.characters import (
     ask_assassin,
@@ -16,17 +16,14 @@ from citadels_sim.games.citadels.rules.characters import (
     take_bonus,
     take_income,
 )
-from citadels_sim.games.citadels.rules.city import has_power
-from citadels_sim.games.citadels.rules.gathering import gather_cards, gather_gold
+from citadels_sim.games.citadels.rules.gathering import GATHERING, gather_cards, gather_gold
 from citadels_sim.games.citadels.rules.powers import use_smithy
-from citadels_sim.games.citadels.rules.warlord import open_cities
+from citadels_sim.games.citadels.rules.warlord import can_destroy, open_cities
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import Decision, Move, Next, Power
 
-_GATHERING = mask_of([Move.GOLD, Move.CARDS])
-_POWERS = mask_of([Move.LABORATORY, Move.SMITHY])
 _MAGIC = mask_of([Move.SWAP, Move.REDRAW])
-_UNCONDITIONAL = mask_of([Move.KILL, Move.ROB, Move.SWAP])
+_USABLE_POWERS = mask_of([Power.LABORATORY, Power.SMITHY])
 
 
 @kernel
@@ -35,8 +32,9 @@ def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
     is_alive = table.called != table.killed
     turn.seat = seat
     turn.has_gathered = False
-    turn.unused = only_if(is_alive, rules.abilities[table.called] | _POWERS)
-    turn.builds_left = rules.build_limit[table.called] if is_alive else 0
+    turn.unused = GATHERING | only_if(is_alive, rules.abilities[table.called])
+    turn.unused_powers = only_if(is_alive, _USABLE_POWERS)
+    turn.builds_left = only_if(is_alive, rules.build_limit[table.called])
     turn.built = turn.fresh_income = turn.redrawn = 0
     return Next.MOVE
 
@@ -45,26 +43,17 @@ def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
 def _legal_moves(state: State, rules: Rules) -> Mask:
     table, turn = state.table, state.table.turn
     player = table.players[turn.seat]
-    has_cards, any_time = player.hand_size > 0, rules.ability_timing == AbilityTiming.ANY_TIME
-    possible = (
-        _UNCONDITIONAL
-        | only_if(any_time, bit(Move.BONUS))
-        | only_if(income_due(table, rules) > 0, bit(Move.INCOME))
-        | only_if(has_cards, bit(Move.REDRAW))
-        | only_if(has_cards & has_power(player, rules, Power.LABORATORY), bit(Move.LABORATORY))
-        | only_if(
-            (player.gold >= rules.smithy_price) & has_power(player, rules, Power.SMITHY), bit(Move.SMITHY)
-        )
-    )
-    # Where destroying ends the turn, the gathering that every turn needs must come first.
-    if has(turn.unused, Move.DESTROY) and (any_time or turn.has_gathered):
-        possible |= only_if(open_cities(table, rules) != 0, bit(Move.DESTROY))
-    can_build = (turn.builds_left > 0) & (buildable(table, state.secrets[turn.seat], rules) != 0)
-    return (
-        (possible & turn.unused)
-        | only_if(not turn.has_gathered, _GATHERING)
-        | only_if(turn.has_gathered, bit(Move.END) | only_if(can_build, bit(Move.BUILD)))
-    )
+    moves = turn.unused
+    moves &= ~only_if(income_due(table, rules) == 0, bit(Move.INCOME))
+    moves &= ~only_if(player.hand_size == 0, bit(Move.REDRAW))
+    moves &= ~only_if(buildable(table, state.secrets[turn.seat], rules) == 0, bit(Move.BUILD))
+    if has(moves, Move.DESTROY) and not can_destroy(table, rules):
+        moves &= ~bit(Move.DESTROY)
+    powers = player.powers & turn.unused_powers
+    if powers:
+        moves |= only_if(has(powers, Power.LABORATORY) and player.hand_size > 0, bit(Move.LABORATORY))
+        moves |= only_if(has(powers, Power.SMITHY) and player.gold >= rules.smithy_price, bit(Move.SMITHY))
+    return moves
 
 
 @kernel

@@ -23,9 +23,9 @@ def is_protected(table: Table, owner: Seat) -> bool:
 @kernel
 def walled_in(player: Player, rules: Rules) -> Mask:
     """The districts that a Great Wall makes dearer: all but itself, unless there is a second."""
-    walls = player.city.kinds & rules.with_power[Power.GREAT_WALL]
-    if walls == 0:
+    if not has_power(player, Power.GREAT_WALL):
         return 0
+    walls = player.city.kinds & rules.with_power[Power.GREAT_WALL]
     stands_alone = count(walls) == 1 and player.city.copies[lowest(walls)] == 1
     return player.city.kinds & ~only_if(stands_alone, walls)
 
@@ -53,6 +53,14 @@ def open_cities(table: Table, rules: Rules) -> Mask:
     for owner in range(rules.seats):
         seats |= only_if(destroyable(table, rules, owner, gold) != 0, bit(owner))
     return seats
+
+
+@kernel
+def can_destroy(table: Table, rules: Rules) -> bool:
+    for owner in range(rules.seats):
+        if destroyable(table, rules, owner, table.players[table.turn.seat].gold):
+            return True
+    return False
 
 
 @kernel
@@ -86,7 +94,7 @@ def _offer_rubble(state: State, rules: Rules, first_place: int) -> int:
     for place in range(first_place, rules.seats):
         seat = clockwise(rules, turn.seat, place)
         if (
-            has_power(table.players[seat], rules, Power.GRAVEYARD)
+            has_power(table.players[seat], Power.GRAVEYARD)
             and table.players[seat].gold >= GRAVEYARD_PRICE
         ):
             ask(state, seat, Decision.RESCUE, bit(turn.rubble) | bit(NO_CARD))
