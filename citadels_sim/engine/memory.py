@@ -1,10 +1,11 @@
-"""What kernels do with whole records and with addresses. `native.primitives` compiles each."""
+"""What kernels do with whole records, whole rows and addresses. `native.primitives` compiles each."""
 
 from typing import Any, TypeVar
 
 import numpy as np
 
-from citadels_sim.engine.records import Address, Record
+from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.records import Address, Record, Row
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
@@ -37,3 +38,13 @@ def copy(target: T, source: T) -> None:
 def select(condition: bool, if_true: T, if_false: T) -> T:
     """One of two numbers, with no branch for the processor to guess."""
     return if_true if condition else if_false
+
+
+def largest(row: Row[int], places: Mask) -> int:
+    """The largest of some items of a short row, none of which is negative. All are compared at once."""
+    raise TypeError("only a kernel can compare a whole row")
+
+
+def places_of(row: Row[int], value: int) -> Mask:
+    """Where a short row holds a value."""
+    raise TypeError("only a kernel can compare a whole row")

@@ -1,7 +1,7 @@
 """How a strategy is asked for a choice.
 
 For each kind of decision a strategy is a chain of links, such as a script's rules and then its parent's.
-A link's code, `advise(table, secret, rules, mind, link)`, returns the options that its first applicable
+A link's code, `advise(table, secret, rules, mind)`, returns the options that its first applicable
 rule likes equally well, or none. It leaves `chance` and ties to the code here, so the same compiled
 link gives both a choice and the exact probability of every choice. Past the last link, any option will do.
 """
@@ -70,7 +70,7 @@ def _next_advice(table: Any, secret: Any, rules: Any, mind: Mind) -> Mask:
     while mind.link:
         link = at(Link, mind.link)
         if link.advise:
-            options = call(link.advise, table, secret, rules, mind, link)
+            options = call(link.advise, table, secret, rules, mind)
         else:
             options = mind.allowed & link.named[0]
         if options:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from citadels_sim.engine import bits
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.kernels import generated_entry
-from citadels_sim.engine.memory import clear
+from citadels_sim.engine.memory import at, clear
 from citadels_sim.engine.mind import MAX_LISTED, MAX_RULES, MAX_SLOTS, Link, Mind
 from citadels_sim.engine.records import Address
 from citadels_sim.engine.rulesets import Ruleset
@@ -20,8 +20,8 @@ from citadels_sim.strategies import expressions
 from citadels_sim.strategies.expressions import Code
 from citadels_sim.strategies.scripts import Expression, Parameter, Rule
 
-_TOOLS = (bits.bit, bits.has, bits.lowest, bits.members, bits.only_if, clear)
-_HEAD = "def advise(table: Table, secret: Secret, rules: Rules, mind: Mind, link: Link) -> int:"
+_TOOLS = (bits.bit, bits.has, bits.lowest, bits.members, bits.only_if, at, clear)
+_HEAD = "def advise(table: Table, secret: Secret, rules: Rules, mind: Mind) -> int:"
 
 
 @dataclass
@@ -54,7 +54,7 @@ class LinkSource:
         for index, rule in enumerate(rules):
             self._store_names(index, rule)
             lines += self._rule_lines(index, rule)
-        self.source = "\n    ".join([_HEAD, *lines, "return 0"])
+        self.source = "\n    ".join([_HEAD, "link = at(Link, mind.link)", *lines, "return 0"])
 
     def compile(self, parent: Address) -> Link:
         self.record.parent = parent

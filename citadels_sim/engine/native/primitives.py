@@ -145,6 +145,34 @@ def _copy(context: Any, builder: Any, call: Any, target: Any, source: Any) -> No
     cgutils.raw_memcpy(builder, target, source, _I64(call.args[0].layout.itemsize), 1)
 
 
+def _row_and_number(row: Any, number: Any) -> Any:
+    return signature(_INT, row, _INT) if len(row.layout.shape) == 1 and row.item.kind == "i" else None
+
+
+def _load_lanes(builder: Any, row: Struct, pointer: Any) -> Any:
+    lanes = ir.VectorType(ir.IntType(8 * row.item.itemsize), row.layout.shape[0])
+    return builder.load(builder.bitcast(pointer, lanes.as_pointer()), align=row.item.itemsize)
+
+
+@_primitive(memory.largest, _row_and_number)
+def _largest(context: Any, builder: Any, call: Any, row: Any, places: Any) -> Any:
+    lanes = _load_lanes(builder, call.args[0], row)
+    length, item = lanes.type.count, lanes.type.element
+    chosen = builder.bitcast(builder.trunc(places, ir.IntType(length)), ir.VectorType(_YES.type, length))
+    name = f"llvm.vector.reduce.smax.v{length}i{item.width}"
+    reduce = cgutils.get_or_insert_function(builder.module, ir.FunctionType(item, [lanes.type]), name)
+    return builder.sext(builder.call(reduce, [builder.select(chosen, lanes, lanes.type(None))]), _I64)
+
+
+@_primitive(memory.places_of, _row_and_number)
+def _places_of(context: Any, builder: Any, call: Any, row: Any, value: Any) -> Any:
+    lanes = _load_lanes(builder, call.args[0], row)
+    values = lanes.type(None)
+    for lane in range(lanes.type.count):
+        values = builder.insert_element(values, builder.trunc(value, lanes.type.element), _I64(lane))
+    return builder.zext(builder.bitcast(builder.icmp_signed("==", lanes, values), ir.IntType(lanes.type.count)), _I64)
+
+
 def _call_signature(*arguments: Any) -> Any:
     return signature(_INT, *(argument if isinstance(argument, Struct) else _INT for argument in arguments))
 
@@ -153,7 +181,8 @@ def _call_signature(*arguments: Any) -> Any:
 def _call(context: Any, builder: Any, call: Any, address: Any, *arguments: Any) -> Any:
     convention, parameters = context.call_conv, call.args[1:]
     function = builder.inttoptr(address, convention.get_function_type(_INT, parameters).as_pointer())
-    status, result = convention.call_function(builder, function, _INT, parameters, arguments)
-    with cgutils.if_unlikely(builder, status.is_error):
-        convention.return_status_propagate(builder, status)
-    return result
+    result, exception = cgutils.alloca_once(builder, _I64), convention._get_excinfo_argument(builder.function)
+    status = builder.call(function, [result, exception, *arguments])
+    with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status, status.type(0))):
+        builder.ret(status)  # the callee has written its exception where our own caller looks for one
+    return builder.load(result)

@@ -9,7 +9,6 @@ from citadels_sim.engine.bits import Mask, count, has, members
 from citadels_sim.engine.features import Sheet
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import select
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.draft import SEVENTH_PICK
 from citadels_sim.games.citadels.rules.seats import clockwise, places_after
@@ -30,7 +29,7 @@ def taken_in(table: Table, secret: Secret, stretch: int) -> Mask:
 @kernel
 def seventh_took_face_down(table: Table, secret: Secret, rules: Rules) -> float:
     """The chance that the seventh player kept the first face-down card, as an earlier player sees it."""
-    shown = table.players[clockwise(rules, table.first_picker, SEVENTH_PICK)].revealed
+    shown = table.shown[clockwise(rules, table.first_picker, SEVENTH_PICK)]
     before, after = taken_in(table, secret, 0), taken_in(table, secret, 1)
     if shown & before or table.unanswered & after:
         return 1.0
@@ -46,7 +45,7 @@ def _hidden(table: Table, taken: Mask) -> Mask:
 
 @kernel
 def _weight(table: Table, seat: Seat, by_gold: bool) -> float:
-    return float(table.players[seat].gold) if by_gold else 1.0
+    return float(table.gold[seat]) if by_gold else 1.0
 
 
 @kernel
@@ -62,13 +61,15 @@ def _chance_in(table: Table, secret: Secret, rules: Rules, stretch: int, seats: 
         if theirs == SEVENTH_PICK:
             early = seventh_took_face_down(table, secret, rules)
             picks = early if stretch == 0 else 1 - early
-        hidden_picks += (picks - count(taken & table.players[seat].revealed)) * _weight(table, seat, by_gold)
+        hidden_picks += (picks - count(taken & table.shown[seat])) * _weight(table, seat, by_gold)
     is_on_offer = is_latest & (table.called == DRAFTING)  # and then one of them is about to be mine
     return hidden_picks / max(1, count(_hidden(table, taken)) - is_on_offer)
 
 
 @kernel
-def tabulate_chances(table: Table, secret: Secret, rules: Rules, seats: Mask, by_gold: bool, sheet: Sheet) -> None:
+def tabulate_chances(
+    table: Table, secret: Secret, rules: Rules, seats: Mask, by_gold: bool, sheet: Sheet
+) -> None:
     """For each character, the chance that one of some rivals holds it, or that times the holder's gold."""
     for character in range(CHARACTERS):
         sheet.of[character] = 0.0
@@ -77,9 +78,8 @@ def tabulate_chances(table: Table, secret: Secret, rules: Rules, seats: Mask, by
             sheet.of[character] = _weight(table, table.shown_by[character], by_gold)
     for stretch in range(secret.picks_begun + 1):
         chance = _chance_in(table, secret, rules, stretch, seats, by_gold)
-        hidden = _hidden(table, taken_in(table, secret, stretch))
-        for character in range(CHARACTERS):
-            sheet.of[character] += select(has(hidden, character), chance, 0.0)
+        for character in members(_hidden(table, taken_in(table, secret, stretch))):
+            sheet.of[character] = chance
 
 
 @kernel

@@ -17,6 +17,7 @@ from citadels_sim.games.citadels.words import (
 )
 
 MAX_CARDS = 500
+DECK_RING = 512  # places for the deck, which moves round them; a power of two
 MAX_COST = 30  # of a district, and its greatest value
 MAX_DRAFT_STEPS = 8
 STRETCHES = 3  # of a draft: before a seat's first pick, up to its second, and after that
@@ -96,7 +97,7 @@ class Rules(BaseRules):
 
     # From the card list. The rows by district have a place for NO_CARD, which holds zeros.
     deck_size: Int16
-    deck: Row[Int8] = row(MAX_CARDS)
+    deck: Row[Int8] = row(DECK_RING)
     cost: Row[Int8] = row(MAX_KINDS + 1)
     value: Row[Int8] = row(MAX_KINDS + 1)
     colour: Row[Int8] = row(MAX_KINDS + 1)

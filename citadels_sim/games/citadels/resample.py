@@ -31,7 +31,7 @@ def _deal_unseen_cards(out: State, rules: Rules, stream: Stream) -> None:
     seen = out.secrets[clockwise(rules, table.seat, 1)].hand  # borrowed while it is still empty
     copy(seen, secret.hand)
     for seat in range(rules.seats):
-        city = table.players[seat].city
+        city = table.cities[seat].cards
         for district in members(city.kinds):
             seen.copies[district] += city.copies[district]
     for place in range(secret.drawn_count):
@@ -49,7 +49,7 @@ def _deal_unseen_cards(out: State, rules: Rules, stream: Stream) -> None:
     shuffle(stream, out.deck, unseen)
     for seat in range(rules.seats):
         if seat != table.seat:
-            for _ in range(table.players[seat].hand_size):
+            for _ in range(table.hand_size[seat]):
                 add(out.secrets[seat].hand, out.deck[out.deck_top])
                 out.deck_top += 1
 
@@ -79,7 +79,7 @@ def _share_out(out: State, rules: Rules, stream: Stream, stretch: int, is_sevent
         picks = rules.picks_in[mine][stretch][theirs]
         if theirs == SEVENTH_PICK and mine != SEVENTH_PICK:
             picks = int(is_seventh_early == (stretch == 0))
-        for _ in range(picks - count(taken & table.players[seat].revealed)):
+        for _ in range(picks - count(taken & table.shown[seat])):
             character = draw_member(stream, hidden)
             hidden &= ~bit(character)
             out.holder[character] = seat

@@ -4,9 +4,9 @@ from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.luck import Key, Stream
 from citadels_sim.engine.machine import MAX_SEATS, BaseSecret, BaseState, BaseTable
 from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
+from citadels_sim.games.citadels.options import DECK_RING
 from citadels_sim.games.citadels.words import CHARACTERS, COLOURS, MAX_KINDS
 
-DECK_RING = 512  # a power of two, with room for MAX_CARDS
 DRAFTING = -1  # in place of the character that has been called
 MOST_DRAWN = 3
 
@@ -15,35 +15,31 @@ class Pile(Record):
     """Cards in no order."""
 
     kinds: Mask
-    cards: Int16
     copies: Row[Int8] = row(MAX_KINDS + 1)
 
 
-class Player(Record):
-    gold: Int32
-    hand_size: Int16
-    revealed: Int16  # the characters shown this round
+class City(Record):
+    cards: Pile
     haunted_since: Int16  # the round in which the Haunted City was built
-    value: Int16  # these five follow from the city
+    value: Int16  # the rest follows from the cards
     powers: Int16
     colours: Int8
     of_colour: Row[Int8] = row(COLOURS + 1)
-    income: Row[Int8] = row(COLOURS + 1)  # for a character who taxes each colour
-    city: Pile
+    barred: Mask  # the duplicates that may not be built
 
 
 class Turn(Record):
     seat: Int8
     has_gathered: bool
     builds_left: Int8
-    fresh_income: Int8  # how much of the character's income comes from districts built this turn
+    fresh_income: Int8  # under `early_income`, what the districts built this turn would add
     keeps_left: Int8
     victim: Int8  # the seat that the Warlord attacks
     rubble: Int8  # the district that he destroyed
     redrawn: Int16  # cards that the Magician has put under the deck
     unused_powers: Int16
     unused: Mask  # the moves that are left, whether or not they are possible now
-    built: Mask
+    built: Mask  # under `early_income`, those districts
 
 
 class Table(BaseTable):
@@ -61,7 +57,14 @@ class Table(BaseTable):
     unanswered: Int16  # characters known to be face down, because nobody answered the call
     shown_by: Row[Int8] = row(CHARACTERS)  # the seat that has revealed each
     turn: Turn
-    players: Row[Player] = row(MAX_SEATS)
+
+    # By seat.
+    gold: Row[Int32] = row(MAX_SEATS)
+    hand_size: Row[Int16] = row(MAX_SEATS)
+    districts: Row[Int16] = row(MAX_SEATS)
+    shown: Row[Int16] = row(MAX_SEATS)  # the characters revealed this round
+    income: Row[Row[Int16]] = row(COLOURS + 1, MAX_SEATS)  # for a character who taxes each colour
+    cities: Row[City] = row(MAX_SEATS)
 
 
 class Secret(BaseSecret):

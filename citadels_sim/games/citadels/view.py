@@ -17,13 +17,12 @@ def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies)
         return [districts[district] for district in members(pile.kinds) for _ in range(copies[district])]
 
     def player(seat: int) -> dict[str, Any]:
-        shown = table.players[seat]
         return {
-            "gold": int(shown.gold),
-            "hand_size": int(shown.hand_size),
-            "city": cards(shown.city),
+            "gold": int(table.gold[seat]),
+            "hand_size": int(table.hand_size[seat]),
+            "city": cards(table.cities[seat].cards),
             "score": int(table.scores[seat]),
-            "revealed": characters.listed(shown.revealed),
+            "revealed": characters.listed(table.shown[seat]),
         }
 
     return {

@@ -4,19 +4,20 @@ from citadels_sim.engine.bits import Mask, below, bit, highest, members, only_if
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.memory import largest, places_of
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import allowed_in
 from citadels_sim.games.citadels.rules.scoring import top_scorers
 from citadels_sim.games.citadels.rules.warlord import destroy_price, destroyable
-from citadels_sim.games.citadels.state import Player, Secret, Table
+from citadels_sim.games.citadels.state import City, Secret, Table
 
 FEATURES = Features()
 OUT_OF_REACH = 99
 
 
 @kernel
-def me(table: Table) -> Player:
-    return table.players[table.seat]
+def my_city(table: Table) -> City:
+    return table.cities[table.seat]
 
 
 @kernel
@@ -31,13 +32,19 @@ def leading_rivals(table: Table, rules: Rules) -> Mask:
 
 
 @kernel
-def districts_to_go(player: Player, rules: Rules) -> int:
-    return max(0, rules.districts_to_finish - player.city.cards)
+def nearest_rivals(table: Table, rules: Rules) -> Mask:
+    """Those with the most districts."""
+    return rivals(table, rules) & places_of(table.districts, largest(table.districts, rivals(table, rules)))
+
+
+@kernel
+def districts_to_go(table: Table, rules: Rules, seat: Seat) -> int:
+    return max(0, rules.districts_to_finish - table.districts[seat])
 
 
 @kernel
 def playable_kinds(table: Table, secret: Secret, rules: Rules) -> Mask:
-    return allowed_in(me(table), rules, secret.hand)
+    return allowed_in(my_city(table), secret.hand)
 
 
 @kernel
@@ -50,6 +57,6 @@ def dearest_of(rules: Rules, districts: Mask) -> int:
 def least_price(table: Table, rules: Rules, seat: Seat) -> int:
     """Of the districts that a Warlord with the deciding seat's gold could destroy in one city."""
     least = OUT_OF_REACH
-    for district in members(destroyable(table, rules, seat, me(table).gold)):
-        least = min(least, destroy_price(table.players[seat], rules, district))
+    for district in members(destroyable(table, rules, seat, table.gold[table.seat])):
+        least = min(least, destroy_price(table.cities[seat], rules, district))
     return least

@@ -1,11 +1,11 @@
 """Features of a character, with the draft's deductions."""
 
-from citadels_sim.engine.bits import Mask, bit, count, has, members, only_if
+from citadels_sim.engine.bits import Mask, count, has
 from citadels_sim.engine.features import Sheet
 from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.memory import largest
 from citadels_sim.games.citadels.deductions import chance_held, tabulate_chances
-from citadels_sim.games.citadels.features.common import FEATURES, districts_to_go, leading_rivals, me, rivals
-from citadels_sim.games.citadels.features.of_position import rival_to_go
+from citadels_sim.games.citadels.features.common import FEATURES, leading_rivals, nearest_rivals, rivals
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import income_of
 from citadels_sim.games.citadels.state import Secret, Table
@@ -30,16 +30,13 @@ def rank(table: Table, secret: Secret, rules: Rules, character: int) -> int:
 @feature
 def earns(table: Table, secret: Secret, rules: Rules, character: int) -> int:
     """The income that it would bring you."""
-    return income_of(me(table), rules, character)
+    return income_of(table, rules, table.seat, character)
 
 
 @feature
 def rival_earns(table: Table, secret: Secret, rules: Rules, character: int) -> int:
     """The most income that it would bring any rival."""
-    most = 0
-    for seat in range(rules.seats):
-        most = max(most, only_if(seat != table.seat, income_of(table.players[seat], rules, character)))
-    return most
+    return largest(table.income[rules.income_colour[character]], rivals(table, rules))
 
 
 @feature
@@ -64,10 +61,7 @@ def leader_chance(table: Table, secret: Secret, rules: Rules, sheet: Sheet) -> N
 @feature
 def finisher_chance(table: Table, secret: Secret, rules: Rules, sheet: Sheet) -> None:
     """The same chance, for the rival nearest to finishing. Averaged over rivals who tie."""
-    to_go, nearest = rival_to_go(table, secret, rules), 0
-    for seat in members(rivals(table, rules)):
-        nearest |= only_if(districts_to_go(table.players[seat], rules) == to_go, bit(seat))
-    _tabulate_average(table, secret, rules, nearest, sheet)
+    _tabulate_average(table, secret, rules, nearest_rivals(table, rules), sheet)
 
 
 @feature

@@ -1,7 +1,7 @@
 """Features of a district. All are 0 for the option `none`."""
 
 from citadels_sim.engine.bits import has, only_if
-from citadels_sim.games.citadels.features.common import FEATURES, me
+from citadels_sim.games.citadels.features.common import FEATURES, my_city
 from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power
 from citadels_sim.games.citadels.rules.warlord import destroy_price
@@ -32,18 +32,18 @@ def has_a_power(table: Table, secret: Secret, rules: Rules, district: District) 
 @feature
 def same_colour(table: Table, secret: Secret, rules: Rules, district: District) -> int:
     """Districts of its colour in your city."""
-    return me(table).of_colour[rules.colour[district]]
+    return my_city(table).of_colour[rules.colour[district]]
 
 
 @feature
 def new_colour(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
     """Building it would raise your `colours`."""
-    player, colour = me(table), rules.colour[district]
-    is_haunted = has_power(player, Power.HAUNTED_CITY)
+    city, colour = my_city(table), rules.colour[district]
+    is_haunted = has_power(city, Power.HAUNTED_CITY)
     adds_haunting = (rules.power[district] == Power.HAUNTED_CITY) & (not is_haunted)
-    frees_haunting = (colour == Colour.PURPLE) & is_haunted & (player.of_colour[colour] == 1)
-    is_new = (player.of_colour[colour] == 0) | adds_haunting | frees_haunting
-    return is_new & (district != NO_CARD) & (colours_shown(player, rules, True) < COLOURS)
+    frees_haunting = (colour == Colour.PURPLE) & is_haunted & (city.of_colour[colour] == 1)
+    is_new = (city.of_colour[colour] == 0) | adds_haunting | frees_haunting
+    return is_new & (district != NO_CARD) & (colours_shown(city, True) < COLOURS)
 
 
 @feature
@@ -54,7 +54,7 @@ def dead(table: Table, secret: Secret, rules: Rules, district: District) -> bool
         | (table.decision == Decision.REDRAW)
         | (table.decision == Decision.LABORATORY)
     )
-    is_twin = has(me(table).city.kinds, district) | (secret.hand.copies[district] > is_from_hand)
+    is_twin = has(my_city(table).cards.kinds, district) | (secret.hand.copies[district] > is_from_hand)
     return is_twin & (rules.duplicates == Duplicates.FORBIDDEN)
 
 
@@ -62,7 +62,7 @@ def dead(table: Table, secret: Secret, rules: Rules, district: District) -> bool
 def price(table: Table, secret: Secret, rules: Rules, district: District) -> int:
     """In `destroy`, what the Warlord pays for it. Otherwise 0."""
     return only_if(
-        table.decision == Decision.DESTROY, destroy_price(table.players[table.turn.victim], rules, district)
+        table.decision == Decision.DESTROY, destroy_price(table.cities[table.turn.victim], rules, district)
     )
 
 
@@ -70,5 +70,5 @@ def price(table: Table, secret: Secret, rules: Rules, district: District) -> int
 def last_of_colour(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
     """In `destroy`, it is its owner's only district of its colour."""
     return (table.decision == Decision.DESTROY) & (
-        table.players[table.turn.victim].of_colour[rules.colour[district]] == 1
+        table.cities[table.turn.victim].of_colour[rules.colour[district]] == 1
     )

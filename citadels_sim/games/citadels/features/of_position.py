@@ -1,8 +1,8 @@
 """Features of the position, for any decision."""
 
-from citadels_sim.engine.bits import count, has, lowest, members, only_if
+from citadels_sim.engine.bits import count, has, members, only_if
 from citadels_sim.engine.machine import NOBODY
-from citadels_sim.engine.memory import select
+from citadels_sim.engine.memory import largest, select
 from citadels_sim.games.citadels.features.common import (
     FEATURES,
     OUT_OF_REACH,
@@ -10,7 +10,8 @@ from citadels_sim.games.citadels.features.common import (
     districts_to_go,
     leading_rivals,
     least_price,
-    me,
+    my_city,
+    nearest_rivals,
     playable_kinds,
     rivals,
 )
@@ -63,7 +64,7 @@ def draft_place(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def gold(table: Table, secret: Secret, rules: Rules) -> int:
     """Your gold."""
-    return me(table).gold
+    return table.gold[table.seat]
 
 
 @feature
@@ -75,19 +76,19 @@ def score(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def districts(table: Table, secret: Secret, rules: Rules) -> int:
     """Districts in your city."""
-    return me(table).city.cards
+    return table.districts[table.seat]
 
 
 @feature
 def to_go(table: Table, secret: Secret, rules: Rules) -> int:
     """Districts that your city lacks to be complete."""
-    return districts_to_go(me(table), rules)
+    return districts_to_go(table, rules, table.seat)
 
 
 @feature
 def colours(table: Table, secret: Secret, rules: Rules) -> int:
     """Colours in your city, with a Haunted City at its best."""
-    return colours_shown(me(table), rules, True)
+    return colours_shown(my_city(table), True)
 
 
 @feature
@@ -99,13 +100,13 @@ def has_crown(table: Table, secret: Secret, rules: Rules) -> bool:
 @feature
 def has_library(table: Table, secret: Secret, rules: Rules) -> bool:
     """Your city has a Library."""
-    return has_power(me(table), Power.LIBRARY)
+    return has_power(my_city(table), Power.LIBRARY)
 
 
 @feature
 def has_observatory(table: Table, secret: Secret, rules: Rules) -> bool:
     """Your city has an Observatory."""
-    return has_power(me(table), Power.OBSERVATORY)
+    return has_power(my_city(table), Power.OBSERVATORY)
 
 
 # Your hand
@@ -114,21 +115,21 @@ def has_observatory(table: Table, secret: Secret, rules: Rules) -> bool:
 @feature
 def hand_size(table: Table, secret: Secret, rules: Rules) -> int:
     """Cards in your hand."""
-    return secret.hand.cards
+    return table.hand_size[table.seat]
 
 
 @feature
 def playable(table: Table, secret: Secret, rules: Rules) -> int:
     """Cards in your hand that you could build, given the gold. Forbidden duplicates do not count."""
     return select(
-        rules.duplicates == Duplicates.ALLOWED, secret.hand.cards, count(playable_kinds(table, secret, rules))
+        rules.duplicates == Duplicates.ALLOWED, table.hand_size[table.seat], count(playable_kinds(table, secret, rules))
     )
 
 
 @feature
 def dead_cards(table: Table, secret: Secret, rules: Rules) -> int:
     """Cards in your hand that are not `playable`."""
-    return secret.hand.cards - playable(table, secret, rules)
+    return table.hand_size[table.seat] - playable(table, secret, rules)
 
 
 @feature
@@ -147,13 +148,13 @@ def cheapest(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def dearest_affordable(table: Table, secret: Secret, rules: Rules) -> int:
     """The cost of the dearest playable card that your gold covers, or 0."""
-    return dearest_of(rules, playable_kinds(table, secret, rules) & payable_with(rules, me(table).gold))
+    return dearest_of(rules, playable_kinds(table, secret, rules) & payable_with(rules, table.gold[table.seat]))
 
 
 @feature
 def builds_in_reach(table: Table, secret: Secret, rules: Rules) -> int:
     """How many kinds of playable card you could pay for together, cheapest first, after gathering gold."""
-    purse, builds = me(table).gold + rules.gather_gold, 0
+    purse, builds = table.gold[table.seat] + rules.gather_gold, 0
     for district in members(playable_kinds(table, secret, rules)):
         purse -= rules.cost[district]
         builds += purse >= 0
@@ -198,7 +199,7 @@ def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
     cost = dearest_of(rules, kinds)
     dearest_kinds = kinds & ~only_if(cost > 0, payable_with(rules, max(cost - 1, 0)))
     earners = rules.of_colour[rules.income_colour[table.called]] | rules.with_power[Power.SCHOOL_OF_MAGIC]
-    return (cost <= me(table).gold) & (dearest_kinds & earners != 0)
+    return (cost <= table.gold[table.seat]) & (dearest_kinds & earners != 0)
 
 
 @feature
@@ -225,34 +226,25 @@ def free_hit(table: Table, secret: Secret, rules: Rules) -> bool:
 @feature
 def lead(table: Table, secret: Secret, rules: Rules) -> int:
     """Your score less the best rival's."""
-    return table.scores[table.seat] - table.scores[lowest(leading_rivals(table, rules))]
+    return table.scores[table.seat] - largest(table.scores, rivals(table, rules))
 
 
 @feature
 def rival_to_go(table: Table, secret: Secret, rules: Rules) -> int:
     """Districts that the rival nearest to finishing lacks."""
-    most = 0
-    for seat in range(rules.seats):
-        most = max(most, only_if(seat != table.seat, table.players[seat].city.cards))
-    return max(0, rules.districts_to_finish - most)
+    return max(0, rules.districts_to_finish - largest(table.districts, rivals(table, rules)))
 
 
 @feature
 def rival_gold(table: Table, secret: Secret, rules: Rules) -> int:
     """The richest rival's gold."""
-    most = 0
-    for seat in range(rules.seats):
-        most = max(most, only_if(seat != table.seat, table.players[seat].gold))
-    return most
+    return largest(table.gold, rivals(table, rules))
 
 
 @feature
 def rival_hand(table: Table, secret: Secret, rules: Rules) -> int:
     """Cards in the largest rival hand."""
-    most = 0
-    for seat in range(rules.seats):
-        most = max(most, only_if(seat != table.seat, table.players[seat].hand_size))
-    return most
+    return largest(table.hand_size, rivals(table, rules))
 
 
 @feature
@@ -260,17 +252,15 @@ def architect_threat(table: Table, secret: Secret, rules: Rules) -> bool:
     """A rival might finish as the Architect: few enough districts to go, a card in hand and 4 gold."""
     found = False
     for seat in members(rivals(table, rules)):
-        rival = table.players[seat]
-        is_near = districts_to_go(rival, rules) <= rules.build_limit[Character.ARCHITECT]
-        found |= is_near & (rival.hand_size > 0) & (rival.gold >= 4)
+        is_near = districts_to_go(table, rules, seat) <= rules.build_limit[Character.ARCHITECT]
+        found |= is_near & (table.hand_size[seat] > 0) & (table.gold[seat] >= 4)
     return found
 
 
 @feature
 def finisher_picks_later(table: Table, secret: Secret, rules: Rules) -> bool:
     """A rival who is nearest to finishing picks after you this round."""
-    nearest, mine, found = rival_to_go(table, secret, rules), draft_place(table, secret, rules), False
-    for seat in members(rivals(table, rules)):
-        is_later = places_after(rules, table.first_picker, seat) > mine
-        found |= is_later & (districts_to_go(table.players[seat], rules) == nearest)
+    found = False
+    for seat in members(nearest_rivals(table, rules)):
+        found |= places_after(rules, table.first_picker, seat) > draft_place(table, secret, rules)
     return found

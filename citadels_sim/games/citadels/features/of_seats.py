@@ -17,13 +17,13 @@ def myself(table: Table, secret: Secret, rules: Rules, seat: Seat) -> bool:
 @feature
 def their_gold(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
     """Their gold."""
-    return table.players[seat].gold
+    return table.gold[seat]
 
 
 @feature
 def their_hand(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
     """Cards in their hand."""
-    return table.players[seat].hand_size
+    return table.hand_size[seat]
 
 
 @feature
@@ -35,7 +35,7 @@ def their_score(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
 @feature
 def their_to_go(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
     """Districts that their city lacks to be complete."""
-    return districts_to_go(table.players[seat], rules)
+    return districts_to_go(table, rules, seat)
 
 
 @feature

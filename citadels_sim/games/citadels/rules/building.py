@@ -1,6 +1,6 @@
 """Building a district from the hand."""
 
-from citadels_sim.engine.bits import Mask, bit, only_if
+from citadels_sim.engine.bits import Mask, bit, has, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.games.citadels.narration import Event
@@ -14,24 +14,24 @@ from citadels_sim.games.citadels.words import District, Move, Next
 
 @kernel
 def buildable(table: Table, secret: Secret, rules: Rules) -> Mask:
-    player = table.players[table.turn.seat]
-    return allowed_in(player, rules, secret.hand) & payable_with(rules, player.gold)
+    seat = table.turn.seat
+    return allowed_in(table.cities[seat], secret.hand) & payable_with(rules, table.gold[seat])
 
 
 @kernel
 def build(state: State, rules: Rules, district: District) -> int:
-    table, turn = state.table, state.table.turn
-    player = table.players[turn.seat]
-    income_before = income_of(player, rules, table.called)
-    player.gold -= rules.cost[district]
-    remove_from_hand(state, turn.seat, district)
-    add_to_city(table, rules, turn.seat, district)
+    table, turn, seat = state.table, state.table.turn, state.table.turn.seat
+    income_before = income_of(table, rules, seat, table.called)
+    table.gold[seat] -= rules.cost[district]
+    remove_from_hand(state, seat, district)
+    add_to_city(table, rules, seat, district)
     turn.builds_left -= 1
     turn.unused |= only_if(turn.builds_left > 0, bit(Move.BUILD))
-    turn.built |= bit(district)
-    turn.fresh_income += income_of(player, rules, table.called) - income_before
-    note(state, Event.BUILD, (turn.seat, district, rules.cost[district]))
-    if player.city.cards == rules.districts_to_finish:
-        note(state, Event.COMPLETE, (turn.seat,))
-    note_halfway_leader(state, rules, player)
+    if has(rules.early_income, table.called):
+        turn.built |= bit(district)
+        turn.fresh_income += income_of(table, rules, seat, table.called) - income_before
+    note(state, Event.BUILD, (seat, district, rules.cost[district]))
+    if table.districts[seat] == rules.districts_to_finish:
+        note(state, Event.COMPLETE, (seat,))
+    note_halfway_leader(state, rules, seat)
     return Next.MOVE

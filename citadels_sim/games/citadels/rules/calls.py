@@ -61,7 +61,7 @@ def _leave_unanswered(state: State, character: int) -> None:
 def _reveal(state: State, seat: Seat, character: int) -> None:
     state.table.shown_by[character] = seat
     state.table.revealed |= bit(character)
-    state.table.players[seat].revealed |= bit(character)
+    state.table.shown[seat] |= bit(character)
     note(state, Event.REVEAL, (seat, character))
 
 

@@ -1,10 +1,9 @@
 """The characters' abilities. The Warlord has a file of his own."""
 
-from citadels_sim.engine.bits import below, bit, has, members
+from citadels_sim.engine.bits import below, bit, members
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
-from citadels_sim.engine.memory import select
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules, ThiefTakes
 from citadels_sim.games.citadels.rules.city import income_of
@@ -17,6 +16,7 @@ from citadels_sim.games.citadels.words import (
     Character,
     Decision,
     District,
+    Move,
     Next,
 )
 
@@ -56,22 +56,23 @@ def rob(state: State, character: int) -> int:
 @kernel
 def steal(state: State, rules: Rules, victim: Seat) -> None:
     """When the robbed character is called."""
-    players, thief = state.table.players, state.table.shown_by[Character.THIEF]
+    purses, thief = state.table.gold, state.table.shown_by[Character.THIEF]
     if thief == victim:
         return
-    gold = players[victim].gold // 2 if rules.thief_takes == ThiefTakes.HALF else players[victim].gold
-    players[victim].gold -= gold
-    players[thief].gold += gold
+    gold = purses[victim] // 2 if rules.thief_takes == ThiefTakes.HALF else purses[victim]
+    purses[victim] -= gold
+    purses[thief] += gold
     state.tally.gold_stolen += gold
     note(state, Event.STEAL, (thief, victim, gold))
 
 
-# Magician
+# Magician, who either swaps or redraws
 
 
 @kernel
 def ask_swap(state: State, rules: Rules) -> None:
     seat = state.table.turn.seat
+    state.table.turn.unused &= ~bit(Move.REDRAW)
     ask(state, seat, Decision.SWAP, below(rules.seats) & ~bit(seat))
 
 
@@ -82,8 +83,8 @@ def swap_hands(state: State, other: Seat) -> int:
     for district in members(mine.kinds | theirs.kinds):
         mine.copies[district], theirs.copies[district] = theirs.copies[district], mine.copies[district]
     mine.kinds, theirs.kinds = theirs.kinds, mine.kinds
-    mine.cards, theirs.cards = theirs.cards, mine.cards
-    state.table.players[seat].hand_size, state.table.players[other].hand_size = mine.cards, theirs.cards
+    sizes = state.table.hand_size
+    sizes[seat], sizes[other] = sizes[other], sizes[seat]
     note(state, Event.SWAP, (seat, other))
     return Next.MOVE
 
@@ -91,6 +92,7 @@ def swap_hands(state: State, other: Seat) -> int:
 @kernel
 def ask_redraw(state: State) -> None:
     seat = state.table.turn.seat
+    state.table.turn.unused &= ~bit(Move.SWAP)
     ask(state, seat, Decision.REDRAW, state.secrets[seat].hand.kinds | bit(NO_CARD))
 
 
@@ -122,14 +124,13 @@ def take_crown(state: State, seat: Seat) -> None:
 
 @kernel
 def income_due(table: Table, rules: Rules) -> int:
-    income = income_of(table.players[table.turn.seat], rules, table.called)
-    return income - select(has(rules.early_income, table.called), table.turn.fresh_income, 0)
+    return income_of(table, rules, table.turn.seat, table.called) - table.turn.fresh_income
 
 
 @kernel
 def take_income(state: State, rules: Rules) -> int:
     seat, gold = state.table.turn.seat, income_due(state.table, rules)
-    state.table.players[seat].gold += gold
+    state.table.gold[seat] += gold
     note(state, Event.INCOME, (seat, gold))
     return Next.MOVE
 
@@ -141,7 +142,7 @@ def take_income(state: State, rules: Rules) -> int:
 def take_bonus(state: State, rules: Rules) -> int:
     seat = state.table.turn.seat
     if state.table.called == Character.MERCHANT:
-        state.table.players[seat].gold += rules.merchant_gold
+        state.table.gold[seat] += rules.merchant_gold
         note(state, Event.BONUS, (seat, rules.merchant_gold))
     else:
         draw(state, seat, rules.architect_cards)

@@ -3,33 +3,32 @@
 from citadels_sim.engine.bits import Mask, bit, count, has, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
-from citadels_sim.engine.memory import select
 from citadels_sim.games.citadels.options import MAX_COST, Duplicates, Rules
 from citadels_sim.games.citadels.rules.deck import add, remove
-from citadels_sim.games.citadels.state import Pile, Player, Table
+from citadels_sim.games.citadels.state import City, Pile, Table
 from citadels_sim.games.citadels.words import COLOURS, Colour, District, Power
 
 
 @kernel
-def has_power(player: Player, power: int) -> bool:
+def has_power(city: City, power: int) -> bool:
     """Two copies of a power do not stack."""
-    return has(player.powers, power)
+    return has(city.powers, power)
 
 
 @kernel
-def is_complete(player: Player, rules: Rules) -> bool:
-    return player.city.cards >= rules.districts_to_finish
+def is_complete(table: Table, rules: Rules, seat: Seat) -> bool:
+    return table.districts[seat] >= rules.districts_to_finish
 
 
 @kernel
-def income_of(player: Player, rules: Rules, character: int) -> int:
-    return player.income[rules.income_colour[character]]
+def income_of(table: Table, rules: Rules, seat: Seat, character: int) -> int:
+    return table.income[rules.income_colour[character]][seat]
 
 
 @kernel
-def allowed_in(player: Player, rules: Rules, hand: Pile) -> Mask:
+def allowed_in(city: City, hand: Pile) -> Mask:
     """The cards of a hand that the rule against duplicates lets into this city."""
-    return hand.kinds & ~only_if(rules.duplicates == Duplicates.FORBIDDEN, player.city.kinds)
+    return hand.kinds & ~city.barred
 
 
 @kernel
@@ -38,52 +37,52 @@ def payable_with(rules: Rules, gold: int) -> Mask:
 
 
 @kernel
-def colours_shown(player: Player, rules: Rules, may_haunt: bool) -> int:
+def colours_shown(city: City, may_haunt: bool) -> int:
     """A Haunted City that takes a missing colour is no longer purple, so it helps only beside another purple."""
-    can_spare_it = has_power(player, Power.HAUNTED_CITY) & (player.of_colour[Colour.PURPLE] > 1)
-    return min(COLOURS, count(player.colours) + (may_haunt & can_spare_it))
+    if may_haunt and has_power(city, Power.HAUNTED_CITY) and city.of_colour[Colour.PURPLE] > 1:
+        return min(COLOURS, count(city.colours) + 1)
+    return count(city.colours)
 
 
 @kernel
 def update_score(table: Table, rules: Rules, seat: Seat, may_haunt: bool) -> None:
-    player = table.players[seat]
-    finish_bonus = select(table.first_finisher == seat, rules.first_bonus, rules.finish_bonus)
-    table.scores[seat] = (
-        player.value
-        + select(is_complete(player, rules), finish_bonus, 0)
-        + select(colours_shown(player, rules, may_haunt) == COLOURS, rules.colour_bonus, 0)
-    )
+    city = table.cities[seat]
+    table.scores[seat] = city.value + only_if(colours_shown(city, may_haunt) == COLOURS, rules.colour_bonus)
+    if is_complete(table, rules, seat):
+        table.scores[seat] += rules.first_bonus if table.first_finisher == seat else rules.finish_bonus
 
 
 @kernel
 def add_to_city(table: Table, rules: Rules, seat: Seat, district: District) -> None:
-    player = table.players[seat]
-    if rules.power[district] == Power.HAUNTED_CITY and not has_power(player, Power.HAUNTED_CITY):
-        player.haunted_since = table.round_number
-    add(player.city, district)
-    _take_stock(player, rules, district, 1)
-    if is_complete(player, rules) and table.first_finisher == NOBODY:
+    city = table.cities[seat]
+    if rules.power[district] == Power.HAUNTED_CITY and not has_power(city, Power.HAUNTED_CITY):
+        city.haunted_since = table.round_number
+    add(city.cards, district)
+    _take_stock(table, rules, seat, district, 1)
+    if is_complete(table, rules, seat) and table.first_finisher == NOBODY:
         table.first_finisher = seat
     update_score(table, rules, seat, True)
 
 
 @kernel
 def remove_from_city(table: Table, rules: Rules, seat: Seat, district: District) -> None:
-    remove(table.players[seat].city, district)
-    _take_stock(table.players[seat], rules, district, -1)
+    remove(table.cities[seat].cards, district)
+    _take_stock(table, rules, seat, district, -1)
     update_score(table, rules, seat, True)
 
 
 @kernel
-def _take_stock(player: Player, rules: Rules, district: District, change: int) -> None:
-    """Bring up to date what follows from the city, after one district came or went."""
-    colour, power = rules.colour[district], rules.power[district]
-    player.value += change * rules.value[district]
-    player.of_colour[colour] += change
-    player.income[colour] += change
-    player.colours = player.colours & ~bit(colour) | only_if(player.of_colour[colour] > 0, bit(colour))
+def _take_stock(table: Table, rules: Rules, seat: Seat, district: District, change: int) -> None:
+    """Bring up to date what follows from a city's cards, after one district came or went."""
+    city, colour, power = table.cities[seat], rules.colour[district], rules.power[district]
+    table.districts[seat] += change
+    table.income[colour][seat] += change
+    city.value += change * rules.value[district]
+    city.of_colour[colour] += change
+    city.colours = city.colours & ~bit(colour) | only_if(city.of_colour[colour] > 0, bit(colour))
+    city.barred = only_if(rules.duplicates == Duplicates.FORBIDDEN, city.cards.kinds)
     if power != Power.NONE:
-        stands = player.city.kinds & rules.with_power[power] != 0
-        player.powers = player.powers & ~bit(power) | only_if(stands, bit(power))
+        stands = city.cards.kinds & rules.with_power[power] != 0
+        city.powers = city.powers & ~bit(power) | only_if(stands, bit(power))
         for taxed in range(COLOURS):
-            player.income[taxed] = player.of_colour[taxed] + has_power(player, Power.SCHOOL_OF_MAGIC)
+            table.income[taxed][seat] = city.of_colour[taxed] + has_power(city, Power.SCHOOL_OF_MAGIC)

@@ -5,20 +5,19 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.narration import Event
-from citadels_sim.games.citadels.state import DECK_RING, Pile, State
+from citadels_sim.games.citadels.options import DECK_RING
+from citadels_sim.games.citadels.state import Pile, State
 from citadels_sim.games.citadels.words import District
 
 
 @kernel
 def add(pile: Pile, district: District) -> None:
-    pile.cards += 1
     pile.copies[district] += 1
     pile.kinds |= bit(district)
 
 
 @kernel
 def remove(pile: Pile, district: District) -> None:
-    pile.cards -= 1
     pile.copies[district] -= 1
     pile.kinds &= ~only_if(pile.copies[district] == 0, bit(district))
 
@@ -26,13 +25,13 @@ def remove(pile: Pile, district: District) -> None:
 @kernel
 def add_to_hand(state: State, seat: Seat, district: District) -> None:
     add(state.secrets[seat].hand, district)
-    state.table.players[seat].hand_size += 1
+    state.table.hand_size[seat] += 1
 
 
 @kernel
 def remove_from_hand(state: State, seat: Seat, district: District) -> None:
     remove(state.secrets[seat].hand, district)
-    state.table.players[seat].hand_size -= 1
+    state.table.hand_size[seat] -= 1
 
 
 @kernel

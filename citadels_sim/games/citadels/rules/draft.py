@@ -5,6 +5,7 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import branch, draw_member, restart
 from citadels_sim.engine.machine import NOBODY, ask
+from citadels_sim.engine.memory import clear
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.seats import clockwise
@@ -24,9 +25,10 @@ def begin_round(state: State, rules: Rules) -> int:
     table.draft_step = table.face_up = table.revealed = table.unanswered = 0
     for character in range(CHARACTERS):
         state.holder[character] = table.shown_by[character] = NOBODY
+    clear(table.shown)
     for seat in range(rules.seats):
         secret = state.secrets[seat]
-        table.players[seat].revealed = secret.characters = secret.set_aside = secret.picks_begun = 0
+        secret.characters = secret.set_aside = secret.picks_begun = 0
         secret.offered[0] = secret.offered[1] = secret.passed[0] = secret.passed[1] = 0
     note(state, Event.ROUND, (table.round_number, table.crown))
     _put_characters_aside(state, rules)
@@ -58,9 +60,10 @@ def offer_characters(state: State, rules: Rules) -> None:
     if table.draft_step == SEVENTH_PICK:
         state.pool |= bit(state.face_down)
     secret = state.secrets[seat]
-    secret.offered[secret.picks_begun] = secret.passed[secret.picks_begun] = state.pool
-    secret.picks_begun += 1
-    ask(state, seat, Decision.PICK, state.pool)
+    pick, pool = secret.picks_begun, state.pool
+    secret.offered[pick] = secret.passed[pick] = pool
+    secret.picks_begun = pick + 1
+    ask(state, seat, Decision.PICK, pool)
 
 
 @kernel

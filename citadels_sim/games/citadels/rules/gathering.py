@@ -18,7 +18,7 @@ GATHERING = mask_of([Move.GOLD, Move.CARDS])
 @kernel
 def gather_gold(state: State, rules: Rules) -> int:
     seat = state.table.turn.seat
-    state.table.players[seat].gold += rules.gather_gold
+    state.table.gold[seat] += rules.gather_gold
     note(state, Event.GOLD, (seat, rules.gather_gold))
     return _finish_gathering(state, rules)
 
@@ -26,9 +26,9 @@ def gather_gold(state: State, rules: Rules) -> int:
 @kernel
 def gather_cards(state: State, rules: Rules) -> int:
     table, turn = state.table, state.table.turn
-    player, secret = table.players[turn.seat], state.secrets[turn.seat]
-    secret.drawn_count = min(table.deck_size, 3 if has_power(player, Power.OBSERVATORY) else 2)
-    turn.keeps_left = 2 if has_power(player, Power.LIBRARY) else 1
+    city, secret = table.cities[turn.seat], state.secrets[turn.seat]
+    secret.drawn_count = min(table.deck_size, 3 if has_power(city, Power.OBSERVATORY) else 2)
+    turn.keeps_left = 2 if has_power(city, Power.LIBRARY) else 1
     for place in range(secret.drawn_count):
         secret.drawn[place] = take_top(state)
         note(state, Event.LOOK, (turn.seat, secret.drawn[place]))

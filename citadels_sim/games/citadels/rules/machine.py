@@ -4,6 +4,7 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key, branch, restart, shuffle
 from citadels_sim.engine.machine import NOBODY
+from citadels_sim.engine.memory import copy
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.building import build
@@ -26,14 +27,13 @@ def start(state: State, rules: Rules, luck: Key) -> None:
     state.luck = luck
     state.table.first_finisher = state.tally.halfway_leader = NOBODY
     state.table.deck_size = rules.deck_size
-    for place in range(rules.deck_size):
-        state.deck[place] = rules.deck[place]
+    copy(state.deck, rules.deck)
     restart(state.stream, branch(luck, _DECK_LUCK))
     shuffle(state.stream, state.deck, rules.deck_size)
     for place in range(rules.deck_size):
         note(state, Event.SHUFFLE, (state.deck[place],))
     for seat in range(rules.seats):
-        state.table.players[seat].gold = rules.starting_gold
+        state.table.gold[seat] = rules.starting_gold
         draw(state, seat, rules.starting_cards)
     begin_round(state, rules)
     offer_characters(state, rules)

@@ -14,7 +14,7 @@ from citadels_sim.games.citadels.words import District, Next, Power
 def use_laboratory(state: State, rules: Rules, district: District) -> int:
     seat = state.table.turn.seat
     state.table.turn.unused_powers &= ~bit(Power.LABORATORY)
-    state.table.players[seat].gold += rules.laboratory_gold
+    state.table.gold[seat] += rules.laboratory_gold
     note(state, Event.LABORATORY, (seat, rules.laboratory_gold))
     remove_from_hand(state, seat, district)
     put_under(state, district)
@@ -25,7 +25,7 @@ def use_laboratory(state: State, rules: Rules, district: District) -> int:
 def use_smithy(state: State, rules: Rules) -> int:
     seat = state.table.turn.seat
     state.table.turn.unused_powers &= ~bit(Power.SMITHY)
-    state.table.players[seat].gold -= rules.smithy_price
+    state.table.gold[seat] -= rules.smithy_price
     note(state, Event.SMITHY, (seat, rules.smithy_price))
     draw(state, seat, rules.smithy_cards)
     return Next.MOVE

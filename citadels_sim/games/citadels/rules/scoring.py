@@ -2,33 +2,30 @@
 
 from citadels_sim.engine.bits import Mask, below, bit, count, lowest, members, only_if
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.machine import NOBODY, Status, end_game
+from citadels_sim.engine.machine import NOBODY, Seat, Status, end_game
+from citadels_sim.engine.memory import largest, places_of
 from citadels_sim.games.citadels.options import Rules, TieBreak
 from citadels_sim.games.citadels.rules.city import update_score
-from citadels_sim.games.citadels.state import Player, State, Table
+from citadels_sim.games.citadels.state import State, Table
 
 _TIE_BREAKS = len(TieBreak)
 
 
 @kernel
 def top_scorers(table: Table, seats: Mask) -> Mask:
-    top, scorers = 0, 0
-    for seat in members(seats):
-        top = max(top, table.scores[seat])
-    for seat in members(seats):
-        scorers |= only_if(table.scores[seat] == top, bit(seat))
-    return scorers
+    return seats & places_of(table.scores, largest(table.scores, seats))
 
 
 @kernel
-def _standing(player: Player, rules: Rules, tie_break: int) -> int:
+def _standing(table: Table, rules: Rules, seat: Seat, tie_break: int) -> int:
+    city = table.cities[seat]
     if tie_break == TieBreak.DISTRICT_VALUE:
-        return player.value
+        return city.value
     if tie_break == TieBreak.GOLD:
-        return player.gold
+        return table.gold[seat]
     cost = 0
-    for district in members(player.city.kinds):
-        cost += rules.cost[district] * player.city.copies[district]
+    for district in members(city.cards.kinds):
+        cost += rules.cost[district] * city.cards.copies[district]
     return cost
 
 
@@ -36,7 +33,7 @@ def _standing(player: Player, rules: Rules, tie_break: int) -> int:
 def _break_tie(table: Table, rules: Rules, tied: Mask, tie_break: int) -> Mask:
     top, ahead = -1, 0
     for seat in members(tied):
-        standing = _standing(table.players[seat], rules, tie_break)
+        standing = _standing(table, rules, seat, tie_break)
         if standing > top:
             top, ahead = standing, 0
         ahead |= only_if(standing == top, bit(seat))
@@ -47,7 +44,7 @@ def _break_tie(table: Table, rules: Rules, tied: Mask, tie_break: int) -> Mask:
 def score_game(state: State, rules: Rules) -> None:
     table = state.table
     for seat in range(rules.seats):
-        may_haunt = rules.haunted_last_round or table.players[seat].haunted_since < table.round_number
+        may_haunt = rules.haunted_last_round or table.cities[seat].haunted_since < table.round_number
         update_score(table, rules, seat, may_haunt)
     if table.first_finisher == NOBODY:
         end_game(state, Status.UNFINISHED, 0)
@@ -60,9 +57,9 @@ def score_game(state: State, rules: Rules) -> None:
 
 
 @kernel
-def note_halfway_leader(state: State, rules: Rules, builder: Player) -> None:
+def note_halfway_leader(state: State, rules: Rules, builder: Seat) -> None:
     """Remember who leads when a city first has half its districts, for the metric `leader_wins`."""
-    if not state.tally.is_past_halfway and 2 * builder.city.cards >= rules.districts_to_finish:
+    if not state.tally.is_past_halfway and 2 * state.table.districts[builder] >= rules.districts_to_finish:
         leaders = top_scorers(state.table, below(rules.seats))
         state.tally.is_past_halfway = True
         state.tally.halfway_leader = lowest(leaders) if count(leaders) == 1 else NOBODY

@@ -22,7 +22,6 @@ from citadels_sim.games.citadels.rules.warlord import can_destroy, open_cities
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import Decision, Move, Next, Power
 
-_MAGIC = mask_of([Move.SWAP, Move.REDRAW])
 _USABLE_POWERS = mask_of([Power.LABORATORY, Power.SMITHY])
 
 
@@ -42,17 +41,18 @@ def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
 @kernel
 def _legal_moves(state: State, rules: Rules) -> Mask:
     table, turn = state.table, state.table.turn
-    player = table.players[turn.seat]
-    moves = turn.unused
+    seat, moves = turn.seat, turn.unused
     moves &= ~only_if(income_due(table, rules) == 0, bit(Move.INCOME))
-    moves &= ~only_if(player.hand_size == 0, bit(Move.REDRAW))
-    moves &= ~only_if(buildable(table, state.secrets[turn.seat], rules) == 0, bit(Move.BUILD))
+    if has(moves, Move.BUILD):
+        moves &= ~only_if(buildable(table, state.secrets[seat], rules) == 0, bit(Move.BUILD))
+    if has(moves, Move.REDRAW) and table.hand_size[seat] == 0:
+        moves &= ~bit(Move.REDRAW)
     if has(moves, Move.DESTROY) and not can_destroy(table, rules):
         moves &= ~bit(Move.DESTROY)
-    powers = player.powers & turn.unused_powers
+    powers = table.cities[seat].powers & turn.unused_powers
     if powers:
-        moves |= only_if(has(powers, Power.LABORATORY) and player.hand_size > 0, bit(Move.LABORATORY))
-        moves |= only_if(has(powers, Power.SMITHY) and player.gold >= rules.smithy_price, bit(Move.SMITHY))
+        moves |= only_if(has(powers, Power.LABORATORY) and table.hand_size[seat] > 0, bit(Move.LABORATORY))
+        moves |= only_if(has(powers, Power.SMITHY) and table.gold[seat] >= rules.smithy_price, bit(Move.SMITHY))
     return moves
 
 
@@ -65,7 +65,7 @@ def offer_moves(state: State, rules: Rules) -> None:
 def make_move(state: State, rules: Rules, move: int) -> int:
     table, turn = state.table, state.table.turn
     secret = state.secrets[turn.seat]
-    turn.unused &= ~(bit(move) | only_if(has(_MAGIC, move), _MAGIC))
+    turn.unused &= ~bit(move)
     if move == Move.END:
         return Next.END_TURN
     if move == Move.GOLD:
@@ -97,7 +97,6 @@ def make_move(state: State, rules: Rules, move: int) -> int:
 
 @kernel
 def end_turn(state: State) -> int:
-    seat = state.table.turn.seat
-    player = state.table.players[seat]
-    note(state, Event.END_TURN, (seat, player.gold, player.hand_size, state.table.scores[seat]))
+    table, seat = state.table, state.table.turn.seat
+    note(state, Event.END_TURN, (seat, table.gold[seat], table.hand_size[seat], table.scores[seat]))
     return Next.CALL

@@ -9,7 +9,7 @@ from citadels_sim.games.citadels.options import MAX_COST, AbilityTiming, Rules
 from citadels_sim.games.citadels.rules.city import has_power, income_of, is_complete, remove_from_city
 from citadels_sim.games.citadels.rules.deck import add_to_hand, put_under
 from citadels_sim.games.citadels.rules.seats import clockwise, places_after
-from citadels_sim.games.citadels.state import Player, State, Table
+from citadels_sim.games.citadels.state import City, State, Table
 from citadels_sim.games.citadels.words import NO_CARD, Character, Decision, District, Next, Power
 
 GRAVEYARD_PRICE = 1
@@ -21,35 +21,35 @@ def is_protected(table: Table, owner: Seat) -> bool:
 
 
 @kernel
-def walled_in(player: Player, rules: Rules) -> Mask:
+def walled_in(city: City, rules: Rules) -> Mask:
     """The districts that a Great Wall makes dearer: all but itself, unless there is a second."""
-    if not has_power(player, Power.GREAT_WALL):
+    if not has_power(city, Power.GREAT_WALL):
         return 0
-    walls = player.city.kinds & rules.with_power[Power.GREAT_WALL]
-    stands_alone = count(walls) == 1 and player.city.copies[lowest(walls)] == 1
-    return player.city.kinds & ~only_if(stands_alone, walls)
+    walls = city.cards.kinds & rules.with_power[Power.GREAT_WALL]
+    stands_alone = count(walls) == 1 and city.cards.copies[lowest(walls)] == 1
+    return city.cards.kinds & ~only_if(stands_alone, walls)
 
 
 @kernel
-def destroy_price(player: Player, rules: Rules, district: District) -> int:
-    return rules.base_price[district] + has(walled_in(player, rules), district)
+def destroy_price(city: City, rules: Rules, district: District) -> int:
+    return rules.base_price[district] + has(walled_in(city, rules), district)
 
 
 @kernel
 def destroyable(table: Table, rules: Rules, owner: Seat, gold: int) -> Mask:
     """The districts of one city that a Warlord with this much gold may destroy."""
-    player, walled = table.players[owner], walled_in(table.players[owner], rules)
+    city, walled = table.cities[owner], walled_in(table.cities[owner], rules)
     with_gold_to_spare = rules.priced_below[min(gold, MAX_COST + 1)]
     with_all_the_gold = rules.priced_below[min(gold + 1, MAX_COST + 1)]
     payable = (walled & with_gold_to_spare) | (~walled & with_all_the_gold)
-    is_safe = is_complete(player, rules) | is_protected(table, owner)
-    return only_if(not is_safe, player.city.kinds & payable & ~rules.with_power[Power.KEEP])
+    is_safe = is_complete(table, rules, owner) | is_protected(table, owner)
+    return only_if(not is_safe, city.cards.kinds & payable & ~rules.with_power[Power.KEEP])
 
 
 @kernel
 def open_cities(table: Table, rules: Rules) -> Mask:
     """The seats, his own too, in whose city the Warlord can destroy something."""
-    gold, seats = table.players[table.turn.seat].gold, 0
+    gold, seats = table.gold[table.turn.seat], 0
     for owner in range(rules.seats):
         seats |= only_if(destroyable(table, rules, owner, gold) != 0, bit(owner))
     return seats
@@ -58,7 +58,7 @@ def open_cities(table: Table, rules: Rules) -> Mask:
 @kernel
 def can_destroy(table: Table, rules: Rules) -> bool:
     for owner in range(rules.seats):
-        if destroyable(table, rules, owner, table.players[table.turn.seat].gold):
+        if destroyable(table, rules, owner, table.gold[table.turn.seat]):
             return True
     return False
 
@@ -67,20 +67,19 @@ def can_destroy(table: Table, rules: Rules) -> bool:
 def attack(state: State, rules: Rules, owner: Seat) -> int:
     table, turn = state.table, state.table.turn
     turn.victim = owner
-    ask(state, turn.seat, Decision.DESTROY, destroyable(table, rules, owner, table.players[turn.seat].gold))
+    ask(state, turn.seat, Decision.DESTROY, destroyable(table, rules, owner, table.gold[turn.seat]))
     return Next.WAIT
 
 
 @kernel
 def destroy(state: State, rules: Rules, district: District) -> int:
     table, turn = state.table, state.table.turn
-    warlord = table.players[turn.seat]
-    price = destroy_price(table.players[turn.victim], rules, district)
-    income_before = income_of(warlord, rules, table.called)
-    warlord.gold -= price
+    price = destroy_price(table.cities[turn.victim], rules, district)
+    income_before = income_of(table, rules, turn.seat, table.called)
+    table.gold[turn.seat] -= price
     remove_from_city(table, rules, turn.victim, district)
     if turn.victim == turn.seat and has(turn.built, district):  # of two copies, the newer one falls
-        turn.fresh_income -= income_before - income_of(warlord, rules, table.called)
+        turn.fresh_income -= income_before - income_of(table, rules, turn.seat, table.called)
     turn.rubble = district
     state.tally.destroyed += 1
     note(state, Event.DESTROY, (turn.seat, turn.victim, district, price))
@@ -93,10 +92,7 @@ def _offer_rubble(state: State, rules: Rules, first_place: int) -> int:
     table, turn = state.table, state.table.turn
     for place in range(first_place, rules.seats):
         seat = clockwise(rules, turn.seat, place)
-        if (
-            has_power(table.players[seat], Power.GRAVEYARD)
-            and table.players[seat].gold >= GRAVEYARD_PRICE
-        ):
+        if has_power(table.cities[seat], Power.GRAVEYARD) and table.gold[seat] >= GRAVEYARD_PRICE:
             ask(state, seat, Decision.RESCUE, bit(turn.rubble) | bit(NO_CARD))
             return Next.WAIT
     put_under(state, turn.rubble)
@@ -108,7 +104,7 @@ def rescue(state: State, rules: Rules, district: District) -> int:
     table = state.table
     if district == NO_CARD:
         return _offer_rubble(state, rules, places_after(rules, table.turn.seat, table.seat) + 1)
-    table.players[table.seat].gold -= GRAVEYARD_PRICE
+    table.gold[table.seat] -= GRAVEYARD_PRICE
     add_to_hand(state, table.seat, district)
     note(state, Event.RESCUE, (table.seat, district, GRAVEYARD_PRICE))
     return _after_destroying(rules)
