@@ -37,6 +37,11 @@ def highest(mask: Mask) -> int:
     return int(mask).bit_length() - 1
 
 
+def nth(mask: Mask, place: int) -> int:
+    """The member with this many smaller ones."""
+    return list(members(mask))[place]
+
+
 def members(mask: Mask) -> Iterator[int]:
     while mask:
         yield lowest(mask)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.bits import Mask, count, lowest
+from citadels_sim.engine.bits import Mask, count, nth
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.records import Record, UInt64
 
@@ -67,9 +67,7 @@ def draw_fraction(stream: Stream) -> float:
 
 @kernel
 def draw_member(stream: Stream, mask: Mask) -> int:
-    for _ in range(draw_below(stream, count(mask))):
-        mask &= mask - 1
-    return lowest(mask)
+    return nth(mask, draw_below(stream, count(mask)))
 
 
 @kernel

@@ -1,9 +1,9 @@
 """How a strategy is asked for a choice.
 
-For each kind of decision a strategy is a chain of links, such as a script's rules and then its parent's.
-A link's code, `advise(table, secret, rules, mind)`, returns the options that its first applicable
-rule likes equally well, or none. It leaves `chance` and ties to the code here, so the same compiled
-link gives both a choice and the exact probability of every choice. Past the last link, any option will do.
+For each kind of decision a strategy is a chain of links, such as a script's rules, then its parent's, and
+last a link that likes everything. A link's code, `advise(table, secret, rules, mind)`, returns the options
+that its first applicable rule likes equally well, or none. It leaves `chance` and ties to the code here, so
+the same compiled link gives both a choice and the exact probability of every choice.
 """
 
 from typing import Any
@@ -19,12 +19,13 @@ MAX_DECISIONS = 32
 MAX_RULES = 100  # in one link
 MAX_SLOTS = 100
 MAX_LISTED = 1000
+BY_CHANCE = -(1 << 63)  # added to advice that is taken only with the probability `mind.chance`
 
 
 class Link(Record):
     """Everything here is run-time data: changing it compiles nothing."""
 
-    advise: Address  # 0 if the link is one plain priority list
+    advise: Address
     parent: Address
     named: Row[Mask] = row(MAX_RULES)  # the options that each rule is about
     list_start: Row[Int16] = row(MAX_RULES + 1)  # each rule's stretch of `listed`
@@ -56,38 +57,42 @@ def _begin(table: Any, secret: Any, mind: Mind) -> None:
     mind.rule = 0
 
 
+@entry
+def follow_list(table: Address, secret: Address, rules: Address, mind: Mind) -> Mask:
+    """The code of a link that is one plain priority list. It serves every game, and every list."""
+    return mind.allowed & at(Link, mind.link).named[0]
+
+
 @kernel
-def _first_listed(link: Link, rule: int, options: Mask) -> Mask:
-    for place in range(link.list_start[rule], link.list_start[rule + 1]):
+def _next_advice(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
+    while True:
+        advice = call(at(Link, mind.link).advise, table, secret, rules, mind)
+        if advice:
+            return advice
+        mind.link = at(Link, mind.link).parent
+        mind.rule = 0
+
+
+@kernel
+def _first_listed(mind: Mind, advice: int) -> Mask:
+    link, options = at(Link, mind.link), advice & ~BY_CHANCE
+    for place in range(link.list_start[mind.rule], link.list_start[mind.rule + 1]):
         if options & link.listed[place]:
             return options & link.listed[place]
     return options
 
 
 @kernel
-def _next_advice(table: Any, secret: Any, rules: Any, mind: Mind) -> Mask:
-    mind.chance = 1.0
-    while mind.link:
-        link = at(Link, mind.link)
-        if link.advise:
-            options = call(link.advise, table, secret, rules, mind)
-        else:
-            options = mind.allowed & link.named[0]
-        if options:
-            return _first_listed(link, mind.rule, options) if several(options) else options
-        mind.link = link.parent
-        mind.rule = 0
-    return mind.allowed
-
-
-@kernel
 def choose(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
     _begin(table, secret, mind)
-    while True:
-        options = _next_advice(table, secret, rules, mind)
-        if mind.chance >= 1 or draw_fraction(mind.luck) < mind.chance:
-            return draw_member(mind.luck, options) if several(options) else lowest(options)
+    advice = _next_advice(table, secret, rules, mind)
+    if not several(advice):
+        return lowest(advice)
+    while advice & BY_CHANCE and not draw_fraction(mind.luck) < mind.chance:
         mind.rule += 1
+        advice = _next_advice(table, secret, rules, mind)
+    options = _first_listed(mind, advice)
+    return draw_member(mind.luck, options) if several(options) else lowest(options)
 
 
 @kernel
@@ -97,8 +102,11 @@ def weigh(table: Any, secret: Any, rules: Any, mind: Mind, odds: Sheet) -> None:
     _begin(table, secret, mind)
     undecided = 1.0
     while undecided > 0:
-        options = _next_advice(table, secret, rules, mind)
-        chance = min(mind.chance, 1.0) if mind.chance > 0 else 0.0
+        advice = _next_advice(table, secret, rules, mind)
+        chance = 1.0
+        if advice & BY_CHANCE:
+            chance = min(mind.chance, 1.0) if mind.chance > 0 else 0.0
+        options = _first_listed(mind, advice)
         for option in members(options):
             odds.of[option] += undecided * chance / count(options)
         undecided *= 1 - chance

@@ -77,7 +77,7 @@ class Playthrough:
 
     def _reason(self, seat: int) -> dict[str, str | None]:
         rule = self.variant.strategies[self.players[seat]].last_rule(self.match.minds[seat])
-        return {"rule": str(rule.place), "why": rule.why} if rule else {"rule": "random", "why": None}
+        return {"rule": str(rule.place), "why": rule.why}
 
     def outcome(self) -> dict[str, Any]:
         """Measure the game, which ends it if it is not over."""

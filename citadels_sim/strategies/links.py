@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from citadels_sim.engine import bits
 from citadels_sim.engine.features import Feature
-from citadels_sim.engine.kernels import generated_entry
+from citadels_sim.engine.kernels import Entry, generated_entry
 from citadels_sim.engine.memory import at, clear
-from citadels_sim.engine.mind import MAX_LISTED, MAX_RULES, MAX_SLOTS, Link, Mind
+from citadels_sim.engine.mind import BY_CHANCE, MAX_LISTED, MAX_RULES, MAX_SLOTS, Link, Mind, follow_list
 from citadels_sim.engine.records import Address
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError, blaming
@@ -58,20 +58,22 @@ class LinkSource:
 
     def compile(self, parent: Address) -> Link:
         self.record.parent = parent
-        if len(self.rules) > 1 or self.rules[0].expressions or self.rules[0].avoids:
-            game = self._game
-            names = {
-                "Table": game.table,
-                "Secret": game.secret,
-                "Rules": game.rules,
-                "Mind": Mind,
-                "Link": Link,
-            }
-            tools = {each.__name__: each for each in _TOOLS}
-            features = {f"feature_{name}": feature.compute for name, feature in self.features.items()}
-            advise = generated_entry(self.source, "advise", names | tools | features | expressions.HELPERS)
-            self.record.advise = advise.address
+        is_plain_list = len(self.rules) == 1 and not self.rules[0].expressions and not self.rules[0].avoids
+        self.record.advise = (follow_list if is_plain_list else self._entry()).address
         return self.record
+
+    def _entry(self) -> Entry[..., int]:
+        game = self._game
+        records = {
+            "Table": game.table,
+            "Secret": game.secret,
+            "Rules": game.rules,
+            "Mind": Mind,
+            "Link": Link,
+        }
+        tools = {each.__name__: each for each in _TOOLS}
+        features = {f"feature_{name}": feature.compute for name, feature in self.features.items()}
+        return generated_entry(self.source, "advise", records | tools | features | expressions.HELPERS)
 
     def _store_names(self, index: int, rule: Rule) -> None:
         with blaming(rule.names_place):
@@ -105,8 +107,10 @@ class LinkSource:
         if rule.avoids:
             lines += [f"if {liked} != mind.allowed:", f"    mind.allowed &= ~{liked}"]
         else:
-            chance = [f"    mind.chance = {self._chance(rule.chance)}"] if rule.chance else []
-            lines += [f"if {liked}:", f"    mind.rule = {index}", *chance, f"    return {liked}"]
+            lines += [f"if {liked}:", f"    mind.rule = {index}"]
+            if rule.chance:
+                lines.append(f"    mind.chance = {self._chance(rule.chance)}")
+            lines.append(f"    return {liked} | {BY_CHANCE if rule.chance else 0}")
         return [
             f"{options} = mind.allowed & link.named[{index}]",
             f"if {' and '.join([options, *tests])}:",

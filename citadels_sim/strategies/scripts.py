@@ -66,11 +66,11 @@ class Script:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)  # the inherited ones too
     rules: Mapping[str, tuple[Rule, ...]] = field(default_factory=dict)  # by decision
 
-    def lineage(self) -> Iterator["Script"]:
-        """This script, its parent, and so on."""
-        yield self
-        if self.parent:
-            yield from self.parent.lineage()
+    def rules_for(self, decision: str) -> Iterator[tuple[Rule, ...]]:
+        """This script's rules, then its parent's and so on, and last a rule that likes every option."""
+        if decision in self.rules:
+            yield self.rules[decision]
+        yield from self.parent.rules_for(decision) if self.parent else [(Rule(Place("random")),)]
 
 
 RANDOM = Script("random", "Takes any legal option, each as likely as the next.")

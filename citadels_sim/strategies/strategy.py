@@ -17,9 +17,7 @@ class Strategy:
         self.script = script
         self.links = {
             decision: [
-                LinkSource(ruleset, name, layer.rules[name], script.parameters)
-                for layer in script.lineage()
-                if name in layer.rules
+                LinkSource(ruleset, name, rules, script.parameters) for rules in script.rules_for(name)
             ]
             for name, decision in ruleset.game.decisions.items()
         }
@@ -37,6 +35,6 @@ class Strategy:
             self._chains.first[decision] = address
         return address_of(self._chains)
 
-    def last_rule(self, mind: Mind) -> Rule | None:
-        """The rule behind the choice that this mind has just made, unless it chose at random."""
-        return self._rules_at[mind.link][mind.rule] if mind.link else None
+    def last_rule(self, mind: Mind) -> Rule:
+        """The rule behind the choice that this mind has just made."""
+        return self._rules_at[mind.link][mind.rule]

@@ -98,7 +98,9 @@ def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], libr
     flags.release_gil = flags.noalias = not is_inlined
     result = _declared_type(function.__annotations__["return"])
     try:
-        return compiler.compile_extra(cpu_target.typing_context, _target, twin, parameters, result, flags, {}, library)
+        return compiler.compile_extra(
+            cpu_target.typing_context, _target, twin, parameters, result, flags, {}, library
+        )
     except NumbaError as error:  # each caller would wrap one of Numba's own in another page of text
         raise CompileError(f"`{function.__name__}` does not compile. {error}") from None
 

@@ -68,7 +68,7 @@ def _count(context: Any, builder: Any, call: Any, mask: Any) -> Any:
 
 @_primitive(bits.several, _fixed(_BOOL, _INT))
 def _several(context: Any, builder: Any, call: Any, mask: Any) -> Any:
-    return builder.icmp_signed("!=", builder.and_(mask, builder.sub(mask, _I64(1))), _I64(0))
+    return builder.icmp_signed("!=", _without_lowest(builder, mask), _I64(0))
 
 
 @_primitive(bits.lowest, _fixed(_INT, _INT))
@@ -79,6 +79,22 @@ def _lowest(context: Any, builder: Any, call: Any, mask: Any) -> Any:
 @_primitive(bits.highest, _fixed(_INT, _INT))
 def _highest(context: Any, builder: Any, call: Any, mask: Any) -> Any:
     return builder.sub(_I64(63), builder.ctlz(mask, _NO))
+
+
+@_primitive(bits.nth, _fixed(_INT, _INT, _INT))
+def _nth(context: Any, builder: Any, call: Any, mask: Any, place: Any) -> Any:
+    if "+bmi2" in context.codegen().magic_tuple()[2]:
+        kind = ir.FunctionType(_I64, [_I64, _I64])
+        deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+        return builder.cttz(builder.call(deposit, [builder.shl(_I64(1), place), mask]), _NO)
+    left = cgutils.alloca_once_value(builder, mask)
+    with cgutils.for_range(builder, place):
+        builder.store(_without_lowest(builder, builder.load(left)), left)
+    return builder.cttz(builder.load(left), _NO)
+
+
+def _without_lowest(builder: Any, mask: Any) -> Any:
+    return builder.and_(mask, builder.sub(mask, _I64(1)))
 
 
 @_primitive(bits.only_if, _fixed(_INT, _BOOL, _INT))
@@ -112,7 +128,7 @@ def _next_member(context: Any, builder: Any, call: Any, values: Any, result: Any
     result.set_valid(is_valid)
     with builder.if_then(is_valid):
         result.yield_(builder.cttz(left, _YES))
-        builder.store(builder.and_(left, builder.sub(left, _I64(1))), values[0])
+        builder.store(_without_lowest(builder, left), values[0])
 
 
 def _select_signature(condition: Any, *choices: Any) -> Any:
@@ -122,7 +138,9 @@ def _select_signature(condition: Any, *choices: Any) -> Any:
 
 @_primitive(memory.select, _select_signature)
 def _select(context: Any, builder: Any, call: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
-    return builder.select(condition, if_true, if_false)
+    chosen = builder.select(condition, if_true, if_false)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
 
 
 @_primitive(memory.at, lambda record_type, address: signature(record_type.instance_type, record_type, _INT))
@@ -170,7 +188,9 @@ def _places_of(context: Any, builder: Any, call: Any, row: Any, value: Any) -> A
     values = lanes.type(None)
     for lane in range(lanes.type.count):
         values = builder.insert_element(values, builder.trunc(value, lanes.type.element), _I64(lane))
-    return builder.zext(builder.bitcast(builder.icmp_signed("==", lanes, values), ir.IntType(lanes.type.count)), _I64)
+    return builder.zext(
+        builder.bitcast(builder.icmp_signed("==", lanes, values), ir.IntType(lanes.type.count)), _I64
+    )
 
 
 def _call_signature(*arguments: Any) -> Any:

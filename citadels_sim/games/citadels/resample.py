@@ -65,6 +65,7 @@ def _draft_again(out: State, rules: Rules, stream: Stream) -> None:
         is_seventh_early = draw_fraction(stream) < seventh_took_face_down(table, secret, rules)
     for stretch in range(secret.picks_begun + (table.called != DRAFTING)):
         _share_out(out, rules, stream, stretch, is_seventh_early)
+    out.held = ALL_CHARACTERS & ~_held_by(out, NOBODY)
     _walk_through_draft(out, rules, stream)
 
 

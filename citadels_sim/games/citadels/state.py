@@ -32,14 +32,14 @@ class Turn(Record):
     seat: Int8
     has_gathered: bool
     builds_left: Int8
-    fresh_income: Int8  # under `early_income`, what the districts built this turn would add
+    income: Int8  # what the character's income would pay now
     keeps_left: Int8
     victim: Int8  # the seat that the Warlord attacks
     rubble: Int8  # the district that he destroyed
     redrawn: Int16  # cards that the Magician has put under the deck
     unused_powers: Int16
     unused: Mask  # the moves that are left, whether or not they are possible now
-    built: Mask  # under `early_income`, those districts
+    built: Mask  # the districts built this turn
 
 
 class Table(BaseTable):
@@ -96,6 +96,7 @@ class State(BaseState):
     stream: Stream  # restarted from `luck` for the deck, and for each round
     pool: Int16  # the characters being passed round
     face_down: Int8
+    held: Int16
     holder: Row[Int8] = row(CHARACTERS)
     tally: Tally
     deck_top: Int16

@@ -16,7 +16,6 @@ from citadels_sim.games.citadels.features.common import (
     rivals,
 )
 from citadels_sim.games.citadels.options import Duplicates, Rules
-from citadels_sim.games.citadels.rules.characters import income_due
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power, payable_with
 from citadels_sim.games.citadels.rules.seats import places_after
 from citadels_sim.games.citadels.rules.warlord import destroyable
@@ -69,7 +68,7 @@ def gold(table: Table, secret: Secret, rules: Rules) -> int:
 
 @feature
 def score(table: Table, secret: Secret, rules: Rules) -> int:
-    """Your score if the game ended now."""
+    """Your score so far, with a Haunted City at its best."""
     return table.scores[table.seat]
 
 
@@ -122,7 +121,9 @@ def hand_size(table: Table, secret: Secret, rules: Rules) -> int:
 def playable(table: Table, secret: Secret, rules: Rules) -> int:
     """Cards in your hand that you could build, given the gold. Forbidden duplicates do not count."""
     return select(
-        rules.duplicates == Duplicates.ALLOWED, table.hand_size[table.seat], count(playable_kinds(table, secret, rules))
+        rules.duplicates == Duplicates.ALLOWED,
+        table.hand_size[table.seat],
+        count(playable_kinds(table, secret, rules)),
     )
 
 
@@ -148,7 +149,9 @@ def cheapest(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def dearest_affordable(table: Table, secret: Secret, rules: Rules) -> int:
     """The cost of the dearest playable card that your gold covers, or 0."""
-    return dearest_of(rules, playable_kinds(table, secret, rules) & payable_with(rules, table.gold[table.seat]))
+    return dearest_of(
+        rules, playable_kinds(table, secret, rules) & payable_with(rules, table.gold[table.seat])
+    )
 
 
 @feature
@@ -187,7 +190,7 @@ def income(table: Table, secret: Secret, rules: Rules) -> int:
     """The income that you could take now."""
     if table.called == DRAFTING or table.turn.seat != table.seat:
         return 0
-    return only_if(has(table.turn.unused, Move.INCOME), income_due(table, rules))
+    return only_if(has(table.turn.unused, Move.INCOME), table.turn.income)
 
 
 @feature

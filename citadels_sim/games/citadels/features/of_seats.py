@@ -28,7 +28,7 @@ def their_hand(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
 
 @feature
 def their_score(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
-    """Their score if the game ended now."""
+    """Their score so far, with a Haunted City at its best."""
     return table.scores[seat]
 
 

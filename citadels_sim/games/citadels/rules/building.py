@@ -21,15 +21,14 @@ def buildable(table: Table, secret: Secret, rules: Rules) -> Mask:
 @kernel
 def build(state: State, rules: Rules, district: District) -> int:
     table, turn, seat = state.table, state.table.turn, state.table.turn.seat
-    income_before = income_of(table, rules, seat, table.called)
     table.gold[seat] -= rules.cost[district]
     remove_from_hand(state, seat, district)
     add_to_city(table, rules, seat, district)
     turn.builds_left -= 1
     turn.unused |= only_if(turn.builds_left > 0, bit(Move.BUILD))
-    if has(rules.early_income, table.called):
-        turn.built |= bit(district)
-        turn.fresh_income += income_of(table, rules, seat, table.called) - income_before
+    turn.built |= bit(district)
+    if not has(rules.early_income, table.called):
+        turn.income = income_of(table, rules, seat, table.called)
     note(state, Event.BUILD, (seat, district, rules.cost[district]))
     if table.districts[seat] == rules.districts_to_finish:
         note(state, Event.COMPLETE, (seat,))

@@ -1,6 +1,6 @@
 """The characters are called in order, and then the round ends."""
 
-from citadels_sim.engine.bits import bit, has
+from citadels_sim.engine.bits import below, bit, lowest, members
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
@@ -16,45 +16,47 @@ from citadels_sim.games.citadels.words import CHARACTERS, NOT_NAMED, Character, 
 @kernel
 def call_next(state: State, rules: Rules) -> int:
     table = state.table
-    for character in range(table.called + 1, CHARACTERS):
-        table.called = character
+    while True:
+        character = _call_until_held(state, rules)
+        if character == CHARACTERS:
+            return Next.END_ROUND
         seat = state.holder[character]
-        if character == table.killed:
-            if _call_killed(state, rules, character):
-                return begin_turn(state, rules, seat)
-        elif seat == NOBODY:
-            _leave_unanswered(state, character)
-        else:
+        if character != table.killed:
             _reveal(state, seat, character)
             if character == table.robbed:
                 steal(state, rules, seat)
             if character == Character.KING:
                 take_crown(state, seat)
             return begin_turn(state, rules, seat)
-    return Next.END_ROUND
+        if _victim_answers(rules):
+            _reveal(state, seat, character)
+        state.tally.turns_killed += 1
+        note(state, Event.TURN_LOST, (seat, character))
+        if rules.killed_gathers:
+            return begin_turn(state, rules, seat)
 
 
 @kernel
-def _call_killed(state: State, rules: Rules, character: int) -> bool:
-    """Whether the victim gets to gather. One who gathers cannot stay hidden."""
-    seat = state.holder[character]
-    must_answer = rules.killed_reveal == KilledReveal.WHEN_CALLED or rules.killed_gathers
-    if seat == NOBODY:
-        if must_answer:
-            _leave_unanswered(state, character)
-        return False
-    if must_answer:
-        _reveal(state, seat, character)
-    state.tally.turns_killed += 1
-    note(state, Event.TURN_LOST, (seat, character))
-    return rules.killed_gathers
+def _victim_answers(rules: Rules) -> bool:
+    """One who gathers cannot stay hidden."""
+    return rules.killed_reveal == KilledReveal.WHEN_CALLED or rules.killed_gathers
 
 
 @kernel
-def _leave_unanswered(state: State, character: int) -> None:
-    if not has(state.table.face_up, character):
-        state.table.unanswered |= bit(character)
-        note(state, Event.UNANSWERED, (character,))
+def _call_until_held(state: State, rules: Rules) -> int:
+    """The next character that someone holds, or CHARACTERS. Silence shows that those before it are face down."""
+    table = state.table
+    waiting = ~below(table.called + 1)
+    character = lowest(state.held & waiting | bit(CHARACTERS))
+    face_down = waiting & below(character) & ~table.face_up
+    if table.killed != NOT_NAMED and not _victim_answers(rules):
+        face_down &= ~bit(table.killed)
+    table.called = character
+    table.unanswered |= face_down
+    if state.log:
+        for silent in members(face_down):
+            note(state, Event.UNANSWERED, (silent,))
+    return character
 
 
 @kernel

@@ -6,9 +6,8 @@ from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules, ThiefTakes
-from citadels_sim.games.citadels.rules.city import income_of
 from citadels_sim.games.citadels.rules.deck import draw, put_under, remove_from_hand
-from citadels_sim.games.citadels.state import State, Table
+from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import (
     ALL_CHARACTERS,
     NO_CARD,
@@ -123,13 +122,8 @@ def take_crown(state: State, seat: Seat) -> None:
 
 
 @kernel
-def income_due(table: Table, rules: Rules) -> int:
-    return income_of(table, rules, table.turn.seat, table.called) - table.turn.fresh_income
-
-
-@kernel
-def take_income(state: State, rules: Rules) -> int:
-    seat, gold = state.table.turn.seat, income_due(state.table, rules)
+def take_income(state: State) -> int:
+    seat, gold = state.table.turn.seat, state.table.turn.income
     state.table.gold[seat] += gold
     note(state, Event.INCOME, (seat, gold))
     return Next.MOVE

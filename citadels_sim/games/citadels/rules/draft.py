@@ -22,7 +22,7 @@ def begin_round(state: State, rules: Rules) -> int:
     table.first_picker = table.crown
     table.called = DRAFTING
     table.killed = table.robbed = NOT_NAMED
-    table.draft_step = table.face_up = table.revealed = table.unanswered = 0
+    table.draft_step = table.face_up = table.revealed = table.unanswered = state.held = 0
     for character in range(CHARACTERS):
         state.holder[character] = table.shown_by[character] = NOBODY
     clear(table.shown)
@@ -73,6 +73,7 @@ def take_character(state: State, rules: Rules, character: int) -> int:
     secret = state.secrets[table.seat]
     if table.decision == Decision.PICK:
         secret.characters |= bit(character)
+        state.held |= bit(character)
         state.holder[character] = table.seat
         state.tally.picks[character] += 1
         note(state, Event.PICK, (table.seat, character))

@@ -12,10 +12,10 @@ from citadels_sim.games.citadels.rules.characters import (
     ask_redraw,
     ask_swap,
     ask_thief,
-    income_due,
     take_bonus,
     take_income,
 )
+from citadels_sim.games.citadels.rules.city import income_of
 from citadels_sim.games.citadels.rules.gathering import GATHERING, gather_cards, gather_gold
 from citadels_sim.games.citadels.rules.powers import use_smithy
 from citadels_sim.games.citadels.rules.warlord import can_destroy, open_cities
@@ -34,7 +34,8 @@ def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
     turn.unused = GATHERING | only_if(is_alive, rules.abilities[table.called])
     turn.unused_powers = only_if(is_alive, _USABLE_POWERS)
     turn.builds_left = only_if(is_alive, rules.build_limit[table.called])
-    turn.built = turn.fresh_income = turn.redrawn = 0
+    turn.income = income_of(table, rules, seat, table.called)
+    turn.built = turn.redrawn = 0
     return Next.MOVE
 
 
@@ -42,7 +43,7 @@ def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
 def _legal_moves(state: State, rules: Rules) -> Mask:
     table, turn = state.table, state.table.turn
     seat, moves = turn.seat, turn.unused
-    moves &= ~only_if(income_due(table, rules) == 0, bit(Move.INCOME))
+    moves &= ~only_if(turn.income == 0, bit(Move.INCOME))
     if has(moves, Move.BUILD):
         moves &= ~only_if(buildable(table, state.secrets[seat], rules) == 0, bit(Move.BUILD))
     if has(moves, Move.REDRAW) and table.hand_size[seat] == 0:
@@ -52,7 +53,9 @@ def _legal_moves(state: State, rules: Rules) -> Mask:
     powers = table.cities[seat].powers & turn.unused_powers
     if powers:
         moves |= only_if(has(powers, Power.LABORATORY) and table.hand_size[seat] > 0, bit(Move.LABORATORY))
-        moves |= only_if(has(powers, Power.SMITHY) and table.gold[seat] >= rules.smithy_price, bit(Move.SMITHY))
+        moves |= only_if(
+            has(powers, Power.SMITHY) and table.gold[seat] >= rules.smithy_price, bit(Move.SMITHY)
+        )
     return moves
 
 
@@ -73,7 +76,7 @@ def make_move(state: State, rules: Rules, move: int) -> int:
     if move == Move.CARDS:
         return gather_cards(state, rules)
     if move == Move.INCOME:
-        return take_income(state, rules)
+        return take_income(state)
     if move == Move.BONUS:
         return take_bonus(state, rules)
     if move == Move.SMITHY:

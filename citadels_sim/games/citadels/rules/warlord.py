@@ -78,8 +78,9 @@ def destroy(state: State, rules: Rules, district: District) -> int:
     income_before = income_of(table, rules, turn.seat, table.called)
     table.gold[turn.seat] -= price
     remove_from_city(table, rules, turn.victim, district)
-    if turn.victim == turn.seat and has(turn.built, district):  # of two copies, the newer one falls
-        turn.fresh_income -= income_before - income_of(table, rules, turn.seat, table.called)
+    # Early income never counted a district built this turn, and of two copies the newer one falls.
+    if not (has(rules.early_income, table.called) and has(turn.built, district)):
+        turn.income -= income_before - income_of(table, rules, turn.seat, table.called)
     turn.rubble = district
     state.tally.destroyed += 1
     note(state, Event.DESTROY, (turn.seat, turn.victim, district, price))
