@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.engine import play
 from citadels_sim.engine.cards import Card, CardFile
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.features import Features
-from citadels_sim.engine.kernels import Entry
+from citadels_sim.engine.kernels import Entry, specialised
 from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.options import Option, options_of
@@ -64,8 +65,8 @@ class Game:
 
     # start(state, rules, luck) deals into a state of zeros.
     start: Entry[..., None]
-    # apply(state, rules, option) carries out a legal option, and runs on to the next decision.
-    apply: Entry[..., None]
+    # The kernel apply(state, rules, option) carries out a legal option, and runs on to the next decision.
+    apply: Callable[[Any, Any, int], None]
     # resample(out, table, secret, rules, stream) draws a whole state from what the deciding seat knows.
     resample: Entry[..., None]
 
@@ -81,3 +82,15 @@ class Game:
     @cached_property
     def measure(self) -> Entry[..., None]:
         return self.metrics.measure(self.state, self.rules)
+
+    @cached_property
+    def play_out(self) -> Entry[..., None]:
+        return self._with_my_rules(play.play_out)
+
+    @cached_property
+    def step(self) -> Entry[..., None]:
+        """`apply`, for Python to call."""
+        return self._with_my_rules(play.step)
+
+    def _with_my_rules(self, template: Callable[..., None]) -> Entry[..., None]:
+        return specialised(template, {"state": self.state, "rules": self.rules}, {"apply": self.apply})

@@ -1,4 +1,4 @@
-"""The play loop. It reaches the game and the strategies by address, and so imports neither."""
+"""The play loop. It imports no game and no strategy."""
 
 from enum import IntEnum
 from typing import Any
@@ -27,7 +27,7 @@ class Match(Record):
     """Who plays, and one thread's working memory. Game `index` is rotation `index % rotations` of a deal."""
 
     start: Address
-    apply: Address
+    play_out: Address
     measure: Address
     log: Address
     seed: int
@@ -82,14 +82,6 @@ def _decide(match: Match, state: Any, rules: Any) -> int:
 
 
 @kernel
-def _play_out(match: Match, state: Any, rules: Any) -> None:
-    for _ in range(MAX_STEPS):
-        if state.table.status != Status.PLAYING:
-            return
-        call(match.apply, state, rules, _decide(match, state, rules))
-
-
-@kernel
 def _finish(match: Match, state: Any, rules: Any) -> None:
     if state.table.status == Status.PLAYING:
         end_game(state, Status.UNFINISHED, 0)
@@ -124,7 +116,7 @@ def play_deals(match: Match, state: Any, rules: Any, first: int, deals: int, tot
     for deal in range(deals):
         for rotation in range(match.rotations):
             _deal(match, state, rules, first + deal, rotation)
-            _play_out(match, state, rules)
+            call(match.play_out, match, state, rules)
             _finish(match, state, rules)
             column = deal * match.rotations + rotation if is_by_game else deal
             _add_outcome(match, rules.seats, totals, column)
@@ -132,6 +124,24 @@ def play_deals(match: Match, state: Any, rules: Any, first: int, deals: int, tot
                 for seat in range(rules.seats):
                     seated[seat, column] = match.strategy_of_seat[seat]
     return match.decisions
+
+
+# Templates. `Game` makes an entry of each, in which `apply` is its own kernel and is inlined.
+
+
+def apply(state: Any, rules: Any, option: int) -> None:
+    raise NotImplementedError
+
+
+def play_out(match: Match, state: Any, rules: Any) -> None:
+    for _ in range(MAX_STEPS):
+        if state.table.status != Status.PLAYING:
+            return
+        apply(state, rules, _decide(match, state, rules))
+
+
+def step(state: Any, rules: Any, option: int) -> None:
+    apply(state, rules, option)
 
 
 # The same steps one at a time, for Python to watch.

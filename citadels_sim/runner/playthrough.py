@@ -50,7 +50,7 @@ class Playthrough:
         return decide(self.match, self.state, self.rules)
 
     def apply(self, option: int) -> None:
-        self.game.apply(self.state, self.rules, option)
+        self.game.step(self.state, self.rules, option)
 
     def new_events(self) -> list[Event]:
         return self._reader.drain(self._log)

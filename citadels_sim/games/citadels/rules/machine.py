@@ -39,7 +39,7 @@ def start(state: State, rules: Rules, luck: Key) -> None:
     offer_characters(state, rules)
 
 
-@entry
+@kernel
 def apply(state: State, rules: Rules, option: int) -> None:
     run_on(state, rules, _carry_out(state, rules, option))
 
