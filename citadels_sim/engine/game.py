@@ -70,6 +70,8 @@ class Game:
     # resample(out, table, secret, rules, stream) draws a whole state from what the deciding seat knows.
     resample: Entry[..., None]
 
+    caveat: str | None = None  # a sentence that every output about the game carries
+
     @cached_property
     def options(self) -> dict[str, Option]:
         return options_of(self.rules)

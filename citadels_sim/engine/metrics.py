@@ -98,6 +98,16 @@ class Metrics:
     def mean(self, unit: str, margin: float) -> Callable[[F], F]:
         return lambda function: self._add(function, unit, margin)
 
+    def mean_of_seat(self, unit: str, margin: float) -> Callable[[F], F]:
+        """Declare `function(state, rules, seat)`: one integer, averaged by seat and by strategy."""
+
+        def declare(function: F) -> F:
+            compute = kernel(function)
+            self.of_seats.append(Metric(function.__name__, help_of(function), unit, margin, compute))
+            return compute
+
+        return declare
+
     def rate(self, scale: int = 1, each: Mapping[str, int] | None = None) -> Callable[[F], F]:
         """With `each`, a family: the kernel takes a member's number too, and `{}` in its help is the name."""
         return lambda function: self._add(function, None, RATE_MARGIN, scale, each)
@@ -129,9 +139,8 @@ class Metrics:
         for index, metric in enumerate(self.of_game):
             names[f"of_game_{index}"] = metric.compute
             value = f"of_game_{index}(state, rules, {'' if metric.argument is None else metric.argument})"
-            lines.append(
-                f"    outcome.totals[{index}], outcome.counts[{index}] = {value}{'' if metric.is_ratio else ', 1'}"
-            )
+            pair = value if metric.is_ratio else f"{value}, 1"
+            lines.append(f"    outcome.totals[{index}], outcome.counts[{index}] = {pair}")
         lines.append("    for seat in range(rules.seats):")
         for index, metric in enumerate(self.of_seats):
             names[f"of_seat_{index}"] = metric.compute

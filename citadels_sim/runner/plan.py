@@ -55,7 +55,11 @@ class Plan:
     def match(self, variant: Variant) -> Match:
         """A new `Match` for one thread. The first call compiles the game and the strategies."""
         game, match = self.game, Match.new()
-        match.start, match.play_out, match.measure = game.start.address, game.play_out.address, game.measure.address
+        match.start, match.play_out, match.measure = (
+            game.start.address,
+            game.play_out.address,
+            game.measure.address,
+        )
         match.seed, match.rotations, match.is_seating_random = (
             self.seed,
             self.rotations,

@@ -92,6 +92,10 @@ class Playthrough:
             "unfinished": bool(self.table.status == Status.UNFINISHED),
             "win_shares": [values[0] / WHOLE_WIN for values in seats],
             "scores": [values[1] for values in seats],
+            "seat_metrics": {
+                metric.name: [values[index] for values in seats]
+                for index, metric in enumerate(metrics.of_seats[2:], 2)
+            },
             "metrics": {
                 metric.name: int(totals[index]) / int(counts[index] * metric.scale) if counts[index] else None
                 for index, metric in enumerate(metrics.of_game)

@@ -86,7 +86,7 @@ def tabulate_chances(
 def chance_held(table: Table, secret: Secret, rules: Rules, seats: Mask, character: int) -> float:
     """The same chance, for one character."""
     if has(table.revealed, character):
-        return float(has(seats, table.shown_by[character]))
+        return 1.0 if has(seats, table.shown_by[character]) else 0.0
     stretch = has(secret.offered[0], character) + has(secret.offered[1], character)
     if not has(_hidden(table, taken_in(table, secret, stretch)), character):
         return 0.0

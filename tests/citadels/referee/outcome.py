@@ -22,6 +22,7 @@ def outcome(table):
         "unfinished": unfinished,
         "scores": scores,
         "win_shares": shares,
+        "seat_metrics": {},
         "metrics": metrics(table, scores, shares),
     }
 

@@ -1,0 +1,94 @@
+"""Positions built by hand."""
+
+from dataclasses import dataclass
+
+from citadels_sim.engine.bits import bit
+from citadels_sim.engine.kernels import entry
+from citadels_sim.engine.machine import NOBODY
+from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.city import add_to_city
+from citadels_sim.games.citadels.rules.deck import add_to_hand
+from citadels_sim.games.citadels.rules.machine import run_on
+from citadels_sim.games.citadels.state import State
+from citadels_sim.games.citadels.words import Character, Next
+from tests.support.scenario import Scenario
+
+SEVEN = ["Temple", "Church", "Monastery", "Tavern", "Market", "Docks", "Prison"]  # 14 points, three colours
+DECK = ["Manor", "Castle", "Palace", "Harbor", "Fortress", "Cathedral"]
+
+
+@dataclass
+class Player:
+    gold: int = 0
+    hand: list = ()
+    city: list = ()
+    also: str | None = None  # a second character
+
+
+@entry
+def _place(state: State, rules: Rules, seat: int, district: int, is_built: bool) -> None:
+    if is_built:
+        add_to_city(state.table, rules, seat, district)
+    else:
+        add_to_hand(state, seat, district)
+
+
+@entry
+def _call_next(state: State, rules: Rules) -> None:
+    run_on(state, rules, Next.CALL)
+
+
+class Position(Scenario):
+    def __getitem__(self, seat):
+        """A seat's gold, hand and city, with the cards from the cheapest up."""
+        view = self.view(seat)
+        return Player(view["players"][seat]["gold"], view["hand"], view["players"][seat]["city"])
+
+    @property
+    def deck(self):
+        names, top = self.variant.ruleset.vocabularies["district"].names, self.state.deck_top
+        return [names[district] for district in self.state.deck[top : top + self.table.deck_size]]
+
+    def targets(self):
+        """Each (seat, district) that the Warlord can destroy now."""
+        seats = self.options_after("destroy") if "destroy" in self.options else []
+        return {(int(seat[-1]), card) for seat in seats for card in self.options_after("destroy", seat)}
+
+    def finish_round(self):
+        """Everyone left gathers gold and does nothing else."""
+        number = self.table.round_number
+        while not self.is_over and self.table.round_number == number:
+            self.play("gold" if "gold" in self.options else "end")
+        return self
+
+
+def position(rules="standard", deck=DECK, killed=None, crown=0, cards=None, **players):
+    """Round 2, with the players seated in the order given, at the call of the first one's character.
+
+    Characters of lower rank have had their turns.
+    """
+    game = Position(
+        "citadels", max(2, len(players)), f"{rules}:starting_cards=0:starting_gold=0", cards=cards
+    )
+    state, table = game.state, game.table
+    numbers = {name: number for number, name in game.variant.ruleset.vocabularies["district"].names.items()}
+    first = Character[next(iter(players)).upper()]
+    table.face_up, table.crown, table.called = 0, crown, first - 1
+    table.killed = Character[killed.upper()] if killed else NOBODY
+    table.deck_size = len(deck)
+    state.deck[: len(deck)] = [numbers[name] for name in deck]
+    for seat, (name, player) in enumerate(players.items()):
+        table.gold[seat] = player.gold
+        for card in player.hand:
+            _place(state, game.rules, seat, numbers[card], False)
+        for card in player.city:
+            _place(state, game.rules, seat, numbers[card], True)
+        for character in (Character[each.upper()] for each in (name, player.also) if each):
+            state.holder[character] = seat
+            state.held |= bit(character)
+            if character < first:
+                table.shown_by[character] = seat
+    table.round_number = 2
+    _call_next(state, game.rules)
+    game.events = game.new_events()
+    return game

@@ -1,0 +1,10 @@
+import os
+from pathlib import Path
+
+from hypothesis import settings
+
+# Compiled code stays in the checkout, where the tests' subprocesses find it too.
+os.environ.setdefault("CITADELS_SIM_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "compiled"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")

@@ -1,0 +1,52 @@
+"""The manual's tables come from the code. `make update` rewrites them."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import citadels_sim as cs
+from citadels_sim.engine.cards import REQUIRED
+from citadels_sim.games import GAMES
+from tests.support.recorded import assert_is_current
+
+ROOT = Path(__file__).parents[1]
+LISTINGS = {"rules": cs.list_rules, "strategies": cs.list_strategies, "features": cs.list_features}
+
+
+def markdown(headings, rows):
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |" for line in lines)
+
+
+def listed_table(game, listing, name):
+    grid = next(grid for grid in LISTINGS[listing](game.name)._page.grids if grid.title.lower() == name)
+    return markdown(grid.headings, [[f"`{first}`", *rest] for first, *rest in grid.rows])
+
+
+def columns_table(game, name):
+    rows = [
+        [f"`{key}`", "required" if each.default is REQUIRED else str(each.default), each.allowed, each.help]
+        for key, each in game.card_files[name].columns.items()
+    ]
+    return markdown(["column", "if empty", "values", "help"], [["`name`", "required", "any text", ""], *rows])
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_a_games_page_has_its_current_tables(game):
+    """They stand between `<!-- LISTING: TABLE, … -->` or `<!-- columns: CARD FILE -->` and `<!-- end -->`."""
+
+    def filled(block):
+        source, names = block[1], block[2].split(", ")
+        tables = (
+            columns_table(game, name) if source == "columns" else listed_table(game, source, name)
+            for name in names
+        )
+        return "\n\n".join([f"<!-- {source}: {block[2]} -->", *tables, "<!-- end -->"])
+
+    page = ROOT / "docs" / "games" / f"{game.name}.md"
+    text, blocks = re.subn(
+        r"<!-- (\w+): (.*?) -->.*?<!-- end -->", filled, page.read_text("utf-8"), flags=re.S
+    )
+    assert blocks >= 4
+    assert_is_current(page, text)
