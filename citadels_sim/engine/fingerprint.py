@@ -47,8 +47,8 @@ def _global_names(code: CodeType) -> Iterator[str]:
 
 
 @cache
-def _layout(record_type: type[Record]) -> str:
-    return digest(record_type.dtype.descr)
+def _layout(dtype: np.dtype[Any]) -> str:
+    return digest(dtype.descr)
 
 
 def _describe(value: Any) -> object:
@@ -68,7 +68,7 @@ def _describe(value: Any) -> object:
         case ModuleType() if value.__name__ in _VERSIONED_MODULES:
             return value.__name__
         case type() if issubclass(value, Record):
-            return _layout(value)
+            return _layout(value.dtype)
         case type() if issubclass(value, Enum):
             return [(name, member.value) for name, member in value.__members__.items()]
         case type():

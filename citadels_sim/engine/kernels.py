@@ -80,7 +80,7 @@ def entry(function: Callable[P, R]) -> Entry[P, R]:
 def specialised(
     template: Callable[..., Any], parameters: Mapping[str, type], names: Mapping[str, object]
 ) -> Entry[..., Any]:
-    """An entry from a template, with types for its `Any` parameters and other kernels for some of its names."""
+    """An entry from a template, with types for its `Any` parameters and kernels for some of its names."""
     function = FunctionType(template.__code__, {**template.__globals__, **names})
     function.__annotations__ = {**template.__annotations__, **parameters}
     return Entry(function)

@@ -73,9 +73,7 @@ def _effects(plan: Plan, sums: Sums, confidence: float, margins: Mapping[str, fl
         is_baseline_again = variant.ruleset.described() == plan.variants[0].ruleset.described()
         for figure, moments in figures:
             effect = difference(moments, 0, number, confidence, figure.metric.is_rate)
-            if (
-                is_baseline_again and effect.estimate == 0
-            ):  # the one case in which no unseen deal could differ
+            if is_baseline_again and effect.estimate == 0:  # only here can no unseen deal differ
                 effect = Estimate(0.0, 0.0, 0.0, p_value=1.0)
             effects.append(effect)
             rows.append(

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.runner.batches import Timing
 from citadels_sim.runner.layout import Figure, Layout
 from citadels_sim.runner.plan import Plan
@@ -15,7 +17,7 @@ Rows = list[dict[str, Any]]
 
 
 def reported_figures(plan: Plan) -> list[Figure]:
-    """A strategy that fills every seat of a contest wins the fair share by construction, so that is left out."""
+    """A strategy in every seat of a contest wins the fair share by construction, so that is left out."""
     return [
         figure
         for figure in Layout(plan).figures
@@ -47,17 +49,29 @@ def level_tables(plan: Plan, sums: Sums, confidence: float) -> dict[str, Rows]:
     return tables
 
 
-def describe_table(verb: str, plan: Plan) -> dict[str, Any]:
+def describe_caveat(game: Game) -> dict[str, str]:
+    return {"caveat": game.caveat} if game.caveat else {}
+
+
+def describe_rules(verb: str, ruleset: Ruleset) -> dict[str, Any]:
     """The start of every run's record."""
-    first = plan.variants[0]
+    game = ruleset.game
     return {
         "verb": verb,
-        "game": plan.game.name,
-        "title": plan.game.title,
+        "game": game.name,
+        "title": game.title,
+        **describe_caveat(game),
         "version": __version__,
-        "game_version": plan.game.version,
-        "rules_name": first.label,
-        "rules": first.ruleset.described(),
+        "game_version": game.version,
+        "rules_name": ruleset.label,
+        "rules": ruleset.described(),
+    }
+
+
+def describe_table(verb: str, plan: Plan) -> dict[str, Any]:
+    first = plan.variants[0]
+    return {
+        **describe_rules(verb, first.ruleset),
         "players": first.players,
         "seating": "balanced" if plan.is_seating_random else "fixed",
         "seed": plan.seed,

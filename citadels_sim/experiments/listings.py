@@ -4,6 +4,7 @@ from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.experiments.estimates import describe_caveat
 from citadels_sim.experiments.result import Listing
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.reporting.pages import Grid, Page
@@ -18,10 +19,11 @@ def list_games() -> Listing:
             "title": game.title,
             "players": " to ".join(map(str, sorted({game.player_counts[0], game.player_counts[-1]}))),
             "designer": game.designer,
+            "caveat": game.caveat,
         }
         for game in GAMES
     ]
-    return _listing({"games": rows})
+    return _listing(None, {"games": rows})
 
 
 def list_rules(game: str) -> Listing:
@@ -48,7 +50,7 @@ def list_rules(game: str) -> Listing:
         for name, metric in found.metrics.by_name.items()
     ]
     cards = {name: list(map(dict, listed)) for name, listed in read_rules(found, None).cards.items()}
-    return _listing({"presets": presets, "options": options, "metrics": metrics, **cards})
+    return _listing(found, {"presets": presets, "options": options, "metrics": metrics, **cards})
 
 
 def list_strategies(game: str) -> Listing:
@@ -76,7 +78,7 @@ def list_strategies(game: str) -> Listing:
         if each.parent and parameter != each.parent.parameters.get(name)
     ]
     note = f"To start a script of your own, copy one from {found.folder / 'strategies'}"
-    return _listing({"strategies": strategies, "parameters": parameters}, note)
+    return _listing(found, {"strategies": strategies, "parameters": parameters}, note)
 
 
 def list_features(game: str) -> Listing:
@@ -93,7 +95,9 @@ def list_features(game: str) -> Listing:
     note = (
         "`is_NAME` is true of the option with that name. A feature of the position works in every decision."
     )
-    return _listing({"decisions": decisions, "options": _option_names(found), "features": features}, note)
+    return _listing(
+        found, {"decisions": decisions, "options": _option_names(found), "features": features}, note
+    )
 
 
 def _option_names(game: Game) -> list[dict[str, Any]]:
@@ -108,10 +112,11 @@ def _text(value: object) -> str:
     return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _listing(tables: dict[str, list[dict[str, Any]]], *notes: str) -> Listing:
+def _listing(game: Game | None, tables: dict[str, list[dict[str, Any]]], *notes: str) -> Listing:
     grids = [
         Grid(name.capitalize(), list(rows[0]), [list(map(_text, row.values())) for row in rows])
         for name, rows in tables.items()
         if rows
     ]
-    return Listing(tables, Page([], grids, notes))
+    caveat = describe_caveat(game) if game else {}
+    return Listing(tables, Page(list(caveat.values()), grids, notes), caveat)

@@ -1,7 +1,7 @@
 """What the verbs return."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -27,8 +27,8 @@ _PAGES: dict[str, Callable[[Run, Tables], Page]] = {"simulate": simulation.page,
 class Listing:
     """Named tables. Printed, or left at the end of a notebook cell, it shows them."""
 
-    def __init__(self, rows: Tables, page: Page) -> None:
-        self._rows, self._page = rows, page
+    def __init__(self, rows: Tables, page: Page, heading: Mapping[str, Any]) -> None:
+        self._rows, self._page, self._heading = rows, page, heading
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
@@ -38,7 +38,7 @@ class Listing:
 
     def to_json(self) -> str:
         """The document that `--json` prints."""
-        return json_text({"format": FORMAT, "tables": self._rows})
+        return json_text({"format": FORMAT, **self._heading, "tables": self._rows})
 
     def __repr__(self) -> str:
         return page_text(self._page)
@@ -51,7 +51,7 @@ class Result(Listing):
     """The record of a run, in `run`, and its tables in long form, in `tables`."""
 
     def __init__(self, run: dict[str, Any], rows: Tables, plan: Plan) -> None:
-        super().__init__(rows, _PAGES[run["verb"]](run, rows))
+        super().__init__(rows, _PAGES[run["verb"]](run, rows), {"run": run})
         self.run, self._plan = run, plan
 
     def plot(self) -> "Plot":
@@ -67,12 +67,9 @@ class Result(Listing):
         with show_progress(quiet) as progress:
             return records(self._plan, self.run["timing"]["workers"], progress)
 
-    def to_json(self) -> str:
-        return json_text({"format": FORMAT, "run": self.run, "tables": self._rows})
-
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `result.json`, each table as CSV and `plot.png` into a new or empty folder."""
-        write_folder(read_out(folder), self.to_json(), self._rows, self.plot().png())
+        write_folder(read_out(folder), self.to_json(), self._rows, self.plot().png(), self.run.get("caveat"))
 
     def _repr_html_(self) -> str:
         return page_html(self._page, self.plot().png())

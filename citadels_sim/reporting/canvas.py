@@ -3,6 +3,7 @@
 import io
 import math
 import textwrap
+from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -23,9 +24,10 @@ class Plot(Figure):
         return self.png()
 
 
-def new_plot(width: float, height: float, title: str, footnote: str) -> Plot:
+def new_plot(width: float, height: float, title: str, footnote: str, caveats: Sequence[str] = ()) -> Plot:
     """`height` is for the panels alone. Sizes are in inches."""
-    title, footnote = textwrap.fill(title, int(width * 9.5)), textwrap.fill(footnote, int(width * 15))
+    title = textwrap.fill(title, int(width * 9.5))
+    footnote = "\n".join(textwrap.fill(each, int(width * 15)) for each in (*caveats, footnote))
     extra = 0.22 * (title.count("\n") + 1) + 0.15 * (footnote.count("\n") + 1)
     plot = Plot(figsize=(width, height + extra), layout="constrained")
     plot.suptitle(plain(title), x=0.01, ha="left", fontsize=12, fontweight="bold")

@@ -5,7 +5,7 @@ from typing import Any
 
 from citadels_sim.engine.events import Telling
 from citadels_sim.reporting.pages import Run
-from citadels_sim.reporting.wording import joined
+from citadels_sim.reporting.wording import game_caveat, joined
 
 Event = Mapping[str, Any]
 
@@ -20,6 +20,7 @@ def commentary(
     lines = [
         f"{run['title']} under {run['rules_name']} rules: game {run['index']} of seed {run['seed']}.",
         ", ".join(f"{player} is {name}" for player, name in zip(players, run["players"], strict=True)) + ".",
+        *game_caveat(run),
         "",
     ]
     reasons: list[str] = []

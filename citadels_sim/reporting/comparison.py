@@ -1,32 +1,37 @@
 """How the result of `compare` reads."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
 from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
-from citadels_sim.reporting.wording import Reading, caveats, joined, line_up, method
+from citadels_sim.reporting.wording import Reading, caveats, game_caveat, is_solo, joined, line_up, method
 
 _MOST_TOLD = 3
 
 
 def page(run: Run, tables: Tables) -> Page:
     baseline = run["rules_name"]
-    variants = by_variant(tables)
+    variants = by_variant(run, tables)
     findings = [sentence for name, rows in variants.items() for sentence in _findings(run, name, rows)]
     notes = [
-        "pp: percentage points. negligible: the whole interval is within the margin. changes: significant after "
-        "Holm's correction, and not shown to be negligible. undecided: neither, so play more games.",
+        "pp: percentage points. negligible: the whole interval is within the margin. "
+        "changes: significant after Holm's correction, and not shown to be negligible. "
+        "undecided: neither, so play more games.",
         *caveats(run, tables["metrics"]),
         method(run),
     ]
     grids = [_grid(run, f"{name} less {baseline}", rows) for name, rows in variants.items()]
-    return Page([*findings, f"This holds for a table of {line_up(run)}."], grids, notes)
+    setting = f"This holds for {'the player' if is_solo(run) else 'a table of'} {line_up(run)}."
+    return Page([*findings, setting, *game_caveat(run)], grids, notes)
 
 
-def by_variant(tables: Tables) -> dict[str, list[Row]]:
+def by_variant(run: Run, tables: Tables) -> dict[str, list[Row]]:
+    """The rows to show. A lone player's seat would only repeat the strategy."""
     variants: dict[str, list[Row]] = {}
     for row in tables["effects"]:
-        variants.setdefault(row["variant"], []).append(row)
+        if not (math.isnan(row["estimate"]) or (is_solo(run) and row["subject"] == "seat 0")):
+            variants.setdefault(row["variant"], []).append(row)
     return variants
 
 

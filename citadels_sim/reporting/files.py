@@ -41,12 +41,13 @@ def check_folder(folder: Path) -> None:
         raise InputError(f'cannot write in "{nearest}".')
 
 
-def write_folder(folder: Path, document: str, tables: Tables, png: bytes) -> None:
+def write_folder(folder: Path, document: str, tables: Tables, png: bytes, caveat: str | None) -> None:
+    """A caveat is a column of each CSV file, since one may be passed on alone."""
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "result.json").open("x", encoding="utf-8") as file:
         file.write(document + "\n")
     for name, rows in tables.items():
-        _write_csv(folder / f"{name}.csv", rows)
+        _write_csv(folder / f"{name}.csv", [{**row, "caveat": caveat} for row in rows] if caveat else rows)
     with (folder / "plot.png").open("xb") as picture:
         picture.write(png)
 

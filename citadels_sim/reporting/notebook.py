@@ -29,4 +29,5 @@ def _table(grid: Grid) -> str:
         return f"<tr>{''.join(inner)}</tr>"
 
     body = "".join(row(cells, "td") for cells in grid.rows)
-    return f"<h4>{escape(grid.title)}</h4><table><thead>{row(grid.headings, 'th')}</thead><tbody>{body}</tbody></table>"
+    head = row(grid.headings, "th")
+    return f"<h4>{escape(grid.title)}</h4><table><thead>{head}</thead><tbody>{body}</tbody></table>"

@@ -21,7 +21,7 @@ from citadels_sim.reporting.canvas import (
     plain,
 )
 from citadels_sim.reporting.pages import Row, Run, Tables
-from citadels_sim.reporting.wording import Reading, line_up, method
+from citadels_sim.reporting.wording import Reading, game_caveat, is_solo, line_up, measured, method
 
 _MARKS = {
     "changes": {"marker": "D", "color": ORANGE},
@@ -31,34 +31,29 @@ _MARKS = {
 
 
 def simulation_plot(run: Run, tables: Tables) -> Plot:
-    strategies = sorted(simulation.win_rates(tables["strategies"]), key=lambda row: -row["estimate"])
-    seats = simulation.win_rates(tables["seats"])
-    panels = [[(row["strategy"], row) for row in strategies], [(f"seat {row['seat']}", row) for row in seats]]
-    panels = [panel for panel in panels if panel]
+    panels = [panel for panel in _rate_panels(run, tables) if panel]
     footnote = f"{method(run)} Rules: {run['rules_name']}. Players: {line_up(run)}."
-    plot = new_plot(
-        8,
-        0.9 + sum(0.3 + 0.32 * len(panel) for panel in panels),
-        simulation.findings(run, tables)[0],
-        footnote,
-    )
-    column = plot.subplots(len(panels), sharex=True, squeeze=False, height_ratios=list(map(len, panels)))[
-        :, 0
-    ]
-    for axes, panel in zip(column, panels, strict=True):
+    height = 0.9 + sum(0.3 + 0.32 * len(panel) for panel in panels)
+    plot = new_plot(8, height, simulation.findings(run, tables)[0], footnote, game_caveat(run))
+    grid = plot.subplots(len(panels), sharex=True, squeeze=False, height_ratios=list(map(len, panels)))
+    for (axes,), panel in zip(grid, panels, strict=True):
         _win_bars(axes, run, panel)
-    if len(seats) > 1:
-        column[0].annotate(
-            "fair share",
-            (100 / len(seats), 1),
-            (0, 2),
-            ("data", "axes fraction"),
-            "offset points",
-            ha="center",
-            fontsize=9,
-        )
-    column[-1].set_xlabel("Games won by one player (%)")
+    if not is_solo(run):
+        top = (100 / len(run["players"]), 1)
+        where = ("data", "axes fraction")
+        grid[0, 0].annotate("fair share", top, (0, 2), where, "offset points", ha="center", fontsize=9)
+    grid[-1, 0].set_xlabel("Share of games (%)" if is_solo(run) else "Games won by one player (%)")
     return plot
+
+
+def _rate_panels(run: Run, tables: Tables) -> list[list[tuple[str, Row]]]:
+    """Win rates by strategy and by seat. A lone player has no rivals, so the game's rates stand there."""
+    strategies = sorted(simulation.win_rates(tables["strategies"]), key=lambda row: -row["estimate"])
+    if is_solo(run):
+        rates = [row for row in measured(tables["metrics"]) if Reading(run, row).unit is None]
+        return [[(row["metric"], row) for row in (*strategies, *rates)]]
+    seats = simulation.win_rates(tables["seats"])
+    return [[(row["strategy"], row) for row in strategies], [(f"seat {row['seat']}", row) for row in seats]]
 
 
 def _win_bars(axes: Axes, run: Run, panel: list[tuple[str, Row]]) -> None:
@@ -66,20 +61,21 @@ def _win_bars(axes: Axes, run: Run, panel: list[tuple[str, Row]]) -> None:
         axes.barh(place, 100 * row["estimate"], 0.6, color=BLUE, alpha=0.55)
         axes.plot([100 * row["low"], 100 * row["high"]], [place, place], "|-", color="black", markersize=8)
         note_row(axes, place, str(Reading(run, row)))
-    if len(run["players"]) > 1:
+    if not is_solo(run):
         axes.axvline(100 / len(run["players"]), color="black", linestyle="--", linewidth=1)
     label_rows(axes, [name for name, _ in panel])
 
 
 def comparison_plot(run: Run, tables: Tables) -> Plot:
     """A column for each variant, and a panel for each unit."""
-    variants = comparison.by_variant(tables)
+    variants = _shared_rows(comparison.by_variant(run, tables))
     first_rows = next(iter(variants.values()))
     units = [Reading(run, row).difference_unit for row in first_rows]
     sizes = {unit: units.count(unit) for unit in units}
     title = " ".join(comparison.headline(run, name, rows) for name, rows in variants.items())
     height = 0.8 + 0.21 * len(units) + 0.55 * len(sizes)
-    plot = new_plot(3 + 6 * len(variants), height, title, f"{method(run)} Players: {line_up(run)}.")
+    footnote = f"{method(run)} Players: {line_up(run)}."
+    plot = new_plot(3 + 6 * len(variants), height, title, footnote, game_caveat(run))
     ratios = [size + 0.2 for size in sizes.values()]
     grid = plot.subplots(
         len(sizes), len(variants), sharex="row", sharey="row", squeeze=False, height_ratios=ratios
@@ -106,6 +102,12 @@ def comparison_plot(run: Run, tables: Tables) -> Plot:
             handletextpad=0.3,
         )
     return plot
+
+
+def _shared_rows(variants: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    """The columns share their labels, so each keeps only the figures that all have."""
+    shared = set.intersection(*(set(map(comparison.label, rows)) for rows in variants.values()))
+    return {name: [row for row in rows if comparison.label(row) in shared] for name, rows in variants.items()}
 
 
 def _reach(readings: Sequence[Reading]) -> float:

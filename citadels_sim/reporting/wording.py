@@ -46,9 +46,7 @@ class Reading:
             return "n/a"
         half_width = (self.row["high"] - self.row["low"]) / 2 * self.factor
         digits = 1 - math.floor(math.log10(half_width * 5)) if 0 < half_width < math.inf else 1
-        return f"{value * self.factor:{sign}z.{min(max(digits, 1), 4)}f}".replace("-", "−").replace(
-            "inf", "∞"
-        )
+        return written(value * self.factor, min(max(digits, 1), 4), sign)
 
     def level(self, value: float) -> str:
         return self.number(value) + ("%" if self.unit is None and not math.isnan(value) else "")
@@ -64,6 +62,10 @@ class Reading:
         return f"{self.value} ({self.interval()})"
 
 
+def written(value: float, digits: int, sign: str = "-") -> str:
+    return f"{value:{sign}z.{digits}f}".replace("-", "−").replace("inf", "∞")
+
+
 def joined(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
@@ -73,9 +75,21 @@ def counted(number: int, noun: str) -> str:
 
 
 def line_up(run: Run) -> str:
-    return joined(
-        [name if number == 1 else f"{number} × {name}" for name, number in Counter(run["players"]).items()]
-    )
+    players: Counter[str] = Counter(run["players"])
+    return joined([name if number == 1 else f"{number} × {name}" for name, number in players.items()])
+
+
+def is_solo(run: Run) -> bool:
+    return len(run["players"]) == 1
+
+
+def measured(rows: Sequence[Row]) -> list[Row]:
+    """The rows that have a figure: a metric may leave out every game of a run."""
+    return [row for row in rows if not math.isnan(row["estimate"])]
+
+
+def game_caveat(run: Run) -> list[str]:
+    return [run["caveat"]] if "caveat" in run else []
 
 
 def method(run: Run) -> str:
@@ -91,8 +105,8 @@ def caveats(run: Run, metrics: Sequence[Row]) -> list[str]:
     notes = []
     if len(run["players"]) > 1 and len(set(run["players"])) == 1:
         notes.append(
-            "Every player uses one strategy, so its win rate is the fair share by construction and is left out. "
-            "To see which strategies gain or lose, seat a mixed table."
+            "Every player uses one strategy, so its win rate is the fair share by construction "
+            "and is left out. To see which strategies gain or lose, seat a mixed table."
         )
     elif run["seating"] == "fixed" and len(run["players"]) > 1:
         notes.append("The seating is fixed, so each strategy's results include the effect of its seat.")
@@ -101,4 +115,6 @@ def caveats(run: Run, metrics: Sequence[Row]) -> list[str]:
             under = f" under {row['variant']}" if "variant" in row else ""
             games = counted(round(row["estimate"] * run["games"]), "game")
             notes.append(f"{games}{under} stopped unfinished. Such a game has no winner, but still counts.")
+    if empty := dict.fromkeys(row["metric"] for row in metrics if math.isnan(row["estimate"])):
+        notes.append(f"Not shown where no game counts towards them: {', '.join(empty)}.")
     return notes

@@ -55,16 +55,11 @@ class Plan:
     def match(self, variant: Variant) -> Match:
         """A new `Match` for one thread. The first call compiles the game and the strategies."""
         game, match = self.game, Match.new()
-        match.start, match.play_out, match.measure = (
-            game.start.address,
-            game.play_out.address,
-            game.measure.address,
-        )
-        match.seed, match.rotations, match.is_seating_random = (
-            self.seed,
-            self.rotations,
-            self.is_seating_random,
-        )
+        match.start = game.start.address
+        match.play_out = game.play_out.address
+        match.measure = game.measure.address
+        match.seed, match.rotations = self.seed, self.rotations
+        match.is_seating_random = self.is_seating_random
         match.game_metrics, match.seat_metrics = len(game.metrics.of_game), len(game.metrics.of_seats)
         for number, strategy in enumerate(variant.strategies.values()):
             match.chains_of_strategy[number] = strategy.address

@@ -1,7 +1,7 @@
 """One game of a plan, a step at a time, with its events."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from citadels_sim.engine.bits import count
 from citadels_sim.engine.events import EventReader, Log
@@ -20,7 +20,7 @@ class Playthrough:
 
     def __init__(self, plan: Plan, variant: Variant, index: int) -> None:
         self.game, self.variant, self.rules = plan.game, variant, variant.rules
-        self.state: Any = self.game.state.new()
+        self.state = cast(Any, self.game.state.new())
         self.match, self._log = plan.match(variant), Log.new()
         self.match.log = address_of(self._log)
         self.table, self.secrets = self.state.table, list(self.state.secrets)
@@ -84,7 +84,7 @@ class Playthrough:
         finish_game(self.match, self.state, self.rules)
         outcome, metrics = self.match.outcome, self.game.metrics
         seats = [
-            [int(value) for value in outcome.by_seat[seat][: len(metrics.of_seats)]]
+            [int(outcome.by_seat[seat][index]) for index in range(len(metrics.of_seats))]
             for seat in range(len(self.players))
         ]
         totals, counts = outcome.totals, outcome.counts

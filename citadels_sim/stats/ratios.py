@@ -1,7 +1,7 @@
 """Intervals for a ratio of totals, and for the paired difference of two.
 
-The sample is the deal. Each deal gives a total `y` and a count `x`, and the figure is Σy / Σx. Its variance is
-the delta method's, from the residuals `y - figure * x`; a mean over games is the case of a constant `x`.
+The sample is the deal. Each deal gives a total `y` and a count `x`, and the figure is Σy / Σx. Its variance
+is the delta method's, from the residuals `y - figure * x`; a mean over games is the case of a constant `x`.
 
 The plain interval has no width when nothing varies, and too little when something is rare. So, as Agresti
 and Coull do for a proportion, we add z²/2 imaginary deals at each of two extremes. Their pull fades as 1/n.

@@ -1,5 +1,6 @@
 """A game that a test plays by naming each choice."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -65,10 +66,14 @@ class Scenario(Playthrough):
         """What a script would read now."""
         feature, sheet = self.game.features[name], Sheet.new()
         number = _number(self.variant.ruleset.vocabularies[feature.kind], option) if feature.kind else 0
-        if feature.sheet:
-            body = "compute(table, secret, rules, sheet); return sheet.of[option]"
-        else:
-            body = f"return 1.0 * compute(table, secret, rules{', option' if feature.kind else ''})"
-        source = f"def read(table: Any, secret: Any, rules: Any, sheet: Any, option: int) -> float: {body}"
-        read = generated_entry(source, "read", {"compute": feature.compute, "Any": Any})
-        return read(self.table, self.secrets[self.seat], self.rules, sheet, number)
+        return _reader(feature)(self.table, self.secrets[self.seat], self.rules, sheet, number)
+
+
+@cache
+def _reader(feature):
+    if feature.sheet:
+        body = "compute(table, secret, rules, sheet); return sheet.of[option]"
+    else:
+        body = f"return 1.0 * compute(table, secret, rules{', option' if feature.kind else ''})"
+    source = f"def read(table: Any, secret: Any, rules: Any, sheet: Any, option: int) -> float: {body}"
+    return generated_entry(source, "read", {"compute": feature.compute, "Any": Any})
