@@ -1,0 +1,42 @@
+"""Tower of Doubt, designed by Susumu Kawasaki."""
+
+from pathlib import Path
+
+from citadels_sim.engine.game import Game
+from citadels_sim.games.tower_of_doubt.features import FEATURES
+from citadels_sim.games.tower_of_doubt.metrics import METRICS
+from citadels_sim.games.tower_of_doubt.narration import TELLINGS
+from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules
+from citadels_sim.games.tower_of_doubt.prepare import prepare
+from citadels_sim.games.tower_of_doubt.resample import resample
+from citadels_sim.games.tower_of_doubt.rules.machine import apply, start
+from citadels_sim.games.tower_of_doubt.state import Secret, State, Table
+from citadels_sim.games.tower_of_doubt.view import view
+from citadels_sim.games.tower_of_doubt.words import QUESTIONS, SEATS, vocabularies
+
+GAME = Game(
+    name="tower-of-doubt",
+    title="Tower of Doubt",
+    aliases=("ギシンアンキの塔",),
+    designer="Susumu Kawasaki",
+    version=1,
+    player_counts=range(SEATS, SEATS + 1),
+    usual_players=SEATS,
+    folder=Path(__file__).parent,
+    state=State,
+    table=Table,
+    secret=Secret,
+    rules=Rules,
+    presets=PRESETS,
+    card_files={},
+    questions=QUESTIONS,
+    features=FEATURES,
+    metrics=METRICS,
+    tellings=TELLINGS,
+    prepare=prepare,
+    vocabularies=vocabularies,
+    view=view,
+    start=start,
+    apply=apply,
+    resample=resample,
+)

@@ -1,0 +1,38 @@
+"""What is measured in each game."""
+
+from citadels_sim.engine.metrics import Metrics
+from citadels_sim.games.tower_of_doubt.options import Rules
+from citadels_sim.games.tower_of_doubt.state import State
+
+METRICS = Metrics(score_unit="chips", score_margin=0.05)
+
+
+@METRICS.mean("rounds", margin=0.05)
+def rounds(state: State, rules: Rules) -> int:
+    """The number of rounds."""
+    return state.table.round_number
+
+
+@METRICS.mean("markers", margin=0.05)
+def placements(state: State, rules: Rules) -> tuple[int, int]:
+    """The number of markers placed in a round."""
+    return state.table.tally.placements, state.table.round_number
+
+
+@METRICS.rate(scale=2)
+def starter_round_win(state: State, rules: Rules) -> tuple[int, int]:
+    """The share of rounds won by their starter: a draw counts half."""
+    tally = state.table.tally
+    return 2 * tally.starter_wins + tally.draws, state.table.round_number
+
+
+@METRICS.rate()
+def round_draw(state: State, rules: Rules) -> tuple[int, int]:
+    """The share of rounds drawn."""
+    return state.table.tally.draws, state.table.round_number
+
+
+@METRICS.rate()
+def twos_round_win(state: State, rules: Rules) -> tuple[int, int]:
+    """The share of rounds won by the rule of both 2s."""
+    return state.table.tally.twos_wins, state.table.round_number

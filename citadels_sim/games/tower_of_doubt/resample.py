@@ -1,0 +1,52 @@
+"""Draw a whole state from what one seat knows."""
+
+from citadels_sim.engine.bits import below, bit, lowest
+from citadels_sim.engine.kernels import entry, kernel
+from citadels_sim.engine.luck import Stream, fresh_key, restart
+from citadels_sim.engine.memory import clear, copy, places_of
+from citadels_sim.games.tower_of_doubt.options import Rules
+from citadels_sim.games.tower_of_doubt.rules.markers import rival_of
+from citadels_sim.games.tower_of_doubt.rules.towers import (
+    learn_value,
+    see_row,
+    shuffle_towers,
+    sight_of,
+    value_of,
+)
+from citadels_sim.games.tower_of_doubt.state import Secret, State, Table
+from citadels_sim.games.tower_of_doubt.words import ALL_TOWERS, NO_TOWER, SIDES, TOWERS, UNSEEN
+
+
+@entry
+def resample(out: State, table: Table, secret: Secret, rules: Rules, stream: Stream) -> None:
+    clear(out)
+    copy(out.table, table)
+    copy(out.secrets[table.seat], secret)
+    while not _try_towers(out, table, secret, stream):
+        pass
+    rival = rival_of(table.seat)
+    see_row(out, rival, table.now.vanished)
+    if table.now.looked[rival] != NO_TOWER:
+        learn_value(out.secrets[rival], table.now.looked[rival], value_of(out, table.now.looked[rival]))
+    restart(out.luck, fresh_key(stream))
+
+
+@kernel
+def _try_towers(out: State, table: Table, secret: Secret, stream: Stream) -> bool:
+    """Shuffle, and move each tower to a place that shows what it does. Returns whether all of it fits.
+
+    Every set of turns that fits at all fits in the same number of orders, so no row is favoured.
+    """
+    shuffle_towers(out, stream)
+    free, row = ALL_TOWERS, 0  # `row` holds the faces of each place in turn
+    for tower in range(TOWERS):
+        sight = UNSEEN if tower == table.now.vanished else sight_of(out.faces[tower], table.seat)
+        places = free & places_of(secret.sight, sight)
+        if not places:
+            return False
+        free &= ~bit(lowest(places))
+        row |= out.faces[tower] << SIDES * lowest(places)
+    for place in range(TOWERS):
+        out.faces[place] = row >> SIDES * place & below(SIDES)
+    looked = table.now.looked[table.seat]
+    return looked == NO_TOWER or value_of(out, looked) == secret.value_seen

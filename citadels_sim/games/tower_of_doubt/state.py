@@ -1,0 +1,49 @@
+"""The state of a game: what both players see, what each knows alone, and the rest."""
+
+from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.luck import Stream
+from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.records import Int8, Int32, Record, Row, row
+from citadels_sim.games.tower_of_doubt.words import SEATS, TOWERS
+
+MAX_MOVES = 9  # two looks and seven markers
+
+
+class Round(Record):
+    owned: Row[Mask] = row(SEATS)
+    claimed: Row[Mask] = row(SEATS)  # the towers on which a seat put the first marker
+    full: Mask  # the towers with two markers
+    looked: Row[Int8] = row(SEATS)
+    vanished: Int8
+    move_count: Int8
+    moves: Row[Int8] = row(MAX_MOVES)  # the towers chosen, in order
+
+
+class Tally(Record):
+    placements: Int32
+    starter_wins: Int32
+    draws: Int32
+    twos_wins: Int32
+
+
+class Table(BaseTable):
+    """`scores` holds the chips."""
+
+    round_number: Int32
+    starter: Int8
+    now: Round
+    tally: Tally
+
+
+class Secret(BaseSecret):
+    clue: Int32
+    value_seen: Int8
+    sight: Row[Int8] = row(TOWERS)
+    known: Row[Int8] = row(TOWERS)  # the same, but LOOKED_AT for that tower
+
+
+class State(BaseState):
+    table: Table
+    secrets: Row[Secret] = row(SEATS)
+    faces: Row[Int8] = row(TOWERS)
+    luck: Stream
