@@ -17,7 +17,7 @@ def address_of(record: Any) -> Address:
 
 
 def at(record_type: type[R], address: Address) -> R:
-    """The record that lies at an address."""
+    """The record that lies at an address. Do not write memory as one type and read it as an unrelated one."""
     raise TypeError("only a kernel can follow an address")
 
 
@@ -40,6 +40,11 @@ def select(condition: bool, if_true: T, if_false: T) -> T:
     return if_true if condition else if_false
 
 
+def rarely(condition: bool) -> bool:
+    """The condition. The code that it leads to is laid out of the way of the usual path."""
+    return condition
+
+
 def largest(row: Row[int], places: Mask) -> int:
     """The largest of some items of a short row, none of which is negative. All are compared at once."""
     raise TypeError("only a kernel can compare a whole row")
@@ -47,4 +52,9 @@ def largest(row: Row[int], places: Mask) -> int:
 
 def places_of(row: Row[int], value: int) -> Mask:
     """Where a short row holds a value."""
+    raise TypeError("only a kernel can compare a whole row")
+
+
+def places_below(row: Row[int], limit: int) -> Mask:
+    """Where a short row holds less than a limit, which must fit in the row's items."""
     raise TypeError("only a kernel can compare a whole row")

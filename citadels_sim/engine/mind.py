@@ -12,7 +12,7 @@ from citadels_sim.engine.bits import Mask, count, lowest, members, several
 from citadels_sim.engine.features import MAX_SHEETS, Sheet
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Stream, draw_fraction, draw_member
-from citadels_sim.engine.memory import at, call, clear
+from citadels_sim.engine.memory import at, call, clear, rarely
 from citadels_sim.engine.records import Address, Int16, Record, Row, row
 
 MAX_DECISIONS = 32
@@ -64,13 +64,23 @@ def follow_list(table: Address, secret: Address, rules: Address, mind: Mind) -> 
 
 
 @kernel
-def _next_advice(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
-    while True:
-        advice = call(at(Link, mind.link).advise, table, secret, rules, mind)
-        if advice:
-            return advice
+def _ask_link(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
+    return call(at(Link, mind.link).advise, table, secret, rules, mind)
+
+
+@kernel
+def _or_inherited(table: Any, secret: Any, rules: Any, mind: Mind, advice: int) -> int:
+    """The advice, or if there is none, that of the first link up the chain that has some."""
+    while not advice:
         mind.link = at(Link, mind.link).parent
         mind.rule = 0
+        advice = _ask_link(table, secret, rules, mind)
+    return advice
+
+
+@kernel
+def _next_advice(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
+    return _or_inherited(table, secret, rules, mind, _ask_link(table, secret, rules, mind))
 
 
 @kernel
@@ -83,16 +93,25 @@ def _first_listed(mind: Mind, advice: int) -> Mask:
 
 
 @kernel
-def choose(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
-    _begin(table, secret, mind)
-    advice = _next_advice(table, secret, rules, mind)
-    if not several(advice):
-        return lowest(advice)
+def _settle(table: Any, secret: Any, rules: Any, mind: Mind, advice: int) -> int:
+    """Choose when the first link's advice is silent, left to chance or tied."""
+    advice = _or_inherited(table, secret, rules, mind, advice)
     while advice & BY_CHANCE and not draw_fraction(mind.luck) < mind.chance:
         mind.rule += 1
         advice = _next_advice(table, secret, rules, mind)
-    options = _first_listed(mind, advice)
+    options = advice & ~BY_CHANCE
+    if several(options):
+        options = _first_listed(mind, options)
     return draw_member(mind.luck, options) if several(options) else lowest(options)
+
+
+@kernel
+def choose(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
+    _begin(table, secret, mind)
+    advice = _ask_link(table, secret, rules, mind)
+    if rarely(count(advice) != 1):
+        return _settle(table, secret, rules, mind, advice)
+    return lowest(advice)
 
 
 @kernel

@@ -137,7 +137,9 @@ def play_out(match: Match, state: Any, rules: Any) -> None:
     for _ in range(MAX_STEPS):
         if state.table.status != Status.PLAYING:
             return
-        apply(state, rules, _decide(match, state, rules))
+        option = _decide(match, state, rules)
+        state.log = 0  # only single steps are recorded, and saying so here compiles every `note` away
+        apply(state, rules, option)
 
 
 def step(state: Any, rules: Any, option: int) -> None:

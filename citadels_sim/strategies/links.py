@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from citadels_sim.engine import bits
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.kernels import Entry, generated_entry
-from citadels_sim.engine.memory import at, clear
+from citadels_sim.engine.memory import at, clear, rarely
 from citadels_sim.engine.mind import BY_CHANCE, MAX_LISTED, MAX_RULES, MAX_SLOTS, Link, Mind, follow_list
 from citadels_sim.engine.records import Address
 from citadels_sim.engine.rulesets import Ruleset
@@ -20,7 +20,7 @@ from citadels_sim.strategies import expressions
 from citadels_sim.strategies.expressions import Code
 from citadels_sim.strategies.scripts import Expression, Parameter, Rule
 
-_TOOLS = (bits.bit, bits.has, bits.lowest, bits.members, bits.only_if, at, clear)
+_TOOLS = (bits.bit, bits.has, bits.lowest, bits.members, bits.only_if, at, clear, rarely)
 _HEAD = "def advise(table: Table, secret: Secret, rules: Rules, mind: Mind) -> int:"
 
 
@@ -111,9 +111,11 @@ class LinkSource:
             if rule.chance:
                 lines.append(f"    mind.chance = {self._chance(rule.chance)}")
             lines.append(f"    return {liked} | {BY_CHANCE if rule.chance else 0}")
+        # Of many rules that each name a few options, most are passed by.
+        is_open = f"rarely({options} != 0)" if rule.names and len(self.rules) > 4 else options
         return [
             f"{options} = mind.allowed & link.named[{index}]",
-            f"if {' and '.join([options, *tests])}:",
+            f"if {' and '.join([is_open, *tests])}:",
             *(f"    {line}" for line in lines),
         ]
 

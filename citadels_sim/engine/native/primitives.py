@@ -143,6 +143,16 @@ def _select(context: Any, builder: Any, call: Any, condition: Any, if_true: Any,
     return chosen
 
 
+@_primitive(memory.rarely, _fixed(_BOOL, _BOOL))
+def _rarely(context: Any, builder: Any, call: Any, condition: Any) -> Any:
+    # LLVM drops its own `expect` before it sees which branch tests it. So branch here, on a marker
+    # that emits no code, and LLVM joins the caller's branch to this one.
+    marker = builder.module.declare_intrinsic("llvm.sideeffect", fnty=ir.FunctionType(ir.VoidType(), []))
+    with builder.if_then(condition, likely=False):
+        builder.call(marker, [])
+    return condition
+
+
 @_primitive(memory.at, lambda record_type, address: signature(record_type.instance_type, record_type, _INT))
 def _at(context: Any, builder: Any, call: Any, record_type: Any, address: Any) -> Any:
     return builder.inttoptr(address, cgutils.voidptr_t)
@@ -184,13 +194,20 @@ def _largest(context: Any, builder: Any, call: Any, row: Any, places: Any) -> An
 
 @_primitive(memory.places_of, _row_and_number)
 def _places_of(context: Any, builder: Any, call: Any, row: Any, value: Any) -> Any:
-    lanes = _load_lanes(builder, call.args[0], row)
+    return _places_where(builder, _load_lanes(builder, call.args[0], row), "==", value)
+
+
+@_primitive(memory.places_below, _row_and_number)
+def _places_below(context: Any, builder: Any, call: Any, row: Any, limit: Any) -> Any:
+    return _places_where(builder, _load_lanes(builder, call.args[0], row), "<", limit)
+
+
+def _places_where(builder: Any, lanes: Any, comparison: str, value: Any) -> Any:
     values = lanes.type(None)
     for lane in range(lanes.type.count):
         values = builder.insert_element(values, builder.trunc(value, lanes.type.element), _I64(lane))
-    return builder.zext(
-        builder.bitcast(builder.icmp_signed("==", lanes, values), ir.IntType(lanes.type.count)), _I64
-    )
+    places = builder.icmp_signed(comparison, lanes, values)
+    return builder.zext(builder.bitcast(places, ir.IntType(lanes.type.count)), _I64)
 
 
 def _call_signature(*arguments: Any) -> Any:

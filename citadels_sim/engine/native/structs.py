@@ -68,22 +68,34 @@ def _pointer(context: Any, builder: Any, base: Any, offset: Any, dtype: np.dtype
     return builder.bitcast(pointer, context.get_data_type(numba.from_dtype(dtype)).as_pointer())
 
 
-def _load(context: Any, builder: Any, base: Any, offset: Any, dtype: np.dtype[Any]) -> Any:
+def _label(builder: Any, access: Any, name: str) -> None:
+    """Tell LLVM that places with different names never overlap, so it need not read one again after a write."""
+    module = builder.module
+    kind = module.add_metadata([name, module.add_metadata(["records"]), _int64(0)])
+    access.set_metadata("tbaa", module.add_metadata([kind, kind, _int64(0)]))
+
+
+def _load(context: Any, builder: Any, base: Any, offset: Any, dtype: np.dtype[Any], name: str) -> Any:
     pointer = _pointer(context, builder, base, offset, dtype)
     if isinstance(value_type(dtype), Struct):
         return pointer
-    stored = numba.from_dtype(dtype)
-    return context.cast(builder, context.unpack_value(builder, stored, pointer), stored, value_type(dtype))
+    stored, data = numba.from_dtype(dtype), builder.load(pointer)
+    _label(builder, data, name)
+    value = context.data_model_manager[stored].from_data(builder, data)
+    return context.cast(builder, value, stored, value_type(dtype))
 
 
-def _store(context: Any, builder: Any, base: Any, offset: Any, dtype: np.dtype[Any], value: Any) -> None:
+def _store(
+    context: Any, builder: Any, base: Any, offset: Any, dtype: np.dtype[Any], name: str, value: Any
+) -> None:
     stored = numba.from_dtype(dtype)
     narrowed = context.cast(builder, value, value_type(dtype), stored)
     if context.enable_boundscheck and dtype.kind == "i":
         widened = context.cast(builder, narrowed, stored, types.int64)
         with cgutils.if_unlikely(builder, builder.icmp_signed("!=", widened, value)):
             context.call_conv.return_user_exc(builder, OverflowError, ("a value does not fit its field",))
-    context.pack_value(builder, stored, narrowed, _pointer(context, builder, base, offset, dtype))
+    data = context.get_value_as_data(builder, stored, narrowed)
+    _label(builder, builder.store(data, _pointer(context, builder, base, offset, dtype)), name)
 
 
 def _int64(number: int) -> Any:
@@ -102,14 +114,14 @@ class _Fields(AttributeTemplate):
 @lower_getattr_generic(Struct)
 def _get_field(context: Any, builder: Any, struct: Any, base: Any, name: str) -> Any:
     dtype, offset = struct.field(name)
-    return _load(context, builder, base, _int64(offset), dtype)
+    return _load(context, builder, base, _int64(offset), dtype, name)
 
 
 @lower_setattr_generic(Struct)
 def _set_field(context: Any, builder: Any, call: Any, values: Any, name: str) -> None:
     dtype, offset = call.args[0].field(name)
     value = context.cast(builder, values[1], call.args[1], value_type(dtype))
-    _store(context, builder, values[0], _int64(offset), dtype, value)
+    _store(context, builder, values[0], _int64(offset), dtype, name, value)
 
 
 def _is_row_and_index(arguments: Any) -> bool:
@@ -143,11 +155,13 @@ def _item_offset(context: Any, builder: Any, row: Struct, index: Any) -> Any:
 @lower_builtin(operator.getitem, Struct, types.int64)
 def _get_item(context: Any, builder: Any, call: Any, values: Any) -> Any:
     row = call.args[0]
-    return _load(context, builder, values[0], _item_offset(context, builder, row, values[1]), row.item)
+    offset = _item_offset(context, builder, row, values[1])
+    return _load(context, builder, values[0], offset, row.item, row.name)
 
 
 @lower_builtin(operator.setitem, Struct, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, call: Any, values: Any) -> Any:
     row = call.args[0]
-    _store(context, builder, values[0], _item_offset(context, builder, row, values[1]), row.item, values[2])
+    offset = _item_offset(context, builder, row, values[1])
+    _store(context, builder, values[0], offset, row.item, row.name, values[2])
     return context.get_dummy_value()

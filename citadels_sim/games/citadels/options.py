@@ -103,10 +103,13 @@ class Rules(BaseRules):
     colour: Row[Int8] = row(MAX_KINDS + 1)
     power: Row[Int8] = row(MAX_KINDS + 1)
     base_price: Row[Int8] = row(MAX_KINDS + 1)  # the Warlord's, before any Great Wall
+    costing_the_same: Row[Mask] = row(MAX_KINDS + 1)
     costing_up_to: Row[Mask] = row(MAX_COST + 1)
     priced_below: Row[Mask] = row(MAX_COST + 2)
     of_colour: Row[Mask] = row(COLOURS + 1)
     with_power: Row[Mask] = row(len(Power))
+
+    rivals_of: Row[Mask] = row(MAX_SEATS)
 
     # By character.
     abilities: Row[Mask] = row(CHARACTERS)  # the moves that are open from the start of the turn

@@ -1,6 +1,6 @@
 """Fill in the tables that follow from the options, the cards and the number of players."""
 
-from citadels_sim.engine.bits import bit, has, mask_of
+from citadels_sim.engine.bits import below, bit, has, mask_of
 from citadels_sim.engine.game import Cards
 from citadels_sim.games.citadels.cards import COLOUR, POWER, kinds
 from citadels_sim.games.citadels.options import MAX_COST, AbilityTiming, DestroyPrice, Rules
@@ -32,6 +32,8 @@ def prepare(rules: Rules, cards: Cards) -> None:
     _prepare_districts(rules, cards)
     _prepare_characters(rules)
     _prepare_draft(rules)
+    for seat in range(rules.seats):
+        rules.rivals_of[seat] = below(rules.seats) & ~bit(seat)
     if (needed := int(rules.seats) * int(rules.starting_cards)) > rules.deck_size:
         raise InputError(
             f"{rules.seats} starting hands need {needed} cards, but the deck has {rules.deck_size}."
@@ -54,6 +56,9 @@ def _prepare_districts(rules: Rules, cards: Cards) -> None:
         colour, power = COLOUR.member(card["colour"]), POWER.member(card["power"])
         rules.cost[district], rules.value[district], rules.base_price[district] = cost, value, price
         rules.colour[district], rules.power[district] = colour, power
+        rules.costing_the_same[district] = mask_of(
+            other for other, each in enumerate(districts) if each["cost"] == cost
+        )
         rules.of_colour[colour] |= bit(district)
         rules.with_power[power] |= bit(district)
         for gold in range(cost, MAX_COST + 1):

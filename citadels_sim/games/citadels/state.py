@@ -9,6 +9,7 @@ from citadels_sim.games.citadels.words import CHARACTERS, COLOURS, MAX_KINDS
 
 DRAFTING = -1  # in place of the character that has been called
 MOST_DRAWN = 3
+OUT_OF_REACH = 99  # in place of a price, where the Warlord can destroy nothing
 
 
 class Pile(Record):
@@ -26,6 +27,7 @@ class City(Record):
     colours: Int8
     of_colour: Row[Int8] = row(COLOURS + 1)
     barred: Mask  # the duplicates that may not be built
+    moves: Mask  # those that its powers offer
 
 
 class Turn(Record):
@@ -37,7 +39,6 @@ class Turn(Record):
     victim: Int8  # the seat that the Warlord attacks
     rubble: Int8  # the district that he destroyed
     redrawn: Int16  # cards that the Magician has put under the deck
-    unused_powers: Int16
     unused: Mask  # the moves that are left, whether or not they are possible now
     built: Mask  # the districts built this turn
 
@@ -62,6 +63,7 @@ class Table(BaseTable):
     gold: Row[Int32] = row(MAX_SEATS)
     hand_size: Row[Int16] = row(MAX_SEATS)
     districts: Row[Int16] = row(MAX_SEATS)
+    least_price: Row[Int16] = row(MAX_SEATS)  # the Warlord's, whether or not the city is open to him
     shown: Row[Int16] = row(MAX_SEATS)  # the characters revealed this round
     income: Row[Row[Int16]] = row(COLOURS + 1, MAX_SEATS)  # for a character who taxes each colour
     cities: Row[City] = row(MAX_SEATS)

@@ -1,6 +1,6 @@
 """The list that the features join, and the sums that several of them need."""
 
-from citadels_sim.engine.bits import Mask, below, bit, highest, members, only_if
+from citadels_sim.engine.bits import Mask, highest, only_if
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
@@ -8,11 +8,10 @@ from citadels_sim.engine.memory import largest, places_of
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import allowed_in
 from citadels_sim.games.citadels.rules.scoring import top_scorers
-from citadels_sim.games.citadels.rules.warlord import destroy_price, destroyable
+from citadels_sim.games.citadels.rules.warlord import open_cities
 from citadels_sim.games.citadels.state import City, Secret, Table
 
 FEATURES = Features()
-OUT_OF_REACH = 99
 
 
 @kernel
@@ -22,7 +21,7 @@ def my_city(table: Table) -> City:
 
 @kernel
 def rivals(table: Table, rules: Rules) -> Mask:
-    return below(rules.seats) & ~bit(table.seat)
+    return rules.rivals_of[table.seat]
 
 
 @kernel
@@ -54,9 +53,6 @@ def dearest_of(rules: Rules, districts: Mask) -> int:
 
 
 @kernel
-def least_price(table: Table, rules: Rules, seat: Seat) -> int:
-    """Of the districts that a Warlord with the deciding seat's gold could destroy in one city."""
-    least = OUT_OF_REACH
-    for district in members(destroyable(table, rules, seat, table.gold[table.seat])):
-        least = min(least, destroy_price(table.cities[seat], rules, district))
-    return least
+def within_reach(table: Table, rules: Rules) -> Mask:
+    """The cities in which a Warlord with the deciding seat's gold could destroy something."""
+    return open_cities(table, rules, table.gold[table.seat])

@@ -4,7 +4,7 @@ from citadels_sim.engine.bits import has, only_if
 from citadels_sim.games.citadels.features.common import FEATURES, my_city
 from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power
-from citadels_sim.games.citadels.rules.warlord import destroy_price
+from citadels_sim.games.citadels.rules.prices import destroy_price
 from citadels_sim.games.citadels.state import Secret, Table
 from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Colour, Decision, District, Power
 

@@ -1,25 +1,25 @@
 """Features of the position, for any decision."""
 
-from citadels_sim.engine.bits import count, has, members, only_if
+from citadels_sim.engine.bits import count, has, highest, members, only_if
+from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY
 from citadels_sim.engine.memory import largest, select
 from citadels_sim.games.citadels.features.common import (
     FEATURES,
-    OUT_OF_REACH,
     dearest_of,
     districts_to_go,
     leading_rivals,
-    least_price,
     my_city,
     nearest_rivals,
     playable_kinds,
     rivals,
+    within_reach,
 )
 from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power, payable_with
 from citadels_sim.games.citadels.rules.seats import places_after
-from citadels_sim.games.citadels.rules.warlord import destroyable
-from citadels_sim.games.citadels.state import DRAFTING, Secret, Table
+from citadels_sim.games.citadels.rules.warlord import open_cities
+from citadels_sim.games.citadels.state import DRAFTING, OUT_OF_REACH, Secret, Table
 from citadels_sim.games.citadels.words import Character, Move, Power
 
 feature = FEATURES.of_position
@@ -167,16 +167,21 @@ def builds_in_reach(table: Table, secret: Secret, rules: Rules) -> int:
 # Your turn
 
 
+@kernel
+def _is_my_turn(table: Table) -> bool:
+    return (table.called != DRAFTING) & (table.turn.seat == table.seat)
+
+
 @feature
 def gathered(table: Table, secret: Secret, rules: Rules) -> bool:
     """You have gathered in the turn that you are taking."""
-    return (table.called != DRAFTING) & (table.turn.seat == table.seat) & table.turn.has_gathered
+    return _is_my_turn(table) & table.turn.has_gathered
 
 
 @feature
 def builds_left(table: Table, secret: Secret, rules: Rules) -> int:
     """Districts that you may still build in the turn that you are taking."""
-    return only_if((table.called != DRAFTING) & (table.turn.seat == table.seat), table.turn.builds_left)
+    return only_if(_is_my_turn(table), table.turn.builds_left)
 
 
 @feature
@@ -188,39 +193,35 @@ def playing_architect(table: Table, secret: Secret, rules: Rules) -> bool:
 @feature
 def income(table: Table, secret: Secret, rules: Rules) -> int:
     """The income that you could take now."""
-    if table.called == DRAFTING or table.turn.seat != table.seat:
-        return 0
-    return only_if(has(table.turn.unused, Move.INCOME), table.turn.income)
+    return only_if(_is_my_turn(table) & has(table.turn.unused, Move.INCOME), table.turn.income)
 
 
 @feature
 def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
     """Your dearest playable card is within your gold already, and building it would raise your income."""
     kinds = playable_kinds(table, secret, rules)
-    if builds_left(table, secret, rules) == 0 or has(rules.early_income, table.called) or kinds == 0:
+    earners = (
+        rules.of_colour[rules.income_colour[max(0, table.called)]] | rules.with_power[Power.SCHOOL_OF_MAGIC]
+    )
+    dearest_kinds = kinds & rules.costing_the_same[highest(kinds | 1)]
+    if not dearest_kinds & earners & payable_with(rules, table.gold[table.seat]):
         return False
-    cost = dearest_of(rules, kinds)
-    dearest_kinds = kinds & ~only_if(cost > 0, payable_with(rules, max(cost - 1, 0)))
-    earners = rules.of_colour[rules.income_colour[table.called]] | rules.with_power[Power.SCHOOL_OF_MAGIC]
-    return (cost <= table.gold[table.seat]) & (dearest_kinds & earners != 0)
+    return builds_left(table, secret, rules) > 0 and not has(rules.early_income, table.called)
 
 
 @feature
 def leader_price(table: Table, secret: Secret, rules: Rules) -> int:
     """The least that a Warlord with your gold would pay to hit a leading rival, or 99 if he cannot."""
     least = OUT_OF_REACH
-    for seat in members(leading_rivals(table, rules)):
-        least = min(least, least_price(table, rules, seat))
+    for seat in members(leading_rivals(table, rules) & within_reach(table, rules)):
+        least = min(least, table.least_price[seat])
     return least
 
 
 @feature
 def free_hit(table: Table, secret: Secret, rules: Rules) -> bool:
     """A Warlord could destroy a rival's district for nothing."""
-    found = 0
-    for seat in members(rivals(table, rules)):
-        found |= destroyable(table, rules, seat, 0)
-    return found != 0
+    return open_cities(table, rules, 0) & rivals(table, rules) != 0
 
 
 # Your rivals

@@ -1,9 +1,11 @@
 """Features of another player."""
 
+from citadels_sim.engine.bits import has
 from citadels_sim.engine.machine import Seat
-from citadels_sim.games.citadels.features.common import FEATURES, districts_to_go, least_price
+from citadels_sim.engine.memory import select
+from citadels_sim.games.citadels.features.common import FEATURES, districts_to_go, within_reach
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.state import Secret, Table
+from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
 
 feature = FEATURES.of("seat")
 
@@ -41,4 +43,4 @@ def their_to_go(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
 @feature
 def their_price(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
     """The least that a Warlord with your gold would pay in their city, or 99 if he cannot hit it."""
-    return least_price(table, rules, seat)
+    return select(has(within_reach(table, rules), seat), table.least_price[seat], OUT_OF_REACH)

@@ -49,7 +49,7 @@ def _call_until_held(state: State, rules: Rules) -> int:
     waiting = ~below(table.called + 1)
     character = lowest(state.held & waiting | bit(CHARACTERS))
     face_down = waiting & below(character) & ~table.face_up
-    if table.killed != NOT_NAMED and not _victim_answers(rules):
+    if not _victim_answers(rules) and table.killed != NOT_NAMED:
         face_down &= ~bit(table.killed)
     table.called = character
     table.unanswered |= face_down

@@ -1,6 +1,6 @@
 """The characters' abilities. The Warlord has a file of his own."""
 
-from citadels_sim.engine.bits import below, bit, members
+from citadels_sim.engine.bits import bit, members
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
@@ -72,7 +72,7 @@ def steal(state: State, rules: Rules, victim: Seat) -> None:
 def ask_swap(state: State, rules: Rules) -> None:
     seat = state.table.turn.seat
     state.table.turn.unused &= ~bit(Move.REDRAW)
-    ask(state, seat, Decision.SWAP, below(rules.seats) & ~bit(seat))
+    ask(state, seat, Decision.SWAP, rules.rivals_of[seat])
 
 
 @kernel

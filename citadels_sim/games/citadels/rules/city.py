@@ -3,10 +3,12 @@
 from citadels_sim.engine.bits import Mask, bit, count, has, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
+from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.options import MAX_COST, Duplicates, Rules
 from citadels_sim.games.citadels.rules.deck import add, remove
+from citadels_sim.games.citadels.rules.prices import least_price
 from citadels_sim.games.citadels.state import City, Pile, Table
-from citadels_sim.games.citadels.words import COLOURS, Colour, District, Power
+from citadels_sim.games.citadels.words import COLOURS, Colour, District, Move, Power
 
 
 @kernel
@@ -39,7 +41,7 @@ def payable_with(rules: Rules, gold: int) -> Mask:
 @kernel
 def colours_shown(city: City, may_haunt: bool) -> int:
     """A Haunted City that takes a missing colour is no longer purple, so it helps only beside another purple."""
-    if may_haunt and has_power(city, Power.HAUNTED_CITY) and city.of_colour[Colour.PURPLE] > 1:
+    if rarely(may_haunt & has_power(city, Power.HAUNTED_CITY)) and city.of_colour[Colour.PURPLE] > 1:
         return min(COLOURS, count(city.colours) + 1)
     return count(city.colours)
 
@@ -55,34 +57,51 @@ def update_score(table: Table, rules: Rules, seat: Seat, may_haunt: bool) -> Non
 @kernel
 def add_to_city(table: Table, rules: Rules, seat: Seat, district: District) -> None:
     city = table.cities[seat]
-    if rules.power[district] == Power.HAUNTED_CITY and not has_power(city, Power.HAUNTED_CITY):
-        city.haunted_since = table.round_number
     add(city.cards, district)
     _take_stock(table, rules, seat, district, 1)
-    if is_complete(table, rules, seat) and table.first_finisher == NOBODY:
+    city.colours |= bit(rules.colour[district])
+    if rules.power[district] == Power.NONE:
+        price = rules.base_price[district] + has_power(city, Power.GREAT_WALL)
+        table.least_price[seat] = min(table.least_price[seat], price)
+    else:
+        if rules.power[district] == Power.HAUNTED_CITY and not has_power(city, Power.HAUNTED_CITY):
+            city.haunted_since = table.round_number
+        _review_powers(table, rules, seat, rules.power[district])
+    if rarely(is_complete(table, rules, seat)) and table.first_finisher == NOBODY:
         table.first_finisher = seat
     update_score(table, rules, seat, True)
 
 
 @kernel
 def remove_from_city(table: Table, rules: Rules, seat: Seat, district: District) -> None:
-    remove(table.cities[seat].cards, district)
+    city, colour = table.cities[seat], rules.colour[district]
+    remove(city.cards, district)
     _take_stock(table, rules, seat, district, -1)
+    city.colours &= ~only_if(city.of_colour[colour] == 0, bit(colour))
+    _review_powers(table, rules, seat, rules.power[district])
     update_score(table, rules, seat, True)
 
 
 @kernel
 def _take_stock(table: Table, rules: Rules, seat: Seat, district: District, change: int) -> None:
-    """Bring up to date what follows from a city's cards, after one district came or went."""
-    city, colour, power = table.cities[seat], rules.colour[district], rules.power[district]
+    """Bring a city's counts up to date, after one district came or went."""
+    city, colour = table.cities[seat], rules.colour[district]
     table.districts[seat] += change
     table.income[colour][seat] += change
     city.value += change * rules.value[district]
     city.of_colour[colour] += change
-    city.colours = city.colours & ~bit(colour) | only_if(city.of_colour[colour] > 0, bit(colour))
     city.barred = only_if(rules.duplicates == Duplicates.FORBIDDEN, city.cards.kinds)
-    if power != Power.NONE:
-        stands = city.cards.kinds & rules.with_power[power] != 0
-        city.powers = city.powers & ~bit(power) | only_if(stands, bit(power))
+
+
+@kernel
+def _review_powers(table: Table, rules: Rules, seat: Seat, power: int) -> None:
+    """Work out afresh all that a power bears on, after a district with it came or went."""
+    city = table.cities[seat]
+    stands = (power != Power.NONE) & (city.cards.kinds & rules.with_power[power] != 0)
+    city.powers = city.powers & ~bit(power) | only_if(stands, bit(power))
+    city.moves = only_if(has_power(city, Power.LABORATORY), bit(Move.LABORATORY))
+    city.moves |= only_if(has_power(city, Power.SMITHY), bit(Move.SMITHY))
+    table.least_price[seat] = least_price(city, rules)
+    if power == Power.SCHOOL_OF_MAGIC:
         for taxed in range(COLOURS):
-            table.income[taxed][seat] = city.of_colour[taxed] + has_power(city, Power.SCHOOL_OF_MAGIC)
+            table.income[taxed][seat] = city.of_colour[taxed] + stands

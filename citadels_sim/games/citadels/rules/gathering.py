@@ -4,6 +4,7 @@ from citadels_sim.engine.bits import bit, mask_of, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import ask
+from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import AbilityTiming, Rules
 from citadels_sim.games.citadels.rules.characters import take_bonus
@@ -82,7 +83,7 @@ def _finish_gathering(state: State, rules: Rules) -> int:
     is_alive = state.table.called != state.table.killed
     turn.has_gathered = True
     turn.unused = turn.unused & ~GATHERING | bit(Move.END) | only_if(turn.builds_left > 0, bit(Move.BUILD))
-    if rules.ability_timing == AbilityTiming.FIXED and is_alive:
+    if rarely(rules.ability_timing == AbilityTiming.FIXED) and is_alive:
         character = state.table.called
         if character == Character.MERCHANT or character == Character.ARCHITECT:
             take_bonus(state, rules)

@@ -3,7 +3,7 @@
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key, branch, restart, shuffle
-from citadels_sim.engine.machine import NOBODY
+from citadels_sim.engine.machine import MAX_SEATS, NOBODY
 from citadels_sim.engine.memory import copy
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
@@ -16,7 +16,7 @@ from citadels_sim.games.citadels.rules.gathering import keep_card
 from citadels_sim.games.citadels.rules.powers import use_laboratory
 from citadels_sim.games.citadels.rules.turn import end_turn, make_move, offer_moves
 from citadels_sim.games.citadels.rules.warlord import attack, destroy, rescue
-from citadels_sim.games.citadels.state import State
+from citadels_sim.games.citadels.state import OUT_OF_REACH, State
 from citadels_sim.games.citadels.words import Decision, Next
 
 _DECK_LUCK = 0  # each round's luck is the branch with its number
@@ -32,6 +32,8 @@ def start(state: State, rules: Rules, luck: Key) -> None:
     shuffle(state.stream, state.deck, rules.deck_size)
     for place in range(rules.deck_size):
         note(state, Event.SHUFFLE, (state.deck[place],))
+    for seat in range(MAX_SEATS):
+        state.table.least_price[seat] = OUT_OF_REACH
     for seat in range(rules.seats):
         state.table.gold[seat] = rules.starting_gold
         draw(state, seat, rules.starting_cards)

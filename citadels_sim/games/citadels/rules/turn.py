@@ -18,11 +18,13 @@ from citadels_sim.games.citadels.rules.characters import (
 from citadels_sim.games.citadels.rules.city import income_of
 from citadels_sim.games.citadels.rules.gathering import GATHERING, gather_cards, gather_gold
 from citadels_sim.games.citadels.rules.powers import use_smithy
-from citadels_sim.games.citadels.rules.warlord import can_destroy, open_cities
+from citadels_sim.games.citadels.rules.warlord import open_cities
 from citadels_sim.games.citadels.state import State
-from citadels_sim.games.citadels.words import Decision, Move, Next, Power
+from citadels_sim.games.citadels.words import Decision, Move, Next
 
-_USABLE_POWERS = mask_of([Power.LABORATORY, Power.SMITHY])
+_OF_POWERS = mask_of([Move.LABORATORY, Move.SMITHY])
+_NEEDING_A_CARD = mask_of([Move.REDRAW, Move.LABORATORY])
+_SPECIAL = _OF_POWERS | mask_of([Move.REDRAW, Move.DESTROY])
 
 
 @kernel
@@ -31,8 +33,7 @@ def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
     is_alive = table.called != table.killed
     turn.seat = seat
     turn.has_gathered = False
-    turn.unused = GATHERING | only_if(is_alive, rules.abilities[table.called])
-    turn.unused_powers = only_if(is_alive, _USABLE_POWERS)
+    turn.unused = GATHERING | only_if(is_alive, rules.abilities[table.called] | _OF_POWERS)
     turn.builds_left = only_if(is_alive, rules.build_limit[table.called])
     turn.income = income_of(table, rules, seat, table.called)
     turn.built = turn.redrawn = 0
@@ -42,20 +43,15 @@ def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
 @kernel
 def _legal_moves(state: State, rules: Rules) -> Mask:
     table, turn = state.table, state.table.turn
-    seat, moves = turn.seat, turn.unused
+    seat = turn.seat
+    moves = turn.unused & (~_OF_POWERS | table.cities[seat].moves)
     moves &= ~only_if(turn.income == 0, bit(Move.INCOME))
     if has(moves, Move.BUILD):
         moves &= ~only_if(buildable(table, state.secrets[seat], rules) == 0, bit(Move.BUILD))
-    if has(moves, Move.REDRAW) and table.hand_size[seat] == 0:
-        moves &= ~bit(Move.REDRAW)
-    if has(moves, Move.DESTROY) and not can_destroy(table, rules):
-        moves &= ~bit(Move.DESTROY)
-    powers = table.cities[seat].powers & turn.unused_powers
-    if powers:
-        moves |= only_if(has(powers, Power.LABORATORY) and table.hand_size[seat] > 0, bit(Move.LABORATORY))
-        moves |= only_if(
-            has(powers, Power.SMITHY) and table.gold[seat] >= rules.smithy_price, bit(Move.SMITHY)
-        )
+    if moves & _SPECIAL:
+        moves &= ~only_if(table.hand_size[seat] == 0, _NEEDING_A_CARD)
+        moves &= ~only_if(table.gold[seat] < rules.smithy_price, bit(Move.SMITHY))
+        moves &= ~only_if(open_cities(table, rules, table.gold[seat]) == 0, bit(Move.DESTROY))
     return moves
 
 
@@ -92,7 +88,7 @@ def make_move(state: State, rules: Rules, move: int) -> int:
     elif move == Move.REDRAW:
         ask_redraw(state)
     elif move == Move.DESTROY:
-        ask(state, turn.seat, Decision.ATTACK, open_cities(table, rules))
+        ask(state, turn.seat, Decision.ATTACK, open_cities(table, rules, table.gold[turn.seat]))
     else:
         ask(state, turn.seat, Decision.LABORATORY, secret.hand.kinds)
     return Next.WAIT

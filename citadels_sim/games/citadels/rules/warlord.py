@@ -1,73 +1,50 @@
-"""The Warlord's attack, and what stands against it: the Bishop, Keep, Great Wall and Graveyard."""
+"""The Warlord's attack, and what stands against it: the Bishop, a complete city and the Graveyard."""
 
-from citadels_sim.engine.bits import Mask, bit, count, has, lowest, only_if
+from citadels_sim.engine.bits import Mask, bit, has, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
+from citadels_sim.engine.memory import places_below
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import MAX_COST, AbilityTiming, Rules
-from citadels_sim.games.citadels.rules.city import has_power, income_of, is_complete, remove_from_city
+from citadels_sim.games.citadels.rules.city import has_power, income_of, remove_from_city
 from citadels_sim.games.citadels.rules.deck import add_to_hand, put_under
+from citadels_sim.games.citadels.rules.prices import destroy_price, targets_in, walled_in
 from citadels_sim.games.citadels.rules.seats import clockwise, places_after
-from citadels_sim.games.citadels.state import City, State, Table
+from citadels_sim.games.citadels.state import OUT_OF_REACH, City, State, Table
 from citadels_sim.games.citadels.words import NO_CARD, Character, Decision, District, Next, Power
 
 GRAVEYARD_PRICE = 1
 
 
 @kernel
-def is_protected(table: Table, owner: Seat) -> bool:
-    return (table.shown_by[Character.BISHOP] == owner) & (table.killed != Character.BISHOP)
+def _protected(table: Table) -> Mask:
+    """The seat of the Bishop, unless he was killed."""
+    is_alive = has(table.revealed, Character.BISHOP) & (table.killed != Character.BISHOP)
+    return only_if(is_alive, bit(max(0, table.shown_by[Character.BISHOP])))
 
 
 @kernel
-def walled_in(city: City, rules: Rules) -> Mask:
-    """The districts that a Great Wall makes dearer: all but itself, unless there is a second."""
-    if not has_power(city, Power.GREAT_WALL):
-        return 0
-    walls = city.cards.kinds & rules.with_power[Power.GREAT_WALL]
-    stands_alone = count(walls) == 1 and city.cards.copies[lowest(walls)] == 1
-    return city.cards.kinds & ~only_if(stands_alone, walls)
+def open_cities(table: Table, rules: Rules, gold: int) -> Mask:
+    """The seats, his own too, in whose city a Warlord with this much gold can destroy something."""
+    payable = places_below(table.least_price, min(gold + 1, OUT_OF_REACH))
+    incomplete = places_below(table.districts, rules.districts_to_finish)
+    return payable & incomplete & ~_protected(table)
 
 
 @kernel
-def destroy_price(city: City, rules: Rules, district: District) -> int:
-    return rules.base_price[district] + has(walled_in(city, rules), district)
-
-
-@kernel
-def destroyable(table: Table, rules: Rules, owner: Seat, gold: int) -> Mask:
-    """The districts of one city that a Warlord with this much gold may destroy."""
-    city, walled = table.cities[owner], walled_in(table.cities[owner], rules)
+def _destroyable(city: City, rules: Rules, gold: int) -> Mask:
+    walled = walled_in(city, rules)
     with_gold_to_spare = rules.priced_below[min(gold, MAX_COST + 1)]
     with_all_the_gold = rules.priced_below[min(gold + 1, MAX_COST + 1)]
-    payable = (walled & with_gold_to_spare) | (~walled & with_all_the_gold)
-    is_safe = is_complete(table, rules, owner) | is_protected(table, owner)
-    return only_if(not is_safe, city.cards.kinds & payable & ~rules.with_power[Power.KEEP])
-
-
-@kernel
-def open_cities(table: Table, rules: Rules) -> Mask:
-    """The seats, his own too, in whose city the Warlord can destroy something."""
-    gold, seats = table.gold[table.turn.seat], 0
-    for owner in range(rules.seats):
-        seats |= only_if(destroyable(table, rules, owner, gold) != 0, bit(owner))
-    return seats
-
-
-@kernel
-def can_destroy(table: Table, rules: Rules) -> bool:
-    for owner in range(rules.seats):
-        if destroyable(table, rules, owner, table.gold[table.turn.seat]):
-            return True
-    return False
+    return targets_in(city, rules) & ((walled & with_gold_to_spare) | (~walled & with_all_the_gold))
 
 
 @kernel
 def attack(state: State, rules: Rules, owner: Seat) -> int:
     table, turn = state.table, state.table.turn
     turn.victim = owner
-    ask(state, turn.seat, Decision.DESTROY, destroyable(table, rules, owner, table.gold[turn.seat]))
+    ask(state, turn.seat, Decision.DESTROY, _destroyable(table.cities[owner], rules, table.gold[turn.seat]))
     return Next.WAIT
 
 

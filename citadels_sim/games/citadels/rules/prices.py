@@ -1,0 +1,35 @@
+"""What the Warlord pays for each district of a city, with the Keep and the Great Wall."""
+
+from citadels_sim.engine.bits import Mask, count, has, lowest, members, only_if
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.state import OUT_OF_REACH, City
+from citadels_sim.games.citadels.words import District, Power
+
+
+@kernel
+def targets_in(city: City, rules: Rules) -> Mask:
+    return city.cards.kinds & ~rules.with_power[Power.KEEP]
+
+
+@kernel
+def walled_in(city: City, rules: Rules) -> Mask:
+    """The districts that a Great Wall makes dearer: all but itself, unless there is a second."""
+    walls = city.cards.kinds & rules.with_power[Power.GREAT_WALL]
+    if not walls:
+        return 0
+    stands_alone = count(walls) == 1 and city.cards.copies[lowest(walls)] == 1
+    return city.cards.kinds & ~only_if(stands_alone, walls)
+
+
+@kernel
+def destroy_price(city: City, rules: Rules, district: District) -> int:
+    return rules.base_price[district] + has(walled_in(city, rules), district)
+
+
+@kernel
+def least_price(city: City, rules: Rules) -> int:
+    least = OUT_OF_REACH
+    for district in members(targets_in(city, rules)):
+        least = min(least, destroy_price(city, rules, district))
+    return least
