@@ -1,0 +1,43 @@
+"""The Bloody Inn, designed by Nicolas Robert."""
+
+from pathlib import Path
+
+from citadels_sim.engine.game import Game
+from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
+from citadels_sim.games.bloody_inn.features import FEATURES
+from citadels_sim.games.bloody_inn.metrics import METRICS
+from citadels_sim.games.bloody_inn.narration import TELLINGS
+from citadels_sim.games.bloody_inn.options import PRESETS, Rules
+from citadels_sim.games.bloody_inn.prepare import prepare
+from citadels_sim.games.bloody_inn.resample import resample
+from citadels_sim.games.bloody_inn.rules.machine import apply, start
+from citadels_sim.games.bloody_inn.state import Secret, State, Table
+from citadels_sim.games.bloody_inn.view import view
+from citadels_sim.games.bloody_inn.words import MAX_PLAYERS, QUESTIONS
+
+GAME = Game(
+    name="bloody-inn",
+    title="The Bloody Inn",
+    aliases=("The Bloody Inn", "ブラッディ・イン"),
+    designer="Nicolas Robert",
+    version=1,
+    player_counts=range(1, MAX_PLAYERS + 1),
+    usual_players=4,
+    folder=Path(__file__).parent,
+    state=State,
+    table=Table,
+    secret=Secret,
+    rules=Rules,
+    presets=PRESETS,
+    card_files={"cards": GUESTS},
+    questions=QUESTIONS,
+    features=FEATURES,
+    metrics=METRICS,
+    tellings=TELLINGS,
+    prepare=prepare,
+    vocabularies=vocabularies,
+    view=view,
+    start=start,
+    apply=apply,
+    resample=resample,
+)

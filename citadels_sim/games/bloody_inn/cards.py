@@ -1,0 +1,115 @@
+"""The guest cards, and the words that depend on them."""
+
+from functools import cache
+from pathlib import Path
+
+from citadels_sim.engine.bits import bit, mask_of
+from citadels_sim.engine.cards import REQUIRED, Card, CardFile
+from citadels_sim.engine.game import Cards, Vocabularies
+from citadels_sim.engine.options import Choice, Number, Text
+from citadels_sim.engine.vocabulary import Vocabulary, word
+from citadels_sim.games.bloody_inn.words import (
+    MAX_GUESTS,
+    MAX_KINDS,
+    MAX_RANK,
+    NO_CARD,
+    PEASANT,
+    ROOMS,
+    Colour,
+    Exchange,
+    Kind,
+    Move,
+    Payment,
+    Power,
+    Source,
+)
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.names import find
+
+COLOUR = Choice(REQUIRED, "Its colour, which gives its aptitude.", tuple(Colour), {})
+POWER = Choice("none", "What its annex does, besides paying `at_once`.", tuple(Power), {})
+
+GUESTS = CardFile(
+    Path(__file__).with_name("guests.csv"),
+    "A CSV file of guests, in place of the game's own.",
+    {
+        "colour": COLOUR,
+        "rank": Number(
+            REQUIRED, "Accomplices that an action on it needs, and its annex's space.", 0, MAX_RANK
+        ),
+        "copies": Number(1, "How many are in the deck.", 0, 100),
+        "money": Number(REQUIRED, "Its pocket money.", 0, 100),
+        "annex": Text(None, "The name of its annex. With none, it builds nothing."),
+        "at_once": Number(0, "Francs that its annex pays when built.", 0, 100),
+        "power": POWER,
+        "amount": Number(0, "The francs of a power that pays.", 0, 100),
+        "aliases": Text(None, "Other names for it, joined by +."),
+    },
+)
+
+_PAYING_POWERS = (Power.PER_ANNEX, Power.GARDENS, Power.PER_EXIT, Power.GREENHOUSE)
+_PEASANT_NAMES = ("Peasant", "小作人")
+
+
+def guest_kinds(cards: Cards) -> dict[Kind, Card]:
+    """The guests by number. The peasant and the lowest ranks come first, so a set's best is its highest."""
+    listed = cards["cards"]
+    if len(listed) > MAX_KINDS:
+        raise InputError(f"the deck may have {MAX_KINDS} kinds of guest at most, not {len(listed)}.")
+    if (size := sum(card["copies"] for card in listed)) > MAX_GUESTS:
+        raise InputError(f"the deck may have {MAX_GUESTS} guests at most, not {size}.")
+    for card in listed:
+        _check(card)
+    return dict(enumerate(sorted(listed, key=lambda card: (card["rank"], card["money"])), PEASANT + 1))
+
+
+def _check(card: Card) -> None:
+    name, power = card["name"], POWER.member(card["power"])
+    for each in (name, *_aliases(card)):
+        if find(each, ["none", *_PEASANT_NAMES, *map(word, Colour)]):
+            raise InputError(f'a guest cannot be called "{each}": scripts use that word for something else.')
+    if not card["annex"] and (card["at_once"] or power != Power.NONE):
+        raise InputError(f"{name} has a `power` or `at_once`, so it needs a name in the column `annex`.")
+    if card["amount"] and power not in _PAYING_POWERS:
+        raise InputError(
+            f"{name} has an `amount`, but its power is {word(power)}. "
+            f"Only these use one: {', '.join(map(word, _PAYING_POWERS))}."
+        )
+
+
+def vocabularies(cards: Cards) -> Vocabularies:
+    guests = guest_kinds(cards)
+    names = {PEASANT: _PEASANT_NAMES[0]} | {kind: card["name"] for kind, card in guests.items()}
+    aliases = {name: bit(kind) for kind, name in names.items()} | dict.fromkeys(_PEASANT_NAMES, bit(PEASANT))
+    for colour in map(word, Colour):
+        aliases[colour] = mask_of(kind for kind, card in guests.items() if card["colour"] == colour)
+    for kind, card in guests.items():
+        for name in _other_names(card):
+            if find(name, names.values()) is None:
+                known = find(name, aliases) or name  # several guests may build one annex
+                aliases[known] = aliases.get(known, 0) | bit(kind)
+    aliases |= {name: 0 for name in _usual_names() if not find(name, aliases)}
+    return {
+        "card": Vocabulary(names | {NO_CARD: "none"}, aliases),
+        "room": Vocabulary({room: f"room {room}" for room in range(ROOMS)}),
+        "move": Vocabulary.of(Move),
+        "exchange": Vocabulary.of(Exchange),
+        "payment": Vocabulary.of(Payment),
+        "source": Vocabulary.of(Source),
+    }
+
+
+def _aliases(card: Card) -> list[str]:
+    return [name for name in map(str.strip, (card["aliases"] or "").split("+")) if name]
+
+
+def _other_names(card: Card) -> list[str]:
+    """A script may call a guest by the name of its annex."""
+    annex = card["annex"]
+    return [*([annex] if annex and not find(annex, ["none", *map(word, Colour)]) else []), *_aliases(card)]
+
+
+@cache
+def _usual_names() -> list[str]:
+    """A script may name these with any deck, and passes over those that are not in it."""
+    return [name for card in GUESTS.read(GUESTS.built_in) for name in (card["name"], *_other_names(card))]

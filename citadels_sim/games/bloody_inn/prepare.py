@@ -1,0 +1,63 @@
+"""Fill in the tables that follow from the options, the cards and the number of players."""
+
+from citadels_sim.engine.bits import below, bit
+from citadels_sim.engine.cards import Card
+from citadels_sim.engine.game import Cards
+from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
+from citadels_sim.games.bloody_inn.options import Length, NightOrder, Rules
+from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, MAX_RANK, NO_CARD, NO_COLOUR, PEASANT, Kind
+from citadels_sim.inputs.errors import InputError
+
+_PEASANT_MONEY = 4
+
+# By the number of players.
+_WHITE_KEYS = {1: 3, 3: 3, 4: 4}
+_GUESTS_REMOVED = {Length.SHORT: {1: 34, 2: 35, 3: 28, 4: 22}, Length.LONG: {1: 26, 2: 25, 3: 16, 4: 6}}
+
+
+def prepare(rules: Rules, cards: Cards) -> None:
+    seats = int(rules.seats)
+    rooms = seats + _WHITE_KEYS.get(seats, int(rules.white_keys_two_players))
+    removed = _GUESTS_REMOVED[Length(rules.length)][seats]
+    rules.open_rooms, rules.guests_removed = below(rooms), removed
+    for action in range(ACTIONS_A_NIGHT * seats):
+        is_alternating = rules.night_order == NightOrder.ALTERNATING
+        rules.actor[action] = action % seats if is_alternating else action // ACTIONS_A_NIGHT
+    _prepare_peasant(rules)
+    for kind, card in guest_kinds(cards).items():
+        _prepare_guest(rules, kind, card)
+        _add_to_deck(rules, kind, card["copies"])
+    if rules.guests.cards < removed + rooms:
+        raise InputError(
+            f"this game removes {removed} guests and then fills {rooms} rooms, "
+            f"so it needs {removed + rooms} guests, but the deck has {rules.guests.cards}."
+        )
+
+
+def _prepare_peasant(rules: Rules) -> None:
+    rules.money[PEASANT] = _PEASANT_MONEY
+    rules.colour[PEASANT] = rules.colour[NO_CARD] = NO_COLOUR
+    for rank in range(MAX_RANK + 1):
+        rules.up_to_rank[rank] = bit(PEASANT)
+
+
+def _prepare_guest(rules: Rules, kind: Kind, card: Card) -> None:
+    colour, power = COLOUR.member(card["colour"]), POWER.member(card["power"])
+    rules.rank[kind], rules.colour[kind], rules.money[kind] = card["rank"], colour, card["money"]
+    rules.at_once[kind], rules.power[kind], rules.amount[kind] = card["at_once"], power, card["amount"]
+    rules.of_colour[colour] |= bit(kind)
+    rules.with_power[power] |= bit(kind)
+    if card["annex"]:
+        rules.with_annex |= bit(kind)
+    for rank in range(card["rank"], MAX_RANK + 1):
+        rules.up_to_rank[rank] |= bit(kind)
+
+
+def _add_to_deck(rules: Rules, kind: Kind, copies: int) -> None:
+    guests = rules.guests
+    for _ in range(copies):
+        rules.deck[guests.cards] = kind
+        guests.kinds |= bit(kind)
+        guests.cards += 1
+        guests.of_colour[rules.colour[kind]] += 1
+        guests.copies[kind] += 1

@@ -1,0 +1,87 @@
+"""Building, and what annexes pay."""
+
+from citadels_sim.engine.bits import bit, members
+from citadels_sim.engine.events import note
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.machine import Seat, ask
+from citadels_sim.games.bloody_inn.narration import Event
+from citadels_sim.games.bloody_inn.options import Rules
+from citadels_sim.games.bloody_inn.rules.money import earn
+from citadels_sim.games.bloody_inn.rules.piles import add, remove
+from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
+from citadels_sim.games.bloody_inn.rules.targets import count_target
+from citadels_sim.games.bloody_inn.state import Player, State, Table
+from citadels_sim.games.bloody_inn.words import Decision, Kind, Move, Next, Power, Room, Source
+
+
+@kernel
+def name_builder(state: State, rules: Rules, card: Kind) -> int:
+    table, hand = state.table, state.table.players[state.table.seat].hand
+    remove(hand, rules, card)
+    count_target(table, rules, card)
+    table.action.card, table.action.playable = card, hand.kinds
+    return Next.PAY
+
+
+@kernel
+def raise_annex(state: State, rules: Rules) -> int:
+    """It acts only now that it is paid for."""
+    table, seat, card = state.table, state.table.seat, state.table.action.card
+    note(state, Event.BUILD, (seat, card))
+    earn(state, rules, seat, pays_at_once(table.players[seat], rules, card), Source.ANNEX)
+    add_annex(table, rules, seat, card)
+    if rules.power[card] == Power.ROOM and table.white_rooms:
+        ask(state, seat, Decision.KEY, table.white_rooms)
+        return Next.WAIT
+    if rules.power[card] == Power.ROOM_SERVICE and unserved_rooms(table, rules):
+        ask(state, seat, Decision.SERVE, unserved_rooms(table, rules))
+        return Next.WAIT
+    return Next.END_ACTION
+
+
+@kernel
+def pays_at_once(player: Player, rules: Rules, card: Kind) -> int:
+    """For an annex that is about to be built."""
+    with_itself = player.annexes.of_colour[rules.colour[card]] + 1
+    return rules.at_once[card] + (rules.power[card] == Power.PER_ANNEX) * rules.amount[card] * with_itself
+
+
+@kernel
+def add_annex(table: Table, rules: Rules, seat: Seat, card: Kind) -> None:
+    player, power = table.players[seat], rules.power[card]
+    add(player.annexes, rules, card)
+    table.space[seat] += rules.rank[card]
+    counts = rules.discounts_stack | (player.powers & bit(power) == 0)
+    player.discount[Move.BRIBE] += counts & (power == Power.PARLOR)
+    player.discount[Move.BUILD] += counts & (power == Power.WORKSHOP)
+    player.discount[Move.BURY] += counts & (power == Power.CELLAR)
+    player.unwaged += counts & (power == Power.DISTILLERY)
+    player.garden_income += (power == Power.GARDENS) * rules.amount[card]
+    player.powers |= bit(power)
+
+
+@kernel
+def take_key(state: State, room: Room) -> int:
+    table = state.table
+    table.white_rooms &= ~bit(room)
+    table.players[table.seat].rooms |= bit(room)
+    note(state, Event.KEY, (table.seat, room))
+    return Next.END_ACTION
+
+
+@kernel
+def serve(state: State, room: Room) -> int:
+    state.table.served_by[room] = state.table.seat
+    note(state, Event.SERVE, (state.table.seat, room))
+    return Next.END_ACTION
+
+
+@kernel
+def end_bonus_of(table: Table, rules: Rules, seat: Seat) -> int:
+    player, francs = table.players[seat], 0
+    annexes = player.annexes
+    for card in members(annexes.kinds & rules.with_power[Power.PER_EXIT]):
+        francs += annexes.copies[card] * rules.amount[card] * table.exit_stack.of_colour[rules.colour[card]]
+    for card in members(annexes.kinds & rules.with_power[Power.GREENHOUSE]):
+        francs += annexes.copies[card] * rules.amount[card] * player.checks
+    return francs

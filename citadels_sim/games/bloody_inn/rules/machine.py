@@ -1,0 +1,112 @@
+"""The step machine: set-up, and the way from each choice to the next decision."""
+
+from citadels_sim.engine.bits import below, bit
+from citadels_sim.engine.kernels import entry, kernel
+from citadels_sim.engine.luck import Key
+from citadels_sim.engine.machine import NOBODY
+from citadels_sim.games.bloody_inn.options import Rules
+from citadels_sim.games.bloody_inn.rules.accomplices import call_accomplices, finish_paying, play_accomplice
+from citadels_sim.games.bloody_inn.rules.annexes import name_builder, serve, take_key
+from citadels_sim.games.bloody_inn.rules.evening import begin_round, deal_entrance, lodge, welcome_guests
+from citadels_sim.games.bloody_inn.rules.money import launder
+from citadels_sim.games.bloody_inn.rules.morning import (
+    begin_morning,
+    begin_payday,
+    collect_fines,
+    dismiss,
+    pay_fine,
+    settle_wages,
+)
+from citadels_sim.games.bloody_inn.rules.night import begin_action, end_action, offer_actions
+from citadels_sim.games.bloody_inn.rules.piles import add
+from citadels_sim.games.bloody_inn.rules.scoring import score_game
+from citadels_sim.games.bloody_inn.rules.seats import is_solo
+from citadels_sim.games.bloody_inn.rules.targets import bury, name_corpse, name_victim, take_from_room
+from citadels_sim.games.bloody_inn.state import State
+from citadels_sim.games.bloody_inn.words import NO_CARD, PEASANT, ROOMS, Decision, Next
+
+_STARTING_CASH, _STARTING_CHECKS, _STARTING_PEASANTS = 5, 1, 2
+_BARN_SPACE = 1
+_SOLO_BISTRO = 2
+
+
+@entry
+def start(state: State, rules: Rules, luck: Key) -> None:
+    table = state.table
+    state.luck = luck
+    for seat in range(rules.seats):
+        player = table.players[seat]
+        player.cash, player.checks, player.rooms = _STARTING_CASH, _STARTING_CHECKS, bit(seat)
+        table.space[seat] = _BARN_SPACE
+        for _ in range(_STARTING_PEASANTS):
+            add(player.hand, rules, PEASANT)
+    for room in range(ROOMS):
+        table.guest_in[room], table.served_by[room] = NO_CARD, NOBODY
+    table.vacant_rooms, table.white_rooms = rules.open_rooms, rules.open_rooms & ~below(rules.seats)
+    table.bistro = _SOLO_BISTRO if is_solo(rules) else 0
+    deal_entrance(state, rules)
+    begin_round(state, rules)
+    if welcome_guests(state, rules) == Next.ACTION:
+        offer_actions(state, rules)
+
+
+@kernel
+def apply(state: State, rules: Rules, option: int) -> None:
+    run_on(state, rules, _carry_out(state, rules, option))
+
+
+@kernel
+def run_on(state: State, rules: Rules, step: int) -> None:
+    while step != Next.WAIT:
+        if step == Next.PAY:
+            step = call_accomplices(state, rules)
+        elif step == Next.PAID:
+            step = finish_paying(state, rules)
+        elif step == Next.END_ACTION:
+            step = end_action(state, rules)
+        elif step == Next.MORNING:
+            step = begin_morning(state, rules)
+        elif step == Next.FINES:
+            step = collect_fines(state, rules)
+        elif step == Next.PAYDAY:
+            step = begin_payday(state, rules)
+        elif step == Next.WAGES:
+            step = settle_wages(state, rules)
+        elif step == Next.EVENING:
+            step = begin_round(state, rules)
+        elif step == Next.ARRIVALS:
+            step = welcome_guests(state, rules)
+        elif step == Next.ACTION:
+            step = offer_actions(state, rules)
+        else:
+            step = score_game(state, rules)
+
+
+@kernel
+def _carry_out(state: State, rules: Rules, option: int) -> int:
+    decision = state.table.decision
+    if decision == Decision.LODGE:
+        return lodge(state, rules, option)
+    if decision == Decision.ACTION:
+        return begin_action(state, rules, option)
+    if decision == Decision.BRIBE or decision == Decision.KILL:
+        return name_victim(state, rules, option)
+    if decision == Decision.PAY:
+        return play_accomplice(state, rules, option)
+    if decision == Decision.DISMISS:
+        return dismiss(state, rules, option)
+    if decision == Decision.BUILD:
+        return name_builder(state, rules, option)
+    if decision == Decision.BURY:
+        return name_corpse(state, rules, option)
+    if decision == Decision.ROOM:
+        return take_from_room(state, rules, option)
+    if decision == Decision.SITE:
+        return bury(state, rules, option)
+    if decision == Decision.LAUNDER:
+        return launder(state, rules, option)
+    if decision == Decision.FINE:
+        return pay_fine(state, option)
+    if decision == Decision.KEY:
+        return take_key(state, option)
+    return serve(state, option)

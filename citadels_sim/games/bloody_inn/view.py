@@ -1,0 +1,70 @@
+"""What the players know, in plain values."""
+
+from typing import Any
+
+from citadels_sim.engine.bits import has, members
+from citadels_sim.engine.game import Vocabularies
+from citadels_sim.engine.machine import NOBODY
+from citadels_sim.engine.records import Row
+from citadels_sim.games.bloody_inn.options import Rules
+from citadels_sim.games.bloody_inn.state import Secret, Table
+from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind, Move, Room
+
+
+def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies) -> dict[str, Any]:
+    names, seats, decision = vocabularies["card"].names, range(rules.seats), int(table.decision)
+
+    def card(kind: Kind) -> str | None:
+        return None if kind == NO_CARD else names[kind]
+
+    def cards(copies: Row[int]) -> list[str]:
+        return sorted(name for kind, name in names.items() for _ in range(copies[kind]))
+
+    def room(number: Room) -> dict[str, Any]:
+        return {
+            "owner": next((seat for seat in seats if has(table.players[seat].rooms, number)), None),
+            "service": None if table.served_by[number] == NOBODY else int(table.served_by[number]),
+            "guest": card(table.guest_in[number]),
+        }
+
+    def player(seat: int) -> dict[str, Any]:
+        holdings = table.players[seat]
+        return {
+            "cash": int(holdings.cash),
+            "checks": int(holdings.checks),
+            "hand": cards(holdings.hand.copies),
+            "annexes": cards(holdings.annexes.copies),
+            "corpses": cards(holdings.corpses.copies),
+            "buried": int(holdings.buried),
+            "space": int(table.space[seat]),
+        }
+
+    def action() -> dict[str, Any]:
+        under_way = table.action
+        is_building = decision == Decision.PAY and under_way.move == Move.BUILD
+        is_named = is_building or decision in (Decision.ROOM, Decision.SITE)
+        return {
+            "kind": vocabularies["move"].names[under_way.move],
+            "card": card(under_way.card) if is_named else None,
+            "targets": int(under_way.targets),
+            "rank": int(under_way.rank),
+            "played": int(under_way.played),
+            "used": cards(under_way.used),
+        }
+
+    return {
+        "round": int(table.round_number),
+        "first_player": int(table.first_player),
+        "actions_taken": int(table.actions_taken),
+        "arriving": card(table.arriving) if decision == Decision.LODGE else None,
+        "next_guest": card(table.next_guest),
+        "entrance_size": int(table.entrance_size),
+        "reshuffled": bool(table.is_reshuffled),
+        "unseen": cards(table.unseen.copies),
+        "exit": cards(table.exit_stack.copies),
+        "bistro": int(table.bistro),
+        "rooms": [room(number) for number in members(int(rules.open_rooms))],
+        "players": [player(seat) for seat in seats],
+        "fines_due": int(table.fines_due),
+        "action": action() if Decision.BRIBE <= decision <= Decision.PAY else None,
+    }
