@@ -91,6 +91,9 @@ class Rules(BaseRules):
     deck: Row[Int8] = row(MAX_GUESTS)
     guests_removed: Int8
     open_rooms: Mask
+    rounds_from: Row[Int16] = row(2 * MAX_GUESTS)  # the rounds that a number of guests would make
+    tune: Row[float] = row(40)
+    first_actions: Mask  # those of a night that are some player's first
     actor: Row[Int8] = row(ACTIONS_A_NIGHT * MAX_PLAYERS)  # of each action, in places after the first player
 
 

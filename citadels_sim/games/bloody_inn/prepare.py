@@ -1,11 +1,11 @@
 """Fill in the tables that follow from the options, the cards and the number of players."""
 
-from citadels_sim.engine.bits import below, bit
+from citadels_sim.engine.bits import below, bit, mask_of
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.game import Cards
 from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
 from citadels_sim.games.bloody_inn.options import Length, NightOrder, Rules
-from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, MAX_RANK, NO_CARD, NO_COLOUR, PEASANT, Kind
+from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, MAX_GUESTS, MAX_RANK, NO_CARD, NO_COLOUR, PEASANT, Kind
 from citadels_sim.inputs.errors import InputError
 
 _PEASANT_MONEY = 4
@@ -23,6 +23,12 @@ def prepare(rules: Rules, cards: Cards) -> None:
     for action in range(ACTIONS_A_NIGHT * seats):
         is_alternating = rules.night_order == NightOrder.ALTERNATING
         rules.actor[action] = action % seats if is_alternating else action // ACTIONS_A_NIGHT
+    actors = [rules.actor[action] for action in range(ACTIONS_A_NIGHT * seats)]
+    rules.first_actions = mask_of(map(actors.index, range(seats)))
+    for guests in range(2 * MAX_GUESTS):
+        rules.rounds_from[guests] = guests // rooms + (guests % rooms >= seats)
+    rules.tune[:11] = [2, 0.7, 0.4, 0.5, 0.8, 0.4, 6, 4, 2, 0, 0.5]
+    rules.tune[16:32] = [0, 0, .3, .3, .6, 0, 0, 0, .3, 1, .7, 2, .8, 1.6, 0, 0]
     _prepare_peasant(rules)
     for kind, card in guest_kinds(cards).items():
         _prepare_guest(rules, kind, card)

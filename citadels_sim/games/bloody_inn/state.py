@@ -62,6 +62,7 @@ class Table(BaseTable):
     guest_in: Row[Int8] = row(ROOMS)
     served_by: Row[Int8] = row(ROOMS)
     lodgers: Mask  # the kinds of guest in the rooms
+    police: Int8  # how many of them are police
     vacant_rooms: Mask
     white_rooms: Mask
 

@@ -10,6 +10,7 @@ from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
 from citadels_sim.games.bloody_inn.rules.piles import add, lay_out, remove
+from citadels_sim.games.bloody_inn.rules.rooms import occupy
 from citadels_sim.games.bloody_inn.rules.seats import is_solo
 from citadels_sim.games.bloody_inn.state import State, Table
 from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind, Next, Room, Source
@@ -109,9 +110,7 @@ def welcome_guests(state: State, rules: Rules) -> int:
 @kernel
 def lodge(state: State, rules: Rules, room: Room) -> int:
     table, guest = state.table, state.table.arriving
-    table.guest_in[room] = guest
-    table.vacant_rooms &= ~bit(room)
-    table.lodgers |= bit(guest)
+    occupy(table, rules, room, guest)
     note(state, Event.ARRIVE, (guest, room))
     if table.served_by[room] != NOBODY:
         earn(state, rules, table.served_by[room], rules.rank[guest], Source.SERVICE)

@@ -9,7 +9,7 @@ from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Fine, MorningOrder, Rules, Wages
 from citadels_sim.games.bloody_inn.rules.money import earn
 from citadels_sim.games.bloody_inn.rules.piles import add, send_away
-from citadels_sim.games.bloody_inn.rules.rooms import lodging_police, occupied_rooms
+from citadels_sim.games.bloody_inn.rules.rooms import occupied_rooms
 from citadels_sim.games.bloody_inn.rules.seats import clockwise, is_solo
 from citadels_sim.games.bloody_inn.state import Player, State, Table
 from citadels_sim.games.bloody_inn.words import CHECK, NO_CARD, Decision, Kind, Next, Payment, Source
@@ -17,7 +17,7 @@ from citadels_sim.games.bloody_inn.words import CHECK, NO_CARD, Decision, Kind, 
 
 @kernel
 def begin_morning(state: State, rules: Rules) -> int:
-    police = lodging_police(state.table, rules)
+    police = state.table.police
     if rules.morning_order == MorningOrder.DEPARTURES_FIRST:
         _see_guests_off(state, rules)
     if police:
@@ -33,7 +33,7 @@ def _see_guests_off(state: State, rules: Rules) -> None:
         add(table.exit_stack, rules, table.guest_in[room])
         note(state, Event.DEPART, (table.guest_in[room], room))
         table.guest_in[room] = NO_CARD
-    table.lodgers, table.vacant_rooms = 0, rules.open_rooms
+    table.lodgers, table.police, table.vacant_rooms = 0, 0, rules.open_rooms
     for seat in range(rules.seats):
         earn(state, rules, seat, count(occupied & table.players[seat].rooms), Source.RENT)
         earn(state, rules, seat, table.players[seat].garden_income, Source.GARDENS)
@@ -99,14 +99,14 @@ def begin_payday(state: State, rules: Rules) -> int:
 
 
 @kernel
-def wage_bill(player: Player) -> int:
+def wages_of(player: Player) -> int:
     return max(0, player.hand.cards - player.unwaged)
 
 
 @kernel
 def settle_wages(state: State, rules: Rules) -> int:
     player = state.table.players[state.table.seat]
-    can_pay = wage_bill(player) <= player.cash
+    can_pay = wages_of(player) <= player.cash
     if player.hand.cards == 0 or (can_pay and rules.wages == Wages.FORCED):
         return _pay_wages(state, rules)
     ask(state, state.table.seat, Decision.DISMISS, player.hand.kinds | only_if(can_pay, bit(NO_CARD)))
@@ -125,7 +125,7 @@ def dismiss(state: State, rules: Rules, card: Kind) -> int:
 @kernel
 def _pay_wages(state: State, rules: Rules) -> int:
     table, seat = state.table, state.table.seat
-    francs = wage_bill(table.players[seat])
+    francs = wages_of(table.players[seat])
     table.players[seat].cash -= francs
     state.tallies[seat].wages_paid += francs
     note(state, Event.WAGES, (seat, francs))

@@ -25,15 +25,19 @@ def unserved_rooms(table: Table, rules: Rules) -> Mask:
 
 
 @kernel
-def lodging_police(table: Table, rules: Rules) -> Mask:
-    return table.lodgers & rules.of_colour[Colour.POLICE]
+def occupy(table: Table, rules: Rules, room: Room, guest: Kind) -> None:
+    table.guest_in[room] = guest
+    table.vacant_rooms &= ~bit(room)
+    table.lodgers |= bit(guest)
+    table.police += rules.colour[guest] == Colour.POLICE
 
 
 @kernel
-def vacate(table: Table, room: Room) -> Kind:
+def vacate(table: Table, rules: Rules, room: Room) -> Kind:
     guest = table.guest_in[room]
     is_last_of_kind = rooms_of(table, guest) == bit(room)
     table.guest_in[room] = NO_CARD
     table.vacant_rooms |= bit(room)
     table.lodgers &= ~only_if(is_last_of_kind, bit(guest))
+    table.police -= rules.colour[guest] == Colour.POLICE
     return guest

@@ -117,7 +117,7 @@ def _kill_peasant(state: State, rules: Rules) -> int:
 @kernel
 def take_from_room(state: State, rules: Rules, room: Room) -> int:
     table, seat = state.table, state.table.seat
-    guest = vacate(table, room)
+    guest = vacate(table, rules, room)
     count_target(table, rules, guest)
     if table.action.move == Move.BRIBE:
         add(table.players[seat].hand, rules, guest)

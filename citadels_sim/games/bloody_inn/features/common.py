@@ -1,0 +1,34 @@
+"""The list that the features join, and the sums that several of them need."""
+
+from citadels_sim.engine.bits import Mask, highest, only_if
+from citadels_sim.engine.features import Features
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.memory import select
+from citadels_sim.games.bloody_inn.options import Rules
+from citadels_sim.games.bloody_inn.rules.evening import guests_to_come
+from citadels_sim.games.bloody_inn.state import Player, Table
+
+FEATURES = Features()
+
+
+@kernel
+def me(table: Table) -> Player:
+    return table.players[table.seat]
+
+
+@kernel
+def best_money(rules: Rules, cards: Mask) -> int:
+    """The pocket money of the highest in rank, or 0 if there are no cards."""
+    return only_if(cards != 0, rules.money[highest(cards | 1)])
+
+
+@kernel
+def may_be_last_round(table: Table, rules: Rules) -> bool:
+    return guests_to_come(table) < rules.seats
+
+
+@kernel
+def rounds_to_come(table: Table, rules: Rules) -> int:
+    """Until the reshuffle, this supposes that three in five of the guests yet to arrive will come again."""
+    returning = table.exit_stack.cards + table.entrance_size * 5 // 8
+    return rules.rounds_from[table.entrance_size + select(table.is_reshuffled, 0, returning)]

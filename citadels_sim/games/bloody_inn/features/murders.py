@@ -1,0 +1,47 @@
+"""Planning a kill together with its burial."""
+
+from citadels_sim.engine.bits import Mask, bit, has, highest, only_if
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.memory import select
+from citadels_sim.games.bloody_inn.features.common import may_be_last_round, me
+from citadels_sim.games.bloody_inn.options import Rules
+from citadels_sim.games.bloody_inn.rules.piles import up_to_rank
+from citadels_sim.games.bloody_inn.rules.targets import peasant_limit
+from citadels_sim.games.bloody_inn.state import Player, Table
+from citadels_sim.games.bloody_inn.words import PEASANT, Colour, Move
+
+
+@kernel
+def has_another_action(table: Table, rules: Rules) -> bool:
+    return has(rules.first_actions, table.actions_taken)
+
+
+@kernel
+def _within_means(table: Table, rules: Rules, hired: int) -> Mask:
+    """Guests whom the hand can kill and, with this many more peasants, bury. Police do both jobs."""
+    player = me(table)
+    hand = player.hand
+    for_both = hand.cards + hand.of_colour[Colour.POLICE] + player.discount[Move.BURY] + hired
+    return table.lodgers & up_to_rank(rules, min(hand.cards, for_both // 2))
+
+
+@kernel
+def quick_victims(table: Table, rules: Rules) -> Mask:
+    """Those who could be killed now and buried with tonight's other action."""
+    return only_if(has_another_action(table, rules), _within_means(table, rules, 0))
+
+
+@kernel
+def _unwatched(table: Table, rules: Rules) -> Mask:
+    """The guests whose death would leave no police in the rooms."""
+    police = table.lodgers & rules.of_colour[Colour.POLICE]
+    return select(police == 0, table.lodgers, only_if(table.police == 1, police))
+
+
+@kernel
+def slow_victims(table: Table, rules: Rules) -> Mask:
+    """Those who could lie unburied until tomorrow night, and be buried then after a visit to the bistro."""
+    player = me(table)
+    hired = min(peasant_limit(player), table.bistro + player.hand.copies[PEASANT])
+    can_wait = (not may_be_last_round(table, rules)) & (player.cash + player.unwaged >= rules.tune[0])
+    return only_if(can_wait, _within_means(table, rules, hired) & _unwatched(table, rules))
