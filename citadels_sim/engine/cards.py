@@ -1,6 +1,6 @@
 """Card lists, which are data: a CSV file with one row for each kind of card."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,10 +21,16 @@ class CardFile:
     built_in: Path
     help: str
     columns: Mapping[str, Option]
+    other_columns: Option | None = None  # what they hold, if a file may add columns under headings of its own
+
+    def columns_with(self, headings: Iterable[str]) -> dict[str, Option]:
+        """Every column but `name`, in a file with these headings."""
+        others = [heading for heading in headings if heading not in ("name", *self.columns)]
+        return {**self.columns, **(dict.fromkeys(others, self.other_columns) if self.other_columns else {})}
 
     def read(self, path: Path) -> tuple[Card, ...]:
         cards: dict[str, Card] = {}
-        for where, cells in read_rows(path, ["name", *self.columns]):
+        for where, cells in read_rows(path, ["name", *self.columns], self.other_columns is not None):
             with blaming(where):
                 card = self._card(cells)
                 if cards.setdefault(normal(card["name"]), card) is not card:
@@ -34,9 +40,9 @@ class CardFile:
         return tuple(cards.values())
 
     def _card(self, cells: Mapping[str, str]) -> Card:
-        card: dict[str, Any] = {"name": cells.get("name", REQUIRED)}
-        for name, column in self.columns.items():
-            card[name] = column.parse(cells[name], name) if name in cells else column.default
+        card: dict[str, Any] = {"name": cells.get("name") or REQUIRED}
+        for name, column in self.columns_with(cells).items():
+            card[name] = column.parse(cells[name], name) if cells.get(name) else column.default
         for name, value in card.items():
             if value is REQUIRED:
                 raise InputError(f'this card has nothing in the column "{name}".')

@@ -148,7 +148,7 @@ def _with_card_file(ruleset: Ruleset, name: str, path: object, folder: Path) -> 
 def _with_card_edit(ruleset: Ruleset, card_name: str, column_name: str, value: object) -> Ruleset:
     files = {card["name"]: file for file, cards in ruleset.cards.items() for card in cards}
     name = spelling(card_name, files, "card")
-    columns = ruleset.game.card_files[files[name]].columns
+    columns = ruleset.game.card_files[files[name]].columns_with(ruleset.cards[files[name]][0])
     column = spelling(column_name, columns, "column")
     change = {column: columns[column].parse(value, f"{name}.{column}")}
     cards = tuple({**card, **change} if card["name"] == name else card for card in ruleset.cards[files[name]])

@@ -1,10 +1,10 @@
 """The list of games. Each is a folder whose package offers one `GAME`."""
 
 from citadels_sim.engine.game import Game
-from citadels_sim.games import citadels
+from citadels_sim.games import citadels, gold_fortress
 from citadels_sim.inputs.names import look_up
 
-GAMES = (citadels.GAME,)
+GAMES = (citadels.GAME, gold_fortress.GAME)
 
 
 def find_game(name: str) -> Game:

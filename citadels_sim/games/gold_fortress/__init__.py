@@ -1,0 +1,47 @@
+"""Gold Fortress, a solitaire, reconstructed from its publisher's support page."""
+
+from pathlib import Path
+
+from citadels_sim.engine.game import Game
+from citadels_sim.games.gold_fortress.cards import CARD_FILES, vocabularies
+from citadels_sim.games.gold_fortress.features import FEATURES
+from citadels_sim.games.gold_fortress.metrics import METRICS
+from citadels_sim.games.gold_fortress.narration import TELLINGS
+from citadels_sim.games.gold_fortress.options import PRESETS, Rules
+from citadels_sim.games.gold_fortress.prepare import prepare
+from citadels_sim.games.gold_fortress.resample import resample
+from citadels_sim.games.gold_fortress.rules.machine import apply, start
+from citadels_sim.games.gold_fortress.state import Secret, State, Table
+from citadels_sim.games.gold_fortress.view import view
+from citadels_sim.games.gold_fortress.words import QUESTIONS
+
+GAME = Game(
+    name="gold-fortress",
+    title="Gold Fortress",
+    aliases=("金の砦",),
+    designer="",  # the support page names nobody
+    version=1,
+    player_counts=range(1, 2),
+    usual_players=1,
+    folder=Path(__file__).parent,
+    state=State,
+    table=Table,
+    secret=Secret,
+    rules=Rules,
+    presets=PRESETS,
+    card_files=CARD_FILES,
+    questions=QUESTIONS,
+    features=FEATURES,
+    metrics=METRICS,
+    tellings=TELLINGS,
+    prepare=prepare,
+    vocabularies=vocabularies,
+    view=view,
+    start=start,
+    apply=apply,
+    resample=resample,
+    caveat=(
+        "Gold Fortress is a reconstruction: its figures describe assumed rules and, unless you supply "
+        "your own, stand-in cards, not the published game."
+    ),
+)

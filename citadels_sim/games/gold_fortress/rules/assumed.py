@@ -1,0 +1,106 @@
+"""The rules that are assumed, because the manual is not public. The published game may differ in any."""
+
+from citadels_sim.engine.bits import Mask, bit, has, members, only_if
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.luck import Key
+from citadels_sim.engine.memory import copy
+from citadels_sim.games.gold_fortress.options import Rules
+from citadels_sim.games.gold_fortress.rules.known import welcomable
+from citadels_sim.games.gold_fortress.rules.places import (
+    all_columns,
+    draw_task,
+    draw_to_sanctum,
+    lay_out_stand,
+    note_decks,
+    shuffle_decks,
+)
+from citadels_sim.games.gold_fortress.state import Stand, State, Table
+from citadels_sim.games.gold_fortress.symbols import Symbols, covers, has_of_one_kind
+from citadels_sim.games.gold_fortress.words import Move, Payment, Treasure
+
+
+@kernel
+def set_up(state: State, rules: Rules, luck: Key) -> None:
+    table = state.table
+    copy(state.mana_deck, rules.spirits.deck)
+    copy(state.treasure_deck, rules.treasures.deck)
+    table.mana_left, table.treasures_left = rules.spirits.cards, rules.treasures.cards
+    shuffle_decks(state, luck)
+    note_decks(state)
+    lay_out_stand(table.stand, rules)
+    for _ in range(rules.sanctum):
+        draw_to_sanctum(state)
+    for _ in range(rules.opening_tasks):
+        draw_task(state)
+
+
+@kernel
+def legal_moves(table: Table, rules: Rules) -> Mask:
+    """A turn is one action, and there is no passing."""
+    return (
+        only_if(welcomable(table) != 0, bit(Move.WELCOME))
+        | only_if(can_reveal(table, rules), bit(Move.REVEAL))
+        | only_if(gainable(table, rules) != 0, bit(Move.GAIN))
+    )
+
+
+@kernel
+def refill_sanctum(state: State) -> None:
+    if state.table.mana_left > 0:
+        draw_to_sanctum(state)
+
+
+# Revealing a treasure
+
+
+@kernel
+def has_glow_of_power(rules: Rules, shown: Symbols) -> bool:
+    return has_of_one_kind(shown, rules.power_symbols)
+
+
+@kernel
+def has_room_for_task(table: Table, rules: Rules) -> bool:
+    return (table.tasks.count < rules.max_tasks) & (table.treasures_left > 0)
+
+
+@kernel
+def can_reveal(table: Table, rules: Rules) -> bool:
+    is_glowing = has_glow_of_power(rules, table.stand.tops)
+    return is_glowing & has_room_for_task(table, rules) & (not table.just_revealed)
+
+
+# Gaining a treasure. That it needs the glow of life and no other is known (FAQ 2), but not what that is.
+
+
+@kernel
+def has_glow_of_life(rules: Rules, shown: Symbols, task: Treasure) -> bool:
+    return covers(shown, rules.treasures.symbols[task])
+
+
+@kernel
+def gainable(table: Table, rules: Rules) -> Mask:
+    tasks = 0
+    for task in members(table.tasks.kinds):
+        tasks |= only_if(has_glow_of_life(rules, table.stand.tops, task), bit(task))
+    return tasks
+
+
+@kernel
+def payments_for(stand: Stand, rules: Rules, task: Treasure) -> Mask:
+    """Every set of tops with the glow of life. It may hold cards that are not needed."""
+    empty = 0
+    for column in range(rules.columns):
+        empty |= only_if(stand.height[column] == 0, bit(column))
+    payments = 0
+    for payment in range(1, all_columns(rules) + 1):
+        is_enough = has_glow_of_life(rules, _paid(stand, rules, payment), task)
+        payments |= only_if(is_enough & (payment & empty == 0), bit(payment))
+    return payments
+
+
+@kernel
+def _paid(stand: Stand, rules: Rules, payment: Payment) -> Symbols:
+    symbols = 0
+    for column in range(rules.columns):
+        symbols += only_if(has(payment, column), stand.top[column])
+    return symbols

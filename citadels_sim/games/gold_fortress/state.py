@@ -1,0 +1,63 @@
+"""A game in progress. The player sees everything but the order of the two decks."""
+
+from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.luck import Stream
+from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.records import Int8, Int16, Record, Row, row
+from citadels_sim.games.gold_fortress.options import MAX_ALTAR, MAX_COLUMNS
+from citadels_sim.games.gold_fortress.symbols import Symbols
+from citadels_sim.games.gold_fortress.words import MAX_CARDS, MAX_KINDS
+
+PLAYER = 0  # the only seat
+
+
+class Spread(Record):
+    """Face-up cards in no order."""
+
+    kinds: Mask
+    count: Int8
+    copies: Row[Int8] = row(MAX_KINDS)
+
+
+class Stand(Record):
+    height: Row[Int8] = row(MAX_COLUMNS)
+    cards: Row[Row[Int8]] = row(MAX_COLUMNS, MAX_KINDS + 1)  # NO_CARD, and then each column from its bottom
+
+    # The rest follows from the cards.
+    top: Row[Symbols] = row(MAX_COLUMNS)
+    tops: Symbols  # all together
+    holding: Row[Int8] = row(MAX_KINDS)  # the set of columns that hold each kind
+    in_every_column: Mask
+
+
+class Offering(Record):
+    """A treasure on the altar, and the spirit cards that paid for it."""
+
+    treasure: Int8
+    paid: Int8
+    cards: Row[Int8] = row(MAX_COLUMNS)
+
+
+class Table(BaseTable):
+    turns: Int16  # those completed
+    just_revealed: bool
+    chosen: Int8  # the card being welcomed, or the task being gained
+    mana_left: Int8
+    treasures_left: Int8
+    gained: Int8
+    sanctum: Spread
+    tasks: Spread
+    stand: Stand
+    altar: Row[Offering] = row(MAX_ALTAR)
+
+
+class Secret(BaseSecret):
+    pass
+
+
+class State(BaseState):
+    table: Table
+    secrets: Row[Secret] = row(1)
+    stream: Stream  # restarted for each shuffle
+    mana_deck: Row[Int8] = row(MAX_CARDS)  # from the bottom
+    treasure_deck: Row[Int8] = row(MAX_CARDS)
