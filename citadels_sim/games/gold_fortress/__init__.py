@@ -13,7 +13,7 @@ from citadels_sim.games.gold_fortress.resample import resample
 from citadels_sim.games.gold_fortress.rules.machine import apply, start
 from citadels_sim.games.gold_fortress.state import Secret, State, Table
 from citadels_sim.games.gold_fortress.view import view
-from citadels_sim.games.gold_fortress.words import QUESTIONS
+from citadels_sim.games.gold_fortress.words import CAVEAT, QUESTIONS
 
 GAME = Game(
     name="gold-fortress",
@@ -40,8 +40,5 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
-    caveat=(
-        "Gold Fortress is a reconstruction: its figures describe assumed rules and, unless you supply "
-        "your own, stand-in cards, not the published game."
-    ),
+    caveat=CAVEAT,
 )

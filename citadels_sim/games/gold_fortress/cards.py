@@ -1,5 +1,6 @@
 """The spirit and treasure cards, and the words that depend on them."""
 
+from collections import Counter
 from pathlib import Path
 
 from citadels_sim.engine.bits import bit, members
@@ -27,6 +28,10 @@ CARD_FILES = {
     )
     for sort in ("spirit", "treasure")
 }
+
+
+def copies(listed: tuple[Card, ...]) -> Counter[str]:
+    return Counter({card["name"]: card["copies"] for card in listed})
 
 
 def mix(card: Card) -> tuple[int, ...]:
@@ -77,7 +82,7 @@ def check_cards(cards: Cards) -> None:
 def _check_size(file: str, listed: tuple[Card, ...]) -> None:
     for what, size, most in [
         ("kinds of card", len(listed), MAX_KINDS),
-        ("cards", sum(card["copies"] for card in listed), MAX_CARDS),
+        ("cards", copies(listed).total(), MAX_CARDS),
         ("kinds of symbol", len(_symbols(listed[0])), MAX_SYMBOL_KINDS),
     ]:
         if size > most:

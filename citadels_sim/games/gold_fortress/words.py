@@ -4,6 +4,11 @@ from enum import IntEnum
 
 from citadels_sim.engine.game import Question
 
+CAVEAT = (
+    "Gold Fortress is a reconstruction: its figures describe assumed rules and, unless you supply "
+    "your own, stand-in cards, not the published game."
+)
+
 Spirit = int  # a kind of spirit card, numbered as in its file
 Treasure = int  # a kind of treasure card, likewise
 Column = int  # of the stand, from 0. People count them from 1
