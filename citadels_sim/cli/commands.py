@@ -62,6 +62,7 @@ def simulate(
     seating: flags.Seating = "balanced",
     workers: flags.Workers = None,
     cards: flags.Cards = None,
+    from_: flags.From = None,
     out: flags.Out = None,
     json: flags.Json = False,
     quiet: flags.Quiet = False,
@@ -77,6 +78,7 @@ def simulate(
         seating=seating,
         workers=workers,
         cards=cards,
+        from_=from_,
         out=out,
         quiet=quiet,
     )
@@ -95,6 +97,7 @@ def compare(
     seating: flags.Seating = "balanced",
     workers: flags.Workers = None,
     cards: flags.Cards = None,
+    from_: flags.From = None,
     out: flags.Out = None,
     json: flags.Json = False,
     quiet: flags.Quiet = False,
@@ -111,6 +114,7 @@ def compare(
         seating=seating,
         workers=workers,
         cards=cards,
+        from_=from_,
         out=out,
         quiet=quiet,
     )
@@ -126,6 +130,9 @@ def replay(
     index: flags.Index = "0",
     seating: flags.Seating = "balanced",
     cards: flags.Cards = None,
+    from_: flags.From = None,
+    save: flags.Save = None,
+    at: flags.At = None,
     views: flags.Views = False,
     json: flags.Json = False,
     quiet: flags.Quiet = False,
@@ -139,10 +146,15 @@ def replay(
         index=index,
         seating=seating,
         cards=cards,
+        from_=from_,
+        save=save,
+        at=at,
         views=views,
         quiet=quiet,
     )
     print(played.to_json() if json else played)
+    if save:
+        print(f"Saved the start of turn {at} in {save}", file=sys.stderr)
 
 
 @app.command()

@@ -36,6 +36,16 @@ Margin = Annotated[
 Seating = Annotated[str, Option(metavar="HOW", help="balanced, or fixed to keep the listed order.")]
 Workers = Annotated[str | None, Option(metavar="N", help="Threads. One for each core if left out.")]
 Cards = Annotated[str | None, Option(metavar="FILE", help="A card list, in place of the game's own.")]
+From = Annotated[
+    str | None,
+    Option(
+        "--from",
+        metavar="FILE",
+        help="A saved game to play on from. Face-down cards are shuffled, unless you add :shuffle=false.",
+    ),
+]
+Save = Annotated[str | None, Option(metavar="FILE", help="A new file, for the position that --at names.")]
+At = Annotated[str | None, Option(metavar="TURN", help="The turn at whose start to save.")]
 Out = Annotated[
     str | None, Option(metavar="FOLDER", help="A new folder for the tables as CSV, and the plot.")
 ]

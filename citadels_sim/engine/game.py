@@ -15,6 +15,7 @@ from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.options import Option, options_of
 from citadels_sim.engine.records import Record
+from citadels_sim.engine.saves import SaveFormat
 from citadels_sim.engine.vocabulary import Vocabulary
 
 Cards = Mapping[str, tuple[Card, ...]]  # by the option that names each card file
@@ -71,6 +72,7 @@ class Game:
     resample: Entry[..., None]
 
     caveat: str | None = None  # a sentence that every output about the game carries
+    saves: SaveFormat | None = None
 
     @cached_property
     def options(self) -> dict[str, Option]:

@@ -27,6 +27,7 @@ class Match(Record):
     """Who plays, and one thread's working memory. Game `index` is rotation `index % rotations` of a deal."""
 
     start: Address
+    saved: Address  # a position for `start` to play on from, or 0
     play_out: Address
     measure: Address
     log: Address
@@ -67,7 +68,11 @@ def _deal(match: Match, state: Any, rules: Any, deal: int, rotation: int) -> Non
     _seat_players(match, rules.seats, deal_luck, rotation)
     clear(state)
     state.log = match.log
-    call(match.start, state, rules, branch(deal_luck, Purpose.GAME))
+    luck = branch(deal_luck, Purpose.GAME)
+    if match.saved:
+        call(match.start, state, rules, luck, match.saved)
+    else:
+        call(match.start, state, rules, luck)
 
 
 @kernel

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import RulesSpec, read_rules
+from citadels_sim.experiments.saves import read_from
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.names import look_up, narrow, spelling
@@ -34,12 +35,14 @@ def read_plan(
     seed: object,
     seating: object,
     games: object = 1,
+    from_: PathLike | None = None,
 ) -> Plan:
     scripts = _read_players(game, players)
     rulesets = [read_rules(game, each, cards) for each in rules]
     labels = _numbered([ruleset.label for ruleset in rulesets])
+    save = None if from_ is None else read_from(game, from_)
     with blaming("--rules"):
-        variants = [Variant(label, ruleset, scripts) for label, ruleset in zip(labels, rulesets, strict=True)]
+        variants = [Variant(label, each, scripts, save) for label, each in zip(labels, rulesets, strict=True)]
     return Plan(variants, _read_seed(seed), _read_seating(seating), _read_games(games))
 
 

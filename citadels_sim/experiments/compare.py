@@ -31,6 +31,7 @@ def compare(
     seating: str = "balanced",
     workers: int | str | None = None,
     cards: PathLike | None = None,
+    from_: PathLike | None = None,
     out: PathLike | None = None,
     quiet: bool = False,
 ) -> Result:
@@ -49,7 +50,7 @@ def compare(
         raise InputError(
             f"compare needs 2 to {_MAX_VARIANTS} sets of rules: the baseline, then each variant.", "--rules"
         )
-    plan = arguments.read_plan(found, rules, players, cards, seed, seating, games)
+    plan = arguments.read_plan(found, rules, players, cards, seed, seating, games, from_)
     level, threads = arguments.read_confidence(confidence), arguments.read_workers(workers)
     margins = arguments.read_margins(found, margin)
     folder = None if out is None else arguments.read_out(out)

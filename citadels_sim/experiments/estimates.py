@@ -72,6 +72,7 @@ def describe_table(verb: str, plan: Plan) -> dict[str, Any]:
     first = plan.variants[0]
     return {
         **describe_rules(verb, first.ruleset),
+        **({"from": first.loaded.described()} if first.loaded else {}),
         "players": first.players,
         "seating": "balanced" if plan.is_seating_random else "fixed",
         "seed": plan.seed,

@@ -10,6 +10,7 @@ from citadels_sim.engine.rulesets import RulesSpec
 from citadels_sim.experiments import arguments
 from citadels_sim.experiments.arguments import MAX_GAMES, PathLike, Players
 from citadels_sim.experiments.estimates import describe_table
+from citadels_sim.experiments.saves import read_save
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import blaming
@@ -54,6 +55,9 @@ def replay(
     index: int | str = 0,
     seating: str = "balanced",
     cards: PathLike | None = None,
+    from_: PathLike | None = None,
+    save: PathLike | None = None,
+    at: int | str | None = None,
     views: bool = False,
     quiet: bool = False,
 ) -> Replay:
@@ -61,13 +65,17 @@ def replay(
 
     Args:
         index: Which game, as in the column `index` of `Result.records()`.
+        save: A new file, for the position at the start of the turn `at`.
         views: Add to each decision all that the deciding seat knew.
     """
     found = find_game(game)
-    plan = arguments.read_plan(found, [rules], players, cards, seed, seating)
+    plan = arguments.read_plan(found, [rules], players, cards, seed, seating, from_=from_)
+    request = read_save(found, save, at)
     with blaming("--index"):
         number = values.whole_number(index, "the index", 0, MAX_GAMES)
     with show_progress(quiet) as progress, watch_compiling(progress.compiling):
+        if request:
+            request.carry_out(Playthrough(plan, plan.variants[0], number))
         return replay_of(plan, number, views)
 
 

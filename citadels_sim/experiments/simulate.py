@@ -21,6 +21,7 @@ def simulate(
     seating: str = "balanced",
     workers: int | str | None = None,
     cards: PathLike | None = None,
+    from_: PathLike | None = None,
     out: PathLike | None = None,
     quiet: bool = False,
 ) -> Result:
@@ -36,6 +37,8 @@ def simulate(
         seating: "balanced" rotates a random order through the seats; "fixed" keeps the listed order.
         workers: Threads; one for each core by default. It never changes a result.
         cards: A card file, in place of the game's own.
+        from_: A saved game, to play on from. Each game shuffles the cards that lie face down, unless
+            ":shuffle=false" follows the file's name.
         out: A new or empty folder for the tables and the plot.
         quiet: Show no progress.
 
@@ -43,7 +46,7 @@ def simulate(
         InputError: For any bad argument, before a game is played.
     """
     found = find_game(game)
-    plan = arguments.read_plan(found, [rules], players, cards, seed, seating, games)
+    plan = arguments.read_plan(found, [rules], players, cards, seed, seating, games, from_)
     level, threads = arguments.read_confidence(confidence), arguments.read_workers(workers)
     folder = None if out is None else arguments.read_out(out)
     with show_progress(quiet) as progress:

@@ -5,7 +5,7 @@ from typing import Any
 
 from citadels_sim.engine.events import Telling
 from citadels_sim.reporting.pages import Run
-from citadels_sim.reporting.wording import game_caveat, joined
+from citadels_sim.reporting.wording import game_caveat, joined, saved_position
 
 Event = Mapping[str, Any]
 
@@ -23,6 +23,8 @@ def commentary(
         *game_caveat(run),
         "",
     ]
+    for grid in saved_position(run):
+        lines += [grid.title, *(f"  {place}: {cards}" for place, cards in grid.rows), ""]
     reasons: list[str] = []
     for event in events:
         if event["event"] == "decision":

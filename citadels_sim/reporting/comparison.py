@@ -5,7 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
-from citadels_sim.reporting.wording import Reading, caveats, game_caveat, is_solo, joined, line_up, method
+from citadels_sim.reporting.wording import (
+    Reading,
+    caveats,
+    game_caveat,
+    is_solo,
+    joined,
+    line_up,
+    method,
+    saved_position,
+)
 
 _MOST_TOLD = 3
 
@@ -23,7 +32,7 @@ def page(run: Run, tables: Tables) -> Page:
     ]
     grids = [_grid(run, f"{name} less {baseline}", rows) for name, rows in variants.items()]
     setting = f"This holds for {'the player' if is_solo(run) else 'a table of'} {line_up(run)}."
-    return Page([*findings, setting, *game_caveat(run)], grids, notes)
+    return Page([*findings, setting, *game_caveat(run)], [*saved_position(run), *grids], notes)
 
 
 def by_variant(run: Run, tables: Tables) -> dict[str, list[Row]]:

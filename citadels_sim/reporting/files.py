@@ -52,6 +52,16 @@ def write_folder(folder: Path, document: str, tables: Tables, png: bytes, caveat
         picture.write(png)
 
 
+def write_new_file(path: Path, text: str) -> None:
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.') from None
+    except (OSError, ValueError) as error:
+        raise InputError(f'cannot write "{path}": {getattr(error, "strerror", error)}.') from None
+
+
 def _write_csv(path: Path, rows: Sequence[Row]) -> None:
     # Excel reads UTF-8 only after a byte-order mark.
     with path.open("x", encoding="utf-8-sig", newline="") as file:

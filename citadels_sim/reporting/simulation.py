@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 
 from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
-from citadels_sim.reporting.wording import Reading, caveats, game_caveat, is_solo, line_up, measured, method
+from citadels_sim.reporting.wording import (
+    Reading,
+    caveats,
+    game_caveat,
+    is_solo,
+    line_up,
+    measured,
+    method,
+    saved_position,
+)
 
 _MOST_COLUMNS = 3  # of figures with their intervals
 
@@ -16,7 +25,7 @@ def page(run: Run, tables: Tables) -> Page:
     cells = [[each.row["metric"], each.value, each.interval(), each.unit or ""] for each in readings]
     grids.append(Grid("Games", ["metric", "estimate", "interval", "unit"], cells, right_aligned=[1, 2]))
     notes = [*caveats(run, tables["metrics"]), method(run)]
-    return Page([*findings(run, tables), *game_caveat(run)], grids, notes)
+    return Page([*findings(run, tables), *game_caveat(run)], [*saved_position(run), *grids], notes)
 
 
 def win_rates(rows: Sequence[Row]) -> list[Row]:

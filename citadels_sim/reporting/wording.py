@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citadels_sim.reporting.pages import Row, Run
+from citadels_sim.reporting.pages import Grid, Row, Run
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,26 @@ def measured(rows: Sequence[Row]) -> list[Row]:
 
 
 def game_caveat(run: Run) -> list[str]:
-    return [run["caveat"]] if "caveat" in run else []
+    """What the figures must not be read without."""
+    return [*_origin(run), *([run["caveat"]] if "caveat" in run else [])]
+
+
+def _origin(run: Run) -> list[str]:
+    """Where the games begin, if that is not the set-up."""
+    if "from" not in run:
+        return []
+    hidden = (
+        "are shuffled afresh for each game (add :shuffle=false to keep their order)"
+        if run["from"]["shuffle"]
+        else "keep their saved order, so every game has the same draws"
+    )
+    return [f"Play goes on from {run['from']['file']}. Its face-down cards {hidden}."]
+
+
+def saved_position(run: Run) -> list[Grid]:
+    if "from" not in run:
+        return []
+    return [Grid("Saved position", ["place", "cards"], list(run["from"]["summary"].items()))]
 
 
 def method(run: Run) -> str:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.play import Match
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.saves import SaveFile
 from citadels_sim.strategies.scripts import Script
 from citadels_sim.strategies.strategy import Strategy
 
@@ -14,10 +16,13 @@ from citadels_sim.strategies.strategy import Strategy
 class Variant:
     """Rules and the players at the table. Making one checks that they fit, and compiles nothing."""
 
-    def __init__(self, label: str, ruleset: Ruleset, players: Sequence[Script]) -> None:
+    def __init__(
+        self, label: str, ruleset: Ruleset, players: Sequence[Script], save: SaveFile | None = None
+    ) -> None:
         self.label, self.ruleset = label, ruleset
         self.players = [script.label for script in players]
         self.rules = ruleset.record(len(players))
+        self.loaded = save.format.load(save, self.rules, ruleset.cards) if save else None
         distinct = {script.label: script for script in players}
         self.strategies = {name: Strategy(script, ruleset) for name, script in distinct.items()}
 
@@ -55,7 +60,10 @@ class Plan:
     def match(self, variant: Variant) -> Match:
         """A new `Match` for one thread. The first call compiles the game and the strategies."""
         game, match = self.game, Match.new()
-        match.start = game.start.address
+        if loaded := variant.loaded:
+            match.start, match.saved = loaded.file.format.resume.address, address_of(loaded.record)
+        else:
+            match.start = game.start.address
         match.play_out = game.play_out.address
         match.measure = game.measure.address
         match.seed, match.rotations = self.seed, self.rotations

@@ -11,6 +11,7 @@ from citadels_sim.games.gold_fortress.options import PRESETS, Rules
 from citadels_sim.games.gold_fortress.prepare import prepare
 from citadels_sim.games.gold_fortress.resample import resample
 from citadels_sim.games.gold_fortress.rules.machine import apply, start
+from citadels_sim.games.gold_fortress.saves import SAVES
 from citadels_sim.games.gold_fortress.state import Secret, State, Table
 from citadels_sim.games.gold_fortress.view import view
 from citadels_sim.games.gold_fortress.words import CAVEAT, QUESTIONS
@@ -41,4 +42,5 @@ GAME = Game(
     apply=apply,
     resample=resample,
     caveat=CAVEAT,
+    saves=SAVES,
 )

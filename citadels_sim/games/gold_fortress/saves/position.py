@@ -67,16 +67,14 @@ def _from_top(deck: Row[int], size: int, names: Mapping[int, str]) -> list[str]:
     return [names[deck[place]] for place in reversed(range(size))]
 
 
-def summary(position: Position[str]) -> list[str]:
+def summary(position: Position[str]) -> dict[str, str]:
     """What the player sees."""
     places = {
-        "Tasks": position.tasks,
-        "Sanctum": position.sanctum,
-        **{f"Column {number}, from the bottom": cards for number, cards in enumerate(position.columns, 1)},
-        "Altar": [f"{entry.treasure} ({' + '.join(entry.cards)})" for entry in position.altar],
+        "treasure deck": [f"{len(position.treasure_deck)} face down"],
+        "tasks": position.tasks,
+        "mana deck": [f"{len(position.mana_deck)} face down"],
+        "sanctum": position.sanctum,
+        **{f"column {number}, from the bottom": cards for number, cards in enumerate(position.columns, 1)},
+        "altar": [f"{entry.treasure} ({' + '.join(entry.cards)})" for entry in position.altar],
     }
-    return [
-        f"Face down: {len(position.mana_deck)} in the mana deck, "
-        f"{len(position.treasure_deck)} in the treasure deck",
-        *(f"{place}: {', '.join(cards) or 'none'}" for place, cards in places.items()),
-    ]
+    return {place: ", ".join(cards) or "none" for place, cards in places.items()}
