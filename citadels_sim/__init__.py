@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from citadels_sim.experiments.replay import Replay, replay
     from citadels_sim.experiments.result import Listing, Result
     from citadels_sim.experiments.simulate import simulate
+    from citadels_sim.experiments.solve import solve
     from citadels_sim.inputs.errors import InputError
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "list_strategies",
     "replay",
     "simulate",
+    "solve",
 ]
 
 # Each is imported on first use, so that `--help` need not wait for NumPy.
@@ -39,6 +41,7 @@ _HOMES = {
     "experiments.replay": ["Replay", "replay"],
     "experiments.result": ["Listing", "Result"],
     "experiments.simulate": ["simulate"],
+    "experiments.solve": ["solve"],
 }
 
 

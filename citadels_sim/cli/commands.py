@@ -122,6 +122,20 @@ def compare(
 
 
 @app.command()
+def solve(
+    game: flags.Game,
+    rules: flags.Rules = None,
+    against: flags.Rival = None,
+    gap: flags.Gap = "0.001",
+    out: flags.Out = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """What does perfect play achieve, and how exploitable is a strategy?"""
+    _show(cs.solve(game, rules=_only(rules), against=against, gap=gap, out=out, quiet=quiet), json, out)
+
+
+@app.command()
 def replay(
     game: flags.Game,
     players: flags.Players = None,

@@ -49,6 +49,8 @@ At = Annotated[str | None, Option(metavar="TURN", help="The turn at whose start 
 Out = Annotated[
     str | None, Option(metavar="FOLDER", help="A new folder for the tables as CSV, and the plot.")
 ]
+Rival = Annotated[str | None, Option(metavar="S", help="A script, to find the exact best response to.")]
+Gap = Annotated[str, Option(metavar="X", help="How far apart the proven bounds may be.")]
 Views = Annotated[bool, Option("--views", help="With --json, add what the seat knew to each decision.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document, and nothing else.")]
 Quiet = Annotated[bool, Option("--quiet", help="Show no progress.")]

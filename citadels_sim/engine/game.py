@@ -16,6 +16,7 @@ from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.options import Option, options_of
 from citadels_sim.engine.records import Record
 from citadels_sim.engine.saves import SaveFormat
+from citadels_sim.engine.solving import Solver
 from citadels_sim.engine.vocabulary import Vocabulary
 
 Cards = Mapping[str, tuple[Card, ...]]  # by the option that names each card file
@@ -73,6 +74,7 @@ class Game:
 
     caveat: str | None = None  # a sentence that every output about the game carries
     saves: SaveFormat | None = None
+    solver: Solver | None = None
 
     @cached_property
     def options(self) -> dict[str, Option]:

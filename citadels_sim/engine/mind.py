@@ -27,6 +27,7 @@ class Link(Record):
 
     advise: Address
     parent: Address
+    content: Address  # what a link that is code, not rules, works from
     named: Row[Mask] = row(MAX_RULES)  # the options that each rule is about
     list_start: Row[Int16] = row(MAX_RULES + 1)  # each rule's stretch of `listed`
     numbers: Row[float] = row(MAX_SLOTS)  # the parameters that the rules read

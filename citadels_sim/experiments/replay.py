@@ -5,7 +5,6 @@ from html import escape
 from typing import Any
 
 from citadels_sim.engine.events import Telling
-from citadels_sim.engine.kernels import watch_compiling
 from citadels_sim.engine.rulesets import RulesSpec
 from citadels_sim.experiments import arguments
 from citadels_sim.experiments.arguments import MAX_GAMES, PathLike, Players
@@ -73,7 +72,7 @@ def replay(
     request = read_save(found, save, at)
     with blaming("--index"):
         number = values.whole_number(index, "the index", 0, MAX_GAMES)
-    with show_progress(quiet) as progress, watch_compiling(progress.compiling):
+    with show_progress(quiet):
         if request:
             request.carry_out(Playthrough(plan, plan.variants[0], number))
         return replay_of(plan, number, views)

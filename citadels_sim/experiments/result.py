@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from citadels_sim.experiments.arguments import read_out
-from citadels_sim.reporting import comparison, simulation
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.reporting import comparison, simulation, solution
 from citadels_sim.reporting.files import json_text, write_folder
 from citadels_sim.reporting.notebook import page_html
 from citadels_sim.reporting.pages import Page, Run, Tables
@@ -21,7 +22,11 @@ if TYPE_CHECKING:  # both are slow to import, and the command line seldom needs 
 
 FORMAT = 1  # of the JSON document, and so of a saved folder
 
-_PAGES: dict[str, Callable[[Run, Tables], Page]] = {"simulate": simulation.page, "compare": comparison.page}
+_PAGES: dict[str, Callable[[Run, Tables], Page]] = {
+    "simulate": simulation.page,
+    "compare": comparison.page,
+    "solve": solution.page,
+}
 
 
 class Listing:
@@ -50,7 +55,7 @@ class Listing:
 class Result(Listing):
     """The record of a run, in `run`, and its tables in long form, in `tables`."""
 
-    def __init__(self, run: dict[str, Any], rows: Tables, plan: Plan) -> None:
+    def __init__(self, run: dict[str, Any], rows: Tables, plan: Plan | None = None) -> None:
         super().__init__(rows, _PAGES[run["verb"]](run, rows), {"run": run})
         self.run, self._plan = run, plan
 
@@ -64,6 +69,8 @@ class Result(Listing):
         """One row for each game and seat. The games are played again, exactly as before."""
         from citadels_sim.experiments.records import records
 
+        if self._plan is None:
+            raise InputError(f"`{self.run['verb']}` has no records of games.")
         with show_progress(quiet) as progress:
             return records(self._plan, self.run["timing"]["workers"], progress)
 

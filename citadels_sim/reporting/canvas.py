@@ -3,10 +3,12 @@
 import io
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 # Of the Okabe–Ito palette. Shape and fill carry the meaning as well as colour does.
 BLUE, ORANGE, GREY, PALE = "#0072B2", "#D55E00", "#666666", "#E8E8E8"
@@ -59,3 +61,25 @@ def note_row(axes: Axes, place: int, text: str, colour: str = "black") -> None:
 
 def finite(value: float, limit: float) -> float:
     return 0.0 if math.isnan(value) else max(-limit, min(limit, value))
+
+
+def heat_map(
+    axes: Axes,
+    values: NDArray[np.float64],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    write: Callable[[float], str],
+    span: tuple[float, float],
+    colours: str = "Blues",
+) -> None:
+    """Every cell carries its figure, so colour only helps. A cell of NaN is left empty."""
+    picture = axes.imshow(values, colours, vmin=span[0], vmax=span[1], aspect="auto")
+    for (row, column), value in np.ndenumerate(values):
+        if not math.isnan(value):
+            is_dark = np.dot(picture.to_rgba(np.array([value]))[0, :3], (0.3, 0.59, 0.11)) < 0.5
+            ink = "white" if is_dark else "black"
+            axes.text(column, row, write(value), ha="center", va="center", fontsize=8.5, color=ink)
+    axes.set_yticks(range(len(rows)), [plain(textwrap.fill(each, 32)) for each in rows])
+    axes.set_xticks(range(len(columns)), [plain(textwrap.fill(each, 11)) for each in columns])
+    axes.tick_params(length=0, labelsize=9)
+    axes.spines[:].set_visible(False)

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from citadels_sim.reporting import comparison, simulation
+from citadels_sim.reporting import comparison, simulation, solution_plot
 from citadels_sim.reporting.canvas import (
     BLUE,
     GREY,
@@ -134,4 +134,4 @@ def _effect_marks(axes: Axes, run: Run, rows: Sequence[Row], reach: float) -> No
     label_rows(axes, list(map(comparison.label, rows)))
 
 
-PLOTS = {"simulate": simulation_plot, "compare": comparison_plot}
+PLOTS = {"simulate": simulation_plot, "compare": comparison_plot, "solve": solution_plot.plot}

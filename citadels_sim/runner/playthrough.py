@@ -76,8 +76,8 @@ class Playthrough:
             yield from self.new_events()
 
     def _reason(self, seat: int) -> dict[str, str | None]:
-        rule = self.variant.strategies[self.players[seat]].last_rule(self.match.minds[seat])
-        return {"rule": str(rule.place), "why": rule.why}
+        reason = self.variant.strategies[self.players[seat]].last_reason(self.match.minds[seat])
+        return {"rule": reason.place, "why": reason.why}
 
     def outcome(self) -> dict[str, Any]:
         """Measure the game, which ends it if it is not over."""

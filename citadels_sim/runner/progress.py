@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from html import escape
 from typing import Any
 
+from citadels_sim.engine import waiting
+from citadels_sim.engine.kernels import watch_compiling
+
 _PATIENCE_SECONDS = 0.4
 
 
@@ -85,7 +88,10 @@ def show_progress(quiet: bool) -> Iterator[Progress]:
         progress = _NotebookProgress()
     else:
         progress = _TerminalProgress() if sys.stderr and sys.stderr.isatty() else Progress()
+    token = waiting.listener.set(progress.report)
     try:
-        yield progress
+        with watch_compiling(progress.compiling):
+            yield progress
     finally:
+        waiting.listener.reset(token)
         progress.close()

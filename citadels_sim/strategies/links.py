@@ -17,6 +17,7 @@ from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.names import find, normal, unknown
 from citadels_sim.strategies import expressions
+from citadels_sim.strategies.advisors import Reason
 from citadels_sim.strategies.expressions import Code
 from citadels_sim.strategies.scripts import Expression, Parameter, Rule
 
@@ -61,6 +62,13 @@ class LinkSource:
         is_plain_list = len(self.rules) == 1 and not self.rules[0].expressions and not self.rules[0].avoids
         self.record.advise = (follow_list if is_plain_list else self._entry()).address
         return self.record
+
+    def reason(self, rule: int) -> Reason:
+        return Reason(str(self.rules[rule].place), self.rules[rule].why)
+
+    @property
+    def names_options(self) -> bool:
+        return bool(self._words) or any(rule.names for rule in self.rules)
 
     def _entry(self) -> Entry[..., int]:
         game = self._game

@@ -5,16 +5,18 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import check_game, descend
+from citadels_sim.engine.rulesets import Ruleset, check_game, descend
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of, split_spec
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.files import looks_like_a_file
 from citadels_sim.inputs.names import normal, spelling, unknown
 from citadels_sim.strategies import expressions
+from citadels_sim.strategies.advisors import CodeLink
+from citadels_sim.strategies.optimal import Optimal
 
 StrategySpec = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -65,20 +67,32 @@ class Script:
     parent: "Script | None" = None
     parameters: Mapping[str, Parameter] = field(default_factory=dict)  # the inherited ones too
     rules: Mapping[str, tuple[Rule, ...]] = field(default_factory=dict)  # by decision
+    advisor: "Advisor | None" = None  # asked after its own rules
 
-    def rules_for(self, decision: str) -> Iterator[tuple[Rule, ...]]:
-        """This script's rules, then its parent's and so on, and last a rule that likes every option."""
-        if decision in self.rules:
-            yield self.rules[decision]
-        yield from self.parent.rules_for(decision) if self.parent else [(Rule(Place("random")),)]
+    @property
+    def lineage(self) -> Iterator["Script"]:
+        """Itself, its parent, and so on."""
+        yield self
+        yield from self.parent.lineage if self.parent else ()
+
+
+class Advisor(Protocol):
+    def link(self, ruleset: Ruleset, decision: str) -> CodeLink | None: ...
 
 
 RANDOM = Script("random", "Takes any legal option, each as likely as the next.")
+OPTIMAL = Script(
+    "optimal", "Plays the equilibrium that `solve` finds, in every round.", RANDOM, advisor=Optimal()
+)
+
+
+def _general_scripts(game: Game) -> dict[str, Script]:
+    return {script.label: script for script in [*([OPTIMAL] if game.solver else []), RANDOM]}
 
 
 def built_in_names(game: Game) -> list[str]:
     others = sorted(path.stem for path in (game.folder / "strategies").glob("*.toml") if path.stem != DEFAULT)
-    return [DEFAULT, *others, RANDOM.label]
+    return [DEFAULT, *others, *_general_scripts(game)]
 
 
 def read_script(game: Game, spec: object, folder: Path = Path(), trail: tuple[Path, ...] = ()) -> Script:
@@ -92,7 +106,7 @@ def read_script(game: Game, spec: object, folder: Path = Path(), trail: tuple[Pa
         script = _read_document(game, Document.read(path), path.stem, descend(trail, path))
     else:
         name = spelling(base, built_in_names(game), "strategy", f"See `citadels-sim strategies {game.name}`.")
-        script = RANDOM if name == RANDOM.label else _read_built_in(game, name)
+        script = _general_scripts(game).get(name) or _read_built_in(game, name)
     return _changed(game, script, changes) if changes else script
 
 

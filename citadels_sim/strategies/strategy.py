@@ -1,13 +1,18 @@
 """A script, checked against one set of rules and ready to take a seat."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.mind import Chains, Mind
 from citadels_sim.engine.records import Address
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.inputs.documents import Place
+from citadels_sim.strategies.advisors import CodeLink, Reason
 from citadels_sim.strategies.links import LinkSource
 from citadels_sim.strategies.scripts import Rule, Script
+
+_ANY_OPTION = (Rule(Place("random")),)
 
 
 class Strategy:
@@ -16,13 +21,10 @@ class Strategy:
     def __init__(self, script: Script, ruleset: Ruleset) -> None:
         self.script = script
         self.links = {
-            decision: [
-                LinkSource(ruleset, name, rules, script.parameters) for rules in script.rules_for(name)
-            ]
-            for name, decision in ruleset.game.decisions.items()
+            decision: list(_chain(script, ruleset, name)) for name, decision in ruleset.game.decisions.items()
         }
         self._chains = Chains.new()
-        self._rules_at: dict[Address, tuple[Rule, ...]] = {}
+        self._link_at: dict[Address, LinkSource | CodeLink] = {}
 
     @cached_property
     def address(self) -> Address:
@@ -31,10 +33,20 @@ class Strategy:
             address = 0
             for link in reversed(links):
                 address = address_of(link.compile(parent=address))
-                self._rules_at[address] = link.rules
+                self._link_at[address] = link
             self._chains.first[decision] = address
         return address_of(self._chains)
 
-    def last_rule(self, mind: Mind) -> Rule:
-        """The rule behind the choice that this mind has just made."""
-        return self._rules_at[mind.link][mind.rule]
+    def last_reason(self, mind: Mind) -> Reason:
+        """What lies behind the choice that this mind has just made."""
+        return self._link_at[mind.link].reason(mind.rule)
+
+
+def _chain(script: Script, ruleset: Ruleset, decision: str) -> Iterator[LinkSource | CodeLink]:
+    """The script's own links, then its parent's and so on, and last a rule that likes every option."""
+    for each in script.lineage:
+        if decision in each.rules:
+            yield LinkSource(ruleset, decision, each.rules[decision], script.parameters)
+        if each.advisor and (link := each.advisor.link(ruleset, decision)):
+            yield link
+    yield LinkSource(ruleset, decision, _ANY_OPTION, script.parameters)

@@ -10,6 +10,7 @@ from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules
 from citadels_sim.games.tower_of_doubt.prepare import prepare
 from citadels_sim.games.tower_of_doubt.resample import resample
 from citadels_sim.games.tower_of_doubt.rules.machine import apply, start
+from citadels_sim.games.tower_of_doubt.solver import SOLVER
 from citadels_sim.games.tower_of_doubt.state import Secret, State, Table
 from citadels_sim.games.tower_of_doubt.view import view
 from citadels_sim.games.tower_of_doubt.words import QUESTIONS, SEATS, vocabularies
@@ -39,4 +40,5 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    solver=SOLVER,
 )

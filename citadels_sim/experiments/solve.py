@@ -1,0 +1,123 @@
+"""What does perfect play achieve, and how exploitable is a strategy?"""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import Ruleset, RulesSpec, read_rules
+from citadels_sim.engine.solving import DEFAULT_GAP, Advice, Exact, Solver
+from citadels_sim.experiments import arguments
+from citadels_sim.experiments.arguments import PathLike
+from citadels_sim.experiments.estimates import describe_rules
+from citadels_sim.experiments.result import Result
+from citadels_sim.games import GAMES, find_game
+from citadels_sim.inputs import values
+from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.runner.progress import show_progress
+from citadels_sim.strategies.links import LinkSource
+from citadels_sim.strategies.optimal import Optimal
+from citadels_sim.strategies.scripts import StrategySpec, read_script
+from citadels_sim.strategies.strategy import Strategy
+
+_RAREST = 1e-4  # times a round; in rarer situations the solution has had no reason to settle
+
+
+def solve(
+    game: str,
+    *,
+    rules: RulesSpec | None = None,
+    against: StrategySpec | None = None,
+    gap: float | str = DEFAULT_GAP,
+    out: PathLike | None = None,
+    quiet: bool = False,
+) -> Result:
+    """Find an equilibrium of one round, and return the tables `solution` and `advice`.
+
+    Args:
+        against: A script, to which to find the exact best response too.
+        gap: How far apart the proven bounds on the starter's value may be.
+    """
+    found = find_game(game)
+    solver, ruleset = _solver_of(found), read_rules(found, rules)
+    with blaming("--against"):
+        rival = None if against is None else _read_rival(ruleset, solver, against)
+    with blaming("--gap"):
+        widest = values.real_number(gap, "the gap", 1e-5, 0.1)
+    folder = None if out is None else arguments.read_out(out)
+    started, record = time.perf_counter(), ruleset.record(2)
+    with show_progress(quiet):
+        solution = solver.solve(record, widest)
+        responses = _responses(*solver.best_responses(record, rival.address)) if rival else []
+    figures = [*solution.figures, *responses]
+    run = {
+        **describe_rules("solve", ruleset),
+        "against": rival.script.label if rival else None,
+        "gap": widest,
+        "metrics": {each.name: {"help": each.help, "unit": each.unit} for each in figures},
+        "advice": {
+            each.question: {"help": each.help, "tip": each.tip, "cases": list(each.cases)}
+            for each in solution.advice
+        },
+        "timing": {"solve_s": time.perf_counter() - started},
+    }
+    tables = {"solution": list(map(_row, figures)), "advice": list(_advice_rows(solution.advice))}
+    result = Result(run, tables)
+    if folder:
+        result.save(folder)
+    return result
+
+
+def _solver_of(game: Game) -> Solver:
+    if game.solver is None:
+        able = ", ".join(each.name for each in GAMES if each.solver)
+        raise InputError(f"{game.title} offers no exact solution. Games that do: {able}.")
+    return game.solver
+
+
+def _read_rival(ruleset: Ruleset, solver: Solver, spec: object) -> Strategy:
+    script = read_script(ruleset.game, spec)
+    rival, refusal = Strategy(script, ruleset), f"there is no exact best response to {script.label}"
+    if any(each.advisor not in (None, Optimal()) for each in script.lineage):
+        raise InputError(f"{refusal}: only a script's choices have exact odds.")
+    links = [link for chain in rival.links.values() for link in chain if isinstance(link, LinkSource)]
+    for link in links:
+        for name in sorted(link.features.keys() & solver.unreadable.keys()):
+            raise InputError(f"{refusal}: it reads `{name}`, and {solver.unreadable[name]}.")
+        if link.names_options:
+            raise InputError(f"{refusal}: it names an option by its position, which the solver ignores.")
+    return rival
+
+
+def _responses(as_starter: float, as_second: float) -> list[Exact]:
+    text = "What the best response wins in a round {}: a win counts +1, a draw 0 and a loss −1."
+    return [
+        Exact("best_response_as_starter", text.format("that it starts"), "rounds", as_starter),
+        Exact("best_response_as_second", text.format("that the strategy starts"), "rounds", as_second),
+        Exact(
+            "exploitability",
+            "The mean of those two. It is 0 for perfect play, and 1 at worst.",
+            "rounds",
+            (as_starter + as_second) / 2,
+        ),
+    ]
+
+
+def _row(figure: Exact) -> dict[str, Any]:
+    low, high = figure.bounds or (figure.value, figure.value)
+    return {"metric": figure.name, "estimate": figure.value, "low": low, "high": high}
+
+
+def _advice_rows(advice: Sequence[Advice]) -> Iterator[dict[str, Any]]:
+    for each in advice:
+        cases = [case for case in range(len(each.cases)) if each.taken[:, case].sum() > 0]
+        for situation, case in product(range(len(each.situations)), cases):
+            if (offered := float(each.offered[situation, case])) >= _RAREST:
+                yield {
+                    "question": each.question,
+                    "situation": each.situations[situation],
+                    "case": each.cases[case],
+                    "share": float(each.taken[situation, case]) / offered,
+                    "frequency": offered,
+                }

@@ -1,0 +1,129 @@
+"""The solution, laid out for a kernel to play from."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.bits import Mask, below, bit, count, has, members
+from citadels_sim.engine.features import Sheet
+from citadels_sim.engine.kernels import entry, kernel
+from citadels_sim.engine.memory import at, clear, places_of
+from citadels_sim.engine.mind import BY_CHANCE, Link, Mind
+from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
+from citadels_sim.engine.solving import DEFAULT_GAP
+from citadels_sim.games.tower_of_doubt.options import Rules
+from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
+from citadels_sim.games.tower_of_doubt.solver.rows import SHOWN
+from citadels_sim.games.tower_of_doubt.state import Secret, Table
+from citadels_sim.games.tower_of_doubt.words import ALL_TOWERS, NO_TOWER, TOWERS, VALUES
+
+_MAX_NODES, _MAX_INDEXES, _MAX_SEQUENCES = 4000, 64, 4_000_000
+_CODES = SHOWN**TOWERS * (VALUES + 1)
+
+
+class Page(Record):
+    """A `Node` at which someone decides."""
+
+    first_sequence: Int32
+    named: Int8
+    index: Int8
+    children: Row[Int16] = row(TOWERS)
+
+
+class Index(Record):
+    """A `Views`, by each view's code."""
+
+    number: Row[Int16] = row(_CODES)
+    kinds_before: Row[Int16] = row(_CODES)
+
+
+class Book(Record):
+    pages: Row[Page] = row(_MAX_NODES)
+    indexes: Row[Index] = row(_MAX_INDEXES)
+    odds: Row[float] = row(_MAX_SEQUENCES)  # the starter's policy, and then the other player's
+
+
+def book(rules: Rules) -> Book:
+    return _book(bytes(rules.data))  # type: ignore[attr-defined]
+
+
+@lru_cache(maxsize=4)
+def _book(rules: bytes) -> Book:
+    game = RoundGame(np.frombuffer(bytearray(rules), (np.record, Rules.dtype))[0])
+    policies = game.equilibrium(DEFAULT_GAP).policies
+    made: Any = Book.new()
+    made.odds[: sum(map(len, policies))] = np.concatenate(policies)
+    page_of = {node.moves: number for number, node in enumerate(game.decisions)}
+    index_of: dict[int, int] = {}
+    for page, node in zip(made.pages[: len(game.decisions)], game.decisions, strict=True):
+        assert node.views
+        page.first_sequence, page.named = node.first_sequence + node.seat * len(policies[0]), node.named
+        page.index = index_of.setdefault(id(node.views), len(index_of))
+        index, codes = made.indexes[page.index], node.views.codes
+        index.number[codes], index.kinds_before[codes] = np.arange(len(codes)), node.views.kinds_before[:-1]
+        for tower, child in node.children.items():
+            page.children[tower] = page_of.get(child.moves, 0)
+    return made  # type: ignore[no-any-return]
+
+
+@entry
+def advise(table: Table, secret: Secret, rules: Rules, mind: Mind) -> int:
+    """Offer each tower in turn, as if each had a rule of its own with a `chance`."""
+    odds = mind.sheets[0]
+    _look_up(at(Book, at(Link, mind.link).content), table, secret, odds)
+    left, total = mind.allowed & ~below(mind.rule), 0.0
+    for tower in members(left):
+        total += odds.of[tower]
+    for tower in members(left):
+        if odds.of[tower] > 0:
+            mind.rule, mind.chance = tower, odds.of[tower] / total
+            return bit(tower) | BY_CHANCE
+    return 0
+
+
+@kernel
+def _look_up(book: Book, table: Table, secret: Secret, odds: Sheet) -> None:
+    now, page, touched, code, digit = table.now, book.pages[0], 0, 0, 1
+    vanished = 0 if now.vanished == NO_TOWER else bit(now.vanished)
+    numbers = _number_tower(0, now.vanished, TOWERS - 1) if vanished else 0
+    for move in range(now.move_count):
+        tower = now.moves[move]
+        if not has(touched | vanished, tower):
+            numbers = _number_tower(numbers, tower, count(touched))
+            touched |= bit(tower)
+            code, digit = code + digit * secret.sight[tower], digit * SHOWN
+        page = book.pages[page.children[_number_of(numbers, tower)]]
+    untouched = ALL_TOWERS & ~(touched | vanished)
+    for sight in range(SHOWN):
+        for _ in members(_showing(secret, untouched, sight)):
+            code, digit = code + digit * sight, digit * SHOWN
+    code += digit * (secret.value_seen + 1)
+
+    index = book.indexes[page.index]
+    first = page.first_sequence + count(page.named) * index.number[code] + index.kinds_before[code]
+    clear(odds)
+    for tower in members((touched | vanished) & secret.legal):
+        odds.of[tower] = book.odds[first + count(page.named & below(_number_of(numbers, tower)))]
+    sequence = first + count(page.named)
+    for sight in range(SHOWN):
+        equals = _showing(secret, untouched, sight)
+        for tower in members(equals):
+            odds.of[tower] = book.odds[sequence] / count(equals)
+        sequence += equals != 0
+
+
+@kernel
+def _showing(secret: Secret, towers: Mask, sight: int) -> Mask:
+    return towers & places_of(secret.sight, sight)
+
+
+@kernel
+def _number_tower(numbers: int, tower: int, number: int) -> int:
+    """`numbers` holds the solver's number for each tower, in four bits apiece."""
+    return numbers | number << 4 * tower
+
+
+@kernel
+def _number_of(numbers: int, tower: int) -> int:
+    return numbers >> 4 * tower & 15

@@ -1,0 +1,100 @@
+"""The public tree of a round: each run of moves that both players see, found by playing the real rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.bits import Mask, below, bit, count, members
+from citadels_sim.engine.kernels import entry, kernel
+from citadels_sim.engine.memory import clear
+from citadels_sim.games.tower_of_doubt.options import Rules
+from citadels_sim.games.tower_of_doubt.rules.machine import begin_round, move
+from citadels_sim.games.tower_of_doubt.solver.rows import Integers, Rows, Views
+from citadels_sim.games.tower_of_doubt.state import State
+from citadels_sim.games.tower_of_doubt.words import NO_TOWER, SEATS
+
+
+@dataclass
+class Node:
+    """At an end, `views` is None. Otherwise the actions of each view are `named`, then the untouched kinds."""
+
+    moves: tuple[int, ...]
+    seat: int
+    owned: tuple[Mask, ...]
+    claimed: tuple[Mask, ...]
+    touched: int  # ordinary towers; so also the number of the next untouched one
+    named: Mask = 0  # the legal towers that need no choice among equals
+    views: Views | None = None
+    first_sequence: int = 0
+    children: dict[int, "Node"] = field(default_factory=dict)
+
+    def starts(self) -> Integers:
+        """The first sequence of each view, and one beyond the last."""
+        assert self.views
+        before = self.views.kinds_before
+        return self.first_sequence + count(self.named) * np.arange(len(before), dtype=np.int32) + before
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children.values():
+            yield from child.walk()
+
+
+@kernel
+def play_moves(state: State, rules: Rules, faces: Any, row: int, vanished: int, moves: Any) -> bool:
+    """Set up one row of towers and make some moves. Returns whether they end the round."""
+    clear(state)
+    for tower in range(faces.shape[1]):
+        state.faces[tower] = faces[row, tower]
+    begin_round(state, rules, vanished)
+    is_over = False
+    for number in range(len(moves)):
+        is_over = move(state, rules, moves[number])
+    return is_over
+
+
+@entry
+def _play_moves(state: State, rules: Rules, faces: Any, vanished: int, moves: Any) -> bool:
+    return play_moves(state, rules, faces, 0, vanished, moves)
+
+
+def grow(rows: Rows, rules: Rules) -> Node:
+    state, sequences = State.new(), [1] * SEATS
+    table, now = state.table, state.table.now
+
+    def node_after(moves: tuple[int, ...]) -> Node:
+        is_over = _play_moves(state, rules, rows.faces, rows.vanished, np.array(moves, np.int64))
+        owned, claimed = (tuple(int(row[each]) for each in range(SEATS)) for row in (now.owned, now.claimed))
+        seat = int(table.seat)
+        node = Node(moves, seat, owned, claimed, touched=len(set(moves) - {rows.vanished}))
+        if is_over:
+            return node
+        legal = int(state.secrets[seat].legal) & below(rows.towers)
+        untouched = below(rows.ordinary) & ~below(node.touched)
+        node.named, node.first_sequence = legal & ~untouched, sequences[seat]
+        node.views = rows.views(seat, node.touched, moves[seat] if len(moves) > seat else NO_TOWER)
+        sequences[seat] = int(node.starts()[-1])
+        for tower in members(node.named | untouched & bit(node.touched)):
+            node.children[tower] = node_after((*moves, tower))
+        return node
+
+    return node_after(())
+
+
+def steps(node: Node, rows: Rows) -> Iterator[tuple[int, Integers, Any]]:
+    """For each child's tower, by row: the sequence that chooses it, and a factor on the row's chance.
+
+    A row has some one tower in the next place. A player who chooses that tower's kind gets it or one of its
+    equals, so the row stands for `untouched / equals` orders of the untouched towers.
+    """
+    assert node.views
+    starts = node.starts()[node.views.of_row]
+    for place, tower in enumerate(members(node.named)):
+        yield tower, starts + place, 1.0
+    if node.touched < rows.ordinary:
+        sight, untouched = rows.sights[node.seat, :, node.touched], node.views.untouched
+        place = np.cumsum(untouched > 0, axis=1, dtype=np.int32)[node.views.of_row, sight] - 1
+        equals = untouched[node.views.of_row, sight]
+        yield node.touched, starts + count(node.named) + place, (rows.ordinary - node.touched) / equals
