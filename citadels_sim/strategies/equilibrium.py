@@ -33,6 +33,10 @@ class Choices:
     parent: NDArray[np.uint32]  # the sequence that leads to each
     first: NDArray[np.uint32]  # each has the sequences from its entry up to the next; the last is the total
 
+    def __post_init__(self) -> None:
+        if (self.parent >= self.first[:-1]).any():
+            raise ValueError("an information set comes before the one that leads to it")
+
     def zeros(self) -> Vector:
         return np.zeros(self.first[-1])
 

@@ -74,14 +74,14 @@ class RoundGame:
         from scipy.sparse import csr_array  # slow to import, and only solving needs it
 
         waiting.report("Laying out the game tree")
-        parents: list[list[Integers]] = [[] for _ in range(SEATS)]
+        parents: dict[tuple[int, ...], Integers] = {}  # by the moves that lead to each node
         ends: list[tuple[Integers, Integers, Vector]] = []
 
         def walk(node: Node, last: list[Integers], chance: Vector) -> None:
             if not node.views:
                 ends.append(_merged(last[0], last[1], chance * self.results(node)))
                 return
-            parents[node.seat].append(last[node.seat][node.views.example])
+            parents[node.moves] = last[node.seat][node.views.example]
             for tower, sequence, factor in steps(node, self.rows):
                 walk(
                     node.children[tower],
@@ -90,19 +90,17 @@ class RoundGame:
                 )
 
         walk(self.root, [np.zeros(len(self.rows.chance), np.int32)] * SEATS, self.rows.chance)
-        choices = tuple(
-            Choices(np.concatenate(parents[seat]).view(np.uint32), self._firsts(seat).view(np.uint32))
-            for seat in range(SEATS)
-        )
+        choices = [self._choices(seat, parents) for seat in range(SEATS)]
         starters, seconds, payoffs = map(np.concatenate, zip(*ends, strict=True))
         ends.clear()
         shape = (choices[0].first[-1], choices[1].first[-1])
         return SequenceGame((choices[0], choices[1]), csr_array((payoffs, (starters, seconds)), shape))
 
-    def _firsts(self, seat: int) -> Integers:
-        return np.concatenate(
-            [[1], *(each.starts()[1:] for each in self.decisions if each.seat == seat)], dtype=np.int32
-        )
+    def _choices(self, seat: int, parents: dict[tuple[int, ...], Integers]) -> Choices:
+        nodes = [node for node in self.decisions if node.seat == seat]
+        parent = np.concatenate([parents[node.moves] for node in nodes])
+        first = np.concatenate([[1], *(node.starts()[1:] for node in nodes)])
+        return Choices(parent.astype(np.uint32), first.astype(np.uint32))
 
 
 def _merged(starters: Integers, seconds: Integers, payoffs: Vector) -> tuple[Integers, Integers, Vector]:
