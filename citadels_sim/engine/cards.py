@@ -1,6 +1,6 @@
 """Card lists, which are data: a CSV file with one row for each kind of card."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,9 @@ class CardFile:
     help: str
     columns: Mapping[str, Option]
     other_columns: Option | None = None  # what they hold, if a file may add columns under headings of its own
+    # Each raises an InputError for what the game cannot use, so that the message can name the file and line.
+    check_card: Callable[[Card], None] = lambda card: None
+    check_list: Callable[[Sequence[Card]], None] = lambda cards: None
 
     def columns_with(self, headings: Iterable[str]) -> dict[str, Option]:
         """Every column but `name`, in a file with these headings."""
@@ -33,10 +36,13 @@ class CardFile:
         for where, cells in read_rows(path, ["name", *self.columns], self.other_columns is not None):
             with blaming(where):
                 card = self._card(cells)
+                self.check_card(card)
                 if cards.setdefault(normal(card["name"]), card) is not card:
                     raise InputError(f'there are two cards called "{card["name"]}".')
         if not cards:
             raise InputError("the file lists no cards.", str(path))
+        with blaming(path):
+            self.check_list(list(cards.values()))
         return tuple(cards.values())
 
     def _card(self, cells: Mapping[str, str]) -> Card:

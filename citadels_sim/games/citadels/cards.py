@@ -1,5 +1,6 @@
 """The district cards, and the words that depend on them."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -20,10 +21,33 @@ from citadels_sim.games.citadels.words import (
     Power,
 )
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import find
+from citadels_sim.inputs.names import find, normal
 
 COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), JAPANESE_COLOURS)
 POWER = Choice("none", "Its power, named after the card that has it.", tuple(Power), {})
+
+_COLOUR_POWERS = (Power.HAUNTED_CITY, Power.SCHOOL_OF_MAGIC)
+
+
+def _check_card(card: Card) -> None:
+    for name in _names(card):
+        if find(name, ["none", *map(word, Colour), *JAPANESE_COLOURS]):
+            raise InputError(f'a card cannot be called "{name}": scripts use that word for something else.')
+    if POWER.member(card["power"]) in _COLOUR_POWERS and card["colour"] != word(Colour.PURPLE):
+        raise InputError(f"{card['name']} has the power {card['power']}, so it must be purple.")
+
+
+def _check_deck(cards: Sequence[Card]) -> None:
+    if len(cards) > MAX_KINDS:
+        raise InputError(f"the deck may have {MAX_KINDS} kinds of district at most, not {len(cards)}.")
+    if (size := sum(card["copies"] for card in cards)) > MAX_CARDS:
+        raise InputError(f"the deck may have {MAX_CARDS} cards at most, not {size}.")
+    owners: dict[str, Card] = {}
+    for card in cards:
+        for name in _names(card):
+            if (owner := owners.setdefault(normal(name), card)) is not card:
+                raise InputError(f'"{name}" names both {owner["name"]} and {card["name"]}.')
+
 
 DISTRICTS = CardFile(
     Path(__file__).with_name("districts.csv"),
@@ -36,25 +60,17 @@ DISTRICTS = CardFile(
         "power": POWER,
         "aliases": Text(None, "Other names for it, joined by +."),
     },
+    check_card=_check_card,
+    check_list=_check_deck,
 )
-
-_COLOUR_POWERS = (Power.HAUNTED_CITY, Power.SCHOOL_OF_MAGIC)
 
 
 def kinds(cards: Cards) -> list[Card]:
     """The cards by number. The cheapest come first, so the dearest of a set is its highest member."""
     listed = cards["cards"]
-    if len(listed) > MAX_KINDS:
-        raise InputError(f"the deck may have {MAX_KINDS} kinds of district at most, not {len(listed)}.")
-    if (size := sum(card["copies"] for card in listed)) > MAX_CARDS:
-        raise InputError(f"the deck may have {MAX_CARDS} cards at most, not {size}.")
+    _check_deck(listed)  # again, since the rules may have changed a card
     for card in listed:
-        if find(card["name"], ["none", *map(word, Colour), *JAPANESE_COLOURS]):
-            raise InputError(
-                f'a card cannot be called "{card["name"]}": scripts use that word for something else.'
-            )
-        if POWER.member(card["power"]) in _COLOUR_POWERS and card["colour"] != word(Colour.PURPLE):
-            raise InputError(f"{card['name']} has the power {card['power']}, so it must be purple.")
+        _check_card(card)
     return sorted(listed, key=lambda card: card["cost"])
 
 
