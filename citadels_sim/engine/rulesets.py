@@ -13,7 +13,7 @@ from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of, split_spec
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.inputs.files import looks_like_a_file
+from citadels_sim.inputs.files import looks_like_a_file, user_path
 from citadels_sim.inputs.names import find, normal, spelling
 
 RulesSpec = str | os.PathLike[str] | Mapping[str, Any]
@@ -87,7 +87,7 @@ def _read(defaults: Ruleset, spec: object, folder: Path, trail: tuple[Path, ...]
     base, changes = split_spec(spec) if isinstance(spec, str) else (os.fspath(spec), {})
     game = defaults.game
     if looks_like_a_file(base):
-        path = folder / base
+        path = folder / user_path(base)
         ruleset = _read_document(defaults, Document.read(path), path.stem, descend(trail, path))
     else:
         name = spelling(base, game.presets, "preset", f"See `citadels-sim rules {game.name}`.")
@@ -142,7 +142,8 @@ def _with(ruleset: Ruleset, key: str, value: object, folder: Path) -> Ruleset:
 def _with_card_file(ruleset: Ruleset, name: str, path: object, folder: Path) -> Ruleset:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{name} must be the name of a file, not {values.shown(path)}.")
-    return replace(ruleset, cards={**ruleset.cards, name: ruleset.game.card_files[name].read(folder / path)})
+    cards = ruleset.game.card_files[name].read(folder / user_path(path))
+    return replace(ruleset, cards={**ruleset.cards, name: cards})
 
 
 def _with_card_edit(ruleset: Ruleset, card_name: str, column_name: str, value: object) -> Ruleset:

@@ -13,6 +13,7 @@ from citadels_sim.engine.rulesets import RulesSpec, read_rules
 from citadels_sim.experiments.saves import read_from
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.files import user_path
 from citadels_sim.inputs.names import look_up, narrow, spelling
 from citadels_sim.reporting.files import check_folder
 from citadels_sim.runner.plan import Plan, Variant
@@ -128,7 +129,7 @@ def read_out(out: object) -> Path:
     with blaming("--out"):
         if not isinstance(out, str | os.PathLike) or out == "":
             raise InputError(f"expected the name of a folder, not {values.shown(out)}.")
-        folder = Path(out).expanduser()
+        folder = user_path(out)
         check_folder(folder)
         return folder
 

@@ -1,5 +1,6 @@
 """Users' text files."""
 
+import os
 from pathlib import Path
 
 from citadels_sim.inputs.errors import InputError
@@ -9,6 +10,11 @@ MAX_FILE_BYTES = 1_000_000
 
 def looks_like_a_file(name: str) -> bool:
     return any(sign in name for sign in "./\\")
+
+
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """A shell leaves `~` alone after a comma or a colon, and so do Python and TOML."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111  (it never raises)
 
 
 def read_text(path: Path) -> str:

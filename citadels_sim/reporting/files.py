@@ -30,9 +30,10 @@ def _finite(value: Any) -> Any:
 def check_folder(folder: Path) -> None:
     """Refuse a folder that holds anything, or that cannot be written."""
     try:
-        nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+        places = (folder, *folder.absolute().parents)
+        nearest = next(each for each in places if each.exists() or each.is_symlink())
         if not nearest.is_dir():
-            raise InputError(f'"{nearest}" is a file, not a folder.')
+            raise InputError(f'"{nearest}" is not a folder.')
         if nearest == folder and any(folder.iterdir()):
             raise InputError(f'"{folder}" is not empty, and nothing is ever overwritten. Name a new folder.')
     except OSError as error:

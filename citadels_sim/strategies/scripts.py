@@ -12,7 +12,7 @@ from citadels_sim.engine.rulesets import Ruleset, check_game, descend
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of, split_spec
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.inputs.files import looks_like_a_file
+from citadels_sim.inputs.files import looks_like_a_file, user_path
 from citadels_sim.inputs.names import normal, spelling, unknown
 from citadels_sim.strategies import expressions
 from citadels_sim.strategies.advisors import CodeLink
@@ -102,7 +102,7 @@ def read_script(game: Game, spec: object, folder: Path = Path(), trail: tuple[Pa
         raise InputError(f"a strategy is a name, a file or a mapping, not {values.shown(spec)}.")
     base, changes = split_spec(spec) if isinstance(spec, str) else (os.fspath(spec), {})
     if looks_like_a_file(base):
-        path = folder / base
+        path = folder / user_path(base)
         script = _read_document(game, Document.read(path), path.stem, descend(trail, path))
     else:
         name = spelling(base, built_in_names(game), "strategy", f"See `citadels-sim strategies {game.name}`.")
