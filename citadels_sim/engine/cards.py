@@ -9,6 +9,7 @@ from citadels_sim.engine.options import Option
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.names import normal
 from citadels_sim.inputs.sheets import read_rows
+from citadels_sim.inputs.values import text
 
 Card = Mapping[str, Any]
 REQUIRED = object()  # the default of a column that every card must fill
@@ -46,7 +47,7 @@ class CardFile:
         return tuple(cards.values())
 
     def _card(self, cells: Mapping[str, str]) -> Card:
-        card: dict[str, Any] = {"name": cells.get("name") or REQUIRED}
+        card: dict[str, Any] = {"name": text(cells["name"], "name") if cells.get("name") else REQUIRED}
         for name, column in self.columns_with(cells).items():
             card[name] = column.parse(cells[name], name) if cells.get(name) else column.default
         for name, value in card.items():

@@ -89,6 +89,8 @@ def _read(defaults: Ruleset, spec: object, folder: Path, trail: tuple[Path, ...]
     if looks_like_a_file(base):
         path = folder / user_path(base)
         ruleset = _read_document(defaults, Document.read(path), path.stem, descend(trail, path))
+    elif "=" in base:
+        raise InputError(f'name a preset before the changes, as in "{next(iter(game.presets))}:{spec}".')
     else:
         name = spelling(base, game.presets, "preset", f"See `citadels-sim rules {game.name}`.")
         ruleset = _changed(replace(defaults, label=name), game.presets[name].settings, folder)

@@ -53,7 +53,10 @@ def _read_players(game: Game, players: Players) -> list[Script]:
         seats, allowed = sum(number for number, _ in groups), game.player_counts
         if seats not in allowed:
             span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
-            raise InputError(f"{game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {seats}.")
+            hint = f" List every player, as in {game.usual_players}x{DEFAULT}." if seats == 1 else ""
+            raise InputError(
+                f"{game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {seats}.{hint}"
+            )
         scripts = _told_apart([read_script(game, spec) for _, spec in groups])
         return [script for script, (number, _) in zip(scripts, groups, strict=True) for _ in range(number)]
 

@@ -51,9 +51,13 @@ class Document:
     def read(cls, path: Path, name: str | None = None) -> "Document":
         text, name = read_text(path), name or str(path)
         try:
-            return cls(tomllib.loads(text), Place(name, text), path.parent)
+            content = tomllib.loads(text)
+            repr(content)  # refuses a hexadecimal number that is too long for any message to show
+            return cls(content, Place(name, text), path.parent)
         except (ValueError, RecursionError) as error:
-            found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
+            last_line = text.rstrip().count("\n") + 1
+            message = str(error).replace("(at end of document)", f"(at line {last_line}, column 1)")
+            found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", message)
             problem, where = (found[1], f"{name}:{found[2]}") if found else (str(error), name)
             raise InputError(f"this is not valid TOML: {problem}.", where) from None
 
@@ -91,9 +95,10 @@ def split_spec(spec: str) -> tuple[str, dict[str, str]]:
 def _line_of(text: str, keys: Keys) -> int:
     """tomllib gives no positions, so find the shortest start of the file that holds the keys."""
     lines = text.split("\n")
+    closings = [number for number, line in enumerate(lines, 1) if re.search("]|\"\"\"|'''", line)]
 
     def is_begun_within(length: int) -> bool:
-        for end in range(length, len(lines) + 1):  # read on to the end of a value of many lines
+        for end in (length, *closings[bisect_left(closings, length) :]):  # a value may have many lines
             with suppress(tomllib.TOMLDecodeError):
                 return _holds(tomllib.loads("\n".join(lines[:end])), keys)
         return True

@@ -1,5 +1,6 @@
 """Numbers, switches and lists, given as Python values or as text."""
 
+import re
 from decimal import Decimal, InvalidOperation
 from numbers import Real
 
@@ -22,8 +23,9 @@ def _decimal(value: object) -> Decimal | None:
 
 
 def whole_number(value: object, what: str, low: int, high: int) -> int:
-    """Accepts 1000, 1e3, 1_000, 1000.0 and full-width digits."""
-    number = _decimal(value)
+    """Accepts 1000, 1e3, 1_000, 1,000, 1000.0 and full-width digits."""
+    is_grouped = isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", narrow(value))
+    number = _decimal(narrow(str(value)).replace(",", "") if is_grouped else value)
     if number is None or not low <= number <= high or number != number.to_integral_value():
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}.")
     return int(number)
@@ -45,6 +47,8 @@ def switch(value: object, what: str) -> bool:
 def text(value: object, what: str) -> str:
     if not isinstance(value, str) or not value.strip():
         raise InputError(f"{what} must be text in quotes, not {shown(value)}.")
+    if re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", value):  # a terminal would obey it
+        raise InputError(f"{what} must not hold a control character.")
     return value.strip()
 
 

@@ -8,9 +8,12 @@ then has no branch to guess.
 
 import ast
 import math
+import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
+from itertools import accumulate
 
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.memory import select
@@ -20,6 +23,7 @@ from citadels_sim.inputs.values import shown
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 50
+_MAX_BRACKETS = 150  # open at once in the source that we write; Python reads 200
 
 
 @kernel
@@ -66,6 +70,10 @@ _COMPARISONS: dict[type, str] = {
     ast.Gt: ">",
     ast.GtE: ">=",
 }
+_SLIPS = {
+    r"(?<![=<>!])=(?![=<>])": " To compare, write ==.",
+    r"&&|\|\||!(?!=)": " Write and, or and not as words.",
+}
 
 
 @dataclass(frozen=True)
@@ -90,13 +98,11 @@ def parse(text: str) -> ast.expr:
         raise InputError(f"an expression may have {MAX_LENGTH:,} characters at most.")
     flat = " ".join(line.partition("#")[0] for line in narrow(text).casefold().splitlines()).strip()
     try:
-        tree = ast.parse(flat, mode="eval").body
+        with warnings.catch_warnings(action="error"):  # Python would print them, and carry on
+            tree = ast.parse(flat, mode="eval").body
+        ast.dump(tree)  # refuses a number that is too long to write out
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        hint = (
-            " To compare, write ==."
-            if "=" in flat.replace("==", "").replace("<=", "").replace(">=", "")
-            else ""
-        )
+        hint = next((hint for slip, hint in _SLIPS.items() if re.search(slip, flat)), "")
         raise InputError(f"cannot read the expression {shown(flat)}.{hint}") from None
     level = [tree]
     for _ in range(MAX_DEPTH):
@@ -137,6 +143,10 @@ def product(parts: list[ast.expr]) -> ast.expr:
 
 
 def translate(tree: ast.expr, scope: Scope) -> Code:
+    return _bounded(_translate(tree, scope))
+
+
+def _translate(tree: ast.expr, scope: Scope) -> Code:
     def number(node: ast.expr) -> str:
         return translate(node, scope).number
 
@@ -166,7 +176,7 @@ def translate(tree: ast.expr, scope: Scope) -> Code:
         ):
             sides = [number(side) for side in (left, *others)]
             tests = (f"({sides[at]} {_COMPARISONS[type(op)]} {sides[at + 1]})" for at, op in enumerate(ops))
-            return _bounded(Code(f"({' & '.join(tests)})", is_truth=True))
+            return Code(f"({' & '.join(tests)})", is_truth=True)
         case ast.IfExp(test=test, body=body, orelse=otherwise):
             return Code(f"select({truth(test)}, {number(body)}, {number(otherwise)})")
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
@@ -178,8 +188,9 @@ def translate(tree: ast.expr, scope: Scope) -> Code:
 
 
 def _bounded(code: Code) -> Code:
-    """A chain of comparisons repeats its middle parts, so nested chains grow without limit."""
-    if len(code.source) > 50 * MAX_LENGTH:
+    """A chain of comparisons repeats its middle parts, and `min` and `max` nest their arguments."""
+    brackets = accumulate((sign == "(") - (sign == ")") for sign in code.source)
+    if len(code.source) > 50 * MAX_LENGTH or max(brackets) > _MAX_BRACKETS:
         raise InputError("this expression is too complicated.")
     return code
 

@@ -187,6 +187,8 @@ def _parameter(setting: Setting, inherited: Parameter) -> Parameter:
         values.real_number(parts["min"].value, "min", -_WIDEST, _WIDEST) if "min" in parts else inherited.low
     )
     high = values.real_number(parts["max"].value, "max", low, _WIDEST) if "max" in parts else inherited.high
+    if low > high:
+        raise InputError(f"`min` is above the `max` of {high:g} that {setting.key} inherits. Set both.")
     return Parameter(0, low, high).set_to(parts["value"].value, setting.key)
 
 
