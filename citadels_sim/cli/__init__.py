@@ -4,7 +4,6 @@ import gc
 import io
 import sys
 
-from citadels_sim.cli.commands import app
 from citadels_sim.inputs.errors import InputError
 
 
@@ -14,7 +13,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a narrow code page must not lose the result
     try:
+        from citadels_sim.cli.commands import app  # here, so that an early Ctrl-C is caught too
+
         app(prog_name="citadels-sim")
+    except KeyboardInterrupt:
+        sys.exit(130)
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -12,14 +12,21 @@ from citadels_sim.reporting.pages import Grid, Page
 _PIPED_WIDTH = 120
 
 
-def print_page(page: Page, console: Console | None = None) -> None:
-    console = console or Console()
-    if not console.is_terminal:
-        console.width = _PIPED_WIDTH
+def print_page(page: Page) -> None:
+    console = Console()
+    if console.is_terminal:
+        _draw(page, console)
+    else:
+        print(page_text(page))
+
+
+def _draw(page: Page, console: Console) -> None:
     for finding in page.findings:
         console.print(Text(finding, "bold"))
-    for grid in page.grids:
-        console.print(Text(f"\n{grid.title}", "bold"))
+    for place, grid in enumerate(page.grids):
+        if place or page.findings:
+            console.print()
+        console.print(Text(grid.title, "bold"))
         console.print(_table(grid))
     if page.notes:
         console.print()
@@ -29,7 +36,7 @@ def print_page(page: Page, console: Console | None = None) -> None:
 
 def page_text(page: Page) -> str:
     text = io.StringIO()
-    print_page(page, Console(file=text, force_jupyter=False, force_terminal=False))
+    _draw(page, Console(file=text, width=_PIPED_WIDTH, force_jupyter=False, force_terminal=False))
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
