@@ -3,27 +3,62 @@
 import io
 import math
 import textwrap
+import warnings
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
+from matplotlib.text import Text
 from numpy.typing import NDArray
 
 # Of the Okabe–Ito palette. Shape and fill carry the meaning as well as colour does.
 BLUE, ORANGE, GREY, PALE = "#0072B2", "#D55E00", "#666666", "#E8E8E8"
 
+# Matplotlib's own font has no Japanese. These come with Linux, macOS and Windows.
+_JAPANESE_FONTS = (
+    "Noto Sans CJK JP",
+    "Noto Sans JP",
+    "IPAexGothic",
+    "IPAGothic",
+    "Hiragino Sans",
+    "Yu Gothic",
+    "Meiryo",
+    "MS Gothic",
+)
+
 
 class Plot(Figure):
     """A figure that shows itself in a notebook, whether or not pyplot has been imported."""
 
+    def draw(self, renderer: RendererBase) -> None:
+        installed = get_font_names()
+        families = [*rcParams["font.family"], *(font for font in _JAPANESE_FONTS if font in installed)]
+        for text in self.findobj(Text):
+            if not text.get_text().isascii():
+                text.set_fontfamily(families)
+        super().draw(renderer)
+
     def png(self) -> bytes:
         picture = io.BytesIO()
-        self.savefig(picture, format="png", dpi=130)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            self.savefig(picture, format="png", dpi=130)
+        for message in dict.fromkeys(_advice(str(each.message)) for each in caught):
+            warnings.warn(message, stacklevel=2)
         return picture.getvalue()
 
     def _repr_png_(self) -> bytes:
         return self.png()
+
+
+def _advice(warning: str) -> str:
+    """One warning in place of matplotlib's one for each letter."""
+    if not warning.startswith("Glyph"):
+        return warning
+    return "The plot shows boxes for letters that its fonts lack. For Japanese, install Noto Sans CJK JP."
 
 
 def new_plot(width: float, height: float, title: str, footnote: str, caveats: Sequence[str] = ()) -> Plot:
