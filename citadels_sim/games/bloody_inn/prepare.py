@@ -5,15 +5,7 @@ from citadels_sim.engine.cards import Card
 from citadels_sim.engine.game import Cards
 from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
 from citadels_sim.games.bloody_inn.options import Length, NightOrder, Rules
-from citadels_sim.games.bloody_inn.words import (
-    ACTIONS_A_NIGHT,
-    MAX_GUESTS,
-    MAX_RANK,
-    NO_CARD,
-    NO_COLOUR,
-    PEASANT,
-    Kind,
-)
+from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, MAX_GUESTS, MAX_RANK, NO_CARD, NO_COLOUR, PEASANT, Kind
 from citadels_sim.inputs.errors import InputError
 
 _PEASANT_MONEY = 4
@@ -36,7 +28,7 @@ def prepare(rules: Rules, cards: Cards) -> None:
     for guests in range(2 * MAX_GUESTS):
         rules.rounds_from[guests] = guests // rooms + (guests % rooms >= seats)
     rules.tune[:11] = [2, 0.7, 0.4, 0.5, 0.8, 0.4, 6, 4, 2, 0, 0.5]
-    rules.tune[16:32] = [0, 0, 0.3, 0.3, 0.6, 0, 0, 0, 0.3, 1, 0.7, 2, 0.8, 1.6, 0, 0]
+    rules.tune[16:32] = [0, 0, .3, .3, .6, 0, 0, 0, .3, 1, .7, 2, .8, 1.6, 0, 0]
     _prepare_peasant(rules)
     for kind, card in guest_kinds(cards).items():
         _prepare_guest(rules, kind, card)

@@ -3,13 +3,7 @@
 from citadels_sim.engine.bits import bit, count, lowest
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.memory import select
-from citadels_sim.games.bloody_inn.features.common import (
-    FEATURES,
-    best_money,
-    may_be_last_round,
-    me,
-    rounds_to_come,
-)
+from citadels_sim.games.bloody_inn.features.common import FEATURES, best_money, may_be_last_round, me, rounds_to_come
 from citadels_sim.games.bloody_inn.features.murders import has_another_action, quick_victims, slow_victims
 from citadels_sim.games.bloody_inn.features.profits import best_profit
 from citadels_sim.games.bloody_inn.options import Overflow, Rules

@@ -18,9 +18,7 @@ NO_PROFIT = -99.0
 @kernel
 def income_of(table: Table, rules: Rules, card: Kind) -> float:
     power, amount = rules.power[card], rules.amount[card]
-    in_exit = table.exit_stack.of_colour[rules.colour[card]] + table.unseen.of_colour[
-        rules.colour[card]
-    ] * select(table.is_reshuffled, rules.tune[1], rules.tune[2])
+    in_exit = table.exit_stack.of_colour[rules.colour[card]] + table.unseen.of_colour[rules.colour[card]] * select(table.is_reshuffled, rules.tune[1], rules.tune[2])
     rounds = rounds_to_come(table, rules)
     checks = me(table).checks + rounds * rules.tune[3]
     return (
