@@ -11,7 +11,7 @@ from citadels_sim.games import GAMES
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import split_spec
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.inputs.files import read_text
+from citadels_sim.inputs.files import read_text, user_path
 from citadels_sim.inputs.names import spelling
 from citadels_sim.reporting.files import write_new_file
 from citadels_sim.runner.playthrough import Playthrough
@@ -71,4 +71,4 @@ def _format_of(game: Game) -> SaveFormat:
 def _path(name: object) -> Path:
     if not isinstance(name, str | os.PathLike) or name == "":
         raise InputError(f"expected the name of a file, not {values.shown(name)}.")
-    return Path(os.path.expanduser(name))  # noqa: PTH111  (it never raises)
+    return user_path(name)
