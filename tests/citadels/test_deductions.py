@@ -1,12 +1,19 @@
 """The draft's deductions, against what really happens when everyone picks at random."""
 
 from collections import Counter, defaultdict
+from functools import partial
 
+import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binom
 
+from citadels_sim.engine.kernels import entry
 from citadels_sim.engine.luck import Stream
-from citadels_sim.games.citadels.state import DRAFTING
+from citadels_sim.engine.machine import Status
+from citadels_sim.engine.memory import call
+from citadels_sim.engine.play import Match, _decide
+from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.state import DRAFTING, State
 from citadels_sim.games.citadels.words import Character
 from tests.support.scenario import Scenario
 
@@ -30,6 +37,20 @@ def test_the_second_of_four_knows_that_one_of_two_missing_cards_is_held():
     assert game.feature("leader_chance", first) == pytest.approx(0.5 / 3)  # all three rivals tie
 
 
+@entry
+def _play_into_round(match: Match, state: State, rules: Rules, step: int, number: int) -> None:
+    """Stop at a turn of that round or a later one, after a call that differs from round to round."""
+    table, state.log = state.table, 0
+    while table.status == Status.PLAYING:
+        if (
+            table.round_number >= number
+            and table.called != DRAFTING
+            and table.called >= table.round_number % 8
+        ):
+            return
+        call(step, state, rules, _decide(match, state, rules))
+
+
 @pytest.mark.parametrize("rules", ["standard", "first-edition"])
 @pytest.mark.parametrize("players", range(2, 8))
 def test_the_chances_match_real_drafts_and_resampled_ones(players, rules):
@@ -39,20 +60,17 @@ def test_the_chances_match_real_drafts_and_resampled_ones(players, rules):
     )
     imagined, stream = game.game.state.new(), Stream.new()
     held = {"real": defaultdict(Counter), "resampled": defaultdict(Counter)}
-    last_round = 0
+    play_into_round = partial(_play_into_round, game.match, game.state, game.rules, game.game.step.address)
+    play_into_round(1)
     while not game.is_over:
-        number = int(game.table.round_number)
-        if number > last_round and game.table.called != DRAFTING and game.table.called >= number % 8:
-            last_round = number
-            game.game.resample(imagined, game.table, game.secrets[game.seat], game.rules, stream)
-            for character in Character:
-                chance = game.feature("held_chance", character.name.lower())
-                for kind, state in [("real", game.state), ("resampled", imagined)]:
-                    is_held = state.holder[character] not in (-1, game.seat)
-                    held[kind][character, round(chance, 6)][is_held] += 1
-        game.apply(game.decide())
-        game.new_events()
+        seat, chances = game.seat, [game.feature("held_chance", each.name.lower()) for each in Character]
+        game.game.resample(imagined, game.table, game.secrets[seat], game.rules, stream)
+        for kind, state in [("real", game.state), ("resampled", imagined)]:
+            for character, holder in zip(Character, state.holder.tolist(), strict=True):
+                held[kind][character, round(chances[character], 6)][holder not in (-1, seat)] += 1
+        play_into_round(game.table.round_number + 1)
     for cells in held.values():
-        assert any(0 < chance < 1 for _, chance in cells)
-        for (_, chance), seen in cells.items():
-            assert binomtest(seen[True], seen.total(), chance).pvalue > FOUR_STANDARD_ERRORS / len(cells)
+        chance, hits, tries = np.array([(key[1], seen[True], seen.total()) for key, seen in cells.items()]).T
+        assert ((chance > 0) & (chance < 1)).any()
+        tail = np.minimum(binom.cdf(hits, tries, chance), binom.sf(hits - 1, tries, chance))
+        assert 2 * tail.min() > FOUR_STANDARD_ERRORS / len(cells)
