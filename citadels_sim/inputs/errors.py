@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -6,7 +7,9 @@ class InputError(ValueError):
     """Bad input, found before any game is played. The message says where, why and what to do."""
 
     def __init__(self, problem: str, where: str | None = None) -> None:
-        super().__init__(f"{where}: {problem}" if where else problem)
+        message = f"{where}: {problem}" if where else problem
+        # It quotes a user's text, yet must stay one line and send a terminal no commands.
+        super().__init__(re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda sign: repr(sign[0])[1:-1], message))
         self.problem, self.where = problem, where
 
 
