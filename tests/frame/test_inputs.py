@@ -1,0 +1,77 @@
+"""The ways to name rules and players, and input that is odd but valid."""
+
+import json
+
+import pytest
+
+import citadels_sim as cs
+from tests.support.command import command
+
+
+def tables(*arguments, **settings):
+    return json.loads(cs.simulate(*arguments, **{"games": 20, "seed": 1, **settings}).to_json())["tables"]
+
+
+def test_rules_are_the_same_from_a_spec_a_mapping_or_files(here):
+    (here / "house").mkdir()
+    (here / "house" / "base.toml").write_text('extends = "first-edition"\n[manor]\ncost = 1')
+    (here / "house" / "rules.toml").write_text(
+        '\ufeffextends = "base.toml"\r\nduplicates = "allowed"', "utf-8"
+    )
+    ways = [
+        "first-edition:duplicates=allowed:manor.cost=1",
+        "First Edition：ＤＵＰＬＩＣＡＴＥＳ＝Allowed:Manor.Cost=１",
+        {"extends": "first_edition", "duplicates": "allowed", "manor": {"cost": 1}},
+        "house/rules.toml",
+        here / "house" / "rules.toml",
+    ]
+    first, *others = (tables("citadels", rules=rules) for rules in ways)
+    assert others == [first] * 4
+    assert first != tables("citadels", rules="first-edition:duplicates=allowed")
+
+
+@pytest.mark.parametrize("players", [None, "４", "4xbalanced", "2×Balanced、 2xbalanced", ["balanced"] * 4])
+def test_four_of_the_default_strategy(players):
+    assert tables("あやつり人形", players) == tables("citadels", 4)
+
+
+@pytest.mark.parametrize("games", [1e3, "1e3", "1_000", "1,000", "１０００"])
+def test_a_thousand_games(games):
+    assert cs.simulate("citadels", 2, games=games).run["games"] == 1000
+
+
+def test_a_tilde_is_the_home_folder_wherever_a_file_is_named(here, monkeypatch):
+    monkeypatch.setenv("HOME", str(here))
+    (here / "mine.toml").write_text('pick = "king"')
+    (here / "house.toml").write_text('cards = "~/deck.csv"')
+    (here / "deck.csv").write_text("name,colour,cost,copies\nHut,red,1,50")
+    run = cs.replay("citadels", "random,~/mine.toml", rules="~/house.toml:max_rounds=1").run
+    assert (set(run["players"]), len(run["rules"]["cards"])) == ({"random", "mine"}, 1)
+
+
+def test_different_scripts_with_one_name_are_told_apart():
+    players = [{"name": "mine", "pick": name} for name in ("king", "thief", "king")]
+    assert cs.simulate("citadels", players, games=3).run["players"] == ["mine", "mine (2)", "mine"]
+
+
+@pytest.mark.parametrize(
+    ("players", "rules"),
+    [
+        ("4", "standard:starting_gold=0:gather_gold=0:merchant_gold=0:max_rounds=1000"),
+        ("7xrandom", "standard:districts_to_finish=30:starting_gold=100:gather_gold=30:max_rounds=1000"),
+        ("2xrandom:turn=redraw+cards+end:redraw=red+blue+green+yellow+purple", "standard:starting_cards=30"),
+        ("3xbalanced:turn=gold+end", "standard"),
+    ],
+)
+def test_games_that_can_never_end_are_stopped_and_counted(players, rules):
+    finished = command(f"simulate citadels --players {players} --rules {rules} --games 10 --seed 1")
+    assert finished.status == 0
+    assert "10 games stopped unfinished" in finished.out
+    wins = [row for row in tables("citadels", players, rules=rules)["seats"] if row["metric"] == "win_rate"]
+    assert {row["estimate"] for row in wins} == {0}
+
+
+def test_a_script_whose_sums_are_no_number_leaves_the_choice_to_its_parent():
+    not_a_number = "1e99 * 1e99 * 1e99 * 1e99 * 0"
+    lost = {"name": "balanced", "turn": [{"best": not_a_number}]}
+    assert tables("citadels", [lost] * 4) == tables("citadels", 4)
