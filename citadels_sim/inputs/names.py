@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from citadels_sim.inputs.errors import InputError
@@ -19,7 +20,12 @@ def narrow(text: str) -> str:
 
 
 def normal(name: object) -> str:
-    return re.sub(r"[-_\s]+", "_", narrow(str(name)).casefold())
+    return _normal(str(name))
+
+
+@lru_cache(maxsize=4096)  # reading one set of rules asks for the same few names thousands of times
+def _normal(name: str) -> str:
+    return re.sub(r"[-_\s]+", "_", narrow(name).casefold())
 
 
 def find(name: object, known: Iterable[str]) -> str | None:
