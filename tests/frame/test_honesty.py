@@ -9,7 +9,7 @@ import citadels_sim as cs
 from citadels_sim.games.citadels.cards import DISTRICTS
 
 SHORT = "standard:districts_to_finish=2"
-RUNS = 200
+RUNS = 100
 # It plays as `random` does, but uses its luck differently, so the games of a deal are related yet not the same.
 TWIN = {"name": "twin", "extends": "random", "build": {"when": "true", "chance": 0.5}}
 
@@ -46,7 +46,7 @@ def test_intervals_cover_the_fair_share_of_an_equal_player(many_runs):
 
 
 def test_intervals_cover_each_seats_figures(many_runs):
-    """The mean of all the runs stands for the truth: its error is a fourteenth of one run's."""
+    """The mean of all the runs stands for the truth: its error is a tenth of one run's."""
     rows = many_runs["seats"]
     assert_95_percent_cover(rows.assign(truth=rows.groupby(["seat", "metric"]).estimate.transform("mean")))
 

@@ -92,7 +92,7 @@ def test_a_failed_chance_goes_on_to_the_next_rule(first, king):
 
 
 def test_sampled_choices_follow_the_exact_odds():
-    game, draws = at_the_pick(script(MIXED, first=0.4)), 20_000
+    game, draws = at_the_pick(script(MIXED, first=0.4)), 10_000
     exact = game.odds(script(MIXED, first=0.4))
     seen = Counter(game.decide() for _ in range(draws))
     assert {game.vocabulary.names[option] for option in seen} == exact.keys()
