@@ -12,7 +12,9 @@ from tests.support.command import command
 
 SAMPLES = {
     "simulate-1.json": "simulate citadels --players rush,random --games 100",
-    "compare-1.json": "compare citadels --players rush,random --rules standard --rules first-edition --games 100",
+    "compare-1.json": (
+        "compare citadels --players rush,random --rules standard --rules first-edition --games 100"
+    ),
     "replay-1.json": "replay citadels --players 2 --rules standard:max_rounds=1 --views",
 }
 

@@ -10,7 +10,7 @@ from citadels_sim.games.citadels.cards import DISTRICTS
 
 SHORT = "standard:districts_to_finish=2"
 RUNS = 100
-# It plays as `random` does, but uses its luck differently, so the games of a deal are related yet not the same.
+# It plays as `random` does but uses its luck differently, so a deal's games are related yet not the same.
 TWIN = {"name": "twin", "extends": "random", "build": {"when": "true", "chance": 0.5}}
 
 

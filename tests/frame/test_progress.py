@@ -31,7 +31,7 @@ def on_a_terminal(line, awaited, **variables):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     )
     os.close(terminal)
-    with process, open(screen, "rb", buffering=0) as output:
+    with process, os.fdopen(screen, "rb", buffering=0) as output:
         try:
             shown = b""
             while awaited not in shown:

@@ -172,9 +172,8 @@ def test_a_childs_parameter_reaches_its_parents_rules(here):
 
 
 def test_a_replay_names_the_line_and_reason_of_each_rule(here):
-    (here / "mine.toml").write_text(
-        f'extends = "random"\n\n[[pick]]\nchoose = [\n  {str(list(Character.__members__))[1:-1]},\n]\nwhy = "why not"'
-    )
+    names = ",\n".join(f'"{name}"' for name in Character.__members__)
+    (here / "mine.toml").write_text(f'extends = "random"\n\n[[pick]]\nchoose = [{names}]\nwhy = "why not"')
     events = cs.replay("citadels", "4xmine.toml", seed=1).events
     reasons = {(each["decision"] == "pick", each["rule"], each["why"]) for each in events if "rule" in each}
     assert reasons == {(True, "mine.toml:3", "why not"), (False, "random", None), (False, None, None)}

@@ -73,7 +73,8 @@ class Rules(BaseRules):
     )
     ability_timing: Int8 = choice(
         AbilityTiming.ANY_TIME,
-        "If fixed, the Merchant's gold and Architect's cards come right after gathering, and destroying ends the turn.",
+        "If fixed, the Merchant's gold and Architect's cards come right after gathering, "
+        "and destroying ends the turn.",
     )
     killed_gathers: bool = switch(False, "House rule: the Assassin's victim still gathers.")
     thief_takes: Int8 = choice(ThiefTakes.ALL, "How much gold the Thief takes. Half is rounded down.")

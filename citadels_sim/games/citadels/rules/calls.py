@@ -44,7 +44,7 @@ def _victim_answers(rules: Rules) -> bool:
 
 @kernel
 def _call_until_held(state: State, rules: Rules) -> int:
-    """The next character that someone holds, or CHARACTERS. Silence shows that those before it are face down."""
+    """The next held character, or CHARACTERS. Silence shows that those before it are face down."""
     table = state.table
     waiting = ~below(table.called + 1)
     character = lowest(state.held & waiting | bit(CHARACTERS))

@@ -40,7 +40,7 @@ def payable_with(rules: Rules, gold: int) -> Mask:
 
 @kernel
 def colours_shown(city: City, may_haunt: bool) -> int:
-    """A Haunted City that takes a missing colour is no longer purple, so it helps only beside another purple."""
+    """A Haunted City that changes colour is no longer purple, so it helps only beside another purple."""
     if rarely(may_haunt & has_power(city, Power.HAUNTED_CITY)) and city.of_colour[Colour.PURPLE] > 1:
         return min(COLOURS, count(city.colours) + 1)
     return count(city.colours)
