@@ -2,11 +2,11 @@
 
 from enum import IntEnum
 
-from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.bits import MAX_MEMBERS, Mask
 from citadels_sim.engine.game import Preset
 from citadels_sim.engine.machine import BaseRules
 from citadels_sim.engine.options import choice, number, switch
-from citadels_sim.engine.records import Int8, Int16, Row, row
+from citadels_sim.engine.records import Int8, Int16, Record, Row, row
 from citadels_sim.games.bloody_inn.state import Pile
 from citadels_sim.games.bloody_inn.words import (
     ACTIONS_A_NIGHT,
@@ -14,11 +14,13 @@ from citadels_sim.games.bloody_inn.words import (
     COLOURS,
     MAX_GUESTS,
     MAX_PLAYERS,
-    MAX_RANK,
+    MAX_REACH,
     NO_CARD,
     ROOMS,
     Power,
 )
+
+FAR_OFF, AMPLE_SPACE = 20, 4  # more rounds left, or more empty graves, change no outlook
 
 
 class Length(IntEnum):
@@ -49,6 +51,13 @@ class Wages(IntEnum):
 class Overflow(IntEnum):
     LOST = 0
     CHECKS = 1
+
+
+class Outlook(Record):
+    """The likely profit from each kind's annex, in francs: see `appraisal`."""
+
+    if_built: Row[Int8] = row(MAX_MEMBERS + 1)  # from the hand
+    if_bribed: Row[Int8] = row(MAX_MEMBERS + 1)  # from a room, and then built
 
 
 class Rules(BaseRules):
@@ -85,16 +94,16 @@ class Rules(BaseRules):
     with_annex: Mask
     with_power: Row[Mask] = row(len(Power))
     of_colour: Row[Mask] = row(COLOURS + 1)
-    up_to_rank: Row[Mask] = row(MAX_RANK + 1)
+    up_to_rank: Row[Mask] = row(MAX_REACH + 1)
 
     guests: Pile
     deck: Row[Int8] = row(MAX_GUESTS)
     guests_removed: Int8
     open_rooms: Mask
     rounds_from: Row[Int16] = row(2 * MAX_GUESTS)  # the rounds that a number of guests would make
-    tune: Row[float] = row(40)
     first_actions: Mask  # those of a night that are some player's first
     actor: Row[Int8] = row(ACTIONS_A_NIGHT * MAX_PLAYERS)  # of each action, in places after the first player
+    outlooks: Row[Row[Outlook]] = row(FAR_OFF + 1, AMPLE_SPACE + 1)  # by rounds left and by empty graves
 
 
 PRESETS = {

@@ -3,9 +3,10 @@
 from citadels_sim.engine.bits import below, bit, mask_of
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.game import Cards
+from citadels_sim.games.bloody_inn.appraisal import appraise
 from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
 from citadels_sim.games.bloody_inn.options import Length, NightOrder, Rules
-from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, MAX_GUESTS, MAX_RANK, NO_CARD, NO_COLOUR, PEASANT, Kind
+from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, MAX_GUESTS, MAX_RANK, MAX_REACH, NO_CARD, NO_COLOUR, PEASANT, Kind
 from citadels_sim.inputs.errors import InputError
 
 _PEASANT_MONEY = 4
@@ -25,26 +26,27 @@ def prepare(rules: Rules, cards: Cards) -> None:
         rules.actor[action] = action % seats if is_alternating else action // ACTIONS_A_NIGHT
     actors = [rules.actor[action] for action in range(ACTIONS_A_NIGHT * seats)]
     rules.first_actions = mask_of(map(actors.index, range(seats)))
-    for guests in range(2 * MAX_GUESTS):
-        rules.rounds_from[guests] = guests // rooms + (guests % rooms >= seats)
-    rules.tune[:11] = [2, 0.7, 0.4, 0.5, 0.8, 0.4, 6, 4, 2, 0, 0.5]
-    rules.tune[16:32] = [0, 0, .3, .3, .6, 0, 0, 0, .3, 1, .7, 2, .8, 1.6, 0, 0]
+    for size in range(2 * MAX_GUESTS):
+        rules.rounds_from[size] = size // rooms + (size % rooms >= seats)
     _prepare_peasant(rules)
-    for kind, card in guest_kinds(cards).items():
+    guests = guest_kinds(cards)
+    for kind, card in guests.items():
         _prepare_guest(rules, kind, card)
         _add_to_deck(rules, kind, card["copies"])
+    of_rank = [mask_of(kind for kind in (PEASANT, *guests) if rules.rank[kind] == rank) for rank in range(MAX_RANK+1)]
+    for reach in range(MAX_REACH + 1):
+        rules.up_to_rank[reach] = sum(of_rank[: reach + 1])
     if rules.guests.cards < removed + rooms:
         raise InputError(
             f"this game removes {removed} guests and then fills {rooms} rooms, "
             f"so it needs {removed + rooms} guests, but the deck has {rules.guests.cards}."
         )
+    appraise(rules)
 
 
 def _prepare_peasant(rules: Rules) -> None:
     rules.money[PEASANT] = _PEASANT_MONEY
     rules.colour[PEASANT] = rules.colour[NO_CARD] = NO_COLOUR
-    for rank in range(MAX_RANK + 1):
-        rules.up_to_rank[rank] = bit(PEASANT)
 
 
 def _prepare_guest(rules: Rules, kind: Kind, card: Card) -> None:
@@ -55,8 +57,6 @@ def _prepare_guest(rules: Rules, kind: Kind, card: Card) -> None:
     rules.with_power[power] |= bit(kind)
     if card["annex"]:
         rules.with_annex |= bit(kind)
-    for rank in range(card["rank"], MAX_RANK + 1):
-        rules.up_to_rank[rank] |= bit(kind)
 
 
 def _add_to_deck(rules: Rules, kind: Kind, copies: int) -> None:

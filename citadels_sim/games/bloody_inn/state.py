@@ -66,6 +66,7 @@ class Table(BaseTable):
     vacant_rooms: Mask
     white_rooms: Mask
 
+    targets: Row[Mask] = row(DEEDS)  # what each move could begin on, when the latest action was offered
     action: Action
     space: Row[Int16] = row(MAX_PLAYERS)  # for more corpses, by seat
     players: Row[Player] = row(MAX_PLAYERS)

@@ -13,6 +13,7 @@ NO_CARD = MAX_KINDS + 1  # an empty room, and the option `none`
 MAX_GUESTS = 250
 MAX_RANK = 7
 MAX_PLAYERS = 4
+MAX_REACH = MAX_GUESTS + 2 * MAX_PLAYERS  # a hand and a discount together: every card in the game
 ROOMS = 8
 CHECK = 10  # in francs, as is each part of a fine
 ACTIONS_A_NIGHT = 2
@@ -136,4 +137,5 @@ class Next(IntEnum):
     EVENING = 8
     ARRIVALS = 9
     ACTION = 10
-    SCORING = 11
+    FINAL_FINES = 11
+    SCORING = 12

@@ -4,7 +4,7 @@ from citadels_sim.engine.bits import Mask, highest, only_if
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.memory import select
-from citadels_sim.games.bloody_inn.options import Rules
+from citadels_sim.games.bloody_inn.options import AMPLE_SPACE, FAR_OFF, Outlook, Rules
 from citadels_sim.games.bloody_inn.rules.evening import guests_to_come
 from citadels_sim.games.bloody_inn.state import Player, Table
 
@@ -29,6 +29,12 @@ def may_be_last_round(table: Table, rules: Rules) -> bool:
 
 @kernel
 def rounds_to_come(table: Table, rules: Rules) -> int:
-    """Until the reshuffle, this supposes that three in five of the guests yet to arrive will come again."""
-    returning = table.exit_stack.cards + table.entrance_size * 5 // 8
+    """Until the reshuffle, this supposes that five in eight of the guests yet to arrive will come again."""
+    returning = table.exit_stack.cards + (5 * table.entrance_size >> 3)
     return rules.rounds_from[table.entrance_size + select(table.is_reshuffled, 0, returning)]
+
+
+@kernel
+def outlook(table: Table, rules: Rules) -> Outlook:
+    rounds, space = rounds_to_come(table, rules), table.space[table.seat]
+    return rules.outlooks[min(rounds, FAR_OFF)][min(space, AMPLE_SPACE)]

@@ -5,8 +5,7 @@ from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.memory import select
 from citadels_sim.games.bloody_inn.features.common import may_be_last_round, me
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.rules.piles import up_to_rank
-from citadels_sim.games.bloody_inn.rules.targets import peasant_limit
+from citadels_sim.games.bloody_inn.rules.targets import peasant_limit, seats_with_space
 from citadels_sim.games.bloody_inn.state import Player, Table
 from citadels_sim.games.bloody_inn.words import PEASANT, Colour, Move
 
@@ -22,13 +21,13 @@ def _within_means(table: Table, rules: Rules, hired: int) -> Mask:
     player = me(table)
     hand = player.hand
     for_both = hand.cards + hand.of_colour[Colour.POLICE] + player.discount[Move.BURY] + hired
-    return table.lodgers & up_to_rank(rules, min(hand.cards, for_both // 2))
+    return table.lodgers & rules.up_to_rank[min(hand.cards, for_both // 2)]
 
 
 @kernel
 def quick_victims(table: Table, rules: Rules) -> Mask:
     """Those who could be killed now and buried with tonight's other action."""
-    return only_if(has_another_action(table, rules), _within_means(table, rules, 0))
+    return only_if(has_another_action(table, rules) & (seats_with_space(table, rules) != 0), _within_means(table, rules, 0))
 
 
 @kernel
@@ -43,5 +42,5 @@ def slow_victims(table: Table, rules: Rules) -> Mask:
     """Those who could lie unburied until tomorrow night, and be buried then after a visit to the bistro."""
     player = me(table)
     hired = min(peasant_limit(player), table.bistro + player.hand.copies[PEASANT])
-    can_wait = (not may_be_last_round(table, rules)) & (player.cash + player.unwaged >= rules.tune[0])
+    can_wait = (not may_be_last_round(table, rules)) & (player.cash + player.unwaged >= 2) & (table.space[table.seat] > 0)
     return only_if(can_wait, _within_means(table, rules, hired) & _unwatched(table, rules))

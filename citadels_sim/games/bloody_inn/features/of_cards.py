@@ -2,11 +2,11 @@
 
 from citadels_sim.engine.bits import has
 from citadels_sim.engine.memory import select
-from citadels_sim.games.bloody_inn.features.common import FEATURES, me
+from citadels_sim.games.bloody_inn.features.common import FEATURES, me, outlook
 from citadels_sim.games.bloody_inn.features.murders import quick_victims, slow_victims
-from citadels_sim.games.bloody_inn.features.profits import income_of, profit_of
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.accomplices import stays_after
+from citadels_sim.games.bloody_inn.rules.annexes import pays_at_once
 from citadels_sim.games.bloody_inn.state import Secret, Table
 from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind
 
@@ -32,16 +32,17 @@ def has_annex(table: Table, secret: Secret, rules: Rules, card: Kind) -> bool:
 
 
 @feature
-def income(table: Table, secret: Secret, rules: Rules, card: Kind) -> float:
-    """The francs that its annex is likely to earn or save you, from now to the end."""
-    return income_of(table, rules, card)
+def at_once(table: Table, secret: Secret, rules: Rules, card: Kind) -> int:
+    """The francs that its annex would pay you when built."""
+    return pays_at_once(me(table), rules, card)
 
 
 @feature
-def profit(table: Table, secret: Secret, rules: Rules, card: Kind) -> float:
-    """Its `income` and the worth of its space, less that of the accomplices lost in building it and, in `bribe`, in bribing it. 0 with no annex."""
-    estimate = profit_of(table, rules, card, table.decision == Decision.BRIBE)
-    return select(has(rules.with_annex, card), estimate, 0.0)
+def profit(table: Table, secret: Secret, rules: Rules, card: Kind) -> int:
+    """The likely worth of its annex in francs, space included, less the cost of building it and, in `bribe`,
+    of bribing it. Never below 0."""
+    likely = outlook(table, rules)
+    return select(table.decision == Decision.BRIBE, likely.if_bribed[card], likely.if_built[card])
 
 
 @feature

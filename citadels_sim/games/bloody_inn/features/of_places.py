@@ -24,6 +24,12 @@ def white(table: Table, secret: Secret, rules: Rules, room: Room) -> bool:
 
 
 @of_room
+def served(table: Table, secret: Secret, rules: Rules, room: Room) -> bool:
+    """It has anybody's Room Service."""
+    return table.served_by[room] != NOBODY
+
+
+@of_room
 def my_service(table: Table, secret: Secret, rules: Rules, room: Room) -> bool:
     """It has your Room Service."""
     return table.served_by[room] == table.seat

@@ -2,14 +2,14 @@
 
 from citadels_sim.engine.bits import bit, count, lowest
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import select
-from citadels_sim.games.bloody_inn.features.common import FEATURES, best_money, may_be_last_round, me, rounds_to_come
+from citadels_sim.engine.memory import largest, select
+from citadels_sim.games.bloody_inn.features.common import FEATURES, best_money, may_be_last_round, me, outlook, rounds_to_come
 from citadels_sim.games.bloody_inn.features.murders import has_another_action, quick_victims, slow_victims
-from citadels_sim.games.bloody_inn.features.profits import best_profit
 from citadels_sim.games.bloody_inn.options import Overflow, Rules
 from citadels_sim.games.bloody_inn.rules.annexes import end_bonus_of
 from citadels_sim.games.bloody_inn.rules.money import wealth
 from citadels_sim.games.bloody_inn.rules.morning import wages_of
+from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
 from citadels_sim.games.bloody_inn.rules.targets import seats_with_space, targets_of
 from citadels_sim.games.bloody_inn.state import Secret, Table
 from citadels_sim.games.bloody_inn.words import Colour, Move, PEASANT, NO_CARD
@@ -66,6 +66,12 @@ def next_rank(table: Table, secret: Secret, rules: Rules) -> int:
 def empty_rooms(table: Table, secret: Secret, rules: Rules) -> int:
     """Open rooms with no guest."""
     return count(table.vacant_rooms)
+
+
+@feature
+def services(table: Table, secret: Secret, rules: Rules) -> int:
+    """Rooms with anybody's Room Service."""
+    return count(rules.open_rooms & ~unserved_rooms(table, rules))
 
 
 @feature
@@ -216,24 +222,30 @@ def slow_prize(table: Table, secret: Secret, rules: Rules) -> int:
 
 
 @feature
-def best_bribe(table: Table, secret: Secret, rules: Rules) -> float:
-    """The highest `profit` among the guests whom you can bribe, or -99."""
-    return best_profit(table, rules, targets_of(table, rules, Move.BRIBE), True)
+def prize(table: Table, secret: Secret, rules: Rules) -> int:
+    """The larger of `quick_prize` and `slow_prize`."""
+    return best_money(rules, quick_victims(table, rules) | slow_victims(table, rules))
 
 
 @feature
-def best_build(table: Table, secret: Secret, rules: Rules) -> float:
-    """The highest `profit` among the annexes that you can build now, or -99."""
-    return best_profit(table, rules, targets_of(table, rules, Move.BUILD), False)
+def best_bribe(table: Table, secret: Secret, rules: Rules) -> int:
+    """The highest `profit` among the guests whom you can bribe, or 0."""
+    return largest(outlook(table, rules).if_bribed, table.targets[Move.BRIBE])
 
 
 @feature
-def best_held(table: Table, secret: Secret, rules: Rules) -> float:
-    """The highest `profit` among the cards in your hand, whether or not you can build them yet, or -99."""
-    return best_profit(table, rules, me(table).hand.kinds, False)
+def best_build(table: Table, secret: Secret, rules: Rules) -> int:
+    """The highest `profit` among the annexes that you can build now, or 0."""
+    return largest(outlook(table, rules).if_built, table.targets[Move.BUILD])
+
+
+@feature
+def best_held(table: Table, secret: Secret, rules: Rules) -> int:
+    """The highest `profit` among the cards in your hand, whether or not you can build them yet, or 0."""
+    return largest(outlook(table, rules).if_built, me(table).hand.kinds)
 
 
 @kernel
 def _cheapest(table: Table, rules: Rules, colour: int) -> int:
-    guests = targets_of(table, rules, Move.BRIBE) & rules.of_colour[colour]
+    guests = table.targets[Move.BRIBE] & rules.of_colour[colour]
     return select(guests != 0, rules.rank[lowest(guests | bit(NO_CARD))], _OUT_OF_REACH)

@@ -88,7 +88,7 @@ def _close_inn(state: State, rules: Rules) -> int:
     note(state, Event.CLOSE, (table.entrance_size,))
     while table.entrance_size:
         add(table.exit_stack, rules, _take_guest(state, rules))
-    return Next.FINES if rules.final_fine or is_solo(rules) else Next.SCORING
+    return Next.FINAL_FINES if rules.final_fine or is_solo(rules) else Next.SCORING
 
 
 @kernel

@@ -14,7 +14,7 @@ from citadels_sim.games.bloody_inn.rules.morning import (
     begin_payday,
     collect_fines,
     dismiss,
-    pay_fine,
+    choose_payment,
     settle_wages,
 )
 from citadels_sim.games.bloody_inn.rules.night import begin_action, end_action, offer_actions
@@ -57,29 +57,31 @@ def apply(state: State, rules: Rules, option: int) -> None:
 
 @kernel
 def run_on(state: State, rules: Rules, step: int) -> None:
-    while step != Next.WAIT:
-        if step == Next.PAY:
-            step = call_accomplices(state, rules)
-        elif step == Next.PAID:
-            step = finish_paying(state, rules)
-        elif step == Next.END_ACTION:
-            step = end_action(state, rules)
-        elif step == Next.MORNING:
-            step = begin_morning(state, rules)
-        elif step == Next.FINES:
-            step = collect_fines(state, rules)
-        elif step == Next.PAYDAY:
-            step = begin_payday(state, rules)
-        elif step == Next.WAGES:
-            step = settle_wages(state, rules)
-        elif step == Next.EVENING:
-            step = begin_round(state, rules)
-        elif step == Next.ARRIVALS:
-            step = welcome_guests(state, rules)
-        elif step == Next.ACTION:
-            step = offer_actions(state, rules)
-        else:
-            step = score_game(state, rules)
+    """Steps come in this order, and each may skip ahead."""
+    if step == Next.PAY:
+        step = call_accomplices(state, rules)
+    if step == Next.PAID:
+        step = finish_paying(state, rules)
+    if step == Next.END_ACTION:
+        step = end_action(state, rules)
+    if step == Next.MORNING:
+        step = begin_morning(state, rules)
+    if step == Next.FINES:
+        step = collect_fines(state, rules, Next.PAYDAY)
+    if step == Next.PAYDAY:
+        step = begin_payday(state, rules)
+    while step == Next.WAGES:
+        step = settle_wages(state, rules)
+    if step == Next.EVENING:
+        step = begin_round(state, rules)
+    if step == Next.ARRIVALS:
+        step = welcome_guests(state, rules)
+    if step == Next.ACTION:
+        step = offer_actions(state, rules)
+    if step == Next.FINAL_FINES:
+        step = collect_fines(state, rules, Next.SCORING)
+    if step == Next.SCORING:
+        score_game(state, rules)
 
 
 @kernel
@@ -106,7 +108,7 @@ def _carry_out(state: State, rules: Rules, option: int) -> int:
     if decision == Decision.LAUNDER:
         return launder(state, rules, option)
     if decision == Decision.FINE:
-        return pay_fine(state, option)
+        return choose_payment(state, option)
     if decision == Decision.KEY:
         return take_key(state, option)
     return serve(state, option)

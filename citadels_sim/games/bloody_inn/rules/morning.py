@@ -3,7 +3,7 @@
 from citadels_sim.engine.bits import bit, count, members, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.machine import NOBODY, Seat, Status, ask, end_game
+from citadels_sim.engine.machine import Status, ask, end_game
 from citadels_sim.engine.memory import clear
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Fine, MorningOrder, Rules, Wages
@@ -11,7 +11,7 @@ from citadels_sim.games.bloody_inn.rules.money import earn
 from citadels_sim.games.bloody_inn.rules.piles import add, send_away
 from citadels_sim.games.bloody_inn.rules.rooms import occupied_rooms
 from citadels_sim.games.bloody_inn.rules.seats import clockwise, is_solo
-from citadels_sim.games.bloody_inn.state import Player, State, Table
+from citadels_sim.games.bloody_inn.state import Player, State
 from citadels_sim.games.bloody_inn.words import CHECK, NO_CARD, Decision, Kind, Next, Payment, Source
 
 
@@ -40,43 +40,49 @@ def _see_guests_off(state: State, rules: Rules) -> None:
 
 
 @kernel
-def _next_culprit(table: Table, rules: Rules) -> Seat:
+def collect_fines(state: State, rules: Rules, afterwards: int) -> int:
+    """Clockwise, the gravedigger takes each player's corpses and then their fine, 10F at a time."""
+    table = state.table
+    if _awaits_payment(state):
+        return Next.WAIT
     for places in range(rules.seats):
         seat = clockwise(rules, table.first_player, places)
-        if table.players[seat].corpses.cards:
-            return seat
-    return NOBODY
+        corpses = table.players[seat].corpses
+        if corpses.cards:
+            note(state, Event.CAUGHT, (seat, corpses.cards))
+            if is_solo(rules):
+                end_game(state, Status.FINISHED, 0)
+                return Next.WAIT
+            table.seat, table.fines_due = seat, corpses.cards if rules.fine == Fine.PER_CORPSE else 1
+            table.taken_away += corpses.cards
+            clear(corpses)
+            if _awaits_payment(state):
+                return Next.WAIT
+    return afterwards
 
 
 @kernel
-def collect_fines(state: State, rules: Rules) -> int:
-    """One step: the gravedigger takes the next culprit's corpses, or asks for 10F of the fine."""
-    table = state.table
-    if table.fines_due:
-        player = table.players[table.seat]
-        ways = only_if(player.cash >= CHECK, bit(Payment.CASH)) | only_if(
-            player.checks > 0, bit(Payment.CHECK)
-        )
-        if not ways:
-            return pay_fine(state, Payment.CASH)
-        ask(state, table.seat, Decision.FINE, ways)
-        return Next.WAIT
-    culprit = _next_culprit(table, rules)
-    if culprit == NOBODY:
-        return Next.SCORING if table.is_closed else Next.PAYDAY
-    corpses = table.players[culprit].corpses
-    note(state, Event.CAUGHT, (culprit, corpses.cards))
-    if is_solo(rules):
-        end_game(state, Status.FINISHED, 0)
-        return Next.WAIT
-    table.seat, table.fines_due = culprit, corpses.cards if rules.fine == Fine.PER_CORPSE else 1
-    table.taken_away += corpses.cards
-    clear(corpses)
-    return Next.FINES
+def _awaits_payment(state: State) -> bool:
+    """Ask how to pay any fine that is due. A player who has neither 10F nor a check just loses their cash."""
+    table, player = state.table, state.table.players[state.table.seat]
+    while table.fines_due:
+        ways = only_if(player.cash >= CHECK, bit(Payment.CASH))
+        ways |= only_if(player.checks > 0, bit(Payment.CHECK))
+        if ways:
+            ask(state, table.seat, Decision.FINE, ways)
+            return True
+        _pay_fine(state, Payment.CASH)
+    return False
 
 
 @kernel
-def pay_fine(state: State, payment: int) -> int:
+def choose_payment(state: State, payment: int) -> int:
+    _pay_fine(state, payment)
+    return Next.FINAL_FINES if state.table.is_closed else Next.FINES
+
+
+@kernel
+def _pay_fine(state: State, payment: int) -> None:
     table, player = state.table, state.table.players[state.table.seat]
     francs = CHECK
     if payment == Payment.CHECK:
@@ -87,7 +93,6 @@ def pay_fine(state: State, payment: int) -> int:
     table.fines_due -= 1
     state.tallies[table.seat].fines_paid += francs
     note(state, Event.FINE, (table.seat, francs))
-    return Next.FINES
 
 
 @kernel

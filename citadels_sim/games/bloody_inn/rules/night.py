@@ -16,7 +16,8 @@ from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, Decision, Move,
 
 @kernel
 def _if_possible(table: Table, rules: Rules, move: int) -> int:
-    return only_if(targets_of(table, rules, move) != 0, bit(move))
+    table.targets[move] = targets_of(table, rules, move)
+    return only_if(table.targets[move] != 0, bit(move))
 
 
 @kernel
@@ -47,7 +48,7 @@ def begin_action(state: State, rules: Rules, move: int) -> int:
     action, player = table.action, table.players[seat]
     clear(action)
     action.move, action.most_rank, action.playable = move, most_rank(player, move), player.hand.kinds
-    ask(state, seat, Decision.BRIBE + move, targets_of(table, rules, move))  # they are in the moves' order
+    ask(state, seat, Decision.BRIBE + move, table.targets[move])  # they are in the moves' order
     return Next.WAIT
 
 

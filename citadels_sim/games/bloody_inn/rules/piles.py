@@ -43,8 +43,3 @@ def send_away(table: Table, rules: Rules, card: Kind) -> None:
         table.bistro += 1
     else:
         add(table.exit_stack, rules, card)
-
-
-@kernel
-def up_to_rank(rules: Rules, rank: int) -> Mask:
-    return rules.up_to_rank[max(0, min(rank, MAX_RANK))]

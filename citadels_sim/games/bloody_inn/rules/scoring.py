@@ -7,11 +7,11 @@ from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.annexes import end_bonus_of
 from citadels_sim.games.bloody_inn.rules.money import earn, wealth
 from citadels_sim.games.bloody_inn.state import State
-from citadels_sim.games.bloody_inn.words import Next, Source
+from citadels_sim.games.bloody_inn.words import Source
 
 
 @kernel
-def score_game(state: State, rules: Rules) -> int:
+def score_game(state: State, rules: Rules) -> None:
     table, best, winners = state.table, (0, 0), 0
     for seat in range(rules.seats):
         earn(state, rules, seat, end_bonus_of(table, rules, seat), Source.BONUS)
@@ -21,4 +21,3 @@ def score_game(state: State, rules: Rules) -> int:
             best, winners = standing, 0
         winners |= only_if(standing == best, bit(seat))
     end_game(state, Status.FINISHED, winners)
-    return Next.WAIT

@@ -8,7 +8,7 @@ from citadels_sim.engine.memory import places_of
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
-from citadels_sim.games.bloody_inn.rules.piles import add, remove, up_to_rank
+from citadels_sim.games.bloody_inn.rules.piles import add, remove
 from citadels_sim.games.bloody_inn.rules.rooms import rooms_of, vacate
 from citadels_sim.games.bloody_inn.state import Player, State, Table
 from citadels_sim.games.bloody_inn.words import (
@@ -29,7 +29,8 @@ _PEASANTS, _PEASANTS_WITH_BREWERY = 2, 4
 @kernel
 def most_rank(player: Player, move: int) -> int:
     """That one action can pay for. A card cannot help to build itself."""
-    return player.hand.cards + player.discount[move] - (move == Move.BUILD)
+    helpers = max(0, player.hand.cards - 1) if move == Move.BUILD else player.hand.cards
+    return helpers + player.discount[move]
 
 
 @kernel
@@ -46,7 +47,7 @@ def peasant_limit(player: Player) -> int:
 def targets_of(table: Table, rules: Rules, move: int) -> Mask:
     """What the deciding seat could begin an action on."""
     player = table.players[table.seat]
-    affordable = up_to_rank(rules, most_rank(player, move))
+    affordable = rules.up_to_rank[most_rank(player, move)]
     peasant = only_if(table.bistro > 0, bit(PEASANT))
     if move == Move.BRIBE:
         return table.lodgers & affordable | peasant
@@ -68,7 +69,7 @@ def _offer_more(state: State, rules: Rules, decision: int, power: int, cards: Ma
     """A Store, Butcher's Shop or Crypt adds targets for as long as the sum of their ranks can be paid."""
     table, action = state.table, state.table.action
     if has(table.players[table.seat].powers, power):
-        affordable = cards & up_to_rank(rules, action.most_rank - action.rank)
+        affordable = cards & rules.up_to_rank[action.most_rank - action.rank]
         if affordable:
             ask(state, table.seat, decision, affordable | bit(NO_CARD))
             return Next.WAIT
