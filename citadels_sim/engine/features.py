@@ -2,10 +2,10 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from citadels_sim.engine.bits import MAX_MEMBERS
+from citadels_sim.engine.bits import MAX_MEMBERS, has
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.records import Record, Row, row
 
@@ -33,6 +33,7 @@ class Feature:
     compute: Callable[..., Any]
     is_truth: bool
     sheet: int | None  # which of a mind's sheets it fills, if it works out all its options at once
+    as_set: Callable[..., Any] | None = None  # gives all the options that it is true of
 
 
 class Features(dict[str, Feature]):
@@ -46,6 +47,25 @@ class Features(dict[str, Feature]):
         Where the options share most of the work, the last parameter is a `Sheet` to fill in instead.
         """
         return lambda function: self._add(function, kind)
+
+    def set_of(self, kind: str) -> Callable[[F], F]:
+        """Declare `function(table, secret, rules)`, which returns the set of options that a truth holds for.
+
+        A rule that only asks for it, or for its opposite, then needs no loop over the options.
+        """
+
+        def declare(function: F) -> F:
+            as_set = kernel(function)
+
+            def holds(table: Any, secret: Any, rules: Any, option: int) -> bool:
+                return has(as_set(table, secret, rules), option)
+
+            holds.__name__, holds.__doc__ = function.__name__, function.__doc__
+            self._add(holds, kind)
+            self[function.__name__] = replace(self[function.__name__], as_set=as_set)
+            return as_set
+
+        return declare
 
     def _add(self, function: F, kind: str | None) -> F:
         name, compute, annotations = function.__name__, kernel(function), function.__annotations__

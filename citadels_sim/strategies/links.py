@@ -81,6 +81,7 @@ class LinkSource:
         }
         tools = {each.__name__: each for each in _TOOLS}
         features = {f"feature_{name}": feature.compute for name, feature in self.features.items()}
+        features |= {f"set_{name}": each.as_set for name, each in self.features.items() if each.as_set}
         return generated_entry(self.source, "advise", records | tools | features | expressions.HELPERS)
 
     def _store_names(self, index: int, rule: Rule) -> None:
@@ -100,12 +101,14 @@ class LinkSource:
 
     def _rule_lines(self, index: int, rule: Rule) -> list[str]:
         options, tests, filters = f"options_{index}", [], []
-        body = _Body(index)
+        body, sets = _Body(index), ["mind.allowed", f"link.named[{index}]"]
         if any(later.chance for later in self.rules[index:]):  # a failed chance resumes after its rule
             tests.append(f"mind.rule <= {index}")
         if rule.when:
             for part in expressions.conjuncts(rule.when.tree):
-                if self._option_names(part):
+                if as_set := self._as_set(part):
+                    sets.append(as_set)
+                elif self._option_names(part):
                     filters.append(self._translate(rule.when, part, body).truth)
                 else:
                     tests.append(self._translate(rule.when, part).truth)
@@ -122,10 +125,21 @@ class LinkSource:
         # Of many rules that each name a few options, most are passed by.
         is_open = f"rarely({options} != 0)" if rule.names and len(self.rules) > 4 else options
         return [
-            f"{options} = mind.allowed & link.named[{index}]",
+            f"{options} = {' & '.join(sets)}",
             f"if {' and '.join([is_open, *tests])}:",
             *(f"    {line}" for line in lines),
         ]
+
+    def _as_set(self, tree: ast.expr) -> str | None:
+        """The source of the options that pass a test, if a feature gives them all at once."""
+        match tree:
+            case ast.UnaryOp(op=ast.Not(), operand=operand) if opposite := self._as_set(operand):
+                return f"~{opposite}"
+            case ast.Name(id=name) if (feature := self._game.features.get(name)) and feature.as_set:
+                if feature.kind == self._kind:
+                    self.features[name] = feature
+                    return f"set_{name}(table, secret, rules)"
+        return None
 
     def _loop_lines(self, body: _Body, filters: list[str], score: str | None) -> list[str]:
         """Gather the options that pass the filters and, of those, the ones with the top score."""
