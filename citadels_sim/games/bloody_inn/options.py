@@ -14,6 +14,7 @@ from citadels_sim.games.bloody_inn.words import (
     COLOURS,
     MAX_GUESTS,
     MAX_PLAYERS,
+    MAX_RANK,
     MAX_REACH,
     NO_CARD,
     ROOMS,
@@ -94,6 +95,7 @@ class Rules(BaseRules):
     with_annex: Mask
     with_power: Row[Mask] = row(len(Power))
     of_colour: Row[Mask] = row(COLOURS + 1)
+    of_rank: Row[Mask] = row(MAX_RANK + 1)
     up_to_rank: Row[Mask] = row(MAX_REACH + 1)
 
     guests: Pile

@@ -1,5 +1,7 @@
 """Fill in the tables that follow from the options, the cards and the number of players."""
 
+import numpy as np
+
 from citadels_sim.engine.bits import below, bit, mask_of
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.game import Cards
@@ -29,13 +31,11 @@ def prepare(rules: Rules, cards: Cards) -> None:
     for size in range(2 * MAX_GUESTS):
         rules.rounds_from[size] = size // rooms + (size % rooms >= seats)
     _prepare_peasant(rules)
-    guests = guest_kinds(cards)
-    for kind, card in guests.items():
+    for kind, card in guest_kinds(cards).items():
         _prepare_guest(rules, kind, card)
         _add_to_deck(rules, kind, card["copies"])
-    of_rank = [mask_of(kind for kind in (PEASANT, *guests) if rules.rank[kind] == rank) for rank in range(MAX_RANK+1)]
-    for reach in range(MAX_REACH + 1):
-        rules.up_to_rank[reach] = sum(of_rank[: reach + 1])
+    for rank in range(MAX_RANK + 1):
+        np.asarray(rules.up_to_rank)[rank:] |= rules.of_rank[rank]
     if rules.guests.cards < removed + rooms:
         raise InputError(
             f"this game removes {removed} guests and then fills {rooms} rooms, "
@@ -46,6 +46,7 @@ def prepare(rules: Rules, cards: Cards) -> None:
 
 def _prepare_peasant(rules: Rules) -> None:
     rules.money[PEASANT] = _PEASANT_MONEY
+    rules.of_rank[0] = bit(PEASANT)
     rules.colour[PEASANT] = rules.colour[NO_CARD] = NO_COLOUR
 
 
@@ -54,6 +55,7 @@ def _prepare_guest(rules: Rules, kind: Kind, card: Card) -> None:
     rules.rank[kind], rules.colour[kind], rules.money[kind] = card["rank"], colour, card["money"]
     rules.at_once[kind], rules.power[kind], rules.amount[kind] = card["at_once"], power, card["amount"]
     rules.of_colour[colour] |= bit(kind)
+    rules.of_rank[card["rank"]] |= bit(kind)
     rules.with_power[power] |= bit(kind)
     if card["annex"]:
         rules.with_annex |= bit(kind)

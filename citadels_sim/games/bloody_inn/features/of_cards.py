@@ -1,16 +1,16 @@
 """Features of a card. The option `none` has 0 for each."""
 
-from citadels_sim.engine.bits import has
+from citadels_sim.engine.bits import Mask, bit, has, highest
 from citadels_sim.engine.memory import select
 from citadels_sim.games.bloody_inn.features.common import FEATURES, me, outlook
 from citadels_sim.games.bloody_inn.features.murders import quick_victims, slow_victims
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.rules.accomplices import stays_after
+from citadels_sim.games.bloody_inn.rules.accomplices import stayers
 from citadels_sim.games.bloody_inn.rules.annexes import pays_at_once
 from citadels_sim.games.bloody_inn.state import Secret, Table
-from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind
+from citadels_sim.games.bloody_inn.words import PEASANT, Decision, Kind
 
-feature = FEATURES.of("card")
+feature, of_cards = FEATURES.of("card"), FEATURES.set_of("card")
 
 
 @feature
@@ -45,19 +45,27 @@ def profit(table: Table, secret: Secret, rules: Rules, card: Kind) -> int:
     return select(table.decision == Decision.BRIBE, likely.if_bribed[card], likely.if_built[card])
 
 
-@feature
-def stays(table: Table, secret: Secret, rules: Rules, card: Kind) -> bool:
+@of_cards
+def stays(table: Table, secret: Secret, rules: Rules) -> Mask:
     """In `pay`, it would stay in your hand."""
-    return stays_after(me(table), rules, table.action.move, card) & (card != NO_CARD)
+    return stayers(me(table), rules, table.action.move)
 
 
-@feature
-def quick(table: Table, secret: Secret, rules: Rules, card: Kind) -> bool:
-    """Your hand could kill this guest now and bury the corpse tonight."""
-    return has(quick_victims(table, rules), card)
+@of_cards
+def quick(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """Your hand could kill this guest now, and bury the corpse tonight."""
+    return quick_victims(table, rules)
 
 
-@feature
-def slow(table: Table, secret: Secret, rules: Rules, card: Kind) -> bool:
-    """You could kill this guest unseen by the police, and bury the corpse tomorrow with more peasants."""
-    return has(slow_victims(table, rules), card)
+@of_cards
+def slow(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """You could kill this guest unseen by the police, and bury the corpse under your own annex tomorrow,
+    with more peasants."""
+    return slow_victims(table, rules)
+
+
+@of_cards
+def prey(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """It is `quick` or `slow`, and no such guest ranks higher."""
+    victims = quick_victims(table, rules) | slow_victims(table, rules)
+    return victims & rules.of_rank[rules.rank[highest(victims | bit(PEASANT))]]

@@ -1,50 +1,45 @@
 """Features of a room, and of the player under whose annex a corpse might go."""
 
-from citadels_sim.engine.bits import has
-from citadels_sim.engine.machine import NOBODY, Seat
+from citadels_sim.engine.bits import Mask, bit
+from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.memory import places_of
 from citadels_sim.games.bloody_inn.features.common import FEATURES, me
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import wealth
 from citadels_sim.games.bloody_inn.state import Secret, Table
-from citadels_sim.games.bloody_inn.words import Room
+from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
 
-of_room, of_seat = FEATURES.of("room"), FEATURES.of("seat")
+of_rooms, of_seats, of_seat = FEATURES.set_of("room"), FEATURES.set_of("seat"), FEATURES.of("seat")
 
 
-@of_room
-def mine(table: Table, secret: Secret, rules: Rules, room: Room) -> bool:
+@of_rooms
+def mine(table: Table, secret: Secret, rules: Rules) -> Mask:
     """You have its key."""
-    return has(me(table).rooms, room)
+    return me(table).rooms
 
 
-@of_room
-def white(table: Table, secret: Secret, rules: Rules, room: Room) -> bool:
+@of_rooms
+def white(table: Table, secret: Secret, rules: Rules) -> Mask:
     """It has a white key."""
-    return has(table.white_rooms, room)
+    return table.white_rooms
 
 
-@of_room
-def served(table: Table, secret: Secret, rules: Rules, room: Room) -> bool:
-    """It has anybody's Room Service."""
-    return table.served_by[room] != NOBODY
-
-
-@of_room
-def my_service(table: Table, secret: Secret, rules: Rules, room: Room) -> bool:
+@of_rooms
+def my_service(table: Table, secret: Secret, rules: Rules) -> Mask:
     """It has your Room Service."""
-    return table.served_by[room] == table.seat
+    return places_of(table.served_by, table.seat)
 
 
-@of_room
-def rival_service(table: Table, secret: Secret, rules: Rules, room: Room) -> bool:
+@of_rooms
+def rival_service(table: Table, secret: Secret, rules: Rules) -> Mask:
     """It has a rival's Room Service."""
-    return (table.served_by[room] != NOBODY) & (table.served_by[room] != table.seat)
+    return rules.open_rooms & ~unserved_rooms(table, rules) & ~my_service(table, secret, rules)
 
 
-@of_seat
-def myself(table: Table, secret: Secret, rules: Rules, seat: Seat) -> bool:
+@of_seats
+def myself(table: Table, secret: Secret, rules: Rules) -> Mask:
     """It is your own seat."""
-    return seat == table.seat
+    return bit(table.seat)
 
 
 @of_seat

@@ -69,12 +69,6 @@ def empty_rooms(table: Table, secret: Secret, rules: Rules) -> int:
 
 
 @feature
-def services(table: Table, secret: Secret, rules: Rules) -> int:
-    """Rooms with anybody's Room Service."""
-    return count(rules.open_rooms & ~unserved_rooms(table, rules))
-
-
-@feature
 def police(table: Table, secret: Secret, rules: Rules) -> int:
     """Police in the rooms."""
     return table.police
@@ -195,6 +189,12 @@ def corpses(table: Table, secret: Secret, rules: Rules) -> int:
 def corpse_money(table: Table, secret: Secret, rules: Rules) -> int:
     """The pocket money of your highest-ranking corpse, or 0."""
     return best_money(rules, me(table).corpses.kinds)
+
+
+@feature
+def can_bury(table: Table, secret: Secret, rules: Rules) -> bool:
+    """In `action`, `bury` is an option."""
+    return table.targets[Move.BURY] != 0
 
 
 @feature

@@ -1,6 +1,6 @@
 """Paying for an action."""
 
-from citadels_sim.engine.bits import bit, has, lowest, only_if, several
+from citadels_sim.engine.bits import Mask, below, bit, has, lowest, only_if, several
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import ask
@@ -13,13 +13,10 @@ from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind, Move, N
 
 
 @kernel
-def everyone_stays(player: Player, move: int) -> bool:
-    return (move == Move.BURY) & has(player.powers, Power.CHAPEL)
-
-
-@kernel
-def stays_after(player: Player, rules: Rules, move: int, card: Kind) -> bool:
-    return (rules.colour[card] == move) | everyone_stays(player, move)
+def stayers(player: Player, rules: Rules, move: int) -> Mask:
+    """The accomplices who return to the hand after this move."""
+    everyone_stays = (move == Move.BURY) & has(player.powers, Power.CHAPEL)
+    return rules.of_colour[move] | only_if(everyone_stays, below(NO_CARD))
 
 
 @kernel
@@ -49,7 +46,7 @@ def play_accomplice(state: State, rules: Rules, card: Kind) -> int:
 @kernel
 def _play(state: State, rules: Rules, card: Kind) -> None:
     table, action, player = state.table, state.table.action, state.table.players[state.table.seat]
-    if stays_after(player, rules, action.move, card):
+    if has(stayers(player, rules, action.move), card):
         action.used[card] += 1  # accomplices are played together, so each counts once
         note(state, Event.PLAY, (table.seat, card))
     else:
