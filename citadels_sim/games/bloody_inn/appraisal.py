@@ -32,7 +32,7 @@ def appraise(rules: Rules) -> None:
 def _income(rules: Rules, card: Kind, rounds: NDArray[np.int64]) -> NDArray[np.float64]:
     power, amount, cap = Power(rules.power[card]), int(rules.amount[card]), int(rules.cash_cap)
     in_play = int(rules.guests.cards) - int(rules.guests_removed)
-    of_its_colour = in_play / int(rules.guests.cards) * int(rules.guests.of_colour[rules.colour[card]])
+    of_its_colour = in_play / int(rules.guests.cards) * sum(int(rules.guests.copies[k]) for k in members(int(rules.of_colour[rules.colour[card]])))
     once = {
         Power.PER_ANNEX: amount * R["alike"],
         Power.PER_EXIT: min(cap, amount * R["exit"] * of_its_colour),

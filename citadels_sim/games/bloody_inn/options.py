@@ -104,7 +104,7 @@ class Rules(BaseRules):
     open_rooms: Mask
     rounds_from: Row[Int16] = row(2 * MAX_GUESTS)  # the rounds that a number of guests would make
     first_actions: Mask  # those of a night that are some player's first
-    actor: Row[Int8] = row(ACTIONS_A_NIGHT * MAX_PLAYERS)  # of each action, in places after the first player
+    actor: Row[Row[Int8]] = row(MAX_PLAYERS, ACTIONS_A_NIGHT * MAX_PLAYERS)  # by first player and action
     outlooks: Row[Row[Outlook]] = row(FAR_OFF + 1, AMPLE_SPACE + 1)  # by rounds left and by empty graves
 
 

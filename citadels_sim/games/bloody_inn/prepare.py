@@ -23,11 +23,7 @@ def prepare(rules: Rules, cards: Cards) -> None:
     rooms = seats + _WHITE_KEYS.get(seats, int(rules.white_keys_two_players))
     removed = _GUESTS_REMOVED[Length(rules.length)][seats]
     rules.open_rooms, rules.guests_removed = below(rooms), removed
-    for action in range(ACTIONS_A_NIGHT * seats):
-        is_alternating = rules.night_order == NightOrder.ALTERNATING
-        rules.actor[action] = action % seats if is_alternating else action // ACTIONS_A_NIGHT
-    actors = [rules.actor[action] for action in range(ACTIONS_A_NIGHT * seats)]
-    rules.first_actions = mask_of(map(actors.index, range(seats)))
+    _prepare_night(rules, seats)
     for size in range(2 * MAX_GUESTS):
         rules.rounds_from[size] = size // rooms + (size % rooms >= seats)
     _prepare_peasant(rules)
@@ -42,6 +38,17 @@ def prepare(rules: Rules, cards: Cards) -> None:
             f"so it needs {removed + rooms} guests, but the deck has {rules.guests.cards}."
         )
     appraise(rules)
+
+
+def _prepare_night(rules: Rules, seats: int) -> None:
+    once_round = list(range(seats))
+    order = once_round * ACTIONS_A_NIGHT
+    if rules.night_order == NightOrder.BACK_TO_BACK:
+        order.sort()
+    rules.first_actions = mask_of(map(order.index, once_round))
+    for first_player in range(seats):
+        for action, places in enumerate(order):
+            rules.actor[first_player][action] = (first_player + places) % seats
 
 
 def _prepare_peasant(rules: Rules) -> None:
@@ -67,5 +74,4 @@ def _add_to_deck(rules: Rules, kind: Kind, copies: int) -> None:
         rules.deck[guests.cards] = kind
         guests.kinds |= bit(kind)
         guests.cards += 1
-        guests.of_colour[rules.colour[kind]] += 1
         guests.copies[kind] += 1

@@ -12,7 +12,6 @@ class Pile(Record):
 
     kinds: Mask
     cards: Int16
-    of_colour: Row[Int16] = row(COLOURS + 1)
     copies: Row[Int8] = row(NO_CARD + 1)
 
 
@@ -22,6 +21,7 @@ class Player(Record):
     rooms: Mask
     buried: Int16  # under this player's annexes, by anyone
     hand: Pile
+    crew: Row[Int16] = row(COLOURS + 1)  # the hand, counted by colour
     corpses: Pile
     annexes: Pile
     powers: Mask  # the rest follows from the annexes

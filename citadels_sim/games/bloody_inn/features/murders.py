@@ -20,7 +20,7 @@ def _within_means(table: Table, rules: Rules, hired: int) -> Mask:
     """Guests whom the hand can kill and, with this many more peasants, bury. Police do both jobs."""
     player = me(table)
     hand = player.hand
-    for_both = hand.cards + hand.of_colour[Colour.POLICE] + player.discount[Move.BURY] + hired
+    for_both = hand.cards + player.crew[Colour.POLICE] + player.discount[Move.BURY] + hired
     return table.lodgers & rules.up_to_rank[min(hand.cards, for_both // 2)]
 
 

@@ -140,25 +140,25 @@ def peasants(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def blue_crew(table: Table, secret: Secret, rules: Rules) -> int:
     """Blue cards in your hand."""
-    return me(table).hand.of_colour[Colour.BLUE]
+    return me(table).crew[Colour.BLUE]
 
 
 @feature
 def red_crew(table: Table, secret: Secret, rules: Rules) -> int:
     """Red cards in your hand."""
-    return me(table).hand.of_colour[Colour.RED]
+    return me(table).crew[Colour.RED]
 
 
 @feature
 def purple_crew(table: Table, secret: Secret, rules: Rules) -> int:
     """Purple cards in your hand."""
-    return me(table).hand.of_colour[Colour.PURPLE]
+    return me(table).crew[Colour.PURPLE]
 
 
 @feature
 def police_crew(table: Table, secret: Secret, rules: Rules) -> int:
     """Police in your hand."""
-    return me(table).hand.of_colour[Colour.POLICE]
+    return me(table).crew[Colour.POLICE]
 
 
 @feature

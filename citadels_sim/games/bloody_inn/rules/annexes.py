@@ -7,7 +7,7 @@ from citadels_sim.engine.machine import Seat, ask
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
-from citadels_sim.games.bloody_inn.rules.piles import add, remove
+from citadels_sim.games.bloody_inn.rules.piles import add, leave_hand, of_same_colour
 from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
 from citadels_sim.games.bloody_inn.rules.targets import count_target
 from citadels_sim.games.bloody_inn.state import Player, State, Table
@@ -16,10 +16,10 @@ from citadels_sim.games.bloody_inn.words import Decision, Kind, Move, Next, Powe
 
 @kernel
 def name_builder(state: State, rules: Rules, card: Kind) -> int:
-    table, hand = state.table, state.table.players[state.table.seat].hand
-    remove(hand, rules, card)
+    table, player = state.table, state.table.players[state.table.seat]
+    leave_hand(player, rules, card)
     count_target(table, rules, card)
-    table.action.card, table.action.playable = card, hand.kinds
+    table.action.card, table.action.playable = card, player.hand.kinds
     return Next.PAY
 
 
@@ -42,14 +42,14 @@ def raise_annex(state: State, rules: Rules) -> int:
 @kernel
 def pays_at_once(player: Player, rules: Rules, card: Kind) -> int:
     """For an annex that is about to be built."""
-    with_itself = player.annexes.of_colour[rules.colour[card]] + 1
+    with_itself = of_same_colour(player.annexes, rules, card) + 1
     return rules.at_once[card] + (rules.power[card] == Power.PER_ANNEX) * rules.amount[card] * with_itself
 
 
 @kernel
 def add_annex(table: Table, rules: Rules, seat: Seat, card: Kind) -> None:
     player, power = table.players[seat], rules.power[card]
-    add(player.annexes, rules, card)
+    add(player.annexes, card)
     table.space[seat] += rules.rank[card]
     counts = rules.discounts_stack | (player.powers & bit(power) == 0)
     player.discount[Move.BRIBE] += counts & (power == Power.PARLOR)
@@ -81,7 +81,7 @@ def end_bonus_of(table: Table, rules: Rules, seat: Seat) -> int:
     player, francs = table.players[seat], 0
     annexes = player.annexes
     for card in members(annexes.kinds & rules.with_power[Power.PER_EXIT]):
-        francs += annexes.copies[card] * rules.amount[card] * table.exit_stack.of_colour[rules.colour[card]]
+        francs += annexes.copies[card] * rules.amount[card] * of_same_colour(table.exit_stack, rules, card)
     for card in members(annexes.kinds & rules.with_power[Power.GREENHOUSE]):
         francs += annexes.copies[card] * rules.amount[card] * player.checks
     return francs

@@ -53,7 +53,7 @@ def _show_next_guest(state: State, rules: Rules) -> None:
     table.next_guest = NO_CARD
     if table.entrance_size:
         table.next_guest = state.entrance[table.entrance_size - 1]
-        remove(table.unseen, rules, table.next_guest)
+        remove(table.unseen, table.next_guest)
 
 
 @kernel
@@ -87,7 +87,7 @@ def _close_inn(state: State, rules: Rules) -> int:
     table.is_closed = True
     note(state, Event.CLOSE, (table.entrance_size,))
     while table.entrance_size:
-        add(table.exit_stack, rules, _take_guest(state, rules))
+        add(table.exit_stack, _take_guest(state, rules))
     return Next.FINAL_FINES if rules.final_fine or is_solo(rules) else Next.SCORING
 
 

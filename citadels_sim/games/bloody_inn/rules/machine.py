@@ -18,7 +18,7 @@ from citadels_sim.games.bloody_inn.rules.morning import (
     settle_wages,
 )
 from citadels_sim.games.bloody_inn.rules.night import begin_action, end_action, offer_actions
-from citadels_sim.games.bloody_inn.rules.piles import add
+from citadels_sim.games.bloody_inn.rules.piles import join_hand
 from citadels_sim.games.bloody_inn.rules.scoring import score_game
 from citadels_sim.games.bloody_inn.rules.seats import is_solo
 from citadels_sim.games.bloody_inn.rules.targets import bury, name_corpse, name_victim, take_from_room
@@ -39,7 +39,7 @@ def start(state: State, rules: Rules, luck: Key) -> None:
         player.cash, player.checks, player.rooms = _STARTING_CASH, _STARTING_CHECKS, bit(seat)
         table.space[seat] = _BARN_SPACE
         for _ in range(_STARTING_PEASANTS):
-            add(player.hand, rules, PEASANT)
+            join_hand(player, rules, PEASANT)
     for room in range(ROOMS):
         table.guest_in[room], table.served_by[room] = NO_CARD, NOBODY
     table.vacant_rooms, table.white_rooms = rules.open_rooms, rules.open_rooms & ~below(rules.seats)

@@ -30,7 +30,7 @@ def begin_morning(state: State, rules: Rules) -> int:
 def _see_guests_off(state: State, rules: Rules) -> None:
     table, occupied = state.table, occupied_rooms(state.table, rules)
     for room in members(occupied):
-        add(table.exit_stack, rules, table.guest_in[room])
+        add(table.exit_stack, table.guest_in[room])
         note(state, Event.DEPART, (table.guest_in[room], room))
         table.guest_in[room] = NO_CARD
     table.lodgers, table.police, table.vacant_rooms = 0, 0, rules.open_rooms

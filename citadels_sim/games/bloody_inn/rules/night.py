@@ -23,7 +23,7 @@ def _if_possible(table: Table, rules: Rules, move: int) -> int:
 @kernel
 def offer_actions(state: State, rules: Rules) -> int:
     table = state.table
-    table.seat = clockwise(rules, table.first_player, rules.actor[table.actions_taken])
+    table.seat = rules.actor[table.first_player][table.actions_taken]
     moves = (
         _if_possible(table, rules, Move.BRIBE)
         | _if_possible(table, rules, Move.BUILD)

@@ -5,24 +5,31 @@ from typing import Any
 from citadels_sim.engine.bits import Mask, bit, members, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.state import Pile, Table
+from citadels_sim.games.bloody_inn.state import Pile, Player, Table
 from citadels_sim.games.bloody_inn.words import MAX_RANK, PEASANT, Kind
 
 
 @kernel
-def add(pile: Pile, rules: Rules, card: Kind) -> None:
+def add(pile: Pile, card: Kind) -> None:
     pile.cards += 1
-    pile.of_colour[rules.colour[card]] += 1
-    pile.copies[card] += 1
     pile.kinds |= bit(card)
+    pile.copies[card] += 1
 
 
 @kernel
-def remove(pile: Pile, rules: Rules, card: Kind) -> None:
+def remove(pile: Pile, card: Kind) -> None:
     pile.cards -= 1
-    pile.of_colour[rules.colour[card]] -= 1
+    pile.kinds &= ~only_if(pile.copies[card] == 1, bit(card))
     pile.copies[card] -= 1
-    pile.kinds &= ~only_if(pile.copies[card] == 0, bit(card))
+
+
+@kernel
+def of_same_colour(pile: Pile, rules: Rules, card: Kind) -> int:
+    """How many of a pile's cards have this card's colour."""
+    total = 0
+    for kind in members(pile.kinds & rules.of_colour[rules.colour[card]]):
+        total += pile.copies[kind]
+    return total
 
 
 @kernel
@@ -36,10 +43,22 @@ def lay_out(pile: Pile, stack: Any) -> None:
 
 
 @kernel
+def join_hand(player: Player, rules: Rules, card: Kind) -> None:
+    add(player.hand, card)
+    player.crew[rules.colour[card]] += 1
+
+
+@kernel
+def leave_hand(player: Player, rules: Rules, card: Kind) -> None:
+    remove(player.hand, card)
+    player.crew[rules.colour[card]] -= 1
+
+
+@kernel
 def send_away(table: Table, rules: Rules, card: Kind) -> None:
     """An accomplice leaves the deciding seat's hand."""
-    remove(table.players[table.seat].hand, rules, card)
+    leave_hand(table.players[table.seat], rules, card)
     if card == PEASANT:
         table.bistro += 1
     else:
-        add(table.exit_stack, rules, card)
+        add(table.exit_stack, card)

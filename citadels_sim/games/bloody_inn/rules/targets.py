@@ -8,7 +8,7 @@ from citadels_sim.engine.memory import places_of
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
-from citadels_sim.games.bloody_inn.rules.piles import add, remove
+from citadels_sim.games.bloody_inn.rules.piles import add, join_hand, remove
 from citadels_sim.games.bloody_inn.rules.rooms import rooms_of, vacate
 from citadels_sim.games.bloody_inn.state import Player, State, Table
 from citadels_sim.games.bloody_inn.words import (
@@ -96,7 +96,7 @@ def name_victim(state: State, rules: Rules, card: Kind) -> int:
 def _hire(state: State, rules: Rules) -> int:
     table, player = state.table, state.table.players[state.table.seat]
     table.bistro -= 1
-    add(player.hand, rules, PEASANT)
+    join_hand(player, rules, PEASANT)
     count_target(table, rules, PEASANT)
     note(state, Event.HIRE, (table.seat,))
     if (table.bistro > 0) & (table.action.targets < peasant_limit(player)):
@@ -109,7 +109,7 @@ def _hire(state: State, rules: Rules) -> int:
 def _kill_peasant(state: State, rules: Rules) -> int:
     table = state.table
     table.bistro -= 1
-    add(table.players[table.seat].corpses, rules, PEASANT)
+    add(table.players[table.seat].corpses, PEASANT)
     state.tallies[table.seat].kills += 1
     note(state, Event.KILL_PEASANT, (table.seat,))
     return Next.END_ACTION
@@ -121,11 +121,11 @@ def take_from_room(state: State, rules: Rules, room: Room) -> int:
     guest = vacate(table, rules, room)
     count_target(table, rules, guest)
     if table.action.move == Move.BRIBE:
-        add(table.players[seat].hand, rules, guest)
+        join_hand(table.players[seat], rules, guest)
         table.action.used[guest] += 1  # too late to help with this action
         note(state, Event.BRIBE, (seat, guest, room))
         return _offer_more(state, rules, Decision.BRIBE, Power.STORE, table.lodgers)
-    add(table.players[seat].corpses, rules, guest)
+    add(table.players[seat].corpses, guest)
     state.tallies[seat].kills += 1
     note(state, Event.KILL, (seat, guest, room))
     return _offer_more(state, rules, Decision.KILL, Power.BUTCHERS_SHOP, table.lodgers)
@@ -147,7 +147,7 @@ def name_corpse(state: State, rules: Rules, card: Kind) -> int:
 def bury(state: State, rules: Rules, owner: Seat) -> int:
     table, seat, corpse = state.table, state.table.seat, state.table.action.card
     corpses, money = table.players[seat].corpses, rules.money[corpse]
-    remove(corpses, rules, corpse)
+    remove(corpses, corpse)
     count_target(table, rules, corpse)
     table.space[owner] -= 1
     table.players[owner].buried += 1
