@@ -96,7 +96,7 @@ class Rules(BaseRules):
     with_power: Row[Mask] = row(len(Power))
     of_colour: Row[Mask] = row(COLOURS + 1)
     of_rank: Row[Mask] = row(MAX_RANK + 1)
-    up_to_rank: Row[Mask] = row(MAX_REACH + 1)
+    up_to_rank: Row[Mask] = row(MAX_REACH + 1)  # long enough for any hand
 
     guests: Pile
     deck: Row[Int8] = row(MAX_GUESTS)

@@ -8,7 +8,15 @@ from citadels_sim.engine.game import Cards
 from citadels_sim.games.bloody_inn.appraisal import appraise
 from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
 from citadels_sim.games.bloody_inn.options import Length, NightOrder, Rules
-from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, MAX_GUESTS, MAX_RANK, MAX_REACH, NO_CARD, NO_COLOUR, PEASANT, Kind
+from citadels_sim.games.bloody_inn.words import (
+    ACTIONS_A_NIGHT,
+    MAX_GUESTS,
+    MAX_RANK,
+    NO_CARD,
+    NO_COLOUR,
+    PEASANT,
+    Kind,
+)
 from citadels_sim.inputs.errors import InputError
 
 _PEASANT_MONEY = 4

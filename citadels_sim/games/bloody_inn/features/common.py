@@ -30,7 +30,7 @@ def may_be_last_round(table: Table, rules: Rules) -> bool:
 @kernel
 def rounds_to_come(table: Table, rules: Rules) -> int:
     """Until the reshuffle, this supposes that five in eight of the guests yet to arrive will come again."""
-    returning = table.exit_stack.cards + (5 * table.entrance_size >> 3)
+    returning = table.exit_stack.cards + (5 * table.entrance_size >> 3)  # quicker than a floor division
     return rules.rounds_from[table.entrance_size + select(table.is_reshuffled, 0, returning)]
 
 

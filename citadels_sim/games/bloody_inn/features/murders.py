@@ -1,13 +1,15 @@
 """Planning a kill together with its burial."""
 
-from citadels_sim.engine.bits import Mask, bit, has, highest, only_if
+from citadels_sim.engine.bits import Mask, has, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.memory import select
 from citadels_sim.games.bloody_inn.features.common import may_be_last_round, me
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.targets import peasant_limit, seats_with_space
-from citadels_sim.games.bloody_inn.state import Player, Table
+from citadels_sim.games.bloody_inn.state import Table
 from citadels_sim.games.bloody_inn.words import PEASANT, Colour, Move
+
+_OVERNIGHT_WAGES = 2  # for those who stay on to help with the burial
 
 
 @kernel
@@ -27,7 +29,8 @@ def _within_means(table: Table, rules: Rules, hired: int) -> Mask:
 @kernel
 def quick_victims(table: Table, rules: Rules) -> Mask:
     """Those who could be killed now and buried with tonight's other action."""
-    return only_if(has_another_action(table, rules) & (seats_with_space(table, rules) != 0), _within_means(table, rules, 0))
+    can_bury = has_another_action(table, rules) & (seats_with_space(table, rules) != 0)
+    return only_if(can_bury, _within_means(table, rules, 0))
 
 
 @kernel
@@ -42,5 +45,6 @@ def slow_victims(table: Table, rules: Rules) -> Mask:
     """Those who could lie unburied until tomorrow night, and be buried then after a visit to the bistro."""
     player = me(table)
     hired = min(peasant_limit(player), table.bistro + player.hand.copies[PEASANT])
-    can_wait = (not may_be_last_round(table, rules)) & (player.cash + player.unwaged >= 2) & (table.space[table.seat] > 0)
+    is_solvent = player.cash + player.unwaged >= _OVERNIGHT_WAGES
+    can_wait = is_solvent & (table.space[table.seat] > 0) & (not may_be_last_round(table, rules))
     return only_if(can_wait, _within_means(table, rules, hired) & _unwatched(table, rules))

@@ -6,8 +6,8 @@ from citadels_sim.engine.memory import places_of
 from citadels_sim.games.bloody_inn.features.common import FEATURES, me
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import wealth
-from citadels_sim.games.bloody_inn.state import Secret, Table
 from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
+from citadels_sim.games.bloody_inn.state import Secret, Table
 
 of_rooms, of_seats, of_seat = FEATURES.set_of("room"), FEATURES.set_of("seat"), FEATURES.of("seat")
 

@@ -3,16 +3,22 @@
 from citadels_sim.engine.bits import bit, count, lowest
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.memory import largest, select
-from citadels_sim.games.bloody_inn.features.common import FEATURES, best_money, may_be_last_round, me, outlook, rounds_to_come
+from citadels_sim.games.bloody_inn.features.common import (
+    FEATURES,
+    best_money,
+    may_be_last_round,
+    me,
+    outlook,
+    rounds_to_come,
+)
 from citadels_sim.games.bloody_inn.features.murders import has_another_action, quick_victims, slow_victims
 from citadels_sim.games.bloody_inn.options import Overflow, Rules
 from citadels_sim.games.bloody_inn.rules.annexes import end_bonus_of
 from citadels_sim.games.bloody_inn.rules.money import wealth
 from citadels_sim.games.bloody_inn.rules.morning import wages_of
-from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
-from citadels_sim.games.bloody_inn.rules.targets import seats_with_space, targets_of
+from citadels_sim.games.bloody_inn.rules.targets import seats_with_space
 from citadels_sim.games.bloody_inn.state import Secret, Table
-from citadels_sim.games.bloody_inn.words import Colour, Move, PEASANT, NO_CARD
+from citadels_sim.games.bloody_inn.words import NO_CARD, PEASANT, Colour, Move
 
 feature = FEATURES.of_position
 
@@ -163,19 +169,25 @@ def police_crew(table: Table, secret: Secret, rules: Rules) -> int:
 
 @feature
 def cheapest_blue(table: Table, secret: Secret, rules: Rules) -> int:
-    """The lowest rank among the blue guests whom you can bribe, or 99."""
+    """In `action` and `bribe`, the lowest rank among the blue guests whom you can bribe, or 99."""
     return _cheapest(table, rules, Colour.BLUE)
 
 
 @feature
+def cheapest_red(table: Table, secret: Secret, rules: Rules) -> int:
+    """In `action` and `bribe`, the lowest rank among the red guests whom you can bribe, or 99."""
+    return _cheapest(table, rules, Colour.RED)
+
+
+@feature
 def cheapest_purple(table: Table, secret: Secret, rules: Rules) -> int:
-    """The lowest rank among the purple guests whom you can bribe, or 99."""
+    """In `action` and `bribe`, the lowest rank among the purple guests whom you can bribe, or 99."""
     return _cheapest(table, rules, Colour.PURPLE)
 
 
 @feature
 def cheapest_police(table: Table, secret: Secret, rules: Rules) -> int:
-    """The lowest rank among the police whom you can bribe, or 99."""
+    """In `action` and `bribe`, the lowest rank among the police whom you can bribe, or 99."""
     return _cheapest(table, rules, Colour.POLICE)
 
 
@@ -211,37 +223,37 @@ def any_space(table: Table, secret: Secret, rules: Rules) -> bool:
 
 @feature
 def quick_prize(table: Table, secret: Secret, rules: Rules) -> int:
-    """The pocket money of the highest-ranking guest whom your hand could kill now and bury tonight, or 0."""
+    """The pocket money of the highest-ranking `quick` guest, or 0."""
     return best_money(rules, quick_victims(table, rules))
 
 
 @feature
 def slow_prize(table: Table, secret: Secret, rules: Rules) -> int:
-    """The same for a guest whom you could kill unseen by the police, and bury tomorrow with more peasants."""
+    """The pocket money of the highest-ranking `slow` guest, or 0."""
     return best_money(rules, slow_victims(table, rules))
 
 
 @feature
 def prize(table: Table, secret: Secret, rules: Rules) -> int:
-    """The larger of `quick_prize` and `slow_prize`."""
+    """The pocket money of the `prey`, or 0."""
     return best_money(rules, quick_victims(table, rules) | slow_victims(table, rules))
 
 
 @feature
 def best_bribe(table: Table, secret: Secret, rules: Rules) -> int:
-    """The highest `profit` among the guests whom you can bribe, or 0."""
+    """In `action` and `bribe`, the highest `profit` among the guests whom you can bribe, or 0."""
     return largest(outlook(table, rules).if_bribed, table.targets[Move.BRIBE])
 
 
 @feature
 def best_build(table: Table, secret: Secret, rules: Rules) -> int:
-    """The highest `profit` among the annexes that you can build now, or 0."""
+    """In `action` and `build`, the highest `profit` among the annexes that you can build, or 0."""
     return largest(outlook(table, rules).if_built, table.targets[Move.BUILD])
 
 
 @feature
 def best_held(table: Table, secret: Secret, rules: Rules) -> int:
-    """The highest `profit` among the cards in your hand, whether or not you can build them yet, or 0."""
+    """The highest `profit` from building a card in your hand, whether or not you can pay yet, or 0."""
     return largest(outlook(table, rules).if_built, me(table).hand.kinds)
 
 

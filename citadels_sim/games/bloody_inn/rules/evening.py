@@ -1,6 +1,6 @@
 """The entrance stack, and the guests' arrival."""
 
-from citadels_sim.engine.bits import bit, lowest, several
+from citadels_sim.engine.bits import lowest, several
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import branch, restart, shuffle

@@ -12,9 +12,9 @@ from citadels_sim.games.bloody_inn.rules.money import launder
 from citadels_sim.games.bloody_inn.rules.morning import (
     begin_morning,
     begin_payday,
+    choose_payment,
     collect_fines,
     dismiss,
-    choose_payment,
     settle_wages,
 )
 from citadels_sim.games.bloody_inn.rules.night import begin_action, end_action, offer_actions

@@ -8,7 +8,6 @@ from citadels_sim.engine.memory import clear
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import exchanges
-from citadels_sim.games.bloody_inn.rules.seats import clockwise
 from citadels_sim.games.bloody_inn.rules.targets import most_rank, targets_of
 from citadels_sim.games.bloody_inn.state import State, Table
 from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, Decision, Move, Next

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from citadels_sim.engine.bits import Mask, bit, members, only_if
+from citadels_sim.engine.bits import bit, members, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.state import Pile, Player, Table
-from citadels_sim.games.bloody_inn.words import MAX_RANK, PEASANT, Kind
+from citadels_sim.games.bloody_inn.words import PEASANT, Kind
 
 
 @kernel
