@@ -1,11 +1,22 @@
 """Fill in the tables that follow from the options, the cards and the number of players."""
 
+import numpy as np
+
 from citadels_sim.engine.bits import below, bit, mask_of
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.game import Cards
+from citadels_sim.games.bloody_inn.appraisal import appraise
 from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
 from citadels_sim.games.bloody_inn.options import Length, NightOrder, Rules
-from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, MAX_GUESTS, MAX_RANK, NO_CARD, NO_COLOUR, PEASANT, Kind
+from citadels_sim.games.bloody_inn.words import (
+    ACTIONS_A_NIGHT,
+    MAX_GUESTS,
+    MAX_RANK,
+    NO_CARD,
+    NO_COLOUR,
+    PEASANT,
+    Kind,
+)
 from citadels_sim.inputs.errors import InputError
 
 _PEASANT_MONEY = 4
@@ -20,31 +31,38 @@ def prepare(rules: Rules, cards: Cards) -> None:
     rooms = seats + _WHITE_KEYS.get(seats, int(rules.white_keys_two_players))
     removed = _GUESTS_REMOVED[Length(rules.length)][seats]
     rules.open_rooms, rules.guests_removed = below(rooms), removed
-    for action in range(ACTIONS_A_NIGHT * seats):
-        is_alternating = rules.night_order == NightOrder.ALTERNATING
-        rules.actor[action] = action % seats if is_alternating else action // ACTIONS_A_NIGHT
-    actors = [rules.actor[action] for action in range(ACTIONS_A_NIGHT * seats)]
-    rules.first_actions = mask_of(map(actors.index, range(seats)))
-    for guests in range(2 * MAX_GUESTS):
-        rules.rounds_from[guests] = guests // rooms + (guests % rooms >= seats)
-    rules.tune[:11] = [2, 0.7, 0.4, 0.5, 0.8, 0.4, 6, 4, 2, 0, 0.5]
-    rules.tune[16:32] = [0, 0, .3, .3, .6, 0, 0, 0, .3, 1, .7, 2, .8, 1.6, 0, 0]
+    _prepare_night(rules, seats)
+    for size in range(2 * MAX_GUESTS):
+        rules.rounds_from[size] = size // rooms + (size % rooms >= seats)
     _prepare_peasant(rules)
     for kind, card in guest_kinds(cards).items():
         _prepare_guest(rules, kind, card)
         _add_to_deck(rules, kind, card["copies"])
+    for rank in range(MAX_RANK + 1):
+        np.asarray(rules.up_to_rank)[rank:] |= rules.of_rank[rank]
     if rules.guests.cards < removed + rooms:
         raise InputError(
             f"this game removes {removed} guests and then fills {rooms} rooms, "
             f"so it needs {removed + rooms} guests, but the deck has {rules.guests.cards}."
         )
+    appraise(rules)
+
+
+def _prepare_night(rules: Rules, seats: int) -> None:
+    once_round = list(range(seats))
+    order = once_round * ACTIONS_A_NIGHT
+    if rules.night_order == NightOrder.BACK_TO_BACK:
+        order.sort()
+    rules.first_actions = mask_of(map(order.index, once_round))
+    for first_player in range(seats):
+        for action, places in enumerate(order):
+            rules.actor[first_player][action] = (first_player + places) % seats
 
 
 def _prepare_peasant(rules: Rules) -> None:
     rules.money[PEASANT] = _PEASANT_MONEY
+    rules.of_rank[0] = bit(PEASANT)
     rules.colour[PEASANT] = rules.colour[NO_CARD] = NO_COLOUR
-    for rank in range(MAX_RANK + 1):
-        rules.up_to_rank[rank] = bit(PEASANT)
 
 
 def _prepare_guest(rules: Rules, kind: Kind, card: Card) -> None:
@@ -52,11 +70,10 @@ def _prepare_guest(rules: Rules, kind: Kind, card: Card) -> None:
     rules.rank[kind], rules.colour[kind], rules.money[kind] = card["rank"], colour, card["money"]
     rules.at_once[kind], rules.power[kind], rules.amount[kind] = card["at_once"], power, card["amount"]
     rules.of_colour[colour] |= bit(kind)
+    rules.of_rank[card["rank"]] |= bit(kind)
     rules.with_power[power] |= bit(kind)
     if card["annex"]:
         rules.with_annex |= bit(kind)
-    for rank in range(card["rank"], MAX_RANK + 1):
-        rules.up_to_rank[rank] |= bit(kind)
 
 
 def _add_to_deck(rules: Rules, kind: Kind, copies: int) -> None:
@@ -65,5 +82,4 @@ def _add_to_deck(rules: Rules, kind: Kind, copies: int) -> None:
         rules.deck[guests.cards] = kind
         guests.kinds |= bit(kind)
         guests.cards += 1
-        guests.of_colour[rules.colour[kind]] += 1
         guests.copies[kind] += 1

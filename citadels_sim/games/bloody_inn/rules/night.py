@@ -8,7 +8,6 @@ from citadels_sim.engine.memory import clear
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import exchanges
-from citadels_sim.games.bloody_inn.rules.seats import clockwise
 from citadels_sim.games.bloody_inn.rules.targets import most_rank, targets_of
 from citadels_sim.games.bloody_inn.state import State, Table
 from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, Decision, Move, Next
@@ -16,13 +15,14 @@ from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, Decision, Move,
 
 @kernel
 def _if_possible(table: Table, rules: Rules, move: int) -> int:
-    return only_if(targets_of(table, rules, move) != 0, bit(move))
+    table.targets[move] = targets_of(table, rules, move)
+    return only_if(table.targets[move] != 0, bit(move))
 
 
 @kernel
 def offer_actions(state: State, rules: Rules) -> int:
     table = state.table
-    table.seat = clockwise(rules, table.first_player, rules.actor[table.actions_taken])
+    table.seat = rules.actor[table.first_player][table.actions_taken]
     moves = (
         _if_possible(table, rules, Move.BRIBE)
         | _if_possible(table, rules, Move.BUILD)
@@ -47,7 +47,7 @@ def begin_action(state: State, rules: Rules, move: int) -> int:
     action, player = table.action, table.players[seat]
     clear(action)
     action.move, action.most_rank, action.playable = move, most_rank(player, move), player.hand.kinds
-    ask(state, seat, Decision.BRIBE + move, targets_of(table, rules, move))  # they are in the moves' order
+    ask(state, seat, Decision.BRIBE + move, table.targets[move])  # they are in the moves' order
     return Next.WAIT
 
 
