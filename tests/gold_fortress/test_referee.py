@@ -1,17 +1,20 @@
 """The kernels play Gold Fortress as the referee reads the rules, and it notices when they do not."""
 
 import copy
+import json
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import citadels_sim
 from tests.gold_fortress import long_referee
 from tests.gold_fortress.house_rules import DECKS, OPTIONS, STRATEGIES, playable
-from tests.gold_fortress.referee import check
+from tests.gold_fortress.referee import check, check_save, pile
 from tests.gold_fortress.referee.table import every_copy
 from tests.support import refereeing
 from tests.support.replays import replays
@@ -56,6 +59,46 @@ def test_the_long_run_says_what_it_saw(capsys):
 def test_the_referee_imports_nothing_from_the_simulator():
     code = "import sys, tests.gold_fortress.referee; assert 'citadels_sim' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
+
+
+# Games are saved and loaded as the support page says
+
+
+def turns_with_mana(document):
+    return [event["turn"] for event in document["events"] if event["event"] == "turn" and event["mana"]]
+
+
+def replay(player="balanced", rules="reconstruction", seed=1, **arguments):
+    played = citadels_sim.replay(GAME, player, rules=rules, seed=seed, quiet=True, **arguments)
+    return json.loads(played.to_json())
+
+
+def save_and_play_on(player, rules, seed, turn, shuffle):
+    """Referees the pile, and a game played on from it. Returns the position that was saved."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "game.save")
+        document = replay(player, rules, seed, save=file, at=turn)
+        saved = file.read_text(encoding="utf-8")
+        resumed = replay(player, rules, seed, from_=file if shuffle else f"{file}:shuffle=false", views=True)
+    position = check_save(document, turn, saved)
+    check(resumed, saved, shuffle)
+    return position
+
+
+def test_every_turn_of_a_game_is_saved_and_loaded_by_the_rules():
+    turns = turns_with_mana(one_game())
+    positions = [save_and_play_on("balanced", "reconstruction", 1, turn, turn % 2) for turn in turns]
+    assert any(each.altar and not each.tasks for each in positions), "the provisional deck was never split"
+    assert any(each.columns[1] and not each.columns[0] for each in positions), "no empty column was skipped"
+
+
+@pytest.mark.parametrize("deck", DECKS)
+@settings(max_examples=12, suppress_health_check=[HealthCheck.too_slow])
+@given(options, st.sampled_from(STRATEGIES), st.integers(0, 2**32 - 1), st.booleans(), st.data())
+def test_house_rules_are_saved_and_loaded_by_the_rules(deck, options, player, seed, shuffle, data):
+    rules = playable(options, deck)
+    latest_first = turns_with_mana(one_game(player, rules, seed))[::-1]
+    save_and_play_on(player, rules, seed, data.draw(st.sampled_from(latest_first)), shuffle)
 
 
 # The rules that the referee is given are the intended ones
@@ -176,3 +219,38 @@ def test_every_part_of_the_outcome_is_checked(document):
     for change in changes:
         with pytest.raises(AssertionError, match=r"outcome\."):
             check(document | {"outcome": outcome | change})
+
+
+# The referee rejects doctored piles
+
+TURN = 14
+
+
+@pytest.fixture(scope="module")
+def save_file(tmp_path_factory):
+    file = tmp_path_factory.mktemp("saves") / "game.save"
+    replay(save=file, at=TURN)
+    return file
+
+
+def text_of(cards):
+    return "\n".join([pile.HEADING, *(f"{'up' if is_up else 'down'} {name}" for name, is_up in cards)])
+
+
+def test_no_card_of_a_pile_can_be_turned_over_lost_or_moved(honest, save_file):
+    cards = pile.read(save_file.read_text(encoding="utf-8"))
+    position = check_save(honest, TURN, text_of(cards))
+    for place, (name, is_up) in enumerate(cards):
+        above, below = cards[:place], cards[place + 1 :]
+        forgeries = [[*above, (name, not is_up), *below], above + below]
+        in_any_order = is_up and name in position.tasks + position.sanctum
+        if below and below[0] != (name, is_up) and not in_any_order:
+            forgeries.append([*above, below[0], (name, is_up), *below[1:]])
+        for forgery in forgeries:
+            with pytest.raises(AssertionError):
+                check_save(honest, TURN, text_of(forgery))
+
+
+def test_a_shuffle_that_was_not_asked_for_is_rejected(save_file):
+    with pytest.raises(AssertionError, match=r"mana_deck\.cards"):
+        check(replay(from_=save_file), save_file.read_text(encoding="utf-8"), shuffle=False)

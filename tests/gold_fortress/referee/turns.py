@@ -6,20 +6,27 @@ from tests.gold_fortress.referee.table import every_copy
 
 
 def play_game(table):
-    set_up(table)
-    position, replay = table.position, table.replay
     while not table.is_won:
-        replay.expect("turn", turn=table.turn, mana=len(position.mana_deck), treasures=len(position.altar))
-        legal = legal_actions(table)
-        if not legal:
-            table.rules_used["stuck with mana"] += bool(position.sanctum)
-            replay.expect("stuck", treasures=len(position.altar))
+        if not play_turn(table):
             return
-        action = table.ask("turn", legal)
-        {"welcome": welcome, "reveal": reveal, "gain": gain}[action](table)
-        table.actions.append(action)
-    table.rules_used["only just perfect"] += len(position.mana_deck) == table.rules.perfect_cards_left
-    replay.expect("perfect_win" if table.is_perfect else "win", cards_left=len(position.mana_deck))
+    cards_left = len(table.position.mana_deck)
+    table.rules_used["only just perfect"] += cards_left == table.rules.perfect_cards_left
+    table.replay.expect("perfect_win" if table.is_perfect else "win", cards_left=cards_left)
+
+
+def play_turn(table):
+    """Returns whether any action was legal."""
+    position, replay = table.position, table.replay
+    replay.expect("turn", turn=table.turn, mana=len(position.mana_deck), treasures=len(position.altar))
+    legal = legal_actions(table)
+    if not legal:
+        table.rules_used["stuck with mana"] += bool(position.sanctum)
+        replay.expect("stuck", treasures=len(position.altar))
+        return False
+    action = table.ask("turn", legal)
+    {"welcome": welcome, "reveal": reveal, "gain": gain}[action](table)
+    table.actions.append(action)
+    return True
 
 
 def set_up(table):
@@ -29,6 +36,18 @@ def set_up(table):
     refill(table)
     for _ in range(rules.opening_tasks):
         reveal(table)
+
+
+def resume(table, position, shuffle):
+    """In place of the set-up. A pile does not record a reveal, so the first action may be one."""
+    table.position = position
+    for deck in ["mana_deck", "treasure_deck"]:
+        if not getattr(position, deck):
+            continue
+        if shuffle:
+            setattr(position, deck, table.replay.shuffle(deck, "cards", getattr(position, deck)))
+        else:
+            table.replay.expect(deck, cards=getattr(position, deck))
 
 
 def legal_actions(table):
