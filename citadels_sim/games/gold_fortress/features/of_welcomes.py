@@ -1,9 +1,8 @@
 """Features of a card in the sanctum, and of a column to put it on."""
 
-from citadels_sim.engine.bits import count, has
+from citadels_sim.engine.bits import count, has, members, only_if
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import select
-from citadels_sim.games.gold_fortress.features.common import FEATURES, OUT_OF_REACH, missing_from
+from citadels_sim.games.gold_fortress.features.common import FEATURES, OUT_OF_REACH, missing_for, missing_from
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.assumed import has_glow_of_power
 from citadels_sim.games.gold_fortress.rules.known import columns_for
@@ -29,9 +28,10 @@ def symbols(table: Table, secret: Secret, rules: Rules, card: Spirit) -> int:
 def missing_at_best(table: Table, secret: Secret, rules: Rules, card: Spirit) -> int:
     """The least `missing_after` of the columns that may take it."""
     least, columns = OUT_OF_REACH, columns_for(table.stand, rules, card)
-    for column in range(rules.columns):
-        missing = missing_from(table, rules, _tops_with(table, rules, card, column))
-        least = min(least, select(has(columns, column), missing, OUT_OF_REACH))
+    for task in members(table.tasks.kinds):
+        for column in range(rules.columns):
+            tops = only_if(has(columns, column), _tops_with(table, rules, card, column))
+            least = min(least, missing_for(rules, task, tops))
     return least
 
 

@@ -7,7 +7,6 @@ from citadels_sim.engine.memory import copy
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.known import welcomable
 from citadels_sim.games.gold_fortress.rules.places import (
-    all_columns,
     draw_task,
     draw_to_sanctum,
     lay_out_stand,
@@ -87,14 +86,17 @@ def gainable(table: Table, rules: Rules) -> Mask:
 
 @kernel
 def payments_for(stand: Stand, rules: Rules, task: Treasure) -> Mask:
-    """Every set of tops with the glow of life. It may hold cards that are not needed."""
-    empty = 0
+    """Every set of tops with the glow of life for a gainable task. It may hold cards that are not needed."""
+    needed, spare = 0, 0
     for column in range(rules.columns):
-        empty |= only_if(stand.height[column] == 0, bit(column))
-    payments = 0
-    for payment in range(1, all_columns(rules) + 1):
-        is_enough = has_glow_of_life(rules, _paid(stand, rules, payment), task)
-        payments |= only_if(is_enough & (payment & empty == 0), bit(payment))
+        is_needed = not has_glow_of_life(rules, stand.tops - stand.top[column], task)
+        needed |= only_if(is_needed, bit(column))
+        spare |= only_if((not is_needed) & (stand.height[column] > 0), bit(column))
+    payments, extra = bit(needed | spare), spare
+    while extra:
+        extra = (extra - 1) & spare  # the next smaller set of spare columns
+        is_enough = has_glow_of_life(rules, _paid(stand, rules, needed | extra), task)
+        payments |= only_if(is_enough, bit(needed | extra))
     return payments
 
 
