@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-STRATEGIES = ["random", "balanced"]
+STRATEGIES = ["random", "balanced", "greedy"]
 
 # Each deck is the files that replace the stand-in cards, and how many treasure cards it has.
 # The odd one has treasures that can be tasks twice over, and its two files order their symbols differently.

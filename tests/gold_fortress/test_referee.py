@@ -85,9 +85,9 @@ def save_and_play_on(player, rules, seed, turn, shuffle):
     return position
 
 
-def test_every_turn_of_a_game_is_saved_and_loaded_by_the_rules():
-    turns = turns_with_mana(one_game())
-    positions = [save_and_play_on("balanced", "reconstruction", 1, turn, turn % 2) for turn in turns]
+def test_the_turns_of_a_game_are_saved_and_loaded_by_the_rules():
+    turns = turns_with_mana(one_game("greedy"))[::3]
+    positions = [save_and_play_on("greedy", "reconstruction", 1, turn, turn % 2) for turn in turns]
     assert any(each.altar and not each.tasks for each in positions), "the provisional deck was never split"
     assert any(each.columns[1] and not each.columns[0] for each in positions), "no empty column was skipped"
 

@@ -41,7 +41,7 @@ def check_all_named(pile: Sequence[PileCard]) -> None:
 def check_layout(layout: Position[PileCard], rules: Rules, cards: Cards) -> None:
     _check_sort(layout.treasure_deck, "the treasure deck", are_treasures=True)
     _check_sort(layout.mana_deck, "the mana deck", are_treasures=False)
-    for column in layout.columns:
+    for column in filter(None, layout.columns):
         _check_column(column)
     if not layout.mana_deck:
         raise layout.sanctum[0].fault("begins the sanctum, but a saved game has a mana deck above that.")

@@ -73,6 +73,7 @@ def unstack(cards: Sequence[PileCard], rules: Rules) -> Position[PileCard]:
     if not tasks:
         size = rules.treasures.cards - len(altar)
         treasure_deck, mana_deck = treasure_deck[:size], treasure_deck[size:]
+    columns += [[] for _ in range(rules.columns - len(columns))]
     return Position(treasure_deck, tasks, mana_deck, sanctum, columns, altar)
 
 

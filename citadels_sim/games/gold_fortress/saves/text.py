@@ -60,8 +60,8 @@ def _cards_on(line: str, where: str, is_treasure: Mapping[str, bool]) -> list[Pi
         raise InputError(f'expected "up NAME" or "down NAME", not {values.shown(line)}.')
     number = values.whole_number(parts[1] or 1, "the number of cards", 1, 2 * MAX_CARDS)
     is_up, name = _FACES[parts[2].lower()], parts[3]
-    if name != UNSEEN:
-        name = spelling(name, is_treasure, "card", "For cards of your own, give their files in --rules.")
-    elif is_up:
+    if name == UNSEEN and is_up:
         raise InputError(f'"{UNSEEN}" is face up, so give its name.')
+    if name != UNSEEN and name not in is_treasure:
+        name = spelling(name, is_treasure, "card", "For cards of your own, give their files in --rules.")
     return [PileCard(name, is_up, is_treasure.get(name), where)] * number
