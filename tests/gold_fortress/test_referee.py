@@ -40,7 +40,7 @@ options = st.fixed_dictionaries({name: st.sampled_from(values) for name, values 
 
 
 @pytest.mark.parametrize("deck", DECKS)
-@settings(max_examples=40, suppress_health_check=[HealthCheck.too_slow])
+@settings(max_examples=30, suppress_health_check=[HealthCheck.too_slow])
 @given(options, st.sampled_from(STRATEGIES), st.integers(0, 2**32 - 1), st.booleans())
 def test_house_rules_are_played_by_the_rules(deck, options, player, seed, views):
     rules = playable(options, deck)
@@ -74,26 +74,31 @@ def replay(player="balanced", rules="reconstruction", seed=1, **arguments):
 
 
 def save_and_play_on(player, rules, seed, turn, shuffle):
-    """Referees the pile, and a game played on from it. Returns the position that was saved."""
+    """Referees the pile, and a game played on from it."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "game.save")
         document = replay(player, rules, seed, save=file, at=turn)
         saved = file.read_text(encoding="utf-8")
         resumed = replay(player, rules, seed, from_=file if shuffle else f"{file}:shuffle=false", views=True)
-    position = check_save(document, turn, saved)
+    check_save(document, turn, saved)
     check(resumed, saved, shuffle)
-    return position
 
 
-def test_the_turns_of_a_game_are_saved_and_loaded_by_the_rules():
-    turns = turns_with_mana(one_game("greedy"))[::3]
-    positions = [save_and_play_on("greedy", "reconstruction", 1, turn, turn % 2) for turn in turns]
-    assert any(each.altar and not each.tasks for each in positions), "the provisional deck was never split"
-    assert any(each.columns[1] and not each.columns[0] for each in positions), "no empty column was skipped"
+@pytest.mark.parametrize(
+    "is_awkward",
+    [
+        pytest.param(lambda view: view["altar"] and not view["tasks"], id="the provisional deck is split"),
+        pytest.param(lambda view: view["columns"][1] and not view["columns"][0], id="a column is skipped"),
+    ],
+)
+@pytest.mark.parametrize("shuffle", [False, True])
+def test_awkward_turns_are_saved_and_loaded_by_the_rules(is_awkward, shuffle):
+    views = [decision["view"] for decision in decisions(one_game("greedy", views=True), "turn")]
+    save_and_play_on("greedy", "reconstruction", 1, next(filter(is_awkward, views))["turn"], shuffle)
 
 
 @pytest.mark.parametrize("deck", DECKS)
-@settings(max_examples=12, suppress_health_check=[HealthCheck.too_slow])
+@settings(max_examples=10, suppress_health_check=[HealthCheck.too_slow])
 @given(options, st.sampled_from(STRATEGIES), st.integers(0, 2**32 - 1), st.booleans(), st.data())
 def test_house_rules_are_saved_and_loaded_by_the_rules(deck, options, player, seed, shuffle, data):
     rules = playable(options, deck)

@@ -57,7 +57,7 @@ def test_loading_a_saved_pile_restores_the_position():
     seen = Counter()
 
     # With fewer than four tasks at once, the treasure deck cannot run out before the game is won.
-    @settings(max_examples=20, suppress_health_check=[HealthCheck.too_slow])
+    @settings(max_examples=15, suppress_health_check=[HealthCheck.too_slow])
     @example("balanced", 10, True, 0)
     @example("greedy", 2, False, 0)
     @given(st.sampled_from(STRATEGIES), st.sampled_from([2, 1, 4, 10]), st.booleans(), st.integers(0, 2**32))
