@@ -93,8 +93,13 @@ def save_and_play_on(player, rules, seed, turn, shuffle):
 )
 @pytest.mark.parametrize("shuffle", [False, True])
 def test_awkward_turns_are_saved_and_loaded_by_the_rules(is_awkward, shuffle):
-    views = [decision["view"] for decision in decisions(one_game("greedy", views=True), "turn")]
-    save_and_play_on("greedy", "reconstruction", 1, next(filter(is_awkward, views))["turn"], shuffle)
+    seed, turn = next(
+        (seed, decision["view"]["turn"])
+        for seed in range(20)
+        for decision in decisions(one_game("greedy", seed=seed, views=True), "turn")
+        if is_awkward(decision["view"]) and decision["view"]["mana_deck_size"]
+    )
+    save_and_play_on("greedy", "reconstruction", seed, turn, shuffle)
 
 
 @pytest.mark.parametrize("deck", DECKS)
