@@ -8,6 +8,7 @@ from citadels_sim.engine.kernels import Entry
 from citadels_sim.engine.records import Address
 
 DEFAULT_GAP = 0.001
+RAREST = 1e-4  # times a round; in rarer situations a solution has had no reason to settle
 
 
 @dataclass(frozen=True)

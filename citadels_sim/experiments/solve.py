@@ -7,7 +7,7 @@ from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import Ruleset, RulesSpec, read_rules
-from citadels_sim.engine.solving import DEFAULT_GAP, Advice, Exact, Solver
+from citadels_sim.engine.solving import DEFAULT_GAP, RAREST, Advice, Exact, Solver
 from citadels_sim.experiments import arguments
 from citadels_sim.experiments.arguments import PathLike
 from citadels_sim.experiments.estimates import describe_rules
@@ -20,8 +20,6 @@ from citadels_sim.strategies.links import LinkSource
 from citadels_sim.strategies.optimal import Optimal
 from citadels_sim.strategies.scripts import StrategySpec, read_script
 from citadels_sim.strategies.strategy import Strategy
-
-_RAREST = 1e-4  # times a round; in rarer situations the solution has had no reason to settle
 
 
 def solve(
@@ -113,7 +111,7 @@ def _advice_rows(advice: Sequence[Advice]) -> Iterator[dict[str, Any]]:
     for each in advice:
         cases = [case for case in range(len(each.cases)) if each.taken[:, case].sum() > 0]
         for situation, case in product(range(len(each.situations)), cases):
-            if (offered := float(each.offered[situation, case])) >= _RAREST:
+            if (offered := float(each.offered[situation, case])) >= RAREST:
                 yield {
                     "question": each.question,
                     "situation": each.situations[situation],

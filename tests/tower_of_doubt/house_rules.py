@@ -1,7 +1,7 @@
 """The players and rules that games are drawn from, to put before the referee."""
 
 PRESETS = ["standard", "vanished"]
-STRATEGIES = ["random", "balanced"]
+STRATEGIES = ["random", "balanced", "thief", "bluffer", "twos"]
 
 OPTIONS = {
     "vanished_tower": [False, True],

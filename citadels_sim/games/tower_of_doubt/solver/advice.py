@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.bits import count, has
-from citadels_sim.engine.solving import Advice
+from citadels_sim.engine.solving import RAREST, Advice
 from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
 from citadels_sim.games.tower_of_doubt.solver.rows import SHOWN, Rows
 from citadels_sim.games.tower_of_doubt.solver.tree import Node, steps
@@ -51,7 +51,8 @@ class _Tally:
         )
 
     def by_value_seen(self, case: int | slice = _ALL) -> str:
-        return ", ".join(f"{self.share(value, case)} for a {value}" for value in reversed(range(VALUES)))
+        values = [value for value in reversed(range(VALUES)) if self.offered[value, case].sum() >= RAREST]
+        return ", ".join(f"{self.share(value, case)} for a {value}" for value in values)
 
     def advice(self, question: str, help: str, tip: str) -> Advice:
         return Advice(question, help, self.situations, self.cases, self.taken, self.offered, tip)
@@ -85,8 +86,9 @@ def advice(game: RoundGame, policies: Policies) -> list[Advice]:
         ),
         lock.advice(
             "lock",
-            "The share of turns on which to lock your own tower.",
-            f"On a turn when you can lock the tower that you looked at, do so: {lock.by_value_seen()}.",
+            "The share of turns on which to lock your own tower. While the rival owns two, that costs no turn.",
+            f"When each of you owns one tower, and yours is the one that you looked at, lock it: "
+            f"{lock.by_value_seen(_HOLDINGS.index('you own 1, rival 1'))}.",
         ),
         bluff.advice(
             "bluff",
