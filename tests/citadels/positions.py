@@ -88,6 +88,8 @@ def position(rules="standard", deck=DECK, killed=None, crown=0, cards=None, **pl
             state.held |= bit(character)
             if character < first:
                 table.shown_by[character] = seat
+                table.revealed |= bit(character)
+                table.shown[seat] |= bit(character)
     table.round_number = 2
     _call_next(state, game.rules)
     game.events = game.new_events()
