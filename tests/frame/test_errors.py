@@ -196,6 +196,11 @@ def test_a_wrong_card_file(here, text, where, why):
     assert_refused("simulate citadels --cards deck.csv", f"deck.csv{where}", why)
 
 
+def test_another_games_card_file_is_blamed_too(here):
+    (here / "guests.csv").write_text("name,colour,rank,money,at_once\nCook,red,1,9,4")
+    assert_refused("simulate bloody-inn --cards guests.csv", "guests.csv:2", "it needs a name in the column")
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -1,5 +1,6 @@
 """The guest cards, and the words that depend on them."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -29,6 +30,31 @@ from citadels_sim.inputs.names import find
 COLOUR = Choice(REQUIRED, "Its colour, which gives its aptitude.", tuple(Colour), {})
 POWER = Choice("none", "What its annex does, besides paying `at_once`.", tuple(Power), {})
 
+_PAYING_POWERS = (Power.PER_ANNEX, Power.GARDENS, Power.PER_EXIT, Power.GREENHOUSE)
+_PEASANT_NAMES = ("Peasant", "小作人")
+
+
+def _check_card(card: Card) -> None:
+    name, power = card["name"], POWER.member(card["power"])
+    for each in (name, *_aliases(card)):
+        if find(each, ["none", *_PEASANT_NAMES, *map(word, Colour)]):
+            raise InputError(f'a guest cannot be called "{each}": scripts use that word for something else.')
+    if not card["annex"] and (card["at_once"] or power != Power.NONE):
+        raise InputError(f"{name} has a `power` or `at_once`, so it needs a name in the column `annex`.")
+    if card["amount"] and power not in _PAYING_POWERS:
+        raise InputError(
+            f"{name} has an `amount`, but its power is {word(power)}. "
+            f"Only these use one: {', '.join(map(word, _PAYING_POWERS))}."
+        )
+
+
+def _check_deck(listed: Sequence[Card]) -> None:
+    if len(listed) > MAX_KINDS:
+        raise InputError(f"the deck may have {MAX_KINDS} kinds of guest at most, not {len(listed)}.")
+    if (size := sum(card["copies"] for card in listed)) > MAX_GUESTS:
+        raise InputError(f"the deck may have {MAX_GUESTS} guests at most, not {size}.")
+
+
 GUESTS = CardFile(
     Path(__file__).with_name("guests.csv"),
     "A CSV file of guests, in place of the game's own.",
@@ -45,36 +71,18 @@ GUESTS = CardFile(
         "amount": Number(0, "The francs of a power that pays.", 0, 100),
         "aliases": Text(None, "Other names for it, joined by +."),
     },
+    check_card=_check_card,
+    check_list=_check_deck,
 )
-
-_PAYING_POWERS = (Power.PER_ANNEX, Power.GARDENS, Power.PER_EXIT, Power.GREENHOUSE)
-_PEASANT_NAMES = ("Peasant", "小作人")
 
 
 def guest_kinds(cards: Cards) -> dict[Kind, Card]:
     """The guests by number. The peasant and the lowest ranks come first, so a set's best is its highest."""
     listed = cards["cards"]
-    if len(listed) > MAX_KINDS:
-        raise InputError(f"the deck may have {MAX_KINDS} kinds of guest at most, not {len(listed)}.")
-    if (size := sum(card["copies"] for card in listed)) > MAX_GUESTS:
-        raise InputError(f"the deck may have {MAX_GUESTS} guests at most, not {size}.")
+    _check_deck(listed)  # again, since the rules may have changed a card
     for card in listed:
-        _check(card)
+        _check_card(card)
     return dict(enumerate(sorted(listed, key=lambda card: (card["rank"], card["money"])), PEASANT + 1))
-
-
-def _check(card: Card) -> None:
-    name, power = card["name"], POWER.member(card["power"])
-    for each in (name, *_aliases(card)):
-        if find(each, ["none", *_PEASANT_NAMES, *map(word, Colour)]):
-            raise InputError(f'a guest cannot be called "{each}": scripts use that word for something else.')
-    if not card["annex"] and (card["at_once"] or power != Power.NONE):
-        raise InputError(f"{name} has a `power` or `at_once`, so it needs a name in the column `annex`.")
-    if card["amount"] and power not in _PAYING_POWERS:
-        raise InputError(
-            f"{name} has an `amount`, but its power is {word(power)}. "
-            f"Only these use one: {', '.join(map(word, _PAYING_POWERS))}."
-        )
 
 
 def vocabularies(cards: Cards) -> Vocabularies:
