@@ -58,8 +58,8 @@ def test_loading_a_saved_pile_restores_the_position():
 
     # With fewer than four tasks at once, the treasure deck cannot run out before the game is won.
     @settings(max_examples=15, suppress_health_check=[HealthCheck.too_slow])
-    @example("balanced", 10, True, 0)
-    @example("greedy", 2, False, 0)
+    @example("balanced", 10, True, 2)  # these two games hold every kind, whatever else is drawn
+    @example("greedy", 2, False, 1)
     @given(st.sampled_from(STRATEGIES), st.sampled_from([2, 1, 4, 10]), st.booleans(), st.integers(0, 2**32))
     def every_turn_is_restored(strategy, max_tasks, has_opening_task, seed):
         rules = {"max_tasks": max_tasks, "opening_tasks": int(has_opening_task)}
