@@ -5,7 +5,7 @@ from pathlib import Path
 PRESETS = ["standard", "rulebook"]
 LENGTHS = ["short", "long"]
 PLAYER_COUNTS = range(1, 5)
-STRATEGIES = ["random", "balanced"]
+STRATEGIES = ["random", "balanced", "killer", "builder", "briber", "cautious"]
 
 # Each power is on cheap cards of an unusual colour, so that they meet often. Some sums are odd, and some
 # pass the cap twice over. The deck is so small that a short game can find the exit stack empty.
