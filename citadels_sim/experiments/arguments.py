@@ -13,6 +13,7 @@ from citadels_sim.engine.rulesets import RulesSpec, read_rules
 from citadels_sim.experiments.saves import read_from
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.files import user_path
 from citadels_sim.inputs.names import look_up, narrow, spelling
 from citadels_sim.reporting.files import check_folder
 from citadels_sim.runner.plan import Plan, Variant
@@ -52,7 +53,10 @@ def _read_players(game: Game, players: Players) -> list[Script]:
         seats, allowed = sum(number for number, _ in groups), game.player_counts
         if seats not in allowed:
             span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
-            raise InputError(f"{game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {seats}.")
+            hint = f" List every player, as in {game.usual_players}x{DEFAULT}." if seats == 1 else ""
+            raise InputError(
+                f"{game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {seats}.{hint}"
+            )
         scripts = _told_apart([read_script(game, spec) for _, spec in groups])
         return [script for script, (number, _) in zip(scripts, groups, strict=True) for _ in range(number)]
 
@@ -128,7 +132,7 @@ def read_out(out: object) -> Path:
     with blaming("--out"):
         if not isinstance(out, str | os.PathLike) or out == "":
             raise InputError(f"expected the name of a folder, not {values.shown(out)}.")
-        folder = Path(out).expanduser()
+        folder = user_path(out)
         check_folder(folder)
         return folder
 
