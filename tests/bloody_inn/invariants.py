@@ -29,9 +29,10 @@ def _check_cards(state, rules):
         assert pile["cards"] == pile["copies"].sum()
         assert pile["kinds"] == mask_of(np.flatnonzero(pile["copies"]))
     loose = [table["next_guest"], *table["guest_in"]]
-    if table["status"] == Status.PLAYING and table["decision"] == Decision.LODGE:
+    decision = table["decision"] if table["status"] == Status.PLAYING else None
+    if decision == Decision.LODGE:
         loose.append(table["arriving"])
-    if table["decision"] == Decision.PAY and table["action"]["move"] == Move.BUILD:
+    if decision == Decision.PAY and table["action"]["move"] == Move.BUILD:
         loose.append(table["action"]["card"])
     seen = _counted(loose) + sum(pile["copies"].astype(int) for pile in piles)
     seen[PEASANT] += table["bistro"]

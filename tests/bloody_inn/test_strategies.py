@@ -44,6 +44,18 @@ def test_no_script_breaks_a_tie_by_seat_number(strategy):
     assert game.odds(strategy) == {"seat 1": 0.5, "seat 2": 0.5}
 
 
+def test_features_describe_the_deciding_seat():
+    me = Player(12, 2, ["Peasant", "Newsboy", "Major"], ["Distiller", "Prince"], ["Count", "Baron"])
+    game = position(me, Player(cash=3, checks=4), rooms=["Mechanic", "Priest", "Brigadier"], bistro=2)
+    expected = {
+        **{"cash": 12, "checks": 2, "headroom": 28, "wage_bill": 2, "end_bonus": 6, "lead": -11},
+        **{"hand_size": 3, "peasants": 1, "blue_crew": 1, "red_crew": 0, "police_crew": 1},
+        **{"corpses": 2, "corpse_money": 18, "space": 6, "police": 1, "bistro": 2, "empty_rooms": 1},
+        **{"cheapest_red": 1, "cheapest_purple": 3, "cheapest_blue": 99, "rounds_left": 10},
+    }
+    assert {name: game.feature(name) for name in expected} == expected
+
+
 # Planning a kill with its burial
 
 

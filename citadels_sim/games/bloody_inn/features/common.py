@@ -1,12 +1,13 @@
 """The list that the features join, and the sums that several of them need."""
 
-from citadels_sim.engine.bits import Mask, highest, only_if
+from citadels_sim.engine.bits import Mask, bit, highest, only_if
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.memory import select
 from citadels_sim.games.bloody_inn.options import AMPLE_SPACE, FAR_OFF, Outlook, Rules
 from citadels_sim.games.bloody_inn.rules.evening import guests_to_come
 from citadels_sim.games.bloody_inn.state import Player, Table
+from citadels_sim.games.bloody_inn.words import PEASANT
 
 FEATURES = Features()
 
@@ -19,7 +20,7 @@ def me(table: Table) -> Player:
 @kernel
 def best_money(rules: Rules, cards: Mask) -> int:
     """The pocket money of the highest in rank, or 0 if there are no cards."""
-    return only_if(cards != 0, rules.money[highest(cards | 1)])
+    return only_if(cards != 0, rules.money[highest(cards | bit(PEASANT))])
 
 
 @kernel
@@ -36,5 +37,6 @@ def rounds_to_come(table: Table, rules: Rules) -> int:
 
 @kernel
 def outlook(table: Table, rules: Rules) -> Outlook:
+    """What each annex promises the deciding seat now."""
     rounds, space = rounds_to_come(table, rules), table.space[table.seat]
     return rules.outlooks[min(rounds, FAR_OFF)][min(space, AMPLE_SPACE)]
