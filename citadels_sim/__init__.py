@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from citadels_sim.experiments.simulate import simulate
     from citadels_sim.experiments.solve import solve
     from citadels_sim.inputs.errors import InputError
+    from citadels_sim.strategies.python.declaring import strategy
 
 __all__ = [
     "InputError",
@@ -31,6 +32,7 @@ __all__ = [
     "replay",
     "simulate",
     "solve",
+    "strategy",
 ]
 
 # Each is imported on first use, so that `--help` need not wait for NumPy.
@@ -42,6 +44,7 @@ _HOMES = {
     "experiments.result": ["Listing", "Result"],
     "experiments.simulate": ["simulate"],
     "experiments.solve": ["solve"],
+    "strategies.python.declaring": ["strategy"],
 }
 
 

@@ -44,6 +44,7 @@ class Mind(Record):
 
     luck: Stream
     chains: Address
+    desk: Address  # the thread's room for links that are code
     allowed: Mask  # the legal options, less those that a rule has avoided
     link: Address
     rule: int  # going in, the first rule to try; coming out, the one that applies

@@ -39,6 +39,7 @@ class Match(Record):
     strategy_of_player: Row[Int8] = row(MAX_SEATS)
     chains_of_strategy: Row[Address] = row(MAX_SEATS)
 
+    index: int  # of the game in play
     decisions: int
     luck: Stream
     order: Row[Int8] = row(MAX_SEATS)
@@ -64,7 +65,7 @@ def _seat_players(match: Match, seats: int, deal_luck: int, rotation: int) -> No
 
 @kernel
 def _deal(match: Match, state: Any, rules: Any, deal: int, rotation: int) -> None:
-    deal_luck = branch(match.seed, deal)
+    match.index, deal_luck = deal * match.rotations + rotation, branch(match.seed, deal)
     _seat_players(match, rules.seats, deal_luck, rotation)
     clear(state)
     state.log = match.log

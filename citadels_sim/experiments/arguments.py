@@ -18,7 +18,8 @@ from citadels_sim.inputs.names import look_up, narrow, spelling
 from citadels_sim.reporting.files import check_folder
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.threads import available_cores
-from citadels_sim.strategies.scripts import DEFAULT, Script, StrategySpec, read_script
+from citadels_sim.strategies.model import DEFAULT, Script
+from citadels_sim.strategies.scripts import StrategySpec, read_script
 
 Players = int | StrategySpec | Sequence[StrategySpec] | None
 PathLike = str | os.PathLike[str]

@@ -14,6 +14,8 @@ from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.progress import Progress
 from citadels_sim.runner.sums import Sums, Totals
 from citadels_sim.runner.threads import MAX_BATCH, PlayBatch, share_out
+from citadels_sim.strategies.python.advisor import failure
+from citadels_sim.strategies.python.asking import StrategyFailedError
 
 _NO_SEATING = np.empty((0, 0), np.int8)
 
@@ -33,7 +35,11 @@ class _Dealer:
         self._records = plan.match(variant), plan.game.state.new(), variant.rules
 
     def play(self, first: int, deals: int, totals: Totals, seated: NDArray[np.int8] = _NO_SEATING) -> int:
-        return play_deals(*self._records, first, deals, totals, seated)
+        try:
+            return play_deals(*self._records, first, deals, totals, seated)
+        except StrategyFailedError:
+            error = failure(self._records[0].index)
+        raise error
 
 
 def summarise(plan: Plan, workers: int, progress: Progress) -> tuple[Sums, Timing]:

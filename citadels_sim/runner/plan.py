@@ -9,7 +9,8 @@ from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.play import Match
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.saves import SaveFile
-from citadels_sim.strategies.scripts import Script
+from citadels_sim.strategies.desk import my_desk
+from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.strategy import Strategy
 
 
@@ -58,7 +59,7 @@ class Plan:
         return self.deals * self.rotations
 
     def match(self, variant: Variant) -> Match:
-        """A new `Match` for one thread. The first call compiles the game and the strategies."""
+        """A new `Match` for this thread. The first call compiles the game and the strategies."""
         game, match = self.game, Match.new()
         if loaded := variant.loaded:
             match.start, match.saved = loaded.file.format.resume.address, address_of(loaded.record)
@@ -69,6 +70,8 @@ class Plan:
         match.seed, match.rotations = self.seed, self.rotations
         match.is_seating_random = self.is_seating_random
         match.game_metrics, match.seat_metrics = len(game.metrics.of_game), len(game.metrics.of_seats)
+        for seat in range(self.seats):
+            match.minds[seat].desk = address_of(my_desk())
         for number, strategy in enumerate(variant.strategies.values()):
             match.chains_of_strategy[number] = strategy.address
         for player, name in enumerate(variant.players):

@@ -11,6 +11,8 @@ from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.play import MAX_STEPS, deal_game, decide, finish_game
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.strategies.python.advisor import failure
+from citadels_sim.strategies.python.asking import StrategyFailedError
 
 Event = dict[str, Any]
 
@@ -47,7 +49,11 @@ class Playthrough:
 
     def decide(self) -> int:
         """What the deciding seat's strategy chooses."""
-        return decide(self.match, self.state, self.rules)
+        try:
+            return decide(self.match, self.state, self.rules)
+        except StrategyFailedError:
+            error = failure(self.match.index)
+        raise error
 
     def apply(self, option: int) -> None:
         self.game.step(self.state, self.rules, option)

@@ -19,7 +19,7 @@ from citadels_sim.inputs.names import find, normal, unknown
 from citadels_sim.strategies import expressions
 from citadels_sim.strategies.advisors import Reason
 from citadels_sim.strategies.expressions import Code
-from citadels_sim.strategies.scripts import Expression, Parameter, Rule
+from citadels_sim.strategies.model import Expression, Parameter, Rule
 
 _TOOLS = (bits.bit, bits.has, bits.lowest, bits.members, bits.only_if, at, clear, rarely)
 _HEAD = "def advise(table: Table, secret: Secret, rules: Rules, mind: Mind) -> int:"

@@ -1,14 +1,21 @@
 """The strategy of a game that can be solved."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from citadels_sim.engine.records import Address
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.strategies.advisors import CodeLink, Reason
 
 
 @dataclass(frozen=True)
 class Optimal:
-    def link(self, ruleset: Ruleset, decision: str) -> CodeLink:
+    def links(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> dict[str, CodeLink]:
         solver = ruleset.game.solver
         assert solver
-        return CodeLink(solver.advise, lambda: solver.book(ruleset.record(2)), Reason("optimal"))
+
+        def prepare(parent: Address) -> tuple[Address, Any]:
+            return solver.advise.address, solver.book(ruleset.record(2))
+
+        return {name: CodeLink(prepare, Reason("optimal")) for name in ruleset.game.decisions}

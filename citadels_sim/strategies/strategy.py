@@ -10,7 +10,7 @@ from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.documents import Place
 from citadels_sim.strategies.advisors import CodeLink, Reason
 from citadels_sim.strategies.links import LinkSource
-from citadels_sim.strategies.scripts import Rule, Script
+from citadels_sim.strategies.model import Rule, Script
 
 _ANY_OPTION = (Rule(Place("random")),)
 
@@ -20,9 +20,9 @@ class Strategy:
 
     def __init__(self, script: Script, ruleset: Ruleset) -> None:
         self.script = script
-        self.links = {
-            decision: list(_chain(script, ruleset, name)) for name, decision in ruleset.game.decisions.items()
-        }
+        self.links: dict[int, list[LinkSource | CodeLink]] = {each: [] for each in ruleset.game.questions}
+        for name, link in _links(script, ruleset):
+            self.links[ruleset.game.decisions[name]].append(link)
         self._chains = Chains.new()
         self._link_at: dict[Address, LinkSource | CodeLink] = {}
 
@@ -42,11 +42,12 @@ class Strategy:
         return self._link_at[mind.link].reason(mind.rule)
 
 
-def _chain(script: Script, ruleset: Ruleset, decision: str) -> Iterator[LinkSource | CodeLink]:
+def _links(script: Script, ruleset: Ruleset) -> Iterator[tuple[str, LinkSource | CodeLink]]:
     """The script's own links, then its parent's and so on, and last a rule that likes every option."""
+    values = {name: parameter.value for name, parameter in script.parameters.items()}
     for each in script.lineage:
-        if decision in each.rules:
-            yield LinkSource(ruleset, decision, each.rules[decision], script.parameters)
-        if each.advisor and (link := each.advisor.link(ruleset, decision)):
-            yield link
-    yield LinkSource(ruleset, decision, _ANY_OPTION, script.parameters)
+        for decision, rules in each.rules.items():
+            yield decision, LinkSource(ruleset, decision, rules, script.parameters)
+        yield from each.advisor.links(ruleset, values).items() if each.advisor else ()
+    for decision in ruleset.game.decisions:
+        yield decision, LinkSource(ruleset, decision, _ANY_OPTION, script.parameters)

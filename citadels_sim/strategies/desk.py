@@ -1,0 +1,79 @@
+"""One thread's room for the strategies that are code. Only one of them thinks at a time."""
+
+import threading
+
+from citadels_sim.engine.bits import MAX_MEMBERS, Mask
+from citadels_sim.engine.luck import Key, Stream
+from citadels_sim.engine.play import Match
+from citadels_sim.engine.records import Address, Int32, Record, Row, row
+
+MAX_DEPTH = 32
+NODES = 1 << 14
+FORKS = 256
+STATE_WORDS = 1 << 14
+
+
+class Results(Record):
+    """What has come of some imagined games."""
+
+    games: float
+    wins: float
+    leads: float  # in score, over the best rival
+
+
+class Fork(Record):
+    """An information set at which the search chooses for itself."""
+
+    by_option: Row[Results] = row(MAX_MEMBERS + 1)
+    overall: Results
+
+
+class Node(Record):
+    key: Key
+    search: int  # a node of an earlier search is free
+    visits: Int32
+    fork: Int32  # 0 until it has one; the root's is the first
+
+
+class Tree(Record):
+    search: int
+    forks_used: int
+    squared_leads: float
+    luck: Stream
+    rollout: Match
+    path: Row[Int32] = row(MAX_DEPTH)  # the forks that an imagined game went through
+    turns: Row[Int32] = row(MAX_DEPTH)  # and the option taken at each
+    state: Row[int] = row(STATE_WORDS)  # room for any game's
+    nodes: Row[Node] = row(NODES)
+    forks: Row[Fork] = row(FORKS)
+
+
+class Asking(Record):
+    """What a Python strategy is being asked. It stays filled in if the strategy fails."""
+
+    table: Address
+    secret: Address
+    rules: Address
+    mind: Address
+    code: Address
+    decision: int
+    allowed: Mask
+    luck: Stream  # as it was at first, so that the question can be put again
+    filled: Mask  # the mind's sheets that hold their features
+
+
+class Desk(Record):
+    must_stop: bool  # set from another thread
+    asking: Asking
+    tree: Tree
+
+
+_mine = threading.local()
+
+
+def my_desk() -> Desk:
+    """It lasts as long as the thread does."""
+    if not hasattr(_mine, "desk"):
+        _mine.desk = Desk.new()
+    desk: Desk = _mine.desk
+    return desk

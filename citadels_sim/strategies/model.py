@@ -1,0 +1,70 @@
+"""What a strategy is, once it has been read."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from citadels_sim.inputs import values
+from citadels_sim.inputs.documents import Place
+from citadels_sim.strategies.advisors import Advisor
+from citadels_sim.strategies.search import TreeSearch
+
+DEFAULT = "balanced"
+WIDEST = 1e12
+
+
+@dataclass(frozen=True)
+class Parameter:
+    value: float
+    low: float = -WIDEST
+    high: float = WIDEST
+    is_budget: bool = False  # a whole number of which more is always better, so there is nothing to tune
+
+    def set_to(self, value: object, name: str) -> "Parameter":
+        if self.is_budget:
+            return replace(self, value=values.whole_number(value, name, int(self.low), int(self.high)))
+        return replace(self, value=values.real_number(value, name, self.low, self.high))
+
+
+@dataclass(frozen=True)
+class Expression:
+    text: str  # in one proper spelling, by which expressions are compared
+    tree: ast.expr = field(compare=False)
+    key: str
+    place: Place = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Rule:
+    place: Place = field(compare=False)
+    names: tuple[str, ...] = ()  # of `choose` or `avoid`; with none, the rule is about every option
+    names_place: Place | None = field(default=None, compare=False)
+    avoids: bool = False
+    when: Expression | None = None
+    best: Expression | None = None
+    chance: Expression | None = None
+    why: str | None = None
+
+    @property
+    def expressions(self) -> list[Expression]:
+        return [each for each in (self.when, self.best, self.chance) if each]
+
+
+@dataclass(frozen=True)
+class Script:
+    label: str
+    summary: str = ""
+    parent: "Script | None" = None
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)  # the inherited ones too
+    rules: Mapping[str, tuple[Rule, ...]] = field(default_factory=dict)  # by decision
+    advisor: Advisor | None = None  # asked after its own rules
+
+    @property
+    def lineage(self) -> Iterator["Script"]:
+        """Itself, its parent, and so on."""
+        yield self
+        yield from self.parent.lineage if self.parent else ()
+
+    @property
+    def searches(self) -> bool:
+        return any(isinstance(each.advisor, TreeSearch) for each in self.lineage)

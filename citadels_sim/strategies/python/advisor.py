@@ -1,0 +1,132 @@
+"""A user's function as a link in a strategy's chains, and the account of its failures."""
+
+import ctypes
+import sys
+import threading
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+from weakref import WeakValueDictionary
+
+from citadels_sim.engine import waiting
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.memory import address_of
+from citadels_sim.engine.records import Address
+from citadels_sim.engine.rulesets import Ruleset, check_game
+from citadels_sim.inputs.documents import Place, Setting
+from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.names import spelling
+from citadels_sim.strategies.advisors import CodeLink, Reason
+from citadels_sim.strategies.desk import my_desk
+from citadels_sim.strategies.python import asking
+from citadels_sim.strategies.python.declaring import Declared, described, line_of, place_in
+from citadels_sim.strategies.python.lexicon import Lexicon
+from citadels_sim.strategies.python.snapshot import Snapshot
+from citadels_sim.strategies.python.view import View, advice_from
+
+# As Numba's own functions are called: where to put the result and any exception, and then the argument.
+_Callback = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p, ctypes.c_void_p)
+
+_answerers: "WeakValueDictionary[Address, _Answerer]" = (
+    WeakValueDictionary()
+)  # by where each one's `Code` lies
+_latest = threading.local()
+
+
+class PythonAdvisor:
+    def __init__(self, game: Game, declared: Declared) -> None:
+        check_game(game, Setting("game", declared.game, Place(declared.place)))
+        with blaming(declared.place):
+            self.decisions = [
+                spelling(each, game.decisions, "decision") for each in declared.decisions or game.decisions
+            ]
+        self.is_compiled, self.snapshot = declared.is_compiled, Snapshot(declared)
+        self._declared, self._answerers = declared, dict[str, _Answerer]()
+
+    def __eq__(self, other: object) -> bool:
+        """A file is run afresh each time that it is named, which gives equal code."""
+        return isinstance(other, PythonAdvisor) and self._identity == other._identity
+
+    @property
+    def _identity(self) -> tuple[Any, ...]:
+        cells = [id(cell.cell_contents) for cell in self._declared.function.__closure__ or ()]
+        return self.snapshot.place, self.snapshot.function.__code__, cells, self.decisions
+
+    def links(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> dict[str, CodeLink]:
+        lexicon = Lexicon(ruleset)
+        answerer = self._answerers.setdefault(
+            lexicon.key, _Answerer(self.snapshot, lexicon, self.is_compiled)
+        )
+        told = Reason(self.snapshot.place)
+        return {
+            name: CodeLink(lambda _: (asking.advise.address, answerer.code), told) for name in self.decisions
+        }
+
+
+class _Answerer:
+    """The function, for one set of names."""
+
+    def __init__(self, snapshot: Snapshot, lexicon: Lexicon, is_compiled: bool) -> None:
+        self.snapshot, self.lexicon, self.is_compiled = snapshot, lexicon, is_compiled
+
+    @cached_property
+    def code(self) -> asking.Code:
+        code = asking.Code.new()
+        if self.is_compiled:
+            from citadels_sim.strategies.python.compiling import compile_answer  # it imports Numba
+
+            waiting.report(f"Compiling {self.snapshot.function.__name__}")
+            self._native = compile_answer(self.snapshot, self.lexicon)
+            code.answer = self._native.library.get_pointer_to_function(self._native.fndesc.llvm_func_name)
+        else:
+            self._native = _Callback(self._call_back)
+            code.answer = ctypes.cast(self._native, ctypes.c_void_p).value or 0
+        _answerers[address_of(code)] = self
+        return code
+
+    def _call_back(self, result: Any, *_: Any) -> int:
+        result[0] = self.answer()
+        return 0
+
+    def answer(self) -> int:
+        """Put this thread's question to the uncompiled function. Any exception is kept for `failure`."""
+        view, _latest.error = View(self.lexicon, my_desk().asking), None
+        try:
+            return advice_from(view, self.snapshot.function(view))
+        except BaseException as error:  # it could not pass through the kernel
+            _latest.error = error
+            return asking.FAILED
+
+    def last_line(self) -> str | None:
+        """Where the function returns, when it is asked once more."""
+        lines: list[str] = []
+
+        def watch(frame: Any, event: str, _: Any) -> None:
+            if event == "return" and frame.f_code is self.snapshot.function.__code__:
+                lines.append(place_in(frame.f_code.co_filename, frame.f_lineno))
+
+        earlier = sys.getprofile()
+        sys.setprofile(watch)
+        try:
+            self.answer()
+        finally:
+            sys.setprofile(earlier)
+        return lines[-1] if lines else None
+
+
+def failure(index: int) -> BaseException:
+    """What to tell the user, when a kernel on this thread has raised `StrategyFailedError` in this game."""
+    question = my_desk().asking
+    answerer = _answerers[question.code]
+    snapshot, decision = answerer.snapshot, View(answerer.lexicon, question).decision
+    returned_at = answerer.last_line() if answerer.is_compiled else None
+    start, error = f"{snapshot.function.__name__} failed at `{decision}` in game {index}", _latest.error
+    if error is None:
+        return InputError(f"{start}, though it does not with `compiled=False`.", snapshot.place)
+    if not isinstance(error, Exception):
+        return error  # type: ignore[no-any-return]
+    told = InputError(
+        f"{start}: {described(error)}", line_of(error, snapshot.files) or returned_at or snapshot.place
+    )
+    told.__cause__, told.__suppress_context__ = None if answerer.is_compiled else error, True
+    return told

@@ -1,0 +1,78 @@
+"""Compile a user's function with Numba, with bounds checks, and say in one line why not if it cannot be."""
+
+import re
+import warnings
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba import types
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.strategies.python.asking import FAILED
+from citadels_sim.strategies.python.declaring import place_in
+from citadels_sim.strategies.python.lexicon import Lexicon
+from citadels_sim.strategies.python.native import ASKING, WordType, legal_among, read_as, view_class
+from citadels_sim.strategies.python.snapshot import Snapshot
+from citadels_sim.strategies.python.view import NOT_A_CHOICE, READ_ONLY, no_such_feature
+
+_OPTIONS = {
+    "boundscheck": True,
+    "error_model": "python",
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+
+
+def compile_answer(snapshot: Snapshot, lexicon: Lexicon) -> Any:
+    """Numba's result for `answer(asking)`, which must be kept for as long as its code is used."""
+    word = WordType(lexicon, tuple(text for text in snapshot.texts if lexicon.knows(text)))
+    view, legal = view_class(lexicon.game)(word), legal_among(word)
+    function = snapshot.rebuilt(lambda each: numba.njit(each, **_OPTIONS))
+
+    def answer(asking: Any) -> int:
+        try:
+            choice = function(read_as(view, asking))
+            return 0 if choice is None else legal(asking, choice) or FAILED
+        except Exception:
+            return FAILED
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            function.compile(types.Optional(word)(view))
+        function.disable_compile()
+    except Exception as error:
+        raise _complaint(snapshot, lexicon, error) from None
+    return numba.njit(types.int64(ASKING), **_OPTIONS)(answer).overloads[ASKING,]
+
+
+def _complaint(snapshot: Snapshot, lexicon: Lexicon, error: Exception) -> InputError:
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    places = [(file, int(line)) for file, line in re.findall(r'File "(.*?)", line (\d+)', text)]
+    own = (place_in(file, line) for name, line in places if (file := snapshot.file_named(name)))
+    problem = _problem(lexicon, error, text)
+    return InputError(f"{snapshot.function.__name__} does not compile: {problem}", next(own, snapshot.place))
+
+
+def _problem(lexicon: Lexicon, error: Exception, text: str) -> str:
+    if found := re.search(r"unknown name .*?features [\w-]+`\.", text):
+        return found[0]
+    if found := re.search(r"Unknown attribute '(\w+)' of type view_", text):
+        return no_such_feature(lexicon.game, found[1]).problem
+    if re.search(r"Cannot resolve setattr|for lowering view_\w+\.\w+ =|setitem\(options_", text):
+        return READ_ONLY
+    if re.search(r"to OptionalType\(option_|Can't unify return type", text):
+        return NOT_A_CHOICE
+    if found := re.search(r">>> .*BoundFunction\(\(<class '[\w.]*View'>, '(\w+)'", text):
+        return f'"{found[1]}" describes an option. Write view.{found[1]}(option).'
+    if found := re.search(r">>> (.*)", text):
+        cause = f"there is no {found[1]}"
+    else:
+        lines = (line.strip() for line in text.splitlines())
+        cause = next(
+            (line for line in lines if line and not line.startswith("Failed in")), type(error).__name__
+        )
+    cause = re.sub(r"\b(?:(view|options)_)?option_\w+", lambda name: name[1] or "option", cause)[:200].rstrip(
+        "."
+    )
+    return f"{cause}. Numba compiles only part of Python; `compiled=False` runs any."

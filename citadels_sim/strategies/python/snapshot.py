@@ -1,0 +1,91 @@
+"""A user's function and all that it names, as they stand when a run begins."""
+
+import random
+import sysconfig
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.fingerprint import globals_read
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.strategies.python.declaring import Declared, place_in
+
+_LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
+
+
+class Snapshot:
+    def __init__(self, declared: Declared) -> None:
+        self.place = declared.place
+        self._functions: list[FunctionType] = []
+        self.function = self._copy(declared.function, self._keep, {})
+        self.files = {each.__code__.co_filename for each in self._functions}
+        constants = (text for each in self._functions for text in _texts(_named_by(each)))
+        self.texts = tuple(dict.fromkeys(constants))
+
+    def _keep(self, function: FunctionType) -> FunctionType:
+        self._functions.append(function)
+        return function
+
+    def rebuilt(self, wrap: Callable[[FunctionType], Any]) -> Any:
+        """The function, with `wrap` applied to it and to every function of the user's that it calls."""
+        return self._copy(self.function, wrap, {})
+
+    def file_named(self, name: str) -> str | None:
+        """Numba shortens the names of files."""
+        return next((file for file in self.files if Path(file).name == Path(name).name), None)
+
+    def _copy(self, function: FunctionType, wrap: Callable[[FunctionType], Any], done: dict[Any, Any]) -> Any:
+        def copied(value: Any) -> Any:
+            plain = getattr(value, "py_func", value)
+            if isinstance(plain, FunctionType) and _is_users(plain, function):
+                return done[plain] if plain in done else self._copy(plain, wrap, done)
+            return value.copy() if isinstance(value, np.ndarray) else value
+
+        _refuse_other_luck(function)
+        names, cells = (
+            {"__name__": function.__module__},
+            tuple(CellType() for _ in function.__closure__ or ()),
+        )
+        twin = FunctionType(function.__code__, names, function.__name__, function.__defaults__, cells or None)
+        twin.__kwdefaults__ = function.__kwdefaults__
+        done[function] = wrap(twin)
+        names |= {name: copied(value) for name, value in globals_read(function).items()}
+        for cell, original in zip(cells, function.__closure__ or (), strict=True):
+            cell.cell_contents = copied(original.cell_contents)
+        return done[function]
+
+
+def _is_users(function: FunctionType, caller: FunctionType) -> bool:
+    """A library's function is left as it is, for Numba to know or to refuse."""
+    is_installed = function.__code__.co_filename.startswith(_LIBRARIES)
+    return not is_installed or function.__module__ == caller.__module__
+
+
+def _named_by(function: FunctionType) -> tuple[Any, ...]:
+    cells = (cell.cell_contents for cell in function.__closure__ or ())
+    return function.__code__, *function.__globals__.values(), *cells, *(function.__defaults__ or ())
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, CodeType | tuple | frozenset):
+        for item in value.co_consts if isinstance(value, CodeType) else value:
+            yield from _texts(item)
+
+
+def _refuse_other_luck(function: FunctionType) -> None:
+    code = function.__code__
+    for value in globals_read(function).values():
+        is_numpys = value is np.random or (value is np and "random" in code.co_names)
+        owner = None if isinstance(value, ModuleType) else getattr(value, "__self__", value)
+        if (
+            value is random
+            or is_numpys
+            or isinstance(owner, random.Random | np.random.Generator | np.random.RandomState)
+        ):
+            problem = "its own random numbers would make the games unrepeatable. Use `view.chance(0.5)`."
+            raise InputError(problem, place_in(code.co_filename, code.co_firstlineno))
