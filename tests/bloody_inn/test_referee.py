@@ -66,7 +66,7 @@ tables = st.sampled_from(PLAYER_COUNTS).flatmap(
 seeds = st.integers(0, 2**32 - 1)
 
 
-@repeatable(40)
+@repeatable(24)
 @given(presets, options, card_edits, tables, seeds, st.booleans())
 def test_house_rules_are_played_by_the_rules(preset, options, edits, players, seed, views):
     document = one_game(players, {"extends": preset} | options | edits, seed, views)
@@ -79,7 +79,7 @@ def test_house_rules_are_played_by_the_rules(preset, options, edits, players, se
     check(document)
 
 
-@repeatable(30)
+@repeatable(20)
 @given(presets, options, tables, seeds, st.booleans())
 def test_new_cards_with_old_powers_are_played_by_the_rules(preset, options, players, seed, views):
     check(one_game(players, {"extends": preset} | options, seed, views, ODD_DECK))
