@@ -9,30 +9,46 @@ from typing import TYPE_CHECKING, Any
 from citadels_sim.version import __version__
 
 if TYPE_CHECKING:
+    from citadels_sim.experiments.cards import cards
     from citadels_sim.experiments.compare import compare
     from citadels_sim.experiments.listings import list_features, list_games, list_rules, list_strategies
+    from citadels_sim.experiments.play import play
+    from citadels_sim.experiments.priorities import priorities
     from citadels_sim.experiments.replay import Replay, replay
-    from citadels_sim.experiments.result import Listing, Result
+    from citadels_sim.experiments.result import Interrupted, Listing, Result
+    from citadels_sim.experiments.saved import load, resume
     from citadels_sim.experiments.simulate import simulate
     from citadels_sim.experiments.solve import solve
+    from citadels_sim.experiments.sweep import sweep
+    from citadels_sim.experiments.tournament import tournament
+    from citadels_sim.experiments.tune import tune
     from citadels_sim.inputs.errors import InputError
     from citadels_sim.strategies.python.declaring import strategy
 
 __all__ = [
     "InputError",
+    "Interrupted",
     "Listing",
     "Replay",
     "Result",
     "__version__",
+    "cards",
     "compare",
     "list_features",
     "list_games",
     "list_rules",
     "list_strategies",
+    "load",
+    "play",
+    "priorities",
     "replay",
+    "resume",
     "simulate",
     "solve",
     "strategy",
+    "sweep",
+    "tournament",
+    "tune",
 ]
 
 # Each is imported on first use, so that `--help` need not wait for NumPy.
@@ -41,7 +57,14 @@ _HOMES = {
     "experiments.compare": ["compare"],
     "experiments.listings": ["list_features", "list_games", "list_rules", "list_strategies"],
     "experiments.replay": ["Replay", "replay"],
-    "experiments.result": ["Listing", "Result"],
+    "experiments.result": ["Interrupted", "Listing", "Result"],
+    "experiments.cards": ["cards"],
+    "experiments.play": ["play"],
+    "experiments.priorities": ["priorities"],
+    "experiments.sweep": ["sweep"],
+    "experiments.tournament": ["tournament"],
+    "experiments.tune": ["tune"],
+    "experiments.saved": ["load", "resume"],
     "experiments.simulate": ["simulate"],
     "experiments.solve": ["solve"],
     "strategies.python.declaring": ["strategy"],

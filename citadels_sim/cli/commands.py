@@ -1,148 +1,21 @@
-"""Each command hands its flags to the Python function of the same name, and prints what comes back."""
+"""The commands around the verbs: single games, files to start from, and listings."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
-
-import typer
 
 import citadels_sim as cs
 from citadels_sim.cli import flags
-from citadels_sim.inputs.errors import InputError
-
-if TYPE_CHECKING:
-    from citadels_sim.experiments.result import Listing
-
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
-)
-
-
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        print(cs.__version__)
-        raise typer.Exit
-
-
-@app.callback()
-def _main(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
-    ] = False,
-) -> None:
-    """Play millions of tabletop games, to learn which strategy wins and what a rule change does."""
-
-
-def _show(listing: "Listing", as_json: bool, out: str | None = None) -> None:
-    from citadels_sim.reporting.terminal import print_page
-
-    if as_json:
-        print(listing.to_json())
-        return
-    print_page(listing._page)
-    if out:
-        print(f"Saved the tables and the plot in {out}", file=sys.stderr)
-
-
-def _only(rules: list[str] | None) -> str | None:
-    if rules and len(rules) > 1:
-        raise InputError(
-            "this command takes one set of rules. To set several side by side, use `compare`.", "--rules"
-        )
-    return rules[0] if rules else None
-
-
-@app.command()
-def simulate(
-    game: flags.Game,
-    players: flags.Players = None,
-    rules: flags.Rules = None,
-    games: flags.Games = "100000",
-    seed: flags.Seed = None,
-    confidence: flags.Confidence = "0.95",
-    seating: flags.Seating = "balanced",
-    workers: flags.Workers = None,
-    cards: flags.Cards = None,
-    from_: flags.From = None,
-    out: flags.Out = None,
-    json: flags.Json = False,
-    quiet: flags.Quiet = False,
-) -> None:
-    """Who wins at this table, and how do the games go?"""
-    result = cs.simulate(
-        game,
-        players,
-        rules=_only(rules),
-        games=games,
-        seed=seed,
-        confidence=confidence,
-        seating=seating,
-        workers=workers,
-        cards=cards,
-        from_=from_,
-        out=out,
-        quiet=quiet,
-    )
-    _show(result, json, out)
-
-
-@app.command()
-def compare(
-    game: flags.Game,
-    rules: flags.Variants = None,
-    players: flags.Players = None,
-    games: flags.Games = "100000",
-    seed: flags.Seed = None,
-    confidence: flags.Confidence = "0.95",
-    margin: flags.Margin = None,
-    seating: flags.Seating = "balanced",
-    workers: flags.Workers = None,
-    cards: flags.Cards = None,
-    from_: flags.From = None,
-    out: flags.Out = None,
-    json: flags.Json = False,
-    quiet: flags.Quiet = False,
-) -> None:
-    """What does this rule change do?"""
-    result = cs.compare(
-        game,
-        players,
-        rules=rules or [],
-        games=games,
-        seed=seed,
-        confidence=confidence,
-        margin=margin,
-        seating=seating,
-        workers=workers,
-        cards=cards,
-        from_=from_,
-        out=out,
-        quiet=quiet,
-    )
-    _show(result, json, out)
-
-
-@app.command()
-def solve(
-    game: flags.Game,
-    rules: flags.Rules = None,
-    against: flags.Rival = None,
-    gap: flags.Gap = "0.001",
-    out: flags.Out = None,
-    json: flags.Json = False,
-    quiet: flags.Quiet = False,
-) -> None:
-    """What does perfect play achieve, and how exploitable is a strategy?"""
-    _show(cs.solve(game, rules=_only(rules), against=against, gap=gap, out=out, quiet=quiet), json, out)
+from citadels_sim.cli.app import app, given, show
 
 
 @app.command()
 def replay(
-    game: flags.Game,
+    game: flags.GameOrFolder,
     players: flags.Players = None,
     rules: flags.Rules = None,
     seed: flags.Seed = None,
-    index: flags.Index = "0",
-    seating: flags.Seating = "balanced",
+    index: flags.Index = None,
+    variant: flags.Variant = None,
+    seating: flags.Seating = None,
     cards: flags.Cards = None,
     from_: flags.From = None,
     save: flags.Save = None,
@@ -152,44 +25,44 @@ def replay(
     quiet: flags.Quiet = False,
 ) -> None:
     """What happened in that game, and why?"""
-    played = cs.replay(
-        game,
-        players,
-        rules=_only(rules),
-        seed=seed,
-        index=index,
-        seating=seating,
-        cards=cards,
-        from_=from_,
-        save=save,
-        at=at,
-        views=views,
-        quiet=quiet,
-    )
+    played = cs.replay(**given(locals()))
     print(played.to_json() if json else played)
     if save:
         print(f"Saved the start of turn {at} in {save}", file=sys.stderr)
 
 
 @app.command()
+def play(
+    game: flags.Game,
+    players: flags.WithYou = None,
+    rules: flags.Rules = None,
+    seed: flags.Seed = None,
+    cards: flags.Cards = None,
+    from_: flags.From = None,
+) -> None:
+    """Can I beat it?"""
+    cs.play(**given(locals()))
+
+
+@app.command()
 def games(json: flags.Json = False) -> None:
     """List the games."""
-    _show(cs.list_games(), json)
+    show(cs.list_games(), json)
 
 
 @app.command()
 def rules(game: flags.Game, json: flags.Json = False) -> None:
     """List a game's presets, options, metrics and cards."""
-    _show(cs.list_rules(game), json)
+    show(cs.list_rules(game), json)
 
 
 @app.command()
 def strategies(game: flags.Game, json: flags.Json = False) -> None:
     """List a game's built-in strategies."""
-    _show(cs.list_strategies(game), json)
+    show(cs.list_strategies(game), json)
 
 
 @app.command()
 def features(game: flags.Game, json: flags.Json = False) -> None:
     """List the decisions and features that scripts use."""
-    _show(cs.list_features(game), json)
+    show(cs.list_features(game), json)

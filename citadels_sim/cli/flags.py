@@ -22,18 +22,18 @@ Variants = Annotated[
     ),
 ]
 Games = Annotated[
-    str, Option(metavar="N", help="Games for each variant, such as 1e6. Rounded up to whole deals.")
+    str | None, Option(metavar="N", help="Games for each variant, such as 1e6. 100,000 if left out.")
 ]
 Seed = Annotated[
     str | None, Option(metavar="S", help="The same seed gives the same result. Drawn if left out.")
 ]
-Index = Annotated[str, Option(metavar="I", help="Which game of the run, from 0.")]
-Confidence = Annotated[str, Option(metavar="C", help="Of every interval.")]
+Index = Annotated[str | None, Option(metavar="I", help="Which game of the run, from 0.")]
+Confidence = Annotated[str | None, Option(metavar="C", help="Of every interval. 0.95 if left out.")]
 Margin = Annotated[
     list[str] | None,
     Option(metavar="METRIC=X", help="The smallest difference in a metric that matters. May be repeated."),
 ]
-Seating = Annotated[str, Option(metavar="HOW", help="balanced, or fixed to keep the listed order.")]
+Seating = Annotated[str | None, Option(metavar="HOW", help="balanced, or fixed to keep the listed order.")]
 Workers = Annotated[str | None, Option(metavar="N", help="Threads. One for each core if left out.")]
 Cards = Annotated[str | None, Option(metavar="FILE", help="A card list, in place of the game's own.")]
 From = Annotated[
@@ -47,10 +47,57 @@ From = Annotated[
 Save = Annotated[str | None, Option(metavar="FILE", help="A new file, for the position that --at names.")]
 At = Annotated[str | None, Option(metavar="TURN", help="The turn at whose start to save.")]
 Out = Annotated[
-    str | None, Option(metavar="FOLDER", help="A new folder for the tables as CSV, and the plot.")
+    str | None,
+    Option(metavar="FOLDER", help="A new folder, to save the run in as it goes: tables, plot and all."),
 ]
 Rival = Annotated[str | None, Option(metavar="S", help="A script, to find the exact best response to.")]
-Gap = Annotated[str, Option(metavar="X", help="How far apart the proven bounds may be.")]
+Gap = Annotated[
+    str | None, Option(metavar="X", help="How far apart the proven bounds may be. 0.001 if left out.")
+]
+GameOrFolder = Annotated[
+    str, Argument(metavar="GAME", help="Such as citadels; or the folder of a saved run.")
+]
+Folder = Annotated[str, Argument(metavar="FOLDER", help="One that --out made.")]
+Variant = Annotated[str | None, Option(metavar="NAME", help="Of a saved compare. The baseline if left out.")]
+WithYou = Annotated[str | None, Option(metavar="P", help="In the order of their seats: you,3xbalanced.")]
+Precision = Annotated[
+    str | None,
+    Option(metavar="W", help="Play until win rates are known to ±W, such as 0.005. --games is then the cap."),
+]
+Records = Annotated[
+    bool, Option("--records", help="With --out, save a row for each game and seat, in Parquet.")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Of a Dask scheduler, to play on its workers.")
+]
+Strategy = Annotated[str | None, Option(metavar="S", help="The script to start from. balanced if left out.")]
+Strategies = Annotated[str | None, Option(metavar="S,S", help="The strategies to set side by side.")]
+Against = Annotated[str | None, Option(metavar="P", help="All the other players: 3xbalanced.")]
+Seats = Annotated[str | None, Option(metavar="N", help="Players at each table.")]
+LineUps = Annotated[
+    str | None, Option(metavar="N", help="Sample the line-ups if there are more. 500 if left out.")
+]
+Attribute = Annotated[
+    bool, Option("--attribute", help="Split each difference among the options that differ.")
+]
+Adapt = Annotated[
+    bool, Option("--adapt", help="Also tune the players under each variant, and compare again.")
+]
+Budget = Annotated[str | None, Option(metavar="N", help="Games that the search may play.")]
+Metric = Annotated[str | None, Option(metavar="M", help="What counts: win_rate or score.")]
+Focus = Annotated[
+    str | None, Option(metavar="M", help="The metric to lead with. The one that moves most if left out.")
+]
+Decision = Annotated[str, Option(metavar="D", help="The decision that the list is for, such as pick.")]
+Options = Annotated[str | None, Option(metavar="A+B", help="What to put in order, if not all its options.")]
+Vary = Annotated[
+    list[str],
+    Option(
+        metavar="NAME=V1,V2",
+        help="An option, players, CARD.COLUMN or PLAYER.PARAMETER. Give it once or twice.",
+    ),
+]
+ScriptFile = Annotated[str | None, Option(metavar="FILE", help="A new file, for the tuned script.")]
 Views = Annotated[bool, Option("--views", help="With --json, add what the seat knew to each decision.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document, and nothing else.")]
 Quiet = Annotated[bool, Option("--quiet", help="Show no progress.")]

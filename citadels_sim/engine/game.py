@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from citadels_sim.engine import play
+from citadels_sim.engine import play, watching
 from citadels_sim.engine.cards import Card, CardFile
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.features import Features
@@ -18,6 +18,7 @@ from citadels_sim.engine.records import Record
 from citadels_sim.engine.saves import SaveFormat
 from citadels_sim.engine.solving import Solver
 from citadels_sim.engine.vocabulary import Vocabulary
+from citadels_sim.engine.watching import Course, Gift
 
 Cards = Mapping[str, tuple[Card, ...]]  # by the option that names each card file
 Vocabularies = Mapping[str, Vocabulary]  # by kind of option
@@ -75,6 +76,15 @@ class Game:
     caveat: str | None = None  # a sentence that every output about the game carries
     saves: SaveFormat | None = None
     solver: Solver | None = None
+    course: Course | None = None
+    gift: Gift | None = None  # it needs a `course` too
+
+    def __post_init__(self) -> None:
+        _made[self.name, self.state] = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets its own game of that name: to find the state's class, it must import the game."""
+        return _game_with, (self.name, self.state)
 
     @cached_property
     def options(self) -> dict[str, Option]:
@@ -98,5 +108,28 @@ class Game:
         """`apply`, for Python to call."""
         return self._with_my_rules(play.step)
 
+    @cached_property
+    def watchers(self) -> dict[str, tuple[Entry[..., None], type[Record]]]:
+        """Each one's code, and the record that it counts in."""
+        if not self.course:
+            return {}
+        records: dict[str, type] = {"state": self.state, "rules": self.rules}
+        names: dict[str, object] = {"length": self.course.length, "standing": self.course.standing}
+        found: dict[str, Any] = {
+            "health": (specialised(watching.watch_health, records, names), watching.Health)
+        }
+        if self.gift:
+            draft = self.gift.draft or watching.NO_DRAFT
+            names |= {"played": self.gift.played, "DRAFT": int(draft.decision), "place": draft.place}
+            found["usage"] = specialised(watching.watch_usage, records, names), watching.Usage
+        return found
+
     def _with_my_rules(self, template: Callable[..., None]) -> Entry[..., None]:
         return specialised(template, {"state": self.state, "rules": self.rules}, {"apply": self.apply})
+
+
+_made: dict[tuple[str, type], Game] = {}
+
+
+def _game_with(name: str, state: type) -> Game:
+    return _made[name, state]

@@ -13,6 +13,9 @@ from citadels_sim.engine.mind import Mind, choose
 from citadels_sim.engine.records import Address, Int8, Record, Row, row
 
 MAX_STEPS = 1_000_000  # a game that takes more is unfinished
+BLOCKS = 64  # deals are dealt out among this many blocks, where they must be kept apart
+MAX_NOTES = 256
+_TRACE_FACTOR = 0x2545F4914F6CDD1D
 
 
 class Purpose(IntEnum):
@@ -21,6 +24,18 @@ class Purpose(IntEnum):
     GAME = 0
     SEATING = 1
     STRATEGY = 2
+    GIFT = -1
+
+
+class Mark(IntEnum):
+    """What is kept of each game for a moment, besides its totals."""
+
+    PLAY = 0  # a digest of every step
+    WINNERS = 1
+    SEATING = 2  # the strategy in each seat, in four bits apiece
+
+
+MARKS = len(Mark)
 
 
 class Match(Record):
@@ -38,8 +53,21 @@ class Match(Record):
     seat_metrics: int
     strategy_of_player: Row[Int8] = row(MAX_SEATS)
     chains_of_strategy: Row[Address] = row(MAX_SEATS)
+    is_by_game: bool  # each game has a column of totals, and not each deal
+    give: Address  # gives the card `gift` to the first player; or 0
+    gift: int
+
+    # The first deals may be played by a watcher. Each block of them has its own counts.
+    watch: Address
+    step: Address
+    watched_deals: int
+    first_counts: Address
+    counts_size: int
+    counts: Address
+    notes: Row[int] = row(MAX_NOTES)
 
     index: int  # of the game in play
+    trace: int
     decisions: int
     luck: Stream
     order: Row[Int8] = row(MAX_SEATS)
@@ -74,11 +102,15 @@ def _deal(match: Match, state: Any, rules: Any, deal: int, rotation: int) -> Non
         call(match.start, state, rules, luck, match.saved)
     else:
         call(match.start, state, rules, luck)
+    if match.give:
+        for seat in range(rules.seats):
+            if match.strategy_of_seat[seat] == 0:
+                call(match.give, state, rules, seat, match.gift, branch(deal_luck, Purpose.GIFT))
 
 
 @kernel
-def _decide(match: Match, state: Any, rules: Any) -> int:
-    """The next option to apply. A strategy is not asked when only one is legal."""
+def next_option(match: Match, state: Any, rules: Any) -> int:
+    """A strategy is not asked when only one option is legal."""
     seat = state.table.seat
     secret = state.secrets[seat]
     if not several(secret.legal):
@@ -112,23 +144,22 @@ def _add_outcome(match: Match, seats: int, totals: Any, column: int) -> None:
 
 
 @entry
-def play_deals(match: Match, state: Any, rules: Any, first: int, deals: int, totals: Any, seated: Any) -> int:
-    """Play whole deals, and return how many real decisions they took.
-
-    Each deal is added to its own column of `totals`. If `seated` has any columns, each game is
-    instead, and `seated` gets the strategy in each of its seats.
-    """
-    match.decisions, is_by_game = 0, seated.shape[1] > 0
-    for deal in range(deals):
+def play_deals(match: Match, state: Any, rules: Any, first: int, deals: int, totals: Any, marks: Any) -> int:
+    """Play whole deals, and return how many real decisions they took. `marks` gets a row for each game."""
+    match.decisions = 0
+    for deal in range(first, first + deals):
+        loop = match.watch if deal < match.watched_deals else match.play_out
+        match.counts = match.first_counts + deal % BLOCKS * match.counts_size
         for rotation in range(match.rotations):
-            _deal(match, state, rules, first + deal, rotation)
-            call(match.play_out, match, state, rules)
+            _deal(match, state, rules, deal, rotation)
+            call(loop, match, state, rules)
             _finish(match, state, rules)
-            column = deal * match.rotations + rotation if is_by_game else deal
-            _add_outcome(match, rules.seats, totals, column)
-            if is_by_game:
-                for seat in range(rules.seats):
-                    seated[seat, column] = match.strategy_of_seat[seat]
+            game, seating = (deal - first) * match.rotations + rotation, 0
+            _add_outcome(match, rules.seats, totals, game if match.is_by_game else deal - first)
+            for seat in range(rules.seats):
+                seating |= match.strategy_of_seat[seat] << 4 * seat
+            marks[game, Mark.PLAY], marks[game, Mark.WINNERS] = match.trace, state.table.winners
+            marks[game, Mark.SEATING] = seating
     return match.decisions
 
 
@@ -140,12 +171,15 @@ def apply(state: Any, rules: Any, option: int) -> None:
 
 
 def play_out(match: Match, state: Any, rules: Any) -> None:
+    trace = 0
     for _ in range(MAX_STEPS):
         if state.table.status != Status.PLAYING:
-            return
-        option = _decide(match, state, rules)
+            break
+        option = next_option(match, state, rules)
+        trace = trace * _TRACE_FACTOR + (state.table.decision << 8) + option + 1
         state.log = 0  # only single steps are recorded, and saying so here compiles every `note` away
         apply(state, rules, option)
+    match.trace = trace
 
 
 def step(state: Any, rules: Any, option: int) -> None:
@@ -162,7 +196,7 @@ def deal_game(match: Match, state: Any, rules: Any, index: int) -> None:
 
 @entry
 def decide(match: Match, state: Any, rules: Any) -> int:
-    return _decide(match, state, rules)
+    return next_option(match, state, rules)
 
 
 @entry

@@ -63,6 +63,17 @@ def read_rules(game: Game, spec: RulesSpec | None, cards: str | os.PathLike[str]
         return _read(defaults, next(iter(game.presets)) if spec is None else spec, Path(), ())
 
 
+def with_setting(ruleset: Ruleset, key: str, value: object) -> tuple[Ruleset, Any]:
+    """The rules with one option, card file or card's column changed, and the value as it was understood."""
+    changed, (card, dot, column) = _with(ruleset, key, value, Path()), key.rpartition(".")
+    if dot:
+        edited = next(
+            each for cards in changed.cards.values() for each in cards if find(card, [each["name"]])
+        )
+        return changed, edited[spelling(column, edited, "column")]
+    return changed, changed.options.get(find(key, changed.options) or "", str(value))
+
+
 def check_game(game: Game, setting: Setting | None) -> None:
     """Refuse a file that says it is for another game."""
     if setting and not find(setting.value, [game.name, *game.aliases]):

@@ -23,7 +23,6 @@ class SaveFormat:
 class SaveFile:
     """What a user has asked to play on from."""
 
-    format: SaveFormat
     name: str
     text: str
     is_shuffled: bool  # whether each game draws afresh what the players cannot see

@@ -1,92 +1,165 @@
 """What does this rule change do?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.play import Mark
 from citadels_sim.engine.rulesets import RulesSpec
-from citadels_sim.experiments import arguments
-from citadels_sim.experiments.arguments import DEFAULT_GAMES, PathLike, Players
-from citadels_sim.experiments.estimates import Rows, columns, describe_run, level_tables, reported_figures
-from citadels_sim.experiments.result import Result
+from citadels_sim.experiments import arguments, seats
+from citadels_sim.experiments.adapting import Adaptation
+from citadels_sim.experiments.arguments import Margins, Number, PathLike, Players
+from citadels_sim.experiments.attribution import Attribution
+from citadels_sim.experiments.estimates import (
+    Figures,
+    columns,
+    describe_run,
+    effect_rows,
+    figures_of,
+    level_tables,
+    paired_effects,
+    widest,
+)
+from citadels_sim.experiments.jobs import Findings, Job, Rows
+from citadels_sim.experiments.verbs import verb
 from citadels_sim.games import find_game
-from citadels_sim.inputs.errors import InputError
-from citadels_sim.runner.batches import summarise
-from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.progress import show_progress
-from citadels_sim.runner.sums import Sums
-from citadels_sim.stats.ratios import Estimate, difference, ratio
-from citadels_sim.stats.verdicts import holm, verdict
+from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.runner.deals import NO_EXAMPLE, Summing
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner, Tally
+from citadels_sim.stats.ratios import Moments, pairing_gain, ratio
 
 _MAX_VARIANTS = 32
 
 
+@verb
 def compare(
     game: str,
     players: Players = None,
     *,
-    rules: Sequence[RulesSpec],
-    games: float | str = DEFAULT_GAMES,
-    seed: int | str | None = None,
-    confidence: float | str = 0.95,
-    margin: Mapping[str, float] | Sequence[str] | str | None = None,
+    rules: Sequence[RulesSpec] | RulesSpec | None = None,
+    strategies: Players = None,
+    against: Players = None,
+    attribute: bool = False,
+    adapt: bool = False,
+    budget: Number = 1_000_000,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
+    margin: Margins = None,
     seating: str = "balanced",
-    workers: int | str | None = None,
     cards: PathLike | None = None,
     from_: PathLike | None = None,
+    records: bool = False,
+    workers: Number | None = None,
+    scheduler: object = None,
     out: PathLike | None = None,
     quiet: bool = False,
-) -> Result:
-    """Play two or more sets of rules on the same deals, and return each one's differences from the first.
+) -> Job:
+    """Play two or more variants on the same deals, and return each one's differences from the first.
 
     The table `effects` has a difference and a verdict for each figure of `simulate`, whose own tables are
-    there too, with a column `variant`. The arguments are those of `simulate`, and:
+    there too, with a column `variant`. `differences` says how often a variant changes a game at all.
+    The arguments are those of `simulate`, and:
 
     Args:
         rules: The baseline, and then the variants.
-        games: How many to play of each.
+        strategies: Instead, strategies that each take one seat in turn. `against` names the other players.
+        attribute: Split each difference among the options that differ, in the table `attribution`.
+        adapt: Also tune the players under each variant and compare again, in the table `adapted`.
+        budget: The games that each tuning may play.
+        games: How many to play of each variant.
+        precision: Play until every difference of win rates is known to ± this.
         margin: For any metric, the smallest difference that matters, as in {"rounds": 0.5}.
     """
     found = find_game(game)
-    if not isinstance(rules, list | tuple) or not 2 <= len(rules) <= _MAX_VARIANTS:
-        raise InputError(
-            f"compare needs 2 to {_MAX_VARIANTS} sets of rules: the baseline, then each variant.", "--rules"
-        )
-    plan = arguments.read_plan(found, rules, players, cards, seed, seating, games, from_)
-    level, threads = arguments.read_confidence(confidence), arguments.read_workers(workers)
-    margins = arguments.read_margins(found, margin)
-    folder = None if out is None else arguments.read_out(out)
-    with show_progress(quiet) as progress:
-        sums, timing = summarise(plan, threads, progress)
-    run = describe_run("compare", plan, level, margins, timing)
-    run["variants"] = [{"name": each.label, "rules": each.ruleset.described()} for each in plan.variants]
-    result = Result(
-        run, {"effects": _effects(plan, sums, level, margins), **level_tables(plan, sums, level)}, plan
-    )
-    if folder:
-        result.save(folder)
-    return result
-
-
-def _effects(plan: Plan, sums: Sums, confidence: float, margins: Mapping[str, float]) -> Rows:
-    rows: Rows = []
-    effects: list[Estimate] = []
-    figures = [(figure, sums.moments(figure)) for figure in reported_figures(plan)]
-    for number, variant in enumerate(plan.variants[1:], 1):
-        is_baseline_again = variant.ruleset.described() == plan.variants[0].ruleset.described()
-        for figure, moments in figures:
-            effect = difference(moments, 0, number, confidence, figure.metric.is_rate)
-            if is_baseline_again and effect.estimate == 0:  # only here can no unseen deal differ
-                effect = Estimate(0.0, 0.0, 0.0, p_value=1.0)
-            effects.append(effect)
-            rows.append(
-                {
-                    "variant": variant.label,
-                    "subject": figure.strategy or ("" if figure.seat is None else f"seat {figure.seat}"),
-                    "metric": figure.metric.name,
-                    "baseline": ratio(moments, 0, confidence, figure.metric.is_rate).estimate,
-                    **columns(effect),
-                }
+    listed = list(rules) if isinstance(rules, list | tuple) else [] if rules is None else [rules]
+    if strategies is None:
+        if against is not None:
+            raise InputError(
+                "this goes with --strategies. To compare rules, list the table with --players.", "--against"
             )
-    for row, effect, p_adjusted in zip(rows, effects, holm([each.p_value for each in effects]), strict=True):
-        row["p_adjusted"] = p_adjusted
-        row["verdict"] = verdict(effect, p_adjusted, margins[row["metric"]], confidence)
-    return rows
+        if not 2 <= len(listed) <= _MAX_VARIANTS:
+            problem = f"compare needs 2 to {_MAX_VARIANTS} sets of rules: the baseline, then each variant."
+            raise InputError(problem, "--rules")
+        plan = arguments.read_plan(found, listed, players, cards, seed, seating, from_)
+    else:
+        if len(listed) > 1 or players is not None or attribute or adapt:
+            problem = "this takes --against and one set of rules, and not --players, --attribute or --adapt."
+            raise InputError(problem, "--strategies")
+        plan = _strategy_plan(found, strategies, against, [*listed, None][0], cards, seed, seating, from_)
+    sampling = arguments.read_sampling(found, games, precision, confidence, margin)
+    extras = [
+        *([Attribution(plan)] if attribute else []),
+        *([Adaptation(plan, arguments.read_budget(budget))] if adapt else []),
+    ]
+
+    def effects_of(figures: Figures) -> Rows:
+        return effect_rows(
+            paired_effects(plan, figures, sampling.confidence), sampling.margins, sampling.confidence
+        )
+
+    def play(runner: Runner) -> Findings:
+        tally = runner.sample(
+            lambda deals: Summing(plan, deals, with_records=records),
+            sampling.amount,
+            lambda so_far: widest(effects_of(figures_of(plan, so_far))),
+        )
+        figures = figures_of(plan, tally)
+        tables = {"effects": effects_of(figures), **level_tables(plan, figures, sampling.confidence)}
+        tables["differences"] = _differences(plan, tally, sampling.confidence)
+        run = describe_run("compare", plan, tally.done, sampling, widest(tables["effects"]))
+        run |= {"variants": _variants(plan, tally, figures), "records": bool(records)}
+        run |= {"varied": "rules" if strategies is None else "strategy"}
+        for extra in extras:
+            try:
+                more_run, more_tables = extra.findings(runner, tally.done, sampling)
+            except KeyboardInterrupt:
+                runner.is_interrupted = True
+                break
+            run, tables = run | more_run, tables | more_tables
+        return run, tables
+
+    return Job([each.ruleset for each in plan.variants], play, plan)
+
+
+def _strategy_plan(game: Game, strategies: Players, against: Players, rules: Any, *others: Any) -> Plan:
+    with blaming("--strategies"):
+        scripts = seats.read_strategies(game, strategies)
+        if not 2 <= len(scripts) <= _MAX_VARIANTS:
+            raise InputError(f"compare needs 2 to {_MAX_VARIANTS} strategies: the baseline, then each other.")
+    field = seats.read_field(game, against)
+    plan = arguments.read_plan(game, [rules], len(field) + 1, *others)
+    first, labels = plan.variants[0], seats.numbered([each.label for each in scripts])
+    variants = [
+        Variant(label, first.ruleset, seats.challenge(script, field), first.save)
+        for label, script in zip(labels, scripts, strict=True)
+    ]
+    return replace(plan, variants=variants)
+
+
+def _differences(plan: Plan, tally: Tally, confidence: float) -> Rows:
+    deals = tally.done
+    return [
+        {"variant": variant.label, "metric": metric, **columns(ratio(moments, 0, confidence, is_rate=True))}
+        for variant, counts in zip(plan.variants[1:], tally.total["differing"].tolist(), strict=True)
+        for metric, count in (("play_differs", counts[Mark.PLAY]), ("winner_differs", counts[Mark.WINNERS]))
+        for moments in [Moments([count, deals], [[count, count], [count, deals]])]
+    ]
+
+
+def _variants(plan: Plan, tally: Tally, figures: Figures) -> list[dict[str, Any]]:
+    """With some games in which each differs, and how many times more games the win rates would need unpaired."""
+    described: list[dict[str, Any]] = [
+        {"name": each.label, "rules": each.ruleset.described()} for each in plan.variants
+    ]
+    win_rates = [moments for figure, moments in figures if figure.metric.name == "win_rate"]
+    for number, examples in enumerate(tally.total["examples"].tolist(), 1):
+        described[number]["examples"] = {
+            name: sorted(index for index in examples[mark] if index != NO_EXAMPLE)
+            for name, mark in (("play_differs", Mark.PLAY), ("winner_differs", Mark.WINNERS))
+        }
+        described[number]["pairing_gain"] = pairing_gain(win_rates, 0, number)
+    return described

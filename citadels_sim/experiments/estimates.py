@@ -1,19 +1,22 @@
-"""From a run's sums to its tables."""
+"""From a run's sums to its tables, and to its record."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.runner.batches import Timing
+from citadels_sim.experiments.arguments import Sampling
+from citadels_sim.experiments.jobs import Rows
+from citadels_sim.runner.deals import Summing
 from citadels_sim.runner.layout import Figure, Layout
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.sums import Sums
-from citadels_sim.stats.ratios import Estimate, ratio
+from citadels_sim.runner.runner import Tally
+from citadels_sim.stats.ratios import Estimate, Moments, difference, ratio
+from citadels_sim.stats.verdicts import holm, verdict
 from citadels_sim.version import __version__
 
-Rows = list[dict[str, Any]]
+Figures = list[tuple[Figure, Moments]]
+Effect = tuple[str, Figure, float, Estimate]  # a variant, a figure, its baseline and the difference
 
 
 def reported_figures(plan: Plan) -> list[Figure]:
@@ -25,14 +28,32 @@ def reported_figures(plan: Plan) -> list[Figure]:
     ]
 
 
+def figures_of(plan: Plan, tally: Tally) -> Figures:
+    sums = Summing(plan, range(0)).sums
+    return [(figure, sums.moments(tally.total["sums"], figure)) for figure in reported_figures(plan)]
+
+
+def subject_of(figure: Figure) -> str:
+    return figure.strategy or ("" if figure.seat is None else f"seat {figure.seat}")
+
+
 def columns(estimate: Estimate) -> dict[str, float]:
     return {"estimate": estimate.estimate, "low": estimate.low, "high": estimate.high}
 
 
-def level_tables(plan: Plan, sums: Sums, confidence: float) -> dict[str, Rows]:
+def widest(rows: Iterable[Mapping[str, Any]], metric: str = "win_rate") -> float:
+    """What `--precision` looks at: how far the furthest end of an interval is from its estimate."""
+    ends = (
+        max(row["high"] - row["estimate"], row["estimate"] - row["low"])
+        for row in rows
+        if row["metric"] == metric
+    )
+    return float(max(ends, default=0.0))
+
+
+def level_tables(plan: Plan, figures: Figures, confidence: float) -> dict[str, Rows]:
     """`strategies`, `seats` and `metrics`, with a column `variant` if there are several."""
     tables: dict[str, Rows] = {"strategies": [], "seats": [], "metrics": []}
-    figures = [(figure, sums.moments(figure)) for figure in reported_figures(plan)]
     for number, variant in enumerate(plan.variants):
         start: dict[str, Any] = {"variant": variant.label} if len(plan.variants) > 1 else {}
         for figure, moments in figures:
@@ -47,6 +68,39 @@ def level_tables(plan: Plan, sums: Sums, confidence: float) -> dict[str, Rows]:
             else:
                 tables["metrics"].append({**start, **row})
     return tables
+
+
+def paired_effects(plan: Plan, figures: Figures, confidence: float) -> list[Effect]:
+    effects, baseline = [], plan.variants[0]
+    for number, variant in enumerate(plan.variants[1:], 1):
+        is_baseline_again = (variant.ruleset.described(), variant.scripts) == (
+            baseline.ruleset.described(),
+            baseline.scripts,
+        )
+        for figure, moments in figures:
+            effect = difference(moments, 0, number, confidence, figure.metric.is_rate)
+            if is_baseline_again and effect.estimate == 0:  # only here can no unseen deal differ
+                effect = Estimate(0.0, 0.0, 0.0, p_value=1.0)
+            effects.append(
+                (variant.label, figure, ratio(moments, 0, confidence, figure.metric.is_rate).estimate, effect)
+            )
+    return effects
+
+
+def effect_rows(effects: list[Effect], margins: Mapping[str, float], confidence: float) -> Rows:
+    adjusted = holm([effect.p_value for *_, effect in effects])
+    return [
+        {
+            "variant": label,
+            "subject": subject_of(figure),
+            "metric": figure.metric.name,
+            "baseline": baseline,
+            **columns(effect),
+            "p_adjusted": p_adjusted,
+            "verdict": verdict(effect, p_adjusted, margins[figure.metric.name], confidence),
+        }
+        for (label, figure, baseline, effect), p_adjusted in zip(effects, adjusted, strict=True)
+    ]
 
 
 def describe_caveat(game: Game) -> dict[str, str]:
@@ -79,17 +133,20 @@ def describe_table(verb: str, plan: Plan) -> dict[str, Any]:
     }
 
 
-def describe_run(
-    verb: str, plan: Plan, confidence: float, margins: Mapping[str, float], timing: Timing
-) -> dict[str, Any]:
+def describe_run(verb: str, plan: Plan, deals: int, sampling: Sampling, width: float) -> dict[str, Any]:
+    asked = sampling.amount
     return {
         **describe_table(verb, plan),
-        "games": plan.games,
-        "deals": plan.deals,
-        "confidence": confidence,
+        "games": deals * plan.rotations,
+        "deals": deals,
+        "confidence": sampling.confidence,
+        **(
+            {"precision": {"asked": asked.precision, "reached": width, "cap": asked.games}}
+            if asked.precision
+            else {}
+        ),
         "metrics": {
-            name: {"help": metric.help, "unit": metric.unit, "margin": margins[name]}
+            name: {"help": metric.help, "unit": metric.unit, "margin": sampling.margins[name]}
             for name, metric in plan.game.metrics.by_name.items()
         },
-        "timing": asdict(timing),
     }

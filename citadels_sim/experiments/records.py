@@ -1,44 +1,37 @@
-"""One row for each game and seat, made by playing the games again."""
+"""A result's records, as a DataFrame."""
 
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from citadels_sim.runner.batches import every_game
-from citadels_sim.runner.layout import Layout
-from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runner.progress import Progress
+from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.progress import show_progress
+from citadels_sim.runner.records import Columns, labels
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.threads import available_cores
 
 
-def records(plan: Plan, workers: int, progress: Progress) -> pd.DataFrame:
-    frames = [_variant_records(plan, variant, workers, progress) for variant in plan.variants]
-    return pd.concat(frames, ignore_index=True)
-
-
-def _variant_records(plan: Plan, variant: Variant, workers: int, progress: Progress) -> pd.DataFrame:
-    layout, (totals, seated) = Layout(plan), every_game(plan, variant, workers, progress)
-    index = np.repeat(np.arange(plan.games), plan.seats)
-    labels = pd.Index([each.label for each in plan.variants])
-    columns: dict[str, Any] = {
-        "index": index,
-        "deal": index // plan.rotations,
-        "variant": pd.Categorical.from_codes(np.full(len(index), plan.variants.index(variant)), labels),
-        "seat": np.tile(np.arange(plan.seats), plan.games),
-        "strategy": pd.Categorical.from_codes(seated.T.ravel(), pd.Index(variant.strategies)),
+def played_again(plan: Plan, deals: int, quiet: bool) -> pd.DataFrame:
+    batches: list[Columns] = []
+    with show_progress(quiet) as progress:
+        runner = Runner(available_cores(), progress)
+        runner.take_records = batches.extend
+        runner.run(Summing(plan, range(deals), with_records=True))
+    batches.sort(key=lambda each: each["variant"][0])
+    columns: Columns = {
+        name: np.concatenate([each.pop(name) for each in batches]) for name in list(batches[0])
     }
-    for metric in plan.game.metrics.of_seats:
-        values = totals[[figure.total_row for figure in layout.of_seats if figure.metric is metric]].T.ravel()
-        columns["win_share" if metric.name == "win_rate" else metric.name] = _scaled(values, metric.scale)
-    for figure in layout.of_game:
-        values, counts = _scaled(totals[figure.total_row], figure.metric.scale), totals[figure.count_row]
-        if figure.metric.is_ratio:
-            columns[figure.metric.name] = (values / np.where(counts == 0, np.nan, counts))[index]
-            columns[f"{figure.metric.name}_n"] = counts[index]
-        else:
-            columns[figure.metric.name] = values[index]
-    return pd.DataFrame(columns, copy=False)
+    named = {
+        name: pd.Categorical.from_codes(columns[name], pd.Index(texts))
+        for name, texts in labels(plan).items()
+    }
+    return pd.DataFrame(columns | named, copy=False)
 
 
-def _scaled(values: Any, scale: int) -> Any:
-    return values if scale == 1 else values / scale
+def saved_records(folder: Path, deals: int) -> pd.DataFrame:
+    from citadels_sim.runner.parquet import read_records
+
+    frame: pd.DataFrame = read_records(folder, deals)
+    return frame.sort_values("variant", kind="stable", ignore_index=True)

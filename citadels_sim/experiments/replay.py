@@ -1,21 +1,26 @@
 """What happened in that game, and why?"""
 
+import os
 from collections.abc import Mapping
+from dataclasses import replace
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.rulesets import RulesSpec
-from citadels_sim.experiments import arguments
+from citadels_sim.experiments import arguments, folders
 from citadels_sim.experiments.arguments import MAX_GAMES, PathLike, Players
 from citadels_sim.experiments.estimates import describe_table
 from citadels_sim.experiments.saves import read_save
-from citadels_sim.games import find_game
+from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs import values
-from citadels_sim.inputs.errors import blaming
+from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.files import looks_like_a_file
+from citadels_sim.inputs.names import find, look_up
 from citadels_sim.reporting.commentary import commentary
 from citadels_sim.reporting.files import json_text
-from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.progress import show_progress
 
@@ -46,12 +51,13 @@ class Replay:
 
 
 def replay(
-    game: str,
+    game: PathLike,
     players: Players = None,
     *,
     rules: RulesSpec | None = None,
     seed: int | str | None = None,
     index: int | str = 0,
+    variant: str | None = None,
     seating: str = "balanced",
     cards: PathLike | None = None,
     from_: PathLike | None = None,
@@ -60,28 +66,60 @@ def replay(
     views: bool = False,
     quiet: bool = False,
 ) -> Replay:
-    """Play one game of the run that `simulate` makes from the same arguments.
+    """Play one game of the run that `simulate` makes from the same arguments, or of a saved run.
 
     Args:
+        game: Its name, or the folder of a saved `simulate` or `compare`.
+        variant: Which of a saved `compare`'s variants: by default, the baseline.
         index: Which game, as in the column `index` of `Result.records()`.
         save: A new file, for the position at the start of the turn `at`.
         views: Add to each decision all that the deciding seat knew.
     """
-    found = find_game(game)
-    plan = arguments.read_plan(found, [rules], players, cards, seed, seating, from_=from_)
-    request = read_save(found, save, at)
+    if _is_saved_run(game):
+        if (players, rules, seed, cards, from_, seating) != (None, None, None, None, None, "balanced"):
+            raise InputError(
+                "a saved run has its own players, rules and seed. Give only --index and --variant."
+            )
+        plan = _saved_plan(arguments.read_folder(game))
+    else:
+        plan = arguments.read_plan(find_game(str(game)), [rules], players, cards, seed, seating, from_)
+    with blaming("--variant"):
+        variants = {each.label: each for each in plan.variants}
+        chosen = (
+            plan.variants[0]
+            if variant is None
+            else variants.get(variant) or look_up(variant, variants, "variant")
+        )
+    request = read_save(plan.game, save, at)
     with blaming("--index"):
         number = values.whole_number(index, "the index", 0, MAX_GAMES)
     with show_progress(quiet):
         if request:
-            request.carry_out(Playthrough(plan, plan.variants[0], number))
-        return replay_of(plan, number, views)
+            request.carry_out(Playthrough(plan, chosen, number))
+        return replay_of(plan, number, views, chosen)
 
 
-def replay_of(plan: Plan, index: int, views: bool) -> Replay:
-    playthrough = Playthrough(plan, plan.variants[0], index)
+def _is_saved_run(name: object) -> bool:
+    """A game's name wins over a folder's, which can be written ./citadels."""
+    if isinstance(name, str) and any(find(name, [each.name, *each.aliases]) for each in GAMES):
+        return False
+    return isinstance(name, str | os.PathLike) and (looks_like_a_file(os.fspath(name)) or os.path.isdir(name))  # noqa: PTH112
+
+
+def _saved_plan(folder: Path) -> Plan:
+    manifest = folders.read_manifest(folder)
+    if (plan := folders.recipe_in(manifest).job().plan) is None:
+        raise InputError(
+            f"only the games of a `simulate` or a `compare` can be replayed, and this is a `{manifest['verb']}`."
+        )
+    return plan
+
+
+def replay_of(plan: Plan, index: int, views: bool, variant: Variant | None = None) -> Replay:
+    variant = variant or plan.variants[0]
+    playthrough = Playthrough(plan, variant, index)
     events, outcome = list(playthrough.play_out(views)), playthrough.outcome()
-    run = describe_table("replay", plan)
+    run = describe_table("replay", replace(plan, variants=[variant]))
     run |= {"players": playthrough.players, "index": index, "deal": index // plan.rotations}
     tellings = {event.name.lower(): telling for event, telling in plan.game.tellings.items()}
     return Replay(run, events, outcome, tellings)

@@ -1,32 +1,26 @@
 """What the verbs return."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from citadels_sim.experiments import folders
 from citadels_sim.experiments.arguments import read_out
+from citadels_sim.experiments.folders import FORMAT
+from citadels_sim.experiments.jobs import Job, Recipe
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.reporting import comparison, simulation, solution
-from citadels_sim.reporting.files import json_text, write_folder
+from citadels_sim.reporting.files import json_text, write_tables, write_whole
 from citadels_sim.reporting.notebook import page_html
-from citadels_sim.reporting.pages import Page, Run, Tables
+from citadels_sim.reporting.pages import Page, Tables
 from citadels_sim.reporting.terminal import page_text
-from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.progress import show_progress
+from citadels_sim.reporting.verbs import page_of, plot_of
 
 if TYPE_CHECKING:  # both are slow to import, and the command line seldom needs them
     import pandas as pd
 
     from citadels_sim.reporting.canvas import Plot
-
-FORMAT = 1  # of the JSON document, and so of a saved folder
-
-_PAGES: dict[str, Callable[[Run, Tables], Page]] = {
-    "simulate": simulation.page,
-    "compare": comparison.page,
-    "solve": solution.page,
-}
 
 
 class Listing:
@@ -39,11 +33,20 @@ class Listing:
     def tables(self) -> "dict[str, pd.DataFrame]":
         import pandas as pd
 
-        return {name: pd.DataFrame(list(rows)) for name, rows in self._rows.items()}
+        return {name: self._with_caveat(pd.DataFrame(list(rows))) for name, rows in self._rows.items()}
+
+    def _with_caveat(self, frame: "pd.DataFrame") -> "pd.DataFrame":
+        if caveat := self._heading.get("run", self._heading).get("caveat"):
+            frame.attrs["caveat"] = caveat
+        return frame
 
     def to_json(self) -> str:
         """The document that `--json` prints."""
-        return json_text({"format": FORMAT, **self._heading, "tables": self._rows})
+        return json_text(self._document)
+
+    @property
+    def _document(self) -> dict[str, Any]:
+        return {"format": FORMAT, **self._heading, "tables": self._rows}
 
     def __repr__(self) -> str:
         return page_text(self._page)
@@ -52,31 +55,79 @@ class Listing:
         return page_html(self._page)
 
 
+class Source:
+    """Where a result came from: a recipe and its job, or a saved manifest. Each gives the other when needed."""
+
+    def __init__(
+        self,
+        recipe: Recipe | None = None,
+        job: Job | None = None,
+        manifest: dict[str, Any] | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        self._recipe, self._job, self._manifest, self.folder = recipe, job, manifest, folder
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        return folders.manifest_of(self._recipe, self.job) if self._recipe else self._manifest or {}
+
+    @cached_property
+    def job(self) -> Job:
+        return self._job or folders.recipe_in(self.manifest).job()
+
+
 class Result(Listing):
     """The record of a run, in `run`, and its tables in long form, in `tables`."""
 
-    def __init__(self, run: dict[str, Any], rows: Tables, plan: Plan | None = None) -> None:
-        super().__init__(rows, _PAGES[run["verb"]](run, rows), {"run": run})
-        self.run, self._plan = run, plan
+    def __init__(self, run: dict[str, Any], rows: Tables, source: Source) -> None:
+        super().__init__(rows, page_of(run, rows), {"run": run})
+        self.run, self._source = run, source
 
     def plot(self) -> "Plot":
         """A matplotlib Figure whose title states the main finding."""
-        from citadels_sim.reporting.plots import PLOTS
-
-        return PLOTS[self.run["verb"]](self.run, self._rows)
+        if self.run.get("interim"):
+            raise InputError("this run was stopped before it had anything to plot.")
+        return plot_of(self.run, self._rows)
 
     def records(self, *, quiet: bool = False) -> "pd.DataFrame":
-        """One row for each game and seat. The games are played again, exactly as before."""
-        from citadels_sim.experiments.records import records
+        """One row for each game and seat. Unless they were saved, the games are played again, exactly as before."""
+        from citadels_sim.experiments.records import played_again, saved_records
 
-        if self._plan is None:
-            raise InputError(f"`{self.run['verb']}` has no records of games.")
-        with show_progress(quiet) as progress:
-            return records(self._plan, self.run["timing"]["workers"], progress)
+        if self.run["verb"] not in ("simulate", "compare") or self.run.get("interim"):
+            raise InputError("only a `simulate` or a `compare` that has played games has records.")
+        if self.run["records"] and self._source.folder:
+            return self._with_caveat(saved_records(self._source.folder, self.run["deals"]))
+        assert self._source.job.plan
+        return self._with_caveat(played_again(self._source.job.plan, self.run["deals"], quiet))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write `result.json`, each table as CSV and `plot.png` into a new or empty folder."""
-        write_folder(read_out(folder), self.to_json(), self._rows, self.plot().png(), self.run.get("caveat"))
+        """Write what `out` does, but for any records, into a new or empty folder."""
+        path = read_out(folder)
+        path.mkdir(parents=True, exist_ok=True)
+        (path / folders.MANIFEST).touch(exist_ok=False)  # so that two cannot both take the folder
+        folders.write_document(path / folders.MANIFEST, self._source.manifest)
+        self._write(path)
+
+    def _write(self, folder: Path) -> None:
+        write_tables(folder, self._rows, self.run.get("caveat"))
+        if "script" in self.run:
+            write_whole(folder / "tuned.toml", self.run["script"].encode())
+        if self.run["partial"]:  # whoever pressed Ctrl-C is not to wait for a plot
+            (folder / "plot.png").unlink(missing_ok=True)
+        else:
+            write_whole(folder / "plot.png", self.plot().png())
+        made_by = folders.checksum(self._source.manifest)
+        folders.write_document(folder / folders.RESULT, self._document | {"manifest": made_by})
 
     def _repr_html_(self) -> str:
-        return page_html(self._page, self.plot().png())
+        return page_html(self._page, None if self.run.get("interim") else self.plot().png())
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `result` holds what there is of it, marked as partial."""
+
+    def __init__(self, result: Result, folder: Path | None) -> None:
+        super().__init__(
+            f'To go on, resume "{folder}".' if folder else "The partial result is this exception's `result`."
+        )
+        self.result, self._folder = result, folder

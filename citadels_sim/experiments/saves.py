@@ -13,19 +13,19 @@ from citadels_sim.inputs.documents import split_spec
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.files import read_text, user_path
 from citadels_sim.inputs.names import spelling
-from citadels_sim.reporting.files import write_new_file
+from citadels_sim.reporting.files import check_new_file, write_new_file
 from citadels_sim.runner.playthrough import Playthrough
 
 
 def read_from(game: Game, spec: object) -> SaveFile:
     """`FILE`, or `FILE:shuffle=false`."""
     with blaming("--from"):
-        saves = _format_of(game)
+        _format_of(game)
         name, changes = split_spec(spec) if isinstance(spec, str) else (spec, {})
         path, is_shuffled = _path(name), True
         for key, value in changes.items():
             is_shuffled = values.switch(value, spelling(key, ["shuffle"], "setting"))
-        return SaveFile(saves, str(path), read_text(path), is_shuffled)
+        return SaveFile(str(path), read_text(path), is_shuffled)
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ def read_save(game: Game, save: object, at: object) -> SaveRequest | None:
         if save is None or at is None:
             raise InputError("--save FILE and --at TURN go together: say where to save, and when.")
         path = _path(save)
+        check_new_file(path)
     with blaming("--at"):
         return SaveRequest(saves, path, values.whole_number(at, "the turn", 1, MAX_STEPS))
 

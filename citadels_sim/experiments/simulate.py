@@ -2,57 +2,86 @@
 
 from citadels_sim.engine.rulesets import RulesSpec
 from citadels_sim.experiments import arguments
-from citadels_sim.experiments.arguments import DEFAULT_GAMES, PathLike, Players
-from citadels_sim.experiments.estimates import describe_run, level_tables
-from citadels_sim.experiments.result import Result
+from citadels_sim.experiments.arguments import Number, PathLike, Players
+from citadels_sim.experiments.estimates import describe_run, figures_of, level_tables, widest
+from citadels_sim.experiments.health import course_tables, seat_advantage
+from citadels_sim.experiments.jobs import Findings, Job
+from citadels_sim.experiments.verbs import verb
 from citadels_sim.games import find_game
-from citadels_sim.runner.batches import summarise
-from citadels_sim.runner.progress import show_progress
+from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.runner import Runner, Tally
 
 
+@verb
 def simulate(
     game: str,
     players: Players = None,
     *,
     rules: RulesSpec | None = None,
-    games: float | str = DEFAULT_GAMES,
-    seed: int | str | None = None,
-    confidence: float | str = 0.95,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
     seating: str = "balanced",
-    workers: int | str | None = None,
     cards: PathLike | None = None,
     from_: PathLike | None = None,
+    records: bool = False,
+    workers: Number | None = None,
+    scheduler: object = None,
     out: PathLike | None = None,
     quiet: bool = False,
-) -> Result:
-    """Play many games at one table, and return the tables `strategies`, `seats` and `metrics`.
+) -> Job:
+    """Play many games at one table, and return the tables `strategies`, `seats`, `metrics` and those of health.
 
     Args:
         game: Its name, such as "citadels".
-        players: A number of the default strategy, or a list of names, script files and mappings.
+        players: A number of the default strategy, or a list of names, script files, mappings and functions.
         rules: A preset, a file or a mapping, as in "standard:duplicates=allowed".
-        games: How many to play. It is rounded up to whole deals.
+        games: How many to play: 100,000 by default. It is rounded up to whole deals.
+        precision: Play until every win rate is known to ± this. `games` is then the cap: 100 million by default.
         seed: The same seed gives the same tables. Without one, one is drawn and recorded in `run`.
         confidence: Of every interval.
         seating: "balanced" rotates a random order through the seats; "fixed" keeps the listed order.
-        workers: Threads; one for each core by default. It never changes a result.
         cards: A card file, in place of the game's own.
-        from_: A saved game, to play on from. Each game shuffles the cards that lie face down, unless
-            ":shuffle=false" follows the file's name.
-        out: A new or empty folder for the tables and the plot.
+        from_: A saved game to play on from.
+        records: Save a row for each game and seat too, in Parquet.
+        workers: Threads; one for each core by default. It never changes a result.
+        scheduler: The address of a Dask scheduler, or a `Client`, to play on its workers instead.
+        out: A new or empty folder, in which the run is saved as it goes.
         quiet: Show no progress.
 
     Raises:
         InputError: For any bad argument, before a game is played.
+        Interrupted: After Ctrl-C, with the partial result.
     """
     found = find_game(game)
-    plan = arguments.read_plan(found, [rules], players, cards, seed, seating, games, from_)
-    level, threads = arguments.read_confidence(confidence), arguments.read_workers(workers)
-    folder = None if out is None else arguments.read_out(out)
-    with show_progress(quiet) as progress:
-        sums, timing = summarise(plan, threads, progress)
-    run = describe_run("simulate", plan, level, arguments.read_margins(found, None), timing)
-    result = Result(run, level_tables(plan, sums, level), plan)
-    if folder:
-        result.save(folder)
-    return result
+    plan = arguments.read_plan(found, [rules], players, cards, seed, seating, from_)
+    sampling = arguments.read_sampling(found, games, precision, confidence)
+
+    def play(runner: Runner) -> Findings:
+        def work_on(deals: range) -> Summing:
+            return Summing(plan, deals, "health" if found.course else None, records)
+
+        tally = runner.sample(
+            work_on, sampling.amount, lambda so_far: width_of(plan, so_far, sampling.confidence)
+        )
+        figures = figures_of(plan, tally)
+        tables = level_tables(plan, figures, sampling.confidence)
+        run = describe_run(
+            "simulate", plan, tally.done, sampling, widest([*tables["strategies"], *tables["seats"]])
+        )
+        if health := seat_advantage(figures, sampling.confidence):
+            tables["health"] = health
+        if found.course:
+            watched = min(tally.done, work_on(range(0)).watched_deals)
+            tables |= course_tables(tally.total["counts"], watched, plan.seats, sampling.confidence)
+            run["watched"] = {"games": watched * plan.rotations, "length_unit": found.course.unit}
+        return run | {"records": bool(records)}, tables
+
+    return Job([plan.variants[0].ruleset], play, plan)
+
+
+def width_of(plan: Plan, tally: Tally, confidence: float) -> float:
+    tables = level_tables(plan, figures_of(plan, tally), confidence)
+    return widest([*tables["strategies"], *tables["seats"]])

@@ -8,20 +8,21 @@ from typing import Any
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import Ruleset, RulesSpec, read_rules
 from citadels_sim.engine.solving import DEFAULT_GAP, RAREST, Advice, Exact, Solver
-from citadels_sim.experiments import arguments
 from citadels_sim.experiments.arguments import PathLike
 from citadels_sim.experiments.estimates import describe_rules
-from citadels_sim.experiments.result import Result
+from citadels_sim.experiments.jobs import Findings, Job
+from citadels_sim.experiments.verbs import verb
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.runner.progress import show_progress
+from citadels_sim.runner.runner import Runner
 from citadels_sim.strategies.links import LinkSource
 from citadels_sim.strategies.optimal import Optimal
 from citadels_sim.strategies.scripts import StrategySpec, read_script
 from citadels_sim.strategies.strategy import Strategy
 
 
+@verb
 def solve(
     game: str,
     *,
@@ -30,7 +31,7 @@ def solve(
     gap: float | str = DEFAULT_GAP,
     out: PathLike | None = None,
     quiet: bool = False,
-) -> Result:
+) -> Job:
     """Find an equilibrium of one round, and return the tables `solution` and `advice`.
 
     Args:
@@ -43,28 +44,26 @@ def solve(
         rival = None if against is None else _read_rival(ruleset, solver, against)
     with blaming("--gap"):
         widest = values.real_number(gap, "the gap", 1e-5, 0.1)
-    folder = None if out is None else arguments.read_out(out)
-    started, record = time.perf_counter(), ruleset.record(2)
-    with show_progress(quiet):
+
+    def play(runner: Runner) -> Findings:
+        started, record = time.perf_counter(), ruleset.record(2)
         solution = solver.solve(record, widest)
         responses = _responses(*solver.best_responses(record, rival.address)) if rival else []
-    figures = [*solution.figures, *responses]
-    run = {
-        **describe_rules("solve", ruleset),
-        "against": rival.script.label if rival else None,
-        "gap": widest,
-        "metrics": {each.name: {"help": each.help, "unit": each.unit} for each in figures},
-        "advice": {
-            each.question: {"help": each.help, "tip": each.tip, "cases": list(each.cases)}
-            for each in solution.advice
-        },
-        "timing": {"solve_s": time.perf_counter() - started},
-    }
-    tables = {"solution": list(map(_row, figures)), "advice": list(_advice_rows(solution.advice))}
-    result = Result(run, tables)
-    if folder:
-        result.save(folder)
-    return result
+        runner.timing.play_s, runner.timing.workers = time.perf_counter() - started, 1
+        figures = [*solution.figures, *responses]
+        run = {
+            **describe_rules("solve", ruleset),
+            "against": rival.script.label if rival else None,
+            "gap": widest,
+            "metrics": {each.name: {"help": each.help, "unit": each.unit} for each in figures},
+            "advice": {
+                each.question: {"help": each.help, "tip": each.tip, "cases": list(each.cases)}
+                for each in solution.advice
+            },
+        }
+        return run, {"solution": list(map(_row, figures)), "advice": list(_advice_rows(solution.advice))}
+
+    return Job([ruleset], play)
 
 
 def _solver_of(game: Game) -> Solver:

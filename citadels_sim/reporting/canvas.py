@@ -5,6 +5,7 @@ import math
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
@@ -15,8 +16,16 @@ from matplotlib.font_manager import get_font_names
 from matplotlib.text import Text
 from numpy.typing import NDArray
 
+from citadels_sim.reporting.pages import Row
+from citadels_sim.reporting.wording import Reading
+
 # Of the Okabe–Ito palette. Shape and fill carry the meaning as well as colour does.
 BLUE, ORANGE, GREY, PALE = "#0072B2", "#D55E00", "#666666", "#E8E8E8"
+_OTHER_COLOURS = ("#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", GREY)
+SERIES = [
+    {"color": colour, "marker": marker}
+    for colour, marker in zip((BLUE, ORANGE, *_OTHER_COLOURS), "osD^vP*X", strict=True)
+]
 
 # Matplotlib's own font has no Japanese. These come with Linux, macOS and Windows.
 _JAPANESE_FONTS = (
@@ -77,9 +86,9 @@ def plain(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def label_rows(axes: Axes, labels: list[str]) -> None:
+def label_rows(axes: Axes, labels: list[str], width: int = 40) -> None:
     """One row for each label, from the top down."""
-    axes.set_yticks(range(len(labels)), [plain(textwrap.fill(label, 40)) for label in labels])
+    axes.set_yticks(range(len(labels)), [plain(textwrap.fill(label, width)) for label in labels])
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.tick_params(labelsize=9)
@@ -92,6 +101,24 @@ def note_row(axes: Axes, place: int, text: str, colour: str = "black") -> None:
     axes.annotate(
         plain(text), (1, place), (8, 0), where, "offset points", va="center", fontsize=9, color=colour
     )
+
+
+def dot(axes: Axes, place: int, row: Row, factor: float, marker: str = "o", **style: Any) -> None:
+    """An estimate on its interval, along a row."""
+    if not math.isnan(row["estimate"]):
+        axes.plot([row["low"] * factor, row["high"] * factor], [place, place], color=style["color"])
+        axes.plot(row["estimate"] * factor, place, marker=marker, markersize=5, **style)
+
+
+def band(axes: Axes, places: Sequence[float], rows: Sequence[Row], factor: float, **style: Any) -> None:
+    """A curve of estimates, in the band of their intervals."""
+    estimates, lows, highs = ([row[end] * factor for row in rows] for end in ("estimate", "low", "high"))
+    axes.plot(places, estimates, **style)
+    axes.fill_between(places, lows, highs, color=style["color"], alpha=0.2, linewidth=0)
+
+
+def value_label(reading: Reading) -> str:
+    return f"{reading.row['metric']} ({reading.unit or '%'})"
 
 
 def finite(value: float, limit: float) -> float:

@@ -36,7 +36,7 @@ def commentary(
         )
         lines += [*reasons, "", sentence] if telling.is_heading else [f"  {sentence}", *reasons]
         reasons = []
-    return "\n".join([*lines, *reasons, "", *_ending(run, outcome)])
+    return "\n".join([*lines, *reasons, "", *ending(run, outcome)])
 
 
 def _told(value: Any, kind: str) -> str:
@@ -56,7 +56,7 @@ def _reason(event: Event) -> Iterator[str]:
     yield f"      {event['decision']}: {event['choice']}, over {passed_over} [{event['rule']}{why}]"
 
 
-def _ending(run: Run, outcome: Mapping[str, Any]) -> list[str]:
+def ending(run: Run, outcome: Mapping[str, Any]) -> list[str]:
     players = [f"P{seat} ({name})" for seat, name in enumerate(run["players"])]
     winners = [player for player, share in zip(players, outcome["win_shares"], strict=True) if share > 0]
     if outcome["unfinished"]:

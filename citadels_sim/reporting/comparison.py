@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+from citadels_sim.reporting import causes
 from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
 from citadels_sim.reporting.wording import (
     Reading,
@@ -11,8 +12,10 @@ from citadels_sim.reporting.wording import (
     game_caveat,
     is_solo,
     joined,
+    label,
     line_up,
     method,
+    rivals,
     saved_position,
 )
 
@@ -20,38 +23,65 @@ _MOST_TOLD = 3
 
 
 def page(run: Run, tables: Tables) -> Page:
-    baseline = run["rules_name"]
-    variants = by_variant(run, tables)
-    findings = [sentence for name, rows in variants.items() for sentence in _findings(run, name, rows)]
+    variants, findings, grids = by_variant(run, tables["effects"]), [], saved_position(run)
+    for name, rows in variants.items():
+        main = largest(run, rows)
+        findings += _findings(run, name, rows)
+        findings += [*causes.main_causes(run, tables, main[0]), *causes.after_adapting(run, tables, main[0])]
+        findings += causes.how_often(run, tables, name)
+        grids += [_grid(run, f"{name} less {baseline(run)}", rows), *causes.grids(run, tables, name, main)]
+    for name, rows in by_variant(run, tables.get("adapted", [])).items():
+        grids.append(_grid(run, f"{name} less {baseline(run)}, once the players adapt", rows))
     notes = [
         "pp: percentage points. negligible: the whole interval is within the margin. "
         "changes: significant after Holm's correction, and not shown to be negligible. "
         "undecided: neither, so play more games.",
+        *causes.notes(run, tables),
         *caveats(run, tables["metrics"]),
         method(run),
     ]
-    grids = [_grid(run, f"{name} less {baseline}", rows) for name, rows in variants.items()]
     setting = f"This holds for {'the player' if is_solo(run) else 'a table of'} {line_up(run)}."
-    return Page([*findings, setting, *game_caveat(run)], [*saved_position(run), *grids], notes)
+    if run["varied"] == "strategy":
+        setting = f"Each plays as the challenger{rivals(run)}, under {run['rules_name']} rules."
+    return Page([*findings, setting, *game_caveat(run)], grids, notes)
 
 
-def by_variant(run: Run, tables: Tables) -> dict[str, list[Row]]:
+def baseline(run: Run) -> str:
+    return str(run["variants"][0]["name"])
+
+
+def by_variant(run: Run, effects: Sequence[Row]) -> dict[str, list[Row]]:
     """The rows to show. A lone player's seat would only repeat the strategy."""
     variants: dict[str, list[Row]] = {}
-    for row in tables["effects"]:
+    for row in effects:
         if not (math.isnan(row["estimate"]) or (is_solo(run) and row["subject"] == "seat 0")):
             variants.setdefault(row["variant"], []).append(row)
     return variants
 
 
-def label(row: Row) -> str:
-    return f"{row['metric']} of {row['subject']}" if row["subject"] else str(row["metric"])
+def largest(run: Run, rows: Sequence[Row]) -> list[Row]:
+    """A few: the clear changes, or failing those, the largest estimates."""
+    by_size = sorted(rows, key=lambda row: -abs(row["estimate"]) / Reading(run, row).margin)
+    return ([each.row for each in _changes(run, rows)] or by_size)[:_MOST_TOLD]
 
 
 def _changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
-    """The largest first, in margins."""
-    changes = [Reading(run, row) for row in rows if row["verdict"] == "changes"]
-    return sorted(changes, key=lambda each: -abs(each.row["estimate"]) / each.margin)
+    """The largest first, in margins. The challenger's results go before all, and a figure is not told twice."""
+    changes = {
+        (row["baseline"], row["estimate"]): Reading(run, row)
+        for row in reversed(rows)
+        if row["verdict"] == "changes"
+    }
+
+    def interest(each: Reading) -> tuple[bool, bool, float]:
+        is_asked = run["varied"] == "strategy" and each.row["subject"] == run["players"][0]
+        return (
+            is_asked,
+            is_asked and each.row["metric"] == "win_rate",
+            abs(each.row["estimate"]) / each.margin,
+        )
+
+    return sorted(changes.values(), key=interest, reverse=True)
 
 
 def _change(reading: Reading) -> str:
@@ -63,7 +93,7 @@ def _change(reading: Reading) -> str:
 
 
 def headline(run: Run, name: str, rows: Sequence[Row]) -> str:
-    start = f"Compared with {run['rules_name']}, {name}"
+    start = f"Compared with {baseline(run)}, {name}"
     if changes := _changes(run, rows):
         return f"{start} {_change(changes[0])}."
     if all(row["verdict"] == "negligible" for row in rows):

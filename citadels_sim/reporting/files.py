@@ -1,6 +1,7 @@
 """Results as JSON, and as a folder of files."""
 
 import csv
+import io
 import json
 import math
 import os
@@ -35,22 +36,43 @@ def check_folder(folder: Path) -> None:
         if not nearest.is_dir():
             raise InputError(f'"{nearest}" is not a folder.')
         if nearest == folder and any(folder.iterdir()):
-            raise InputError(f'"{folder}" is not empty, and nothing is ever overwritten. Name a new folder.')
+            other = ", or `resume` the run that it holds" if (folder / "manifest.json").exists() else ""
+            raise InputError(
+                f'"{folder}" is not empty, and nothing is ever overwritten. Name a new folder{other}.'
+            )
     except OSError as error:
         raise InputError(f'cannot use "{folder}": {error.strerror}.') from None
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise InputError(f'cannot write in "{nearest}".')
 
 
-def write_folder(folder: Path, document: str, tables: Tables, png: bytes, caveat: str | None) -> None:
+def check_new_file(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.')
+    if not os.access(path.parent, os.W_OK | os.X_OK):
+        raise InputError(f'cannot write "{path}": its folder is missing, or is not yours to write in.')
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file has its old content or the new, whatever happens meanwhile."""
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_tables(folder: Path, tables: Tables, caveat: str | None) -> None:
     """A caveat is a column of each CSV file, since one may be passed on alone."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "result.json").open("x", encoding="utf-8") as file:
-        file.write(document + "\n")
     for name, rows in tables.items():
-        _write_csv(folder / f"{name}.csv", [{**row, "caveat": caveat} for row in rows] if caveat else rows)
-    with (folder / "plot.png").open("xb") as picture:
-        picture.write(png)
+        if rows:
+            write_whole(
+                folder / f"{name}.csv", _csv([{**row, "caveat": caveat} for row in rows] if caveat else rows)
+            )
 
 
 def write_new_file(path: Path, text: str) -> None:
@@ -63,12 +85,10 @@ def write_new_file(path: Path, text: str) -> None:
         raise InputError(f'cannot write "{path}": {getattr(error, "strerror", error)}.') from None
 
 
-def _write_csv(path: Path, rows: Sequence[Row]) -> None:
-    # Excel reads UTF-8 only after a byte-order mark.
-    with path.open("x", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(rows[0])
-        writer.writerows([_cell(value) for value in row.values()] for row in rows)
+def _csv(rows: Sequence[Row]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([list(map(_cell, rows[0])), *(list(map(_cell, row.values())) for row in rows)])
+    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a byte-order mark
 
 
 def _cell(value: object) -> object:

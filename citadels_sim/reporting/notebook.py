@@ -15,6 +15,7 @@ def page_html(page: Page, png: bytes | None = None) -> str:
             f'<img src="{source}" alt="A plot of the tables below" style="max-width: min(100%, 56em)">'
         )
     parts += map(_table, page.grids)
+    parts += [f"<pre>{escape(page.listing)}</pre>"] if page.listing else []
     parts += (f"<p><small>{escape(note)}</small></p>" for note in page.notes)
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 

@@ -24,3 +24,4 @@ class Page:
     findings: Sequence[str]
     grids: Sequence[Grid]
     notes: Sequence[str] = field(default_factory=list)
+    listing: str = ""  # a file's text, to be shown as it is

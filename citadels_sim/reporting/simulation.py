@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from citadels_sim.reporting import health
 from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
 from citadels_sim.reporting.wording import (
     Reading,
@@ -24,6 +25,8 @@ def page(run: Run, tables: Tables) -> Page:
     readings = [Reading(run, row) for row in measured(tables["metrics"])]
     cells = [[each.row["metric"], each.value, each.interval(), each.unit or ""] for each in readings]
     grids.append(Grid("Games", ["metric", "estimate", "interval", "unit"], cells, right_aligned=[1, 2]))
+    if told := health.sentences(run, tables):
+        grids.append(Grid("Health", [], [[each] for each in told]))
     notes = [*caveats(run, tables["metrics"]), method(run)]
     return Page([*findings(run, tables), *game_caveat(run)], [*saved_position(run), *grids], notes)
 

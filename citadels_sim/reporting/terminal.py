@@ -28,6 +28,8 @@ def _draw(page: Page, console: Console) -> None:
             console.print()
         console.print(Text(grid.title, "bold"))
         console.print(_table(grid))
+    if page.listing:
+        console.print(Text(f"\n{page.listing.rstrip()}"), soft_wrap=True)
     if page.notes:
         console.print()
     for note in page.notes:
@@ -42,7 +44,12 @@ def page_text(page: Page) -> str:
 
 def _table(grid: Grid) -> Table:
     table = Table(
-        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style=""
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+        header_style="",
+        show_header=bool(grid.headings),
     )
     for index, heading in enumerate(grid.headings):
         table.add_column(

@@ -8,6 +8,14 @@ from dataclasses import dataclass
 
 from citadels_sim.reporting.pages import Grid, Row, Run
 
+_EACH = {
+    "compare": " for each variant",
+    "sweep": " or more at each point",
+    "tune": " for each script",
+    "priorities": " for each finalist",
+    "cards": " with each card",
+}
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -58,8 +66,22 @@ class Reading:
     def interval(self, sign: str = "-") -> str:
         return f"{self.number(self.row['low'], sign)} to {self.number(self.row['high'], sign)}"
 
+    @property
+    def change(self) -> str:
+        """For a difference, such as "+1.2 pp (+0.9 to +1.5)"."""
+        return f"{self.number(self.row['estimate'], '+')} {self.unit or 'pp'} ({self.interval('+')})"
+
     def __str__(self) -> str:
         return f"{self.value} ({self.interval()})"
+
+
+def as_rate(run: Run, row: Row) -> Reading:
+    """For a share that is not one of the game's metrics."""
+    return Reading(run, {**row, "metric": "win_rate"})
+
+
+def label(row: Row) -> str:
+    return f"{row['metric']} of {row['subject']}" if row["subject"] else str(row["metric"])
 
 
 def written(value: float, digits: int, sign: str = "-") -> str:
@@ -77,6 +99,11 @@ def counted(number: int, noun: str) -> str:
 def line_up(run: Run) -> str:
     players: Counter[str] = Counter(run["players"])
     return joined([name if number == 1 else f"{number} × {name}" for name, number in players.items()])
+
+
+def rivals(run: Run) -> str:
+    """Those of the first player, to end a sentence with."""
+    return "" if is_solo(run) else f" against {line_up({'players': run['players'][1:]})}"
 
 
 def is_solo(run: Run) -> bool:
@@ -113,15 +140,26 @@ def saved_position(run: Run) -> list[Grid]:
 
 def method(run: Run) -> str:
     """How the figures were made, in one line."""
-    each = " for each variant" if "variants" in run else ""
+    each = _EACH.get(run["verb"], "")
+    deals = "" if run["verb"] == "sweep" else f" on {counted(run['deals'], 'deal')}"
+    seating = "" if is_solo(run) else f"{run['seating']} seating, "
     return (
-        f"{run['title']}: {counted(run['games'], 'game')}{each} on {counted(run['deals'], 'deal')}, "
-        f"{run['seating']} seating, seed {run['seed']}, {run['confidence'] * 100:g}% intervals."
+        f"{'PARTIAL. ' * run['partial']}{run['title']}: {counted(run['games'], 'game')}{each}{deals}, "
+        f"{seating}seed {run['seed']}, {run['confidence'] * 100:g}% intervals."
     )
 
 
+def precision_note(run: Run) -> list[str]:
+    if "precision" not in run:
+        return []
+    asked, reached, cap = (run["precision"][key] for key in ("asked", "reached", "cap"))
+    if reached <= asked:
+        return [f"Played until the intervals were within ±{asked:g}, with a cap of {cap:,} games."]
+    return [f"The intervals are ±{reached:.2g}, and did NOT reach ±{asked:g}. The cap was {cap:,} games."]
+
+
 def caveats(run: Run, metrics: Sequence[Row]) -> list[str]:
-    notes = []
+    notes = precision_note(run)
     if len(run["players"]) > 1 and len(set(run["players"])) == 1:
         notes.append(
             "Every player uses one strategy, so its win rate is the fair share by construction "

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from citadels_sim.engine.metrics import Metric
-from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.plan import Plan, Variant
 
 GAMES_ROW = 0
 
@@ -23,10 +23,10 @@ class Figure:
 class Layout:
     """One variant's rows: games; a total and a count for each metric of the game; seats; strategies."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, variant: Variant | None = None) -> None:
         of_game, of_seats = plan.game.metrics.of_game, plan.game.metrics.of_seats
         first_seat_row = 1 + 2 * len(of_game)
-        variant = plan.variants[0]
+        variant = variant or plan.variants[0]
 
         def row(block: int, metric: int) -> int:
             return first_seat_row + block * len(of_seats) + metric

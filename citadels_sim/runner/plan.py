@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.memory import address_of
@@ -11,21 +12,30 @@ from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.saves import SaveFile
 from citadels_sim.strategies.desk import my_desk
 from citadels_sim.strategies.model import Script
-from citadels_sim.strategies.strategy import Strategy
+from citadels_sim.strategies.python.advisor import PythonAdvisor
+from citadels_sim.strategies.strategy import strategy_for
 
 
 class Variant:
     """Rules and the players at the table. Making one checks that they fit, and compiles nothing."""
 
     def __init__(
-        self, label: str, ruleset: Ruleset, players: Sequence[Script], save: SaveFile | None = None
+        self,
+        label: str,
+        ruleset: Ruleset,
+        players: Sequence[Script],
+        save: SaveFile | None = None,
+        gift: int | None = None,  # a card for the first player
     ) -> None:
-        self.label, self.ruleset = label, ruleset
+        self.label, self.ruleset, self.scripts, self.save, self.gift = label, ruleset, players, save, gift
         self.players = [script.label for script in players]
         self.rules = ruleset.record(len(players))
-        self.loaded = save.format.load(save, self.rules, ruleset.cards) if save else None
-        distinct = {script.label: script for script in players}
-        self.strategies = {name: Strategy(script, ruleset) for name, script in distinct.items()}
+        saves = ruleset.game.saves
+        self.loaded = saves.load(save, self.rules, ruleset.cards) if save and saves else None
+        self.strategies = {script.label: strategy_for(script, ruleset) for script in players}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Variant, (self.label, self.ruleset, self.scripts, self.save, self.gift)
 
 
 @dataclass(frozen=True)
@@ -33,7 +43,6 @@ class Plan:
     variants: Sequence[Variant]
     seed: int
     is_seating_random: bool = True
-    least_games: int = 1
 
     @property
     def game(self) -> Game:
@@ -50,21 +59,22 @@ class Plan:
         return self.seats if self.is_seating_random and is_mixed else 1
 
     @property
-    def deals(self) -> int:
-        return -(-self.least_games // self.rotations)
-
-    @property
-    def games(self) -> int:
-        """For each variant."""
-        return self.deals * self.rotations
+    def runs_python(self) -> bool:
+        """Whether any strategy is a function that is not to be compiled."""
+        advisors = (
+            each.advisor for variant in self.variants for script in variant.scripts for each in script.lineage
+        )
+        return any(isinstance(advisor, PythonAdvisor) and not advisor.is_compiled for advisor in advisors)
 
     def match(self, variant: Variant) -> Match:
         """A new `Match` for this thread. The first call compiles the game and the strategies."""
         game, match = self.game, Match.new()
-        if loaded := variant.loaded:
-            match.start, match.saved = loaded.file.format.resume.address, address_of(loaded.record)
+        if variant.loaded and game.saves:
+            match.start, match.saved = game.saves.resume.address, address_of(variant.loaded.record)
         else:
             match.start = game.start.address
+        if variant.gift is not None and game.gift:
+            match.give, match.gift = game.gift.give.address, variant.gift
         match.play_out = game.play_out.address
         match.measure = game.measure.address
         match.seed, match.rotations = self.seed, self.rotations

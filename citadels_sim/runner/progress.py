@@ -95,3 +95,8 @@ def show_progress(quiet: bool) -> Iterator[Progress]:
     finally:
         waiting.listener.reset(token)
         progress.close()
+
+
+def show_in_notebook(text: str) -> None:
+    if _is_in_notebook():
+        print(text)

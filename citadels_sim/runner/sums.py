@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citadels_sim.engine.kernels import entry
+from citadels_sim.runner.dealer import Totals
 from citadels_sim.runner.layout import Figure, Layout
 from citadels_sim.stats.ratios import Moments
-
-Totals = NDArray[np.int64]
 
 
 @entry
@@ -44,34 +43,25 @@ class Sums:
         }
         self._places = {pair: place for place, pair in enumerate(sorted(pairs))}
         self._pairs = np.array(list(self._places), np.int64)
-        self._sums = np.zeros(len(pairs), object)
 
-    def new_totals(self, deals: int) -> Totals:
-        totals = np.zeros((self._ones + 1, deals), np.int64)
-        totals[self._ones] = 1
-        return totals
-
-    def of_batch(self, totals: Totals, deals: int) -> NDArray[Any]:
-        sums = np.empty(len(self._pairs), np.int64)
+    def of_batch(self, totals: Totals) -> NDArray[Any]:
+        sums, deals = np.empty(len(self._pairs), np.int64), totals.shape[1]
         if _sum_products(totals, deals, self._pairs, sums) ** 2 * deals < 2**63:
             return sums.astype(object)
-        exact = totals[:, :deals].astype(object)
+        exact = totals.astype(object)
         return np.array([exact[first] @ exact[second] for first, second in self._pairs], object)
 
-    def add(self, batch: NDArray[Any]) -> None:
-        self._sums += batch
+    def moments(self, sums: NDArray[Any], figure: Figure) -> Moments:
+        def product(first: int, second: int) -> int:
+            return int(sums[self._places[min(first, second), max(first, second)]])
 
-    def moments(self, figure: Figure) -> Moments:
         rows = self._rows_of(figure)
         return Moments(
-            sums=[self._product(row, self._ones) for row in rows],
-            products=[[self._product(first, second) for second in rows] for first in rows],
+            sums=[product(row, self._ones) for row in rows],
+            products=[[product(first, second) for second in rows] for first in rows],
             scale=figure.metric.scale * figure.players,
         )
 
     def _rows_of(self, figure: Figure) -> list[int]:
         starts = range(0, self._ones, self._rows)
         return [start + row for start in starts for row in (figure.total_row, figure.count_row)]
-
-    def _product(self, first: int, second: int) -> int:
-        return int(self._sums[self._places[min(first, second), max(first, second)]])

@@ -47,7 +47,7 @@ def ratio(moments: Moments, variant: int, confidence: float, is_rate: bool) -> E
         return Estimate(math.nan, *bounds)
     value = float(figure.value)
     extremes = bounds if is_rate else (value - 1, value + 1)
-    found = _interval(value, _variance(moments, figure.influence), figure.deals, extremes, bounds, confidence)
+    found = interval(value, _variance(moments, figure.influence), figure.deals, extremes, bounds, confidence)
     return Estimate(value, found.low, found.high)
 
 
@@ -64,9 +64,24 @@ def difference(moments: Moments, baseline: int, variant: int, confidence: float,
     deals = min(before.deals, after.deals)
     unpaired = _variance(moments, before.influence) + _variance(moments, after.influence)
     reach = 1.0 if is_rate else max(1.0, math.sqrt(unpaired * deals))
-    influence = after.influence | {column: -weight for column, weight in before.influence.items()}
+    influence = _influence_on_difference(before, after)
     value = float(after.value - before.value)
-    return _interval(value, _variance(moments, influence), deals, (-reach, reach), bounds, confidence)
+    return interval(value, _variance(moments, influence), deals, (-reach, reach), bounds, confidence)
+
+
+def pairing_gain(figures: Sequence[Moments], baseline: int, variant: int) -> float | None:
+    """How many times more games the same accuracy would take on unrelated deals. None if no deal differed."""
+    paired = unpaired = 0.0
+    for moments in figures:
+        before, after = _ratio(moments, baseline), _ratio(moments, variant)
+        if before and after:
+            unpaired += _variance(moments, before.influence) + _variance(moments, after.influence)
+            paired += _variance(moments, _influence_on_difference(before, after))
+    return unpaired / paired if paired else None
+
+
+def _influence_on_difference(before: _Ratio, after: _Ratio) -> dict[int, Fraction]:
+    return after.influence | {column: -weight for column, weight in before.influence.items()}
 
 
 def _ratio(moments: Moments, variant: int) -> _Ratio | None:
@@ -86,15 +101,18 @@ def _variance(moments: Moments, influence: dict[int, Fraction]) -> float:
     )
 
 
-def _interval(
+def interval(
     value: float,
     variance: float,
     deals: float,
     extremes: tuple[float, float],
     bounds: tuple[float, float],
     confidence: float,
+    freedom: float | None = None,
 ) -> Estimate:
-    if deals < 2:
+    """`freedom` is that of the variance, where it comes from fewer samples than there are deals."""
+    freedom = deals - 1 if freedom is None else min(freedom, deals - 1)
+    if freedom < 1:
         return Estimate(value, *bounds, p_value=1.0)
     level = (1 + confidence) / 2
     imaginary = float(ndtri(level)) ** 2 / 2
@@ -103,10 +121,10 @@ def _interval(
     squares = variance * deals**3 / (deals - 1) + deals * (value - centre) ** 2
     squares += imaginary * sum((extreme - centre) ** 2 for extreme in extremes)
     error = math.sqrt(squares) / total
-    half_width = float(stdtrit(deals - 1, level)) * error
+    half_width = float(stdtrit(freedom, level)) * error
     return Estimate(
         value,
         low=max(bounds[0], min(value, centre - half_width)),
         high=min(bounds[1], max(value, centre + half_width)),
-        p_value=2 * float(stdtr(deals - 1, -abs(centre) / error)),
+        p_value=2 * float(stdtr(freedom, -abs(centre) / error)),
     )

@@ -6,6 +6,9 @@ Names and parameters go into the data, so the source depends only on the shape o
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
 
 from citadels_sim.engine import bits
 from citadels_sim.engine.features import Feature
@@ -62,6 +65,15 @@ class LinkSource:
         is_plain_list = len(self.rules) == 1 and not self.rules[0].expressions and not self.rules[0].avoids
         self.record.advise = (follow_list if is_plain_list else self._entry()).address
         return self.record
+
+    def write_parameters(self, link: Link, values: Mapping[str, float]) -> None:
+        """Into a copy of its record, as `write_order` does."""
+        for slot, name in enumerate(self._numbers):
+            link.numbers[slot] = values.get(name, self.record.numbers[slot])
+
+    def write_order(self, link: Any, rule: int, order: Any) -> None:
+        start = link.list_start[rule]
+        link.listed[start : start + len(order)] = np.asarray(self.record.listed)[start + order]
 
     def reason(self, rule: int) -> Reason:
         return Reason(str(self.rules[rule].place), self.rules[rule].why)

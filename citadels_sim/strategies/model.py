@@ -58,6 +58,7 @@ class Script:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)  # the inherited ones too
     rules: Mapping[str, tuple[Rule, ...]] = field(default_factory=dict)  # by decision
     advisor: Advisor | None = None  # asked after its own rules
+    built_in: str | None = field(default=None, compare=False)  # its name, if it is one of those
 
     @property
     def lineage(self) -> Iterator["Script"]:

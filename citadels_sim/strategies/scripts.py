@@ -23,7 +23,7 @@ from citadels_sim.strategies.search import TreeSearch
 
 StrategySpec = str | os.PathLike[str] | Mapping[str, Any] | Declared
 
-RANDOM = Script("random", "Takes any legal option, each as likely as the next.")
+RANDOM = Script("random", "Takes any legal option, each as likely as the next.", built_in="random")
 OPTIMAL = Script(
     "optimal", "Plays the equilibrium that `solve` finds, in every round.", RANDOM, advisor=Optimal()
 )
@@ -78,7 +78,7 @@ def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Sc
         script = RANDOM if name == RANDOM.label else OPTIMAL
     else:
         path = game.folder / "strategies" / f"{name}.toml"
-        script = _from_document(game, Document.read(path, path.name), name, ())
+        script = replace(_from_document(game, Document.read(path, path.name), name, ()), built_in=name)
     return changed(game, script, changes)
 
 
@@ -114,4 +114,6 @@ def changed(game: Game, script: Script, changes: Mapping[str, Any]) -> Script:
             names = names_of(value, name)
             label += f":{name}={'+'.join(each.casefold() for each in names)}"
             rules[name] = (Rule(Place(f"{name}={'+'.join(names)}"), names, Place("--players")),)
-    return replace(script, label=label, parent=script, parameters=parameters, rules=rules, advisor=None)
+    return replace(
+        script, label=label, parent=script, parameters=parameters, rules=rules, advisor=None, built_in=None
+    )

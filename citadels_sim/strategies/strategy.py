@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from weakref import WeakValueDictionary
 
+from citadels_sim.engine.fingerprint import digest
 from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.mind import Chains, Mind
 from citadels_sim.engine.records import Address
@@ -40,6 +42,19 @@ class Strategy:
     def last_reason(self, mind: Mind) -> Reason:
         """What lies behind the choice that this mind has just made."""
         return self._link_at[mind.link].reason(mind.rule)
+
+
+_in_use: "WeakValueDictionary[tuple[int, str], Strategy]" = WeakValueDictionary()
+
+
+def strategy_for(script: Script, ruleset: Ruleset) -> Strategy:
+    """Many variants may share one, since a script knows the rules only by their names for things."""
+    has_advisor = any(each.advisor for each in script.lineage)
+    key = (
+        id(script),
+        digest(ruleset.game.name, ruleset.vocabularies, ruleset.options if has_advisor else None),
+    )
+    return _in_use.get(key) or _in_use.setdefault(key, Strategy(script, ruleset))
 
 
 def _links(script: Script, ruleset: Ruleset) -> Iterator[tuple[str, LinkSource | CodeLink]]:

@@ -5,8 +5,8 @@ from citadels_sim.experiments.replay import replay_of
 from citadels_sim.games import find_game
 
 
-def plan_of(game, players=None, rules=None, seed=0, cards=None, seating="balanced", games=1):
-    return read_plan(find_game(game), [rules], players, cards, seed, seating, games)
+def plan_of(game, players=None, rules=None, seed=0, cards=None, seating="balanced"):
+    return read_plan(find_game(game), [rules], players, cards, seed, seating)
 
 
 def replays(game, players, rules, seed, indices, views=False, cards=None):

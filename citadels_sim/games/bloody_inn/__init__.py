@@ -4,6 +4,7 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
+from citadels_sim.games.bloody_inn.course import COURSE, GIFT
 from citadels_sim.games.bloody_inn.features import FEATURES
 from citadels_sim.games.bloody_inn.metrics import METRICS
 from citadels_sim.games.bloody_inn.narration import TELLINGS
@@ -40,4 +41,6 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    course=COURSE,
+    gift=GIFT,
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.citadels.cards import DISTRICTS, vocabularies
+from citadels_sim.games.citadels.course import COURSE, GIFT
 from citadels_sim.games.citadels.features import FEATURES
 from citadels_sim.games.citadels.metrics import METRICS
 from citadels_sim.games.citadels.narration import TELLINGS
@@ -40,4 +41,6 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    course=COURSE,
+    gift=GIFT,
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.gold_fortress.cards import CARD_FILES, vocabularies
+from citadels_sim.games.gold_fortress.course import COURSE, GIFT
 from citadels_sim.games.gold_fortress.features import FEATURES
 from citadels_sim.games.gold_fortress.metrics import METRICS
 from citadels_sim.games.gold_fortress.narration import TELLINGS
@@ -41,6 +42,8 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    course=COURSE,
+    gift=GIFT,
     caveat=CAVEAT,
     saves=SAVES,
 )

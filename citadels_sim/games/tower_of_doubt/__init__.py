@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from citadels_sim.engine.game import Game
+from citadels_sim.games.tower_of_doubt.course import COURSE
 from citadels_sim.games.tower_of_doubt.features import FEATURES
 from citadels_sim.games.tower_of_doubt.metrics import METRICS
 from citadels_sim.games.tower_of_doubt.narration import TELLINGS
@@ -40,5 +41,6 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    course=COURSE,
     solver=SOLVER,
 )

@@ -4,6 +4,7 @@ import ctypes
 import sys
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
@@ -41,7 +42,13 @@ class PythonAdvisor:
                 spelling(each, game.decisions, "decision") for each in declared.decisions or game.decisions
             ]
         self.is_compiled, self.snapshot = declared.is_compiled, Snapshot(declared)
-        self._declared, self._answerers = declared, dict[str, _Answerer]()
+        self._game, self._declared, self._answerers = game, declared, dict[str, _Answerer]()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PythonAdvisor, (
+            self._game,
+            replace(self._declared, function=self.snapshot.function, parent=None),
+        )
 
     def __eq__(self, other: object) -> bool:
         """A file is run afresh each time that it is named, which gives equal code."""

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from types import FunctionType
 from typing import Any
 
 import numba

@@ -1,5 +1,6 @@
 """The decorator, and finding a decorated function in a file."""
 
+import inspect
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -73,6 +74,13 @@ def load_declared(path: Path, name: str | None) -> Declared:
     if name is None:
         raise InputError(f"name the function too, as in {path}:{next(iter(found))}.")
     return found[spelling(name, found, f"strategy in {path}")]
+
+
+def source_of(declared: Declared) -> str | None:
+    try:
+        return inspect.getsource(declared.function)
+    except OSError:
+        return None
 
 
 def place_in(file: str, line: int | None) -> str:

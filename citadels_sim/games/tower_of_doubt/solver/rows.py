@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citadels_sim.engine.bits import count
-from citadels_sim.games.tower_of_doubt.words import FRONT, NO_TOWER, SIDES, UNSEEN, VALUES, turned
+from citadels_sim.games.tower_of_doubt.words import FRONT, NO_TOWER, SIDES, UNSEEN, turned
 
 Integers = NDArray[np.int32]
 

@@ -1,0 +1,67 @@
+"""The application, and how a command hands its flags to the Python function of the same name."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import citadels_sim as cs
+from citadels_sim.inputs.errors import InputError
+
+if TYPE_CHECKING:
+    from citadels_sim.experiments.result import Listing
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(cs.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Play millions of tabletop games, to learn which strategy wins and what a rule change does."""
+
+
+def given(flags: dict[str, Any], has_variants: bool = False) -> dict[str, Any]:
+    """The arguments for a function, which has its own defaults for the flags that were left out."""
+    found = {name: value for name, value in flags.items() if value is not None and name != "json"}
+    if "rules" in found and not has_variants:
+        if len(found["rules"]) > 1:
+            raise InputError(
+                "this command takes one set of rules. To set several side by side, use `compare`.", "--rules"
+            )
+        found["rules"] = found["rules"][0]
+    return found
+
+
+def show(listing: "Listing", as_json: bool) -> None:
+    from citadels_sim.reporting.terminal import print_page
+
+    if as_json:
+        print(listing.to_json())
+    else:
+        print_page(listing._page)
+
+
+def answer(verb: Callable[..., "Listing"], flags: dict[str, Any], has_variants: bool = False) -> None:
+    try:
+        show(verb(**given(flags, has_variants)), flags["json"])
+    except cs.Interrupted as stop:
+        show(stop.result, flags["json"])
+        if folder := flags.get("out") or flags.get("folder"):
+            print(f"To go on: citadels-sim resume {shlex.quote(folder)}", file=sys.stderr)
+        raise typer.Exit(130) from None
+    for name, what in (("out", "the tables and the plot"), ("save", "the script")):
+        if flags.get(name) and not flags["json"]:
+            print(f"Saved {what} in {flags[name]}", file=sys.stderr)

@@ -1,0 +1,179 @@
+"""Which of the options that differ makes the difference? Each one's Shapley value, and each pair's interaction."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial, reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.experiments.arguments import Sampling
+from citadels_sim.experiments.estimates import effect_rows, reported_figures
+from citadels_sim.experiments.jobs import Findings, Rows
+from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.layout import Figure
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner
+from citadels_sim.stats.blocks import Measured, of_replicates
+from citadels_sim.stats.shapley import Design, full_design, sampled_design
+
+Change = Callable[[Ruleset], Ruleset]
+Measure = Callable[[Figure, tuple[int, ...]], Measured]  # of a factor, or a pair
+
+_MOST_IN_FULL, _MOST = 6, 16  # factors
+_REPLICATES = 32
+
+
+class Attribution:
+    def __init__(self, plan: Plan) -> None:
+        with blaming("--attribute"):
+            self._splits = [_Split(plan, variant) for variant in plan.variants[1:]]
+        self._plan = plan
+
+    def findings(self, runner: Runner, deals: int, sampling: Sampling) -> Findings:
+        runner.expected = (
+            runner.games + sum(each.size for each in self._splits) * deals * self._plan.rotations
+        )
+        measures = [split.play(runner, deals) for split in self._splits]
+        tables = {
+            name: self._rows(measures, size, sampling)
+            for name, size in (("attribution", 1), ("interactions", 2))
+        }
+        methods = {each.label: "full" if len(each.designs) == 1 else "sampled" for each in self._splits}
+        return {"attribution": methods}, {name: rows for name, rows in tables.items() if rows}
+
+    def _rows(self, measures: list[Measure], size: int, sampling: Sampling) -> Rows:
+        effects, names = [], []
+        for split, measure in zip(self._splits, measures, strict=True):
+            for figure in reported_figures(self._plan):
+                for members in (each for each in split.designs[0] if len(each) == size):
+                    share = measure(figure, members).difference(sampling.confidence, figure.metric.is_rate)
+                    effects.append((split.label, figure, 0.0, share))
+                    names.append(
+                        dict(
+                            zip(
+                                ("option", "other_option"),
+                                map(split.names.__getitem__, members),
+                                strict=False,
+                            )
+                        )
+                    )
+        rows = effect_rows(effects, sampling.margins, sampling.confidence)
+        return [
+            {"variant": row["variant"], "subject": row["subject"], **named}
+            | {key: value for key, value in row.items() if key != "baseline"}
+            for row, named in zip(rows, names, strict=True)
+        ]
+
+
+class _Split:
+    """One variant's difference. With many factors, each replicate has a sample of their sets, and deals of its own."""
+
+    def __init__(self, plan: Plan, variant: Variant) -> None:
+        baseline, self.label = plan.variants[0], variant.label
+        changes = dict(_changes(baseline.ruleset, variant.ruleset))
+        self.names = list(changes)
+        if not 1 <= len(changes) <= _MOST:
+            raise InputError(
+                f"{variant.label} must differ in 1 to {_MOST} options or cards, not {len(changes)}."
+            )
+        generator = np.random.default_rng(plan.seed)
+        self.designs: list[Design] = (
+            [full_design(len(changes))]
+            if len(changes) <= _MOST_IN_FULL
+            else [sampled_design(len(changes), generator) for _ in range(_REPLICATES)]
+        )
+        self._sets = [
+            sorted({chosen for contrast in each.values() for chosen in contrast}) for each in self.designs
+        ]
+        variants = {chosen: _mixture(baseline, changes, chosen) for chosen in set().union(*self._sets)}
+        self._plans = [replace(plan, variants=[variants[chosen] for chosen in sets]) for sets in self._sets]
+        self.size = sum(map(len, self._sets)) / len(self._sets)
+
+    def play(self, runner: Runner, deals: int) -> Measure:
+        ends = np.linspace(0, deals, min(len(self._plans), deals) + 1).astype(int).tolist()
+        works = [
+            Blocking(plan, range(*span)) for plan, *span in zip(self._plans, ends, ends[1:], strict=False)
+        ]
+        parts = [runner.run(work) for work in works]
+        known: dict[Figure, Any] = {}
+
+        def measure(figure: Figure, members: tuple[int, ...]) -> Measured:
+            if figure not in known:
+                totals = [
+                    {chosen: work.totals(part, place, figure) for place, chosen in enumerate(sets)}
+                    for work, part, sets in zip(works, parts, self._sets, strict=False)
+                ]
+                known.clear()
+                known[figure] = (
+                    _in_full(totals[0], deals)
+                    if len(self.designs) == 1
+                    else _by_replicate(totals, np.diff(ends))
+                )
+            if len(self.designs) == 1:
+                return reduce(
+                    add,
+                    (known[figure][chosen] * weight for chosen, weight in self.designs[0][members].items()),
+                )
+            values = [
+                sum(levels[chosen] * weight for chosen, weight in design[members].items())
+                for levels, design in zip(known[figure], self.designs, strict=False)
+            ]
+            return of_replicates(values, np.diff(ends), deals)
+
+        return measure
+
+
+def _in_full(totals: dict[int, Any], deals: int) -> dict[int, Measured]:
+    return {chosen: Measured.ratio(*each, deals) for chosen, each in totals.items()}
+
+
+def _by_replicate(totals: list[dict[int, Any]], deals: Any) -> list[dict[int, float]]:
+    """Each set's figure in each replicate, linearised so that the weighted mean is the ratio of all its totals."""
+    levels: list[dict[int, float]] = [{} for _ in totals]
+    for chosen in set().union(*totals):
+        having = [number for number, each in enumerate(totals) if chosen in each]
+        pooled = Measured.ratio(
+            *np.array([[part.sum() for part in totals[each][chosen]] for each in having]).T, 1
+        )
+        for number, error in zip(having, pooled.errors, strict=True):
+            levels[number][chosen] = pooled.value + error * deals[having].sum() / deals[number]
+    return levels
+
+
+def _mixture(baseline: Variant, changes: dict[str, Change], chosen: int) -> Variant:
+    names = [name for place, name in enumerate(changes) if chosen >> place & 1]
+    ruleset = reduce(lambda rules, name: changes[name](rules), names, baseline.ruleset)
+    try:
+        return Variant("+".join(names), ruleset, baseline.scripts, baseline.save)
+    except InputError as error:
+        raise InputError(
+            f"the baseline with only {', '.join(names)} changed cannot be played: {error}"
+        ) from None
+
+
+def _changes(before: Ruleset, after: Ruleset) -> Iterator[tuple[str, Change]]:
+    """Each option that differs; and each card, or the whole list if it has other cards."""
+    for name, value in after.options.items():
+        if value != before.options[name]:
+            yield name, partial(_with_option, name, value)
+    for file, cards in after.cards.items():
+        if [card["name"] for card in cards] != [card["name"] for card in before.cards[file]]:
+            yield file, partial(_with_cards, file, slice(None), cards)
+            continue
+        for place, card in enumerate(cards):
+            if card != before.cards[file][place]:
+                yield card["name"], partial(_with_cards, file, slice(place, place + 1), [card])
+
+
+def _with_option(name: str, value: Any, ruleset: Ruleset) -> Ruleset:
+    return replace(ruleset, options={**ruleset.options, name: value})
+
+
+def _with_cards(file: str, places: slice, cards: Any, ruleset: Ruleset) -> Ruleset:
+    listed = list(ruleset.cards[file])
+    listed[places] = cards
+    return replace(ruleset, cards={**ruleset.cards, file: tuple(listed)})

@@ -1,0 +1,170 @@
+"""What is each card worth?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.metrics import WHOLE_WIN
+from citadels_sim.engine.rulesets import Ruleset, RulesSpec
+from citadels_sim.engine.watching import Gift, Usage
+from citadels_sim.experiments import arguments
+from citadels_sim.experiments.arguments import Margins, Number, PathLike, Players
+from citadels_sim.experiments.estimates import columns, describe_run
+from citadels_sim.experiments.jobs import Findings, Job
+from citadels_sim.experiments.seats import challenge
+from citadels_sim.experiments.verbs import verb
+from citadels_sim.games import GAMES, find_game
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.plan import Variant
+from citadels_sim.runner.runner import Runner, Tally
+from citadels_sim.stats.blocks import Measured
+from citadels_sim.stats.verdicts import holm, verdict
+
+
+@verb
+def cards(
+    game: str,
+    players: Players = None,
+    *,
+    metric: str | None = None,
+    rules: RulesSpec | None = None,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
+    margin: Margins = None,
+    cards: PathLike | None = None,
+    workers: Number | None = None,
+    scheduler: object = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+) -> Job:
+    """Give each card in turn to the first listed player, and measure the change in that player's results.
+
+    It returns the table `cards`, and `draft` for a game that has one. The arguments are those of `compare`, and:
+
+    Args:
+        metric: What a card's worth is measured in: "win_rate" or "score".
+        games: How many to play with each card.
+    """
+    found = find_game(game)
+    if (gift := found.gift) is None:
+        able = ", ".join(each.name for each in GAMES if each.gift)
+        raise InputError(f"{found.title} has no cards to weigh. Games that do: {able}.")
+    table = arguments.read_plan(found, [rules], players, cards, seed)
+    first, aim = table.variants[0], arguments.read_aim(table, metric)
+    ruleset, seated = first.ruleset, challenge(first.scripts[0], first.scripts[1:])
+    numbers = {name: number for number, name in ruleset.vocabularies[gift.kind].names.items()}
+    listed = [card for card in ruleset.cards[gift.file] if card["name"] in numbers and card.get("copies", 1)]
+    gifts = (Variant(card["name"], ruleset, seated, gift=numbers[card["name"]]) for card in listed)
+    plan = replace(table, variants=[Variant("", ruleset, seated), *gifts])
+    sampling = arguments.read_sampling(found, games, precision, confidence, margin)
+    level, is_rate = sampling.confidence, found.metrics.by_name[aim].is_rate
+
+    def work_on(deals: range) -> Blocking:
+        return Blocking(plan, deals, "usage", only=aim)
+
+    def worths(tally: Tally) -> list[Measured]:
+        work = work_on(range(0))
+        plain, *others = (
+            Measured.ratio(*work.totals(tally.total, number, work.figures(number)[0]), tally.done)
+            for number in range(len(plan.variants))
+        )
+        return [each - plain for each in others]
+
+    def width(tally: Tally) -> float:
+        return (
+            max(
+                each.high - each.low for each in (worth.difference(level, is_rate) for worth in worths(tally))
+            )
+            / 2
+        )
+
+    def play(runner: Runner) -> Findings:
+        tally = runner.sample(work_on, sampling.amount, width)
+        watched, costs = (
+            min(tally.done, work_on(range(0)).watched_deals),
+            [gift.cost(card) for card in listed],
+        )
+        counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
+        surpluses = [each.difference(level, is_rate) for each in _beyond_cost(worths(tally), costs)]
+        adjusted, rows = holm([each.p_value for each in surpluses]), []
+        for card, cost, worth, surplus, p_adjusted in zip(
+            listed, costs, worths(tally), surpluses, adjusted, strict=True
+        ):
+            is_far = (
+                verdict(surplus, p_adjusted, sampling.margins[aim], level) == "changes"
+                and abs(surplus.estimate) > sampling.margins[aim]
+            )
+            number, flag = (
+                numbers[card["name"]],
+                ("strong" if surplus.estimate > 0 else "weak") if is_far else "",
+            )
+            naive = Measured.ratio(
+                counts["wins"][:, number] / WHOLE_WIN, counts["played"][:, number], watched
+            )
+            figures = {
+                "worth": worth.difference(level, is_rate),
+                "beyond_cost": surplus,
+                "win_rate_when_played": naive.rate(level),
+            }
+            rows += [
+                {"card": card["name"], "cost": cost, "metric": name, **columns(each), "flag": flag}
+                for name, each in figures.items()
+            ]
+        run = describe_run("cards", plan, tally.done, sampling, width(tally))
+        run |= {"players": first.players, "aim": aim, "watched": {"games": watched * plan.rotations}}
+        run["intervention"] = {"help": gift.help, "cost": gift.cost_name, "played": gift.played_help}
+        draft = list(_draft_rows(ruleset, gift, counts, watched, level))
+        return run, {"cards": rows, **({"draft": draft} if draft else {})}
+
+    return Job([ruleset], play)
+
+
+def _beyond_cost(worths: list[Measured], costs: list[float]) -> list[Measured]:
+    """Each worth less the line's at its cost. The line leaves out the quarter of the cards that fit it worst."""
+    design, values = (
+        np.column_stack([np.ones(len(costs)), costs - np.mean(costs)]),
+        np.array([each.value for each in worths]),
+    )
+    fitted = list(range(len(costs)))
+    while True:
+        weights = design @ np.linalg.pinv(design[fitted])
+        if len(fitted) == len(costs) - len(costs) // 4:
+            break
+        fitted.pop(int(np.abs(values - weights @ values[fitted])[fitted].argmax()))
+    return [
+        worth
+        - reduce(add, (worths[other] * float(weight) for other, weight in zip(fitted, row, strict=True)))
+        for worth, row in zip(worths, weights, strict=True)
+    ]
+
+
+def _draft_rows(
+    ruleset: Ruleset, gift: Gift, counts: Any, deals: int, confidence: float
+) -> Iterator[dict[str, Any]]:
+    if gift.draft is None:
+        return
+    names = ruleset.vocabularies[ruleset.game.questions[gift.draft.decision].kind].names
+    for by in ("round", "place"):
+        picks = counts[f"by_{by}"]
+        for number, option in zip(*np.nonzero(picks["offered"].sum(0)), strict=True):
+            cell = picks[:, number, option]
+            ratios = {
+                "pick_rate": (cell["picked"], cell["offered"]),
+                "win_rate": (cell["wins"] / WHOLE_WIN, cell["picked"]),
+            }
+            for metric, totals in ratios.items():
+                estimate = Measured.ratio(*totals, deals).rate(confidence)
+                yield {
+                    "option": names[int(option)],
+                    "by": by,
+                    "number": int(number) + 1,
+                    "metric": metric,
+                    **columns(estimate),
+                }

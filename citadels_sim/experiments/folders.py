@@ -1,0 +1,90 @@
+"""The folder of a saved run. Each file appears whole or not at all, and `result.json` comes last."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.engine.sources import code_digest
+from citadels_sim.experiments.jobs import VERBS, Job, Recipe
+from citadels_sim.games import find_game
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.reporting.files import json_text, write_whole
+from citadels_sim.version import __version__
+
+MANIFEST, RESULT = "manifest.json", "result.json"
+FORMAT = 1  # of both, and of the JSON document of any result
+
+_UNBOUNDED = {"estimate": math.nan, "baseline": math.nan, "low": -math.inf, "high": math.inf}
+
+
+def manifest_of(recipe: Recipe, job: Job) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": __version__,
+        "game": job.game.name,
+        "game_version": job.game.version,
+        "code": code_digest(job.game),
+        "rules": [{"name": each.label, "rules": each.described()} for each in job.rulesets],
+        **recipe.described(),
+    }
+
+
+def checksum(document: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json_text(document).encode()).hexdigest()
+
+
+def write_document(path: Path, document: Mapping[str, Any]) -> None:
+    write_whole(path, (json_text({**document, "checksum": checksum(document)}) + "\n").encode())
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    try:
+        document: dict[str, Any] = json.loads(path.read_bytes())
+        stored, number = document.pop("checksum"), document["format"]
+        if number > FORMAT:
+            raise InputError(f"this has format {number}, so it needs a newer citadels-sim.", str(path))
+        if stored == checksum(document):
+            return document
+    except OSError as error:
+        raise InputError(f'cannot read "{path}": {error.strerror}.') from None
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        pass
+    advice = " Delete it, and `resume` will write it again." if path.name == RESULT else ""
+    raise InputError(f"this file is damaged, or has been edited.{advice}", str(path))
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    if not (folder / MANIFEST).exists():
+        raise InputError(f'"{folder}" is not a saved run: it has no {MANIFEST}.')
+    return read_document(folder / MANIFEST)
+
+
+def recipe_in(manifest: Mapping[str, Any]) -> Recipe:
+    """Refuses unless the code here would play the very same games."""
+    game = find_game(manifest["game"])
+    if manifest["game_version"] != game.version:
+        change = f"has rules version {game.version} now, and had version {manifest['game_version']}"
+    elif manifest["code"] != code_digest(game) or manifest["verb"] not in VERBS:
+        change = "is played by other code now"
+    else:
+        return Recipe.read(manifest)
+    raise InputError(
+        f"{game.title} {change}, so the games of this run might not come out the same. Its results still open. "
+        f"To play them again, install the citadels-sim that saved it, {manifest['version']}."
+    )
+
+
+def restored_tables(tables: Mapping[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
+    """JSON has null for a figure that is undefined or unbounded."""
+    return {
+        name: [
+            {key: _UNBOUNDED.get(key) if value is None else value for key, value in row.items()}
+            for row in rows
+        ]
+        for name, rows in tables.items()
+    }

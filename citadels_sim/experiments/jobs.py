@@ -1,0 +1,130 @@
+"""What a verb makes of its arguments, and the recipe from which it can make that again."""
+
+import base64
+import os
+import pickle
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.shelf import using_shelf
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.runner import Runner
+from citadels_sim.strategies.python.declaring import Declared, source_of
+from citadels_sim.strategies.python.snapshot import Snapshot
+
+Rows = list[dict[str, Any]]
+Findings = tuple[dict[str, Any], dict[str, Rows]]  # the record of a run, and its tables
+
+VERBS = ("simulate", "compare", "sweep", "tournament", "priorities", "tune", "cards", "solve")
+_PYTHON = "{}.{}".format(*sys.version_info)
+
+
+@dataclass(frozen=True)
+class Job:
+    """All input has been checked, and nothing compiled or played."""
+
+    rulesets: Sequence[Ruleset]
+    play: Callable[[Runner], Findings]
+    plan: Plan | None = None  # if its games can be replayed and recorded
+
+    @property
+    def game(self) -> Game:
+        return self.rulesets[0].game
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The arguments are those that can change a result, and the files are all that they lead to."""
+
+    verb: str
+    arguments: Mapping[str, Any]
+    files: dict[str, bytes]
+
+    def job(self) -> Job:
+        prepare = getattr(import_module(f"{__package__}.{self.verb}"), self.verb).prepare
+        with using_shelf(self.files):
+            job: Job = prepare(**self.arguments)
+        return job
+
+    def described(self) -> dict[str, Any]:
+        return {
+            "verb": self.verb,
+            "arguments": {name: plain(value) for name, value in self.arguments.items()},
+            "files": {name: _file_entry(content) for name, content in self.files.items()},
+        }
+
+    @classmethod
+    def read(cls, described: Mapping[str, Any]) -> "Recipe":
+        """This runs any Python strategy's code, so `load` never calls it."""
+        files = {
+            name: entry["text"].encode() if "text" in entry else base64.b64decode(entry["base64"])
+            for name, entry in described["files"].items()
+        }
+        return cls(
+            described["verb"],
+            {name: _restored(value) for name, value in described["arguments"].items()},
+            files,
+        )
+
+
+def _file_entry(content: bytes) -> dict[str, str]:
+    try:
+        return {"text": content.decode()}
+    except UnicodeDecodeError:
+        return {"base64": base64.b64encode(content).decode()}
+
+
+def plain(value: Any) -> Any:
+    """As JSON holds it. Every object says what it stands for."""
+    if isinstance(value, Declared):
+        import cloudpickle
+
+        packed = base64.b64encode(cloudpickle.dumps(_as_it_stands(value))).decode()
+        return {
+            "function": value.function.__name__,
+            "source": source_of(value),
+            "python": _PYTHON,
+            "pickle": packed,
+        }
+    if isinstance(value, Mapping):
+        return {"mapping": {str(key): plain(item) for key, item in value.items()}}
+    if isinstance(value, os.PathLike):
+        return {"path": os.fspath(value)}
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, list | tuple | range | np.ndarray):
+        return [plain(item) for item in value]
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def _as_it_stands(value: Any) -> Any:
+    """A copy that needs nothing from the module that it was defined in."""
+    if not isinstance(value, Declared):
+        return value
+    return replace(value, function=Snapshot(value).function, parent=_as_it_stands(value.parent))
+
+
+def _restored(value: Any) -> Any:
+    match value:
+        case {"function": name, "python": python, "pickle": packed}:
+            if python != _PYTHON:
+                raise InputError(
+                    f"the strategy {name} was saved by Python {python}, and only that can run it."
+                )
+            return pickle.loads(base64.b64decode(packed))
+        case {"mapping": items}:
+            return {key: _restored(item) for key, item in items.items()}
+        case {"path": path}:
+            return Path(path)
+        case list():
+            return [_restored(item) for item in value]
+    return value

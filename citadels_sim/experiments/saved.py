@@ -1,0 +1,62 @@
+"""Open a saved run, or go on with it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from citadels_sim.experiments import arguments, folders
+from citadels_sim.experiments.arguments import PathLike
+from citadels_sim.experiments.result import Result, Source
+from citadels_sim.experiments.verbs import Surroundings, carry_out
+from citadels_sim.inputs.errors import InputError, blaming
+
+
+def load(folder: PathLike) -> Result:
+    """The result that `out` or `Result.save` wrote. No game is played, and no saved code is run."""
+    path = arguments.read_folder(folder)
+    manifest = folders.read_manifest(path)
+    if not (path / folders.RESULT).exists():
+        raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
+    document = folders.read_document(path / folders.RESULT)
+    has_records = (path / "records").is_dir()
+    source = Source(manifest=manifest, folder=path if has_records else None)
+    return Result(document["run"], folders.restored_tables(document["tables"]), source)
+
+
+def resume(
+    folder: PathLike,
+    *,
+    games: float | str | None = None,
+    workers: int | str | None = None,
+    scheduler: object = None,
+    quiet: bool = False,
+) -> Result:
+    """Finish a saved run, with the tables that it would have had if nothing had stopped it.
+
+    Args:
+        games: A larger number in all, to extend the run to.
+    """
+    return finish(arguments.read_folder(folder), games, Surroundings(workers, scheduler, quiet))
+
+
+def finish(path: Path, games: object, where: Surroundings) -> Result:
+    manifest = folders.read_manifest(path)
+    result = folders.read_document(path / folders.RESULT) if (path / folders.RESULT).exists() else None
+    if (
+        games is None
+        and result
+        and not result["run"]["partial"]
+        and result["manifest"] == folders.checksum(manifest)
+    ):
+        return load(path)
+    recipe = folders.recipe_in(manifest)
+    if games is not None:
+        with blaming("--games"):
+            if recipe.verb == "solve":
+                raise InputError("`solve` plays no games.")
+            before = arguments.read_amount(
+                recipe.arguments.get("games"), recipe.arguments.get("precision")
+            ).games
+            if (wanted := arguments.read_amount(games, None).games) < before:
+                raise InputError(f"this run is of {before:,} games, and can only be made longer.")
+        recipe = replace(recipe, arguments={**recipe.arguments, "games": wanted})
+    return carry_out(recipe, recipe.job(), where, path, is_new=False)

@@ -1,0 +1,43 @@
+"""How far a game has got and who leads, and how a guest's worth is measured."""
+
+from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.kernels import entry, kernel
+from citadels_sim.engine.luck import Key
+from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.watching import Course, Gift, round_number
+from citadels_sim.games.bloody_inn.options import Rules
+from citadels_sim.games.bloody_inn.rules.money import wealth
+from citadels_sim.games.bloody_inn.rules.night import offer_actions
+from citadels_sim.games.bloody_inn.rules.piles import join_hand
+from citadels_sim.games.bloody_inn.state import State, Table
+from citadels_sim.games.bloody_inn.words import Decision, Kind
+
+
+@entry
+def _give(state: State, rules: Rules, seat: Seat, card: Kind, luck: Key) -> None:
+    join_hand(state.table.players[seat], rules, card)
+    if state.table.decision == Decision.ACTION:
+        offer_actions(state, rules)
+
+
+@kernel
+def _wealth_of(table: Table, seat: Seat) -> int:
+    return wealth(table.players[seat])
+
+
+@kernel
+def _built(table: Table, seat: Seat) -> Mask:
+    return table.players[seat].annexes.kinds
+
+
+COURSE = Course("rounds", round_number, _wealth_of)
+GIFT = Gift(
+    help="One player starts with an extra copy of the guest as an accomplice.",
+    kind="card",
+    file="cards",
+    cost_name="rank",
+    cost=lambda card: card["rank"],
+    give=_give,
+    played=_built,
+    played_help="they have built its annex",
+)

@@ -1,0 +1,70 @@
+"""How far a game has got and who leads, and how a district's worth is measured."""
+
+from citadels_sim.engine.bits import Mask, members
+from citadels_sim.engine.kernels import entry, kernel
+from citadels_sim.engine.luck import Key, draw_below, restart
+from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.watching import Course, Draft, Gift, round_number, score_so_far
+from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.deck import add_to_hand, remove_from_hand
+from citadels_sim.games.citadels.rules.seats import places_after
+from citadels_sim.games.citadels.state import Pile, State, Table
+from citadels_sim.games.citadels.words import Decision, District
+
+
+@entry
+def _give(state: State, rules: Rules, seat: Seat, district: District, luck: Key) -> None:
+    """Swap a random card of the hand with a random copy of the district, wherever that lies."""
+    table, copies = state.table, 0
+    if table.hand_size[seat] == 0:
+        return
+    for place in range(rules.deck_size):
+        copies += rules.deck[place] == district
+    restart(state.stream, luck)
+    own = _nth_card(state.secrets[seat].hand, draw_below(state.stream, table.hand_size[seat]))
+    copy = draw_below(state.stream, copies)
+    for holder in range(rules.seats):
+        if 0 <= copy < state.secrets[holder].hand.copies[district]:
+            add_to_hand(state, holder, own)
+            remove_from_hand(state, holder, district)
+            copy = -1
+        copy -= state.secrets[holder].hand.copies[district]
+    for place in range(state.deck_top, state.deck_top + table.deck_size):
+        if state.deck[place] == district:
+            state.deck[place] = own if copy == 0 else district
+            copy -= 1
+    add_to_hand(state, seat, district)
+    remove_from_hand(state, seat, own)
+
+
+@kernel
+def _nth_card(pile: Pile, place: int) -> District:
+    for district in members(pile.kinds):
+        place -= pile.copies[district]
+        if place < 0:
+            break
+    return district
+
+
+@kernel
+def _in_city(table: Table, seat: Seat) -> Mask:
+    return table.cities[seat].cards.kinds
+
+
+@kernel
+def _place_in_draft(table: Table, rules: Rules) -> int:
+    return places_after(rules, table.first_picker, table.seat)
+
+
+COURSE = Course("rounds", round_number, score_so_far)
+GIFT = Gift(
+    help="A copy of the district takes the place of a random card in one player's starting hand.",
+    kind="district",
+    file="cards",
+    cost_name="cost",
+    cost=lambda card: card["cost"],
+    give=_give,
+    played=_in_city,
+    played_help="it stands in their city at the end",
+    draft=Draft(Decision.PICK, _place_in_draft),
+)

@@ -1,0 +1,44 @@
+"""How the result of `priorities` reads."""
+
+from citadels_sim.reporting.pages import Grid, Page, Run, Tables
+from citadels_sim.reporting.wording import Reading, counted, game_caveat, method, precision_note, rivals
+
+
+def findings(run: Run, tables: Tables) -> list[str]:
+    leader, *others, plain = tables["finalists"]
+    tied = sum(row["standing"] == "tied" for row in others)
+    return [
+        f"Of {run['orders']:,} orders for `{run['decision']}`, the leader on fresh deals is {leader['order']}: "
+        f"{Reading(run, leader).phrase} is {Reading(run, leader)}{rivals(run)}.",
+        f"{counted(tied, 'other finalist')} of {len(others)} cannot be told apart from it. That is no proof of the best: "
+        "the screening may have dropped a better order.",
+        f"{run['strategy']} itself, with no fixed order, has {Reading(run, plain)}.",
+    ]
+
+
+def page(run: Run, tables: Tables) -> Page:
+    finalists = [
+        [str(row["rank"] or ""), row["order"], str(Reading(run, row)), row["standing"]]
+        for row in tables["finalists"]
+    ]
+    places: dict[str, list[str]] = {}
+    for row in tables["places"]:
+        places.setdefault(row["option"], []).append(Reading(run, row).number(row["estimate"], "+"))
+    numbers = range(1, len(places) + 1)
+    grids = [
+        Grid("Finalists", ["rank", "order", run["aim"], "against the leader"], finalists, [0, 2]),
+        Grid(
+            places_title(run, tables),
+            ["option", *map(str, numbers)],
+            [[name, *cells] for name, cells in places.items()],
+            numbers,
+        ),
+    ]
+    notes = [f"The screening played {run['searched']:,} other games.", *precision_note(run), method(run)]
+    return Page([*findings(run, tables), *game_caveat(run)], grids, notes)
+
+
+def places_title(run: Run, tables: Tables) -> str:
+    widest = Reading(run, max(tables["places"], key=lambda row: row["high"] - row["low"]))
+    reach = widest.number((widest.row["high"] - widest.row["low"]) / 2)
+    return f"What each option adds at each place, over the average order ({widest.difference_unit}, each ±{reach} or better)"

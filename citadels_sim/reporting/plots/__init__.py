@@ -1,0 +1,1 @@
+"""A plot for each verb. Only these import matplotlib, which is slow to load."""

@@ -1,0 +1,29 @@
+"""The plot of `tournament`: ratings, and match-ups."""
+
+import numpy as np
+
+from citadels_sim.reporting import standings
+from citadels_sim.reporting.canvas import BLUE, Plot, dot, heat_map, label_rows, new_plot, note_row
+from citadels_sim.reporting.pages import Run, Tables
+from citadels_sim.reporting.wording import game_caveat, method
+
+
+def plot(run: Run, tables: Tables) -> Plot:
+    order = standings.ranked(tables)
+    names = [row["strategy"] for row in order]
+    title, footnote = standings.findings(run, tables)[0], f"{standings.field(run)} {method(run)}"
+    drawn = new_plot(8 + 0.55 * len(names), 1.6 + 0.35 * len(names), title, footnote, game_caveat(run))
+    ratings, matches = drawn.subplots(1, 2, width_ratios=[4, 1 + 0.55 * len(names)])
+    for place, row in enumerate(order):
+        dot(ratings, place, row, 1, color=BLUE)
+        note_row(ratings, place, standings.rating(row))
+    label_rows(ratings, names)
+    ratings.axvline(0, color="black", linestyle="--", linewidth=1)
+    ratings.set_xlabel("Rating (Elo points; the mean is 0)")
+    shares = np.full((len(names), len(names)), np.nan)
+    for row in tables["match_ups"]:
+        shares[names.index(row["strategy"]), names.index(row["rival"])] = row["estimate"]
+    heat_map(matches, shares, names, names, "{:.0%}".format, (0, 1), "RdBu")
+    matches.tick_params(axis="x", rotation=45)
+    matches.set_title("The row's share of the two's wins", loc="left", fontsize=10)
+    return drawn

@@ -1,0 +1,70 @@
+"""The plot of `cards`: each one's worth beside its naive win rate, and the draft."""
+
+import numpy as np
+from matplotlib.figure import SubFigure
+
+from citadels_sim.reporting import worth
+from citadels_sim.reporting.canvas import (
+    BLUE,
+    GREY,
+    ORANGE,
+    Plot,
+    dot,
+    heat_map,
+    label_rows,
+    new_plot,
+    note_row,
+)
+from citadels_sim.reporting.pages import Run, Tables
+from citadels_sim.reporting.wording import game_caveat, is_solo, method
+
+_MARKS = {"": ("o", BLUE), "strong": (">", ORANGE), "weak": ("<", ORANGE)}
+
+
+def plot(run: Run, tables: Tables) -> Plot:
+    cards, options = worth.weighed(run, tables), len(worth.draft_cells(tables, "round", "pick_rate"))
+    heights = [1 + 0.22 * len(cards), *([1.8 + 0.48 * options] if options else [])]
+    footnote = f"{worth.setting(run)} {method(run)}"
+    drawn = new_plot(11, sum(heights), worth.findings(run, tables)[0], footnote, game_caveat(run))
+    parts = drawn.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+    causal, naive = parts[0].subplots(1, 2, sharey=True, width_ratios=[3, 2])
+    for place, card in enumerate(cards):
+        marker, colour = _MARKS[card.flag]
+        dot(causal, place, card.worth.row, card.worth.factor, marker=marker, color=colour)
+        expected = card.worth.row["estimate"] - card.beyond_cost.row["estimate"]
+        causal.plot(expected * card.worth.factor, place, "x", color=GREY, markersize=4)
+        note_row(causal, place, f"{card.worth.number(card.worth.row['estimate'], '+')} {card.flag}")
+        dot(naive, place, card.when_played.row, 100, color=GREY)
+    for axes in (causal, naive):
+        label_rows(axes, [f"{card.name} ({card.cost:g})" for card in cards])
+    causal.axvline(0, color="black", linewidth=0.8)
+    if not is_solo(run):
+        naive.axvline(100 / len(run["players"]), color="black", linestyle="--", linewidth=1)
+    cost = run["intervention"]["cost"]
+    causal.set_xlabel(
+        f"Cause: change in {run['aim']} ({cards[0].worth.difference_unit}). ×: what its ({cost}) predicts"
+    )
+    naive.set_xlabel("Correlation: games won when played (%)")
+    if options:
+        _draft(parts[1], tables)
+    return drawn
+
+
+def _draft(part: SubFigure, tables: Tables) -> None:
+    titles = {"pick_rate": "Picked when on offer (%)", "win_rate": "Games won after picking it (%)"}
+    grid, options = (
+        part.subplots(2, 2, width_ratios=[5, 2]),
+        list(worth.draft_cells(tables, "round", "pick_rate")),
+    )
+    for panels, (metric, title) in zip(grid, titles.items(), strict=True):
+        for axes, by in zip(panels, ("round", "place"), strict=True):
+            cells = worth.draft_cells(tables, by, metric)
+            numbers = sorted({number for each in cells.values() for number in each}) or [1]
+            values = np.array(
+                [[cells.get(option, {}).get(number, np.nan) for number in numbers] for option in options]
+            )
+            top = max((value for each in cells.values() for value in each.values()), default=1)
+            heat_map(
+                axes, values, options, list(map(str, numbers)), lambda value: f"{100 * value:.0f}", (0, top)
+            )
+            axes.set_title(f"{title}, by {by}", loc="left", fontsize=9)

@@ -1,0 +1,78 @@
+"""How the result of `sweep` reads."""
+
+from collections.abc import Sequence
+
+from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
+from citadels_sim.reporting.wording import (
+    Reading,
+    game_caveat,
+    is_solo,
+    label,
+    line_up,
+    measured,
+    method,
+    precision_note,
+)
+
+_MOST_SHOWN = 3
+
+
+def curves(run: Run, tables: Tables) -> list[list[Row]]:
+    """Each figure's rows, those that surely move most (in margins) first. One of the focus goes before all."""
+    found: dict[str, list[Row]] = {}
+    for row in measured(tables["sweep"]):
+        # With more seats every win rate falls, which is no news.
+        is_trivial = "players" in run["varied"] and row["metric"] == "win_rate" != run["focus"]
+        if not is_trivial and not (is_solo(run) and row["subject"] == "seat 0"):
+            found.setdefault(label(row), []).append(row)
+
+    def interest(rows: list[Row]) -> tuple[bool, float]:
+        moved = max(row["low"] for row in rows) - min(row["high"] for row in rows)
+        return rows[0]["metric"] == run["focus"], moved / Reading(run, rows[0]).margin
+
+    return sorted(found.values(), key=interest, reverse=True)
+
+
+def written_value(value: object) -> str:
+    return (
+        str(value).lower()
+        if isinstance(value, bool)
+        else f"{value:g}"
+        if isinstance(value, float)
+        else str(value)
+    )
+
+
+def _point(run: Run, row: Row) -> str:
+    return ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
+
+
+def finding(run: Run, rows: Sequence[Row]) -> str:
+    lowest, highest = (Reading(run, pick(rows, key=lambda row: row["estimate"])) for pick in (min, max))
+    subject = lowest.phrase[0].upper() + lowest.phrase[1:]
+    if highest.row["low"] <= lowest.row["high"]:
+        return f"{subject} shows no clear response: its estimates run from {lowest} to {highest}."
+    return f"{subject} runs from {lowest} at {_point(run, lowest.row)} to {highest} at {_point(run, highest.row)}."
+
+
+def page(run: Run, tables: Tables) -> Page:
+    shown, cells = curves(run, tables)[:_MOST_SHOWN], []
+    for point in run["points"]:
+        values = [point[name] for name in run["varied"]]
+        here = ([row for row in rows if [row[name] for name in run["varied"]] == values] for rows in shown)
+        cells.append(
+            [*map(written_value, values), *(str(Reading(run, rows[0])) if rows else "" for rows in here)]
+        )
+    headings = [*run["varied"], *(label(rows[0]) for rows in shown)]
+    grid = Grid("The figures that move most", headings, cells, range(len(headings)))
+    findings = [
+        *(finding(run, rows) for rows in shown[:2]),
+        f"The listed players are {line_up(run)}.",
+        *game_caveat(run),
+    ]
+    notes = [
+        "The table `sweep` has every figure. To lead with another, use --metric.",
+        *precision_note(run),
+        method(run),
+    ]
+    return Page(findings, [grid], notes)

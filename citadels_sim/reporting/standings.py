@@ -1,0 +1,83 @@
+"""How the result of `tournament` reads."""
+
+from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
+from citadels_sim.reporting.wording import as_rate, game_caveat, joined, method, precision_note, written
+
+_MOST_CYCLES, _MOST_COLUMNS, _LEAST_SHARE = 3, 10, 0.005
+
+
+def ranked(tables: Tables) -> list[Row]:
+    return sorted(
+        (row for row in tables["ratings"] if row["metric"] == "rating"), key=lambda row: -row["estimate"]
+    )
+
+
+def rating(row: Row) -> str:
+    estimate, low, high = (written(row[end], 0, "+") for end in ("estimate", "low", "high"))
+    return f"{estimate} ({low} to {high})"
+
+
+def findings(run: Run, tables: Tables) -> list[str]:
+    best, second = ranked(tables)[:2]
+    figures = f"{rating(best)}, against {rating(second)} for {second['strategy']}"
+    is_clear = best["low"] > second["high"]
+    leader = (
+        f"{best['strategy']} is rated highest: {figures}."
+        if is_clear
+        else f"No one strategy is clearly ahead. {best['strategy']} is rated {figures}."
+    )
+    cycles = [
+        f"There is a cycle: {' beats '.join([*each, each[0]])}." for each in run["cycles"][:_MOST_CYCLES]
+    ]
+    used = sorted(
+        (row for row in tables["equilibrium"] if row["estimate"] >= _LEAST_SHARE),
+        key=lambda row: -row["estimate"],
+    )
+    mix = joined([f"{row['estimate']:.0%} {row['strategy']}" for row in used])
+    gain = run["equilibrium_gain"]
+    settled = (
+        f"No strategy gains against a field that is {mix}."
+        if gain < 1e-4
+        else f"The steadiest field found is {mix}, and the best strategy still gains {100 * gain:.2g} points against it."
+    )
+    return [leader, *(cycles or ["No cycle was found."]), settled]
+
+
+def page(run: Run, tables: Tables) -> Page:
+    order = ranked(tables)
+    names = [row["strategy"] for row in order]
+    wins = {row["strategy"]: row for row in tables["ratings"] if row["metric"] == "win_rate"}
+    mix = {row["strategy"]: row for row in tables["equilibrium"]}
+    cells = [
+        [
+            name,
+            rating(row),
+            str(as_rate(run, wins[name])),
+            "{estimate:.0%} ({low:.0%} to {high:.0%})".format_map(mix[name]),
+        ]
+        for name, row in zip(names, order, strict=True)
+    ]
+    shares = {(row["strategy"], row["rival"]): as_rate(run, row).value for row in tables["match_ups"]}
+    rivals = names[:_MOST_COLUMNS]
+    matches = [[name, *(shares.get((name, rival), "") for rival in rivals)] for name in names]
+    grids = [
+        Grid("Ratings", ["strategy", "rating", "win_rate", "equilibrium share"], cells, [1, 2, 3]),
+        Grid(
+            "Match-ups: of the games that one of the two wins, the row's share",
+            ["", *rivals],
+            matches,
+            range(1, len(names) + 1),
+        ),
+    ]
+    return Page(
+        [*findings(run, tables), *game_caveat(run)], grids, [field(run), *precision_note(run), method(run)]
+    )
+
+
+def field(run: Run) -> str:
+    which = "all" if run["has_every_line_up"] else "a balanced sample of"
+    fitted = "" if run["has_every_line_up"] else " The equilibrium rests on a fit to them."
+    return (
+        f"Played: {which} {run['line_ups']:,} mixed line-ups of {run['seats']} seats, under {run['rules_name']} rules.{fitted} "
+        "A player rated 120 higher wins twice as often."
+    )

@@ -1,0 +1,125 @@
+"""How the result of `cards` reads."""
+
+import math
+from dataclasses import dataclass
+
+from citadels_sim.reporting.pages import Grid, Page, Run, Tables
+from citadels_sim.reporting.wording import (
+    Reading,
+    as_rate,
+    game_caveat,
+    joined,
+    line_up,
+    method,
+    precision_note,
+)
+
+
+@dataclass(frozen=True)
+class Weighed:
+    name: str
+    cost: float
+    flag: str
+    worth: Reading
+    beyond_cost: Reading
+    when_played: Reading
+
+
+def weighed(run: Run, tables: Tables) -> list[Weighed]:
+    """The most valuable first."""
+    rows = {(row["card"], row["metric"]): row for row in tables["cards"]}
+    cards = [
+        Weighed(
+            name,
+            row["cost"],
+            row["flag"],
+            *(Reading(run, {**rows[name, each], "metric": run["aim"]}) for each in ("worth", "beyond_cost")),
+            as_rate(run, rows[name, "win_rate_when_played"]),
+        )
+        for (name, metric), row in rows.items()
+        if metric == "worth"
+    ]
+    return sorted(cards, key=lambda each: -each.worth.row["estimate"])
+
+
+def findings(run: Run, tables: Tables) -> list[str]:
+    cards = weighed(run, tables)
+    best, worst, cost = cards[0], cards[-1], run["intervention"]["cost"]
+    is_clear = len(cards) == 1 or best.worth.row["low"] > cards[1].worth.row["high"]
+    flagged = {flag: [each.name for each in cards if each.flag == flag] for flag in ("strong", "weak")}
+    flags = [
+        f"{flag.capitalize()} for their {cost}: {joined(names)}." for flag, names in flagged.items() if names
+    ]
+    return [
+        f"{best.name} {'is worth most' if is_clear else 'leads, though not clearly'}: it changes {best.worth.phrase} by "
+        f"{best.worth.change}. {worst.name} is last, at {worst.worth.change}.",
+        *(flags or [f"No card is clearly far from what its {cost} predicts."]),
+    ]
+
+
+def setting(run: Run) -> str:
+    return f"{run['intervention']['help']} The table is {line_up(run)}, under {run['rules_name']} rules."
+
+
+def draft_cells(tables: Tables, by: str, metric: str) -> dict[str, dict[int, float]]:
+    """By option, and then by round or place. A figure known no better than to ±10 points is left out."""
+    cells: dict[str, dict[int, float]] = {}
+    for row in tables.get("draft", []):
+        if (
+            (row["by"], row["metric"]) == (by, metric)
+            and row["high"] - row["low"] <= 0.2
+            and not math.isnan(row["estimate"])
+        ):
+            cells.setdefault(row["option"], {})[row["number"]] = row["estimate"]
+    return cells
+
+
+def page(run: Run, tables: Tables) -> Page:
+    cost = run["intervention"]["cost"]
+    cells = [
+        [
+            each.name,
+            f"{each.cost:g}",
+            each.worth.change,
+            each.beyond_cost.change,
+            each.flag,
+            each.when_played.value,
+        ]
+        for each in weighed(run, tables)
+    ]
+    grids = [
+        Grid(
+            "Cards",
+            ["card", cost, "worth", f"beyond its {cost}", "flag", "wins when played"],
+            cells,
+            [1, 2, 3, 5],
+        )
+    ]
+    picks, wins = (draft_cells(tables, "place", metric) for metric in ("pick_rate", "win_rate"))
+    if picks:
+        places = sorted({place for each in picks.values() for place in each})
+        lines = [
+            [
+                option,
+                *(
+                    " / ".join(
+                        f"{each[option][place]:.0%}"
+                        for each in (picks, wins)
+                        if place in each.get(option, {})
+                    )
+                    for place in places
+                ),
+            ]
+            for option in picks
+        ]
+        title = "By place in the draft: picked when on offer / games then won"
+        grids.append(Grid(title, ["", *map(str, places)], lines, range(1, len(places) + 1)))
+    naive = (
+        f"Worth is a cause. Wins when played (that is, {run['intervention']['played']}) is only a correlation, since "
+        f"winners play more cards; it comes from {run['watched']['games']:,} ordinary games, as do any picks."
+    )
+    return Page(
+        [*findings(run, tables), setting(run), *game_caveat(run)],
+        grids,
+        [naive, *precision_note(run), method(run)],
+    )

@@ -1,0 +1,169 @@
+"""Work whose units are deals, each played under every variant of a plan."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.fingerprint import digest
+from citadels_sim.engine.play import BLOCKS, Mark
+from citadels_sim.runner.dealer import Dealer, Totals
+from citadels_sim.runner.layout import GAMES_ROW, Figure, Layout
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.records import record_columns
+from citadels_sim.runner.sums import Sums
+from citadels_sim.runner.work import RECORDS, Part, Worker
+
+WATCHED_GAMES = 20_000
+EXAMPLES = 5
+NO_EXAMPLE = np.iinfo(np.int64).max
+_AT_ONCE = 2000  # deals; not a power of two, or the rows of totals would fight for the same cache lines
+
+
+@dataclass(frozen=True)
+class Deals(ABC):
+    plan: Plan
+    units: range
+    watcher: str | None = None  # of the first variant's first games. Its counts are the part's "counts".
+    with_records: bool = False
+
+    @property
+    def games_a_unit(self) -> float:
+        return self.plan.rotations * len(self.plan.variants)
+
+    @property
+    def key(self) -> str:
+        return digest(
+            type(self).__name__, self.units.start, [(each.label, each.players) for each in self.plan.variants]
+        )
+
+    @cached_property
+    def layouts(self) -> list[Layout]:
+        return [Layout(self.plan, variant) for variant in self.plan.variants]
+
+    @cached_property
+    def first_rows(self) -> list[int]:
+        """Of each variant's totals. After the last comes a row of ones."""
+        return [0, *accumulate(layout.rows for layout in self.layouts)]
+
+    @property
+    def watched_deals(self) -> int:
+        return WATCHED_GAMES // self.plan.rotations if self.watcher else 0
+
+    def new_worker(self) -> Worker:
+        dealers = [Dealer(self.plan, variant) for variant in self.plan.variants]
+        for dealer in dealers:
+            dealer.match.is_by_game = self.with_records
+        if self.watcher:
+            watch, counts = self.plan.game.watchers[self.watcher]
+            dealers[0].match.watch, dealers[0].match.step = watch.address, self.plan.game.step.address
+            dealers[0].match.watched_deals, dealers[0].match.counts_size = (
+                self.watched_deals,
+                counts.dtype.itemsize,
+            )
+
+        def play(deals: range) -> Part:
+            part: Part = {}
+            if deals.start < self.watched_deals:
+                part["counts"] = np.zeros((BLOCKS, dealers[0].match.counts_size // 8), np.int64)
+                dealers[0].match.first_counts = part["counts"].ctypes.data
+            chunks = [deals[first : first + _AT_ONCE] for first in range(0, len(deals), _AT_ONCE)] or [deals]
+            return part | reduce(self.merge, (self._play(dealers, chunk) for chunk in chunks))
+
+        return play
+
+    def _play(self, dealers: list[Dealer], deals: range) -> Part:
+        columns = self.plan.rotations if self.with_records else 1  # for each deal
+        totals = np.zeros((self.first_rows[-1] + 1, len(deals) * columns), np.int64)
+        own = [totals[start:end] for start, end in zip(self.first_rows, self.first_rows[1:], strict=False)]
+        marks, decisions = zip(
+            *(dealer.play(deals, rows) for dealer, rows in zip(dealers, own, strict=True)), strict=True
+        )
+        part: Part = {"decisions": np.array(sum(decisions))}
+        if self.with_records:
+            part[RECORDS] = [
+                record_columns(self.plan, number, deals, *each)
+                for number, each in enumerate(zip(own, marks, strict=True))
+            ]
+            totals = reduce(
+                np.add, (totals[:, turn::columns] for turn in range(1, columns)), totals[:, ::columns].copy()
+            )
+        totals[-1] = 1
+        return part | self._kept(deals, totals, marks)
+
+    @abstractmethod
+    def _kept(self, deals: range, totals: Totals, marks: tuple[Any, ...]) -> Part: ...
+
+    def merge(self, earlier: Part, later: Part) -> Part:
+        shared = earlier.keys() & later.keys()
+        return (
+            earlier
+            | later
+            | {
+                key: np.minimum(earlier[key], later[key]) if key == "examples" else earlier[key] + later[key]
+                for key in shared
+            }
+        )
+
+
+class Summing(Deals):
+    """Keeps the sums that give every figure an interval by deal, and how often each variant's games differ."""
+
+    @cached_property
+    def sums(self) -> Sums:
+        return Sums(self.layouts[0], len(self.layouts))
+
+    def _kept(self, deals: range, totals: Totals, marks: tuple[Any, ...]) -> Part:
+        part = {"sums": self.sums.of_batch(totals)}
+        if len(marks) > 1:
+            differs = np.array(marks[1:]) != marks[0]
+            by_deal = differs.reshape(len(differs), len(deals), self.plan.rotations, len(Mark)).any(2)
+            part["differing"] = by_deal.sum(1)
+            # The first game of each remainder, so that the examples do not depend on the batches.
+            index = np.arange(deals.start * self.plan.rotations, deals.stop * self.plan.rotations)
+            part["examples"] = np.full((len(differs), len(Mark), EXAMPLES), NO_EXAMPLE)
+            variant, game, mark = np.nonzero(differs)
+            np.minimum.at(
+                part["examples"], (variant, mark, index[game] // self.plan.rotations % EXAMPLES), index[game]
+            )
+        return part
+
+
+@dataclass(frozen=True)
+class Blocking(Deals):
+    """Keeps the totals of each block of deals, from which any function of many variants gets an interval."""
+
+    only: str | None = None  # the one metric of the strategies to keep, if not every figure
+
+    def figures(self, variant: int) -> list[Figure]:
+        layout = self.layouts[variant]
+        return (
+            [each for each in layout.of_strategies if each.metric.name == self.only]
+            if self.only
+            else layout.figures
+        )
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        rows = {
+            start + row
+            for variant, start in enumerate(self.first_rows[:-1])
+            for figure in self.figures(variant)
+            for row in (GAMES_ROW, figure.total_row, figure.count_row)
+        }
+        return {row: place for place, row in enumerate(sorted(rows))}
+
+    def _kept(self, deals: range, totals: Totals, marks: tuple[Any, ...]) -> Part:
+        blocks = np.zeros((BLOCKS, len(self._places)), np.int64)
+        np.add.at(blocks, np.arange(deals.start, deals.stop) % BLOCKS, totals[list(self._places)].T)
+        return {"blocks": blocks}
+
+    def totals(self, part: Part, variant: int, figure: Figure) -> tuple[Any, Any]:
+        """A figure's total and its count, in each block that has had a deal."""
+        start = self.first_rows[variant]
+        blocks = part["blocks"][part["blocks"][:, self._places[start + GAMES_ROW]] > 0]
+        total, count = (blocks[:, self._places[start + row]] for row in (figure.total_row, figure.count_row))
+        return total / (figure.metric.scale * figure.players), count

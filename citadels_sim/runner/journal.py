@@ -1,0 +1,89 @@
+"""How far each piece of a saved run has got, so that it can be taken up again.
+
+It is one SQLite file, which stays whole through a kill or a full disk, and whose lock keeps a second writer out.
+"""
+
+import hashlib
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.runner.work import Part
+
+NAME = "journal.sqlite"
+_FORMAT = 1
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / NAME
+        with self._explaining():
+            self._database = sqlite3.connect(self._path, timeout=0)
+        try:
+            with self._explaining():
+                self._database.execute("PRAGMA locking_mode = EXCLUSIVE")
+                self._database.execute("BEGIN EXCLUSIVE")
+                self._database.execute(
+                    "CREATE TABLE IF NOT EXISTS work (key PRIMARY KEY, done, total, checksum)"
+                )
+                self._database.execute(f"PRAGMA user_version = {_FORMAT}")
+                self._database.commit()
+        except BaseException:
+            self.close()
+            raise
+
+    def read(self, key: str) -> tuple[int, Part] | None:
+        """How many of the first units are done, and their total."""
+        with self._explaining():
+            row = self._database.execute(
+                "SELECT done, total, checksum FROM work WHERE key = ?", [key]
+            ).fetchone()
+        if row is None:
+            return None
+        done, packed, checksum = row
+        if not isinstance(packed, bytes) or checksum != _checksum(key, done, packed):
+            raise self._damaged()
+        arrays = json.loads(zlib.decompress(packed))
+        return done, {name: np.array(values, kind) for name, (kind, values) in arrays.items()}
+
+    def write(self, key: str, done: int, total: Part) -> None:
+        arrays = {name: (array.dtype.name, array.tolist()) for name, array in total.items()}
+        packed = zlib.compress(json.dumps(arrays).encode(), 1)
+        with self._explaining():
+            self._database.execute(
+                "REPLACE INTO work VALUES (?, ?, ?, ?)", [key, done, packed, _checksum(key, done, packed)]
+            )
+
+    def commit(self) -> None:
+        with self._explaining():
+            self._database.commit()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _damaged(self) -> InputError:
+        return InputError(
+            "this file is damaged. Delete it, and `resume` will play every game again.", str(self._path)
+        )
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorname", "")
+            if code.startswith("SQLITE_BUSY"):
+                raise InputError(f'"{self._path.parent}" is being written by another run.') from None
+            if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+                raise OSError(f'cannot write "{self._path}": {error}') from None
+            raise self._damaged() from None
+
+
+def _checksum(key: str, done: object, packed: bytes) -> str:
+    return hashlib.sha256(f"{key} {done}".encode() + packed).hexdigest()

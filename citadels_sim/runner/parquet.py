@@ -1,0 +1,101 @@
+"""A saved run's records: a folder of Parquet files, each named for the first deal that it holds."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import parquet
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.records import Columns, labels
+
+NAME = "records"
+_FORMAT = "1"
+_REMEDY = "Delete journal.sqlite and result.json, and `resume` will play every game again."
+_MISSING = f"some records are missing. {_REMEDY}"
+
+
+class RecordFiles:
+    """A file gets its real name only once it is whole, and the journal counts its deals only after that."""
+
+    def __init__(self, folder: Path, plan: Plan) -> None:
+        self._folder, self._plan = folder / NAME, plan
+        self._labels = {name: pa.array(texts) for name, texts in labels(plan).items()}
+        self._draft = folder / f"{NAME}.part"
+        self._writer: Any = None
+        self._folder.mkdir(exist_ok=True)
+
+    def keep_only(self, deals: range) -> None:
+        """Check the files of deals that the journal counts as done, and drop any that it does not."""
+        rows, a_deal = 0, self._plan.rotations * self._plan.seats * len(self._plan.variants)
+        for path in _files(self._folder):
+            if int(path.stem.removeprefix("deals-")) in deals:
+                rows += _opened(path).metadata.num_rows
+        if rows != len(deals) * a_deal:
+            raise InputError(_MISSING, str(self._folder))
+
+    def drop_from(self, deal: int) -> None:
+        for path in _files(self._folder):
+            if int(path.stem.removeprefix("deals-")) >= deal:
+                path.unlink()
+
+    def add(self, first_deal: int, records: list[Columns]) -> None:
+        table = pa.concat_tables(map(self._table, records))
+        if self._writer is None:
+            self._path = self._folder / f"deals-{first_deal:013}.parquet"
+            self._writer = parquet.ParquetWriter(
+                self._draft,
+                table.schema,
+                use_dictionary=list(self._labels),
+                write_statistics=["index", "deal"],
+                compression="lz4",
+            )
+        self._writer.write_table(table)
+
+    def _table(self, columns: Columns) -> Any:
+        named = {
+            name: pa.DictionaryArray.from_arrays(columns[name], texts) for name, texts in self._labels.items()
+        }
+        caveat = {"caveat": self._plan.game.caveat} if self._plan.game.caveat else {}
+        return pa.table(columns | named, metadata={"citadels_sim_format": _FORMAT, **caveat})
+
+    def finish_file(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.close()
+            with self._draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            self._draft.replace(self._path)
+
+    def abandon_file(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.is_open = False  # closing would write more, and writing may be what has failed
+        self._draft.unlink(missing_ok=True)
+
+
+def read_records(folder: Path, deals: int) -> Any:
+    """A DataFrame of the first deals. A run that is being extended may have more."""
+    tables = []
+    for path in _files(folder / NAME):
+        try:
+            tables.append(_opened(path).read())
+        except (OSError, pa.ArrowException):
+            raise InputError(f"this file is damaged. {_REMEDY}", str(path)) from None
+    frame = pa.concat_tables(tables).to_pandas() if tables else None
+    if frame is None or frame.deal[frame.deal < deals].nunique() < deals:
+        raise InputError(_MISSING, str(folder / NAME))
+    return frame[frame.deal < deals]
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(folder.glob(f"deals-{'[0-9]' * 13}.parquet"))
+
+
+def _opened(path: Path) -> Any:
+    try:
+        return parquet.ParquetFile(path)
+    except (OSError, pa.ArrowException):
+        raise InputError(f"this file is damaged. {_REMEDY}", str(path)) from None

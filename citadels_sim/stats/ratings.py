@@ -1,0 +1,105 @@
+"""Ratings, cycles and the equilibrium mix, from the results of line-ups.
+
+`seats` has a row for each line-up, with the number of players who use each strategy. `wins` is alike, and may have
+leading axes for resamples.
+"""
+
+from collections import deque
+from collections.abc import Iterable
+from math import factorial, log, prod
+from typing import Any
+
+import numpy as np
+
+ELO = 400 / log(10)
+_PRIOR = 0.5  # a win and a loss of this size against a rating of 0 keep every rating finite
+
+
+def strengths(seats: Any, wins: Any) -> Any:
+    """Luce's model: a player wins in proportion to e^strength. Their mean is 0."""
+    games, logs = wins.sum(-1, keepdims=True), np.zeros((*wins.shape[:-2], seats.shape[1]))
+    for _ in range(100):  # Newton's method, in steps of at most 1
+        shares = seats * np.exp(logs[..., None, :])
+        shares /= shares.sum(-1, keepdims=True)
+        expected, against_zero = games * shares, 1 / (1 + np.exp(-logs))
+        slope = (wins - expected).sum(-2) + _PRIOR * (1 - 2 * against_zero)
+        diagonal = expected.sum(-2) + 2 * _PRIOR * against_zero * (1 - against_zero)
+        curvature = diagonal[..., None] * np.eye(seats.shape[1]) - expected.swapaxes(-1, -2) @ shares
+        step = np.linalg.solve(curvature, slope[..., None])[..., 0]
+        logs += step / np.maximum(np.abs(step).max(-1, keepdims=True), 1)
+        if np.abs(step).max() < 1e-7:
+            break
+    return logs - logs.mean(-1, keepdims=True)
+
+
+def cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
+    """The shortest cycle through each pair of a winner and a loser that lies on one, shortest first."""
+    edges, found = sorted(beats), set()
+    for winner, loser in edges:
+        paths, seen = deque([(winner, loser)]), {loser}
+        while paths and (paths[0][-1], winner) not in edges:
+            path: tuple[int, ...] = paths.popleft()
+            onward = [after for before, after in edges if before == path[-1] and after not in seen]
+            seen.update(onward)
+            paths.extend((*path, after) for after in onward)  # type: ignore[misc]
+        if paths:
+            first = paths[0].index(min(paths[0]))
+            found.add(paths[0][first:] + paths[0][:first])
+    return sorted(found, key=lambda cycle: (len(cycle), cycle))
+
+
+class Population:
+    """What one player wins with each strategy, when each rival draws theirs from a mix.
+
+    Where only a sample of the line-ups was played, a player's wins are fitted as a sum over the rivals.
+    """
+
+    def __init__(self, seats: Any, rates: Any, is_complete: bool) -> None:
+        """`rates` is like `wins`, but for one player and one game. It has one leading axis."""
+        strategies, players = seats.shape[1], int(seats[0].sum())
+        own = np.eye(strategies, dtype=int)
+        if not is_complete:
+            self._rivals, self._ways = own, np.ones(strategies)
+            fits = (
+                np.linalg.lstsq(
+                    np.vstack([seats[seats[:, each] > 0] - own[each], (players - 1) * own[each]])
+                    / (players - 1),
+                    np.vstack([rates[:, seats[:, each] > 0, each].T, np.full(len(rates), 1 / players)]),
+                )[0]
+                for each in range(strategies)
+            )
+            self._payoffs = np.stack(list(fits), -1).swapaxes(0, 1)
+            return
+        pairs = [
+            (row, each, tuple(seats[row] - own[each])) for row, each in zip(*np.nonzero(seats), strict=True)
+        ]
+        places = {rivals: place for place, rivals in enumerate(sorted({rivals for *_, rivals in pairs}))}
+        self._rivals = np.array(list(places))
+        self._ways = np.array([factorial(players - 1) / prod(map(factorial, each)) for each in places])
+        self._payoffs = np.full((len(rates), len(places), strategies), 1 / players)  # for a table all alike
+        for row, each, rivals in pairs:
+            self._payoffs[:, places[rivals], each] = rates[:, row, each]
+
+    def payoffs(self, mix: Any) -> Any:
+        chances = self._ways * np.exp(np.log(np.maximum(mix, 1e-30)) @ self._rivals.T)
+        return (chances[:, None, :] @ self._payoffs)[:, 0]
+
+    def equilibrium(self) -> tuple[Any, Any]:
+        """A mix that no strategy beats, by the extragradient method, and how much the best one still gains."""
+        mix = np.full(self._payoffs.shape[::2], 1 / self._payoffs.shape[2])
+        pace = 0.5 / max(float(np.ptp(self._payoffs)) * int(self._rivals[0].sum()), 1e-9)
+        best, least = mix.copy(), np.full(len(mix), np.inf)
+        for _ in range(1000):
+            payoffs = self.payoffs(mix)
+            gain = payoffs.max(1) - (payoffs * mix).sum(1)
+            best[gain < least], least = mix[gain < least], np.minimum(gain, least)
+            if least.max() < 1e-6:
+                break
+            mix = _onto_simplex(mix + pace * self.payoffs(_onto_simplex(mix + pace * payoffs)))
+        return best, np.maximum(least, 0)
+
+
+def _onto_simplex(points: Any) -> Any:
+    falling = -np.sort(-points, axis=1)
+    shift = ((falling.cumsum(1) - 1) / np.arange(1, points.shape[1] + 1)).max(1, keepdims=True)
+    return np.maximum(points - shift, 0)

@@ -1,0 +1,102 @@
+"""What can be changed in a script without compiling it again: its parameters, and the order of its lists."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.memory import address_of
+from citadels_sim.engine.mind import Chains, Link
+from citadels_sim.strategies.links import LinkSource
+from citadels_sim.strategies.model import WIDEST, Parameter, Rule, Script
+from citadels_sim.strategies.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Dials:
+    """A setting has a value for each parameter, and then a key for each name of each list. Low keys go first."""
+
+    script: Script
+    parameters: Sequence[str]
+    lists: Sequence[Rule]
+
+    @classmethod
+    def of(cls, script: Script) -> "Dials":
+        rules = [rule for each in script.lineage for listed in each.rules.values() for rule in listed]
+        return cls(
+            script,
+            [name for name, each in script.parameters.items() if not each.is_budget and each.low < each.high],
+            [rule for rule in rules if len(rule.names) > 1 and not rule.avoids and not rule.best],
+        )
+
+    @property
+    def start(self) -> Any:
+        keys = ((place + 0.5) / len(rule.names) for rule in self.lists for place in range(len(rule.names)))
+        return np.array([*(self.script.parameters[name].value for name in self.parameters), *keys])
+
+    @property
+    def bounds(self) -> Any:
+        """The lowest and the highest of each."""
+        keys = [(0, 1)] * sum(len(rule.names) for rule in self.lists)
+        return np.array([*(_range(self.script.parameters[name]) for name in self.parameters), *keys]).T
+
+    def orders(self, setting: Any) -> Iterator[tuple[Rule, Any]]:
+        start = len(self.parameters)
+        for rule in self.lists:
+            yield rule, np.argsort(setting[start : start + len(rule.names)], kind="stable")
+            start += len(rule.names)
+
+    def script_at(self, setting: Any) -> Script:
+        names = {
+            id(rule): tuple(rule.names[place] for place in order) for rule, order in self.orders(setting)
+        }
+
+        def reordered(script: Script) -> Script:
+            rules = {
+                decision: tuple(replace(rule, names=names.get(id(rule), rule.names)) for rule in listed)
+                for decision, listed in script.rules.items()
+            }
+            return replace(script, rules=rules, parent=script.parent and reordered(script.parent))
+
+        values = zip(self.parameters, map(float, setting), strict=False)
+        changes = {name: replace(self.script.parameters[name], value=value) for name, value in values}
+        return replace(reordered(self.script), parameters={**self.script.parameters, **changes})
+
+
+def _range(parameter: Parameter) -> tuple[float, float]:
+    """Where a script gives no bound, search up to twice the value's size away."""
+    reach = 2 * max(abs(parameter.value), 1)
+    return (
+        parameter.value - reach if parameter.low == -WIDEST else parameter.low,
+        parameter.value + reach if parameter.high == WIDEST else parameter.high,
+    )
+
+
+class Turnable:
+    """One thread's own copy of a strategy's run-time data."""
+
+    def __init__(self, dials: Dials, strategy: Strategy) -> None:
+        self._dials, self._strategy, self._chains = dials, strategy, Chains.new()
+        self._links: list[tuple[LinkSource, Any]] = []
+        self._rule_at: dict[int, tuple[LinkSource, Any, int]] = {}
+        assert strategy.address  # it is compiled
+        for decision, chain in strategy.links.items():
+            parent = 0
+            for source in reversed(chain):
+                assert isinstance(source, LinkSource)
+                link: Any = Link.new()
+                link.data[:] = source.record.data  # type: ignore[attr-defined]
+                link.parent, parent = parent, address_of(link)
+                self._links.append((source, link))
+                self._rule_at |= {id(rule): (source, link, index) for index, rule in enumerate(source.rules)}
+            self._chains.first[decision] = parent
+        self.address = address_of(self._chains)
+
+    def turn_to(self, setting: Any) -> None:
+        if values := dict(zip(self._dials.parameters, setting, strict=False)):
+            for source, link in self._links:
+                source.write_parameters(link, values)
+        for rule, order in self._dials.orders(setting):
+            source, link, index = self._rule_at[id(rule)]
+            source.write_order(link, index, order)

@@ -1,0 +1,55 @@
+"""Write a script as TOML that a person can read."""
+
+import json
+from collections.abc import Iterator
+
+from citadels_sim.engine.game import Game
+from citadels_sim.strategies.model import WIDEST, Parameter, Rule, Script
+
+
+def script_text(game: Game, script: Script, original: Script, summary: str) -> str:
+    """`script` is `original` with other values and orders. The text stands alone, but for a built-in parent."""
+    base = next(each for each in original.lineage if each.built_in)
+    own = len(list(script.lineage)) - len(list(base.lineage))
+    lines = [f"game = {_text(game.name)}", f"extends = {_text(base.built_in)}", f"summary = {_text(summary)}"]
+    if script.parameters:
+        lines += ["", "[params]"]
+        lines += [
+            _parameter(name, each, base.parameters.get(name)) for name, each in script.parameters.items()
+        ]
+    for decision in game.decisions:
+        chain = [each.rules.get(decision, ()) for each in script.lineage]
+        rules, inherited = ([rule for rules in part for rule in rules] for part in (chain[:own], chain[own:]))
+        is_reordered = inherited != [rule for each in base.lineage for rule in each.rules.get(decision, ())]
+        for rule in [*rules, *(inherited if is_reordered else [])]:
+            lines += ["", f"[[{decision}]]", *_rule(rule)]
+        if is_reordered and any(rule.chance for rule in inherited):
+            lines += [
+                "",
+                f"[[{decision}]]",
+                'when = "true"  # or the parent\'s rules would get a second chance',
+            ]
+    return "\n".join(lines) + "\n"
+
+
+def _text(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _parameter(name: str, parameter: Parameter, inherited: Parameter | None) -> str:
+    key = name if name.isascii() else _text(name)
+    if inherited and (inherited.low, inherited.high) == (parameter.low, parameter.high):
+        return f"{key} = {parameter.value:.12g}"
+    parts = {"value": parameter.value, "min": parameter.low, "max": parameter.high}
+    written = (
+        f"{part} = {number:.12g}" for part, number in parts.items() if inherited or abs(number) < WIDEST
+    )
+    return f"{key} = {{ {', '.join(written)} }}"
+
+
+def _rule(rule: Rule) -> Iterator[str]:
+    if rule.names:
+        yield f"{'avoid' if rule.avoids else 'choose'} = {_text(rule.names if rule.names[1:] else rule.names[0])}"
+    yield from (f"{each.key} = {_text(each.text)}" for each in rule.expressions)
+    if rule.why:
+        yield f"why = {_text(rule.why)}"
