@@ -1,12 +1,14 @@
 """A full set of rules, read from a preset, a file, a mapping or `BASE:key=value`."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.engine.cards import Card, ConflictError
 from citadels_sim.engine.game import Cards, Game, Vocabularies
 from citadels_sim.engine.options import Value
 from citadels_sim.engine.vocabulary import Vocabulary
@@ -14,10 +16,11 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of, split_spec
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.files import looks_like_a_file, user_path
-from citadels_sim.inputs.names import find, normal, spelling
+from citadels_sim.inputs.names import find, look_up, normal, spelling
 
 RulesSpec = str | os.PathLike[str] | Mapping[str, Any]
 MAX_EXTENDS = 20
+_FLAG = Place("--rules")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Ruleset:
     label: str
     options: Mapping[str, Value]
     cards: Cards
+    # Where each option, card file and card was last set, with the latest last.
+    places: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     @cached_property
     def vocabularies(self) -> Vocabularies:
@@ -34,15 +39,44 @@ class Ruleset:
 
     def record(self, seats: int) -> Any:
         """The rules as kernels read them."""
+        self._check_cards()
         rules = self.game.rules.new()
         rules.seats = seats
         for name, option in self.game.options.items():
             setattr(rules, name, option.encode(self.options[name]))
-        self.game.prepare(rules, self.cards)
+        with self._blaming():
+            self.game.prepare(rules, self.cards)
         return rules
 
     def described(self) -> dict[str, Any]:
         return {**self.options, **{name: list(map(dict, cards)) for name, cards in self.cards.items()}}
+
+    def placed(self, where: object, *settings: str | Card) -> "Ruleset":
+        keys = list(map(_key, settings))
+        earlier = {key: place for key, place in self.places.items() if key not in keys}
+        return replace(self, places=earlier | dict.fromkeys(keys, where))
+
+    def _check_cards(self) -> None:
+        for name, file in self.game.card_files.items():
+            for card in self.cards[name]:
+                with self._blaming(card):
+                    file.check_card(card)
+            with self._blaming(name):
+                file.check_list(self.cards[name])
+
+    @contextmanager
+    def _blaming(self, *settings: str | Card) -> Iterator[None]:
+        """Name the place of whichever setting at fault was set last."""
+        try:
+            yield
+        except InputError as error:
+            keys = list(map(_key, error.settings if isinstance(error, ConflictError) else settings))
+            where = next((str(self.places[key]) for key in reversed(list(self.places)) if key in keys), None)
+            raise InputError(error.problem, error.where or where) from None
+
+
+def _key(setting: str | Card) -> str:
+    return setting if isinstance(setting, str) else f"card {setting['name']}"
 
 
 def read_rules(game: Game, spec: RulesSpec | None, cards: str | os.PathLike[str] | None = None) -> Ruleset:
@@ -59,8 +93,8 @@ def read_rules(game: Game, spec: RulesSpec | None, cards: str | os.PathLike[str]
                 ways = " or ".join(f"--rules BASE:{name}=FILE" for name in game.card_files)
                 raise InputError(f"use {ways}." if ways else f"{game.title} has no cards.")
             defaults = _with_card_file(defaults, next(iter(game.card_files)), cards, Path())
-    with blaming("--rules"):
-        return _read(defaults, next(iter(game.presets)) if spec is None else spec, Path(), ())
+    with blaming(_FLAG):
+        return _read(defaults, next(iter(game.presets)) if spec is None else spec, _FLAG, Path(), ())
 
 
 def check_game(game: Game, setting: Setting | None) -> None:
@@ -79,9 +113,9 @@ def descend(trail: tuple[Path, ...], path: Path) -> tuple[Path, ...]:
     return (*trail, path.resolve())
 
 
-def _read(defaults: Ruleset, spec: object, folder: Path, trail: tuple[Path, ...]) -> Ruleset:
+def _read(defaults: Ruleset, spec: object, place: Place, folder: Path, trail: tuple[Path, ...]) -> Ruleset:
     if isinstance(spec, Mapping):
-        return _read_document(defaults, Document(spec, Place("--rules")), "custom", trail)
+        return _read_document(defaults, Document(spec, place, folder), "custom", trail)
     if not isinstance(spec, str | os.PathLike):
         raise InputError(f"rules are a preset's name, a file or a mapping, not {values.shown(spec)}.")
     base, changes = split_spec(spec) if isinstance(spec, str) else (os.fspath(spec), {})
@@ -93,9 +127,9 @@ def _read(defaults: Ruleset, spec: object, folder: Path, trail: tuple[Path, ...]
         raise InputError(f'name a preset before the changes, as in "{next(iter(game.presets))}:{spec}".')
     else:
         name = spelling(base, game.presets, "preset", f"See `citadels-sim rules {game.name}`.")
-        ruleset = _changed(replace(defaults, label=name), game.presets[name].settings, folder)
+        ruleset = _changed(replace(defaults, label=name), game.presets[name].settings, place, folder)
     label = ":".join([ruleset.label, *(f"{key}={value}" for key, value in changes.items())])
-    return _changed(replace(ruleset, label=label), changes, folder)
+    return _changed(replace(ruleset, label=label), changes, place, folder)
 
 
 def _read_document(defaults: Ruleset, document: Document, label: str, trail: tuple[Path, ...]) -> Ruleset:
@@ -106,15 +140,10 @@ def _read_document(defaults: Ruleset, document: Document, label: str, trail: tup
             label = values.text(name.value, "name")
     extends = settings.pop("extends", Setting("extends", next(iter(defaults.game.presets)), document.place))
     with blaming(extends.place):
-        ruleset = replace(_read(defaults, extends.value, document.folder, trail), label=label)
+        ruleset = replace(_read(defaults, extends.value, extends.place, document.folder, trail), label=label)
     for setting in _card_files_first(defaults.game, list(settings.values())):
         with blaming(setting.place):
-            if isinstance(setting.value, Mapping):  # TOML reads `university.cost = 5` as a table
-                for inner in settings_of(setting.value, setting.place).values():
-                    with blaming(inner.place):
-                        ruleset = _with_card_edit(ruleset, setting.key, inner.key, inner.value)
-            else:
-                ruleset = _with(ruleset, setting.key, setting.value, document.folder)
+            ruleset = _with(ruleset, setting, document.folder)
     return ruleset
 
 
@@ -122,37 +151,57 @@ def _card_files_first(game: Game, settings: list[Setting]) -> list[Setting]:
     return sorted(settings, key=lambda setting: normal(setting.key) not in game.card_files)
 
 
-def _changed(ruleset: Ruleset, changes: Mapping[str, Any], folder: Path) -> Ruleset:
+def _changed(ruleset: Ruleset, changes: Mapping[str, Any], place: Place, folder: Path) -> Ruleset:
     for setting in _card_files_first(ruleset.game, list(settings_of(changes, Place("")).values())):
-        ruleset = _with(ruleset, setting.key, setting.value, folder)
+        ruleset = _with(ruleset, replace(setting, place=place), folder)
     return ruleset
 
 
-def _with(ruleset: Ruleset, key: str, value: object, folder: Path) -> Ruleset:
+def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
     game = ruleset.game
-    card, dot, column = key.rpartition(".")
+    if isinstance(setting.value, Mapping):  # TOML reads `university.cost = 5` as a table
+        file, name = _find_card(ruleset, setting.key)
+        for inner in settings_of(setting.value, setting.place).values():
+            with blaming(inner.place):
+                ruleset = _with_card_edit(ruleset, file, name, inner)
+        return ruleset
+    card, dot, column = setting.key.rpartition(".")
     if dot:
-        return _with_card_edit(ruleset, card, column, value)
+        return _with_card_edit(ruleset, *_find_card(ruleset, card), replace(setting, key=column))
     name = spelling(
-        key, [*game.options, *game.card_files], "option", f"See `citadels-sim rules {game.name}`."
+        setting.key, [*game.options, *game.card_files], "option", f"See `citadels-sim rules {game.name}`."
     )
     if name in game.card_files:
-        return _with_card_file(ruleset, name, value, folder)
-    return replace(ruleset, options={**ruleset.options, name: game.options[name].parse(value, name)})
+        return _with_card_file(ruleset, name, setting.value, folder)
+    options = {**ruleset.options, name: game.options[name].parse(setting.value, name)}
+    return replace(ruleset, options=options).placed(setting.place, name)
 
 
 def _with_card_file(ruleset: Ruleset, name: str, path: object, folder: Path) -> Ruleset:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{name} must be the name of a file, not {values.shown(path)}.")
-    cards = ruleset.game.card_files[name].read(folder / user_path(path))
-    return replace(ruleset, cards={**ruleset.cards, name: cards})
+    path = folder / user_path(path)
+    cards = ruleset.game.card_files[name].read_placed(path)
+    rows = {_key(card): where for where, card in cards.items()}
+    earlier = {key: place for key, place in ruleset.places.items() if key not in rows}
+    ruleset = replace(ruleset, cards={**ruleset.cards, name: tuple(cards.values())}, places=earlier | rows)
+    return ruleset.placed(path, name)
 
 
-def _with_card_edit(ruleset: Ruleset, card_name: str, column_name: str, value: object) -> Ruleset:
-    files = {card["name"]: file for file, cards in ruleset.cards.items() for card in cards}
-    name = spelling(card_name, files, "card")
-    columns = ruleset.game.card_files[files[name]].columns_with(ruleset.cards[files[name]][0])
-    column = spelling(column_name, columns, "column")
-    change = {column: columns[column].parse(value, f"{name}.{column}")}
-    cards = tuple({**card, **change} if card["name"] == name else card for card in ruleset.cards[files[name]])
-    return replace(ruleset, cards={**ruleset.cards, files[name]: cards})
+def _find_card(ruleset: Ruleset, name: str) -> tuple[str, str]:
+    """Its file and its proper name."""
+    cards = [(file, card) for file, listed in ruleset.cards.items() for card in listed]
+    known = {card["name"]: (file, card["name"]) for file, card in cards}
+    for file, card in cards:
+        for alias in filter(None, str(card.get("aliases") or "").split("+")):
+            known.setdefault(alias, (file, card["name"]))
+    return look_up(name, known, "card")
+
+
+def _with_card_edit(ruleset: Ruleset, file: str, name: str, edit: Setting) -> Ruleset:
+    card = next(card for card in ruleset.cards[file] if card["name"] == name)
+    columns = ruleset.game.card_files[file].columns_with(card)
+    column = spelling(edit.key, columns, "column")
+    edited = {**card, column: columns[column].parse(edit.value, f"{name}.{column}")}
+    cards = tuple(edited if each is card else each for each in ruleset.cards[file])
+    return replace(ruleset, cards={**ruleset.cards, file: cards}).placed(edit.place, edited, file)

@@ -7,10 +7,22 @@ from enum import IntEnum
 from citadels_sim.engine.bits import Mask, bit, members
 from citadels_sim.inputs.names import look_up
 
+_JAPANESE_COLOURS = {
+    "yellow": ("黄", "黄色", "きいろ", "イエロー"),
+    "blue": ("青", "青色", "あお", "ブルー"),
+    "green": ("緑", "緑色", "みどり", "グリーン"),
+    "red": ("赤", "赤色", "あか", "レッド"),
+    "purple": ("紫", "紫色", "むらさき", "パープル"),
+}
+
 
 def word(member: IntEnum) -> str:
     """`Reveal.ROUND_END` as people write it: `round-end`."""
     return member.name.lower().replace("_", "-")
+
+
+def japanese_colours(colours: type[IntEnum]) -> dict[str, IntEnum]:
+    return {name: colour for colour in colours for name in _JAPANESE_COLOURS.get(word(colour), ())}
 
 
 @dataclass(frozen=True)

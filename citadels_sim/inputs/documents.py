@@ -16,6 +16,15 @@ from citadels_sim.inputs.names import narrow, normal
 
 Keys = tuple[str | int, ...]
 
+_SWITCH = re.compile(r"^([\w.\- \t]+=[ \t]*)(true|false)\b", re.IGNORECASE | re.MULTILINE)
+_SLIPS = {  # in the line at fault
+    r'"[^"]*\\': " Write a path with /, or between single quotes.",
+    "[“”‘’]": " Use straight quotes.",
+    "^[^#\"']*[\u3000\uff01-\uff5e]": " Outside quotes, use no full-width spaces, digits or signs.",
+    r"^[^#=\"']*[^\x00-\x7f]": " Put this name in quotes.",
+    r"=\s*[^\W\d]": " Put text in quotes.",
+}
+
 
 @dataclass(frozen=True)
 class Place:
@@ -49,7 +58,10 @@ class Document:
 
     @classmethod
     def read(cls, path: Path, name: str | None = None) -> "Document":
-        text, name = read_text(path), name or str(path)
+        text, name = (
+            _SWITCH.sub(lambda found: found[1] + found[2].lower(), read_text(path)),
+            name or str(path),
+        )
         try:
             content = tomllib.loads(text)
             repr(content)  # refuses a hexadecimal number that is too long for any message to show
@@ -59,7 +71,9 @@ class Document:
             message = str(error).replace("(at end of document)", f"(at line {last_line}, column 1)")
             found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", message)
             problem, where = (found[1], f"{name}:{found[2]}") if found else (str(error), name)
-            raise InputError(f"this is not valid TOML: {problem}.", where) from None
+            line = text.split("\n")[int(found[2]) - 1] if found else ""
+            hint = next((hint for slip, hint in _SLIPS.items() if re.search(slip, line)), "")
+            raise InputError(f"this is not valid TOML: {problem}.{hint}", where) from None
 
     def settings(self) -> dict[str, Setting]:
         return settings_of(self.content, self.place)

@@ -5,6 +5,8 @@ import json
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.games import find_game
 from tests.support.command import command
 
 
@@ -75,3 +77,23 @@ def test_a_script_whose_sums_are_no_number_leaves_the_choice_to_its_parent():
     not_a_number = "1e99 * 1e99 * 1e99 * 1e99 * 0"
     lost = {"name": "balanced", "turn": [{"best": not_a_number}]}
     assert tables("citadels", [lost] * 4) == tables("citadels", 4)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
+def test_a_rules_file_in_any_case_and_encoding_names_files_beside_itself(here, encoding):
+    (here / "house").mkdir()
+    (here / "house" / "deck.csv").write_text("name,colour,cost,copies,aliases\nHut,red,1,50,小屋", "utf-8")
+    text = 'NAME = "我が家"\r\nKing-Face-Up = FALSE\r\n"小屋".Cost = 2\r\nCards = "deck.csv"'
+    (here / "house" / "rules.toml").write_bytes(text.encode(encoding))
+    rules = read_rules(find_game("citadels"), "house/rules.toml")
+    assert (rules.label, rules.options["king_face_up"], rules.cards["cards"][0]["cost"]) == (
+        "我が家",
+        False,
+        2,
+    )
+
+
+def test_the_rules_may_mend_a_list_that_is_too_long(here):
+    rows = "".join(f"Hut {number},red,1,100\n" for number in range(6))
+    (here / "deck.csv").write_text(f"name,colour,cost,copies\n{rows}")
+    assert read_rules(find_game("citadels"), "standard:hut_0.copies=0", "deck.csv").record(4).deck_size == 500

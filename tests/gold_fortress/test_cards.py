@@ -3,6 +3,8 @@
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError
 from tests.gold_fortress.positions import GAME, position
 
@@ -34,19 +36,42 @@ def test_a_stand_in_is_named_after_its_symbols():
 
 
 @pytest.mark.parametrize(
-    ("changed", "complaint"),
+    ("changed", "where", "complaint"),
     [
-        ({"spirits": SPIRITS + "炎,1,1,\n"}, '"灯" and "炎" have the same symbols'),
-        ({"spirits": SPIRITS + "無,1,,\n"}, '"無" has no symbols'),
-        ({"spirits": SPIRITS + "鏡,1,2,\n"}, '"鏡" names both a spirit card and a treasure'),
-        ({"spirits": SPIRITS + "?,1,2,\n"}, 'cannot be called "\\?"'),
-        ({"spirits": SPIRITS + "No #1,1,2,\n"}, 'cannot be called "No #1"'),
-        ({"spirits": SPIRITS + "炎,1,10,\n"}, r"spirits\.csv:4"),
-        ({"spirits": SPIRITS + "炎,100,2,\n泉,20,,2\n"}, "120 cards at most, not 127"),
-        ({"spirits": "name,copies,火,水\n灯,2,1,\n"}, "more than the number of spirit cards, 2"),
-        ({"treasures": "name,copies,火,風\n鏡,7,1,2\n"}, 'a column "水", but the treasures do not'),
+        ({"spirits": SPIRITS + "炎,1,1,\n泉,1,,1"}, "spirits.csv:4", '"灯" and "炎" have the same symbols'),
+        ({"spirits": SPIRITS + "無,1,,\n"}, "spirits.csv:4", '"無" has no symbols'),
+        (
+            {"spirits": SPIRITS + "鏡,1,2,\n"},
+            "treasures.csv:2",
+            '"鏡" names both a spirit card and a treasure',
+        ),
+        ({"spirits": SPIRITS + "?,1,2,\n"}, "spirits.csv:4", 'cannot be called "\\?"'),
+        ({"spirits": SPIRITS + "No #1,1,2,\n"}, "spirits.csv:4", 'cannot be called "No #1"'),
+        ({"spirits": SPIRITS + "炎,1,10,\n"}, "spirits.csv:4", "火 must be a whole number from 0 to 9"),
+        ({"spirits": SPIRITS + "炎,1,l,1\n"}, "spirits.csv:4", "火 must be a whole number from 0 to 9"),
+        ({"spirits": SPIRITS + "炎,100,2,\n泉,20,,2\n"}, "spirits.csv", "120 cards at most, not 127"),
+        (
+            {"spirits": "name,copies,火,水\n灯,2,1,\n"},
+            "spirits.csv",
+            "more than the number of spirit cards, 2",
+        ),
+        ({"spirits": SPIRITS.replace("copies", "copeis")}, "spirits.csv:1", 'Did you mean "copies"'),
+        ({"treasures": "name,copies,火,風\n鏡,7,1,2\n"}, "treasures.csv", '"水", but the treasures do not'),
     ],
 )
-def test_cards_that_make_no_game_are_refused(tmp_path, changed, complaint):
-    with pytest.raises(InputError, match=complaint):
+def test_cards_that_make_no_game_are_refused(tmp_path, changed, where, complaint):
+    with pytest.raises(InputError, match=complaint) as refusal:
         cs.simulate(GAME, rules=files(tmp_path, **changed), games=1)
+    assert refusal.value.where == str(tmp_path / where)
+
+
+def test_an_edit_that_spoils_the_cards_is_blamed_on_its_line(tmp_path):
+    (tmp_path / "house.toml").write_text("sanctum = 2\nAA.A = 1\nAB.copies = 1")
+    with pytest.raises(InputError, match=r'house\.toml:2: the spirit cards "A" and "AA" have the same'):
+        cs.simulate(GAME, rules=tmp_path / "house.toml", games=1)
+
+
+def test_notes_and_empty_columns_are_not_symbols(tmp_path):
+    noted = "# id,name,copies,火,memo,水,later\n41,灯,4,1,weak,,\n42,霧,3,1,,1,\n"
+    plain = read_rules(find_game(GAME), files(tmp_path)).record(1)
+    assert read_rules(find_game(GAME), files(tmp_path, noted)).record(1).tobytes() == plain.tobytes()

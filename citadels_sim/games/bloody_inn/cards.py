@@ -8,7 +8,7 @@ from citadels_sim.engine.bits import bit, mask_of
 from citadels_sim.engine.cards import REQUIRED, Card, CardFile
 from citadels_sim.engine.game import Cards, Vocabularies
 from citadels_sim.engine.options import Choice, Number, Text
-from citadels_sim.engine.vocabulary import Vocabulary, word
+from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.games.bloody_inn.words import (
     MAX_GUESTS,
     MAX_KINDS,
@@ -27,7 +27,9 @@ from citadels_sim.games.bloody_inn.words import (
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import find
 
-COLOUR = Choice(REQUIRED, "Its colour, which gives its aptitude.", tuple(Colour), {})
+_JAPANESE_COLOURS = japanese_colours(Colour) | dict.fromkeys(("警察", "警官"), Colour.POLICE)
+
+COLOUR = Choice(REQUIRED, "Its colour, which gives its aptitude.", tuple(Colour), _JAPANESE_COLOURS)
 POWER = Choice("none", "What its annex does, besides paying `at_once`.", tuple(Power), {})
 
 _PAYING_POWERS = (Power.PER_ANNEX, Power.GARDENS, Power.PER_EXIT, Power.GREENHOUSE)
@@ -57,7 +59,7 @@ def _check_deck(listed: Sequence[Card]) -> None:
 
 GUESTS = CardFile(
     Path(__file__).with_name("guests.csv"),
-    "A CSV file of guests, in place of the game's own.",
+    "A file of guests, in place of the game's own.",
     {
         "colour": COLOUR,
         "rank": Number(
@@ -78,11 +80,8 @@ GUESTS = CardFile(
 
 def guest_kinds(cards: Cards) -> dict[Kind, Card]:
     """The guests by number. The peasant and the lowest ranks come first, so a set's best is its highest."""
-    listed = cards["cards"]
-    _check_deck(listed)  # again, since the rules may have changed a card
-    for card in listed:
-        _check_card(card)
-    return dict(enumerate(sorted(listed, key=lambda card: (card["rank"], card["money"])), PEASANT + 1))
+    ordered = sorted(cards["cards"], key=lambda card: (card["rank"], card["money"]))
+    return dict(enumerate(ordered, PEASANT + 1))
 
 
 def vocabularies(cards: Cards) -> Vocabularies:

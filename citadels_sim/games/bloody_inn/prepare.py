@@ -3,7 +3,7 @@
 import numpy as np
 
 from citadels_sim.engine.bits import below, bit, mask_of
-from citadels_sim.engine.cards import Card
+from citadels_sim.engine.cards import Card, ConflictError
 from citadels_sim.engine.game import Cards
 from citadels_sim.games.bloody_inn.appraisal import appraise
 from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
@@ -17,7 +17,6 @@ from citadels_sim.games.bloody_inn.words import (
     PEASANT,
     Kind,
 )
-from citadels_sim.inputs.errors import InputError
 
 _PEASANT_MONEY = 4
 
@@ -41,9 +40,12 @@ def prepare(rules: Rules, cards: Cards) -> None:
     for rank in range(MAX_RANK + 1):
         np.asarray(rules.up_to_rank)[rank:] |= rules.of_rank[rank]
     if rules.guests.cards < removed + rooms:
-        raise InputError(
+        raise ConflictError(
             f"this game removes {removed} guests and then fills {rooms} rooms, "
-            f"so it needs {removed + rooms} guests, but the deck has {rules.guests.cards}."
+            f"so it needs {removed + rooms} guests, but the deck has {rules.guests.cards}.",
+            "length",
+            "white_keys_two_players",
+            "cards",
         )
     appraise(rules)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from citadels_sim.engine.game import Cards
-from citadels_sim.games.gold_fortress.cards import UNSEEN, copies, mix
+from citadels_sim.games.gold_fortress.cards import UNSEEN, copies, mixes
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.saves.pile import PileCard
 from citadels_sim.games.gold_fortress.saves.position import AltarEntry, Position
@@ -80,8 +80,8 @@ def _check_payment(entry: AltarEntry[PileCard], rules: Rules, cards: Cards) -> N
         raise entry.cards[rules.columns].fault(
             f'is one card too many for "{treasure.name}": each column pays one at most.'
         )
-    mixes = {card["name"]: mix(card) for listed in cards.values() for card in listed}
-    for asked, *paid in zip(*(mixes[card.name] for card in (treasure, *entry.cards)), strict=True):
+    mix = mixes(cards)
+    for asked, *paid in zip(*(mix[card.name] for card in (treasure, *entry.cards)), strict=True):
         if sum(paid) < asked:
             under = " + ".join(card.name for card in entry.cards) or "nothing"
             raise treasure.fault(f"is on the altar with {under}, which does not cover its symbols.")

@@ -1,0 +1,220 @@
+"""However a card list is saved, it gives the cards of the clean file, or a message that says why not."""
+
+import csv
+import io
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import citadels_sim as cs
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.games import GAMES, find_game
+from citadels_sim.inputs import workbooks
+from citadels_sim.inputs.decoding import decode
+
+pytestmark = pytest.mark.usefixtures("here")
+
+CITADELS = find_game("citadels")
+DISTRICTS = CITADELS.card_files["cards"]
+HUT = [["name", "colour", "cost", "copies"], ["Hut", "red", 3, 20]]
+
+
+def separated(rows, encoding="utf-8", delimiter=",", lineterminator="\r\n", **dialect):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator=lineterminator, **dialect).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def workbook(merged=(), hidden=(), **sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
+    book.save(content)
+    return content.getvalue()
+
+
+def with_xml(content, old, new):
+    """A workbook as openpyxl would not write it."""
+    changed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(changed, "w", 8) as target:
+        assert old in source.read("xl/worksheets/sheet1.xml")
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(old, new))
+    return changed.getvalue()
+
+
+def read(content, name="deck.csv", file=DISTRICTS):
+    Path(name.partition("#")[0]).write_bytes(content)
+    return file.read(Path(name))
+
+
+def each_number(change):
+    return lambda rows: separated(
+        [[change(cell) if cell.isdigit() else cell for cell in row] for row in rows]
+    )
+
+
+WAYS = {
+    **{
+        encoding: lambda rows, encoding=encoding: separated(rows, encoding)
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932")
+    },
+    "semicolons": lambda rows: b"sep=;\n" + separated(rows, delimiter=";"),
+    "Excel's Unicode text": lambda rows: separated(rows, "utf-16", "\t"),
+    "CR": lambda rows: separated(rows, lineterminator="\r"),
+    "quotes": lambda rows: separated(rows, quoting=csv.QUOTE_ALL),
+    "a title": lambda rows: separated([["Name", "My deck; v2"], [], *rows]),
+    "empty rows and comments": lambda rows: separated([*rows[:3], [""] * 9, [], ["# new", "x"], *rows[3:]]),
+    "headings repeated": lambda rows: separated([*rows[:3], rows[0], *rows[3:]]),
+    "a margin": lambda rows: separated([["", *row, "", ""] for row in rows]),
+    "notes": lambda rows: separated([[*rows[0], "notes"], *([*row, 'a "b",\nc'] for row in rows[1:])]),
+    "reordered": lambda rows: separated([[*row[1:], row[0]] for row in rows]),
+    "Name, COPIES": lambda rows: separated(
+        [["Name", *(c.replace("copies", "COPIES") for c in rows[0][1:])], *rows[1:]]
+    ),
+    "spaces": lambda rows: separated([[f"\u3000{cell}\xa0\u200b " for cell in row] for row in rows]),
+    "dashes": lambda rows: separated([[cell or "-" for cell in row] for row in rows]),
+    "3.0": each_number("{}.0".format),
+    "3,00": each_number("{},00".format),
+    "full-width": each_number(lambda digits: "".join(chr(ord("０") + int(digit)) for digit in digits)),
+    "xlsx": lambda rows: workbook(
+        Notes=[["To do"]],
+        Deck=[["My deck"], [], *([float(c) if c.isdigit() else c for c in r] for r in rows)],
+    ),
+}
+FILES = {f"{game.name}-{name}": file for game in GAMES for name, file in game.card_files.items()}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_each_games_own_list_saved_another_way(way):
+    for file in FILES.values():
+        rows = list(csv.reader(file.built_in.read_text("utf-8").splitlines()))
+        assert read(WAYS[way](rows), file=file) == file.read(file.built_in)
+
+
+@pytest.mark.parametrize(
+    ("game", "japanese", "english"),
+    [
+        (
+            "citadels",
+            "カード名,色,コスト,枚数\n塔,黄色,３,２\n城,ﾚｯﾄﾞ,1,",
+            "NAME,Color,Cost,Qty\n塔,YELLOW,3,2\n城,Red,1,1",
+        ),
+        (
+            "bloody-inn",
+            "名前,色,ランク,money\n客,紫,1,8\n巡査,警察,0,8",
+            "name,colour,rank,money\n客,purple,1,8\n巡査,police,0,8",
+        ),
+    ],
+)
+def test_japanese_headings_and_colours(game, japanese, english):
+    file = find_game(game).card_files["cards"]
+    assert read(japanese.encode("cp932"), file=file) == read(english.encode(), file=file)
+
+
+def test_a_new_card_with_an_old_power_plays_as_the_old_card_did():
+    Path("deck.csv").write_bytes(DISTRICTS.built_in.read_bytes().replace(b"Smithy,", "鍛冶場,".encode()))
+    renamed, usual = (read_rules(CITADELS, None, cards).record(4) for cards in ("deck.csv", None))
+    assert renamed.tobytes() == usual.tobytes()
+
+
+def test_a_column_that_is_not_read_is_reported_only_if_the_file_lacks_one(caplog):
+    read(b"name,colour,cost,copies,value,power,aliases,art\nHut,red,1,2,,,,Ann")
+    read(b"name,colour,cost,# art\nHut,red,1,Ann")
+    assert not caplog.messages
+    assert read(b"name,colour,,cost,Anzahl\nHut,red,x,1,9")[0]["copies"] == 1
+    assert caplog.messages[0].startswith(
+        "deck.csv:1: not read: Anzahl, column 3. Left at their defaults: copies"
+    )
+
+
+def test_a_synonym_gives_way_to_the_proper_heading():
+    assert read(b"card,name,colour,cost,count,copies\n7,Hut,red,1,8,9")[0]["copies"] == 9
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        (
+            "cp1252",
+            "Château|Café|Butcher’s Shop|BUTCHER’S|Große Mauer|Église|“Old” Mill|Ação|Œuvre|A – B|Ölmühle",
+        ),
+        ("cp932", "塔|館|大学|幽霊屋敷|ドラゴン|ﾄﾞﾗｺﾞﾝ|衛兵A|Lv1の塔|髙橋の館|①番街|表通り|３|砦|兵士"),
+    ],
+)
+def test_an_encoding_with_no_mark_is_told_from_one_name(encoding, names):
+    for name in names.split("|"):
+        assert decode(f"name,cost\n{name},1".encode(encoding)) == f"name,cost\n{name},1"
+
+
+def test_a_doubtful_encoding_is_refused_only_where_it_matters():
+    rows = [["colour", "name", "cost", "# note"], ["red", "Hut", 1, "鉄"]]
+    assert read(separated(rows, "cp932"))[0]["name"] == "Hut"
+    with pytest.raises(cs.InputError, match=r'csv:3: in column 2, .* "鉄" in Shift-JIS, and "“S" in Windows'):
+        read(separated([*rows, ["red", "鉄", 1]], "cp932"))
+
+
+def test_a_sheet_is_named_where_several_could_be_meant():
+    book = workbook(Old=HUT, New=[HUT[0], ["Hall", "red", "x"]], Draft=HUT, hidden=["Draft"])
+    with pytest.raises(cs.InputError, match=r"could be meant: Old, New\. Name one, as in deck\.xlsx#Old\."):
+        read(book, "deck.xlsx")
+    with pytest.raises(cs.InputError, match=r"^deck\.xlsx#New:2: cost must be"):
+        read(book, "deck.xlsx#new")
+    assert read_rules(CITADELS, "standard:cards=deck.xlsx#old").cards["cards"] == read(separated(HUT))
+
+
+def test_a_merged_cell_belongs_to_each_row_and_a_note_may_stand_beside_the_table():
+    book = workbook(Deck=[*HUT, ["Hall", None, 4, None, None, "new"]], merged=["B2:B3", "D2:D3"])
+    assert [(card["colour"], card["copies"]) for card in read(book)] == [("red", 20)] * 2
+
+
+def test_a_formula_gives_its_value_and_one_never_calculated_is_not_taken_for_empty():
+    book = workbook(Deck=[HUT[0], ["=1+1", "red", 3, "=2*4"]])
+    with pytest.raises(cs.InputError, match=r'copies must be a whole number .* not "=2\*4"'):
+        read(book)
+    card = read(with_xml(book, b"<f>2*4</f><v />", b"<f>2*4</f><v>7.9999999999999996</v>"))[0]
+    assert (card["name"], card["copies"]) == ("=1+1", 8)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        (b"<sheetData>", b"<sheetData>" + b" " * 100_000, "unpacks to more than"),
+        (b'<row r="2"', b'<row r="999999999"', "cells and characters"),
+        (
+            b"</sheetData>",
+            b'<row><c r="XFD3"><v>1</v></c></row>' * 200 + b"</sheetData>",
+            "cells and characters",
+        ),
+        (b"<worksheet", b'<!DOCTYPE a [<!ENTITY a "b">]><worksheet', "it is damaged"),
+        (b"</sheetData>", b"", "it is damaged"),
+    ],
+    ids=["padding", "far row", "far column", "entities", "broken"],
+)
+def test_a_small_workbook_cannot_swell(old, new, why, monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr(workbooks, "MAX_CONTENT", 10_000)
+    with pytest.raises(cs.InputError, match=rf"^deck\.xlsx: .*{why}"):
+        read(with_xml(workbook(Deck=HUT), old, new), "deck.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "this is an xls file"),
+        (b"PK\x03\x04 and no more", "not an xlsx file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\0", "not a text file"),
+        (b"", "no row has the headings"),
+    ],
+)
+def test_what_is_no_card_list(content, why):
+    with pytest.raises(cs.InputError, match=rf"^deck\.csv: .*{why}"):
+        read(content)
