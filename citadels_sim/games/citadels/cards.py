@@ -8,7 +8,7 @@ from citadels_sim.engine.bits import bit, mask_of
 from citadels_sim.engine.cards import REQUIRED, Card, CardFile
 from citadels_sim.engine.game import Cards, Vocabularies
 from citadels_sim.engine.options import Choice, Number, Text
-from citadels_sim.engine.vocabulary import Vocabulary, word
+from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST
 from citadels_sim.games.citadels.words import (
     JAPANESE_CHARACTERS,
@@ -23,7 +23,7 @@ from citadels_sim.games.citadels.words import (
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import find, normal
 
-COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), JAPANESE_COLOURS)
+COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), japanese_colours(Colour))
 POWER = Choice("none", "Its power, named after the card that has it.", tuple(Power), {})
 
 _COLOUR_POWERS = (Power.HAUNTED_CITY, Power.SCHOOL_OF_MAGIC)
@@ -51,7 +51,7 @@ def _check_deck(cards: Sequence[Card]) -> None:
 
 DISTRICTS = CardFile(
     Path(__file__).with_name("districts.csv"),
-    "A CSV file of districts, in place of the game's own.",
+    "A file of districts, in place of the game's own.",
     {
         "colour": COLOUR,
         "cost": Number(REQUIRED, "Gold to build it.", 0, MAX_COST),
@@ -67,11 +67,7 @@ DISTRICTS = CardFile(
 
 def kinds(cards: Cards) -> list[Card]:
     """The cards by number. The cheapest come first, so the dearest of a set is its highest member."""
-    listed = cards["cards"]
-    _check_deck(listed)  # again, since the rules may have changed a card
-    for card in listed:
-        _check_card(card)
-    return sorted(listed, key=lambda card: card["cost"])
+    return sorted(cards["cards"], key=lambda card: card["cost"])
 
 
 def vocabularies(cards: Cards) -> Vocabularies:

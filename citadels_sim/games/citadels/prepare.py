@@ -1,11 +1,11 @@
 """Fill in the tables that follow from the options, the cards and the number of players."""
 
 from citadels_sim.engine.bits import below, bit, has, mask_of
+from citadels_sim.engine.cards import ConflictError
 from citadels_sim.engine.game import Cards
 from citadels_sim.games.citadels.cards import COLOUR, POWER, kinds
 from citadels_sim.games.citadels.options import MAX_COST, AbilityTiming, DestroyPrice, Rules
 from citadels_sim.games.citadels.words import NO_CARD, NO_COLOUR, Character, Colour, Move
-from citadels_sim.inputs.errors import InputError
 
 _ABILITIES = {
     Character.ASSASSIN: (Move.KILL,),
@@ -35,8 +35,10 @@ def prepare(rules: Rules, cards: Cards) -> None:
     for seat in range(rules.seats):
         rules.rivals_of[seat] = below(rules.seats) & ~bit(seat)
     if (needed := int(rules.seats) * int(rules.starting_cards)) > rules.deck_size:
-        raise InputError(
-            f"{rules.seats} starting hands need {needed} cards, but the deck has {rules.deck_size}."
+        raise ConflictError(
+            f"{rules.seats} starting hands need {needed} cards, but the deck has {rules.deck_size}.",
+            "starting_cards",
+            "cards",
         )
 
 
