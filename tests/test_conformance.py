@@ -42,6 +42,17 @@ def mixed_table(game, seats, first=0):
     return [names[(first - 1 + seat) % len(names)] for seat in range(seats)]
 
 
+def feature_reader(game):
+    """A script that reads every feature, and leaves every choice to its parent."""
+    script = {}
+    for name, decision in game.decisions.items():
+        usable = [
+            each.name for each in game.features.values() if each.kind in (None, game.questions[decision].kind)
+        ]
+        script[name] = {"when": f"max({', '.join(['0', *usable])}) > 1e30"}  # read, and never true
+    return script
+
+
 def steps(played):
     """Stops at each decision of a whole game."""
     while not played.is_over:
@@ -116,15 +127,10 @@ def test_every_built_in_strategy_finishes_its_games(game):
 
 @each_game
 def test_every_feature_can_be_read_at_every_decision(game):
-    script = {}
-    for name, decision in game.decisions.items():
-        usable = [
-            each.name for each in game.features.values() if each.kind in (None, game.questions[decision].kind)
-        ]
-        script[name] = {"when": f"max({', '.join(['0', *usable])}) > 1e30"}  # read, and never true
     seats = max(game.player_counts)
     reader, plain = (
-        cs.simulate(game.name, [each] * seats, games=500, seed=7) for each in (script, "balanced")
+        cs.simulate(game.name, [each] * seats, games=500, seed=7)
+        for each in (feature_reader(game), "balanced")
     )
     assert reader.tables["seats"].equals(plain.tables["seats"])
 
@@ -157,7 +163,8 @@ def test_recorded_games_are_unchanged(game):
 @each_game
 @pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="this is that run")
 def test_all_of_this_holds_with_bounds_checks_on(game):
-    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", game.name]
+    extremes = Path(__file__).with_name("extremes.py")
+    command = [sys.executable, "-m", "pytest", "-q", __file__, extremes, "-k", game.name]
     run = subprocess.run(
         command, env={**os.environ, "NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True
     )
