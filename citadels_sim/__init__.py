@@ -11,6 +11,7 @@ from citadels_sim.version import __version__
 if TYPE_CHECKING:
     from citadels_sim.experiments.compare import compare
     from citadels_sim.experiments.listings import list_features, list_games, list_rules, list_strategies
+    from citadels_sim.experiments.new import new
     from citadels_sim.experiments.replay import Replay, replay
     from citadels_sim.experiments.result import Listing, Result
     from citadels_sim.experiments.simulate import simulate
@@ -29,6 +30,7 @@ __all__ = [
     "list_games",
     "list_rules",
     "list_strategies",
+    "new",
     "replay",
     "simulate",
     "solve",
@@ -40,6 +42,7 @@ _HOMES = {
     "inputs.errors": ["InputError"],
     "experiments.compare": ["compare"],
     "experiments.listings": ["list_features", "list_games", "list_rules", "list_strategies"],
+    "experiments.new": ["new"],
     "experiments.replay": ["Replay", "replay"],
     "experiments.result": ["Listing", "Result"],
     "experiments.simulate": ["simulate"],

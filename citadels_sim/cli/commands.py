@@ -172,6 +172,17 @@ def replay(
 
 
 @app.command()
+def new(
+    kind: Annotated[str, typer.Argument(metavar="KIND", help="strategy, rules or cards.")],
+    game: flags.Game,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A new .toml; for cards, .csv, .tsv or .xlsx.")],
+) -> None:
+    """Write a commented file to start from."""
+    for path in cs.new(kind, game, file):
+        print(f"Wrote {path}. Its first lines say how to use it.")
+
+
+@app.command()
 def games(json: flags.Json = False) -> None:
     """List the games."""
     _show(cs.list_games(), json)

@@ -53,10 +53,10 @@ def write_folder(folder: Path, document: str, tables: Tables, png: bytes, caveat
         picture.write(png)
 
 
-def write_new_file(path: Path, text: str) -> None:
+def write_new_file(path: Path, content: str | bytes) -> None:
     try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+        with path.open("xb") as file:
+            file.write(content if isinstance(content, bytes) else content.encode())
     except FileExistsError:
         raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.') from None
     except (OSError, ValueError) as error:
