@@ -5,13 +5,14 @@ import math
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font_names
+from matplotlib.font_manager import findSystemFonts, fontManager, get_font_names
 from matplotlib.text import Text
 from numpy.typing import NDArray
 
@@ -29,12 +30,23 @@ _JAPANESE_FONTS = (
     "Meiryo",
     "MS Gothic",
 )
+_FIRST_JAPANESE = "\u3000"
+
+
+def _notice_new_fonts() -> None:
+    """Matplotlib lists the system's fonts once and for all, so it misses one that is installed later."""
+    if set(_JAPANESE_FONTS).isdisjoint(get_font_names()):
+        for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+            with suppress(OSError, RuntimeError, ValueError):  # it cannot use every kind of font
+                fontManager.addfont(path)
 
 
 class Plot(Figure):
     """A figure that shows itself in a notebook, whether or not pyplot has been imported."""
 
     def draw(self, renderer: RendererBase) -> None:
+        if any(max(text.get_text(), default="") >= _FIRST_JAPANESE for text in self.findobj(Text)):
+            _notice_new_fonts()
         installed = get_font_names()
         families = [*rcParams["font.family"], *(font for font in _JAPANESE_FONTS if font in installed)]
         for text in self.findobj(Text):

@@ -115,6 +115,18 @@ def test_missing_letters_in_a_plot_get_one_warning_that_says_what_to_do(monkeypa
     assert [str(each.message).endswith("install Noto Sans CJK JP.") for each in caught] == [True]
 
 
+def test_a_font_installed_after_matplotlib_made_its_list_is_used(monkeypatch):
+    font = next(each for each in canvas.fontManager.ttflist if each.name == "DejaVu Serif")
+    others = [each for each in canvas.fontManager.ttflist if each.name != font.name]
+    monkeypatch.setattr(canvas.fontManager, "ttflist", others)
+    monkeypatch.setattr(canvas, "findSystemFonts", lambda: [font.fname, __file__])
+    monkeypatch.setattr(canvas, "_JAPANESE_FONTS", (font.name,))
+    plot = canvas.new_plot(3, 1, "国王", "")
+    with warnings.catch_warnings(action="ignore"):  # this stand-in has no Japanese either
+        plot.png()
+    assert plot.texts[0].get_fontfamily()[-1] == font.name
+
+
 # Users' text stays text.
 
 PLAYER, RULES = "=1+1 <b> [red] $x$", "@A1 <i> [/b] $\\y$"
