@@ -26,6 +26,7 @@ _SYNONYMS = {
     "value": ("points", "点数", "得点"),
     "rank": ("ランク",),
 }
+_TOTALS = ("total", "totals", "subtotal", "sum", "合計", "小計", "計")
 _DASHES = ("-", "–", "—", "―", "ー", "－")  # each stands for an empty cell
 
 
@@ -64,7 +65,7 @@ class CardFile:
         used = self._columns_used(sheet)
         for where in sheet.rows:
             cells = sheet.cells(where, used)
-            if not any(cells.values()):
+            if not any(cells.values()) or self._is_total(cells):
                 continue
             with blaming(where):
                 card = cards[where] = self._card(cells)
@@ -101,6 +102,11 @@ class CardFile:
                 f"Begin a heading with {COMMENT} to mark it as a note.",
             ]
             logging.getLogger("citadels_sim").warning(printable(" ".join(notice)))
+
+    def _is_total(self, cells: Mapping[str, str]) -> bool:
+        """A row of sums, whose numbers could pass for a card's."""
+        words = [cells.get(name) for name, column in self.columns.items() if not isinstance(column, Number)]
+        return normal(cells["name"]).rstrip(":") in _TOTALS and not any(words)
 
     def _card(self, cells: Mapping[str, str]) -> Card:
         card: dict[str, Any] = {"name": text(cells["name"], "name") if cells["name"] else REQUIRED}

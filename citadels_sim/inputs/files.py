@@ -44,4 +44,5 @@ def read_text(path: Path) -> str:
         if not line.isascii() and not line.lstrip().startswith("#"):
             with blaming(f"{path}:{number}"):
                 check_legible(line)
-    return text.encode(errors="replace").decode()
+    legible = text.encode(errors="replace").decode()  # comments may still hold doubtful bytes
+    return legible.replace("\xa0", " ")  # a no-break space comes with text copied from a web page

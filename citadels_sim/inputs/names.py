@@ -15,8 +15,8 @@ _MOST_LISTED = 12
 
 
 def narrow(text: str) -> str:
-    """The text with full-width letters, digits and signs made ordinary."""
-    return unicodedata.normalize("NFKC", text).strip()
+    """The text with full-width letters, digits and signs, and typeset minus signs, made ordinary."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()
 
 
 def normal(name: object) -> str:

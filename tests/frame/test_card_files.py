@@ -74,6 +74,7 @@ WAYS = {
     "a title": lambda rows: separated([["Name", "My deck; v2"], [], *rows]),
     "empty rows and comments": lambda rows: separated([*rows[:3], [""] * 9, [], ["# new", "x"], *rows[3:]]),
     "headings repeated": lambda rows: separated([*rows[:3], rows[0], *rows[3:]]),
+    "a total": lambda rows: separated([*rows, ["合計", *(9 if c == "copies" else "" for c in rows[0][1:])]]),
     "a margin": lambda rows: separated([["", *row, "", ""] for row in rows]),
     "notes": lambda rows: separated([[*rows[0], "notes"], *([*row, 'a "b",\nc'] for row in rows[1:])]),
     "reordered": lambda rows: separated([[*row[1:], row[0]] for row in rows]),

@@ -93,6 +93,12 @@ def test_a_rules_file_in_any_case_and_encoding_names_files_beside_itself(here, e
     )
 
 
+def test_a_script_copied_from_a_web_page(here):
+    (here / "balanced.toml").write_text('[build]\nbest\xa0=\xa0"9 – cost − 1"', "utf-8")
+    typed = {"name": "balanced", "build": {"best": "9 - cost - 1"}}
+    assert tables("citadels", ["balanced.toml"] * 4) == tables("citadels", [typed] * 4)
+
+
 def test_the_rules_may_mend_a_list_that_is_too_long(here):
     rows = "".join(f"Hut {number},red,1,100\n" for number in range(6))
     (here / "deck.csv").write_text(f"name,colour,cost,copies\n{rows}")
