@@ -20,7 +20,7 @@ lint: .venv/has-lint
 
 # Rewrites the recorded games and the manual's tables, after a change that was meant.
 update: .venv/has-test
-	UPDATE=1 $(BIN)/python -m pytest -q tests/test_docs.py tests/test_conformance.py -k 'current_tables or recorded'
+	UPDATE=1 $(BIN)/python -m pytest -q tests/test_docs.py tests/test_limits_page.py tests/test_conformance.py -k 'current_tables or recorded'
 
 benchmark: .venv/has-benchmark
 	$(BIN)/python -m benchmarks

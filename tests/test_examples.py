@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.command import ROOT, command
 
-PAGES = ["replays.md", "results.md", "rules.md", "scripts.md", "statistics.md"]
+PAGES = ["cards.md", "replays.md", "results.md", "rules.md", "scripts.md", "statistics.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -35,7 +35,12 @@ def test_a_pages_examples_run(page, tmp_path, monkeypatch):
 def test_the_tables_of_ways_to_name_rules_and_players_are_valid(flag, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = (ROOT / "docs" / "rules.md").read_text("utf-8")
-    for title, code in [("mine.toml", ""), *re.findall(r' title="(.*?)"\n(.*?)^```', text, re.S | re.M)]:
+    deck = ("deck.csv", "name,colour,cost,copies\nHut,red,1,50")
+    for title, code in [
+        ("mine.toml", ""),
+        deck,
+        *re.findall(r' title="(.*?)"\n(.*?)^```', text, re.S | re.M),
+    ]:
         (tmp_path / title).write_text(code, "utf-8")
     table = text.split(f"| `{flag}` | means |")[1].split("\n\n")[0]
     ways = re.findall(r"^\| `(.*?)`", table, re.M)
