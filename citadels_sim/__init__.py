@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from citadels_sim.experiments.cards import cards
     from citadels_sim.experiments.compare import compare
     from citadels_sim.experiments.listings import list_features, list_games, list_rules, list_strategies
+    from citadels_sim.experiments.new import new
     from citadels_sim.experiments.play import play
     from citadels_sim.experiments.priorities import priorities
     from citadels_sim.experiments.replay import Replay, replay
@@ -39,6 +40,7 @@ __all__ = [
     "list_rules",
     "list_strategies",
     "load",
+    "new",
     "play",
     "priorities",
     "replay",
@@ -56,6 +58,7 @@ _HOMES = {
     "inputs.errors": ["InputError"],
     "experiments.compare": ["compare"],
     "experiments.listings": ["list_features", "list_games", "list_rules", "list_strategies"],
+    "experiments.new": ["new"],
     "experiments.replay": ["Replay", "replay"],
     "experiments.result": ["Interrupted", "Listing", "Result"],
     "experiments.cards": ["cards"],

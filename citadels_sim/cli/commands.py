@@ -1,6 +1,9 @@
 """The commands around the verbs: single games, files to start from, and listings."""
 
 import sys
+from typing import Annotated
+
+import typer
 
 import citadels_sim as cs
 from citadels_sim.cli import flags
@@ -42,6 +45,17 @@ def play(
 ) -> None:
     """Can I beat it?"""
     cs.play(**given(locals()))
+
+
+@app.command()
+def new(
+    kind: Annotated[str, typer.Argument(metavar="KIND", help="strategy, rules or cards.")],
+    game: flags.Game,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A new .toml; for cards, .csv, .tsv or .xlsx.")],
+) -> None:
+    """Write a commented file to start from."""
+    for path in cs.new(kind, game, file):
+        print(f"Wrote {path}. Its first lines say how to use it.")
 
 
 @app.command()
