@@ -67,7 +67,7 @@ class Match(Record):
     notes: Row[int] = row(MAX_NOTES)
 
     index: int  # of the game in play
-    trace: int
+    steps_digest: int
     decisions: int
     luck: Stream
     order: Row[Int8] = row(MAX_SEATS)
@@ -158,7 +158,7 @@ def play_deals(match: Match, state: Any, rules: Any, first: int, deals: int, tot
             _add_outcome(match, rules.seats, totals, game if match.is_by_game else deal - first)
             for seat in range(rules.seats):
                 seating |= match.strategy_of_seat[seat] << 4 * seat
-            marks[game, Mark.PLAY], marks[game, Mark.WINNERS] = match.trace, state.table.winners
+            marks[game, Mark.PLAY], marks[game, Mark.WINNERS] = match.steps_digest, state.table.winners
             marks[game, Mark.SEATING] = seating
     return match.decisions
 
@@ -179,7 +179,7 @@ def play_out(match: Match, state: Any, rules: Any) -> None:
         trace = trace * _TRACE_FACTOR + (state.table.decision << 8) + option + 1
         state.log = 0  # only single steps are recorded, and saying so here compiles every `note` away
         apply(state, rules, option)
-    match.trace = trace
+    match.steps_digest = trace
 
 
 def step(state: Any, rules: Any, option: int) -> None:

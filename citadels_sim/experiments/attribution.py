@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from operator import add
 from typing import Any
 
@@ -99,36 +99,32 @@ class _Split:
             Blocking(plan, range(*span)) for plan, *span in zip(self._plans, ends, ends[1:], strict=False)
         ]
         parts = [runner.run(work) for work in works]
-        known: dict[Figure, Any] = {}
 
-        def measure(figure: Figure, members: tuple[int, ...]) -> Measured:
-            if figure not in known:
-                totals = [
-                    {chosen: work.totals(part, place, figure) for place, chosen in enumerate(sets)}
-                    for work, part, sets in zip(works, parts, self._sets, strict=False)
-                ]
-                known.clear()
-                known[figure] = (
-                    _in_full(totals[0], deals)
-                    if len(self.designs) == 1
-                    else _by_replicate(totals, np.diff(ends))
-                )
-            if len(self.designs) == 1:
-                return reduce(
-                    add,
-                    (known[figure][chosen] * weight for chosen, weight in self.designs[0][members].items()),
-                )
+        @lru_cache(maxsize=1)
+        def totals(figure: Figure) -> list[dict[int, tuple[Any, Any]]]:
+            return [
+                {chosen: work.totals(part, place, figure) for place, chosen in enumerate(sets)}
+                for work, part, sets in zip(works, parts, self._sets, strict=False)
+            ]
+
+        @lru_cache(maxsize=1)
+        def levels(figure: Figure) -> list[dict[int, float]]:
+            return _by_replicate(totals(figure), np.diff(ends))
+
+        def in_full(figure: Figure, members: tuple[int, ...]) -> Measured:
+            weights = self.designs[0][members]
+            return reduce(
+                add, (Measured.ratio(*totals(figure)[0][each], deals) * weights[each] for each in weights)
+            )
+
+        def from_sample(figure: Figure, members: tuple[int, ...]) -> Measured:
             values = [
-                sum(levels[chosen] * weight for chosen, weight in design[members].items())
-                for levels, design in zip(known[figure], self.designs, strict=False)
+                sum(level[chosen] * weight for chosen, weight in design[members].items())
+                for level, design in zip(levels(figure), self.designs, strict=False)
             ]
             return of_replicates(values, np.diff(ends), deals)
 
-        return measure
-
-
-def _in_full(totals: dict[int, Any], deals: int) -> dict[int, Measured]:
-    return {chosen: Measured.ratio(*each, deals) for chosen, each in totals.items()}
+        return in_full if len(self.designs) == 1 else from_sample
 
 
 def _by_replicate(totals: list[dict[int, Any]], deals: Any) -> list[dict[int, float]]:
@@ -136,9 +132,8 @@ def _by_replicate(totals: list[dict[int, Any]], deals: Any) -> list[dict[int, fl
     levels: list[dict[int, float]] = [{} for _ in totals]
     for chosen in set().union(*totals):
         having = [number for number, each in enumerate(totals) if chosen in each]
-        pooled = Measured.ratio(
-            *np.array([[part.sum() for part in totals[each][chosen]] for each in having]).T, 1
-        )
+        total, count = np.array([[part.sum() for part in totals[each][chosen]] for each in having]).T
+        pooled = Measured.ratio(total, count, 1)
         for number, error in zip(having, pooled.errors, strict=True):
             levels[number][chosen] = pooled.value + error * deals[having].sum() / deals[number]
     return levels

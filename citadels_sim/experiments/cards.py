@@ -129,7 +129,7 @@ def cards(
 def _beyond_cost(worths: list[Measured], costs: list[float]) -> list[Measured]:
     """Each worth less the line's at its cost. The line leaves out the quarter of the cards that fit it worst."""
     design, values = (
-        np.column_stack([np.ones(len(costs)), costs - np.mean(costs)]),
+        np.column_stack([np.ones(len(costs)), np.subtract(costs, np.mean(costs))]),
         np.array([each.value for each in worths]),
     )
     fitted = list(range(len(costs)))

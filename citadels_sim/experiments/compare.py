@@ -75,7 +75,7 @@ def compare(
         margin: For any metric, the smallest difference that matters, as in {"rounds": 0.5}.
     """
     found = find_game(game)
-    listed = list(rules) if isinstance(rules, list | tuple) else [] if rules is None else [rules]
+    listed: list[Any] = list(rules) if isinstance(rules, list | tuple) else [] if rules is None else [rules]
     if strategies is None:
         if against is not None:
             raise InputError(
@@ -91,7 +91,7 @@ def compare(
             raise InputError(problem, "--strategies")
         plan = _strategy_plan(found, strategies, against, [*listed, None][0], cards, seed, seating, from_)
     sampling = arguments.read_sampling(found, games, precision, confidence, margin)
-    extras = [
+    extras: list[Attribution | Adaptation] = [
         *([Attribution(plan)] if attribute else []),
         *([Adaptation(plan, arguments.read_budget(budget))] if adapt else []),
     ]

@@ -1,7 +1,7 @@
 """Can I beat it?"""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from citadels_sim.engine.bits import members
 from citadels_sim.engine.game import Game
@@ -53,7 +53,7 @@ def play(
         print("\n" + "\n".join(ending({"players": table.players}, table.outcome())))
 
 
-def _without_you(game: Game, players: object) -> tuple[Sequence[object], int]:
+def _without_you(game: Game, players: object) -> tuple[list[Any], int]:
     """The table with a stand-in, and your seat."""
     groups = groups_of(game.usual_players if players is None else players)
     listed = [spec for number, spec in groups for _ in range(min(number, 99))]

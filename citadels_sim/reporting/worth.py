@@ -33,7 +33,8 @@ def weighed(run: Run, tables: Tables) -> list[Weighed]:
             name,
             row["cost"],
             row["flag"],
-            *(Reading(run, {**rows[name, each], "metric": run["aim"]}) for each in ("worth", "beyond_cost")),
+            Reading(run, {**row, "metric": run["aim"]}),
+            Reading(run, {**rows[name, "beyond_cost"], "metric": run["aim"]}),
             as_rate(run, rows[name, "win_rate_when_played"]),
         )
         for (name, metric), row in rows.items()

@@ -36,7 +36,7 @@ class Struct(types.Type):
         super().__init__(f"Struct_{digest(dtype.base.descr, dtype.shape)[:12]}")
 
     def field(self, name: str) -> tuple[np.dtype[Any], int] | None:
-        found = (self.layout.fields or {}).get(name)
+        found = self.layout.fields.get(name) if self.layout.fields else None
         return None if found is None else (found[0], found[1])
 
     @property

@@ -30,7 +30,9 @@ def plot(run: Run, tables: Tables) -> Plot:
         footnote,
         game_caveat(run),
     )
-    upper, lower = drawn.subfigures(2, height_ratios=[len(names) + 3, len(finalists) + 2])
+    upper, lower = drawn.subfigures(2, height_ratios=[len(names) + 3, len(finalists) + 2], squeeze=False)[
+        :, 0
+    ]
     places, ranks, reading = upper.subplots(), lower.subplots(), Reading(run, finalists[0])
     worth = np.array([row["estimate"] for row in tables["places"]]).reshape(len(names), -1) * reading.factor
     order, reach = np.argsort(-worth[:, 0]), max(float(np.nanmax(np.abs(worth))), 1e-9)
