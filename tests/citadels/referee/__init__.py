@@ -1,7 +1,7 @@
 """A second Citadels, slow and plain, that follows a replay and objects to anything against the rules.
 
-It is written from the rules and docs/games/citadels.md, and imports nothing from the simulator.
-Keep it so: code copied from the kernels would agree with their mistakes.
+It is written from the rules, docs/games/citadels.md and docs/games/citadels-2016.md, and imports nothing
+from the simulator. Keep it so: code copied from the kernels would agree with their mistakes.
 """
 
 from tests.citadels.referee.outcome import outcome
@@ -11,7 +11,7 @@ from tests.support.transcript import Transcript
 
 
 def check(document):
-    """Raises AssertionError unless the replay obeys the rules. Returns how often each power acted."""
+    """Raises AssertionError unless the replay obeys the rules. Returns how often each card acted."""
     replay = Transcript(document)
     table = Table(replay)
     play_game(table)

@@ -1,23 +1,24 @@
 """Who won, and the metrics."""
 
-from tests.citadels.referee.table import CHARACTERS, COLOURS
+from tests.citadels.referee.box import RANK
+from tests.citadels.referee.scoring import powers_that_scored, score
 
 TIE_BREAKS = {
     "none": lambda player: 0,
     "district-value": lambda player: sum(district.value for district in player.city),
     "district-cost": lambda player: sum(district.cost for district in player.city),
     "gold": lambda player: player.gold,
+    "last-rank": lambda player: max((RANK[character] for character in player.revealed), default=0),
 }
 
 
 def outcome(table):
     unfinished = table.first_finisher is None
-    scores = [table.score(player) for player in table.players]
+    scores = [score(table, player) for player in table.players]
     won = [] if unfinished else winners(table)
     shares = [1 / len(won) if player in won else 0.0 for player in table.players]
     for player in table.players:
-        lacks_a_colour = {district.colour for district in player.city} != COLOURS
-        table.powers_used["haunted-city"] += lacks_a_colour and table.has_all_colours(player)
+        table.powers_used.update(powers_that_scored(table, player))
     return {
         "unfinished": unfinished,
         "scores": scores,
@@ -29,7 +30,8 @@ def outcome(table):
 
 def winners(table):
     players = table.players
-    for measure in [table.score, *(TIE_BREAKS[name] for name in table.rules.tie_break.split("+"))]:
+    tie_breaks = [TIE_BREAKS[name] for name in table.rules.tie_break.split("+")]
+    for measure in [lambda player: score(table, player), *tie_breaks]:
         best = max(measure(player) for player in players)
         players = [player for player in players if measure(player) == best]
     return players
@@ -49,6 +51,9 @@ def metrics(table, scores, shares):
         "destroyed": table.tally["destroyed"],
         "turns_killed": table.tally["turns_killed"],
         "gold_stolen": table.tally["gold_stolen"],
-        **{f"pick_rate_{name}": table.tally[f"picked {name}"] / table.round for name in CHARACTERS},
+        **{
+            f"pick_rate_{name.replace('-', '_')}": table.tally[f"picked {name}"] / table.round
+            for name in table.cast
+        },
         "unfinished": unfinished,
     }

@@ -1,9 +1,11 @@
-"""The set-up, the draft and the calling of the characters."""
+"""The set-up, the calling of the characters and the end of a round."""
 
-from tests.citadels.referee.table import CHARACTERS
+from tests.citadels.referee.abilities import move_crown, sits_by_rank_4
+from tests.citadels.referee.box import RANK
+from tests.citadels.referee.draft import draft
 from tests.citadels.referee.turn import Turn
 
-FACE_UP = {2: 0, 3: 0, 4: 2, 5: 1, 6: 0, 7: 0}
+TAKE_THE_CROWN = ("king", "patrician")
 
 
 def play_game(table):
@@ -12,58 +14,17 @@ def play_game(table):
         table.begin_round()
         table.expect("round", round=table.round, crown=table.crown)
         draft(table)
-        for character in CHARACTERS:
+        for character in table.cast:
             call(table, character)
         end_round(table)
     table.is_over = True
 
 
 def set_up(table):
-    cards = [card["name"] for card in table.rules.cards for _ in range(card["copies"])]
+    cards = [card.name for card in table.cards.values() for _ in range(card.copies)]
     table.deck = table.replay.shuffle("shuffle", "cards", cards)
     for player in table.players:
         table.draw(player, table.rules.starting_cards)
-
-
-def draft(table):
-    count = len(table.players)
-    pile = list(CHARACTERS)
-    face_down = table.replay.chance("face_down", "character", pile)
-    pile.remove(face_down)
-    for _ in range(FACE_UP[count]):
-        possible = [character for character in pile if character != "king" or table.rules.king_face_up]
-        character = table.replay.chance("face_up", "character", possible)
-        pile.remove(character)
-        table.face_up.append(character)
-
-    pickers = table.clockwise_from(table.crown) * (2 if count <= 3 else 1)
-    for place, player in enumerate(pickers, start=1):
-        if place == 7:
-            pile.append(face_down)
-        pick(table, player, pile)
-        if count == 2 and place in (2, 3):
-            set_aside(table, player, pile)
-    [last] = pile
-    table.expect("face_down", character=last)
-
-
-def pick(table, player, pile):
-    player.offered.append(list(pile))
-    player.passed.append(list(pile))
-    character = table.ask(player, "pick", pile)
-    pile.remove(character)
-    player.passed[-1].remove(character)
-    player.characters.append(character)
-    table.tally[f"picked {character}"] += 1
-    table.expect("pick", seat=player.seat, character=character)
-
-
-def set_aside(table, player, pile):
-    character = table.ask(player, "set_aside", pile)
-    pile.remove(character)
-    player.passed[-1].remove(character)
-    player.set_aside.append(character)
-    table.expect("set_aside", seat=player.seat, character=character)
 
 
 def call(table, character):
@@ -80,22 +41,32 @@ def call(table, character):
 
     if not stays_silent:
         reveal(table, player, character)
+    turn = Turn(table, player, character)
     if is_killed:
         table.tally["turns_killed"] += 1
         table.expect("turn_lost", seat=player.seat, character=character)
         if table.rules.killed_gathers:
-            Turn(table, player, character).play()
+            turn.play_killed()
         return
 
     if character == table.robbed:
-        steal(table, table.holder("thief"), player)
-    if character == "king":
-        take_crown(table, player)
-    Turn(table, player, character).play()
+        steal(table, table.player_of("thief"), player)
+    if character in TAKE_THE_CROWN:
+        table.give_crown(player)
+
+    if character == "witch":
+        turn.play_witch()
+    elif character == table.bewitched:
+        turn.play_bewitched()
+        Turn(table, table.holder("witch"), character).resume()
+    elif character in table.threats.on and player is not table.threats.signer:
+        turn.play_threatened()
+    else:
+        turn.play()
 
 
 def victim_stays_silent(rules):
-    return rules.killed_reveal == "round-end" and not rules.killed_gathers
+    return rules.killed_reveal != "when-called" and not rules.killed_gathers
 
 
 def reveal(table, player, character):
@@ -113,16 +84,24 @@ def steal(table, thief, victim):
     table.expect("steal", seat=thief.seat, victim=victim.seat, gold=gold)
 
 
-def take_crown(table, player):
-    table.crown = player.seat
-    table.expect("crown", seat=player.seat)
-
-
 def end_round(table):
+    table.called = None
     victim = table.holder(table.killed)
     if victim is None:
         return
-    if victim_stays_silent(table.rules):
+    is_rank_4 = RANK[table.killed] == 4
+    if victim_stays_silent(table.rules) and (is_rank_4 or table.rules.killed_reveal == "round-end"):
         reveal(table, victim, table.killed)
-    if table.killed == "king":
-        take_crown(table, victim)
+    if not is_rank_4:
+        return
+
+    queen = table.player_of("queen")
+    if queen and sits_by_rank_4(table, queen):
+        queen.gold += 3
+        table.note("late favour")
+        table.expect("favour", seat=queen.seat, gold=3)
+    if table.killed in TAKE_THE_CROWN:
+        table.give_crown(victim)
+    else:
+        table.note("killed emperor")
+        move_crown(table, victim)

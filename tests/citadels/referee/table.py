@@ -1,53 +1,42 @@
-"""What is on the table, how it scores, and what each seat knows of it."""
+"""What is on the table, and the ways in which gold, cards and districts move about it."""
 
+import math
 from collections import Counter
-from dataclasses import dataclass, field
 from types import SimpleNamespace
 
-CHARACTERS = ["assassin", "thief", "magician", "king", "bishop", "merchant", "architect", "warlord"]
-COLOURS = {"yellow", "blue", "green", "red", "purple"}
+from tests.citadels.referee.box import RANK, cards_of, cast_of
+from tests.citadels.referee.player import Player, by_name
+from tests.citadels.referee.scoring import score
+from tests.citadels.referee.views import in_order, view
 
 
-@dataclass(eq=False)
-class District:
-    """One card in a city. Two copies are different districts."""
+class Markers:
+    """A round's warrants, or its threats."""
 
-    name: str
-    colour: str
-    cost: int
-    value: int
-    power: str
-    round_built: int
+    def __init__(self):
+        self.on = []
+        self.real = self.signer = None
+        self.is_shown = False
 
-
-@dataclass(eq=False)
-class Player:
-    seat: int
-    gold: int
-    hand: list = field(default_factory=list)
-    drawn: list = field(default_factory=list)
-    city: list = field(default_factory=list)
-
-    def begin_round(self):
-        self.characters = []
-        self.set_aside = []
-        self.revealed = []
-        self.offered = []
-        self.passed = []
-
-    def has(self, power):
-        return any(district.power == power for district in self.city)
+    def real_as_known_to(self, player):
+        return self.real if self.is_shown or player is self.signer else None
 
 
 class Table:
     def __init__(self, replay):
         self.replay = replay
-        self.rules = SimpleNamespace(**replay.run["rules"])
-        self.cards = {card["name"]: card for card in self.rules.cards}
-        self.players = [Player(seat, self.rules.starting_gold) for seat in range(len(replay.run["players"]))]
+        self.rules = rules = SimpleNamespace(**replay.run["rules"])
+        count = len(replay.run["players"])
+        self.players = [Player(seat, rules.starting_gold) for seat in range(count)]
+        self.cast = cast_of(rules, count)
+        self.cards = cards_of(rules)
+        self.in_play = {*self.cast, *(card.power for card in self.cards.values())}
+        self.full_size = rules.districts_to_finish + (rules.small_table_extra if count <= 3 else 0)
         self.deck = []
         self.round = 0
         self.crown = 0
+        self.tax = 0
+        self.building = None
         self.first_finisher = None
         self.is_over = False
         self.halfway_leaders = None
@@ -59,20 +48,44 @@ class Table:
         self.first_picker = self.crown
         self.face_up = []
         self.unanswered = []
-        self.called = self.killed = self.robbed = None
+        self.called = self.killed = self.robbed = self.bewitched = None
+        self.warrants, self.threats = Markers(), Markers()
         for player in self.players:
             player.begin_round()
+
+    def note(self, name, happened=True):
+        """Counts a use of an ability or a power."""
+        self.powers_used[name] += bool(happened)
+
+    # Players and characters
 
     def clockwise_from(self, seat):
         return self.players[seat:] + self.players[:seat]
 
+    def others(self, player):
+        return self.clockwise_from(player.seat)[1:]
+
     def holder(self, character):
         return next((player for player in self.players if character in player.characters), None)
 
-    def new_district(self, name):
-        card = self.cards[name]
-        value = card["cost"] if card["value"] is None else card["value"]
-        return District(name, card["colour"], card["cost"], value, card["power"], self.round)
+    def player_of(self, character):
+        """Who has that character's abilities this round, if anyone does."""
+        holder = self.holder(character)
+        if holder is None or character == self.killed:
+            return None
+        return self.holder("witch") if character == self.bewitched else holder
+
+    def from_rank(self, rank):
+        return [character for character in self.cast if RANK[character] >= rank]
+
+    def give_crown(self, player):
+        self.crown = player.seat
+        self.expect("crown", seat=player.seat)
+
+    def pay(self, payer, payee, gold, kind="pay"):
+        payer.gold -= gold
+        payee.gold += gold
+        self.expect(kind, seat=payer.seat, other=payee.seat, gold=gold)
 
     # The deck, whose top is the front of the list
 
@@ -89,35 +102,61 @@ class Table:
         self.deck += cards
         self.expect_cards("put_under", cards)
 
-    # Scoring
+    # Hands, and what others remember of them
 
-    def is_complete(self, player):
-        return len(player.city) >= self.rules.districts_to_finish
+    def watchers(self, player):
+        return [each for each in self.players if each.seen and each.seen["seat"] == player.seat]
 
-    def may_change_colour(self, district):
-        """Until the game is over, a score counts any Haunted City at its best."""
-        too_late = self.is_over and district.round_built == self.round and not self.rules.haunted_last_round
-        return district.power == "haunted-city" and not too_late
+    def remove_from_hand(self, player, card, seen_by=()):
+        """Whoever misses which card left is no longer sure of any."""
+        player.hand.remove(card)
+        for watcher in self.watchers(player):
+            if watcher not in seen_by:
+                watcher.seen = None
+            elif card in watcher.seen["cards"]:
+                watcher.seen["cards"].remove(card)
 
-    def has_all_colours(self, player):
-        """Powers do not stack, so at most one Haunted City changes colour."""
-        if {district.colour for district in player.city} == COLOURS:
-            return True
-        return any(
-            len(COLOURS - {other.colour for other in player.city if other is not haunted}) <= 1
-            for haunted in player.city
-            if self.may_change_colour(haunted)
-        )
+    def see_hand(self, player, other):
+        player.seen = {"seat": other.seat, "cards": list(other.hand)}
+        if other.hand:
+            expected = {"event": "see", "seat": player.seat, "other": other.seat, "cards": sorted(other.hand)}
+            self.replay.agree("see", expected, in_order(self.replay.take("see")))
 
-    def score(self, player):
-        points = sum(district.value for district in player.city)
-        if player.seat == self.first_finisher:
-            points += self.rules.first_bonus
-        elif self.is_complete(player):
-            points += self.rules.finish_bonus
-        if self.has_all_colours(player):
-            points += self.rules.colour_bonus
-        return points
+    def take_at_random(self, player, other):
+        card = self.chance("take", "district", other.hand, seat=player.seat, other=other.seat)
+        self.remove_from_hand(other, card)
+        player.hand.append(card)
+
+    def give_a_card(self, player, other):
+        card = self.ask(player, "give", player.hand)
+        self.remove_from_hand(player, card)
+        other.hand.append(card)
+        self.expect("give", seat=player.seat, other=other.seat, district=card)
+
+    # Cities
+
+    def forbids_duplicate(self, player, name):
+        return self.rules.duplicates == "forbidden" and player.has_named(name)
+
+    def after_gains(self, *players):
+        for player in players:
+            if player.size() >= self.full_size and not player.is_complete:
+                player.is_complete = True
+                self.note("monument", len(player.city) < self.full_size)
+                self.expect("complete", seat=player.seat)
+                if self.first_finisher is None:
+                    self.first_finisher = player.seat
+        halfway = math.ceil(self.full_size / 2)
+        if self.halfway_leaders is None and any(player.size() >= halfway for player in players):
+            scores = [score(self, each) for each in self.players]
+            self.halfway_leaders = [seat for seat, points in enumerate(scores) if points == max(scores)]
+
+    def raze(self, owner, district):
+        """Takes a district out of its city. Where its own card goes is the caller's business."""
+        owner.lose(district)
+        if district.tucked:
+            self.note("museum razed")
+            self.deck += self.replay.shuffle("put_under", "cards", [card for _, card in district.tucked])
 
     # Reading the replay
 
@@ -129,52 +168,27 @@ class Table:
         if cards:
             self.expect(kind, cards=cards, **fields)
 
+    def chance(self, kind, field, possible, **fields):
+        """An event of which one field is random. Returns what came up."""
+        event = self.replay.take(kind)
+        if event.get(field) not in possible:
+            self.replay.fail(f"{kind}.{field}", f"one of {possible}", event.get(field))
+        self.replay.agree(kind, {"event": kind, field: event[field], **fields}, event)
+        return event[field]
+
     def ask(self, player, decision, legal):
         return self.replay.decide(player.seat, decision, legal, self.check_view)
 
+    def ask_whether(self, player, decision):
+        return self.ask(player, decision, ["yes", "no"]) == "yes"
+
     def ask_for_player(self, player, decision, candidates):
-        by_name = {f"seat {candidate.seat}": candidate for candidate in candidates}
-        return by_name[self.ask(player, decision, by_name)]
+        by_seat = {f"seat {candidate.seat}": candidate for candidate in candidates}
+        return by_seat[self.ask(player, decision, by_seat)]
 
-    def check_view(self, seat, view):
-        self.replay.agree("view", _in_order(self.view(self.players[seat])), _in_order(view))
+    def ask_for_district(self, player, decision, districts):
+        named = by_name(districts)
+        return named[self.ask(player, decision, named)]
 
-    def view(self, player):
-        return {
-            "round": self.round,
-            "crown": self.crown,
-            "first_picker": self.first_picker,
-            "first_finisher": self.first_finisher,
-            "deck_size": len(self.deck),
-            "called": self.called,
-            "killed": self.killed,
-            "robbed": self.robbed,
-            "face_up": self.face_up,
-            "unanswered": self.unanswered,
-            "players": [self.public_view(each) for each in self.players],
-            "hand": player.hand,
-            "drawn": player.drawn,
-            "characters": player.characters,
-            "set_aside": player.set_aside,
-            "offered": player.offered,
-            "passed": player.passed,
-        }
-
-    def public_view(self, player):
-        return {
-            "gold": player.gold,
-            "hand_size": len(player.hand),
-            "city": [district.name for district in player.city],
-            "revealed": player.revealed,
-            "score": self.score(player),
-        }
-
-
-def _in_order(value):
-    """Sorts the lists of names, whose order a view does not promise."""
-    if isinstance(value, dict):
-        return {key: _in_order(item) for key, item in value.items()}
-    if isinstance(value, list):
-        is_names = all(isinstance(item, str) for item in value)
-        return sorted(value) if is_names else [_in_order(item) for item in value]
-    return value
+    def check_view(self, seat, actual):
+        self.replay.agree("view", view(self, self.players[seat]), in_order(actual))
