@@ -3,8 +3,12 @@
 from itertools import combinations, permutations
 from pathlib import Path
 
+from tests.citadels.referee.box import BY_RANK, CASTS, IN_ALL_EDITIONS, NEW_IN_2016, OLDER_ONLY
+
 PRESETS = ["standard", "first-edition", "arclight-2006", "english-2010", "german-2000"]
-PLAYER_COUNTS = range(2, 8)
+PRESETS_2016 = ["edition-2016" if cast == "classic" else cast for cast in CASTS]
+UNIQUES = IN_ALL_EDITIONS + NEW_IN_2016
+PLAYER_COUNTS = range(2, 9)
 STRATEGIES = [
     "random",
     "balanced",
@@ -26,10 +30,10 @@ def _joined(arrange, names):
 
 
 OPTIONS = {
-    "tie_break": _joined(permutations, ["district-value", "district-cost", "gold"]),
+    "tie_break": _joined(permutations, ["district-value", "district-cost", "gold", "last-rank"]),
     "early_income": _joined(combinations, ["king", "bishop", "merchant", "warlord"]),
     "destroy_price": ["cost", "value"],
-    "killed_reveal": ["when-called", "round-end"],
+    "killed_reveal": ["when-called", "round-end", "never"],
     "duplicates": ["forbidden", "allowed"],
     "king_face_up": [True, False],
     "haunted_last_round": [True, False],
@@ -51,6 +55,10 @@ OPTIONS = {
     "architect_builds": range(5),
     "destroy_discount": range(5),
     "max_rounds": range(1, 26),
+    "small_table_extra": range(3),
+    "face_up_first": [False, True],
+    "three_need_nine": [False, True],
+    "library_keeps": range(1, 4),
 }
 
 CARD_EDITS = {
@@ -70,3 +78,42 @@ CARD_EDITS = {
     "temple.cost": range(3),
     "manor.value": range(6),
 }
+
+# Cheap purples, and several of each, so that their powers meet often. A deck has one Museum and one Theater.
+CARD_EDITS_2016 = {
+    **{f"{power.replace('-', '_')}.cost": range(4) for power in NEW_IN_2016 if power != "secret-vault"},
+    **{
+        f"{power.replace('-', '_')}.copies": range(1, 4)
+        for power in NEW_IN_2016
+        if power not in ("museum", "theater")
+    },
+}
+
+
+def legal_characters(count):
+    """For each rank, what so many players of the 2016 edition may choose."""
+    too_few = {"emperor": count == 2, "queen": count < 5}
+    choices = {rank: [name for name in names if not too_few.get(name)] for rank, names in BY_RANK.items()}
+    if count == 2:
+        choices[9] = ["none"]
+    elif count not in (3, 8):
+        choices[9].append("none")
+    return choices
+
+
+def draw_cast(rng, count):
+    """The options for a legal cast, named in any of the ways that there are."""
+    cast = {rank: rng.choice(names) for rank, names in legal_characters(count).items()}
+    if rng.random() < 0.6:
+        return {"characters": "+".join(name for name in cast.values() if name != "none")}
+    some = [name for name in rng.sample(list(cast.values()), rng.randrange(4)) if name != "none"]
+    ranks = {f"rank_{rank}": rng.choice(names) for rank, names in legal_characters(count).items()}
+    ranks = {option: name for option, name in ranks.items() if rng.random() < 0.3}
+    return {"cast": rng.choice(list(CASTS)), "characters": "+".join(some) or "none", **ranks}
+
+
+def draw_uniques(rng):
+    """Mostly the 14 that the box suggests. Otherwise any number, of any edition."""
+    if rng.random() < 0.7:
+        return "+".join(rng.sample(UNIQUES, 14))
+    return "+".join(rng.sample(UNIQUES + OLDER_ONLY, rng.randint(1, len(UNIQUES + OLDER_ONLY))))
