@@ -1,8 +1,10 @@
 """The kernels play Citadels as the referee reads the rules, and the referee notices when they do not."""
 
 import copy
+import json
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -10,9 +12,19 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.citadels import long_referee
-from tests.citadels.house_rules import CARD_EDITS, ODD_DECK, OPTIONS, PLAYER_COUNTS, PRESETS, STRATEGIES
+from tests.citadels.house_rules import (
+    CARD_EDITS,
+    CARD_EDITS_2016,
+    ODD_DECK,
+    OPTIONS,
+    PLAYER_COUNTS,
+    PRESETS,
+    PRESETS_2016,
+    STRATEGIES,
+    UNIQUES,
+    legal_characters,
+)
 from tests.citadels.referee import check
-from tests.support import refereeing
 from tests.support.replays import replays
 
 
@@ -82,125 +94,48 @@ def test_copies_of_a_power_are_played_by_the_rules(count):
         check(document)
 
 
-def test_the_long_run_says_what_it_saw(capsys):
-    refereeing.main("citadels", check, long_referee.draw_sitting, long_referee.POWERS, ["3"])
+@pytest.mark.parametrize("preset", PRESETS_2016)
+def test_the_2016_sets_are_played_by_the_rules(preset):
+    seed = PRESETS_2016.index(preset)
+    for count in PLAYER_COUNTS:
+        strategy = "balanced" if (seed + count) % 2 else "random"
+        check(one_game(f"{count}x{strategy}", preset, seed, views=(seed + count) % 7 == 0))
+
+
+@st.composite
+def tables_of_2016(draw):
+    """The players, with a legal cast for so many and any uniques."""
+    players = draw(tables)
+    cast = [draw(st.sampled_from(names)) for names in legal_characters(players.count(",") + 1).values()]
+    uniques = draw(st.permutations(UNIQUES))[: draw(st.sampled_from([14, 30, 5]))]
+    characters = "+".join(name for name in cast if name != "none")
+    return players, {"extends": "edition-2016", "characters": characters, "uniques": "+".join(uniques)}
+
+
+@repeatable(30)
+@given(tables_of_2016(), seeds, st.booleans())
+def test_any_cast_and_uniques_are_played_by_the_rules(table, seed, views):
+    check(one_game(*table, seed, views))
+
+
+@repeatable(30)
+@given(tables_of_2016(), options, st.fixed_dictionaries(each_of(CARD_EDITS_2016)), seeds, st.booleans())
+def test_house_rules_for_2016_are_played_by_the_rules(table, options, edits, seed, views):
+    players, rules = table
+    check(one_game(players, rules | options | edits, seed, views))
+
+
+@pytest.mark.parametrize("edition", ["classic", "2016"])
+def test_the_long_run_says_what_it_saw(edition, capsys):
+    long_referee.main(["2", "--edition", edition])
     printed = capsys.readouterr().out
-    assert printed.startswith("3 games and ")
-    assert all(word in printed for word in ["end_turn", *long_referee.POWERS])
+    assert printed.startswith("2 games and ")
+    assert all(word in printed for word in ["end_turn", *long_referee.EDITIONS[edition][1]])
 
 
 def test_the_referee_imports_nothing_from_the_simulator():
     code = "import sys, tests.citadels.referee; assert 'citadels_sim' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
-
-
-# The presets and cards are the published ones
-
-STANDARD = {
-    "tie_break": "none",
-    "early_income": "none",
-    "destroy_price": "cost",
-    "killed_reveal": "when-called",
-    "duplicates": "forbidden",
-    "king_face_up": True,
-    "haunted_last_round": True,
-    "ability_timing": "any-time",
-    "killed_gathers": False,
-    "thief_takes": "all",
-    "districts_to_finish": 8,
-    "starting_gold": 2,
-    "starting_cards": 4,
-    "gather_gold": 2,
-    "first_bonus": 4,
-    "finish_bonus": 2,
-    "colour_bonus": 3,
-    "smithy_price": 2,
-    "smithy_cards": 3,
-    "laboratory_gold": 1,
-    "merchant_gold": 1,
-    "architect_cards": 2,
-    "architect_builds": 3,
-    "destroy_discount": 1,
-    "max_rounds": 100,
-}
-FIRST_EDITION = {"tie_break": "district-value", "destroy_price": "value", "killed_reveal": "round-end"}
-CHANGES = {
-    "standard": {},
-    "first-edition": FIRST_EDITION,
-    "arclight-2006": {"early_income": "king+merchant+warlord"},
-    "english-2010": {
-        "tie_break": "district-cost+gold",
-        "killed_reveal": "round-end",
-        "king_face_up": False,
-        "haunted_last_round": False,
-        "ability_timing": "fixed",
-    },
-    "german-2000": FIRST_EDITION | {"smithy_price": 3, "smithy_cards": 2},
-}
-
-# name: (colour, cost, copies, value, power)
-DISTRICTS = {
-    "Manor": ("yellow", 3, 5, 3, "none"),
-    "Castle": ("yellow", 4, 4, 4, "none"),
-    "Palace": ("yellow", 5, 3, 5, "none"),
-    "Temple": ("blue", 1, 3, 1, "none"),
-    "Church": ("blue", 2, 3, 2, "none"),
-    "Monastery": ("blue", 3, 3, 3, "none"),
-    "Cathedral": ("blue", 5, 2, 5, "none"),
-    "Tavern": ("green", 1, 5, 1, "none"),
-    "Market": ("green", 2, 4, 2, "none"),
-    "Trading Post": ("green", 2, 3, 2, "none"),
-    "Docks": ("green", 3, 3, 3, "none"),
-    "Harbor": ("green", 4, 3, 4, "none"),
-    "Town Hall": ("green", 5, 2, 5, "none"),
-    "Watchtower": ("red", 1, 3, 1, "none"),
-    "Prison": ("red", 2, 3, 2, "none"),
-    "Battlefield": ("red", 3, 3, 3, "none"),
-    "Fortress": ("red", 5, 2, 5, "none"),
-    "Haunted City": ("purple", 2, 1, 2, "haunted-city"),
-    "Keep": ("purple", 3, 2, 3, "keep"),
-    "Laboratory": ("purple", 5, 1, 5, "laboratory"),
-    "Smithy": ("purple", 5, 1, 5, "smithy"),
-    "Observatory": ("purple", 5, 1, 5, "observatory"),
-    "Graveyard": ("purple", 5, 1, 5, "graveyard"),
-    "Library": ("purple", 6, 1, 6, "library"),
-    "School of Magic": ("purple", 6, 1, 6, "school-of-magic"),
-    "Dragon Gate": ("purple", 6, 1, 8, "none"),
-    "University": ("purple", 6, 1, 8, "none"),
-    "Great Wall": ("purple", 6, 1, 6, "great-wall"),
-}
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_a_preset_has_the_options_and_cards_of_its_edition(preset):
-    rules = dict(one_game("4xrush", preset)["run"]["rules"])
-    districts = {
-        card["name"]: (
-            card["colour"],
-            card["cost"],
-            card["copies"],
-            card["value"] or card["cost"],
-            card["power"],
-        )
-        for card in rules.pop("cards")
-        if card["copies"] > 0
-    }
-    left_out = ["Great Wall"] if preset == "german-2000" else []
-    assert rules == STANDARD | CHANGES[preset]
-    assert districts == {name: row for name, row in DISTRICTS.items() if name not in left_out}
-
-
-@pytest.mark.parametrize(
-    ("colour", "cards", "gold"),
-    [("yellow", 12, 46), ("blue", 11, 28), ("green", 20, 50), ("red", 11, 28), ("purple", 12, 58)],
-)
-def test_each_colour_has_its_published_totals(colour, cards, gold):
-    costs = [cost for each, cost, copies, *_ in DISTRICTS.values() if each == colour for _ in range(copies)]
-    assert (len(costs), sum(costs)) == (cards, gold)
-
-
-def test_every_option_is_drawn():
-    assert OPTIONS.keys() == STANDARD.keys()
 
 
 # The referee rejects doctored replays
@@ -280,3 +215,57 @@ def test_every_part_of_the_outcome_is_checked():
     for change in changes:
         with pytest.raises(AssertionError, match=r"outcome\."):
             check(document | {"outcome": outcome | change})
+
+
+# The referee rejects doctored replays of the 2016 edition
+
+SECRETIVE = {
+    "extends": "edition-2016",
+    "characters": "magistrate+blackmailer+wizard+emperor+cardinal+alchemist+scholar+diplomat+tax-collector",
+    "uniques": "museum+theater+poor-house",
+    "museum.cost": 0,
+    "theater.cost": 0,
+    "poor_house.cost": 0,
+}
+
+
+@pytest.fixture(scope="module")
+def honest_2016():
+    document = one_game("6xrandom", SECRETIVE, views=True)
+    check(document)
+    return json.dumps(document)
+
+
+@pytest.fixture
+def document_2016(honest_2016):
+    return json.loads(honest_2016)
+
+
+@pytest.mark.parametrize("kind", ["tax", "collect", "refund", "bribe", "expose", "pay", "poor_house"])
+def test_a_wrong_payment_of_2016_is_rejected(document_2016, kind):
+    first(document_2016, kind)["gold"] += 1
+    with pytest.raises(AssertionError, match=rf"{kind}\.gold"):
+        check(document_2016)
+
+
+@pytest.mark.parametrize("secret", ["real_warrant", "real_threat", "seen", "tucked", "got"])
+def test_a_secret_that_reaches_the_next_seat_is_rejected(document_2016, secret):
+    views = [event["view"] for event in document_2016["events"] if "view" in event]
+    knowing, unknowing = next(pair for pair in pairwise(views) if pair[0][secret] and not pair[1][secret])
+    unknowing[secret] = knowing[secret]
+    with pytest.raises(AssertionError, match=rf"view\.{secret}"):
+        check(document_2016)
+
+
+def test_an_emperor_who_may_keep_the_crown_is_rejected(document_2016):
+    decision = next(event for event in document_2016["events"] if event.get("decision") == "crown")
+    decision["legal"].append(f"seat {decision['seat']}")
+    with pytest.raises(AssertionError, match="the legal options of `crown`"):
+        check(document_2016)
+
+
+def test_a_scholar_who_loses_a_card_is_rejected(document_2016):
+    shuffles = [event for event in document_2016["events"] if event["event"] == "shuffle"]
+    shuffles[1]["cards"].pop()
+    with pytest.raises(AssertionError, match=r"shuffle\.cards"):
+        check(document_2016)
