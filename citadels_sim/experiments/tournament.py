@@ -46,7 +46,7 @@ def tournament(
     out: PathLike | None = None,
     quiet: bool = False,
 ) -> Job:
-    """Play line-ups of some strategies on the same deals, and return `ratings`, `match_ups` and `equilibrium`.
+    """Play line-ups of some strategies, and return `ratings`, `match_ups` and `equilibrium`.
 
     The arguments are those of `simulate`, and:
 
@@ -78,7 +78,9 @@ def tournament(
     )
     ruleset = plan.variants[0].ruleset
     plan = replace(
-        plan, variants=[Variant(str(table), ruleset, [scripts[each] for each in table]) for table in tables]
+        plan,
+        variants=[Variant(str(table), ruleset, [scripts[each] for each in table]) for table in tables],
+        shares_deals=False,  # many more deals are seen, and no two line-ups are ever set against each other
     )
     sampling = arguments.read_sampling(found, games, precision, confidence)
     each_table = replace(sampling.amount, games=-(-sampling.amount.games // len(tables)))
@@ -92,7 +94,12 @@ def tournament(
         match_ups, cycles = standings.match_ups()
         mix, gain = standings.equilibrium(is_complete)
         run = describe_run("tournament", plan, tally.done, sampling, widest(standings.win_rates()))
-        run |= {"games": run["games"] * len(tables), "players": names, "seats": size, "line_ups": len(tables)}
+        run |= {
+            **{count: run[count] * len(tables) for count in ("games", "deals")},
+            "players": names,
+            "seats": size,
+            "line_ups": len(tables),
+        }
         run |= {"has_every_line_up": is_complete, "cycles": cycles, "equilibrium_gain": gain}
         return run, {
             "ratings": [*standings.ratings(), *standings.win_rates()],

@@ -1,4 +1,4 @@
-"""What a run plays: some variants, all on the same deals."""
+"""What a run plays: some variants, usually all on the same deals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from citadels_sim.strategies.desk import my_desk
 from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.python.advisor import PythonAdvisor
 from citadels_sim.strategies.strategy import strategy_for
+
+_SEED_STEP = 0x2545F4914F6CDD1D  # far from any seed that a person would try next
 
 
 class Variant:
@@ -43,6 +45,7 @@ class Plan:
     variants: Sequence[Variant]
     seed: int
     is_seating_random: bool = True
+    shares_deals: bool = True  # if not, each variant has deals of its own
 
     @property
     def game(self) -> Game:
@@ -77,7 +80,8 @@ class Plan:
             match.give, match.gift = game.gift.give.address, variant.gift
         match.play_out = game.play_out.address
         match.measure = game.measure.address
-        match.seed, match.rotations = self.seed, self.rotations
+        own_deals = 0 if self.shares_deals else (self.variants.index(variant) + 1) * _SEED_STEP
+        match.seed, match.rotations = (self.seed + own_deals) % 2**63, self.rotations
         match.is_seating_random = self.is_seating_random
         match.game_metrics, match.seat_metrics = len(game.metrics.of_game), len(game.metrics.of_seats)
         for seat in range(self.seats):

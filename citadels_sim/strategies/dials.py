@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from citadels_sim.engine.memory import address_of
-from citadels_sim.engine.mind import Chains, Link
+from citadels_sim.engine.mind import Chains
 from citadels_sim.strategies.links import LinkSource
 from citadels_sim.strategies.model import WIDEST, Parameter, Rule, Script
 from citadels_sim.strategies.strategy import Strategy
@@ -85,8 +85,7 @@ class Turnable:
             parent = 0
             for source in reversed(chain):
                 assert isinstance(source, LinkSource)
-                link: Any = Link.new()
-                link.data[:] = source.record.data  # type: ignore[attr-defined]
+                link = cast(Any, source.record).copy()
                 link.parent, parent = parent, address_of(link)
                 self._links.append((source, link))
                 self._rule_at |= {id(rule): (source, link, index) for index, rule in enumerate(source.rules)}
