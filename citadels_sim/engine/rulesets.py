@@ -99,7 +99,7 @@ def read_rules(game: Game, spec: RulesSpec | None, cards: str | os.PathLike[str]
 
 def with_setting(ruleset: Ruleset, key: str, value: object) -> tuple[Ruleset, Any]:
     """The rules with one option, card file or card's column changed, and the value as it was understood."""
-    changed, (card, dot, column) = _changed(ruleset, {key: value}, Path()), key.rpartition(".")
+    changed, (card, dot, column) = _changed(ruleset, {key: value}, _FLAG, Path()), key.rpartition(".")
     if dot:
         edited = next(
             each for cards in changed.cards.values() for each in cards if find(card, [each["name"]])
