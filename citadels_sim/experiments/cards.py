@@ -23,7 +23,8 @@ from citadels_sim.runner.deals import Blocking
 from citadels_sim.runner.plan import Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.stats.blocks import Measured
-from citadels_sim.stats.verdicts import holm, verdict
+from citadels_sim.stats.ratios import Estimate
+from citadels_sim.stats.verdicts import holm
 
 
 @verb
@@ -93,18 +94,11 @@ def cards(
         )
         counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
         surpluses = [each.difference(level, is_rate) for each in _beyond_cost(worths(tally), costs)]
-        adjusted, rows = holm([each.p_value for each in surpluses]), []
-        for card, cost, worth, surplus, p_adjusted in zip(
-            listed, costs, worths(tally), surpluses, adjusted, strict=True
+        flags, rows = _flags(surpluses, sampling.margins[aim], level), []
+        for card, cost, worth, surplus, flag in zip(
+            listed, costs, worths(tally), surpluses, flags, strict=True
         ):
-            is_far = (
-                verdict(surplus, p_adjusted, sampling.margins[aim], level) == "changes"
-                and abs(surplus.estimate) > sampling.margins[aim]
-            )
-            number, flag = (
-                numbers[card["name"]],
-                ("strong" if surplus.estimate > 0 else "weak") if is_far else "",
-            )
+            number = numbers[card["name"]]
             naive = Measured.ratio(
                 counts["wins"][:, number] / WHOLE_WIN, counts["played"][:, number], watched
             )
@@ -127,21 +121,35 @@ def cards(
 
 
 def _beyond_cost(worths: list[Measured], costs: list[float]) -> list[Measured]:
-    """Each worth less the line's at its cost. The line leaves out the quarter of the cards that fit it worst."""
-    design, values = (
-        np.column_stack([np.ones(len(costs)), np.subtract(costs, np.mean(costs))]),
-        np.array([each.value for each in worths]),
-    )
-    fitted = list(range(len(costs)))
+    """Each worth less the line's at its cost. An absurd card is left out of the line, or it would bend it."""
+    design = np.column_stack([np.ones(len(costs)), np.subtract(costs, np.mean(costs))])
+    values, fitted = np.array([each.value for each in worths]), list(range(len(costs)))
     while True:
         weights = design @ np.linalg.pinv(design[fitted])
-        if len(fitted) == len(costs) - len(costs) // 4:
+        misses = np.abs(values - weights @ values[fitted])
+        if misses[fitted].max() <= 3 * _usual_miss(misses) or len(fitted) <= 0.75 * len(costs) + 1:
             break
-        fitted.pop(int(np.abs(values - weights @ values[fitted])[fitted].argmax()))
+        fitted.pop(int(misses[fitted].argmax()))
     return [
         worth
         - reduce(add, (worths[other] * float(weight) for other, weight in zip(fitted, row, strict=True)))
         for worth, row in zip(worths, weights, strict=True)
+    ]
+
+
+def _usual_miss(misses: Any) -> float:
+    """Their standard deviation, reckoned from the median so that a few wild ones do not count."""
+    return 1.48 * float(np.median(np.abs(misses)))
+
+
+def _flags(surpluses: list[Estimate], margin: float, confidence: float) -> list[str]:
+    """A card is flagged if its miss is significant, beyond the margin, and twice the usual."""
+    far = max(margin, 2 * _usual_miss([each.estimate for each in surpluses]))
+    return [
+        ("strong" if each.estimate > 0 else "weak")
+        if p_adjusted < 1 - confidence and abs(each.estimate) > far
+        else ""
+        for each, p_adjusted in zip(surpluses, holm([each.p_value for each in surpluses]), strict=True)
     ]
 
 

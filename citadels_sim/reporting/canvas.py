@@ -130,7 +130,8 @@ def band(axes: Axes, places: Sequence[float], rows: Sequence[Row], factor: float
 
 
 def value_label(reading: Reading) -> str:
-    return f"{reading.row['metric']} ({reading.unit or '%'})"
+    metric, unit = reading.row["metric"], reading.unit or "%"
+    return unit if metric == unit else f"{metric} ({unit})"
 
 
 def finite(value: float, limit: float) -> float:

@@ -18,17 +18,21 @@ _MOST_SHOWN = 3
 
 
 def curves(run: Run, tables: Tables) -> list[list[Row]]:
-    """Each figure's rows, those that surely move most (in margins) first. One of the focus goes before all."""
+    """Each figure's rows: the focus first, then who wins if that moves, and then by how far each surely moves."""
     found: dict[str, list[Row]] = {}
     for row in measured(tables["sweep"]):
-        # With more seats every win rate falls, which is no news.
-        is_trivial = "players" in run["varied"] and row["metric"] == "win_rate" != run["focus"]
-        if not is_trivial and not (is_solo(run) and row["subject"] == "seat 0"):
+        is_of_seat = row["subject"].startswith("seat ")
+        is_trivial = (
+            "players" in run["varied"] and row["metric"] == "win_rate" != run["focus"]
+        )  # they all fall
+        if not is_trivial and not (is_of_seat and (is_solo(run) or row["metric"] != "win_rate")):
             found.setdefault(label(row), []).append(row)
 
-    def interest(rows: list[Row]) -> tuple[bool, float]:
-        moved = max(row["low"] for row in rows) - min(row["high"] for row in rows)
-        return rows[0]["metric"] == run["focus"], moved / Reading(run, rows[0]).margin
+    def interest(rows: list[Row]) -> tuple[bool, bool, float]:
+        margins = (max(row["low"] for row in rows) - min(row["high"] for row in rows)) / Reading(
+            run, rows[0]
+        ).margin
+        return rows[0]["metric"] == run["focus"], rows[0]["metric"] == "win_rate" and margins > 1, margins
 
     return sorted(found.values(), key=interest, reverse=True)
 
@@ -56,7 +60,10 @@ def finding(run: Run, rows: Sequence[Row]) -> str:
 
 
 def page(run: Run, tables: Tables) -> Page:
-    shown, cells = curves(run, tables)[:_MOST_SHOWN], []
+    leading: dict[str, list[Row]] = {}
+    for rows in curves(run, tables):
+        leading.setdefault(rows[0]["metric"], rows)
+    shown, cells = list(leading.values())[:_MOST_SHOWN], []
     for point in run["points"]:
         values = [point[name] for name in run["varied"]]
         here = ([row for row in rows if [row[name] for name in run["varied"]] == values] for rows in shown)

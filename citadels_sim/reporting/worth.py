@@ -116,7 +116,7 @@ def page(run: Run, tables: Tables) -> Page:
         title = "By place in the draft: picked when on offer / games then won"
         grids.append(Grid(title, ["", *map(str, places)], lines, range(1, len(places) + 1)))
     naive = (
-        f"Worth is a cause. Wins when played (that is, {run['intervention']['played']}) is only a correlation, since "
+        f"Worth is a cause. Wins when played ({run['intervention']['played']}) is only a correlation, since "
         f"winners play more cards; it comes from {run['watched']['games']:,} ordinary games, as do any picks."
     )
     return Page(

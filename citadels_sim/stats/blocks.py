@@ -23,11 +23,13 @@ class Measured:
 
     @classmethod
     def ratio(cls, totals: Any, counts: Any, deals: float) -> "Measured":
-        """A figure that few games count towards rests on no more deals than those."""
+        """A rare figure rests on fewer deals: as many as it would take to fall in the blocks that have any."""
         count = float(counts.sum())
         if count == 0:
             return cls(math.nan, np.zeros(len(counts)), 0)
         value = float(totals.sum()) / count
+        if empty := int((counts == 0).sum()):
+            deals = min(deals, len(counts) * math.log(len(counts) / empty))
         return cls(value, (totals - value * counts) / count, min(deals, count))
 
     def __add__(self, other: "Measured") -> "Measured":

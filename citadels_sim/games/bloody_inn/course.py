@@ -39,5 +39,5 @@ GIFT = Gift(
     cost=lambda card: card["rank"],
     give=_give,
     played=_built,
-    played_help="they have built its annex",
+    played_help="its annex is built",
 )

@@ -65,6 +65,6 @@ GIFT = Gift(
     cost=lambda card: card["cost"],
     give=_give,
     played=_in_city,
-    played_help="it stands in their city at the end",
+    played_help="it is in the city at the end",
     draft=Draft(Decision.PICK, _place_in_draft),
 )
