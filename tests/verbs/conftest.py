@@ -1,0 +1,3 @@
+from tests.frame.conftest import here
+
+__all__ = ["here"]

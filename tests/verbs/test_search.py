@@ -1,0 +1,86 @@
+"""`ismcts` is strong, repeatable, and blind to what its seat cannot see."""
+
+import pytest
+
+import citadels_sim as cs
+from citadels_sim.engine.luck import Stream
+from citadels_sim.games import GAMES
+from tests.support.scenario import Scenario
+
+
+def win_rate(game, players, games, **more):
+    return cs.simulate(game, players, games=games, seed=1, **more).tables["strategies"].iloc[0]
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_other_hidden_cards_and_other_luck_give_the_same_choice(game):
+    played = Scenario(game.name, ["ismcts:iterations=20"] * game.usual_players, seed=2)
+    other, stream, choices = game.state.new(), Stream.new(), set()
+    for _ in range(15):
+        real, luck = played.state, played.match.minds[played.seat].luck
+        game.resample(other, played.table, played.secrets[played.seat], played.rules, stream)
+        assert other.tobytes() != real.tobytes()
+        before, played.state = luck.counter, other
+        in_another_world = played.decide()
+        luck.counter, played.state = before, real
+        assert played.decide() == in_another_world
+        choices.add(in_another_world)
+        played.apply(in_another_world)
+        if played.is_over:
+            break
+    assert len(choices) > 1
+
+
+def test_more_iterations_win_more():
+    few, many = (
+        win_rate("tower-of-doubt", [f"ismcts:iterations={each}", "balanced"], 600) for each in (4, 300)
+    )
+    assert many.low > max(few.high, 0.5)
+
+
+@pytest.mark.parametrize(("game", "rivals", "to_beat"), [("citadels", 3, 0.25), ("gold-fortress", 0, 0.65)])
+def test_it_beats_its_rollout_strategy(game, rivals, to_beat):
+    assert win_rate(game, ["ismcts:iterations=100", *["balanced"] * rivals], 160).low > to_beat
+
+
+def test_the_rollout_strategy_is_a_parameter():
+    """It expects its rival to play as the rollout does."""
+    wrong, right = (
+        win_rate("tower-of-doubt", [f"ismcts:iterations=50:rollout={each}", "twos"], 400)
+        for each in ("random", "twos")
+    )
+    assert right.low > wrong.high
+
+
+def test_threads_do_not_change_its_games():
+    one, three = (
+        cs.simulate("tower-of-doubt", "ismcts:iterations=200,thief", games=40, seed=3, workers=each)
+        .to_json()
+        .split('"tables"')[1]
+        for each in (1, 3)
+    )
+    assert one == three
+
+
+def test_a_script_can_decide_some_things_and_leave_the_rest_to_it():
+    script = {"extends": "ismcts:iterations=10", "look": ["tower 2", "tower 3"]}
+    events = cs.replay("tower-of-doubt", [script, "random"], seed=1, seating="fixed").events
+    mine = [
+        event for event in events if event["event"] == "decision" and event["seat"] == 0 and event["rule"]
+    ]
+    assert {event["choice"] for event in mine if event["decision"] == "look"} <= {"tower 2", "tower 3"}
+    assert {event["rule"] for event in mine if event["decision"] == "place"} == {"ismcts"}
+
+
+@pytest.mark.parametrize(
+    ("spec", "problem"),
+    [
+        ("ismcts:iterations=0", "whole number from 1"),
+        ("ismcts:iterations=2.5", "whole number"),
+        ("ismcts:rollout=ismcts", "cannot search too"),
+        ("ismcts:rollout=theif", 'Did you mean "thief"'),
+    ],
+)
+def test_bad_settings_are_refused(spec, problem):
+    with pytest.raises(cs.InputError, match=problem):
+        cs.simulate("tower-of-doubt", [spec, "random"])
