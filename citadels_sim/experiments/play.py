@@ -68,6 +68,7 @@ def _without_you(game: Game, players: object) -> tuple[list[Any], int]:
 class _Sitting:
     def __init__(self, table: Playthrough, seat: int) -> None:
         self._table, self._seat = table, seat
+        self._cards = {card["name"]: card for cards in table.variant.ruleset.cards.values() for card in cards}
         self._adviser = Strategy(read_script(table.game, _HINT), table.variant.ruleset)
 
     def play_out(self) -> bool:
@@ -94,7 +95,7 @@ class _Sitting:
         """The option that is typed, or -1 to stop."""
         table, names = self._table, self._table.vocabulary.names
         print(table.game.questions[table.table.decision].help)
-        print("  " + "   ".join(f"{number}) {names[option]}" for number, option in enumerate(options, 1)))
+        print(*wording.menu([names[option] for option in options], self._cards), sep="\n")
         by_text = {
             normal(name): option
             for name, mask in table.vocabulary.words.items()
@@ -112,7 +113,8 @@ class _Sitting:
             if typed in ("hint", "?"):
                 self._hint(options)
             elif typed == "look":
-                print(*wording.position(wording.facts(table.view(self._seat))), sep="\n")
+                now = wording.facts(table.view(self._seat))
+                print(*wording.position(now), *wording.cards_in_sight(now, self._cards), sep="\n")
             else:
                 print(f"Type a number from 1 to {len(options)}, an option's name, `hint`, `look` or `quit`.")
 
@@ -123,10 +125,9 @@ class _Sitting:
             best = table.decide()
         for option in options:
             results = my_desk().tree.forks[0].by_option[option]
-            print(
-                f"  {table.vocabulary.names[option]}: wins {results.wins / results.games:.0%} of {results.games:,.0f} imagined games, "
-                f"{results.leads / results.games:+.1f} {table.game.metrics.by_name['score'].unit}{'  ← suggested' * (option == best)}"
-            )
+            wins = f"wins {results.wins / results.games:.0%} of {results.games:,.0f} imagined games"
+            lead = f"{results.leads / results.games:+.1f} {table.game.metrics.by_name['score'].unit}"
+            print(f"  {table.vocabulary.names[option]}: {wins}, {lead}{'  ← suggested' * (option == best)}")
         print(
-            f"  They suppose that everyone goes on as {DEFAULT} would. Scores are against the best rival's."
+            f"  They suppose that everyone goes on as {DEFAULT} would. Scores are against any best rival's."
         )

@@ -102,7 +102,8 @@ def tune(
             if against is None and field
             else ", ".join(each.label for each in field) or "nobody"
         )
-        heading = f"{script.label}, tuned for {aim} against {rivals} under {ruleset.label} rules: {searched:,} games, seed {plan.seed}."
+        heading = f"{script.label}, tuned for {aim} against {rivals} under {ruleset.label} rules"
+        heading += f" ({searched:,} games, seed {plan.seed})."
         run |= {
             "strategy": script.label,
             "aim": aim,

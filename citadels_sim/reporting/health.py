@@ -25,7 +25,8 @@ def sentences(run: Run, tables: Tables) -> list[str]:
     if "health" in tables:
         first, gap = (as_rate(run, row) for row in tables["health"])
         found.append(
-            f"Seat 0 wins {first.number(first.row['estimate'], '+')} points ({first.interval('+')}) against its fair share; "
+            f"Seat 0 wins {first.number(first.row['estimate'], '+')} points ({first.interval('+')}) "
+            "against its fair share; "
             f"the best and the worst seat are {gap.number(gap.row['estimate'])} points apart ({gap.interval()})."
         )
     if "spread" in tables:

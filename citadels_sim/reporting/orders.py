@@ -10,8 +10,8 @@ def findings(run: Run, tables: Tables) -> list[str]:
     return [
         f"Of {run['orders']:,} orders for `{run['decision']}`, the leader on fresh deals is {leader['order']}: "
         f"{Reading(run, leader).phrase} is {Reading(run, leader)}{rivals(run)}.",
-        f"{counted(tied, 'other finalist')} of {len(others)} cannot be told apart from it. That is no proof of the best: "
-        "the screening may have dropped a better order.",
+        f"{counted(tied, 'other finalist')} of {len(others)} cannot be told apart from it. "
+        "That is no proof of the best: the screening may have dropped a better order.",
         f"{run['strategy']} itself, with no fixed order, has {Reading(run, plain)}.",
     ]
 
@@ -41,4 +41,5 @@ def page(run: Run, tables: Tables) -> Page:
 def places_title(run: Run, tables: Tables) -> str:
     widest = Reading(run, max(tables["places"], key=lambda row: row["high"] - row["low"]))
     reach = widest.number((widest.row["high"] - widest.row["low"]) / 2)
-    return f"What each option adds at each place, over the average order ({widest.difference_unit}, each ±{reach} or better)"
+    accuracy = f"{widest.difference_unit}, each ±{reach} or better"
+    return f"What each option adds at each place, over the average order ({accuracy})"

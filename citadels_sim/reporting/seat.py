@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+Cards = Mapping[str, Mapping[str, Any]]  # by name
 Facts = dict[tuple[str, str], Any]  # by whose it is, or "" for the table's, and its name
 
 
@@ -29,6 +30,26 @@ def position(now: Facts) -> Iterator[str]:
             if whose == owner and not _is_empty(value)
         ]
         yield from [f"{owner}  {'; '.join(parts)}"] if owner else parts
+
+
+def menu(options: list[str], cards: Cards) -> list[str]:
+    numbered = [f"  {number}) {_card(name, cards)}" for number, name in enumerate(options, 1)]
+    return numbered if cards.keys() & options else [" ".join(numbered)]
+
+
+def cards_in_sight(now: Facts, cards: Cards) -> list[str]:
+    listed = (item for value in now.values() for item in (value if isinstance(value, list) else [value]))
+    return [f"  {_card(name, cards)}" for name in dict.fromkeys(filter(cards.__contains__, map(str, listed)))]
+
+
+def _card(name: str, cards: Cards) -> str:
+    """With what is printed on it."""
+    printed = [
+        f"{_words(column)} {value}"
+        for column, value in cards.get(name, {}).items()
+        if column not in ("name", "copies", "aliases") and value not in (None, "", "none", 0)
+    ]
+    return f"{name} ({', '.join(printed)})" if printed else name
 
 
 def changes(before: Facts, after: Facts) -> str:

@@ -38,7 +38,7 @@ def findings(run: Run, tables: Tables) -> list[str]:
     settled = (
         f"No strategy gains against a field that is {mix}."
         if gain < 1e-4
-        else f"The steadiest field found is {mix}, and the best strategy still gains {100 * gain:.2g} points against it."
+        else f"The steadiest field found is {mix}. The best reply to it still gains {100 * gain:.2g} points."
     )
     return [leader, *(cycles or ["No cycle was found."]), settled]
 
@@ -78,6 +78,6 @@ def field(run: Run) -> str:
     which = "all" if run["has_every_line_up"] else "a balanced sample of"
     fitted = "" if run["has_every_line_up"] else " The equilibrium rests on a fit to them."
     return (
-        f"Played: {which} {run['line_ups']:,} mixed line-ups of {run['seats']} seats, under {run['rules_name']} rules.{fitted} "
-        "A player rated 120 higher wins twice as often."
+        f"Played: {which} {run['line_ups']:,} mixed line-ups of {run['seats']} seats, "
+        f"under {run['rules_name']} rules.{fitted} A player rated 120 higher wins twice as often."
     )

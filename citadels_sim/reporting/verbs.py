@@ -47,5 +47,6 @@ def _interim_page(run: Run, tables: Tables) -> Page:
         for name, rows in tables.items()
         if rows
     ]
-    finding = f"PARTIAL: this `{run['verb']}` was stopped after {counted(run['games'], 'game')}, before it had a result."
+    games = counted(run["games"], "game")
+    finding = f"PARTIAL: this `{run['verb']}` was stopped after {games}, before it had a result."
     return Page([finding, *game_caveat(run)], grids)

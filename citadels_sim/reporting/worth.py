@@ -52,8 +52,8 @@ def findings(run: Run, tables: Tables) -> list[str]:
         f"{flag.capitalize()} for their {cost}: {joined(names)}." for flag, names in flagged.items() if names
     ]
     return [
-        f"{best.name} {'is worth most' if is_clear else 'leads, though not clearly'}: it changes {best.worth.phrase} by "
-        f"{best.worth.change}. {worst.name} is last, at {worst.worth.change}.",
+        f"{best.name} {'is worth most' if is_clear else 'leads, though not clearly'}: "
+        f"it changes {best.worth.phrase} by {best.worth.change}. {worst.name} is last, at {worst.worth.change}.",
         *(flags or [f"No card is clearly far from what its {cost} predicts."]),
     ]
 

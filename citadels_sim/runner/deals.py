@@ -164,6 +164,7 @@ class Blocking(Deals):
     def totals(self, part: Part, variant: int, figure: Figure) -> tuple[Any, Any]:
         """A figure's total and its count, in each block that has had a deal."""
         start = self.first_rows[variant]
-        blocks = part["blocks"][part["blocks"][:, self._places[start + GAMES_ROW]] > 0]
-        total, count = (blocks[:, self._places[start + row]] for row in (figure.total_row, figure.count_row))
+        rows = (GAMES_ROW, figure.total_row, figure.count_row)
+        games, total, count = (part["blocks"][:, self._places[start + row]] for row in rows)
+        total, count = total[games > 0], count[games > 0]
         return total / (figure.metric.scale * figure.players), count

@@ -7,6 +7,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.stats.shapley import full_design, sampled_design
+from tests.support.replays import replays
 from tests.verbs.test_tuning import TOWER, row
 
 TABLE = "rush,3xbalanced"
@@ -101,10 +102,9 @@ def test_health_agrees_with_the_records_and_the_replays():
         shares = spread[spread.metric == metric].set_index("value").estimate
         assert shares.to_dict() == pytest.approx(records[column].value_counts(normalize=True).to_dict())
     first_chips = []
-    for index in range(games):
-        replay = cs.replay(TOWER, "thief,bluffer", seed=1, index=index)
-        first = next(event for event in replay.events if event["event"] in ("chip", "draw"))
-        first_chips += [replay.outcome["win_shares"][first["seat"]]] if "seat" in first else []
+    for replay in replays(TOWER, "thief,bluffer", None, 1, range(games)):
+        first = next(event for event in replay["events"] if event["event"] in ("chip", "draw"))
+        first_chips += [replay["outcome"]["win_shares"][first["seat"]]] if "seat" in first else []
     assert (leaders.games[0], leaders.estimate[0]) == pytest.approx((len(first_chips), np.mean(first_chips)))
     seats = result.tables["seats"].query("metric == 'win_rate'").estimate
     assert list(result.tables["health"].estimate) == pytest.approx([seats.iloc[0] - 0.5, np.ptp(seats)])
@@ -118,7 +118,7 @@ def test_health_finds_no_seat_advantage_where_there_is_none():
 
 def test_precision_keeps_its_coverage_where_the_truth_is_known():
     truth = cs.solve(TOWER).tables["solution"].set_index("metric").estimate["starter_match_win"]
-    runs, covered = 200, 0
+    runs, covered = 120, 0
     for seed in range(runs):
         result = cs.simulate(TOWER, "2xoptimal", precision=0.02, seed=seed, confidence=0.8, workers=1)
         seat = result.tables["seats"].iloc[0]

@@ -77,7 +77,12 @@ def test_uncompiled_it_can_print_and_keep_notes(capsys):
 
 
 def test_a_file_names_its_function_and_is_read_afresh(here):
-    source = 'import citadels_sim as cs\n\n@cs.strategy("citadels", "pick")\ndef royal(view):\n    return "{}" if "{}" in view.options else None\n'
+    source = """import citadels_sim as cs
+
+@cs.strategy("citadels", "pick")
+def royal(view):
+    return "{}" if "{}" in view.options else None
+"""
     for character in ("king", "thief"):
         (here / "bots.py").write_text(source.format(character, character))
         assert tables("bots.py:royal") == tables(f"balanced:pick={character}")

@@ -11,7 +11,7 @@ from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.stats import ratings
 from tests.support.command import command
-from tests.support.replays import plan_of
+from tests.support.replays import plan_of, replays
 from tests.verbs.test_tuning import TOWER, row
 
 
@@ -83,7 +83,7 @@ def test_a_planted_cycle_is_found_with_its_mix():
             "extends": "greedy",
             "params": {"sign": own + 1, "fear": (own + 1) % 3 + 1},
             "look": {"when": "position == sign"},
-            "place": {"when": "rival_looked and position == fear"},
+            "place": {"when": "rival_looked and position == fear and expected < 2"},
         }
 
     result = cs.tournament(TOWER, [script(each) for each in range(3)], games=30_000, seed=1)
@@ -109,7 +109,12 @@ def test_copies_of_one_strategy_get_overlapping_ratings(line_ups):
 
 
 def test_an_absurd_card_tops_the_list_and_twins_do_not_differ(here):
-    lines = ["name,colour,cost,value,copies", "Jewel,yellow,1,25,1", "Twin A,red,3,3,6", "Twin B,red,3,3,6"]
+    lines = [
+        "name,colour,cost,value,copies,power",
+        "Jewel,purple,2,25,1,keep",
+        "Twin A,red,3,3,6",
+        "Twin B,red,3,3,6",
+    ]
     lines += [
         f"Hall {number},{colour},{number % 5 + 1},{number % 5 + 1},4"
         for number, colour in enumerate(["green", "blue", "yellow"] * 4)
@@ -130,16 +135,15 @@ def test_an_absurd_card_tops_the_list_and_twins_do_not_differ(here):
 def test_the_naive_rate_and_the_draft_agree_with_replays():
     games, result = 40, cs.cards("citadels", "rush,3xbalanced", games=40, seed=1)
     built, kings, offers = [], [], 0
-    for index in range(games):
-        replay = cs.replay("citadels", "rush,3xbalanced", seed=1, index=index)
-        wins, city = replay.outcome["win_shares"], set()
-        for event in replay.events:
+    for replay in replays("citadels", "rush,3xbalanced", None, 1, range(games)):
+        wins, city = replay["outcome"]["win_shares"], set()
+        for event in replay["events"]:
             if event["event"] == "build" and event["district"] == "Manor":
                 city.add(event["seat"])
             if event["event"] == "destroy" and event["district"] == "Manor":
                 city.remove(event["owner"])
         built += [wins[seat] for seat in city]
-        first_round = [event for event in replay.events if event.get("decision") == "pick"][:4]
+        first_round = [event for event in replay["events"] if event.get("decision") == "pick"][:4]
         offers += sum("king" in event["legal"] for event in first_round)
         kings += [wins[event["seat"]] for event in first_round if event["choice"] == "king"]
     assert row(result.tables["cards"], card="Manor", metric="win_rate_when_played").estimate == pytest.approx(

@@ -65,7 +65,7 @@ def test_priorities_finds_the_order_that_a_full_comparison_does():
     assert list(finalists["rank"]) == [*range(1, 11), 0]
     assert finalists.order[0].startswith("thief")
     assert row(places, option="thief", place=1).low > 0 > row(places, option="king", place=1).high
-    assert {"tied", "behind"} == set(finalists.standing)
+    assert {"tied", "behind"} == set(finalists.standing[:-1])
     direct = cs.simulate(
         "citadels", [f"balanced:pick={finalists.order[0]}", "3xbalanced"], games=2000, seed=1
     )

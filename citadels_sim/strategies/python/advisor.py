@@ -96,29 +96,24 @@ class _Answerer:
         return 0
 
     def answer(self) -> int:
-        """Put this thread's question to the uncompiled function. Any exception is kept for `failure`."""
-        view, _latest.error = View(self.lexicon, my_desk().asking), None
+        """Put this thread's question to the uncompiled function. What goes wrong is kept for `failure`."""
+
+        def watch(frame: Any, event: str, _: Any) -> None:
+            if event == "return" and frame.f_code is self.snapshot.function.__code__:
+                _latest.place = place_in(frame.f_code.co_filename, frame.f_lineno)
+
+        view, earlier = View(self.lexicon, my_desk().asking), sys.getprofile()
+        _latest.error, _latest.place = None, self.snapshot.place
+        if earlier is None:  # a profiler comes first
+            sys.setprofile(watch)
         try:
             return advice_from(view, self.snapshot.function(view))
         except BaseException as error:  # it could not pass through the kernel
             _latest.error = error
             return asking.FAILED
-
-    def last_line(self) -> str | None:
-        """Where the function returns, when it is asked once more."""
-        lines: list[str] = []
-
-        def watch(frame: Any, event: str, _: Any) -> None:
-            if event == "return" and frame.f_code is self.snapshot.function.__code__:
-                lines.append(place_in(frame.f_code.co_filename, frame.f_lineno))
-
-        earlier = sys.getprofile()
-        sys.setprofile(watch)
-        try:
-            self.answer()
         finally:
-            sys.setprofile(earlier)
-        return lines[-1] if lines else None
+            if earlier is None:
+                sys.setprofile(None)
 
 
 def failure(index: int) -> BaseException:
@@ -126,14 +121,13 @@ def failure(index: int) -> BaseException:
     question = my_desk().asking
     answerer = _answerers[question.code]
     snapshot, decision = answerer.snapshot, View(answerer.lexicon, question).decision
-    returned_at = answerer.last_line() if answerer.is_compiled else None
+    if answerer.is_compiled:
+        answerer.answer()
     start, error = f"{snapshot.function.__name__} failed at `{decision}` in game {index}", _latest.error
     if error is None:
         return InputError(f"{start}, though it does not with `compiled=False`.", snapshot.place)
     if not isinstance(error, Exception):
         return error  # type: ignore[no-any-return]
-    told = InputError(
-        f"{start}: {described(error)}", line_of(error, snapshot.files) or returned_at or snapshot.place
-    )
+    told = InputError(f"{start}: {described(error)}", line_of(error, snapshot.files) or _latest.place)
     told.__cause__, told.__suppress_context__ = None if answerer.is_compiled else error, True
     return told

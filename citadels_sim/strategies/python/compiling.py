@@ -49,8 +49,12 @@ def _complaint(snapshot: Snapshot, lexicon: Lexicon, error: Exception) -> InputE
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     places = [(file, int(line)) for file, line in re.findall(r'File "(.*?)", line (\d+)', text)]
     own = (place_in(file, line) for name, line in places if (file := snapshot.file_named(name)))
-    problem = _problem(lexicon, error, text)
-    return InputError(f"{snapshot.function.__name__} does not compile: {problem}", next(own, snapshot.place))
+    problem, place = _problem(lexicon, error, text), next(own, None)
+    if problem == READ_ONLY:  # these two are found too late for Numba to say where
+        place = snapshot.place_of(lambda step: step.opname == "STORE_ATTR") or place
+    elif name := re.match(r'unknown name "(.*?)"', problem):
+        place = snapshot.place_of(lambda step: "CONST" in step.opname and step.argval == name[1]) or place
+    return InputError(f"{snapshot.function.__name__} does not compile: {problem}", place or snapshot.place)
 
 
 def _problem(lexicon: Lexicon, error: Exception, text: str) -> str:

@@ -1,5 +1,6 @@
 """A user's function and all that it names, as they stand when a run begins."""
 
+import dis
 import random
 import sysconfig
 from collections.abc import Callable, Iterator
@@ -32,6 +33,15 @@ class Snapshot:
     def rebuilt(self, wrap: Callable[[FunctionType], Any]) -> Any:
         """The function, with `wrap` applied to it and to every function of the user's that it calls."""
         return self._copy(self.function, wrap, {})
+
+    def place_of(self, is_wanted: Callable[[dis.Instruction], bool]) -> str | None:
+        found = (
+            place_in(each.__code__.co_filename, step.positions.lineno)
+            for each in self._functions
+            for step in dis.get_instructions(each)
+            if step.positions and is_wanted(step)
+        )
+        return next(found, None)
 
     def file_named(self, name: str) -> str | None:
         """Numba shortens the names of files."""

@@ -67,7 +67,8 @@ def advice(game: RoundGame, policies: Policies) -> list[Advice]:
             "look",
             "Which tower to look at, by the diamonds that it shows you.",
             f"Vary your look, but favour a tower that {_SHOWS[favourite]}: "
-            f"{look.share(0, favourite)} of the time as starter, and {look.share(slice(1, None), favourite)} as second.",
+            f"{look.share(0, favourite)} of the time as starter, "
+            f"and {look.share(slice(1, None), favourite)} as second.",
         ),
         opening.advice(
             "first marker as starter",
