@@ -34,6 +34,7 @@ class Feature:
     is_truth: bool
     sheet: int | None  # which of a mind's sheets it fills, if it works out all its options at once
     as_set: Callable[..., Any] | None = None  # gives all the options that it is true of
+    as_lanes: Callable[..., Any] | None = None  # gives its value for every option
 
 
 class Features(dict[str, Feature]):
@@ -60,12 +61,32 @@ class Features(dict[str, Feature]):
             def holds(table: Any, secret: Any, rules: Any, option: int) -> bool:
                 return has(as_set(table, secret, rules), option)
 
-            holds.__name__, holds.__doc__ = function.__name__, function.__doc__
-            self._add(holds, kind)
-            self[function.__name__] = replace(self[function.__name__], as_set=as_set)
+            self._add_in_place_of(function, holds, kind, as_set=as_set)
             return as_set
 
         return declare
+
+    def lanes_of(self, kind: str) -> Callable[[F], F]:
+        """Declare `function(table, secret, rules)`, which returns a lane for each of eight options at most.
+
+        A rule that reads only these and sets, of an option's features, needs no loop either.
+        """
+
+        def declare(function: F) -> F:
+            as_lanes = kernel(function)
+
+            def lane(table: Any, secret: Any, rules: Any, option: int) -> float:
+                return float(as_lanes(table, secret, rules)[option])
+
+            self._add_in_place_of(function, lane, kind, as_lanes=as_lanes)
+            return as_lanes
+
+        return declare
+
+    def _add_in_place_of(self, declared: F, by_option: Callable[..., Any], kind: str, **form: Any) -> None:
+        by_option.__name__, by_option.__doc__ = declared.__name__, declared.__doc__
+        self._add(by_option, kind)
+        self[declared.__name__] = replace(self[declared.__name__], **form)
 
     def _add(self, function: F, kind: str | None) -> F:
         name, compute, annotations = function.__name__, kernel(function), function.__annotations__

@@ -33,8 +33,8 @@ class BaseRules(Record):
 
 class BaseTable(Record):
     status: Int8
-    seat: Int8  # who decides
-    decision: Int8
+    seat: int  # who decides
+    decision: int
     winners: Mask
     scores: Row[Int32] = row(MAX_SEATS)
 

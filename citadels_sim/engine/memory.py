@@ -22,7 +22,15 @@ def at(record_type: type[R], address: Address) -> R:
 
 
 def call(address: Address, *arguments: Any) -> int:
-    """Call the `@entry` at an address, with records and integers. Its exceptions pass through."""
+    """Call the `@entry` at an address, with records and integers. Its exceptions pass through.
+
+    It need not declare the last arguments, if it has no use for them.
+    """
+    raise TypeError("only a kernel can call an address")
+
+
+def call_foreign(address: Address, *arguments: Any) -> int:
+    """The same for a function that is no entry, but keeps Numba's own calling convention."""
     raise TypeError("only a kernel can call an address")
 
 

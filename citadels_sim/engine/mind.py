@@ -67,7 +67,9 @@ def follow_list(table: Address, secret: Address, rules: Address, mind: Mind) -> 
 
 @kernel
 def _ask_link(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
-    return call(at(Link, mind.link).advise, table, secret, rules, mind)
+    """The link and the options are in the mind too, but a script gets them sooner as further arguments."""
+    link = at(Link, mind.link)
+    return call(link.advise, table, secret, rules, mind, link, mind.allowed)
 
 
 @kernel

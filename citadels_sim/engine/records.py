@@ -17,6 +17,7 @@ import numpy as np
 T = TypeVar("T")
 
 # Kernels read every signed field as a 64-bit integer, so a narrow field only saves space.
+# A field that one step writes and the next reads is best left wide: a processor hands those on sooner.
 Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]

@@ -1,9 +1,9 @@
 """Translate a script's expression into kernel source.
 
 The text is parsed, never run. The output is built from our own templates, numbers and the names that a
-`Scope` gives, so nothing that a user writes reaches the compiler. Every value is a float or a truth.
-Both sides of `and`, `or` and `if` are computed: features have no side effects, and the processor
-then has no branch to guess.
+`Scope` gives, so nothing that a user writes reaches the compiler. Every value is a float or a truth,
+or lanes of them. Both sides of `and`, `or` and `if` are computed: features have no side effects, and the
+processor then has no branch to guess.
 """
 
 import ast
@@ -14,8 +14,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate
+from typing import Any
 
 from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.lanes import larger, smaller
 from citadels_sim.engine.memory import select
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import narrow, unknown
@@ -27,28 +29,18 @@ _MAX_BRACKETS = 150  # open at once in the source that we write; Python reads 20
 
 
 @kernel
-def divide(dividend: float, divisor: float) -> float:
+def divide(dividend: Any, divisor: Any) -> Any:
     return select(divisor == 0, 0.0, dividend / divisor)
 
 
 @kernel
-def divide_down(dividend: float, divisor: float) -> float:
+def divide_down(dividend: Any, divisor: Any) -> Any:
     return select(divisor == 0, 0.0, dividend // divisor)
 
 
 @kernel
-def remainder(dividend: float, divisor: float) -> float:
+def remainder(dividend: Any, divisor: Any) -> Any:
     return select(divisor == 0, 0.0, dividend % divisor)
-
-
-@kernel
-def larger(first: float, second: float) -> float:
-    return select(first > second, first, second)
-
-
-@kernel
-def smaller(first: float, second: float) -> float:
-    return select(first < second, first, second)
 
 
 HELPERS = {each.__name__: each for each in (divide, divide_down, remainder, larger, smaller, select)}
@@ -161,7 +153,7 @@ def _translate(tree: ast.expr, scope: Scope) -> Code:
         case ast.Name(id=name):
             return scope(name)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
-            return Code(f"(not {truth(operand)})", is_truth=True)
+            return Code(f"({truth(operand)} ^ True)", is_truth=True)
         case ast.UnaryOp(op=ast.USub(), operand=operand):
             return Code(f"(-{number(operand)})")
         case ast.UnaryOp(op=ast.UAdd(), operand=operand):

@@ -1,6 +1,7 @@
 """Turn one script's rules for one decision into a link: its kernel source and its run-time data.
 
 Names and parameters go into the data, so the source depends only on the shape of the rules.
+The exception is a rule in lanes, where a term such as `is_king * gold` is compiled into its own lane.
 """
 
 import ast
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine import bits
+from citadels_sim.engine import bits, lanes
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.kernels import Entry, generated_entry
 from citadels_sim.engine.memory import at, clear, rarely
@@ -25,7 +26,8 @@ from citadels_sim.strategies.expressions import Code
 from citadels_sim.strategies.model import Expression, Parameter, Rule
 
 _TOOLS = (bits.bit, bits.has, bits.lowest, bits.members, bits.only_if, at, clear, rarely)
-_HEAD = "def advise(table: Table, secret: Secret, rules: Rules, mind: Mind) -> int:"
+_LANE_TOOLS = (lanes.lanes, lanes.truths, lanes.true_lanes, lanes.top_lanes)
+_HEAD = "def advise(table: Table, secret: Secret, rules: Rules, mind: Mind, link: Link, allowed: int) -> int:"
 
 
 @dataclass
@@ -33,6 +35,7 @@ class _Body:
     """What one rule works out once it has passed its test of the position."""
 
     index: int
+    has_lanes: bool  # it takes all its options at once, in place of a loop
     before_loop: list[str] = field(default_factory=list)
     in_loop: list[str] = field(default_factory=list)
     variables: dict[str, Code] = field(default_factory=dict)  # by the script's name for each
@@ -58,7 +61,7 @@ class LinkSource:
         for index, rule in enumerate(rules):
             self._store_names(index, rule)
             lines += self._rule_lines(index, rule)
-        self.source = "\n    ".join([_HEAD, "link = at(Link, mind.link)", *lines, "return 0"])
+        self.source = "\n    ".join([_HEAD, *lines, "return 0"])
 
     def compile(self, parent: Address) -> Link:
         self.record.parent = parent
@@ -91,9 +94,10 @@ class LinkSource:
             "Mind": Mind,
             "Link": Link,
         }
-        tools = {each.__name__: each for each in _TOOLS}
+        tools = {each.__name__: each for each in (*_TOOLS, *_LANE_TOOLS)}
         features = {f"feature_{name}": feature.compute for name, feature in self.features.items()}
         features |= {f"set_{name}": each.as_set for name, each in self.features.items() if each.as_set}
+        features |= {f"lanes_{name}": each.as_lanes for name, each in self.features.items() if each.as_lanes}
         return generated_entry(self.source, "advise", records | tools | features | expressions.HELPERS)
 
     def _store_names(self, index: int, rule: Rule) -> None:
@@ -113,7 +117,7 @@ class LinkSource:
 
     def _rule_lines(self, index: int, rule: Rule) -> list[str]:
         options, tests, filters = f"options_{index}", [], []
-        body, sets = _Body(index), ["mind.allowed", f"link.named[{index}]"]
+        body, sets = _Body(index, self._fits_lanes(rule)), ["allowed", f"link.named[{index}]"]
         if any(later.chance for later in self.rules[index:]):  # a failed chance resumes after its rule
             tests.append(f"mind.rule <= {index}")
         if rule.when:
@@ -126,9 +130,10 @@ class LinkSource:
                     tests.append(self._translate(rule.when, part).truth)
         score = self._score(rule.best, body) if rule.best else None
         liked = f"liked_{index}" if filters or score else options
-        lines = self._loop_lines(body, filters, score) if filters or score else []
+        sift = self._lane_lines if body.has_lanes else self._loop_lines
+        lines = sift(body, filters, score) if filters or score else []
         if rule.avoids:
-            lines += [f"if {liked} != mind.allowed:", f"    mind.allowed &= ~{liked}"]
+            lines += [f"if {liked} != allowed:", f"    mind.allowed = allowed = allowed & ~{liked}"]
         else:
             lines += [f"if {liked}:", f"    mind.rule = {index}"]
             if rule.chance:
@@ -153,6 +158,16 @@ class LinkSource:
                     return f"set_{name}(table, secret, rules)"
         return None
 
+    def _fits_lanes(self, rule: Rule) -> bool:
+        names = {name for each in rule.expressions for name in self._option_names(each.tree)}
+        read = [self._game.features[name] for name in names & self._game.features.keys()]
+        return any(each.as_lanes for each in read) and all(each.as_lanes or each.as_set for each in read)
+
+    def _lane_lines(self, body: _Body, filters: list[str], score: str | None) -> list[str]:
+        fitting = " & ".join([f"options_{body.index}", *(f"true_lanes({each})" for each in filters)])
+        liked = f"top_lanes({score}, {fitting})" if score else fitting
+        return [*body.before_loop, *body.in_loop, f"liked_{body.index} = {liked}"]
+
     def _loop_lines(self, body: _Body, filters: list[str], score: str | None) -> list[str]:
         """Gather the options that pass the filters and, of those, the ones with the top score."""
         index = body.index
@@ -160,12 +175,13 @@ class LinkSource:
         if score is None:
             steps = [f"{liked} |= only_if({fits}, bit(option))"]
         else:
+            rival = f"select({fits}, score_{index}, {top})" if filters else f"score_{index}"
             steps = [
                 f"score_{index} = {score}",
                 f"is_top_{index} = {fits} & (score_{index} >= {top})",
                 f"is_ahead_{index} = is_top_{index} & (score_{index} > {top})",
                 f"{liked} = only_if(not is_ahead_{index}, {liked}) | only_if(is_top_{index}, bit(option))",
-                f"{top} = select(is_ahead_{index}, score_{index}, {top})",
+                f"{top} = larger({rival}, {top})",
             ]
         return [
             *body.before_loop,
@@ -175,19 +191,30 @@ class LinkSource:
         ]
 
     def _score(self, best: Expression, body: _Body) -> str:
-        """A term such as `is_king * gold` is about one option, so it is written on a sheet before the loop."""
+        """A term such as `is_king * gold` is about one option, so it is worked out once, for its place."""
         others, entries = [], []
         for term in expressions.terms(best.tree):
-            option, factor = self._single_option(term)
-            if option is None:
+            word, factor = self._single_option(term)
+            if word is None:
                 others.append(self._translate(best, term, body).number)
             else:
-                place = f"lowest(link.words[{self._word_slot(option)}])"
-                entries.append(f"mind.sheets[0].of[{place}] += {self._translate(best, factor, body).number}")
+                entries.append((self._word_slot(word), self._translate(best, factor, body).number))
         if entries:
-            body.before_loop += ["clear(mind.sheets[0])", *entries]
-            others.append("mind.sheets[0].of[option]")
+            others.append(self._in_lanes(entries) if body.has_lanes else self._on_sheet(entries, body))
         return " + ".join(others)
+
+    def _in_lanes(self, entries: list[tuple[int, str]]) -> str:
+        by_lane = (
+            " + ".join(number for slot, number in entries if bits.has(self.record.words[slot], lane))
+            for lane in range(lanes.LANES)
+        )
+        return f"lanes(({', '.join(total or '0.0' for total in by_lane)}))"
+
+    def _on_sheet(self, entries: list[tuple[int, str]], body: _Body) -> str:
+        body.before_loop.append("clear(mind.sheets[0])")
+        for slot, number in entries:
+            body.before_loop.append(f"mind.sheets[0].of[lowest(link.words[{slot}])] += {number}")
+        return "mind.sheets[0].of[option]"
 
     def _single_option(self, term: ast.expr) -> tuple[str | None, ast.expr]:
         """Split a product into a name of exactly one option, and a factor that depends on no option."""
@@ -218,7 +245,7 @@ class LinkSource:
         """With a body, each name is computed once into a variable: outside the loop, if it can be."""
 
         def scope(name: str) -> Code:
-            code = self._meaning(name, whole.key)
+            code = self._meaning(name, whole.key, body is not None and body.has_lanes)
             if body is None:
                 return code
             if name not in body.variables:
@@ -243,7 +270,7 @@ class LinkSource:
         self.record.words[slot] = self._vocabulary.words[word]
         return slot
 
-    def _meaning(self, name: str, key: str) -> Code:
+    def _meaning(self, name: str, key: str, in_lanes: bool) -> Code:
         if name in self._parameters:
             slot = _slot(self._numbers, name)
             self.record.numbers[slot] = self._parameters[name].value
@@ -254,12 +281,17 @@ class LinkSource:
                     f'"{name}" describes a {feature.kind}, but `{self._decision}` chooses a {self._kind}.'
                 )
             self.features[name] = feature
+            if in_lanes and feature.as_lanes:
+                return Code(f"lanes_{name}(table, secret, rules)")
+            if in_lanes and feature.as_set:
+                return Code(f"truths(set_{name}(table, secret, rules))", is_truth=True)
             if feature.sheet:
                 return Code(f"mind.sheets[{feature.sheet}].of[option]")
             value = f"feature_{name}(table, secret, rules{', option' if feature.kind else ''})"
             return Code(value, is_truth=True) if feature.is_truth else Code(f"float({value})")
         if word := self._word(name):
-            return Code(f"has(link.words[{self._word_slot(word)}], option)", is_truth=True)
+            options = f"link.words[{self._word_slot(word)}]"
+            return Code(f"truths({options})" if in_lanes else f"has({options}, option)", is_truth=True)
         usable = [each.name for each in self._game.features.values() if each.kind in (None, self._kind)]
         known = [*self._parameters, *usable, *(f"is_{normal(each)}" for each in self._vocabulary.words)]
         raise unknown(

@@ -123,6 +123,19 @@ def test_expressions_have_their_documented_values():
     assert dict(zip(EXPRESSIONS, values, strict=True)) == pytest.approx(EXPRESSIONS)
 
 
+def test_expressions_have_the_same_values_for_all_options_at_once():
+    """Only for the Thief is `rank` the same as `gold`."""
+    in_lanes = {text.replace("gold", "rank"): value for text, value in EXPRESSIONS.items() if "gold" in text}
+    agreeing = " and ".join(f"({text}) == {value}" for text, value in in_lanes.items())
+    assert odds(script({"when": agreeing})) == {"thief": 1}
+
+
+def test_a_score_that_is_no_number_is_never_the_best():
+    endless = "(1e99 * 1e99 * 1e99 * 1e99)"
+    rule = {"best": f"rank + ({endless} - {endless} if rank > 4 else 0)"}
+    assert odds(script(rule)) == {"king": 1}
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -32,7 +32,7 @@ from numba.core.typing.templates import AbstractTemplate, signature
 from citadels_sim.engine import cache as disk
 from citadels_sim.engine.fingerprint import digest, globals_read
 from citadels_sim.engine.kernels import CompileError, current_watch
-from citadels_sim.engine.native import primitives  # noqa: F401  (importing registers them)
+from citadels_sim.engine.native import calls, lanes, primitives  # noqa: F401  (importing registers them)
 from citadels_sim.engine.native.structs import value_type
 from citadels_sim.engine.records import Record
 
@@ -117,7 +117,15 @@ class _InlinedLibrary(JITCodeLibrary):
 
 
 class _EntryLibrary(JITCodeLibrary):
-    """Loops over a few seats or cards are too short to repay unrolling or vectorising, so neither is tried."""
+    """Loops over a few seats or cards are too short to repay unrolling or vectorising, so neither is done."""
+
+    has_door = False
+
+    def add_ir_module(self, module: Any) -> None:
+        if not self.has_door:  # the entry itself comes first, and then its wrapper for Python
+            calls.add_door(next(each for each in module.functions if self.name in each.name))
+            self.has_door = True
+        super().add_ir_module(module)
 
     def _optimize_final_module(self) -> None:
         options = binding.create_pipeline_tuning_options(speed_level=3)
@@ -187,7 +195,7 @@ class NativeEntry:
 
     def address(self) -> int:
         result = self._for(tuple(self.declared))
-        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+        return int(result.library.get_pointer_to_function(calls.door_name(result.fndesc.llvm_func_name)))
 
     def call(self, *arguments: Any) -> Any:
         kinds = tuple(

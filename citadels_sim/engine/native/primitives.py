@@ -18,7 +18,7 @@ _INT, _BOOL = types.int64, types.boolean
 _I64, _YES, _NO = ir.IntType(64), cgutils.true_bit, cgutils.false_bit
 
 
-def _primitive(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[[Lowering], None]:
+def primitive(function: Callable[..., Any], typer: Callable[..., Any]) -> Callable[[Lowering], Lowering]:
     """Compile calls of `function`, whose signature `typer` gives, as the decorated lowering says."""
 
     @infer_global(function)
@@ -26,30 +26,32 @@ def _primitive(function: Callable[..., Any], typer: Callable[..., Any]) -> Calla
         def generic(self, arguments: Any, keywords: Any) -> Any:
             return None if keywords else typer(*arguments)
 
-    def register(lowering: Lowering) -> None:
+    def register(lowering: Lowering) -> Lowering:
         @lower_builtin(function, types.VarArg(types.Any))
         def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
             result = lowering(context, builder, call, *values)
             return context.get_dummy_value() if result is None else result
 
+        return lowering
+
     return register
 
 
-def _fixed(result: Any, *parameters: Any) -> Callable[..., Any]:
+def fixed(result: Any, *parameters: Any) -> Callable[..., Any]:
     return lambda *arguments: signature(result, *parameters) if len(arguments) == len(parameters) else None
 
 
-@_primitive(bits.bit, _fixed(_INT, _INT))
+@primitive(bits.bit, fixed(_INT, _INT))
 def _bit(context: Any, builder: Any, call: Any, member: Any) -> Any:
     return _shifted_one(context, builder, member)
 
 
-@_primitive(bits.below, _fixed(_INT, _INT))
+@primitive(bits.below, fixed(_INT, _INT))
 def _below(context: Any, builder: Any, call: Any, limit: Any) -> Any:
     return builder.sub(_shifted_one(context, builder, limit), _I64(1))
 
 
-@_primitive(bits.has, _fixed(_BOOL, _INT, _INT))
+@primitive(bits.has, fixed(_BOOL, _INT, _INT))
 def _has(context: Any, builder: Any, call: Any, mask: Any, member: Any) -> Any:
     return builder.icmp_signed("!=", builder.and_(mask, _shifted_one(context, builder, member)), _I64(0))
 
@@ -61,27 +63,27 @@ def _shifted_one(context: Any, builder: Any, places: Any) -> Any:
     return builder.shl(_I64(1), places)
 
 
-@_primitive(bits.count, _fixed(_INT, _INT))
+@primitive(bits.count, fixed(_INT, _INT))
 def _count(context: Any, builder: Any, call: Any, mask: Any) -> Any:
     return builder.ctpop(mask)
 
 
-@_primitive(bits.several, _fixed(_BOOL, _INT))
+@primitive(bits.several, fixed(_BOOL, _INT))
 def _several(context: Any, builder: Any, call: Any, mask: Any) -> Any:
     return builder.icmp_signed("!=", _without_lowest(builder, mask), _I64(0))
 
 
-@_primitive(bits.lowest, _fixed(_INT, _INT))
+@primitive(bits.lowest, fixed(_INT, _INT))
 def _lowest(context: Any, builder: Any, call: Any, mask: Any) -> Any:
     return builder.cttz(mask, _NO)
 
 
-@_primitive(bits.highest, _fixed(_INT, _INT))
+@primitive(bits.highest, fixed(_INT, _INT))
 def _highest(context: Any, builder: Any, call: Any, mask: Any) -> Any:
     return builder.sub(_I64(63), builder.ctlz(mask, _NO))
 
 
-@_primitive(bits.nth, _fixed(_INT, _INT, _INT))
+@primitive(bits.nth, fixed(_INT, _INT, _INT))
 def _nth(context: Any, builder: Any, call: Any, mask: Any, place: Any) -> Any:
     if "+bmi2" in context.codegen().magic_tuple()[2]:
         kind = ir.FunctionType(_I64, [_I64, _I64])
@@ -97,7 +99,7 @@ def _without_lowest(builder: Any, mask: Any) -> Any:
     return builder.and_(mask, builder.sub(mask, _I64(1)))
 
 
-@_primitive(bits.only_if, _fixed(_INT, _BOOL, _INT))
+@primitive(bits.only_if, fixed(_INT, _BOOL, _INT))
 def _only_if(context: Any, builder: Any, call: Any, condition: Any, mask: Any) -> Any:
     return builder.and_(builder.sext(condition, _I64), mask)
 
@@ -115,7 +117,7 @@ class _MembersModel(models.PrimitiveModel):
         super().__init__(manager, iterator, _I64.as_pointer())
 
 
-@_primitive(bits.members, _fixed(_Members(), _INT))
+@primitive(bits.members, fixed(_Members(), _INT))
 def _members(context: Any, builder: Any, call: Any, mask: Any) -> Any:
     return cgutils.alloca_once_value(builder, mask)
 
@@ -131,19 +133,7 @@ def _next_member(context: Any, builder: Any, call: Any, values: Any, result: Any
         builder.store(_without_lowest(builder, left), values[0])
 
 
-def _select_signature(condition: Any, *choices: Any) -> Any:
-    result = types.float64 if any(isinstance(choice, types.Float) for choice in choices) else _INT
-    return signature(result, _BOOL, result, result)
-
-
-@_primitive(memory.select, _select_signature)
-def _select(context: Any, builder: Any, call: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
-    chosen = builder.select(condition, if_true, if_false)
-    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-    return chosen
-
-
-@_primitive(memory.rarely, _fixed(_BOOL, _BOOL))
+@primitive(memory.rarely, fixed(_BOOL, _BOOL))
 def _rarely(context: Any, builder: Any, call: Any, condition: Any) -> Any:
     # LLVM drops its own `expect` before it sees which branch tests it. So branch here, on a marker
     # that emits no code, and LLVM joins the caller's branch to this one.
@@ -153,22 +143,22 @@ def _rarely(context: Any, builder: Any, call: Any, condition: Any) -> Any:
     return condition
 
 
-@_primitive(memory.at, lambda record_type, address: signature(record_type.instance_type, record_type, _INT))
+@primitive(memory.at, lambda record_type, address: signature(record_type.instance_type, record_type, _INT))
 def _at(context: Any, builder: Any, call: Any, record_type: Any, address: Any) -> Any:
     return builder.inttoptr(address, cgutils.voidptr_t)
 
 
-@_primitive(memory.address_of, lambda record: signature(_INT, record))
+@primitive(memory.address_of, lambda record: signature(_INT, record))
 def _address_of(context: Any, builder: Any, call: Any, record: Any) -> Any:
     return builder.ptrtoint(record, _I64)
 
 
-@_primitive(memory.clear, lambda record: signature(types.none, record))
+@primitive(memory.clear, lambda record: signature(types.none, record))
 def _clear(context: Any, builder: Any, call: Any, record: Any) -> None:
     cgutils.memset(builder, record, _I64(call.args[0].layout.itemsize), 0)
 
 
-@_primitive(memory.copy, lambda target, source: signature(types.none, target, target))
+@primitive(memory.copy, lambda target, source: signature(types.none, target, target))
 def _copy(context: Any, builder: Any, call: Any, target: Any, source: Any) -> None:
     cgutils.raw_memcpy(builder, target, source, _I64(call.args[0].layout.itemsize), 1)
 
@@ -182,7 +172,7 @@ def _load_lanes(builder: Any, row: Struct, pointer: Any) -> Any:
     return builder.load(builder.bitcast(pointer, lanes.as_pointer()), align=row.item.itemsize)
 
 
-@_primitive(memory.largest, _row_and_number)
+@primitive(memory.largest, _row_and_number)
 def _largest(context: Any, builder: Any, call: Any, row: Any, places: Any) -> Any:
     lanes = _load_lanes(builder, call.args[0], row)
     length, item = lanes.type.count, lanes.type.element
@@ -192,12 +182,12 @@ def _largest(context: Any, builder: Any, call: Any, row: Any, places: Any) -> An
     return builder.sext(builder.call(reduce, [builder.select(chosen, lanes, lanes.type(None))]), _I64)
 
 
-@_primitive(memory.places_of, _row_and_number)
+@primitive(memory.places_of, _row_and_number)
 def _places_of(context: Any, builder: Any, call: Any, row: Any, value: Any) -> Any:
     return _places_where(builder, _load_lanes(builder, call.args[0], row), "==", value)
 
 
-@_primitive(memory.places_below, _row_and_number)
+@primitive(memory.places_below, _row_and_number)
 def _places_below(context: Any, builder: Any, call: Any, row: Any, limit: Any) -> Any:
     return _places_where(builder, _load_lanes(builder, call.args[0], row), "<", limit)
 
@@ -208,18 +198,3 @@ def _places_where(builder: Any, lanes: Any, comparison: str, value: Any) -> Any:
         values = builder.insert_element(values, builder.trunc(value, lanes.type.element), _I64(lane))
     places = builder.icmp_signed(comparison, lanes, values)
     return builder.zext(builder.bitcast(places, ir.IntType(lanes.type.count)), _I64)
-
-
-def _call_signature(*arguments: Any) -> Any:
-    return signature(_INT, *(argument if isinstance(argument, Struct) else _INT for argument in arguments))
-
-
-@_primitive(memory.call, _call_signature)
-def _call(context: Any, builder: Any, call: Any, address: Any, *arguments: Any) -> Any:
-    convention, parameters = context.call_conv, call.args[1:]
-    function = builder.inttoptr(address, convention.get_function_type(_INT, parameters).as_pointer())
-    result, exception = cgutils.alloca_once(builder, _I64), convention._get_excinfo_argument(builder.function)
-    status = builder.call(function, [result, exception, *arguments])
-    with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status, status.type(0))):
-        builder.ret(status)  # the callee has written its exception where our own caller looks for one
-    return builder.load(result)

@@ -69,7 +69,7 @@ def _pointer(context: Any, builder: Any, base: Any, offset: Any, dtype: np.dtype
 
 
 def _label(builder: Any, access: Any, name: str) -> None:
-    """Tell LLVM that places with different names never overlap, so it need not read one again after a write."""
+    """Tell LLVM that places with different names never overlap, so a write need not cost a new read."""
     module = builder.module
     kind = module.add_metadata([name, module.add_metadata(["records"]), _int64(0)])
     access.set_metadata("tbaa", module.add_metadata([kind, kind, _int64(0)]))

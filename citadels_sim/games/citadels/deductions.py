@@ -6,14 +6,14 @@ them out is equally likely, given who has been revealed and which calls went una
 """
 
 from citadels_sim.engine.bits import Mask, count, has, members
-from citadels_sim.engine.features import Sheet
 from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.lanes import Lanes, lanes, where
 from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.draft import SEVENTH_PICK
 from citadels_sim.games.citadels.rules.seats import clockwise, places_after
 from citadels_sim.games.citadels.state import DRAFTING, Secret, Table
-from citadels_sim.games.citadels.words import ALL_CHARACTERS, CHARACTERS
+from citadels_sim.games.citadels.words import ALL_CHARACTERS
 
 
 @kernel
@@ -67,19 +67,15 @@ def _chance_in(table: Table, secret: Secret, rules: Rules, stretch: int, seats: 
 
 
 @kernel
-def tabulate_chances(
-    table: Table, secret: Secret, rules: Rules, seats: Mask, by_gold: bool, sheet: Sheet
-) -> None:
+def chances_held(table: Table, secret: Secret, rules: Rules, seats: Mask, by_gold: bool) -> Lanes:
     """For each character, the chance that one of some rivals holds it, or that times the holder's gold."""
-    for character in range(CHARACTERS):
-        sheet.of[character] = 0.0
-    for character in members(table.revealed):
-        if has(seats, table.shown_by[character]):
-            sheet.of[character] = _weight(table, table.shown_by[character], by_gold)
+    chances = lanes(0)
+    for seat in members(seats):
+        chances = where(table.shown[seat], _weight(table, seat, by_gold), chances)
     for stretch in range(secret.picks_begun + 1):
-        chance = _chance_in(table, secret, rules, stretch, seats, by_gold)
-        for character in members(_hidden(table, taken_in(table, secret, stretch))):
-            sheet.of[character] = chance
+        hidden = _hidden(table, taken_in(table, secret, stretch))
+        chances = where(hidden, _chance_in(table, secret, rules, stretch, seats, by_gold), chances)
+    return chances
 
 
 @kernel

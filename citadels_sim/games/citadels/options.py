@@ -108,6 +108,7 @@ class Rules(BaseRules):
     costing_up_to: Row[Mask] = row(MAX_COST + 1)
     priced_below: Row[Mask] = row(MAX_COST + 2)
     of_colour: Row[Mask] = row(COLOURS + 1)
+    taxed_by: Row[Int8] = row(COLOURS + 1)  # the character, for any colour but purple
     with_power: Row[Mask] = row(len(Power))
 
     rivals_of: Row[Mask] = row(MAX_SEATS)

@@ -75,6 +75,8 @@ def _prepare_characters(rules: Rules) -> None:
         rules.abilities[character] = mask_of(move for move in abilities if move not in tied_to_gathering)
         rules.income_colour[character] = _INCOME_COLOURS.get(character, NO_COLOUR)
         rules.build_limit[character] = rules.architect_builds if character == Character.ARCHITECT else 1
+    for character, colour in _INCOME_COLOURS.items():
+        rules.taxed_by[colour] = character
 
 
 def _prepare_draft(rules: Rules) -> None:

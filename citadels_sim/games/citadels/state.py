@@ -21,41 +21,41 @@ class Pile(Record):
 
 class City(Record):
     cards: Pile
-    haunted_since: Int16  # the round in which the Haunted City was built
-    value: Int16  # the rest follows from the cards
-    powers: Int16
-    colours: Int8
+    haunted_since: int  # the round in which the Haunted City was built
+    value: int  # the rest follows from the cards
+    powers: int
+    colours: int
     of_colour: Row[Int8] = row(COLOURS + 1)
     barred: Mask  # the duplicates that may not be built
     moves: Mask  # those that its powers offer
 
 
 class Turn(Record):
-    seat: Int8
+    seat: int
     has_gathered: bool
-    builds_left: Int8
-    income: Int8  # what the character's income would pay now
-    keeps_left: Int8
-    victim: Int8  # the seat that the Warlord attacks
-    rubble: Int8  # the district that he destroyed
-    redrawn: Int16  # cards that the Magician has put under the deck
+    builds_left: int
+    income: int  # what the character's income would pay now
+    keeps_left: int
+    victim: int  # the seat that the Warlord attacks
+    rubble: int  # the district that he destroyed
+    redrawn: int  # cards that the Magician has put under the deck
     unused: Mask  # the moves that are left, whether or not they are possible now
     built: Mask  # the districts built this turn
 
 
 class Table(BaseTable):
-    round_number: Int16
-    deck_size: Int16
-    crown: Int8
-    first_picker: Int8
-    first_finisher: Int8
-    draft_step: Int8
-    called: Int8
-    killed: Int8
-    robbed: Int8
-    face_up: Int16
-    revealed: Int16  # by anyone
-    unanswered: Int16  # characters known to be face down, because nobody answered the call
+    round_number: int
+    deck_size: int
+    crown: int
+    first_picker: int
+    first_finisher: int
+    draft_step: int
+    called: int
+    killed: int
+    robbed: int
+    face_up: int
+    revealed: int  # by anyone
+    unanswered: int  # characters known to be face down, because nobody answered the call
     shown_by: Row[Int8] = row(CHARACTERS)  # the seat that has revealed each
     turn: Turn
 
@@ -65,17 +65,17 @@ class Table(BaseTable):
     districts: Row[Int16] = row(MAX_SEATS)
     least_price: Row[Int16] = row(MAX_SEATS)  # the Warlord's, whether or not the city is open to him
     shown: Row[Int16] = row(MAX_SEATS)  # the characters revealed this round
-    income: Row[Row[Int16]] = row(COLOURS + 1, MAX_SEATS)  # for a character who taxes each colour
+    income: Row[Row[Int16]] = row(MAX_SEATS, CHARACTERS)  # what each character would earn there
     cities: Row[City] = row(MAX_SEATS)
 
 
 class Secret(BaseSecret):
-    characters: Int16
-    set_aside: Int16
-    picks_begun: Int8
+    characters: int
+    set_aside: int
+    picks_begun: int
     offered: Row[Int16] = row(2)  # at each of this round's picks
     passed: Row[Int16] = row(2)  # what was left of that
-    drawn_count: Int8
+    drawn_count: int
     drawn: Row[Int8] = row(MOST_DRAWN)  # gathered, but not yet kept
     hand: Pile
 
@@ -96,10 +96,10 @@ class State(BaseState):
     secrets: Row[Secret] = row(MAX_SEATS)
     luck: Key
     stream: Stream  # restarted from `luck` for the deck, and for each round
-    pool: Int16  # the characters being passed round
-    face_down: Int8
-    held: Int16
+    pool: int  # the characters being passed round
+    face_down: int
+    held: int
     holder: Row[Int8] = row(CHARACTERS)
     tally: Tally
-    deck_top: Int16
+    deck_top: int
     deck: Row[Int8] = row(DECK_RING)

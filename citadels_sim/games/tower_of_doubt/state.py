@@ -15,7 +15,7 @@ class Round(Record):
     full: Mask  # the towers with two markers
     looked: Row[Int8] = row(SEATS)
     vanished: Int8
-    move_count: Int8
+    move_count: int
     moves: Row[Int8] = row(MAX_MOVES)  # the towers chosen, in order
 
 
@@ -30,13 +30,13 @@ class Table(BaseTable):
     """`scores` holds the chips."""
 
     round_number: Int32
-    starter: Int8
+    starter: int
     now: Round
     tally: Tally
 
 
 class Secret(BaseSecret):
-    clue: Int32
+    clue: int
     value_seen: Int8
     sight: Row[Int8] = row(TOWERS)
     known: Row[Int8] = row(TOWERS)  # the same, but LOOKED_AT for that tower

@@ -9,7 +9,7 @@ from citadels_sim.engine.game import Game
 from citadels_sim.engine.kernels import Entry, entry, specialised
 from citadels_sim.engine.luck import draw_fraction
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseTable
-from citadels_sim.engine.memory import address_of, at, call
+from citadels_sim.engine.memory import address_of, at, call_foreign
 from citadels_sim.engine.mind import Link, Mind
 from citadels_sim.engine.records import Address, Record
 from citadels_sim.strategies.desk import Asking, Desk
@@ -36,7 +36,7 @@ def advise(table: BaseTable, secret: Address, rules: Address, mind: Mind) -> int
     )
     asking.decision, asking.allowed, asking.filled = table.decision, mind.allowed, 0
     asking.code, asking.luck.counter = at(Link, mind.link).content, mind.luck.counter
-    advice = call(at(Code, asking.code).answer, asking)
+    advice = call_foreign(at(Code, asking.code).answer, asking)
     if advice == FAILED:
         mind.luck.counter = asking.luck.counter
         raise StrategyFailedError

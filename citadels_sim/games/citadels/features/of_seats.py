@@ -1,46 +1,45 @@
 """Features of another player."""
 
-from citadels_sim.engine.bits import has
-from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import select
-from citadels_sim.games.citadels.features.common import FEATURES, districts_to_go, within_reach
+from citadels_sim.engine.bits import Mask, bit
+from citadels_sim.engine.lanes import Lanes, lanes, larger, where
+from citadels_sim.games.citadels.features.common import FEATURES, within_reach
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
 
-feature = FEATURES.of("seat")
+feature = FEATURES.lanes_of("seat")
 
 
-@feature
-def myself(table: Table, secret: Secret, rules: Rules, seat: Seat) -> bool:
+@FEATURES.set_of("seat")
+def myself(table: Table, secret: Secret, rules: Rules) -> Mask:
     """It is your own seat."""
-    return seat == table.seat
+    return bit(table.seat)
 
 
 @feature
-def their_gold(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+def their_gold(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """Their gold."""
-    return table.gold[seat]
+    return lanes(table.gold)
 
 
 @feature
-def their_hand(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+def their_hand(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """Cards in their hand."""
-    return table.hand_size[seat]
+    return lanes(table.hand_size)
 
 
 @feature
-def their_score(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+def their_score(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """Their score so far, with a Haunted City at its best."""
-    return table.scores[seat]
+    return lanes(table.scores)
 
 
 @feature
-def their_to_go(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+def their_to_go(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """Districts that their city lacks to be complete."""
-    return districts_to_go(table, rules, seat)
+    return larger(0, rules.districts_to_finish - lanes(table.districts))
 
 
 @feature
-def their_price(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+def their_price(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """The least that a Warlord with your gold would pay in their city, or 99 if he cannot hit it."""
-    return select(has(within_reach(table, rules), seat), table.least_price[seat], OUT_OF_REACH)
+    return where(within_reach(table, rules), lanes(table.least_price), OUT_OF_REACH)

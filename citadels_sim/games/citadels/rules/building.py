@@ -5,7 +5,7 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.city import add_to_city, allowed_in, income_of, payable_with
+from citadels_sim.games.citadels.rules.city import add_to_city, allowed_in, payable_with
 from citadels_sim.games.citadels.rules.deck import remove_from_hand
 from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
 from citadels_sim.games.citadels.state import Secret, State, Table
@@ -28,7 +28,7 @@ def build(state: State, rules: Rules, district: District) -> int:
     turn.unused |= only_if(turn.builds_left > 0, bit(Move.BUILD))
     turn.built |= bit(district)
     if not has(rules.early_income, table.called):
-        turn.income = income_of(table, rules, seat, table.called)
+        turn.income = table.income[seat][table.called]
     note(state, Event.BUILD, (seat, district, rules.cost[district]))
     if table.districts[seat] == rules.districts_to_finish:
         note(state, Event.COMPLETE, (seat,))

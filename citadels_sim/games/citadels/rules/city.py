@@ -23,11 +23,6 @@ def is_complete(table: Table, rules: Rules, seat: Seat) -> bool:
 
 
 @kernel
-def income_of(table: Table, rules: Rules, seat: Seat, character: int) -> int:
-    return table.income[rules.income_colour[character]][seat]
-
-
-@kernel
 def allowed_in(city: City, hand: Pile) -> Mask:
     """The cards of a hand that the rule against duplicates lets into this city."""
     return hand.kinds & ~city.barred
@@ -87,7 +82,7 @@ def _take_stock(table: Table, rules: Rules, seat: Seat, district: District, chan
     """Bring a city's counts up to date, after one district came or went."""
     city, colour = table.cities[seat], rules.colour[district]
     table.districts[seat] += change
-    table.income[colour][seat] += change
+    table.income[seat][rules.taxed_by[colour]] += change * (colour != Colour.PURPLE)
     city.value += change * rules.value[district]
     city.of_colour[colour] += change
     city.barred = only_if(rules.duplicates == Duplicates.FORBIDDEN, city.cards.kinds)
@@ -103,5 +98,5 @@ def _review_powers(table: Table, rules: Rules, seat: Seat, power: int) -> None:
     city.moves |= only_if(has_power(city, Power.SMITHY), bit(Move.SMITHY))
     table.least_price[seat] = least_price(city, rules)
     if power == Power.SCHOOL_OF_MAGIC:
-        for taxed in range(COLOURS):
-            table.income[taxed][seat] = city.of_colour[taxed] + stands
+        for taxed in range(Colour.PURPLE):
+            table.income[seat][rules.taxed_by[taxed]] = city.of_colour[taxed] + stands

@@ -15,7 +15,6 @@ from citadels_sim.games.citadels.rules.characters import (
     take_bonus,
     take_income,
 )
-from citadels_sim.games.citadels.rules.city import income_of
 from citadels_sim.games.citadels.rules.gathering import GATHERING, gather_cards, gather_gold
 from citadels_sim.games.citadels.rules.powers import use_smithy
 from citadels_sim.games.citadels.rules.warlord import open_cities
@@ -35,7 +34,7 @@ def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
     turn.has_gathered = False
     turn.unused = GATHERING | only_if(is_alive, rules.abilities[table.called] | _OF_POWERS)
     turn.builds_left = only_if(is_alive, rules.build_limit[table.called])
-    turn.income = income_of(table, rules, seat, table.called)
+    turn.income = table.income[seat][table.called]
     turn.built = turn.redrawn = 0
     return Next.MOVE
 

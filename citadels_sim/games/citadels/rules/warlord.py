@@ -7,7 +7,7 @@ from citadels_sim.engine.machine import Seat, ask
 from citadels_sim.engine.memory import places_below
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import MAX_COST, AbilityTiming, Rules
-from citadels_sim.games.citadels.rules.city import has_power, income_of, remove_from_city
+from citadels_sim.games.citadels.rules.city import has_power, remove_from_city
 from citadels_sim.games.citadels.rules.deck import add_to_hand, put_under
 from citadels_sim.games.citadels.rules.prices import destroy_price, targets_in, walled_in
 from citadels_sim.games.citadels.rules.seats import clockwise, places_after
@@ -52,12 +52,12 @@ def attack(state: State, rules: Rules, owner: Seat) -> int:
 def destroy(state: State, rules: Rules, district: District) -> int:
     table, turn = state.table, state.table.turn
     price = destroy_price(table.cities[turn.victim], rules, district)
-    income_before = income_of(table, rules, turn.seat, table.called)
+    income_before = table.income[turn.seat][table.called]
     table.gold[turn.seat] -= price
     remove_from_city(table, rules, turn.victim, district)
     # Early income never counted a district built this turn, and of two copies the newer one falls.
     if not (has(rules.early_income, table.called) and has(turn.built, district)):
-        turn.income -= income_before - income_of(table, rules, turn.seat, table.called)
+        turn.income -= income_before - table.income[turn.seat][table.called]
     turn.rubble = district
     state.tally.destroyed += 1
     note(state, Event.DESTROY, (turn.seat, turn.victim, district, price))

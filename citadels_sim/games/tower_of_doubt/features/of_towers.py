@@ -1,71 +1,80 @@
 """Features of a tower."""
 
-from citadels_sim.engine.bits import has
-from citadels_sim.engine.memory import select
+from citadels_sim.engine.bits import Mask, bit, only_if
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.lanes import Lanes, lanes, looked_up, where
+from citadels_sim.engine.memory import places_of
 from citadels_sim.games.tower_of_doubt.features.common import FEATURES
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules.markers import marked, rival_of
 from citadels_sim.games.tower_of_doubt.state import Secret, Table
-from citadels_sim.games.tower_of_doubt.words import UNSEEN
+from citadels_sim.games.tower_of_doubt.words import NO_TOWER, TOWERS, UNSEEN
 
-feature = FEATURES.of("tower")
+number, truth = FEATURES.lanes_of("tower"), FEATURES.set_of("tower")
+
+_POSITIONS = tuple(range(1, TOWERS + 1))
 
 
-@feature
-def expected(table: Table, secret: Secret, rules: Rules, tower: int) -> float:
+@kernel
+def _if_any(tower: int) -> Mask:
+    return only_if(tower != NO_TOWER, bit(max(tower, 0)))
+
+
+@number
+def expected(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """Its expected value, given all the faces and the value that you have seen."""
-    return rules.beliefs[secret.clue].expected[secret.known[tower]]
+    return looked_up(rules.beliefs[secret.clue].expected, secret.known)
 
 
-@feature
-def two_chance(table: Table, secret: Secret, rules: Rules, tower: int) -> float:
+@number
+def two_chance(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """The chance that it is a 2, given the same."""
-    return rules.beliefs[secret.clue].two_chance[secret.known[tower]]
+    return looked_up(rules.beliefs[secret.clue].two_chance, secret.known)
 
 
-@feature
-def diamonds(table: Table, secret: Secret, rules: Rules, tower: int) -> int:
+@number
+def diamonds(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """The diamonds that you see on it, or -1 if it has vanished."""
-    return select(secret.sight[tower] == UNSEEN, -1, secret.sight[tower])
+    return where(places_of(secret.sight, UNSEEN), -1, lanes(secret.sight))
 
 
-@feature
-def vanished(table: Table, secret: Secret, rules: Rules, tower: int) -> bool:
+@truth
+def vanished(table: Table, secret: Secret, rules: Rules) -> Mask:
     """It is the vanished tower."""
-    return tower == table.now.vanished
+    return _if_any(table.now.vanished)
 
 
-@feature
-def i_looked(table: Table, secret: Secret, rules: Rules, tower: int) -> bool:
+@truth
+def i_looked(table: Table, secret: Secret, rules: Rules) -> Mask:
     """You looked at it."""
-    return tower == table.now.looked[table.seat]
+    return _if_any(table.now.looked[table.seat])
 
 
-@feature
-def rival_looked(table: Table, secret: Secret, rules: Rules, tower: int) -> bool:
+@truth
+def rival_looked(table: Table, secret: Secret, rules: Rules) -> Mask:
     """Your rival looked at it."""
-    return tower == table.now.looked[rival_of(table.seat)]
+    return _if_any(table.now.looked[rival_of(table.seat)])
 
 
-@feature
-def markers(table: Table, secret: Secret, rules: Rules, tower: int) -> int:
+@number
+def markers(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """The markers on it."""
-    return has(marked(table.now), tower) + has(table.now.full, tower)
+    return where(table.now.full, 2, where(marked(table.now), 1, 0))
 
 
-@feature
-def mine(table: Table, secret: Secret, rules: Rules, tower: int) -> bool:
+@truth
+def mine(table: Table, secret: Secret, rules: Rules) -> Mask:
     """You own it, so another marker would lock it."""
-    return has(table.now.owned[table.seat], tower)
+    return table.now.owned[table.seat]
 
 
-@feature
-def theirs(table: Table, secret: Secret, rules: Rules, tower: int) -> bool:
+@truth
+def theirs(table: Table, secret: Secret, rules: Rules) -> Mask:
     """Your rival owns it, so a marker would steal it."""
-    return has(table.now.owned[rival_of(table.seat)], tower)
+    return table.now.owned[rival_of(table.seat)]
 
 
-@feature
-def position(table: Table, secret: Secret, rules: Rules, tower: int) -> int:
+@number
+def position(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """Its place in the row, from 1."""
-    return tower + 1
+    return lanes(_POSITIONS)

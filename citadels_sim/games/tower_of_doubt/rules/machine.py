@@ -5,7 +5,7 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key, draw_below, restart
 from citadels_sim.engine.machine import Status, ask, end_game
-from citadels_sim.engine.memory import select
+from citadels_sim.engine.memory import rarely
 from citadels_sim.games.tower_of_doubt.narration import Event
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules.markers import open_towers, owns_two, place, rival_of
@@ -68,12 +68,13 @@ def move(state: State, rules: Rules, tower: int) -> bool:
             ask(state, rival, Decision.PLACE, open_towers(now))
         return False
     place(state, seat, tower)
-    must_pass = owns_two(now, rival)
-    if must_pass & owns_two(now, seat):
+    if not rarely(owns_two(now, rival)):
+        ask(state, rival, Decision.PLACE, open_towers(now))
+    elif owns_two(now, seat):
         return True
-    if state.log and must_pass:
+    else:
         note(state, Event.PASS, (rival,))
-    ask(state, select(must_pass, seat, rival), Decision.PLACE, open_towers(now))
+        ask(state, seat, Decision.PLACE, open_towers(now))
     return False
 
 

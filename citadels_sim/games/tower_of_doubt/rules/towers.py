@@ -9,7 +9,7 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import Stream, draw_below
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import clear, copy
+from citadels_sim.engine.memory import clear, select
 from citadels_sim.games.tower_of_doubt.narration import Event
 from citadels_sim.games.tower_of_doubt.options import CLUE_OF_LOOK, CLUE_OF_SIGHT, Rules
 from citadels_sim.games.tower_of_doubt.state import Secret, State
@@ -62,10 +62,9 @@ def show_towers(state: State, vanished: int) -> None:
 def see_row(state: State, seat: Seat, vanished: int) -> None:
     secret, clue = state.secrets[seat], 0
     for tower in range(TOWERS):
-        sight = UNSEEN if tower == vanished else sight_of(state.faces[tower], seat)
-        secret.sight[tower] = sight
+        sight = select(tower == vanished, UNSEEN, sight_of(state.faces[tower], seat))
+        secret.sight[tower] = secret.known[tower] = sight
         clue += _CLUE_OF_SIGHT[sight]
-    copy(secret.known, secret.sight)
     secret.clue, secret.value_seen = clue, NO_VALUE
 
 
