@@ -7,7 +7,11 @@ import citadels_sim as cs
 
 folder = Path(sys.argv[1])
 result = cs.compare(
-    "citadels", "balanced,rush,builder,aggressive", rules=["first-edition", "arclight-2006"], games=1e6, seed=1
+    "citadels",
+    "balanced,rush,builder,aggressive",
+    rules=["first-edition", "arclight-2006"],
+    games=1e6,
+    seed=1,
 )
 result.plot().savefig(folder / "editions.png", dpi=90)
 (folder / "editions.md").write_text(

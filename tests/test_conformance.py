@@ -61,6 +61,18 @@ def steps(played):
         played.new_events()
 
 
+@each_game
+def test_every_games_folder_has_the_same_files(game):
+    shared = "options state words prepare view resample narration metrics course rules/machine features/of_position"
+    for name in [
+        *(f"{each}.py" for each in shared.split()),
+        "strategies/balanced.toml",
+        "strategies/expert.toml",
+    ]:
+        assert (game.folder / name).is_file()
+    assert (game.folder / "cards.py").is_file() == bool(game.card_files)
+
+
 @each_table
 def test_every_state_is_sound_and_the_game_ends(game, preset, seats):
     played = Scenario(game.name, mixed_table(game, seats), preset, seed=seats)

@@ -10,7 +10,16 @@ import pytest
 
 from tests.support.command import ROOT, command
 
-PAGES = ["cards.md", "replays.md", "results.md", "rules.md", "scripts.md", "statistics.md"]
+PAGES = [
+    "questions.md",
+    "strategies.md",
+    "cards.md",
+    "replays.md",
+    "results.md",
+    "rules.md",
+    "scripts.md",
+    "statistics.md",
+]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -6,10 +6,11 @@ from types import SimpleNamespace
 
 from citadels_sim.engine.kernels import entry
 from citadels_sim.engine.memory import clear
+from citadels_sim.engine.piles import add
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.annexes import add_annex
 from citadels_sim.games.bloody_inn.rules.machine import run_on
-from citadels_sim.games.bloody_inn.rules.piles import add, join_hand
+from citadels_sim.games.bloody_inn.rules.piles import join_hand
 from citadels_sim.games.bloody_inn.rules.rooms import occupy
 from citadels_sim.games.bloody_inn.state import State
 from citadels_sim.games.bloody_inn.words import NO_CARD, ROOMS, Next

@@ -15,9 +15,9 @@ def check(state, rules):
     _check_stand(stand, rules, columns)
     for spread in (table["sanctum"], table["tasks"]):
         assert spread["kinds"] == mask_of(np.flatnonzero(spread["copies"]))
-        assert spread["count"] == spread["copies"].sum()
-    assert table["sanctum"]["count"] == rules["sanctum"] or table["mana_left"] == 0
-    assert table["tasks"]["count"] <= rules["max_tasks"]
+        assert spread["cards"] == spread["copies"].sum()
+    assert table["sanctum"]["cards"] == rules["sanctum"] or table["mana_left"] == 0
+    assert table["tasks"]["cards"] <= rules["max_tasks"]
     assert table["scores"][0] == table["gained"] <= rules["treasures_to_win"]
     assert table["winners"] == (table["gained"] == rules["treasures_to_win"])
 
@@ -38,7 +38,7 @@ def _check_cards(state, rules, columns):
 
 
 def _spread(spread):
-    return np.repeat(range(MAX_KINDS), spread["copies"])
+    return np.repeat(range(len(spread["copies"])), spread["copies"])
 
 
 def _check_stand(stand, rules, columns):

@@ -5,8 +5,8 @@ from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import largest, places_of
 from citadels_sim.engine.metrics import Metrics
+from citadels_sim.engine.seats import is_solo
 from citadels_sim.games.bloody_inn.options import Length, Rules
-from citadels_sim.games.bloody_inn.rules.seats import is_solo
 from citadels_sim.games.bloody_inn.state import State
 
 METRICS = Metrics(score_unit="francs", score_margin=1)

@@ -6,8 +6,8 @@ from citadels_sim.engine.bits import MAX_MEMBERS, Mask
 from citadels_sim.engine.game import Preset
 from citadels_sim.engine.machine import BaseRules
 from citadels_sim.engine.options import choice, number, switch
+from citadels_sim.engine.piles import Pile
 from citadels_sim.engine.records import Int8, Int16, Record, Row, row
-from citadels_sim.games.bloody_inn.state import Pile
 from citadels_sim.games.bloody_inn.words import (
     ACTIONS_A_NIGHT,
     CHECK,

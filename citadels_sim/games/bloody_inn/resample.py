@@ -3,8 +3,8 @@
 from citadels_sim.engine.kernels import entry
 from citadels_sim.engine.luck import Stream, fresh_key, shuffle
 from citadels_sim.engine.memory import clear, copy
+from citadels_sim.engine.piles import lay_out
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.rules.piles import lay_out
 from citadels_sim.games.bloody_inn.state import Secret, State, Table
 
 

@@ -3,16 +3,9 @@
 from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.luck import Key, Stream
 from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.piles import Pile
 from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
 from citadels_sim.games.bloody_inn.words import COLOURS, DEEDS, MAX_GUESTS, MAX_PLAYERS, NO_CARD, ROOMS
-
-
-class Pile(Record):
-    """Cards in no order."""
-
-    kinds: Mask
-    cards: Int16
-    copies: Row[Int8] = row(NO_CARD + 1)
 
 
 class Player(Record):

@@ -1,14 +1,14 @@
 """How far a game has got, and how a spirit card's worth is measured."""
 
-from citadels_sim.engine.bits import Mask, bit, members
+from citadels_sim.engine.bits import Mask, bit
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key, draw_below, restart
 from citadels_sim.engine.machine import Seat, Status
+from citadels_sim.engine.piles import add, nth_card, remove
 from citadels_sim.engine.watching import Course, Gift, score_so_far
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.machine import begin_turn
-from citadels_sim.games.gold_fortress.rules.places import add, remove
 from citadels_sim.games.gold_fortress.state import State, Table
 from citadels_sim.games.gold_fortress.words import Spirit
 
@@ -23,11 +23,8 @@ def _give(state: State, rules: Rules, seat: Seat, card: Spirit, luck: Key) -> No
     if copies == 0 or table.status != Status.PLAYING:
         return
     restart(state.stream, luck)
-    own, copy = draw_below(state.stream, sanctum.count), draw_below(state.stream, copies)
-    for other in members(sanctum.kinds):
-        own -= sanctum.copies[other]
-        if own < 0:
-            break
+    own, copy = draw_below(state.stream, sanctum.cards), draw_below(state.stream, copies)
+    other = nth_card(sanctum, own)
     for place in range(table.mana_left):
         copy -= state.mana_deck[place] == card
         if copy < 0:

@@ -5,9 +5,10 @@ from typing import Any
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Stream, fresh_key
 from citadels_sim.engine.memory import clear, copy
+from citadels_sim.engine.piles import Pile
 from citadels_sim.games.gold_fortress.options import CardList, Rules
 from citadels_sim.games.gold_fortress.rules.places import shuffle_decks
-from citadels_sim.games.gold_fortress.state import PLAYER, Secret, Spread, State, Table
+from citadels_sim.games.gold_fortress.state import PLAYER, Secret, State, Table
 
 
 @entry
@@ -31,7 +32,7 @@ def resample(out: State, table: Table, secret: Secret, rules: Rules, stream: Str
 
 
 @kernel
-def _gather_unseen(deck: Any, listed: CardList, seen: Spread) -> None:
+def _gather_unseen(deck: Any, listed: CardList, seen: Pile) -> None:
     unseen = 0
     for place in range(listed.cards):
         card = listed.deck[place]

@@ -3,20 +3,13 @@
 from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.piles import Pile
 from citadels_sim.engine.records import Int8, Int16, Record, Row, row
 from citadels_sim.games.gold_fortress.options import MAX_ALTAR, MAX_COLUMNS
 from citadels_sim.games.gold_fortress.symbols import Symbols
 from citadels_sim.games.gold_fortress.words import MAX_CARDS, MAX_KINDS
 
 PLAYER = 0  # the only seat
-
-
-class Spread(Record):
-    """Face-up cards in no order."""
-
-    kinds: Mask
-    count: Int8
-    copies: Row[Int8] = row(MAX_KINDS)
 
 
 class Stand(Record):
@@ -45,8 +38,8 @@ class Table(BaseTable):
     mana_left: Int8
     treasures_left: Int8
     gained: Int8
-    sanctum: Spread
-    tasks: Spread
+    sanctum: Pile
+    tasks: Pile
     stand: Stand
     altar: Row[Offering] = row(MAX_ALTAR)
 

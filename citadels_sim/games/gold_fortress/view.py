@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from citadels_sim.engine.bits import members
 from citadels_sim.engine.game import Vocabularies
+from citadels_sim.engine.piles import card_names
 from citadels_sim.games.gold_fortress.options import Rules
-from citadels_sim.games.gold_fortress.state import Offering, Secret, Spread, Table
+from citadels_sim.games.gold_fortress.state import Offering, Secret, Table
 from citadels_sim.games.gold_fortress.words import Decision
 
 
@@ -25,14 +25,10 @@ def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies)
         "turn": int(table.turns) + 1,
         "mana_deck_size": int(table.mana_left),
         "treasure_deck_size": int(table.treasures_left),
-        "sanctum": _cards(table.sanctum, spirits),
-        "tasks": _cards(table.tasks, treasures),
+        "sanctum": card_names(table.sanctum, spirits),
+        "tasks": card_names(table.tasks, treasures),
         "columns": [column(number) for number in range(rules.columns)],
         "altar": [entry(table.altar[number]) for number in range(table.gained)],
         "just_revealed": bool(table.just_revealed),
         "chosen": chosen_from.get(table.decision, {}).get(table.chosen),
     }
-
-
-def _cards(spread: Spread, names: Mapping[int, str]) -> list[str]:
-    return [names[card] for card in members(spread.kinds) for _ in range(spread.copies[card])]

@@ -4,10 +4,11 @@ from citadels_sim.engine.bits import bit, members
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
+from citadels_sim.engine.piles import add
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
-from citadels_sim.games.bloody_inn.rules.piles import add, leave_hand, of_same_colour
+from citadels_sim.games.bloody_inn.rules.piles import leave_hand, of_same_colour
 from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
 from citadels_sim.games.bloody_inn.rules.targets import count_target
 from citadels_sim.games.bloody_inn.state import Player, State, Table

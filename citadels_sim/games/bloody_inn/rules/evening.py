@@ -6,12 +6,12 @@ from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import branch, restart, shuffle
 from citadels_sim.engine.machine import NOBODY, ask
 from citadels_sim.engine.memory import clear, copy
+from citadels_sim.engine.piles import add, lay_out, remove
+from citadels_sim.engine.seats import is_solo
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
-from citadels_sim.games.bloody_inn.rules.piles import add, lay_out, remove
 from citadels_sim.games.bloody_inn.rules.rooms import occupy
-from citadels_sim.games.bloody_inn.rules.seats import is_solo
 from citadels_sim.games.bloody_inn.state import State, Table
 from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind, Next, Room, Source
 

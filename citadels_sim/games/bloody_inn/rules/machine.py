@@ -4,6 +4,7 @@ from citadels_sim.engine.bits import below, bit
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key
 from citadels_sim.engine.machine import NOBODY
+from citadels_sim.engine.seats import is_solo
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.accomplices import call_accomplices, finish_paying, play_accomplice
 from citadels_sim.games.bloody_inn.rules.annexes import name_builder, serve, take_key
@@ -20,7 +21,6 @@ from citadels_sim.games.bloody_inn.rules.morning import (
 from citadels_sim.games.bloody_inn.rules.night import begin_action, end_action, offer_actions
 from citadels_sim.games.bloody_inn.rules.piles import join_hand
 from citadels_sim.games.bloody_inn.rules.scoring import score_game
-from citadels_sim.games.bloody_inn.rules.seats import is_solo
 from citadels_sim.games.bloody_inn.rules.targets import bury, name_corpse, name_victim, take_from_room
 from citadels_sim.games.bloody_inn.state import State
 from citadels_sim.games.bloody_inn.words import NO_CARD, PEASANT, ROOMS, Decision, Next

@@ -5,12 +5,13 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Status, ask, end_game
 from citadels_sim.engine.memory import clear
+from citadels_sim.engine.piles import add
+from citadels_sim.engine.seats import clockwise, is_solo
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Fine, MorningOrder, Rules, Wages
 from citadels_sim.games.bloody_inn.rules.money import earn
-from citadels_sim.games.bloody_inn.rules.piles import add, send_away
+from citadels_sim.games.bloody_inn.rules.piles import send_away
 from citadels_sim.games.bloody_inn.rules.rooms import occupied_rooms
-from citadels_sim.games.bloody_inn.rules.seats import clockwise, is_solo
 from citadels_sim.games.bloody_inn.state import Player, State
 from citadels_sim.games.bloody_inn.words import CHECK, NO_CARD, Decision, Kind, Next, Payment, Source
 

@@ -1,26 +1,11 @@
 """Moving cards about."""
 
-from typing import Any
-
-from citadels_sim.engine.bits import bit, members, only_if
+from citadels_sim.engine.bits import members
 from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.piles import Pile, add, remove
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.state import Pile, Player, Table
+from citadels_sim.games.bloody_inn.state import Player, Table
 from citadels_sim.games.bloody_inn.words import PEASANT, Kind
-
-
-@kernel
-def add(pile: Pile, card: Kind) -> None:
-    pile.cards += 1
-    pile.kinds |= bit(card)
-    pile.copies[card] += 1
-
-
-@kernel
-def remove(pile: Pile, card: Kind) -> None:
-    pile.cards -= 1
-    pile.kinds &= ~only_if(pile.copies[card] == 1, bit(card))
-    pile.copies[card] -= 1
 
 
 @kernel
@@ -30,16 +15,6 @@ def of_same_colour(pile: Pile, rules: Rules, card: Kind) -> int:
     for kind in members(pile.kinds & rules.of_colour[rules.colour[card]]):
         total += pile.copies[kind]
     return total
-
-
-@kernel
-def lay_out(pile: Pile, stack: Any) -> None:
-    """Put a pile's cards in a row, to be shuffled."""
-    place = 0
-    for card in members(pile.kinds):
-        for _ in range(pile.copies[card]):
-            stack[place] = card
-            place += 1
 
 
 @kernel

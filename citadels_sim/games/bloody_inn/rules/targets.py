@@ -5,10 +5,11 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
 from citadels_sim.engine.memory import places_of
+from citadels_sim.engine.piles import add, remove
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
-from citadels_sim.games.bloody_inn.rules.piles import add, join_hand, remove
+from citadels_sim.games.bloody_inn.rules.piles import join_hand
 from citadels_sim.games.bloody_inn.rules.rooms import rooms_of, vacate
 from citadels_sim.games.bloody_inn.state import Player, State, Table
 from citadels_sim.games.bloody_inn.words import (

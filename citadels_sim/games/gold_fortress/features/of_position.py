@@ -29,7 +29,7 @@ def to_go(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def tasks(table: Table, secret: Secret, rules: Rules) -> int:
     """How many tasks there are."""
-    return table.tasks.count
+    return table.tasks.cards
 
 
 @feature

@@ -59,7 +59,7 @@ def has_glow_of_power(rules: Rules, shown: Symbols) -> bool:
 
 @kernel
 def has_room_for_task(table: Table, rules: Rules) -> bool:
-    return (table.tasks.count < rules.max_tasks) & (table.treasures_left > 0)
+    return (table.tasks.cards < rules.max_tasks) & (table.treasures_left > 0)
 
 
 @kernel

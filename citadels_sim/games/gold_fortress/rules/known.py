@@ -3,6 +3,7 @@
 from citadels_sim.engine.bits import Mask, members
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.piles import remove
 from citadels_sim.games.gold_fortress.narration import Event
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.places import (
@@ -10,7 +11,6 @@ from citadels_sim.games.gold_fortress.rules.places import (
     put_on_altar,
     put_on_top,
     put_under,
-    remove,
     take_top,
 )
 from citadels_sim.games.gold_fortress.state import Stand, State, Table

@@ -4,26 +4,13 @@ from citadels_sim.engine.bits import Mask, below, bit, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import Key, branch, restart, shuffle
+from citadels_sim.engine.piles import add
 from citadels_sim.games.gold_fortress.narration import Event
 from citadels_sim.games.gold_fortress.options import Rules
-from citadels_sim.games.gold_fortress.state import PLAYER, Offering, Spread, Stand, State, Table
+from citadels_sim.games.gold_fortress.state import PLAYER, Offering, Stand, State, Table
 from citadels_sim.games.gold_fortress.words import NO_CARD, Column, Spirit, Treasure
 
 _MANA_LUCK, _TREASURE_LUCK = 0, 1
-
-
-@kernel
-def add(spread: Spread, card: int) -> None:
-    spread.count += 1
-    spread.copies[card] += 1
-    spread.kinds |= bit(card)
-
-
-@kernel
-def remove(spread: Spread, card: int) -> None:
-    spread.count -= 1
-    spread.copies[card] -= 1
-    spread.kinds &= ~only_if(spread.copies[card] == 0, bit(card))
 
 
 # The decks

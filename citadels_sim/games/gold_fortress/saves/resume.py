@@ -7,12 +7,12 @@ from citadels_sim.engine.game import Cards
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key
 from citadels_sim.engine.memory import copy
+from citadels_sim.engine.piles import Pile, add
 from citadels_sim.engine.records import Int8, Record, Row, row
 from citadels_sim.games.gold_fortress.cards import copies
 from citadels_sim.games.gold_fortress.options import MAX_ALTAR, MAX_COLUMNS, Rules
 from citadels_sim.games.gold_fortress.rules.machine import begin_turn
 from citadels_sim.games.gold_fortress.rules.places import (
-    add,
     lay_out_stand,
     note_decks,
     put_on_altar,
@@ -21,7 +21,7 @@ from citadels_sim.games.gold_fortress.rules.places import (
     shuffle_decks,
 )
 from citadels_sim.games.gold_fortress.saves.position import Position
-from citadels_sim.games.gold_fortress.state import Spread, State
+from citadels_sim.games.gold_fortress.state import State
 from citadels_sim.games.gold_fortress.words import MAX_CARDS
 
 
@@ -96,6 +96,6 @@ def resume(state: State, rules: Rules, luck: Key, saved: Saved) -> None:
 
 
 @kernel
-def _spread_out(spread: Spread, packet: Packet) -> None:
+def _spread_out(spread: Pile, packet: Packet) -> None:
     for place in range(packet.count):
         add(spread, packet.cards[place])

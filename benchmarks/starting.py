@@ -1,0 +1,28 @@
+"""Waiting for a command to start, from an empty cache and from a full one."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.measuring import from_the_shell
+from citadels_sim.games import GAMES
+
+
+def rows():
+    with TemporaryDirectory() as folder:
+
+        def seconds(line, cache="citadels", times=1):
+            return min(from_the_shell(line, Path(folder, cache))[0] for _ in range(times))
+
+        yield "`--help`", f"{seconds('--help', times=3):.2f} s"
+        for game in GAMES:
+            cold, warm = (seconds(f"simulate {game.name} --games 1000", game.name, times) for times in (1, 3))
+            yield f"1,000 games of {game.title}: first run ever, and later", f"{cold:.0f} s, and {warm:.2f} s"
+        script = Path(folder, "mine.toml")
+        script.write_text('[[pick]]\nbest = "earns + held_chance * gold"\n')
+        line = f"simulate citadels --games 1000 --players {script},3xbalanced"
+        yield "what a new script adds", f"{seconds(line) - seconds(line):.1f} s"
+        for rules in ("standard", "vanished"):
+            spent, memory = from_the_shell(
+                f"solve tower-of-doubt --rules {rules}", Path(folder, "tower-of-doubt")
+            )
+            yield f"`solve --rules {rules}`, to 0.001", f"{spent:.0f} s, in {memory:.0f} MB"
