@@ -52,8 +52,8 @@ def findings(run: Run, tables: Tables) -> list[str]:
         f"{flag.capitalize()} for their {cost}: {joined(names)}." for flag, names in flagged.items() if names
     ]
     return [
-        f"{best.name} {'is worth most' if is_clear else 'leads, though not clearly'}: it changes {best.worth.phrase} by "
-        f"{best.worth.change}. {worst.name} is last, at {worst.worth.change}.",
+        f"{best.name} {'is worth most' if is_clear else 'leads, though not clearly'}: "
+        f"it changes {best.worth.phrase} by {best.worth.change}. {worst.name} is last, at {worst.worth.change}.",
         *(flags or [f"No card is clearly far from what its {cost} predicts."]),
     ]
 
@@ -116,7 +116,7 @@ def page(run: Run, tables: Tables) -> Page:
         title = "By place in the draft: picked when on offer / games then won"
         grids.append(Grid(title, ["", *map(str, places)], lines, range(1, len(places) + 1)))
     naive = (
-        f"Worth is a cause. Wins when played (that is, {run['intervention']['played']}) is only a correlation, since "
+        f"Worth is a cause. Wins when played ({run['intervention']['played']}) is only a correlation, since "
         f"winners play more cards; it comes from {run['watched']['games']:,} ordinary games, as do any picks."
     )
     return Page(
