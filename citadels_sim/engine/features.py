@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from citadels_sim.engine.bits import MAX_MEMBERS, has
 from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.lanes import LANES
 from citadels_sim.engine.records import Record, Row, row
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -35,6 +36,7 @@ class Feature:
     sheet: int | None  # which of a mind's sheets it fills, if it works out all its options at once
     as_set: Callable[..., Any] | None = None  # gives all the options that it is true of
     as_lanes: Callable[..., Any] | None = None  # gives its value for every option
+    is_paged: bool = False  # `as_lanes` gives eight at a time, and takes the first of them
 
 
 class Features(dict[str, Feature]):
@@ -70,6 +72,7 @@ class Features(dict[str, Feature]):
         """Declare `function(table, secret, rules)`, which returns a lane for each of eight options at most.
 
         A rule that reads only these and sets, of an option's features, needs no loop either.
+        Where there may be up to sixteen, a last parameter `first` is the option of the first lane: 0 or 8.
         """
 
         def declare(function: F) -> F:
@@ -78,7 +81,12 @@ class Features(dict[str, Feature]):
             def lane(table: Any, secret: Any, rules: Any, option: int) -> float:
                 return float(as_lanes(table, secret, rules)[option])
 
-            self._add_in_place_of(function, lane, kind, as_lanes=as_lanes)
+            def paged_lane(table: Any, secret: Any, rules: Any, option: int) -> float:
+                return float(as_lanes(table, secret, rules, option & -LANES)[option])
+
+            is_paged = "first" in function.__annotations__
+            by_option = paged_lane if is_paged else lane
+            self._add_in_place_of(function, by_option, kind, as_lanes=as_lanes, is_paged=is_paged)
             return as_lanes
 
         return declare

@@ -74,6 +74,9 @@ class Game:
     resample: Entry[..., None]
 
     caveat: str | None = None  # a sentence that every output about the game carries
+    # vocabularies_in_play(rules, cards) gives those that depend on the options too. The rules are not prepared,
+    # and have 0 seats until there is a table.
+    vocabularies_in_play: Callable[[Any, Cards], Vocabularies] | None = None
     saves: SaveFormat | None = None
     solver: Solver | None = None
     course: Course | None = None

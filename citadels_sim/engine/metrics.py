@@ -18,10 +18,11 @@ from citadels_sim.engine.memory import select
 from citadels_sim.engine.records import Record, Row, row
 
 F = TypeVar("F", bound=Callable[..., Any])
+Applies = Callable[[Any, int], bool]  # whether a member of a family has any meaning under some rules
 
 WHOLE_WIN = 840  # a win in units that up to eight winners can share evenly
 RATE_MARGIN = 0.01
-_MAX_METRICS, _MAX_SEAT_METRICS = 64, 16
+MAX_METRICS, _MAX_SEAT_METRICS = 64, 16
 _SHARE_AMONG = tuple(WHOLE_WIN // max(winners, 1) for winners in range(MAX_SEATS + 1))
 
 
@@ -35,6 +36,10 @@ class Metric:
     is_ratio: bool = False
     scale: int = 1  # how many of its integers make 1
     argument: int | None = None  # which member of a family it is
+    applies: Applies | None = None
+
+    def applies_to(self, rules: Any) -> bool:
+        return self.applies is None or self.argument is None or self.applies(rules, self.argument)
 
     @property
     def is_rate(self) -> bool:
@@ -42,8 +47,8 @@ class Metric:
 
 
 class Outcome(Record):
-    totals: Row[int] = row(_MAX_METRICS)
-    counts: Row[int] = row(_MAX_METRICS)
+    totals: Row[int] = row(MAX_METRICS)
+    counts: Row[int] = row(MAX_METRICS)
     by_seat: Row[Row[int]] = row(MAX_SEATS, _MAX_SEAT_METRICS)
 
 
@@ -108,9 +113,11 @@ class Metrics:
 
         return declare
 
-    def rate(self, scale: int = 1, each: Mapping[str, int] | None = None) -> Callable[[F], F]:
+    def rate(
+        self, scale: int = 1, each: Mapping[str, int] | None = None, applies: Applies | None = None
+    ) -> Callable[[F], F]:
         """With `each`, a family: the kernel takes a member's number too, and `{}` in its help is the name."""
-        return lambda function: self._add(function, None, RATE_MARGIN, scale, each)
+        return lambda function: self._add(function, None, RATE_MARGIN, scale, each, applies)
 
     def _add(
         self,
@@ -119,12 +126,20 @@ class Metrics:
         margin: float,
         scale: int = 1,
         each: Mapping[str, int] | None = None,
+        applies: Applies | None = None,
     ) -> F:
         compute = kernel(function)
         is_ratio = function.__annotations__["return"] == tuple[int, int]
-        metric = Metric(function.__name__, help_of(function), unit, margin, compute, is_ratio, scale)
+        metric = Metric(
+            function.__name__, help_of(function), unit, margin, compute, is_ratio, scale, applies=applies
+        )
         family = [
-            replace(metric, name=f"{metric.name}_{name}", help=metric.help.format(name), argument=int(number))
+            replace(
+                metric,
+                name=f"{metric.name}_{name}",
+                help=metric.help.format(name.replace("_", " ")),
+                argument=int(number),
+            )
             for name, number in (each or {}).items()
         ]
         self._declared += family or [metric]
@@ -132,7 +147,7 @@ class Metrics:
 
     def measure(self, state: type[Record], rules: type[Record]) -> Entry[..., None]:
         """One entry that fills an `Outcome` with every metric."""
-        if len(self.of_game) > _MAX_METRICS or len(self.of_seats) > _MAX_SEAT_METRICS:
+        if len(self.of_game) > MAX_METRICS or len(self.of_seats) > _MAX_SEAT_METRICS:
             raise TypeError("too many metrics for an Outcome")
         names: dict[str, object] = {"State": state, "Rules": rules, "Outcome": Outcome}
         lines = ["def measure(state: State, rules: Rules, outcome: Outcome) -> None:"]

@@ -15,7 +15,7 @@ from citadels_sim.engine.luck import Stream, draw_fraction, draw_member
 from citadels_sim.engine.memory import at, call, clear, rarely
 from citadels_sim.engine.records import Address, Int16, Record, Row, row
 
-MAX_DECISIONS = 32
+MAX_DECISIONS = 64
 MAX_RULES = 100  # in one link
 MAX_SLOTS = 100
 MAX_LISTED = 1000

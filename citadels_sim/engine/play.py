@@ -8,7 +8,7 @@ from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Stream, branch, restart, shuffle
 from citadels_sim.engine.machine import MAX_SEATS, Status, end_game
 from citadels_sim.engine.memory import call, clear
-from citadels_sim.engine.metrics import Outcome
+from citadels_sim.engine.metrics import MAX_METRICS, Outcome
 from citadels_sim.engine.mind import Mind, choose
 from citadels_sim.engine.records import Address, Int8, Record, Row, row
 
@@ -50,6 +50,7 @@ class Match(Record):
     rotations: int
     is_seating_random: bool
     game_metrics: int
+    game_metric: Row[Int8] = row(MAX_METRICS)  # the place of each in an `Outcome`
     seat_metrics: int
     strategy_of_player: Row[Int8] = row(MAX_SEATS)
     chains_of_strategy: Row[Address] = row(MAX_SEATS)
@@ -131,7 +132,8 @@ def _add_outcome(match: Match, seats: int, totals: Any, column: int) -> None:
     """Add a game to one column of `totals`, whose rows `runner.layout.Layout` names."""
     outcome, figure = match.outcome, 1
     totals[0, column] += 1
-    for metric in range(match.game_metrics):
+    for place in range(match.game_metrics):
+        metric = match.game_metric[place]
         totals[figure, column] += outcome.totals[metric]
         totals[figure + 1, column] += outcome.counts[metric]
         figure += 2

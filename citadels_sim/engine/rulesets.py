@@ -31,19 +31,30 @@ class Ruleset:
     cards: Cards
     # Where each option, card file and card was last set, with the latest last.
     places: Mapping[str, object] = field(default_factory=dict, compare=False)
+    seats: int = field(default=0, compare=False)  # at the table, once there is one
 
     @cached_property
     def vocabularies(self) -> Vocabularies:
-        seats = Vocabulary.of_seats(max(self.game.player_counts))
-        return {"seat": seats, **self.game.vocabularies(self.cards)}
+        seats, in_play = Vocabulary.of_seats(max(self.game.player_counts)), self.game.vocabularies_in_play
+        with self._blaming():
+            varying = in_play(self._encoded(self.seats), self.cards) if in_play else {}
+        return {"seat": seats, **self.game.vocabularies(self.cards), **varying}
 
-    def record(self, seats: int) -> Any:
-        """The rules as kernels read them."""
-        self._check_cards()
+    def at_table(self, seats: int) -> "Ruleset":
+        """With the names that hold for this many players."""
+        return replace(self, seats=seats) if self.game.vocabularies_in_play and seats != self.seats else self
+
+    def _encoded(self, seats: int) -> Any:
         rules = self.game.rules.new()
         rules.seats = seats
         for name, option in self.game.options.items():
             setattr(rules, name, option.encode(self.options[name]))
+        return rules
+
+    def record(self, seats: int) -> Any:
+        """The rules as kernels read them."""
+        self._check_cards()
+        rules = self._encoded(seats)
         with self._blaming():
             self.game.prepare(rules, self.cards)
         return rules

@@ -34,6 +34,7 @@ class Vocabulary:
 
     names: Mapping[int, str]
     aliases: Mapping[str, Mask] = field(default_factory=dict)
+    is_usual: bool = True  # if not, it is one of many, and scripts are compiled to suit them all
 
     @classmethod
     def of(cls, options: type[IntEnum], aliases: Mapping[str, int] | None = None) -> "Vocabulary":

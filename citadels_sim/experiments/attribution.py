@@ -90,7 +90,10 @@ class _Split:
             sorted({chosen for contrast in each.values() for chosen in contrast}) for each in self.designs
         ]
         variants = {chosen: _mixture(baseline, changes, chosen) for chosen in set().union(*self._sets)}
-        self._plans = [replace(plan, variants=[variants[chosen] for chosen in sets]) for sets in self._sets]
+        self._plans = [
+            replace(plan, variants=[variants[chosen] for chosen in sets], measured_like=plan)
+            for sets in self._sets
+        ]
         self.size = sum(map(len, self._sets)) / len(self._sets)
 
     def play(self, runner: Runner, deals: int) -> Measure:

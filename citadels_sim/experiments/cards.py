@@ -60,8 +60,13 @@ def cards(
     table = arguments.read_plan(found, [rules], players, cards, seed)
     first, aim = table.variants[0], arguments.read_aim(table, metric)
     ruleset, seated = first.ruleset, challenge(first.scripts[0], first.scripts[1:])
-    numbers = {name: number for number, name in ruleset.vocabularies[gift.kind].names.items()}
-    listed = [card for card in ruleset.cards[gift.file] if card["name"] in numbers and card.get("copies", 1)]
+    vocabulary = ruleset.vocabularies[gift.kind]
+    numbers, words = {name: number for number, name in vocabulary.names.items()}, vocabulary.words
+    listed = [
+        {**card, "name": vocabulary.listed(words[card["name"]])[0]}  # as these rules call it
+        for card in ruleset.cards[gift.file]
+        if words.get(card["name"]) and card.get("copies", 1)
+    ]
     gifts = (Variant(card["name"], ruleset, seated, gift=numbers[card["name"]]) for card in listed)
     plan = replace(table, variants=[Variant("", ruleset, seated), *gifts])
     sampling = arguments.read_sampling(found, games, precision, confidence, margin)

@@ -146,7 +146,7 @@ def describe_run(verb: str, plan: Plan, deals: int, sampling: Sampling, width: f
             else {}
         ),
         "metrics": {
-            name: {"help": metric.help, "unit": metric.unit, "margin": sampling.margins[name]}
-            for name, metric in plan.game.metrics.by_name.items()
+            metric.name: {"help": metric.help, "unit": metric.unit, "margin": sampling.margins[metric.name]}
+            for metric in (*plan.game.metrics.of_seats, *plan.metrics)
         },
     }

@@ -24,7 +24,7 @@ class Layout:
     """One variant's rows: games; a total and a count for each metric of the game; seats; strategies."""
 
     def __init__(self, plan: Plan, variant: Variant | None = None) -> None:
-        of_game, of_seats = plan.game.metrics.of_game, plan.game.metrics.of_seats
+        of_game, of_seats = plan.metrics, plan.game.metrics.of_seats
         first_seat_row = 1 + 2 * len(of_game)
         variant = variant or plan.variants[0]
 

@@ -1,12 +1,13 @@
 """What a run plays: some variants, usually all on the same deals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.memory import address_of
+from citadels_sim.engine.metrics import Metric
 from citadels_sim.engine.play import Match
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.saves import SaveFile
@@ -29,6 +30,7 @@ class Variant:
         save: SaveFile | None = None,
         gift: int | None = None,  # a card for the first player
     ) -> None:
+        ruleset = ruleset.at_table(len(players))
         self.label, self.ruleset, self.scripts, self.save, self.gift = label, ruleset, players, save, gift
         self.players = [script.label for script in players]
         self.rules = ruleset.record(len(players))
@@ -45,6 +47,7 @@ class Plan:
     variants: Sequence[Variant]
     seed: int
     is_seating_random: bool = True
+    measured_like: "Plan | None" = None  # a plan whose metrics this one keeps, whatever its own variants
     shares_deals: bool = True  # if not, each variant has deals of its own
 
     @property
@@ -54,6 +57,15 @@ class Plan:
     @property
     def seats(self) -> int:
         return len(self.variants[0].players)
+
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        """Those of the game that apply to any variant."""
+        variants = (self.measured_like or self).variants
+        return [each for each in self.game.metrics.of_game if any(each.applies_to(v.rules) for v in variants)]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def rotations(self) -> int:
@@ -83,7 +95,10 @@ class Plan:
         own_deals = 0 if self.shares_deals else (self.variants.index(variant) + 1) * _SEED_STEP
         match.seed, match.rotations = (self.seed + own_deals) % 2**63, self.rotations
         match.is_seating_random = self.is_seating_random
-        match.game_metrics, match.seat_metrics = len(game.metrics.of_game), len(game.metrics.of_seats)
+        match.game_metrics, match.seat_metrics = len(self.metrics), len(game.metrics.of_seats)
+        declared = [metric.name for metric in game.metrics.of_game]
+        for place, metric in enumerate(self.metrics):
+            match.game_metric[place] = declared.index(metric.name)
         for seat in range(self.seats):
             match.minds[seat].desk = address_of(my_desk())
         for number, strategy in enumerate(variant.strategies.values()):

@@ -105,5 +105,6 @@ class Playthrough:
             "metrics": {
                 metric.name: int(totals[index]) / int(counts[index] * metric.scale) if counts[index] else None
                 for index, metric in enumerate(metrics.of_game)
+                if metric.applies_to(self.rules)
             },
         }

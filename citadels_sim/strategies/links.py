@@ -1,7 +1,8 @@
 """Turn one script's rules for one decision into a link: its kernel source and its run-time data.
 
 Names and parameters go into the data, so the source depends only on the shape of the rules.
-The exception is a rule in lanes, where a term such as `is_king * gold` is compiled into its own lane.
+The exception is a game's usual vocabulary. There a rule or term about what is not in play is left out,
+and in a rule in lanes a term such as `is_king * gold` is compiled into its own lane.
 """
 
 import ast
@@ -60,7 +61,8 @@ class LinkSource:
         lines = []
         for index, rule in enumerate(rules):
             self._store_names(index, rule)
-            lines += self._rule_lines(index, rule)
+            checked = self._rule_lines(index, rule)
+            lines += [] if self._is_absent(self.record.named[index]) else checked
         self.source = "\n    ".join([_HEAD, *lines, "return 0"])
 
     def compile(self, parent: Address) -> Link:
@@ -84,6 +86,9 @@ class LinkSource:
     @property
     def names_options(self) -> bool:
         return bool(self._words) or any(rule.names for rule in self.rules)
+
+    def _is_absent(self, options: bits.Mask) -> bool:
+        return self._vocabulary.is_usual and not options
 
     def _entry(self) -> Entry[..., int]:
         game = self._game
@@ -161,7 +166,8 @@ class LinkSource:
     def _fits_lanes(self, rule: Rule) -> bool:
         names = {name for each in rule.expressions for name in self._option_names(each.tree)}
         read = [self._game.features[name] for name in names & self._game.features.keys()]
-        return any(each.as_lanes for each in read) and all(each.as_lanes or each.as_set for each in read)
+        fits = any(each.as_lanes for each in read) and all(each.as_lanes or each.as_set for each in read)
+        return fits and self._vocabulary.is_usual
 
     def _lane_lines(self, body: _Body, filters: list[str], score: str | None) -> list[str]:
         fitting = " & ".join([f"options_{body.index}", *(f"true_lanes({each})" for each in filters)])
@@ -197,11 +203,13 @@ class LinkSource:
             word, factor = self._single_option(term)
             if word is None:
                 others.append(self._translate(best, term, body).number)
+            elif self._is_absent(self._vocabulary.words[word]):
+                self._translate(best, factor)  # only to check its names
             else:
                 entries.append((self._word_slot(word), self._translate(best, factor, body).number))
         if entries:
             others.append(self._in_lanes(entries) if body.has_lanes else self._on_sheet(entries, body))
-        return " + ".join(others)
+        return " + ".join(others) or "0.0"
 
     def _in_lanes(self, entries: list[tuple[int, str]]) -> str:
         by_lane = (
@@ -213,16 +221,17 @@ class LinkSource:
     def _on_sheet(self, entries: list[tuple[int, str]], body: _Body) -> str:
         body.before_loop.append("clear(mind.sheets[0])")
         for slot, number in entries:
-            body.before_loop.append(f"mind.sheets[0].of[lowest(link.words[{slot}])] += {number}")
+            line = f"mind.sheets[0].of[lowest(link.words[{slot}])] += {number}"
+            body.before_loop.append(line if self._vocabulary.is_usual else f"if link.words[{slot}]: {line}")
         return "mind.sheets[0].of[option]"
 
     def _single_option(self, term: ast.expr) -> tuple[str | None, ast.expr]:
-        """Split a product into a name of exactly one option, and a factor that depends on no option."""
+        """Split a product into a name of one option at most, and a factor that depends on no option."""
         factors = expressions.factors(term)
         varying = [factor for factor in factors if self._option_names(factor)]
         if len(varying) == 1 and isinstance(varying[0], ast.Name):
             word = self._word(varying[0].id)
-            if word and bits.count(self._vocabulary.words[word]) == 1:
+            if word and bits.count(self._vocabulary.words[word]) <= 1:
                 return word, expressions.product([factor for factor in factors if factor is not varying[0]])
         return None, term
 
@@ -253,12 +262,21 @@ class LinkSource:
                 body.variables[name] = Code(variable, code.is_truth)
                 if name in self.features and (sheet := self.features[name].sheet):
                     body.before_loop.append(f"feature_{name}(table, secret, rules, mind.sheets[{sheet}])")
+                if name in self.features and self.features[name].is_paged and not body.has_lanes:
+                    code = self._from_pages(name, variable, body)
                 lines = body.in_loop if self._is_about_option(name) else body.before_loop
                 lines.append(f"{variable} = {code.source}")
             return body.variables[name]
 
         with blaming(whole.place):
             return expressions.translate(tree, scope)
+
+    def _from_pages(self, name: str, variable: str, body: _Body) -> Code:
+        """Work out a feature for all options before the loop, eight at a time."""
+        for first in (0, lanes.LANES):
+            body.before_loop.append(f"{variable}_{first} = lanes_{name}(table, secret, rules, {first})")
+        pages = f"{variable}_0[option], {variable}_{lanes.LANES}[option]"
+        return Code(f"select(option < {lanes.LANES}, {pages})")
 
     def _word(self, name: str) -> str | None:
         """The options that `is_…` asks about."""
@@ -282,7 +300,7 @@ class LinkSource:
                 )
             self.features[name] = feature
             if in_lanes and feature.as_lanes:
-                return Code(f"lanes_{name}(table, secret, rules)")
+                return Code(f"lanes_{name}(table, secret, rules{', 0' if feature.is_paged else ''})")
             if in_lanes and feature.as_set:
                 return Code(f"truths(set_{name}(table, secret, rules))", is_truth=True)
             if feature.sheet:
