@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from citadels_sim.engine.game import Game
-from citadels_sim.games.citadels.cards import DISTRICTS, vocabularies
+from citadels_sim.games.citadels.cards import DISTRICTS
 from citadels_sim.games.citadels.course import COURSE, GIFT
+from citadels_sim.games.citadels.decisions import QUESTIONS
 from citadels_sim.games.citadels.features import FEATURES
 from citadels_sim.games.citadels.metrics import METRICS
 from citadels_sim.games.citadels.narration import TELLINGS
@@ -14,7 +15,7 @@ from citadels_sim.games.citadels.resample import resample
 from citadels_sim.games.citadels.rules.machine import apply, start
 from citadels_sim.games.citadels.state import Secret, State, Table
 from citadels_sim.games.citadels.view import view
-from citadels_sim.games.citadels.words import QUESTIONS
+from citadels_sim.games.citadels.vocabularies import vocabularies, vocabularies_in_play
 
 GAME = Game(
     name="citadels",
@@ -22,7 +23,7 @@ GAME = Game(
     aliases=("あやつり人形",),
     designer="Bruno Faidutti",
     version=1,
-    player_counts=range(2, 8),
+    player_counts=range(2, 9),
     usual_players=4,
     folder=Path(__file__).parent,
     state=State,
@@ -37,6 +38,7 @@ GAME = Game(
     tellings=TELLINGS,
     prepare=prepare,
     vocabularies=vocabularies,
+    vocabularies_in_play=vocabularies_in_play,
     view=view,
     start=start,
     apply=apply,

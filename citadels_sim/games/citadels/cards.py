@@ -4,20 +4,18 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from citadels_sim.engine.bits import bit, mask_of
-from citadels_sim.engine.cards import REQUIRED, Card, CardFile
-from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.options import Choice, Number, Text
+from citadels_sim.engine.bits import bit, mask_of, members
+from citadels_sim.engine.cards import REQUIRED, Card, CardFile, ConflictError
+from citadels_sim.engine.game import Cards
+from citadels_sim.engine.options import Choice, Number, Switch, Text
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
-from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST
+from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST, Rules
+from citadels_sim.games.citadels.sets import Unique
 from citadels_sim.games.citadels.words import (
-    JAPANESE_CHARACTERS,
     JAPANESE_COLOURS,
     MAX_KINDS,
     NO_CARD,
-    Character,
     Colour,
-    Move,
     Power,
 )
 from citadels_sim.inputs.errors import InputError
@@ -27,6 +25,8 @@ COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), japanese_colours(Colour)
 POWER = Choice("none", "Its power, named after the card that has it.", tuple(Power), {})
 
 _COLOUR_POWERS = (Power.HAUNTED_CITY, Power.SCHOOL_OF_MAGIC)
+_ONLY_ONE = (Power.MUSEUM, Power.THEATER)
+_NAMES_OF_2016 = {"Battlefield": "Barracks", "Haunted City": "Haunted Quarter"}
 
 
 def _check_card(card: Card) -> None:
@@ -59,33 +59,65 @@ DISTRICTS = CardFile(
         "value": Number(None, "Its points, if they differ from its cost.", 0, MAX_COST),
         "power": POWER,
         "aliases": Text(None, "Other names for it, joined by +."),
+        "optional": Switch(False, "It is in the deck only if the option `uniques` names it."),
     },
     check_card=_check_card,
     check_list=_check_deck,
 )
 
 
-def kinds(cards: Cards) -> list[Card]:
-    """The cards by number. The cheapest come first, so the dearest of a set is its highest member."""
-    return sorted(cards["cards"], key=lambda card: card["cost"])
+def in_deck(rules: Rules, cards: Cards) -> list[Card]:
+    """The kinds of card that play, in the order of their file."""
+    listed = cards["cards"]
+    if rules.uniques:
+        named = [_unique(Unique(each), listed) for each in members(int(rules.uniques))]
+        playing = [card for card in listed if card in named or not _needs_naming(card)]
+    else:
+        playing = [card for card in listed if not card["optional"]]
+    for power in _ONLY_ONE:
+        having = [card for card in playing if card["power"] == word(power)]
+        if sum(card["copies"] for card in having) > 1:
+            raise ConflictError(f"the deck may have only one card with the power {word(power)}.", *having)
+    return playing
 
 
-def vocabularies(cards: Cards) -> Vocabularies:
-    districts = dict(enumerate(kinds(cards)))
+def _unique(unique: Unique, listed: Sequence[Card]) -> Card:
+    for card in listed:
+        names = [*_names(card), _NAMES_OF_2016.get(card["name"], "")]
+        if normal(unique.name) in (normal(name).replace("'", "") for name in names):
+            return card
+    raise ConflictError(f"uniques names the {word(unique)}, which the card file lacks.", "uniques", "cards")
+
+
+def _needs_naming(card: Card) -> bool:
+    """With `uniques` set. A purple that the user has made up needs none."""
+    is_usual = normal(card["name"]) in _usual_names()
+    return bool(card["optional"]) or (card["colour"] == word(Colour.PURPLE) and is_usual)
+
+
+def by_number(cards: Sequence[Card]) -> list[Card]:
+    """The cheapest come first, so the dearest of a set is its highest member."""
+    return sorted(cards, key=lambda card: card["cost"])
+
+
+def district_words(rules: Rules, cards: Cards) -> Vocabulary:
+    districts = dict(enumerate(by_number(in_deck(rules, cards))))
     colours = {word(colour): colour for colour in Colour} | JAPANESE_COLOURS
     aliases = {
         name: mask_of(number for number, card in districts.items() if card["colour"] == word(colour))
         for name, colour in colours.items()
     }
     aliases |= {name: bit(number) for number, card in districts.items() for name in _names(card)}
-    aliases |= {name: 0 for name in _usual_names() if not find(name, aliases)}
-    return {
-        "character": Vocabulary.of(Character, JAPANESE_CHARACTERS),
-        "move": Vocabulary.of(Move),
-        "district": Vocabulary(
-            {number: card["name"] for number, card in districts.items()} | {NO_CARD: "none"}, aliases
-        ),
+    taken = set(map(normal, aliases))
+    absent = [*_usual_names().values(), *(name for card in cards["cards"] for name in _names(card))]
+    aliases |= {name: 0 for name in absent if normal(name) not in taken}
+    renamed = {
+        old: new
+        for old, new in _NAMES_OF_2016.items()
+        if rules.uniques and aliases.get(old) == aliases.get(new)
     }
+    names = {number: renamed.get(card["name"], card["name"]) for number, card in districts.items()}
+    return Vocabulary(names | {NO_CARD: "none"}, aliases)
 
 
 def _names(card: Card) -> list[str]:
@@ -93,6 +125,6 @@ def _names(card: Card) -> list[str]:
 
 
 @cache
-def _usual_names() -> list[str]:
-    """A script may name these with any deck, and passes over those that are not in it."""
-    return [name for card in DISTRICTS.read(DISTRICTS.built_in) for name in _names(card)]
+def _usual_names() -> dict[str, str]:
+    """By their normal forms. A script may name these with any deck, and passes over those that are not in it."""
+    return {normal(name): name for card in DISTRICTS.read(DISTRICTS.built_in) for name in _names(card)}

@@ -1,15 +1,16 @@
 """How far a game has got and who leads, and how a district's worth is measured."""
 
-from citadels_sim.engine.bits import Mask, members
+from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key, draw_below, restart
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.watching import Course, Draft, Gift, round_number, score_so_far
+from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.deck import add_to_hand, remove_from_hand
+from citadels_sim.games.citadels.rules.deck import add_to_hand, random_card, remove_from_hand
 from citadels_sim.games.citadels.rules.seats import places_after
-from citadels_sim.games.citadels.state import Pile, State, Table
-from citadels_sim.games.citadels.words import Decision, District
+from citadels_sim.games.citadels.state import State, Table
+from citadels_sim.games.citadels.words import District
 
 
 @entry
@@ -21,7 +22,7 @@ def _give(state: State, rules: Rules, seat: Seat, district: District, luck: Key)
     for place in range(rules.deck_size):
         copies += rules.deck[place] == district
     restart(state.stream, luck)
-    own = _nth_card(state.secrets[seat].hand, draw_below(state.stream, table.hand_size[seat]))
+    own = random_card(state, seat)
     copy = draw_below(state.stream, copies)
     for holder in range(rules.seats):
         if 0 <= copy < state.secrets[holder].hand.copies[district]:
@@ -35,15 +36,6 @@ def _give(state: State, rules: Rules, seat: Seat, district: District, luck: Key)
             copy -= 1
     add_to_hand(state, seat, district)
     remove_from_hand(state, seat, own)
-
-
-@kernel
-def _nth_card(pile: Pile, place: int) -> District:
-    for district in members(pile.kinds):
-        place -= pile.copies[district]
-        if place < 0:
-            break
-    return district
 
 
 @kernel

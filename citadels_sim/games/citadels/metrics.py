@@ -1,12 +1,15 @@
 """What is measured in each game."""
 
-from citadels_sim.engine.bits import count
+from citadels_sim.engine.bits import count, has, only_if
 from citadels_sim.engine.machine import NOBODY
 from citadels_sim.engine.metrics import WHOLE_WIN, Metrics, win_share
-from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.sets import ROLES
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import Character
+from citadels_sim.inputs.names import normal
+
+_RANK_OF = tuple(int(ROLES[character].rank) for character in Character)
 
 METRICS = Metrics(score_unit="points", score_margin=0.5)
 
@@ -75,7 +78,12 @@ def gold_stolen(state: State, rules: Rules) -> int:
     return state.tally.gold_stolen
 
 
-@METRICS.rate(each={word(character): character for character in Character})
+def _is_in_cast(rules: Rules, character: int) -> bool:
+    return has(rules.in_cast, character)
+
+
+@METRICS.rate(each={normal(character.name): character for character in ROLES}, applies=_is_in_cast)
 def pick_rate(state: State, rules: Rules, character: int) -> tuple[int, int]:
     """The share of rounds in which someone picked the {}."""
-    return state.tally.picks[character], state.table.round_number
+    picks = state.tally.picks[_RANK_OF[character]]
+    return only_if(has(rules.in_cast, character), picks), state.table.round_number

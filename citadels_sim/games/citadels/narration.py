@@ -34,6 +34,33 @@ class Event(IntEnum):
     LABORATORY = 25
     SMITHY = 26
     END_TURN = 27
+    THEATER = 28
+    BEWITCH = 29
+    RESUME = 30
+    WARRANT = 31
+    THREATEN = 32
+    SIGN = 33
+    CONFISCATE = 34
+    BRIBE = 35
+    EXPOSE = 36
+    SEE = 37
+    SPY = 38
+    TAKE = 39
+    GIVE = 40
+    PAY = 41
+    NAVIGATE = 42
+    FAVOUR = 43
+    COLLECT = 44
+    REFUND = 45
+    POOR_HOUSE = 46
+    TAX = 47
+    EXCHANGE = 48
+    SEIZE = 49
+    ARMORY = 50
+    BEAUTIFY = 51
+    SACRIFICE = 52
+    SPEND = 53
+    MUSEUM = 54
 
 
 TELLINGS = {
@@ -71,4 +98,48 @@ TELLINGS = {
     Event.END_TURN: Telling(
         "seat gold hand_size score", "{seat} ends the turn: gold {gold}, hand {hand_size}, score {score}."
     ),
+    Event.THEATER: Telling(
+        "seat other:seat gave:character got:character",
+        "{seat} uses the Theater to give {other} the {gave}, and gets the {got}.",
+    ),
+    Event.BEWITCH: Telling("seat character", "{seat} bewitches the {character}."),
+    Event.RESUME: Telling("seat character", "{seat}, the Witch, goes on as the {character}."),
+    Event.WARRANT: Telling("seat character", "{seat} puts a warrant on the {character}."),
+    Event.THREATEN: Telling("seat character", "{seat} threatens the {character}."),
+    Event.SIGN: Telling("seat character", "{seat} makes the one on the {character} real."),
+    Event.CONFISCATE: Telling(
+        "seat builder:seat district", "{seat} confiscates the {district} from {builder}."
+    ),
+    Event.BRIBE: Telling("seat other:seat gold", "{seat} bribes {other} with {gold} gold."),
+    Event.EXPOSE: Telling(
+        "seat victim:seat real:answer gold",
+        "{seat} turns over the threat on {victim} (real: {real}) and takes {gold} gold.",
+    ),
+    Event.SEE: Telling("seat other:seat cards:district*", "{seat} sees the hand of {other}: {cards}."),
+    Event.SPY: Telling(
+        "seat other:seat colour gold", "{seat} spies on {other} for {colour} cards, and takes {gold} gold."
+    ),
+    Event.TAKE: Telling("seat other:seat district", "{seat} takes the {district} from the hand of {other}."),
+    Event.GIVE: Telling("seat other:seat district", "{seat} gives {other} the {district}."),
+    Event.PAY: Telling("seat other:seat gold", "{seat} pays {other} {gold} gold."),
+    Event.NAVIGATE: Telling("seat gold", "{seat} takes the Navigator's {gold} gold."),
+    Event.FAVOUR: Telling("seat gold", "{seat} takes the Queen's {gold} gold."),
+    Event.COLLECT: Telling("seat gold", "{seat} collects {gold} gold in tax."),
+    Event.REFUND: Telling("seat gold", "{seat} gets the Alchemist's {gold} gold back."),
+    Event.POOR_HOUSE: Telling("seat gold", "{seat} gets {gold} gold from the Poor House."),
+    Event.TAX: Telling("seat gold", "{seat} pays {gold} gold in tax."),
+    Event.EXCHANGE: Telling(
+        "seat owner:seat district given:district",
+        "{seat} takes the {district} of {owner} in exchange for the {given}.",
+    ),
+    Event.SEIZE: Telling(
+        "seat owner:seat district gold", "{seat} seizes the {district} of {owner} for {gold} gold."
+    ),
+    Event.ARMORY: Telling(
+        "seat owner:seat district", "{seat} uses the Armory to destroy the {district} of {owner}."
+    ),
+    Event.BEAUTIFY: Telling("seat district", "{seat} beautifies the {district}."),
+    Event.SACRIFICE: Telling("seat district", "{seat} gives up the {district} in place of paying."),
+    Event.SPEND: Telling("seat district", "{seat} pays with a card, the {district}."),
+    Event.MUSEUM: Telling("seat district", "{seat} puts the {district} under the Museum."),
 }

@@ -1,14 +1,17 @@
-"""A game in progress: the open table, each seat's secret, and what nobody sees."""
+"""A game in progress: the open table, each seat's secret, and what nobody sees.
+
+A character is held by its rank, and a set of them as a mask of ranks, except in `Turn.character`.
+"""
 
 from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.luck import Key, Stream
 from citadels_sim.engine.machine import MAX_SEATS, BaseSecret, BaseState, BaseTable
 from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
 from citadels_sim.games.citadels.options import DECK_RING
-from citadels_sim.games.citadels.words import CHARACTERS, COLOURS, MAX_KINDS
+from citadels_sim.games.citadels.words import COLOURS, MAX_KINDS, RANKS
 
 DRAFTING = -1  # in place of the character that has been called
-MOST_DRAWN = 3
+MOST_DRAWN = 7  # by the Scholar
 OUT_OF_REACH = 99  # in place of a price, where the Warlord can destroy nothing
 
 
@@ -28,19 +31,45 @@ class City(Record):
     of_colour: Row[Int8] = row(COLOURS + 1)
     barred: Mask  # the duplicates that may not be built
     moves: Mask  # those that its powers offer
+    beautified: Pile  # those of its cards that have the Artist's gold
+
+
+class Marks(Record):
+    """The Magistrate's warrants, or the Blackmailer's threats."""
+
+    placer: Int8
+    on: Int16
+    suspects: Int16  # those that may be real, for all that the table knows
 
 
 class Turn(Record):
     seat: int
+    character: int
     has_gathered: bool
+    is_held_up: bool  # it may only gather: killed, bewitched, threatened, or the Witch
     builds_left: int
     income: int  # what the character's income would pay now
     keeps_left: int
-    victim: int  # the seat that the Warlord attacks
-    rubble: int  # the district that he destroyed
+    victim: int  # the seat that an ability is aimed at
+    rubble: int  # the district that the Warlord destroyed
     redrawn: int  # cards that the Magician has put under the deck
     unused: Mask  # the moves that are left, whether or not they are possible now
     built: Mask  # the districts built this turn
+
+    # The build in hand.
+    site: int  # the card that has left the hand and is in no city yet, or NO_CARD
+    owed: int
+    has_spent_cards: bool
+
+    has_paid: bool  # for a district, so that a warrant is past
+    is_studying: bool
+    paid: Int32  # gold, for districts
+    wanted: Int8  # the district that the Diplomat takes
+    beautified: Int8
+    to_choose: Int16  # of the Abbot's income
+    cards_due: Int16  # the part of it that he has chosen in cards
+    to_give: Int16  # cards, by the Cardinal
+    owed_a_card: Int16  # the seats that the Seer took from
 
 
 class Table(BaseTable):
@@ -56,16 +85,29 @@ class Table(BaseTable):
     face_up: int
     revealed: int  # by anyone
     unanswered: int  # characters known to be face down, because nobody answered the call
-    shown_by: Row[Int8] = row(CHARACTERS)  # the seat that has revealed each
+    robber: int
+    protected: Mask  # the Bishop's seat
+    completed: Mask  # the seats whose cities are complete
+    held_up: Mask  # the characters whose turns stop after gathering
+    shown_by: Row[Int8] = row(RANKS)  # the seat that has revealed each
     turn: Turn
+
+    bewitched: Int8
+    swapped: Int16  # the two seats of the Theater's swap
+    exhibits: Int16  # cards under the Museum
+    tax: Int32  # in the Tax Collector's pot
+    warrants: Marks
+    threats: Marks
 
     # By seat.
     gold: Row[Int32] = row(MAX_SEATS)
     hand_size: Row[Int16] = row(MAX_SEATS)
-    districts: Row[Int16] = row(MAX_SEATS)
+    districts: Row[Int16] = row(MAX_SEATS)  # a Monument counts as two
     least_price: Row[Int16] = row(MAX_SEATS)  # the Warlord's, whether or not the city is open to him
     shown: Row[Int16] = row(MAX_SEATS)  # the characters revealed this round
-    income: Row[Row[Int16]] = row(MAX_SEATS, CHARACTERS)  # what each character would earn there
+    watchers: Row[Int16] = row(MAX_SEATS)  # the seats that remember this hand
+    tucked: Row[Int16] = row(MAX_SEATS)  # its part of `exhibits`
+    income: Row[Row[Int16]] = row(MAX_SEATS, RANKS + 1)  # what each would earn there; the last is never read
     cities: Row[City] = row(MAX_SEATS)
 
 
@@ -78,6 +120,13 @@ class Secret(BaseSecret):
     drawn_count: int
     drawn: Row[Int8] = row(MOST_DRAWN)  # gathered, but not yet kept
     hand: Pile
+    real_warrant: Int16  # each of these four is a set of one character, or of none
+    real_threat: Int16
+    gave: Int16  # in the Theater's swap
+    got: Int16
+    watching: Int16  # the seat whose hand it saw last, as a set of one or none
+    seen: Pile  # what is surely left of that hand
+    tucked: Pile  # what it put under the Museum
 
 
 class Tally(Record):
@@ -88,7 +137,7 @@ class Tally(Record):
     destroyed: Int32
     turns_killed: Int32
     gold_stolen: int
-    picks: Row[Int32] = row(CHARACTERS)
+    picks: Row[Int32] = row(RANKS)
 
 
 class State(BaseState):
@@ -99,7 +148,7 @@ class State(BaseState):
     pool: int  # the characters being passed round
     face_down: int
     held: int
-    holder: Row[Int8] = row(CHARACTERS)
+    holder: Row[Int8] = row(RANKS)
     tally: Tally
     deck_top: int
     deck: Row[Int8] = row(DECK_RING)

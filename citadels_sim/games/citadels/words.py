@@ -2,8 +2,7 @@
 
 from enum import IntEnum
 
-from citadels_sim.engine.bits import below
-from citadels_sim.engine.game import Question
+from citadels_sim.engine.bits import mask_of
 
 District = int  # a kind of card, numbered from the cheapest up
 
@@ -12,8 +11,26 @@ NO_CARD = MAX_KINDS  # the option `none`, where a decision may decline every car
 NOT_NAMED = -1
 
 
+class Rank(IntEnum):
+    """A game has one character of each rank, so a decision names a character by its rank."""
+
+    ONE = 0
+    TWO = 1
+    THREE = 2
+    FOUR = 3
+    FIVE = 4
+    SIX = 5
+    SEVEN = 6
+    EIGHT = 7
+    NINE = 8
+
+
+RANKS = len(Rank)
+NO_RANK = RANKS
+
+
 class Character(IntEnum):
-    """In the order that they are called."""
+    """The original eight, and then those of 2016 by rank."""
 
     ASSASSIN = 0
     THIEF = 1
@@ -23,10 +40,27 @@ class Character(IntEnum):
     MERCHANT = 5
     ARCHITECT = 6
     WARLORD = 7
+    WITCH = 8
+    MAGISTRATE = 9
+    SPY = 10
+    BLACKMAILER = 11
+    WIZARD = 12
+    SEER = 13
+    EMPEROR = 14
+    PATRICIAN = 15
+    ABBOT = 16
+    CARDINAL = 17
+    ALCHEMIST = 18
+    TRADER = 19
+    NAVIGATOR = 20
+    SCHOLAR = 21
+    DIPLOMAT = 22
+    MARSHAL = 23
+    QUEEN = 24
+    ARTIST = 25
+    TAX_COLLECTOR = 26
 
 
-CHARACTERS = len(Character)
-ALL_CHARACTERS = below(CHARACTERS)
 JAPANESE_CHARACTERS = {
     "暗殺者": Character.ASSASSIN,
     "泥棒": Character.THIEF,
@@ -74,6 +108,27 @@ class Power(IntEnum):
     LIBRARY = 7
     SCHOOL_OF_MAGIC = 8
     GREAT_WALL = 9
+    ARMORY = 10
+    BASILICA = 11
+    CAPITOL = 12
+    FACTORY = 13
+    FRAMEWORK = 14
+    GOLD_MINE = 15
+    IMPERIAL_TREASURY = 16
+    IVORY_TOWER = 17
+    MAP_ROOM = 18
+    MONUMENT = 19
+    MUSEUM = 20
+    NECROPOLIS = 21
+    PARK = 22
+    POOR_HOUSE = 23
+    QUARRY = 24
+    SECRET_VAULT = 25
+    STABLES = 26
+    STATUE = 27
+    THEATER = 28
+    THIEVES_DEN = 29
+    WISHING_WELL = 30
 
 
 class Move(IntEnum):
@@ -91,42 +146,45 @@ class Move(IntEnum):
     DESTROY = 9
     LABORATORY = 10
     SMITHY = 11
-    END = 12
+    END = 12  # the rest are of 2016
+    WARRANT = 13
+    SPY = 14
+    THREATEN = 15
+    CONJURE = 16
+    FORESEE = 17
+    CROWN = 18
+    ALMS = 19
+    NAVIGATE = 20
+    STUDY = 21
+    EXCHANGE = 22
+    SEIZE = 23
+    FAVOUR = 24
+    BEAUTIFY = 25
+    COLLECT = 26
+    ARMORY = 27
+    MUSEUM = 28
 
 
-class Decision(IntEnum):
-    PICK = 0
-    SET_ASIDE = 1
-    TURN = 2
-    KEEP = 3
-    BUILD = 4
-    KILL = 5
-    ROB = 6
-    SWAP = 7
-    REDRAW = 8
-    ATTACK = 9
-    DESTROY = 10
-    RESCUE = 11
-    LABORATORY = 12
+class Payment(IntEnum):
+    GOLD = 0
+    FRAMEWORK = 1
+    NECROPOLIS = 2
+    CARD = 3
+    BORROW = 4
 
 
-QUESTIONS = {
-    Decision.PICK: Question("character", "Which character to keep in the draft."),
-    Decision.SET_ASIDE: Question("character", "Which character to put face down, in a game for two."),
-    Decision.TURN: Question("move", "What to do next in your turn. It is asked until you end the turn."),
-    Decision.KEEP: Question("district", "Which of the cards that you gathered to keep."),
-    Decision.BUILD: Question("district", "Which district to build."),
-    Decision.KILL: Question("character", "Whom the Assassin names."),
-    Decision.ROB: Question("character", "Whom the Thief names."),
-    Decision.SWAP: Question("seat", "With whom the Magician swaps hands."),
-    Decision.REDRAW: Question(
-        "district", "The next card that the Magician puts under the deck, or `none` to draw."
-    ),
-    Decision.ATTACK: Question("seat", "In whose city the Warlord destroys."),
-    Decision.DESTROY: Question("district", "Which district of that city the Warlord destroys."),
-    Decision.RESCUE: Question("district", "The destroyed district, to buy it with the Graveyard, or `none`."),
-    Decision.LABORATORY: Question("district", "Which card to give to the Laboratory."),
-}
+class Resource(IntEnum):
+    GOLD = 0
+    CARDS = 1
+
+
+class Answer(IntEnum):
+    NO = 0
+    YES = 1
+
+
+GOLD_OR_CARDS = mask_of(Resource)
+YES_OR_NO = mask_of(Answer)
 
 
 class Next(IntEnum):
@@ -134,8 +192,14 @@ class Next(IntEnum):
 
     WAIT = 0  # a decision has been asked, or the game is over
     MOVE = 1
-    END_TURN = 2
-    CALL = 3
-    END_ROUND = 4
-    NEW_ROUND = 5
-    DRAFT = 6
+    PAY = 2  # for the district that is being built
+    PAY_GOLD = 3  # whatever is still owed for it
+    FINISH_BUILD = 4
+    HOLD_UP = 5  # a turn that could only gather has done so
+    RELEASE = 6  # and now goes on
+    END_TURN = 7
+    CALL = 8
+    END_ROUND = 9
+    CLOSE_ROUND = 10
+    NEW_ROUND = 11
+    DRAFT = 12

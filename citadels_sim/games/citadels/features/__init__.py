@@ -1,6 +1,12 @@
 """What scripts may read. Every feature sees only the table and the deciding seat's secret."""
 
-from citadels_sim.games.citadels.features import of_characters, of_districts, of_position, of_seats
+from citadels_sim.games.citadels.features import (
+    of_characters,
+    of_districts,
+    of_position,
+    of_seats,
+    since_2016,
+)
 from citadels_sim.games.citadels.features.common import FEATURES
 
-__all__ = ["FEATURES", "of_characters", "of_districts", "of_position", "of_seats"]
+__all__ = ["FEATURES", "of_characters", "of_districts", "of_position", "of_seats", "since_2016"]

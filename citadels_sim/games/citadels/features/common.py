@@ -5,11 +5,13 @@ from citadels_sim.engine.features import Features
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import largest, places_of
-from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.city import allowed_in
+from citadels_sim.games.citadels.characters.warlord import open_cities
+from citadels_sim.games.citadels.options import Duplicates, Rules
+from citadels_sim.games.citadels.rules.building import affordable_outright
+from citadels_sim.games.citadels.rules.city import allowed_in, has_power, payable_with
 from citadels_sim.games.citadels.rules.scoring import top_scorers
-from citadels_sim.games.citadels.rules.warlord import open_cities
-from citadels_sim.games.citadels.state import City, Secret, Table
+from citadels_sim.games.citadels.state import DRAFTING, City, Secret, Table
+from citadels_sim.games.citadels.words import Power
 
 FEATURES = Features()
 
@@ -38,7 +40,7 @@ def nearest_rivals(table: Table, rules: Rules) -> Mask:
 
 @kernel
 def districts_to_go(table: Table, rules: Rules, seat: Seat) -> int:
-    return max(0, rules.districts_to_finish - table.districts[seat])
+    return max(0, rules.city_size - table.districts[seat])
 
 
 @kernel
@@ -56,3 +58,22 @@ def dearest_of(rules: Rules, districts: Mask) -> int:
 def within_reach(table: Table, rules: Rules) -> Mask:
     """The cities in which a Warlord with the deciding seat's gold could destroy something."""
     return open_cities(table, rules, table.gold[table.seat])
+
+
+@kernel
+def is_my_turn(table: Table) -> bool:
+    return (table.called != DRAFTING) & (table.turn.seat == table.seat)
+
+
+@kernel
+def within_means(table: Table, rules: Rules) -> Mask:
+    """The districts that the deciding seat can pay for without giving one up."""
+    if rules.is_extended:
+        return affordable_outright(table, rules, table.seat)
+    return payable_with(rules, table.gold[table.seat])
+
+
+@kernel
+def may_repeat(table: Table, rules: Rules) -> bool:
+    """The deciding seat may build duplicates."""
+    return (rules.duplicates == Duplicates.ALLOWED) | has_power(my_city(table), Power.QUARRY)

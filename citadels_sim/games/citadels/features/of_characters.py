@@ -1,42 +1,49 @@
 """Features of a character, with the draft's deductions."""
 
-from citadels_sim.engine.bits import Mask, count, members
+from citadels_sim.engine.bits import Mask, count, has, members
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.lanes import Lanes, lanes, larger
+from citadels_sim.engine.lanes import LANES, Lanes, lanes, larger
+from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.deductions import chance_held, chances_held
 from citadels_sim.games.citadels.features.common import FEATURES, leading_rivals, nearest_rivals, rivals
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.state import Secret, Table
-from citadels_sim.games.citadels.words import CHARACTERS, Character
+from citadels_sim.games.citadels.words import Character, Rank
 
 feature = FEATURES.lanes_of("character")
 
-_RANKS = tuple(range(1, CHARACTERS + 1))
+_RANKS = tuple(range(1, LANES + 1))
 
 
 @kernel
-def _average_chances(table: Table, secret: Secret, rules: Rules, seats: Mask) -> Lanes:
-    return chances_held(table, secret, rules, seats, False) / count(seats)
+def _average_chances(table: Table, secret: Secret, rules: Rules, seats: Mask, first: int) -> Lanes:
+    return chances_held(table, secret, rules, seats, False, first) / count(seats)
+
+
+@kernel
+def _incomes(table: Table, seat: Seat, first: int) -> Lanes:
+    """Rank 9, the only one past the first lanes, has none."""
+    return lanes(table.income[seat]) if first == 0 else lanes(0)
 
 
 @feature
-def rank(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def rank(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
     """Its place in the order of calls, from 1."""
-    return lanes(_RANKS)
+    return lanes(_RANKS) + first
 
 
 @feature
-def earns(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def earns(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
     """The income that it would bring you."""
-    return lanes(table.income[table.seat])
+    return _incomes(table, table.seat, first)
 
 
 @feature
-def rival_earns(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def rival_earns(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
     """The most income that it would bring any rival."""
     most = lanes(0)
     for seat in members(rivals(table, rules)):
-        most = larger(lanes(table.income[seat]), most)
+        most = larger(_incomes(table, seat, first), most)
     return most
 
 
@@ -47,37 +54,37 @@ def mine(table: Table, secret: Secret, rules: Rules) -> Mask:
 
 
 @feature
-def held_chance(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def held_chance(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
     """The chance that a rival holds it this round, from what you saw in the draft and if rivals pick at
     random. For a character on offer, the chance if you pass it on."""
-    return chances_held(table, secret, rules, rivals(table, rules), False)
+    return chances_held(table, secret, rules, rivals(table, rules), False, first)
 
 
 @feature
-def leader_chance(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def leader_chance(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
     """The same chance, for the rival with the best score. Averaged over rivals who tie."""
-    return _average_chances(table, secret, rules, leading_rivals(table, rules))
+    return _average_chances(table, secret, rules, leading_rivals(table, rules), first)
 
 
 @feature
-def finisher_chance(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def finisher_chance(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
     """The same chance, for the rival nearest to finishing. Averaged over rivals who tie."""
-    return _average_chances(table, secret, rules, nearest_rivals(table, rules))
+    return _average_chances(table, secret, rules, nearest_rivals(table, rules), first)
 
 
 @feature
-def holder_gold(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def holder_gold(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
     """The gold that you can expect a rival who holds it to have, times the chance that one does."""
-    return chances_held(table, secret, rules, rivals(table, rules), True)
+    return chances_held(table, secret, rules, rivals(table, rules), True, first)
 
 
 @FEATURES.of_position
 def assassin_chance(table: Table, secret: Secret, rules: Rules) -> float:
-    """The Assassin's `held_chance`."""
-    return chance_held(table, secret, rules, rivals(table, rules), Character.ASSASSIN)
+    """The Assassin's `held_chance`, or 0 if he is not in the cast."""
+    return chance_held(table, secret, rules, Rank.ONE) if has(rules.in_cast, Character.ASSASSIN) else 0.0
 
 
 @FEATURES.of_position
 def thief_chance(table: Table, secret: Secret, rules: Rules) -> float:
-    """The Thief's `held_chance`."""
-    return chance_held(table, secret, rules, rivals(table, rules), Character.THIEF)
+    """The Thief's `held_chance`, or 0 if he is not in the cast."""
+    return chance_held(table, secret, rules, Rank.TWO) if has(rules.in_cast, Character.THIEF) else 0.0

@@ -1,14 +1,29 @@
 """Features of a district. All are 0 for the option `none`."""
 
-from citadels_sim.engine.bits import has, only_if
-from citadels_sim.games.citadels.features.common import FEATURES, my_city
-from citadels_sim.games.citadels.options import Duplicates, Rules
+from citadels_sim.engine.bits import has, mask_of, only_if
+from citadels_sim.games.citadels.decisions import Decision
+from citadels_sim.games.citadels.features.common import FEATURES, may_repeat, my_city
+from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power
 from citadels_sim.games.citadels.rules.prices import destroy_price
 from citadels_sim.games.citadels.state import Secret, Table
-from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Colour, Decision, District, Power
+from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Colour, District, Power
 
 feature = FEATURES.of("district")
+
+
+_FROM_THE_HAND = mask_of(
+    [
+        Decision.BUILD,
+        Decision.BUILD_NOW,
+        Decision.REDRAW,
+        Decision.LABORATORY,
+        Decision.GIVE,
+        Decision.SPEND,
+        Decision.MUSEUM,
+    ]
+)
+_FROM_A_RIVAL = mask_of([Decision.DESTROY, Decision.ACQUIRE, Decision.DEMOLISH])
 
 
 @feature
@@ -48,14 +63,11 @@ def new_colour(table: Table, secret: Secret, rules: Rules, district: District) -
 
 @feature
 def dead(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
-    """This copy is a forbidden duplicate, of a district in your city or of another card in your hand."""
-    is_from_hand = (
-        (table.decision == Decision.BUILD)
-        | (table.decision == Decision.REDRAW)
-        | (table.decision == Decision.LABORATORY)
-    )
-    is_twin = has(my_city(table).cards.kinds, district) | (secret.hand.copies[district] > is_from_hand)
-    return is_twin & (rules.duplicates == Duplicates.FORBIDDEN)
+    """This copy can never be built: a forbidden duplicate, of a district in your city or of another card in
+    your hand, or a Monument that comes too late."""
+    is_spare = secret.hand.copies[district] > has(_FROM_THE_HAND, table.decision)
+    is_barred = has(my_city(table).barred & ~rules.with_power[Power.SECRET_VAULT], district)
+    return is_barred | (is_spare & (not may_repeat(table, rules)))
 
 
 @feature
@@ -68,7 +80,7 @@ def price(table: Table, secret: Secret, rules: Rules, district: District) -> int
 
 @feature
 def last_of_colour(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
-    """In `destroy`, it is its owner's only district of its colour."""
-    return (table.decision == Decision.DESTROY) & (
+    """In `destroy`, `acquire` and `demolish`, it is its owner's only district of its colour."""
+    return has(_FROM_A_RIVAL, table.decision) & (
         table.cities[table.turn.victim].of_colour[rules.colour[district]] == 1
     )

@@ -1,26 +1,29 @@
 """Features of the position, for any decision."""
 
 from citadels_sim.engine.bits import count, has, highest, members, only_if
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY
-from citadels_sim.engine.memory import largest, select
+from citadels_sim.engine.memory import largest, rarely
+from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.features.common import (
     FEATURES,
     dearest_of,
     districts_to_go,
+    is_my_turn,
     leading_rivals,
+    may_repeat,
     my_city,
     nearest_rivals,
     playable_kinds,
     rivals,
+    within_means,
     within_reach,
 )
-from citadels_sim.games.citadels.options import Duplicates, Rules
+from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power, payable_with
+from citadels_sim.games.citadels.rules.deck import copies_among
 from citadels_sim.games.citadels.rules.seats import places_after
-from citadels_sim.games.citadels.rules.warlord import open_cities
-from citadels_sim.games.citadels.state import DRAFTING, OUT_OF_REACH, Secret, Table
-from citadels_sim.games.citadels.words import Character, Move, Power
+from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
+from citadels_sim.games.citadels.words import Character, Move, Power, Rank
 
 feature = FEATURES.of_position
 
@@ -74,7 +77,7 @@ def score(table: Table, secret: Secret, rules: Rules) -> int:
 
 @feature
 def districts(table: Table, secret: Secret, rules: Rules) -> int:
-    """Districts in your city."""
+    """Districts in your city. A Monument counts as two."""
     return table.districts[table.seat]
 
 
@@ -120,17 +123,15 @@ def hand_size(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def playable(table: Table, secret: Secret, rules: Rules) -> int:
     """Cards in your hand that you could build, given the gold. Forbidden duplicates do not count."""
-    return select(
-        rules.duplicates == Duplicates.ALLOWED,
-        table.hand_size[table.seat],
-        count(playable_kinds(table, secret, rules)),
-    )
+    kinds = playable_kinds(table, secret, rules)
+    return copies_among(secret.hand, kinds) if rarely(may_repeat(table, rules)) else count(kinds)
 
 
 @feature
 def dead_cards(table: Table, secret: Secret, rules: Rules) -> int:
-    """Cards in your hand that are not `playable`."""
-    return table.hand_size[table.seat] - playable(table, secret, rules)
+    """Cards in your hand that are not `playable`, other than the Secret Vault."""
+    has_vault = secret.hand.kinds & rules.with_power[Power.SECRET_VAULT] != 0
+    return table.hand_size[table.seat] - playable(table, secret, rules) - has_vault
 
 
 @feature
@@ -148,10 +149,8 @@ def cheapest(table: Table, secret: Secret, rules: Rules) -> int:
 
 @feature
 def dearest_affordable(table: Table, secret: Secret, rules: Rules) -> int:
-    """The cost of the dearest playable card that your gold covers, or 0."""
-    return dearest_of(
-        rules, playable_kinds(table, secret, rules) & payable_with(rules, table.gold[table.seat])
-    )
+    """The cost of the dearest playable card that you can pay for without giving up a district, or 0."""
+    return dearest_of(rules, playable_kinds(table, secret, rules) & within_means(table, rules))
 
 
 @feature
@@ -167,33 +166,28 @@ def builds_in_reach(table: Table, secret: Secret, rules: Rules) -> int:
 # Your turn
 
 
-@kernel
-def _is_my_turn(table: Table) -> bool:
-    return (table.called != DRAFTING) & (table.turn.seat == table.seat)
-
-
 @feature
 def gathered(table: Table, secret: Secret, rules: Rules) -> bool:
     """You have gathered in the turn that you are taking."""
-    return _is_my_turn(table) & table.turn.has_gathered
+    return is_my_turn(table) & table.turn.has_gathered
 
 
 @feature
 def builds_left(table: Table, secret: Secret, rules: Rules) -> int:
     """Districts that you may still build in the turn that you are taking."""
-    return only_if(_is_my_turn(table), table.turn.builds_left)
+    return only_if(is_my_turn(table), table.turn.builds_left)
 
 
 @feature
 def playing_architect(table: Table, secret: Secret, rules: Rules) -> bool:
     """You are taking the Architect's turn."""
-    return (table.called == Character.ARCHITECT) & (table.turn.seat == table.seat)
+    return is_my_turn(table) & (table.turn.character == Character.ARCHITECT)
 
 
 @feature
 def income(table: Table, secret: Secret, rules: Rules) -> int:
     """The income that you could take now."""
-    return only_if(_is_my_turn(table) & has(table.turn.unused, Move.INCOME), table.turn.income)
+    return only_if(is_my_turn(table) & has(table.turn.unused, Move.INCOME), table.turn.income)
 
 
 @feature
@@ -206,7 +200,7 @@ def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
     dearest_kinds = kinds & rules.costing_the_same[highest(kinds | 1)]
     if not dearest_kinds & earners & payable_with(rules, table.gold[table.seat]):
         return False
-    return builds_left(table, secret, rules) > 0 and not has(rules.early_income, table.called)
+    return builds_left(table, secret, rules) > 0 and not has(rules.early_income, table.turn.character)
 
 
 @feature
@@ -236,7 +230,7 @@ def lead(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def rival_to_go(table: Table, secret: Secret, rules: Rules) -> int:
     """Districts that the rival nearest to finishing lacks."""
-    return max(0, rules.districts_to_finish - largest(table.districts, rivals(table, rules)))
+    return max(0, rules.city_size - largest(table.districts, rivals(table, rules)))
 
 
 @feature
@@ -253,10 +247,10 @@ def rival_hand(table: Table, secret: Secret, rules: Rules) -> int:
 
 @feature
 def architect_threat(table: Table, secret: Secret, rules: Rules) -> bool:
-    """A rival might finish as the Architect: few enough districts to go, a card in hand and 4 gold."""
+    """A rival might finish as rank 7, such as the Architect: few districts to go, a card in hand and 4 gold."""
     found = False
     for seat in members(rivals(table, rules)):
-        is_near = districts_to_go(table, rules, seat) <= rules.build_limit[Character.ARCHITECT]
+        is_near = districts_to_go(table, rules, seat) <= rules.build_limit[Rank.SEVEN]
         found |= is_near & (table.hand_size[seat] > 0) & (table.gold[seat] >= 4)
     return found
 

@@ -36,7 +36,7 @@ def their_score(table: Table, secret: Secret, rules: Rules) -> Lanes:
 @feature
 def their_to_go(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """Districts that their city lacks to be complete."""
-    return larger(0, rules.districts_to_finish - lanes(table.districts))
+    return larger(0, rules.city_size - lanes(table.districts))
 
 
 @feature

@@ -1,36 +1,91 @@
-"""Building a district from the hand."""
+"""What may be built from the hand, and at what price. `paying` takes a build from there."""
 
-from citadels_sim.engine.bits import Mask, bit, has, only_if
-from citadels_sim.engine.events import note
+from citadels_sim.engine.bits import Mask, below, bit, has, only_if
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.games.citadels.narration import Event
+from citadels_sim.engine.machine import Seat
+from citadels_sim.games.citadels.characters.rank_5 import credit
+from citadels_sim.games.citadels.characters.rank_6 import free_for_trader
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.city import add_to_city, allowed_in, payable_with
-from citadels_sim.games.citadels.rules.deck import remove_from_hand
-from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
-from citadels_sim.games.citadels.state import Secret, State, Table
-from citadels_sim.games.citadels.words import District, Move, Next
+from citadels_sim.games.citadels.rules.city import allowed_in, has_power, payable_with, unbuildable
+from citadels_sim.games.citadels.rules.deck import play_from_hand
+from citadels_sim.games.citadels.state import DRAFTING, City, Secret, State, Table, Turn
+from citadels_sim.games.citadels.words import MAX_KINDS, Character, Colour, District, Move, Next, Power
+
+
+@kernel
+def may_build_more(turn: Turn, rules: Rules) -> bool:
+    """With no builds left, there may still be a district that needs none."""
+    return (turn.builds_left > 0) | (rules.is_extended & (turn.character != Character.NAVIGATOR))
+
+
+@kernel
+def _outside_the_limit(turn: Turn, rules: Rules) -> Mask:
+    return rules.with_power[Power.STABLES] | free_for_trader(turn, rules)
+
+
+@kernel
+def permitted(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """The cards of the hand that may go into the city in this turn."""
+    seat = table.turn.seat
+    if table.turn.character == Character.WIZARD:
+        return secret.hand.kinds & ~unbuildable(table, rules, seat)
+    return allowed_in(table.cities[seat], secret.hand)
+
+
+@kernel
+def _cheaper_by_factory(city: City, rules: Rules) -> Mask:
+    other_purples = rules.of_colour[Colour.PURPLE] & ~rules.with_power[Power.FACTORY]
+    return only_if(has_power(city, Power.FACTORY), other_purples)
+
+
+@kernel
+def _covered_by(city: City, rules: Rules, gold: int) -> Mask:
+    return payable_with(rules, gold) | payable_with(rules, gold + 1) & _cheaper_by_factory(city, rules)
+
+
+@kernel
+def affordable_outright(table: Table, rules: Rules, seat: Seat) -> Mask:
+    """The districts that a player could pay for, if one were in the hand, without giving up another."""
+    city, gold, other_cards = table.cities[seat], table.gold[seat], max(0, table.hand_size[seat] - 1)
+    has_turn = (table.called != DRAFTING) & (table.turn.seat == seat)
+    with_cards = _covered_by(city, rules, gold + other_cards) & rules.with_power[Power.THIEVES_DEN]
+    return _covered_by(city, rules, gold + only_if(has_turn, credit(table, rules, other_cards))) | with_cards
+
+
+@kernel
+def affordable(table: Table, rules: Rules, seat: Seat) -> Mask:
+    """The same, by any means."""
+    by_framework = only_if(has_power(table.cities[seat], Power.FRAMEWORK), below(MAX_KINDS))
+    by_sacrifice = only_if(table.districts[seat] > 0, rules.with_power[Power.NECROPOLIS])
+    return affordable_outright(table, rules, seat) | by_framework | by_sacrifice
 
 
 @kernel
 def buildable(table: Table, secret: Secret, rules: Rules) -> Mask:
-    seat = table.turn.seat
-    return allowed_in(table.cities[seat], secret.hand) & payable_with(rules, table.gold[seat])
+    turn, seat = table.turn, table.turn.seat
+    if not rules.is_extended:
+        return allowed_in(table.cities[seat], secret.hand) & payable_with(rules, table.gold[seat])
+    cards = permitted(table, secret, rules)
+    if turn.builds_left == 0:
+        cards &= _outside_the_limit(turn, rules)
+    return cards & affordable(table, rules, seat) if cards else 0
 
 
 @kernel
 def build(state: State, rules: Rules, district: District) -> int:
-    table, turn, seat = state.table, state.table.turn, state.table.turn.seat
-    table.gold[seat] -= rules.cost[district]
-    remove_from_hand(state, seat, district)
-    add_to_city(table, rules, seat, district)
-    turn.builds_left -= 1
-    turn.unused |= only_if(turn.builds_left > 0, bit(Move.BUILD))
-    turn.built |= bit(district)
-    if not has(rules.early_income, table.called):
-        turn.income = table.income[seat][table.called]
-    note(state, Event.BUILD, (seat, district, rules.cost[district]))
-    if table.districts[seat] == rules.districts_to_finish:
-        note(state, Event.COMPLETE, (seat,))
-    note_halfway_leader(state, rules, seat)
-    return Next.MOVE
+    turn = state.table.turn
+    turn.builds_left -= not (rules.is_extended and has(_outside_the_limit(turn, rules), district))
+    turn.unused |= only_if(may_build_more(turn, rules), bit(Move.BUILD))
+    return break_ground(state, rules, district)
+
+
+@kernel
+def break_ground(state: State, rules: Rules, district: District) -> int:
+    turn = state.table.turn
+    play_from_hand(state, turn.seat, district)
+    turn.site, turn.owed = district, rules.cost[district]
+    if not rules.is_extended:
+        return Next.PAY_GOLD
+    turn.owed = max(0, turn.owed - has(_cheaper_by_factory(state.table.cities[turn.seat], rules), district))
+    turn.has_spent_cards = False
+    return Next.PAY

@@ -5,10 +5,13 @@ from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
 from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.options import MAX_COST, Duplicates, Rules
+from citadels_sim.games.citadels.rules.bonuses import SCORING_POWERS, best_bonuses
 from citadels_sim.games.citadels.rules.deck import add, remove
-from citadels_sim.games.citadels.rules.prices import least_price
+from citadels_sim.games.citadels.rules.prices import is_beautified, least_price
 from citadels_sim.games.citadels.state import City, Pile, Table
 from citadels_sim.games.citadels.words import COLOURS, Colour, District, Move, Power
+
+_TOO_MANY_FOR_A_MONUMENT = 5
 
 
 @kernel
@@ -18,13 +21,26 @@ def has_power(city: City, power: int) -> bool:
 
 
 @kernel
-def is_complete(table: Table, rules: Rules, seat: Seat) -> bool:
-    return table.districts[seat] >= rules.districts_to_finish
+def cards_in(table: Table, seat: Seat) -> int:
+    """A city's districts, with a Monument as one."""
+    return table.districts[seat] - has_power(table.cities[seat], Power.MONUMENT)
+
+
+@kernel
+def names_taken(city: City, rules: Rules) -> Mask:
+    """What the rule against duplicates keeps out of a city. A Quarry lifts that only for building."""
+    return only_if(rules.duplicates == Duplicates.FORBIDDEN, city.cards.kinds)
+
+
+@kernel
+def unbuildable(table: Table, rules: Rules, seat: Seat) -> Mask:
+    is_too_large = cards_in(table, seat) >= _TOO_MANY_FOR_A_MONUMENT
+    return rules.with_power[Power.SECRET_VAULT] | only_if(is_too_large, rules.with_power[Power.MONUMENT])
 
 
 @kernel
 def allowed_in(city: City, hand: Pile) -> Mask:
-    """The cards of a hand that the rule against duplicates lets into this city."""
+    """The cards of a hand that may be built in this city."""
     return hand.kinds & ~city.barred
 
 
@@ -45,7 +61,9 @@ def colours_shown(city: City, may_haunt: bool) -> int:
 def update_score(table: Table, rules: Rules, seat: Seat, may_haunt: bool) -> None:
     city = table.cities[seat]
     table.scores[seat] = city.value + only_if(colours_shown(city, may_haunt) == COLOURS, rules.colour_bonus)
-    if is_complete(table, rules, seat):
+    if rarely(city.powers & SCORING_POWERS != 0):
+        table.scores[seat] = city.value + best_bonuses(table, rules, city, may_haunt)
+    if has(table.completed, seat):
         table.scores[seat] += rules.first_bonus if table.first_finisher == seat else rules.finish_bonus
 
 
@@ -62,18 +80,44 @@ def add_to_city(table: Table, rules: Rules, seat: Seat, district: District) -> N
         if rules.power[district] == Power.HAUNTED_CITY and not has_power(city, Power.HAUNTED_CITY):
             city.haunted_since = table.round_number
         _review_powers(table, rules, seat, rules.power[district])
-    if rarely(is_complete(table, rules, seat)) and table.first_finisher == NOBODY:
-        table.first_finisher = seat
+    if rarely(table.districts[seat] >= rules.city_size):
+        table.completed |= bit(seat)
+        if table.first_finisher == NOBODY:
+            table.first_finisher = seat
+    update_barred(table, rules, seat)
     update_score(table, rules, seat, True)
+
+
+@kernel
+def add_artists_gold(table: Table, rules: Rules, seat: Seat, district: District) -> None:
+    city = table.cities[seat]
+    add(city.beautified, district)
+    city.value += 1
+    table.least_price[seat] = least_price(city, rules)
+    update_score(table, rules, seat, True)
+
+
+@kernel
+def update_barred(table: Table, rules: Rules, seat: Seat) -> None:
+    city = table.cities[seat]
+    city.barred = names_taken(city, rules)
+    if rules.is_extended:
+        city.barred = only_if(not has_power(city, Power.QUARRY), city.barred) | unbuildable(
+            table, rules, seat
+        )
 
 
 @kernel
 def remove_from_city(table: Table, rules: Rules, seat: Seat, district: District) -> None:
     city, colour = table.cities[seat], rules.colour[district]
+    if is_beautified(city, district):
+        remove(city.beautified, district)
+        city.value -= 1
     remove(city.cards, district)
     _take_stock(table, rules, seat, district, -1)
     city.colours &= ~only_if(city.of_colour[colour] == 0, bit(colour))
     _review_powers(table, rules, seat, rules.power[district])
+    update_barred(table, rules, seat)
     update_score(table, rules, seat, True)
 
 
@@ -82,10 +126,9 @@ def _take_stock(table: Table, rules: Rules, seat: Seat, district: District, chan
     """Bring a city's counts up to date, after one district came or went."""
     city, colour = table.cities[seat], rules.colour[district]
     table.districts[seat] += change
-    table.income[seat][rules.taxed_by[colour]] += change * (colour != Colour.PURPLE)
+    table.income[seat][rules.taxed_by[colour]] += change
     city.value += change * rules.value[district]
     city.of_colour[colour] += change
-    city.barred = only_if(rules.duplicates == Duplicates.FORBIDDEN, city.cards.kinds)
 
 
 @kernel
@@ -93,9 +136,13 @@ def _review_powers(table: Table, rules: Rules, seat: Seat, power: int) -> None:
     """Work out afresh all that a power bears on, after a district with it came or went."""
     city = table.cities[seat]
     stands = (power != Power.NONE) & (city.cards.kinds & rules.with_power[power] != 0)
+    if power == Power.MONUMENT:
+        table.districts[seat] += int(stands) - int(has_power(city, Power.MONUMENT))
     city.powers = city.powers & ~bit(power) | only_if(stands, bit(power))
     city.moves = only_if(has_power(city, Power.LABORATORY), bit(Move.LABORATORY))
     city.moves |= only_if(has_power(city, Power.SMITHY), bit(Move.SMITHY))
+    city.moves |= only_if(has_power(city, Power.ARMORY), bit(Move.ARMORY))
+    city.moves |= only_if(has_power(city, Power.MUSEUM), bit(Move.MUSEUM))
     table.least_price[seat] = least_price(city, rules)
     if power == Power.SCHOOL_OF_MAGIC:
         for taxed in range(Colour.PURPLE):

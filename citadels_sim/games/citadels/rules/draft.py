@@ -1,18 +1,18 @@
 """The start of a round: characters are put aside, and the rest are passed round."""
 
-from citadels_sim.engine.bits import bit, has, lowest
+from citadels_sim.engine.bits import bit, has, lowest, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import branch, draw_member, restart
 from citadels_sim.engine.machine import NOBODY, ask
-from citadels_sim.engine.memory import clear
+from citadels_sim.engine.memory import clear, rarely
+from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.seats import clockwise
-from citadels_sim.games.citadels.state import DRAFTING, State
-from citadels_sim.games.citadels.words import ALL_CHARACTERS, CHARACTERS, NOT_NAMED, Character, Decision, Next
-
-SEVENTH_PICK = 6
+from citadels_sim.games.citadels.rules.theater import offer_theater
+from citadels_sim.games.citadels.state import DRAFTING, State, Table
+from citadels_sim.games.citadels.words import NOT_NAMED, RANKS, Character, Next, Power, Rank
 
 
 @kernel
@@ -22,32 +22,62 @@ def begin_round(state: State, rules: Rules) -> int:
     table.first_picker = table.crown
     table.called = DRAFTING
     table.killed = table.robbed = NOT_NAMED
-    table.draft_step = table.face_up = table.revealed = table.unanswered = state.held = 0
-    for character in range(CHARACTERS):
-        state.holder[character] = table.shown_by[character] = NOBODY
+    table.draft_step = table.face_up = table.revealed = table.unanswered = table.protected = state.held = 0
+    for rank in range(RANKS):
+        state.holder[rank] = table.shown_by[rank] = NOBODY
     clear(table.shown)
     for seat in range(rules.seats):
         secret = state.secrets[seat]
         secret.characters = secret.set_aside = secret.picks_begun = 0
         secret.offered[0] = secret.offered[1] = secret.passed[0] = secret.passed[1] = 0
+    if rules.is_extended:
+        _clear_marks(state, rules)
     note(state, Event.ROUND, (table.round_number, table.crown))
     _put_characters_aside(state, rules)
     return Next.DRAFT
 
 
 @kernel
+def _clear_marks(state: State, rules: Rules) -> None:
+    """All that the 2016 edition leaves on characters."""
+    table = state.table
+    table.bewitched, table.swapped = NOT_NAMED, 0
+    table.held_up = only_if(has(rules.in_cast, Character.WITCH), bit(Rank.ONE))
+    clear(table.warrants)
+    clear(table.threats)
+    for seat in range(rules.seats):
+        secret = state.secrets[seat]
+        secret.real_warrant = secret.real_threat = secret.gave = secret.got = 0
+
+
+@kernel
 def _put_characters_aside(state: State, rules: Rules) -> None:
     restart(state.stream, branch(state.luck, state.table.round_number))
-    state.face_down = draw_member(state.stream, ALL_CHARACTERS)
-    state.pool = ALL_CHARACTERS & ~bit(state.face_down)
-    note(state, Event.FACE_DOWN, (state.face_down,))
+    state.pool = rules.all_ranks
+    if not rules.face_up_first:
+        state.face_down = _put_face_down(state)
     for _ in range(rules.face_up_cards):
-        character = draw_member(state.stream, state.pool)
-        if character == Character.KING and not rules.king_face_up:
-            character = draw_member(state.stream, state.pool & ~bit(Character.KING))
-        state.pool &= ~bit(character)
-        state.table.face_up |= bit(character)
-        note(state, Event.FACE_UP, (character,))
+        rank = draw_member(state.stream, state.pool)
+        if rank == Rank.FOUR and not rules.king_face_up:
+            rank = draw_member(state.stream, state.pool & ~bit(Rank.FOUR))
+        state.pool &= ~bit(rank)
+        state.table.face_up |= bit(rank)
+        note(state, Event.FACE_UP, (rank,))
+    if rules.face_up_first:
+        state.face_down = _put_face_down(state)
+
+
+@kernel
+def _put_face_down(state: State) -> int:
+    rank = draw_member(state.stream, state.pool)
+    state.pool &= ~bit(rank)
+    note(state, Event.FACE_DOWN, (rank,))
+    return rank
+
+
+@kernel
+def is_drafting(table: Table, rules: Rules) -> bool:
+    return (table.called == DRAFTING) & (table.draft_step < rules.draft_steps)
 
 
 @kernel
@@ -57,8 +87,10 @@ def offer_characters(state: State, rules: Rules) -> None:
     if has(rules.set_aside_steps, table.draft_step):
         ask(state, seat, Decision.SET_ASIDE, state.pool)
         return
-    if table.draft_step == SEVENTH_PICK:
+    if table.draft_step == rules.last_card_step:
         state.pool |= bit(state.face_down)
+    if rarely(table.draft_step == rules.discard_step):
+        _put_face_down(state)
     secret = state.secrets[seat]
     pick, pool = secret.picks_begun, state.pool
     secret.offered[pick] = secret.passed[pick] = pool
@@ -86,4 +118,4 @@ def take_character(state: State, rules: Rules, character: int) -> int:
     if table.draft_step < rules.draft_steps:
         return Next.DRAFT
     note(state, Event.FACE_DOWN, (lowest(state.pool),))
-    return Next.CALL
+    return offer_theater(state, rules) if rules.with_power[Power.THEATER] else Next.CALL

@@ -4,20 +4,27 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key, branch, restart, shuffle
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY
-from citadels_sim.engine.memory import copy
+from citadels_sim.engine.memory import copy, rarely
+from citadels_sim.games.citadels.characters.rank_1 import kill
+from citadels_sim.games.citadels.characters.rank_2 import rob
+from citadels_sim.games.citadels.characters.rank_3 import redraw, swap_hands
+from citadels_sim.games.citadels.characters.rank_7 import keep_studied
+from citadels_sim.games.citadels.characters.warlord import attack, destroy, rescue
+from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.building import build
-from citadels_sim.games.citadels.rules.calls import call_next, end_round
-from citadels_sim.games.citadels.rules.characters import kill, redraw, rob, swap_hands
+from citadels_sim.games.citadels.rules.calls import call_next, close_round, end_round
+from citadels_sim.games.citadels.rules.city import update_barred
 from citadels_sim.games.citadels.rules.deck import draw
 from citadels_sim.games.citadels.rules.draft import begin_round, offer_characters, take_character
 from citadels_sim.games.citadels.rules.gathering import keep_card
+from citadels_sim.games.citadels.rules.of_2016 import carry_out_of_2016
+from citadels_sim.games.citadels.rules.paying import finish_build, offer_payments, pay_gold
 from citadels_sim.games.citadels.rules.powers import use_laboratory
-from citadels_sim.games.citadels.rules.turn import end_turn, make_move, offer_moves
-from citadels_sim.games.citadels.rules.warlord import attack, destroy, rescue
+from citadels_sim.games.citadels.rules.turn import end_turn, hold_up, make_move, offer_moves, release
 from citadels_sim.games.citadels.state import OUT_OF_REACH, State
-from citadels_sim.games.citadels.words import Decision, Next
+from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, Next
 
 _DECK_LUCK = 0  # each round's luck is the branch with its number
 
@@ -26,6 +33,7 @@ _DECK_LUCK = 0  # each round's luck is the branch with its number
 def start(state: State, rules: Rules, luck: Key) -> None:
     state.luck = luck
     state.table.first_finisher = state.tally.halfway_leader = NOBODY
+    state.table.bewitched, state.table.turn.site = NOT_NAMED, NO_CARD
     state.table.deck_size = rules.deck_size
     copy(state.deck, rules.deck)
     restart(state.stream, branch(luck, _DECK_LUCK))
@@ -36,6 +44,7 @@ def start(state: State, rules: Rules, luck: Key) -> None:
         state.table.least_price[seat] = OUT_OF_REACH
     for seat in range(rules.seats):
         state.table.gold[seat] = rules.starting_gold
+        update_barred(state.table, rules, seat)
         draw(state, seat, rules.starting_cards)
     begin_round(state, rules)
     offer_characters(state, rules)
@@ -48,12 +57,24 @@ def apply(state: State, rules: Rules, option: int) -> None:
 
 @kernel
 def run_on(state: State, rules: Rules, step: int) -> None:
+    if step == Next.PAY:
+        step = offer_payments(state, rules)
+    if step == Next.PAY_GOLD:
+        step = pay_gold(state, rules)
+    if step == Next.FINISH_BUILD:
+        step = finish_build(state, rules)
+    if step == Next.HOLD_UP:
+        step = hold_up(state, rules)
+    if step == Next.RELEASE:
+        step = release(state, rules)
     if step == Next.END_TURN:
-        step = end_turn(state)
+        step = end_turn(state, rules)
     if step == Next.CALL:
         step = call_next(state, rules)
     if step == Next.END_ROUND:
         step = end_round(state, rules)
+    if step == Next.CLOSE_ROUND:
+        step = close_round(state, rules)
     if step == Next.NEW_ROUND:
         step = begin_round(state, rules)
     if step == Next.DRAFT:
@@ -72,6 +93,8 @@ def _carry_out(state: State, rules: Rules, option: int) -> int:
     if decision == Decision.BUILD:
         return build(state, rules, option)
     if decision == Decision.KEEP:
+        if rarely(state.table.turn.is_studying):
+            return keep_studied(state, option)
         return keep_card(state, rules, option)
     if decision == Decision.KILL:
         return kill(state, option)
@@ -87,4 +110,6 @@ def _carry_out(state: State, rules: Rules, option: int) -> int:
         return destroy(state, rules, option)
     if decision == Decision.RESCUE:
         return rescue(state, rules, option)
-    return use_laboratory(state, rules, option)
+    if decision == Decision.LABORATORY:
+        return use_laboratory(state, rules, option)
+    return carry_out_of_2016(state, rules, option)

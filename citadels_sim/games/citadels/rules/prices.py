@@ -1,10 +1,29 @@
-"""What the Warlord pays for each district of a city, with the Keep and the Great Wall."""
+"""What rank 8 may touch, and what the Warlord pays, with the Keep, the Great Wall and the Artist's gold."""
 
 from citadels_sim.engine.bits import Mask, count, has, lowest, members, only_if
 from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.state import OUT_OF_REACH, City
+from citadels_sim.games.citadels.state import OUT_OF_REACH, City, Table
 from citadels_sim.games.citadels.words import District, Power
+
+
+@kernel
+def safe_from_rank_8(table: Table) -> Mask:
+    return table.completed | table.protected
+
+
+@kernel
+def is_beautified(city: City, district: District) -> bool:
+    """Of the copy that would leave the city first, which is a plain one if there is one."""
+    return rarely(has(city.beautified.kinds, district)) and (
+        city.beautified.copies[district] == city.cards.copies[district]
+    )
+
+
+@kernel
+def cost_in(city: City, rules: Rules, district: District) -> int:
+    return rules.cost[district] + is_beautified(city, district)
 
 
 @kernel
@@ -24,7 +43,8 @@ def walled_in(city: City, rules: Rules) -> Mask:
 
 @kernel
 def destroy_price(city: City, rules: Rules, district: District) -> int:
-    return rules.base_price[district] + has(walled_in(city, rules), district)
+    price = rules.beautified_price[district] if is_beautified(city, district) else rules.base_price[district]
+    return price + has(walled_in(city, rules), district)
 
 
 @kernel

@@ -1,10 +1,11 @@
 """The end of the game."""
 
-from citadels_sim.engine.bits import Mask, below, bit, count, lowest, members, only_if
+from citadels_sim.engine.bits import Mask, below, bit, count, highest, lowest, members, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat, Status, end_game
 from citadels_sim.engine.memory import largest, places_of
 from citadels_sim.games.citadels.options import Rules, TieBreak
+from citadels_sim.games.citadels.rules.bonuses import final_bonuses
 from citadels_sim.games.citadels.rules.city import update_score
 from citadels_sim.games.citadels.state import State, Table
 
@@ -23,9 +24,11 @@ def _standing(table: Table, rules: Rules, seat: Seat, tie_break: int) -> int:
         return city.value
     if tie_break == TieBreak.GOLD:
         return table.gold[seat]
+    if tie_break == TieBreak.LAST_RANK:
+        return highest(table.shown[seat]) + 1 if table.shown[seat] else 0
     cost = 0
     for district in members(city.cards.kinds):
-        cost += rules.cost[district] * city.cards.copies[district]
+        cost += rules.cost[district] * city.cards.copies[district] + city.beautified.copies[district]
     return cost
 
 
@@ -46,6 +49,8 @@ def score_game(state: State, rules: Rules) -> None:
     for seat in range(rules.seats):
         may_haunt = rules.haunted_last_round or table.cities[seat].haunted_since < table.round_number
         update_score(table, rules, seat, may_haunt)
+        if rules.is_extended:
+            table.scores[seat] += final_bonuses(state, rules, seat)
     if table.first_finisher == NOBODY:
         end_game(state, Status.UNFINISHED, 0)
         return
@@ -59,7 +64,7 @@ def score_game(state: State, rules: Rules) -> None:
 @kernel
 def note_halfway_leader(state: State, rules: Rules, builder: Seat) -> None:
     """Remember who leads when a city first has half its districts, for the metric `leader_wins`."""
-    if not state.tally.is_past_halfway and 2 * state.table.districts[builder] >= rules.districts_to_finish:
+    if not state.tally.is_past_halfway and 2 * state.table.districts[builder] >= rules.city_size:
         leaders = top_scorers(state.table, below(rules.seats))
         state.tally.is_past_halfway = True
         state.tally.halfway_leader = lowest(leaders) if count(leaders) == 1 else NOBODY

@@ -1,42 +1,80 @@
 """A turn is a run of moves: gather once, then build, with abilities and powers at any point."""
 
-from citadels_sim.engine.bits import Mask, bit, has, mask_of, only_if
-from citadels_sim.engine.events import note
+from citadels_sim.engine.bits import Mask, bit, has, mask_of, members, only_if
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.machine import Seat, ask
-from citadels_sim.games.citadels.narration import Event
+from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.memory import rarely
+from citadels_sim.games.citadels.characters.income import take_income
+from citadels_sim.games.citadels.characters.rank_1 import ask_assassin, ask_witch, resume_as_victim
+from citadels_sim.games.citadels.characters.rank_2 import ask_thief, is_own_threat
+from citadels_sim.games.citadels.characters.rank_3 import ask_redraw, ask_swap
+from citadels_sim.games.citadels.characters.rank_5 import protect_if_bishop
+from citadels_sim.games.citadels.characters.rank_6 import refund_alchemist
+from citadels_sim.games.citadels.characters.warlord import open_cities
+from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.building import buildable
-from citadels_sim.games.citadels.rules.characters import (
-    ask_assassin,
-    ask_redraw,
-    ask_swap,
-    ask_thief,
+from citadels_sim.games.citadels.rules.gathering import (
+    GATHERING,
+    finish_gathering,
+    gather_cards,
+    gather_gold,
     take_bonus,
-    take_income,
 )
-from citadels_sim.games.citadels.rules.gathering import GATHERING, gather_cards, gather_gold
-from citadels_sim.games.citadels.rules.powers import use_smithy
-from citadels_sim.games.citadels.rules.warlord import open_cities
-from citadels_sim.games.citadels.state import State
-from citadels_sim.games.citadels.words import Decision, Move, Next
+from citadels_sim.games.citadels.rules.of_2016 import is_possible, make_move_of_2016
+from citadels_sim.games.citadels.rules.player import ask_for_a_card, ask_player, note_end_of_turn
+from citadels_sim.games.citadels.rules.powers import use_park, use_poor_house, use_smithy
+from citadels_sim.games.citadels.state import State, Table
+from citadels_sim.games.citadels.words import YES_OR_NO, Character, Move, Next
 
-_OF_POWERS = mask_of([Move.LABORATORY, Move.SMITHY])
-_NEEDING_A_CARD = mask_of([Move.REDRAW, Move.LABORATORY])
-_SPECIAL = _OF_POWERS | mask_of([Move.REDRAW, Move.DESTROY])
+_OF_POWERS = mask_of([Move.LABORATORY, Move.SMITHY, Move.ARMORY, Move.MUSEUM])
+_NEEDING_A_CARD = mask_of([Move.REDRAW, Move.LABORATORY, Move.MUSEUM])
+_SPECIAL = _NEEDING_A_CARD | mask_of([Move.SMITHY, Move.DESTROY])
+_OF_2016 = mask_of(move for move in Move if move > Move.END)
 
 
 @kernel
 def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
     table, turn = state.table, state.table.turn
-    is_alive = table.called != table.killed
-    turn.seat = seat
-    turn.has_gathered = False
-    turn.unused = GATHERING | only_if(is_alive, rules.abilities[table.called] | _OF_POWERS)
-    turn.builds_left = only_if(is_alive, rules.build_limit[table.called])
-    turn.income = table.income[seat][table.called]
-    turn.built = turn.redrawn = 0
+    turn.seat, turn.character = seat, rules.character[table.called]
+    turn.has_gathered = turn.has_paid = False
+    turn.built = turn.redrawn = turn.paid = turn.beautified = 0
+    if rarely(has(table.held_up, table.called) | (table.called == table.killed)) and not is_own_threat(table):
+        turn.is_held_up, turn.unused = True, GATHERING
+        turn.builds_left = turn.income = 0
+    else:
+        _open_turn(table, rules)
     return Next.MOVE
+
+
+@kernel
+def _open_turn(table: Table, rules: Rules) -> None:
+    turn = table.turn
+    turn.is_held_up = False
+    turn.unused = GATHERING | rules.abilities[table.called] | _OF_POWERS
+    turn.builds_left = rules.build_limit[table.called]
+    turn.income = table.income[turn.seat][table.called]
+    protect_if_bishop(table)
+
+
+@kernel
+def hold_up(state: State, rules: Rules) -> int:
+    """What follows gathering, in a turn that could do nothing else."""
+    table = state.table
+    if table.called == table.killed:
+        table.turn.unused = bit(Move.END)
+        return Next.MOVE
+    if table.called == table.bewitched:
+        return resume_as_victim(state)
+    if table.turn.character == Character.WITCH:
+        return ask_witch(state, rules)
+    return ask_player(state, Decision.BRIBE, YES_OR_NO)
+
+
+@kernel
+def release(state: State, rules: Rules) -> int:
+    _open_turn(state.table, rules)
+    return finish_gathering(state, rules)
 
 
 @kernel
@@ -51,18 +89,21 @@ def _legal_moves(state: State, rules: Rules) -> Mask:
         moves &= ~only_if(table.hand_size[seat] == 0, _NEEDING_A_CARD)
         moves &= ~only_if(table.gold[seat] < rules.smithy_price, bit(Move.SMITHY))
         moves &= ~only_if(open_cities(table, rules, table.gold[seat]) == 0, bit(Move.DESTROY))
+    if rarely(moves & _OF_2016 != 0):
+        for move in members(moves & _OF_2016):
+            moves &= ~only_if(not is_possible(table, rules, move), bit(move))
+        moves &= ~only_if(has(moves, Move.CROWN), bit(Move.END))  # the Emperor must
     return moves
 
 
 @kernel
 def offer_moves(state: State, rules: Rules) -> None:
-    ask(state, state.table.turn.seat, Decision.TURN, _legal_moves(state, rules))
+    ask_player(state, Decision.TURN, _legal_moves(state, rules))
 
 
 @kernel
 def make_move(state: State, rules: Rules, move: int) -> int:
     table, turn = state.table, state.table.turn
-    secret = state.secrets[turn.seat]
     turn.unused &= ~bit(move)
     if move == Move.END:
         return Next.END_TURN
@@ -77,24 +118,27 @@ def make_move(state: State, rules: Rules, move: int) -> int:
     if move == Move.SMITHY:
         return use_smithy(state, rules)
     if move == Move.BUILD:
-        ask(state, turn.seat, Decision.BUILD, buildable(table, secret, rules))
-    elif move == Move.KILL:
-        ask_assassin(state)
-    elif move == Move.ROB:
-        ask_thief(state)
-    elif move == Move.SWAP:
-        ask_swap(state, rules)
-    elif move == Move.REDRAW:
-        ask_redraw(state)
-    elif move == Move.DESTROY:
-        ask(state, turn.seat, Decision.ATTACK, open_cities(table, rules, table.gold[turn.seat]))
-    else:
-        ask(state, turn.seat, Decision.LABORATORY, secret.hand.kinds)
-    return Next.WAIT
+        return ask_player(state, Decision.BUILD, buildable(table, state.secrets[turn.seat], rules))
+    if move == Move.KILL:
+        return ask_assassin(state, rules)
+    if move == Move.ROB:
+        return ask_thief(state, rules)
+    if move == Move.SWAP:
+        return ask_swap(state, rules)
+    if move == Move.REDRAW:
+        return ask_redraw(state)
+    if move == Move.DESTROY:
+        return ask_player(state, Decision.ATTACK, open_cities(table, rules, table.gold[turn.seat]))
+    if move == Move.LABORATORY:
+        return ask_for_a_card(state, Decision.LABORATORY)
+    return make_move_of_2016(state, rules, move)
 
 
 @kernel
-def end_turn(state: State) -> int:
-    table, seat = state.table, state.table.turn.seat
-    note(state, Event.END_TURN, (seat, table.gold[seat], table.hand_size[seat], table.scores[seat]))
+def end_turn(state: State, rules: Rules) -> int:
+    if rules.is_extended and not state.table.turn.is_held_up:
+        use_poor_house(state)
+        use_park(state)
+        refund_alchemist(state)
+    note_end_of_turn(state)
     return Next.CALL

@@ -1,39 +1,39 @@
 """The Warlord's attack, and what stands against it: the Bishop, a complete city and the Graveyard."""
 
-from citadels_sim.engine.bits import Mask, bit, has, only_if
+from citadels_sim.engine.bits import Mask, bit, members, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
-from citadels_sim.engine.memory import places_below
+from citadels_sim.engine.memory import places_below, rarely
+from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import MAX_COST, AbilityTiming, Rules
-from citadels_sim.games.citadels.rules.city import has_power, remove_from_city
+from citadels_sim.games.citadels.rules.city import has_power
 from citadels_sim.games.citadels.rules.deck import add_to_hand, put_under
-from citadels_sim.games.citadels.rules.prices import destroy_price, targets_in, walled_in
+from citadels_sim.games.citadels.rules.holdings import tear_down
+from citadels_sim.games.citadels.rules.player import ask_player
+from citadels_sim.games.citadels.rules.prices import destroy_price, safe_from_rank_8, targets_in, walled_in
 from citadels_sim.games.citadels.rules.seats import clockwise, places_after
 from citadels_sim.games.citadels.state import OUT_OF_REACH, City, State, Table
-from citadels_sim.games.citadels.words import NO_CARD, Character, Decision, District, Next, Power
+from citadels_sim.games.citadels.words import NO_CARD, District, Next, Power
 
 GRAVEYARD_PRICE = 1
-
-
-@kernel
-def _protected(table: Table) -> Mask:
-    """The seat of the Bishop, unless he was killed."""
-    is_alive = has(table.revealed, Character.BISHOP) & (table.killed != Character.BISHOP)
-    return only_if(is_alive, bit(max(0, table.shown_by[Character.BISHOP])))
 
 
 @kernel
 def open_cities(table: Table, rules: Rules, gold: int) -> Mask:
     """The seats, his own too, in whose city a Warlord with this much gold can destroy something."""
     payable = places_below(table.least_price, min(gold + 1, OUT_OF_REACH))
-    incomplete = places_below(table.districts, rules.districts_to_finish)
-    return payable & incomplete & ~_protected(table)
+    return payable & ~safe_from_rank_8(table)
 
 
 @kernel
 def _destroyable(city: City, rules: Rules, gold: int) -> Mask:
+    if rarely(city.beautified.kinds != 0):
+        payable = 0
+        for district in members(targets_in(city, rules)):
+            payable |= only_if(destroy_price(city, rules, district) <= gold, bit(district))
+        return payable
     walled = walled_in(city, rules)
     with_gold_to_spare = rules.priced_below[min(gold, MAX_COST + 1)]
     with_all_the_gold = rules.priced_below[min(gold + 1, MAX_COST + 1)]
@@ -44,23 +44,20 @@ def _destroyable(city: City, rules: Rules, gold: int) -> Mask:
 def attack(state: State, rules: Rules, owner: Seat) -> int:
     table, turn = state.table, state.table.turn
     turn.victim = owner
-    ask(state, turn.seat, Decision.DESTROY, _destroyable(table.cities[owner], rules, table.gold[turn.seat]))
-    return Next.WAIT
+    return ask_player(
+        state, Decision.DESTROY, _destroyable(table.cities[owner], rules, table.gold[turn.seat])
+    )
 
 
 @kernel
 def destroy(state: State, rules: Rules, district: District) -> int:
     table, turn = state.table, state.table.turn
     price = destroy_price(table.cities[turn.victim], rules, district)
-    income_before = table.income[turn.seat][table.called]
     table.gold[turn.seat] -= price
-    remove_from_city(table, rules, turn.victim, district)
-    # Early income never counted a district built this turn, and of two copies the newer one falls.
-    if not (has(rules.early_income, table.called) and has(turn.built, district)):
-        turn.income -= income_before - table.income[turn.seat][table.called]
+    note(state, Event.DESTROY, (turn.seat, turn.victim, district, price))
+    tear_down(state, rules, turn.victim, district)
     turn.rubble = district
     state.tally.destroyed += 1
-    note(state, Event.DESTROY, (turn.seat, turn.victim, district, price))
     return _offer_rubble(state, rules, 1)
 
 

@@ -1,0 +1,134 @@
+"""The Diplomat and the Marshal. The Warlord has a file of his own."""
+
+from citadels_sim.engine.bits import Mask, bit, has, members, only_if
+from citadels_sim.engine.events import note
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.machine import Seat
+from citadels_sim.games.citadels.decisions import Decision
+from citadels_sim.games.citadels.narration import Event
+from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.city import names_taken
+from citadels_sim.games.citadels.rules.holdings import gain_district, lose_district
+from citadels_sim.games.citadels.rules.player import ask_player, move_gold, others, pay_player
+from citadels_sim.games.citadels.rules.prices import cost_in, safe_from_rank_8, targets_in, walled_in
+from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
+from citadels_sim.games.citadels.state import City, State, Table
+from citadels_sim.games.citadels.words import Character, District, Next
+
+MARSHALS_LIMIT = 3
+
+
+@kernel
+def _takeable(table: Table, rules: Rules, seat: Seat, owner: Seat) -> Mask:
+    """Before any question of cost."""
+    if owner == seat or has(safe_from_rank_8(table), owner):
+        return 0
+    return targets_in(table.cities[owner], rules) & ~names_taken(table.cities[seat], rules)
+
+
+@kernel
+def _wall_toll(city: City, rules: Rules, district: District) -> int:
+    return int(has(walled_in(city, rules), district))
+
+
+# Diplomat
+
+
+@kernel
+def giveable(table: Table, rules: Rules, seat: Seat, owner: Seat) -> Mask:
+    return targets_in(table.cities[seat], rules) & ~names_taken(table.cities[owner], rules)
+
+
+@kernel
+def _exchange_price(table: Table, rules: Rules, wanted: District, given: District) -> int:
+    mine, theirs = table.cities[table.turn.seat], table.cities[table.turn.victim]
+    difference = cost_in(theirs, rules, wanted) - cost_in(mine, rules, given)
+    return max(0, difference) + _wall_toll(theirs, rules, wanted)
+
+
+@kernel
+def exchangeable(table: Table, rules: Rules, seat: Seat, owner: Seat) -> Mask:
+    """The districts of a city for which he has a district to give, and the gold."""
+    dearest, found, theirs = -1, 0, table.cities[owner]
+    for district in members(giveable(table, rules, seat, owner)):
+        dearest = max(dearest, cost_in(table.cities[seat], rules, district))
+    for district in members(only_if(dearest >= 0, _takeable(table, rules, seat, owner))):
+        price = max(0, cost_in(theirs, rules, district) - dearest) + _wall_toll(theirs, rules, district)
+        found |= only_if(price <= table.gold[seat], bit(district))
+    return found
+
+
+@kernel
+def ask_offer(state: State, rules: Rules, wanted: District) -> int:
+    table, turn = state.table, state.table.turn
+    turn.wanted, offers = wanted, 0
+    for district in members(giveable(table, rules, turn.seat, turn.victim)):
+        offers |= only_if(
+            _exchange_price(table, rules, wanted, district) <= table.gold[turn.seat], bit(district)
+        )
+    return ask_player(state, Decision.OFFER, offers)
+
+
+@kernel
+def exchange(state: State, rules: Rules, given: District) -> int:
+    table, turn = state.table, state.table.turn
+    seat, owner, wanted = turn.seat, turn.victim, turn.wanted
+    price = _exchange_price(table, rules, wanted, given)
+    note(state, Event.EXCHANGE, (seat, owner, wanted, given))
+    if price > 0:
+        pay_player(state, seat, owner, price)
+    is_wanted_beautified = lose_district(table, rules, owner, wanted)
+    is_given_beautified = lose_district(table, rules, seat, given)
+    gain_district(state, rules, seat, wanted, is_wanted_beautified)
+    gain_district(state, rules, owner, given, is_given_beautified)
+    note_halfway_leader(state, rules, seat)
+    note_halfway_leader(state, rules, owner)
+    return Next.MOVE
+
+
+# Marshal
+
+
+@kernel
+def seizable(table: Table, rules: Rules, seat: Seat, owner: Seat) -> Mask:
+    found, theirs = 0, table.cities[owner]
+    for district in members(_takeable(table, rules, seat, owner) & rules.costing_up_to[MARSHALS_LIMIT]):
+        cost = cost_in(theirs, rules, district)
+        is_payable = cost + _wall_toll(theirs, rules, district) <= table.gold[seat]
+        found |= only_if(is_payable & (cost <= MARSHALS_LIMIT), bit(district))
+    return found
+
+
+@kernel
+def seize(state: State, rules: Rules, district: District) -> int:
+    table, seat, owner = state.table, state.table.turn.seat, state.table.turn.victim
+    price = cost_in(table.cities[owner], rules, district) + _wall_toll(table.cities[owner], rules, district)
+    move_gold(table, seat, owner, price)
+    note(state, Event.SEIZE, (seat, owner, district, price))
+    gain_district(state, rules, seat, district, lose_district(table, rules, owner, district))
+    note_halfway_leader(state, rules, seat)
+    return Next.MOVE
+
+
+# Both choose a city, and then a district
+
+
+@kernel
+def acquirable(table: Table, rules: Rules, owner: Seat) -> Mask:
+    if table.turn.character == Character.DIPLOMAT:
+        return exchangeable(table, rules, table.turn.seat, owner)
+    return seizable(table, rules, table.turn.seat, owner)
+
+
+@kernel
+def cities_to_take_from(table: Table, rules: Rules) -> Mask:
+    found = 0
+    for owner in members(others(table, rules)):
+        found |= only_if(acquirable(table, rules, owner) != 0, bit(owner))
+    return found
+
+
+@kernel
+def ask_acquire(state: State, rules: Rules, owner: Seat) -> int:
+    state.table.turn.victim = owner
+    return ask_player(state, Decision.ACQUIRE, acquirable(state.table, rules, owner))
