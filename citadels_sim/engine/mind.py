@@ -15,7 +15,7 @@ from citadels_sim.engine.luck import Stream, draw_fraction, draw_member
 from citadels_sim.engine.memory import at, call, clear, rarely
 from citadels_sim.engine.records import Address, Int16, Record, Row, row
 
-MAX_DECISIONS = 32
+MAX_DECISIONS = 64
 MAX_RULES = 100  # in one link
 MAX_SLOTS = 100
 MAX_LISTED = 1000
@@ -67,7 +67,9 @@ def follow_list(table: Address, secret: Address, rules: Address, mind: Mind) -> 
 
 @kernel
 def _ask_link(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
-    return call(at(Link, mind.link).advise, table, secret, rules, mind)
+    """The link and the options are in the mind too, but a script gets them sooner as further arguments."""
+    link = at(Link, mind.link)
+    return call(link.advise, table, secret, rules, mind, link, mind.allowed)
 
 
 @kernel

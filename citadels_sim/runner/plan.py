@@ -1,12 +1,13 @@
-"""What a run plays: some variants, all on the same deals."""
+"""What a run plays: some variants, usually all on the same deals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.memory import address_of
+from citadels_sim.engine.metrics import Metric
 from citadels_sim.engine.play import Match
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.saves import SaveFile
@@ -14,6 +15,8 @@ from citadels_sim.strategies.desk import my_desk
 from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.python.advisor import PythonAdvisor
 from citadels_sim.strategies.strategy import strategy_for
+
+_SEED_STEP = 0x2545F4914F6CDD1D  # far from any seed that a person would try next
 
 
 class Variant:
@@ -27,6 +30,7 @@ class Variant:
         save: SaveFile | None = None,
         gift: int | None = None,  # a card for the first player
     ) -> None:
+        ruleset = ruleset.at_table(len(players))
         self.label, self.ruleset, self.scripts, self.save, self.gift = label, ruleset, players, save, gift
         self.players = [script.label for script in players]
         self.rules = ruleset.record(len(players))
@@ -43,6 +47,8 @@ class Plan:
     variants: Sequence[Variant]
     seed: int
     is_seating_random: bool = True
+    measured_like: "Plan | None" = None  # a plan whose metrics this one keeps, whatever its own variants
+    shares_deals: bool = True  # if not, each variant has deals of its own
 
     @property
     def game(self) -> Game:
@@ -51,6 +57,15 @@ class Plan:
     @property
     def seats(self) -> int:
         return len(self.variants[0].players)
+
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        """Those of the game that apply to any variant."""
+        variants = (self.measured_like or self).variants
+        return [each for each in self.game.metrics.of_game if any(each.applies_to(v.rules) for v in variants)]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def rotations(self) -> int:
@@ -77,9 +92,13 @@ class Plan:
             match.give, match.gift = game.gift.give.address, variant.gift
         match.play_out = game.play_out.address
         match.measure = game.measure.address
-        match.seed, match.rotations = self.seed, self.rotations
+        own_deals = 0 if self.shares_deals else (self.variants.index(variant) + 1) * _SEED_STEP
+        match.seed, match.rotations = (self.seed + own_deals) % 2**63, self.rotations
         match.is_seating_random = self.is_seating_random
-        match.game_metrics, match.seat_metrics = len(game.metrics.of_game), len(game.metrics.of_seats)
+        match.game_metrics, match.seat_metrics = len(self.metrics), len(game.metrics.of_seats)
+        declared = [metric.name for metric in game.metrics.of_game]
+        for place, metric in enumerate(self.metrics):
+            match.game_metric[place] = declared.index(metric.name)
         for seat in range(self.seats):
             match.minds[seat].desk = address_of(my_desk())
         for number, strategy in enumerate(variant.strategies.values()):
