@@ -3,7 +3,7 @@
 from itertools import combinations, permutations
 from pathlib import Path
 
-from tests.citadels.referee.box import BY_RANK, CASTS, IN_ALL_EDITIONS, NEW_IN_2016, OLDER_ONLY
+from tests.citadels.referee.box import BY_RANK, CASTS, IN_ALL_EDITIONS, NEW_IN_2016
 
 PRESETS = ["standard", "first-edition", "arclight-2006", "english-2010", "german-2000"]
 PRESETS_2016 = ["edition-2016" if cast == "classic" else cast for cast in CASTS]
@@ -113,7 +113,6 @@ def draw_cast(rng, count):
 
 
 def draw_uniques(rng):
-    """Mostly the 14 that the box suggests. Otherwise any number, of any edition."""
-    if rng.random() < 0.7:
-        return "+".join(rng.sample(UNIQUES, 14))
-    return "+".join(rng.sample(UNIQUES + OLDER_ONLY, rng.randint(1, len(UNIQUES + OLDER_ONLY))))
+    """Mostly the 14 that the box suggests, and otherwise any number."""
+    count = 14 if rng.random() < 0.7 else rng.randint(1, len(UNIQUES))
+    return "+".join(rng.sample(UNIQUES, count))

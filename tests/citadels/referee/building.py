@@ -115,8 +115,8 @@ def arrange_payment(turn, card):
         district = turn.ask_for_district("sacrifice", player.city)
     table.note(way)
     turn.expect("sacrifice", district=district.name)
-    table.raze(player, district)
-    table.put_under([district.name])
+    player.lose(district)
+    table.bury(district, [district.name])
     return None
 
 

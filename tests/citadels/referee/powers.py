@@ -37,10 +37,9 @@ def armory(turn):
     district = turn.ask_for_district("demolish", targets[owner])
     turn.expect("armory", owner=owner.seat, district=district.name)
     table.tally["destroyed"] += 1
-    table.raze(turn.player, used)
-    table.raze(owner, district)
-    table.put_under([used.name])
-    table.put_under([district.name])
+    turn.player.lose(used)
+    owner.lose(district)
+    table.bury(district, [used.name, district.name])
 
 
 def at_end_of_turn(turn):

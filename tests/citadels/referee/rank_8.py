@@ -55,22 +55,24 @@ def destroy(turn):
     turn.player.gold -= price
     table.tally["destroyed"] += 1
     turn.expect("destroy", owner=owner.seat, district=district.name, gold=price)
-    table.raze(owner, district)
-    rescue_or_bury(turn, district.name)
+    owner.lose(district)
+    rescue_or_bury(turn, district)
     turn.is_over = turn.timing_is_fixed
 
 
-def rescue_or_bury(turn, card):
-    table = turn.table
-    for other in turn.others:
-        can_rescue = other.has("graveyard") and other.gold >= 1
-        if can_rescue and table.ask(other, "rescue", [card, "none"]) == card:
+def rescue_or_bury(turn, district):
+    table, card = turn.table, district.name
+    rescuers = [other for other in turn.others if other.has("graveyard") and other.gold >= 1]
+    if rescuers:
+        table.bury(district, [])
+    for other in rescuers:
+        if table.ask(other, "rescue", [card, "none"]) == card:
             other.gold -= 1
             other.hand.append(card)
             table.note("graveyard")
             table.expect("rescue", seat=other.seat, district=card, gold=1)
             return
-    table.put_under([card])
+    table.bury(district, [card])
 
 
 # The Diplomat and the Marshal

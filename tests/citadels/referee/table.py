@@ -151,12 +151,17 @@ class Table:
             scores = [score(self, each) for each in self.players]
             self.halfway_leaders = [seat for seat, points in enumerate(scores) if points == max(scores)]
 
-    def raze(self, owner, district):
-        """Takes a district out of its city. Where its own card goes is the caller's business."""
-        owner.lose(district)
-        if district.tucked:
-            self.note("museum razed")
-            self.deck += self.replay.shuffle("put_under", "cards", [card for _, card in district.tucked])
+    def bury(self, district, cards):
+        """Any cards under a lost Museum go under the deck in some order, and then these, as one event."""
+        if not district.tucked:
+            self.put_under(cards)
+            return
+        self.note("museum razed")
+        tucked = [card for _, card in district.tucked]
+        district.tucked = []
+        order = self.replay.shuffle("put_under", "cards", tucked + cards)
+        self.replay.agree("what goes under after a Museum's cards", cards, order[len(tucked) :])
+        self.deck += order
 
     # Reading the replay
 
