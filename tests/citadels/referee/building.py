@@ -116,7 +116,7 @@ def arrange_payment(turn, card):
     table.note(way)
     turn.expect("sacrifice", district=district.name)
     player.lose(district)
-    table.bury(district, [district.name])
+    table.bury(district, after=[district.name])
     return None
 
 

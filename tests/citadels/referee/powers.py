@@ -39,7 +39,7 @@ def armory(turn):
     table.tally["destroyed"] += 1
     turn.player.lose(used)
     owner.lose(district)
-    table.bury(district, [used.name, district.name])
+    table.bury(district, before=[used.name], after=[district.name])
 
 
 def at_end_of_turn(turn):

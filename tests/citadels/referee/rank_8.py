@@ -64,7 +64,7 @@ def rescue_or_bury(turn, district):
     table, card = turn.table, district.name
     rescuers = [other for other in turn.others if other.has("graveyard") and other.gold >= 1]
     if rescuers:
-        table.bury(district, [])
+        table.bury(district)
     for other in rescuers:
         if table.ask(other, "rescue", [card, "none"]) == card:
             other.gold -= 1
@@ -72,7 +72,7 @@ def rescue_or_bury(turn, district):
             table.note("graveyard")
             table.expect("rescue", seat=other.seat, district=card, gold=1)
             return
-    table.bury(district, [card])
+    table.bury(district, after=[card])
 
 
 # The Diplomat and the Marshal

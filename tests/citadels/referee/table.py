@@ -151,16 +151,15 @@ class Table:
             scores = [score(self, each) for each in self.players]
             self.halfway_leaders = [seat for seat, points in enumerate(scores) if points == max(scores)]
 
-    def bury(self, district, cards):
-        """Any cards under a lost Museum go under the deck in some order, and then these, as one event."""
-        if not district.tucked:
-            self.put_under(cards)
+    def bury(self, district, before=(), after=()):
+        """Any cards under a lost Museum go under the deck in some order, between these, as one event."""
+        tucked, district.tucked = [card for _, card in district.tucked], []
+        if not tucked:
+            self.put_under([*before, *after])
             return
         self.note("museum razed")
-        tucked = [card for _, card in district.tucked]
-        district.tucked = []
-        order = self.replay.shuffle("put_under", "cards", tucked + cards)
-        self.replay.agree("what goes under after a Museum's cards", cards, order[len(tucked) :])
+        order = self.replay.shuffle("put_under", "cards", [*before, *tucked, *after])
+        self.replay.agree("put_under.cards", [*before, *order[len(before) :][: len(tucked)], *after], order)
         self.deck += order
 
     # Reading the replay
