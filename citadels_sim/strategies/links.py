@@ -206,7 +206,8 @@ class LinkSource:
             elif self._is_absent(self._vocabulary.words[word]):
                 self._translate(best, factor)  # only to check its names
             else:
-                entries.append((self._word_slot(word), self._translate(best, factor, body).number))
+                shared = body if self._vocabulary.is_usual else None  # else it is worked out only if in play
+                entries.append((self._word_slot(word), self._translate(best, factor, shared).number))
         if entries:
             others.append(self._in_lanes(entries) if body.has_lanes else self._on_sheet(entries, body))
         return " + ".join(others) or "0.0"

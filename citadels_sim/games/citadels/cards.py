@@ -116,7 +116,7 @@ def district_words(rules: Rules, cards: Cards) -> Vocabulary:
         for old, new in _NAMES_OF_2016.items()
         if rules.uniques and aliases.get(old) == aliases.get(new)
     }
-    names = {number: renamed.get(card["name"], card["name"]) for number, card in districts.items()}
+    names = {number: renamed.get(card["name"]) or card["name"] for number, card in districts.items()}
     return Vocabulary(names | {NO_CARD: "none"}, aliases)
 
 

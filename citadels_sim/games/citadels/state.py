@@ -31,7 +31,8 @@ class City(Record):
     of_colour: Row[Int8] = row(COLOURS + 1)
     barred: Mask  # the duplicates that may not be built
     moves: Mask  # those that its powers offer
-    beautified: Pile  # those of its cards that have the Artist's gold
+    dearer: Mask  # the districts of which every copy has the Artist's gold. A plain copy leaves a city first
+    beautified: Pile  # the copies that have it
 
 
 class Marks(Record):

@@ -10,7 +10,14 @@ from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import names_taken
 from citadels_sim.games.citadels.rules.holdings import gain_district, lose_district
 from citadels_sim.games.citadels.rules.player import ask_player, move_gold, others, pay_player
-from citadels_sim.games.citadels.rules.prices import cost_in, safe_from_rank_8, targets_in, walled_in
+from citadels_sim.games.citadels.rules.prices import (
+    cost_in,
+    costing_at_most,
+    dearest_of,
+    safe_from_rank_8,
+    targets_in,
+    walled_in,
+)
 from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
 from citadels_sim.games.citadels.state import City, State, Table
 from citadels_sim.games.citadels.words import Character, District, Next
@@ -21,14 +28,21 @@ MARSHALS_LIMIT = 3
 @kernel
 def _takeable(table: Table, rules: Rules, seat: Seat, owner: Seat) -> Mask:
     """Before any question of cost."""
-    if owner == seat or has(safe_from_rank_8(table), owner):
-        return 0
-    return targets_in(table.cities[owner], rules) & ~names_taken(table.cities[seat], rules)
+    districts = targets_in(table.cities[owner], rules) & ~names_taken(table.cities[seat], rules)
+    return only_if(not has(safe_from_rank_8(table) | bit(seat), owner), districts)
 
 
 @kernel
 def _wall_toll(city: City, rules: Rules, district: District) -> int:
     return int(has(walled_in(city, rules), district))
+
+
+@kernel
+def _within_budget(city: City, rules: Rules, gold: int, allowance: int) -> Mask:
+    """The districts for which the gold covers any Great Wall, and whatever they cost above an allowance."""
+    walled = walled_in(city, rules)
+    found = costing_at_most(city, rules, allowance + gold) & ~walled
+    return found | only_if(gold > 0, costing_at_most(city, rules, allowance + gold - 1) & walled)
 
 
 # Diplomat
@@ -49,13 +63,10 @@ def _exchange_price(table: Table, rules: Rules, wanted: District, given: Distric
 @kernel
 def exchangeable(table: Table, rules: Rules, seat: Seat, owner: Seat) -> Mask:
     """The districts of a city for which he has a district to give, and the gold."""
-    dearest, found, theirs = -1, 0, table.cities[owner]
-    for district in members(giveable(table, rules, seat, owner)):
-        dearest = max(dearest, cost_in(table.cities[seat], rules, district))
-    for district in members(only_if(dearest >= 0, _takeable(table, rules, seat, owner))):
-        price = max(0, cost_in(theirs, rules, district) - dearest) + _wall_toll(theirs, rules, district)
-        found |= only_if(price <= table.gold[seat], bit(district))
-    return found
+    own, dearer = giveable(table, rules, seat, owner), table.cities[seat].dearer
+    dearest = max(dearest_of(rules, own), dearest_of(rules, own & dearer) + (own & dearer != 0))
+    payable = _within_budget(table.cities[owner], rules, table.gold[seat], dearest)
+    return only_if(own != 0, _takeable(table, rules, seat, owner) & payable)
 
 
 @kernel
@@ -91,12 +102,9 @@ def exchange(state: State, rules: Rules, given: District) -> int:
 
 @kernel
 def seizable(table: Table, rules: Rules, seat: Seat, owner: Seat) -> Mask:
-    found, theirs = 0, table.cities[owner]
-    for district in members(_takeable(table, rules, seat, owner) & rules.costing_up_to[MARSHALS_LIMIT]):
-        cost = cost_in(theirs, rules, district)
-        is_payable = cost + _wall_toll(theirs, rules, district) <= table.gold[seat]
-        found |= only_if(is_payable & (cost <= MARSHALS_LIMIT), bit(district))
-    return found
+    theirs = table.cities[owner]
+    small = _takeable(table, rules, seat, owner) & costing_at_most(theirs, rules, MARSHALS_LIMIT)
+    return small & _within_budget(theirs, rules, table.gold[seat], 0)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """The Queen, the Artist and the Tax Collector."""
 
-from citadels_sim.engine.bits import Mask, bit, has, members, only_if
+from citadels_sim.engine.bits import Mask, bit, has, only_if
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
@@ -8,7 +8,6 @@ from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import add_artists_gold
 from citadels_sim.games.citadels.rules.player import gain_gold
-from citadels_sim.games.citadels.rules.prices import is_beautified
 from citadels_sim.games.citadels.rules.seats import places_after
 from citadels_sim.games.citadels.state import City, State, Table
 from citadels_sim.games.citadels.words import Character, District, Move, Next, Rank
@@ -54,10 +53,7 @@ def take_late_favour(state: State, rules: Rules) -> None:
 
 @kernel
 def plain_districts(city: City) -> Mask:
-    plain = city.cards.kinds
-    for district in members(city.beautified.kinds):
-        plain &= ~only_if(is_beautified(city, district), bit(district))
-    return plain
+    return city.cards.kinds & ~city.dearer
 
 
 @kernel

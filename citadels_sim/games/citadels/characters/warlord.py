@@ -29,7 +29,7 @@ def open_cities(table: Table, rules: Rules, gold: int) -> Mask:
 
 @kernel
 def _destroyable(city: City, rules: Rules, gold: int) -> Mask:
-    if rarely(city.beautified.kinds != 0):
+    if rarely(city.dearer != 0):
         payable = 0
         for district in members(targets_in(city, rules)):
             payable |= only_if(destroy_price(city, rules, district) <= gold, bit(district))

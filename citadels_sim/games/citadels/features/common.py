@@ -1,10 +1,10 @@
 """The list that the features join, and the sums that several of them need."""
 
-from citadels_sim.engine.bits import Mask, highest, only_if
+from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import largest, places_of
+from citadels_sim.engine.memory import largest, places_of, rarely
 from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.building import affordable_outright
@@ -49,12 +49,6 @@ def playable_kinds(table: Table, secret: Secret, rules: Rules) -> Mask:
 
 
 @kernel
-def dearest_of(rules: Rules, districts: Mask) -> int:
-    """The highest cost, or 0 if there are none."""
-    return only_if(districts != 0, rules.cost[highest(districts | 1)])
-
-
-@kernel
 def within_reach(table: Table, rules: Rules) -> Mask:
     """The cities in which a Warlord with the deciding seat's gold could destroy something."""
     return open_cities(table, rules, table.gold[table.seat])
@@ -68,7 +62,7 @@ def is_my_turn(table: Table) -> bool:
 @kernel
 def within_means(table: Table, rules: Rules) -> Mask:
     """The districts that the deciding seat can pay for without giving one up."""
-    if rules.is_extended:
+    if rarely(rules.is_extended):
         return affordable_outright(table, rules, table.seat)
     return payable_with(rules, table.gold[table.seat])
 

@@ -6,7 +6,6 @@ from citadels_sim.engine.memory import largest, rarely
 from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.features.common import (
     FEATURES,
-    dearest_of,
     districts_to_go,
     is_my_turn,
     leading_rivals,
@@ -21,6 +20,7 @@ from citadels_sim.games.citadels.features.common import (
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power, payable_with
 from citadels_sim.games.citadels.rules.deck import copies_among
+from citadels_sim.games.citadels.rules.prices import dearest_of
 from citadels_sim.games.citadels.rules.seats import places_after
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
 from citadels_sim.games.citadels.words import Character, Move, Power, Rank

@@ -3,19 +3,14 @@
 from citadels_sim.engine.bits import Mask, bit, count, has, lowest, members, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.characters.rank_8 import exchangeable, giveable, seizable
-from citadels_sim.games.citadels.features.common import (
-    FEATURES,
-    dearest_of,
-    is_my_turn,
-    my_city,
-    rivals,
-    within_means,
-)
+from citadels_sim.games.citadels.features.common import FEATURES, is_my_turn, my_city, rivals, within_means
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.building import affordable, buildable
-from citadels_sim.games.citadels.rules.city import cards_in, payable_with
+from citadels_sim.games.citadels.rules.city import cards_in, has_power, payable_with
 from citadels_sim.games.citadels.rules.deck import copies_among
+from citadels_sim.games.citadels.rules.prices import dearest_of
 from citadels_sim.games.citadels.rules.seats import places_after
 from citadels_sim.games.citadels.state import Secret, Table
 from citadels_sim.games.citadels.words import NO_CARD, Character, Power
@@ -51,9 +46,11 @@ def owed(table: Table, secret: Secret, rules: Rules) -> int:
 @FEATURES.set_of("district")
 def wasteful(table: Table, secret: Secret, rules: Rules) -> Mask:
     """It is in your hand, you can pay for it only by giving up a district, and that gains under 2 points."""
-    if not rules.is_extended:
-        return 0
     city, found = my_city(table), 0
+    if not rarely(
+        has_power(city, Power.FRAMEWORK) | (secret.hand.kinds & rules.with_power[Power.NECROPOLIS] != 0)
+    ):
+        return 0
     by_sacrifice = affordable(table, rules, table.seat) & ~within_means(table, rules)
     for district in members(secret.hand.kinds & by_sacrifice):
         is_necropolis = rules.power[district] == Power.NECROPOLIS

@@ -3,13 +3,14 @@
 from citadels_sim.engine.bits import Mask, below, bit, has, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.memory import rarely, select
 from citadels_sim.games.citadels.characters.rank_5 import credit
 from citadels_sim.games.citadels.characters.rank_6 import free_for_trader
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import allowed_in, has_power, payable_with, unbuildable
 from citadels_sim.games.citadels.rules.deck import play_from_hand
-from citadels_sim.games.citadels.state import DRAFTING, City, Secret, State, Table, Turn
-from citadels_sim.games.citadels.words import MAX_KINDS, Character, Colour, District, Move, Next, Power
+from citadels_sim.games.citadels.state import City, Secret, State, Table, Turn
+from citadels_sim.games.citadels.words import MAX_KINDS, Character, Colour, District, Move, Next, Power, Rank
 
 
 @kernel
@@ -47,9 +48,10 @@ def _covered_by(city: City, rules: Rules, gold: int) -> Mask:
 def affordable_outright(table: Table, rules: Rules, seat: Seat) -> Mask:
     """The districts that a player could pay for, if one were in the hand, without giving up another."""
     city, gold, other_cards = table.cities[seat], table.gold[seat], max(0, table.hand_size[seat] - 1)
-    has_turn = (table.called != DRAFTING) & (table.turn.seat == seat)
     with_cards = _covered_by(city, rules, gold + other_cards) & rules.with_power[Power.THIEVES_DEN]
-    return _covered_by(city, rules, gold + only_if(has_turn, credit(table, rules, other_cards))) | with_cards
+    if table.turn.character == Character.CARDINAL and table.called == Rank.FIVE and table.turn.seat == seat:
+        gold += credit(table, rules, other_cards)
+    return _covered_by(city, rules, gold) | with_cards
 
 
 @kernel
@@ -63,18 +65,18 @@ def affordable(table: Table, rules: Rules, seat: Seat) -> Mask:
 @kernel
 def buildable(table: Table, secret: Secret, rules: Rules) -> Mask:
     turn, seat = table.turn, table.turn.seat
-    if not rules.is_extended:
+    if not rarely(rules.is_extended):
         return allowed_in(table.cities[seat], secret.hand) & payable_with(rules, table.gold[seat])
-    cards = permitted(table, secret, rules)
-    if turn.builds_left == 0:
-        cards &= _outside_the_limit(turn, rules)
+    cards = permitted(table, secret, rules) & select(
+        turn.builds_left > 0, -1, _outside_the_limit(turn, rules)
+    )
     return cards & affordable(table, rules, seat) if cards else 0
 
 
 @kernel
 def build(state: State, rules: Rules, district: District) -> int:
     turn = state.table.turn
-    turn.builds_left -= not (rules.is_extended and has(_outside_the_limit(turn, rules), district))
+    turn.builds_left -= not (rarely(rules.is_extended) and has(_outside_the_limit(turn, rules), district))
     turn.unused |= only_if(may_build_more(turn, rules), bit(Move.BUILD))
     return break_ground(state, rules, district)
 
@@ -84,7 +86,7 @@ def break_ground(state: State, rules: Rules, district: District) -> int:
     turn = state.table.turn
     play_from_hand(state, turn.seat, district)
     turn.site, turn.owed = district, rules.cost[district]
-    if not rules.is_extended:
+    if not rarely(rules.is_extended):
         return Next.PAY_GOLD
     turn.owed = max(0, turn.owed - has(_cheaper_by_factory(state.table.cities[turn.seat], rules), district))
     turn.has_spent_cards = False

@@ -7,7 +7,7 @@ from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.options import MAX_COST, Duplicates, Rules
 from citadels_sim.games.citadels.rules.bonuses import SCORING_POWERS, best_bonuses
 from citadels_sim.games.citadels.rules.deck import add, remove
-from citadels_sim.games.citadels.rules.prices import is_beautified, least_price
+from citadels_sim.games.citadels.rules.prices import least_price
 from citadels_sim.games.citadels.state import City, Pile, Table
 from citadels_sim.games.citadels.words import COLOURS, Colour, District, Move, Power
 
@@ -71,6 +71,7 @@ def update_score(table: Table, rules: Rules, seat: Seat, may_haunt: bool) -> Non
 def add_to_city(table: Table, rules: Rules, seat: Seat, district: District) -> None:
     city = table.cities[seat]
     add(city.cards, district)
+    city.dearer &= ~bit(district)
     _take_stock(table, rules, seat, district, 1)
     city.colours |= bit(rules.colour[district])
     if rules.power[district] == Power.NONE:
@@ -93,15 +94,22 @@ def add_artists_gold(table: Table, rules: Rules, seat: Seat, district: District)
     city = table.cities[seat]
     add(city.beautified, district)
     city.value += 1
+    _review_artists_gold(city, district)
     table.least_price[seat] = least_price(city, rules)
     update_score(table, rules, seat, True)
+
+
+@kernel
+def _review_artists_gold(city: City, district: District) -> None:
+    is_on_all = 0 < city.beautified.copies[district] == city.cards.copies[district]
+    city.dearer = city.dearer & ~bit(district) | only_if(is_on_all, bit(district))
 
 
 @kernel
 def update_barred(table: Table, rules: Rules, seat: Seat) -> None:
     city = table.cities[seat]
     city.barred = names_taken(city, rules)
-    if rules.is_extended:
+    if rarely(rules.is_extended):
         city.barred = only_if(not has_power(city, Power.QUARRY), city.barred) | unbuildable(
             table, rules, seat
         )
@@ -110,10 +118,12 @@ def update_barred(table: Table, rules: Rules, seat: Seat) -> None:
 @kernel
 def remove_from_city(table: Table, rules: Rules, seat: Seat, district: District) -> None:
     city, colour = table.cities[seat], rules.colour[district]
-    if is_beautified(city, district):
-        remove(city.beautified, district)
-        city.value -= 1
     remove(city.cards, district)
+    if rarely(has(city.beautified.kinds, district)):
+        if has(city.dearer, district):
+            remove(city.beautified, district)
+            city.value -= 1
+        _review_artists_gold(city, district)
     _take_stock(table, rules, seat, district, -1)
     city.colours &= ~only_if(city.of_colour[colour] == 0, bit(colour))
     _review_powers(table, rules, seat, rules.power[district])

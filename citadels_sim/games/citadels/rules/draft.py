@@ -30,7 +30,7 @@ def begin_round(state: State, rules: Rules) -> int:
         secret = state.secrets[seat]
         secret.characters = secret.set_aside = secret.picks_begun = 0
         secret.offered[0] = secret.offered[1] = secret.passed[0] = secret.passed[1] = 0
-    if rules.is_extended:
+    if rarely(rules.is_extended):
         _clear_marks(state, rules)
     note(state, Event.ROUND, (table.round_number, table.crown))
     _put_characters_aside(state, rules)

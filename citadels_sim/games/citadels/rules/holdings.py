@@ -9,7 +9,6 @@ from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import add_artists_gold, add_to_city, remove_from_city
 from citadels_sim.games.citadels.rules.deck import put_under, remove
-from citadels_sim.games.citadels.rules.prices import is_beautified
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import District, Power
 
@@ -31,7 +30,7 @@ def gain_district(
 @kernel
 def lose_district(table: Table, rules: Rules, owner: Seat, district: District) -> bool:
     """Returns whether it had the Artist's gold."""
-    turn, has_artists_gold = table.turn, is_beautified(table.cities[owner], district)
+    turn, has_artists_gold = table.turn, has(table.cities[owner].dearer, district)
     income_before = table.income[turn.seat][table.called]
     remove_from_city(table, rules, owner, district)
     # Early income never counted a district built this turn, and of two copies the newer one falls.

@@ -110,6 +110,6 @@ def _carry_out(state: State, rules: Rules, option: int) -> int:
         return destroy(state, rules, option)
     if decision == Decision.RESCUE:
         return rescue(state, rules, option)
-    if decision == Decision.LABORATORY:
-        return use_laboratory(state, rules, option)
-    return carry_out_of_2016(state, rules, option)
+    if rarely(decision > Decision.LABORATORY):
+        return carry_out_of_2016(state, rules, option)
+    return use_laboratory(state, rules, option)

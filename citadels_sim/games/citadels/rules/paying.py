@@ -111,6 +111,6 @@ def _raise_district(state: State, rules: Rules, owner: Seat) -> int:
     gain_district(state, rules, owner, turn.site, False)
     turn.site = NO_CARD
     note_halfway_leader(state, rules, owner)
-    if rules.is_extended:
+    if rarely(rules.is_extended):
         pay_tax(state, rules, owner)
     return Next.MOVE

@@ -1,9 +1,8 @@
 """What rank 8 may touch, and what the Warlord pays, with the Keep, the Great Wall and the Artist's gold."""
 
-from citadels_sim.engine.bits import Mask, count, has, lowest, members, only_if
+from citadels_sim.engine.bits import Mask, count, has, highest, lowest, members, only_if
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import rarely
-from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.options import MAX_COST, Rules
 from citadels_sim.games.citadels.state import OUT_OF_REACH, City, Table
 from citadels_sim.games.citadels.words import District, Power
 
@@ -14,16 +13,22 @@ def safe_from_rank_8(table: Table) -> Mask:
 
 
 @kernel
-def is_beautified(city: City, district: District) -> bool:
-    """Of the copy that would leave the city first, which is a plain one if there is one."""
-    return rarely(has(city.beautified.kinds, district)) and (
-        city.beautified.copies[district] == city.cards.copies[district]
-    )
+def dearest_of(rules: Rules, districts: Mask) -> int:
+    """The highest cost, or 0 if there are none."""
+    return only_if(districts != 0, rules.cost[highest(districts | 1)])
 
 
 @kernel
 def cost_in(city: City, rules: Rules, district: District) -> int:
-    return rules.cost[district] + is_beautified(city, district)
+    return rules.cost[district] + has(city.dearer, district)
+
+
+@kernel
+def costing_at_most(city: City, rules: Rules, gold: int) -> Mask:
+    """With the Artist's gold. The limit may be negative."""
+    plain = only_if(gold >= 0, rules.costing_up_to[min(max(gold, 0), MAX_COST)])
+    dearer = only_if(gold >= 1, rules.costing_up_to[min(max(gold - 1, 0), MAX_COST)])
+    return plain & ~city.dearer | dearer & city.dearer
 
 
 @kernel
@@ -43,7 +48,7 @@ def walled_in(city: City, rules: Rules) -> Mask:
 
 @kernel
 def destroy_price(city: City, rules: Rules, district: District) -> int:
-    price = rules.beautified_price[district] if is_beautified(city, district) else rules.base_price[district]
+    price = rules.beautified_price[district] if has(city.dearer, district) else rules.base_price[district]
     return price + has(walled_in(city, rules), district)
 
 

@@ -3,7 +3,7 @@
 from citadels_sim.engine.bits import Mask, below, bit, count, highest, lowest, members, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat, Status, end_game
-from citadels_sim.engine.memory import largest, places_of
+from citadels_sim.engine.memory import largest, places_of, rarely
 from citadels_sim.games.citadels.options import Rules, TieBreak
 from citadels_sim.games.citadels.rules.bonuses import final_bonuses
 from citadels_sim.games.citadels.rules.city import update_score
@@ -49,7 +49,7 @@ def score_game(state: State, rules: Rules) -> None:
     for seat in range(rules.seats):
         may_haunt = rules.haunted_last_round or table.cities[seat].haunted_since < table.round_number
         update_score(table, rules, seat, may_haunt)
-        if rules.is_extended:
+        if rarely(rules.is_extended):
             table.scores[seat] += final_bonuses(state, rules, seat)
     if table.first_finisher == NOBODY:
         end_game(state, Status.UNFINISHED, 0)

@@ -115,8 +115,6 @@ def make_move(state: State, rules: Rules, move: int) -> int:
         return take_income(state)
     if move == Move.BONUS:
         return take_bonus(state, rules)
-    if move == Move.SMITHY:
-        return use_smithy(state, rules)
     if move == Move.BUILD:
         return ask_player(state, Decision.BUILD, buildable(table, state.secrets[turn.seat], rules))
     if move == Move.KILL:
@@ -129,14 +127,14 @@ def make_move(state: State, rules: Rules, move: int) -> int:
         return ask_redraw(state)
     if move == Move.DESTROY:
         return ask_player(state, Decision.ATTACK, open_cities(table, rules, table.gold[turn.seat]))
-    if move == Move.LABORATORY:
-        return ask_for_a_card(state, Decision.LABORATORY)
-    return make_move_of_2016(state, rules, move)
+    if rarely(move > Move.END):
+        return make_move_of_2016(state, rules, move)
+    return use_smithy(state, rules) if move == Move.SMITHY else ask_for_a_card(state, Decision.LABORATORY)
 
 
 @kernel
 def end_turn(state: State, rules: Rules) -> int:
-    if rules.is_extended and not state.table.turn.is_held_up:
+    if rarely(rules.is_extended) and not state.table.turn.is_held_up:
         use_poor_house(state)
         use_park(state)
         refund_alchemist(state)
