@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from citadels_sim.engine.bits import MAX_MEMBERS, has
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.lanes import LANES
+from citadels_sim.engine.lanes import LANES, Pages
 from citadels_sim.engine.records import Record, Row, row
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,7 +36,7 @@ class Feature:
     sheet: int | None  # which of a mind's sheets it fills, if it works out all its options at once
     as_set: Callable[..., Any] | None = None  # gives all the options that it is true of
     as_lanes: Callable[..., Any] | None = None  # gives its value for every option
-    is_paged: bool = False  # `as_lanes` gives eight at a time, and takes the first of them
+    is_paged: bool = False  # `as_lanes` gives `Pages`
 
 
 class Features(dict[str, Feature]):
@@ -72,7 +72,7 @@ class Features(dict[str, Feature]):
         """Declare `function(table, secret, rules)`, which returns a lane for each of eight options at most.
 
         A rule that reads only these and sets, of an option's features, needs no loop either.
-        Where there may be up to sixteen, a last parameter `first` is the option of the first lane: 0 or 8.
+        Where there may be up to sixteen, it returns `Pages`.
         """
 
         def declare(function: F) -> F:
@@ -82,9 +82,10 @@ class Features(dict[str, Feature]):
                 return float(as_lanes(table, secret, rules)[option])
 
             def paged_lane(table: Any, secret: Any, rules: Any, option: int) -> float:
-                return float(as_lanes(table, secret, rules, option & -LANES)[option])
+                low, high = as_lanes(table, secret, rules)
+                return float(low[option] if option < LANES else high[option - LANES])
 
-            is_paged = "first" in function.__annotations__
+            is_paged = function.__annotations__["return"] == Pages
             by_option = paged_lane if is_paged else lane
             self._add_in_place_of(function, by_option, kind, as_lanes=as_lanes, is_paged=is_paged)
             return as_lanes

@@ -20,6 +20,7 @@ class Lanes(Protocol):
     def __truediv__(self, other: "Lanes | float", /) -> "Lanes": ...
 
 
+Pages = tuple[Lanes, Lanes]  # sixteen numbers
 N = TypeVar("N", float, Lanes)
 
 

@@ -90,6 +90,10 @@ class LinkSource:
     def _is_absent(self, options: bits.Mask) -> bool:
         return self._vocabulary.is_usual and not options
 
+    def _names_what_is_absent(self, tree: ast.expr) -> bool:
+        word = self._word(tree.id) if isinstance(tree, ast.Name) else None
+        return word is not None and self._is_absent(self._vocabulary.words[word])
+
     def _entry(self) -> Entry[..., int]:
         game = self._game
         records = {
@@ -201,10 +205,10 @@ class LinkSource:
         others, entries = [], []
         for term in expressions.terms(best.tree):
             word, factor = self._single_option(term)
-            if word is None:
+            if any(self._names_what_is_absent(each) for each in expressions.factors(term)):
+                self._translate(best, term)  # only to check its names
+            elif word is None:
                 others.append(self._translate(best, term, body).number)
-            elif self._is_absent(self._vocabulary.words[word]):
-                self._translate(best, factor)  # only to check its names
             else:
                 shared = body if self._vocabulary.is_usual else None  # else it is worked out only if in play
                 entries.append((self._word_slot(word), self._translate(best, factor, shared).number))
@@ -273,11 +277,10 @@ class LinkSource:
             return expressions.translate(tree, scope)
 
     def _from_pages(self, name: str, variable: str, body: _Body) -> Code:
-        """Work out a feature for all options before the loop, eight at a time."""
-        for first in (0, lanes.LANES):
-            body.before_loop.append(f"{variable}_{first} = lanes_{name}(table, secret, rules, {first})")
-        pages = f"{variable}_0[option], {variable}_{lanes.LANES}[option]"
-        return Code(f"select(option < {lanes.LANES}, {pages})")
+        """Work out a feature for all options before the loop."""
+        low, high = f"{variable}_low", f"{variable}_high"
+        body.before_loop.append(f"{low}, {high} = lanes_{name}(table, secret, rules)")
+        return Code(f"select(option < {lanes.LANES}, {low}[option], {high}[option - {lanes.LANES}])")
 
     def _word(self, name: str) -> str | None:
         """The options that `is_…` asks about."""
@@ -301,7 +304,7 @@ class LinkSource:
                 )
             self.features[name] = feature
             if in_lanes and feature.as_lanes:
-                return Code(f"lanes_{name}(table, secret, rules{', 0' if feature.is_paged else ''})")
+                return Code(f"lanes_{name}(table, secret, rules){'[0]' if feature.is_paged else ''}")
             if in_lanes and feature.as_set:
                 return Code(f"truths(set_{name}(table, secret, rules))", is_truth=True)
             if feature.sheet:

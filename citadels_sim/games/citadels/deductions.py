@@ -8,9 +8,11 @@ After the Theater's swap, its two players know what changed hands. To a third, w
 either player is as likely as the other to hold any pick of theirs, which is not quite so once they reveal one.
 """
 
-from citadels_sim.engine.bits import Mask, bit, count, has, lowest, members, only_if
+from typing import Any
+
+from citadels_sim.engine.bits import Mask, bit, count, has, lowest, members
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.lanes import Lanes, lanes, where
+from citadels_sim.engine.lanes import LANES, Pages, lanes, where
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.options import Rules
@@ -54,66 +56,72 @@ def _weight(table: Table, seat: Seat, by_gold: bool) -> float:
 
 
 @kernel
-def _hidden_picks(table: Table, secret: Secret, rules: Rules, stretch: int, seat: Seat, known: Mask) -> float:
-    """How many picks a rival had in a stretch, besides those that are known."""
-    mine, theirs = (
-        places_after(rules, table.first_picker, table.seat),
-        places_after(rules, table.first_picker, seat),
-    )
-    picks_by_place = (
-        rules.picks_from[mine][stretch] if stretch == secret.picks_begun else rules.picks_in[mine][stretch]
-    )
-    picks = float(picks_by_place[theirs])
-    if theirs == rules.last_card_step:
+def _picks_of(
+    table: Table, secret: Secret, rules: Rules, stretch: int, picks: Any, seat: Seat, known: Mask
+) -> float:
+    """How many picks a rival had in a stretch. `picks` has them by place, and `known` is what they surely picked."""
+    place = places_after(rules, table.first_picker, seat)
+    theirs = float(picks[place])
+    if rarely(place == rules.last_card_step):
         early = last_took_face_down(table, secret, rules, known)
-        picks = early if stretch == 0 else 1 - early
-    return picks - count(taken_in(table, secret, rules, stretch) & known)
+        theirs = early if stretch == 0 else 1 - early
+    return theirs
 
 
 @kernel
-def _hidden_after_swap(table: Table, secret: Secret, rules: Rules, stretch: int, seat: Seat) -> float:
+def _hidden_after_swap(
+    table: Table, secret: Secret, rules: Rules, stretch: int, picks: Any, seat: Seat
+) -> float:
     """How many hidden characters of a stretch one of the Theater's two players holds."""
-    partner = lowest(table.swapped & ~bit(seat))
+    partner, taken = lowest(table.swapped & ~bit(seat)), taken_in(table, secret, rules, stretch)
     if partner == table.seat:
-        return _hidden_picks(table, secret, rules, stretch, seat, table.shown[seat] | secret.got)
-    from_partner = _hidden_picks(table, secret, rules, stretch, partner, table.shown[seat])
+        known = table.shown[seat] | secret.got
+        return _picks_of(table, secret, rules, stretch, picks, seat, known) - count(taken & known)
+    hidden = _picks_of(table, secret, rules, stretch, picks, partner, table.shown[seat]) - count(
+        taken & table.shown[seat]
+    )
     if secret.picks_begun == 1:
-        return from_partner
-    own = _hidden_picks(table, secret, rules, stretch, seat, table.shown[partner])
+        return hidden
+    hidden += _picks_of(table, secret, rules, stretch, picks, seat, 0) - count(taken & table.shown[partner])
     unshown, partners_unshown = 2 - count(table.shown[seat]), 2 - count(table.shown[partner])
-    return (own + from_partner) * unshown / max(1, unshown + partners_unshown)
+    return hidden * unshown / max(1, unshown + partners_unshown)
 
 
 @kernel
 def _chance_in(table: Table, secret: Secret, rules: Rules, stretch: int, seats: Mask, by_gold: bool) -> float:
     """The chance that one of some rivals holds any given hidden character of a stretch."""
-    held = 0.0
+    taken, mine = taken_in(table, secret, rules, stretch), places_after(rules, table.first_picker, table.seat)
+    is_latest, held = stretch == secret.picks_begun, 0.0
+    picks = rules.picks_from[mine][stretch] if is_latest else rules.picks_in[mine][stretch]
     for seat in members(seats & ~table.swapped):
-        held += _hidden_picks(table, secret, rules, stretch, seat, table.shown[seat]) * _weight(
-            table, seat, by_gold
-        )
+        shown = table.shown[seat]
+        hidden = _picks_of(table, secret, rules, stretch, picks, seat, shown) - count(taken & shown)
+        held += hidden * _weight(table, seat, by_gold)
     if rarely(table.swapped != 0):
         for seat in members(seats & table.swapped):
-            held += _hidden_after_swap(table, secret, rules, stretch, seat) * _weight(table, seat, by_gold)
-    is_on_offer = (stretch == secret.picks_begun) & is_drafting(table, rules)  # so one is about to be mine
-    return held / max(1, count(_hidden(table, secret, taken_in(table, secret, rules, stretch))) - is_on_offer)
+            held += _hidden_after_swap(table, secret, rules, stretch, picks, seat) * _weight(
+                table, seat, by_gold
+            )
+    is_on_offer = is_latest & is_drafting(table, rules)  # and then one of them is about to be mine
+    return held / max(1, count(_hidden(table, secret, taken)) - is_on_offer)
 
 
 @kernel
-def _surely_held(table: Table, secret: Secret, seat: Seat) -> Mask:
-    return table.shown[seat] | only_if(has(table.swapped, seat), secret.gave)
+def _set_chance(chances: Pages, characters: Mask, chance: float) -> Pages:
+    return where(characters, chance, chances[0]), where(characters >> LANES, chance, chances[1])
 
 
 @kernel
-def chances_held(table: Table, secret: Secret, rules: Rules, seats: Mask, by_gold: bool, first: int) -> Lanes:
-    """For each character from the `first`, the chance that one of some rivals holds it, or that times their gold."""
-    chances = lanes(0)
+def chances_held(table: Table, secret: Secret, rules: Rules, seats: Mask, by_gold: bool) -> Pages:
+    """For each character, the chance that one of some rivals holds it, or that times the holder's gold."""
+    chances = lanes(0), lanes(0)
     for seat in members(seats):
-        chances = where(_surely_held(table, secret, seat) >> first, _weight(table, seat, by_gold), chances)
+        chances = _set_chance(chances, table.shown[seat], _weight(table, seat, by_gold))
+    if rarely(secret.gave != 0) and seats & table.swapped:
+        chances = _set_chance(chances, secret.gave, _weight(table, lowest(seats & table.swapped), by_gold))
     for stretch in range(secret.picks_begun + 1):
-        hidden = _hidden(table, secret, taken_in(table, secret, rules, stretch)) >> first
-        if first == 0 or hidden:
-            chances = where(hidden, _chance_in(table, secret, rules, stretch, seats, by_gold), chances)
+        hidden = _hidden(table, secret, taken_in(table, secret, rules, stretch))
+        chances = _set_chance(chances, hidden, _chance_in(table, secret, rules, stretch, seats, by_gold))
     return chances
 
 

@@ -2,8 +2,7 @@
 
 from citadels_sim.engine.bits import Mask, count, has, members
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.lanes import LANES, Lanes, lanes, larger
-from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.lanes import LANES, Pages, lanes, larger
 from citadels_sim.games.citadels.deductions import chance_held, chances_held
 from citadels_sim.games.citadels.features.common import FEATURES, leading_rivals, nearest_rivals, rivals
 from citadels_sim.games.citadels.options import Rules
@@ -16,35 +15,30 @@ _RANKS = tuple(range(1, LANES + 1))
 
 
 @kernel
-def _average_chances(table: Table, secret: Secret, rules: Rules, seats: Mask, first: int) -> Lanes:
-    return chances_held(table, secret, rules, seats, False, first) / count(seats)
-
-
-@kernel
-def _incomes(table: Table, seat: Seat, first: int) -> Lanes:
-    """Rank 9, the only one past the first lanes, has none."""
-    return lanes(table.income[seat]) if first == 0 else lanes(0)
+def _average_chances(table: Table, secret: Secret, rules: Rules, seats: Mask) -> Pages:
+    low, high = chances_held(table, secret, rules, seats, False)
+    return low / count(seats), high / count(seats)
 
 
 @feature
-def rank(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
+def rank(table: Table, secret: Secret, rules: Rules) -> Pages:
     """Its place in the order of calls, from 1."""
-    return lanes(_RANKS) + first
+    return lanes(_RANKS), lanes(_RANKS) + LANES
 
 
 @feature
-def earns(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
+def earns(table: Table, secret: Secret, rules: Rules) -> Pages:
     """The income that it would bring you."""
-    return _incomes(table, table.seat, first)
+    return lanes(table.income[table.seat]), lanes(0)  # rank 9 has no income
 
 
 @feature
-def rival_earns(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
+def rival_earns(table: Table, secret: Secret, rules: Rules) -> Pages:
     """The most income that it would bring any rival."""
     most = lanes(0)
     for seat in members(rivals(table, rules)):
-        most = larger(_incomes(table, seat, first), most)
-    return most
+        most = larger(lanes(table.income[seat]), most)
+    return most, lanes(0)
 
 
 @FEATURES.set_of("character")
@@ -54,28 +48,28 @@ def mine(table: Table, secret: Secret, rules: Rules) -> Mask:
 
 
 @feature
-def held_chance(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
+def held_chance(table: Table, secret: Secret, rules: Rules) -> Pages:
     """The chance that a rival holds it this round, from what you saw in the draft and if rivals pick at
     random. For a character on offer, the chance if you pass it on."""
-    return chances_held(table, secret, rules, rivals(table, rules), False, first)
+    return chances_held(table, secret, rules, rivals(table, rules), False)
 
 
 @feature
-def leader_chance(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
+def leader_chance(table: Table, secret: Secret, rules: Rules) -> Pages:
     """The same chance, for the rival with the best score. Averaged over rivals who tie."""
-    return _average_chances(table, secret, rules, leading_rivals(table, rules), first)
+    return _average_chances(table, secret, rules, leading_rivals(table, rules))
 
 
 @feature
-def finisher_chance(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
+def finisher_chance(table: Table, secret: Secret, rules: Rules) -> Pages:
     """The same chance, for the rival nearest to finishing. Averaged over rivals who tie."""
-    return _average_chances(table, secret, rules, nearest_rivals(table, rules), first)
+    return _average_chances(table, secret, rules, nearest_rivals(table, rules))
 
 
 @feature
-def holder_gold(table: Table, secret: Secret, rules: Rules, first: int) -> Lanes:
+def holder_gold(table: Table, secret: Secret, rules: Rules) -> Pages:
     """The gold that you can expect a rival who holds it to have, times the chance that one does."""
-    return chances_held(table, secret, rules, rivals(table, rules), True, first)
+    return chances_held(table, secret, rules, rivals(table, rules), True)
 
 
 @FEATURES.of_position
