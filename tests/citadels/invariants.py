@@ -4,13 +4,16 @@ import numpy as np
 
 from citadels_sim.engine.bits import count, has, mask_of, members
 from citadels_sim.engine.machine import NOBODY, Status
+from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.state import DRAFTING
-from citadels_sim.games.citadels.words import CHARACTERS, Decision
+from citadels_sim.games.citadels.words import NO_CARD, RANKS, Power
 
 
 def check(state, rules):
     _check_cards(state, rules)
     _check_characters(state, rules)
+    if rules["is_extended"]:
+        _check_secrets(state, rules)
 
 
 def _check_cards(state, rules):
@@ -21,12 +24,20 @@ def _check_cards(state, rules):
         loose += list(secret["drawn"][: secret["drawn_count"]])
     if table["decision"] == Decision.RESCUE and table["status"] == Status.PLAYING:
         loose.append(table["turn"]["rubble"])
+    if table["turn"]["site"] != NO_CARD:
+        loose.append(table["turn"]["site"])
+    tucked, beautified = state["secrets"]["tucked"][:seats], table["cities"]["beautified"][:seats]
     kinds = len(rules["cost"])
     everywhere = np.bincount(loose, minlength=kinds) + hands["copies"].sum(0) + cities["copies"].sum(0)
+    everywhere += tucked["copies"].sum(0)
     assert (everywhere == np.bincount(rules["deck"][: rules["deck_size"]], minlength=kinds)).all()
     assert (hands["copies"].sum(1) == table["hand_size"][:seats]).all()
-    assert (cities["copies"].sum(1) == table["districts"][:seats]).all()
-    assert (cities["copies"] @ rules["value"].astype(int) == table["cities"]["value"][:seats]).all()
+    assert (tucked["copies"].sum(1) == table["tucked"][:seats]).all()
+    monuments = table["cities"]["powers"][:seats] >> Power.MONUMENT & 1
+    assert (cities["copies"].sum(1) + monuments == table["districts"][:seats]).all()
+    assert (beautified["copies"] <= cities["copies"]).all()
+    values = cities["copies"] @ rules["value"].astype(int) + beautified["copies"].sum(1)
+    assert (values == table["cities"]["value"][:seats]).all()
     for pile in (*hands, *cities):
         assert pile["copies"].min() >= 0
         assert pile["kinds"] == mask_of(np.flatnonzero(pile["copies"]))
@@ -35,15 +46,37 @@ def _check_cards(state, rules):
 
 def _check_characters(state, rules):
     table, seats, holders = state["table"], rules["seats"], list(state["holder"])
-    assert state["held"] == mask_of(each for each in range(CHARACTERS) if holders[each] != NOBODY)
+    assert state["held"] == mask_of(each for each in range(RANKS) if holders[each] != NOBODY)
     assert not state["held"] & (table["face_up"] | table["unanswered"])
     for character in members(table["revealed"]):
         assert table["shown_by"][character] == holders[character]
     for seat, secret in enumerate(state["secrets"][:seats]):
-        assert secret["characters"] == mask_of(each for each in range(CHARACTERS) if holders[each] == seat)
+        assert secret["characters"] == mask_of(each for each in range(RANKS) if holders[each] == seat)
         if table["called"] == DRAFTING:
             continue
         assert count(secret["characters"]) == secret["picks_begun"] == (2 if seats < 4 else 1)
+        picked = secret["characters"] & ~secret["got"] | secret["gave"]
         for offered, passed in zip(secret["offered"], secret["passed"], strict=True):
-            assert offered & ~passed & ~secret["set_aside"] & ~secret["characters"] == 0
-        assert all(has(secret["offered"][0], character) for character in members(secret["characters"]))
+            assert offered & ~passed & ~secret["set_aside"] & ~picked == 0
+        assert all(has(secret["offered"][0], character) for character in members(picked))
+
+
+def _check_secrets(state, rules):
+    """What only the 2016 edition hides."""
+    table, secrets = state["table"], state["secrets"][: rules["seats"]]
+    assert table["exhibits"] == table["tucked"].sum()
+    for seat, secret in enumerate(secrets):
+        assert secret["watching"] == mask_of(np.flatnonzero(table["watchers"] >> seat & 1))
+        assert count(secret["watching"]) == 1 or not secret["seen"]["kinds"]
+        for other in members(secret["watching"]):
+            assert (secret["seen"]["copies"] <= secrets[other]["hand"]["copies"]).all()
+        assert count(secret["gave"]) == count(secret["got"]) == has(table["swapped"], seat)
+        for marks, real in (
+            (table["warrants"], secret["real_warrant"]),
+            (table["threats"], secret["real_threat"]),
+        ):
+            assert (
+                count(real & marks["suspects"])
+                == count(real)
+                == (marks["suspects"] and marks["placer"] == seat)
+            )

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
@@ -14,7 +15,6 @@ from citadels_sim.engine.memory import call
 from citadels_sim.engine.play import Match, _decide
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.state import DRAFTING, State
-from citadels_sim.games.citadels.words import Character
 from tests.support.scenario import Scenario
 
 FOUR_STANDARD_ERRORS = 6.3e-5  # as a p-value, since some cells are too small for the normal curve
@@ -51,8 +51,13 @@ def _play_into_round(match: Match, state: State, rules: Rules, step: int, number
         call(step, state, rules, _decide(match, state, rules))
 
 
-@pytest.mark.parametrize("rules", ["standard", "first-edition"])
-@pytest.mark.parametrize("players", range(2, 8))
+@pytest.mark.parametrize(
+    ("rules", "players"),
+    [
+        *product(["standard", "first-edition"], range(2, 8)),
+        *product(["edition-2016:rank_9=artist"], [3, 4, 7, 8]),
+    ],
+)
 def test_the_chances_match_real_drafts_and_resampled_ones(players, rules):
     """Of the characters that are given a chance p at some point of a turn, a share p are held by a rival."""
     game = Scenario(
@@ -62,11 +67,12 @@ def test_the_chances_match_real_drafts_and_resampled_ones(players, rules):
     held = {"real": defaultdict(Counter), "resampled": defaultdict(Counter)}
     play_into_round = partial(_play_into_round, game.match, game.state, game.rules, game.game.step.address)
     play_into_round(1)
+    cast = game.variant.ruleset.vocabularies["character"].names
     while not game.is_over:
-        seat, chances = game.seat, [game.feature("held_chance", each.name.lower()) for each in Character]
+        seat, chances = game.seat, [game.feature("held_chance", name) for name in cast.values()]
         game.game.resample(imagined, game.table, game.secrets[seat], game.rules, stream)
         for kind, state in [("real", game.state), ("resampled", imagined)]:
-            for character, holder in zip(Character, state.holder.tolist(), strict=True):
+            for character, holder in zip(cast, state.holder.tolist(), strict=False):
                 held[kind][character, round(chances[character], 6)][holder not in (-1, seat)] += 1
         play_into_round(game.table.round_number + 1)
     for cells in held.values():
