@@ -12,7 +12,7 @@ import citadels_sim as cs
 FIELDS = {
     "citadels": "balanced,rush,richard",
     "tower-of-doubt": "optimal",
-    "bloody-inn": "balanced,killer,cautious",
+    "bloody-inn": "killer,random,random",  # among good builders it learns to dig no graves of its own
     "gold-fortress": None,
 }
 GAMES_FOLDER = Path(cs.__file__).parent / "games"
