@@ -1,8 +1,11 @@
 """The application, and how a command hands its flags to the Python function of the same name."""
 
+import os
 import shlex
 import sys
+import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -57,11 +60,34 @@ def show(listing: "Listing", as_json: bool) -> None:
 def answer(verb: Callable[..., "Listing"], flags: dict[str, Any], has_variants: bool = False) -> None:
     try:
         show(verb(**given(flags, has_variants)), flags["json"])
-    except cs.Interrupted as stop:
-        show(stop.result, flags["json"])
-        if folder := flags.get("out") or flags.get("folder"):
-            print(f"To go on: citadels-sim resume {shlex.quote(folder)}", file=sys.stderr)
+    except KeyboardInterrupt as stop:
+        if result := getattr(stop, "result", None):
+            show(result, flags["json"])
+        _say_how_to_go_on(flags)
+        _leave_threads_behind()
         raise typer.Exit(130) from None
+    except BrokenPipeError:  # Typer ends quietly
+        raise
+    except OSError as error:
+        print(f"citadels-sim: {error}", file=sys.stderr)
+        _say_how_to_go_on(flags)
+        raise typer.Exit(1) from None
     for name, what in (("out", "the tables and the plot"), ("save", "the script")):
         if flags.get(name) and not flags["json"]:
             print(f"Saved {what} in {flags[name]}", file=sys.stderr)
+
+
+def _say_how_to_go_on(flags: dict[str, Any]) -> None:
+    folder = flags.get("out") or flags.get("folder")
+    if folder and (Path(folder).expanduser() / "manifest.json").exists():
+        print(f"To go on: citadels-sim resume {shlex.quote(folder)}", file=sys.stderr)
+
+
+def _leave_threads_behind() -> None:
+    """Python would wait for one that is compiling, and free the code under one that loops for ever."""
+    from citadels_sim.runner.stopping import THREAD_NAME
+
+    if any(thread.name == THREAD_NAME for thread in threading.enumerate()):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(130)

@@ -69,11 +69,9 @@ class Recipe:
             name: entry["text"].encode() if "text" in entry else base64.b64decode(entry["base64"])
             for name, entry in described["files"].items()
         }
-        return cls(
-            described["verb"],
-            {name: _restored(value) for name, value in described["arguments"].items()},
-            files,
-        )
+        functions: dict[str, Declared] = {}
+        arguments = {name: _restored(value, functions) for name, value in described["arguments"].items()}
+        return cls(described["verb"], arguments, files)
 
 
 def _file_entry(content: bytes) -> dict[str, str]:
@@ -86,14 +84,11 @@ def _file_entry(content: bytes) -> dict[str, str]:
 def plain(value: Any) -> Any:
     """As JSON holds it. Every object says what it stands for."""
     if isinstance(value, Declared):
-        import cloudpickle
-
-        packed = base64.b64encode(cloudpickle.dumps(_as_it_stands(value))).decode()
         return {
             "function": value.function.__name__,
             "source": source_of(value),
             "python": _PYTHON,
-            "pickle": packed,
+            "pickle": _packed(value),
         }
     if isinstance(value, Mapping):
         return {"mapping": {str(key): plain(item) for key, item in value.items()}}
@@ -106,6 +101,15 @@ def plain(value: Any) -> Any:
     return value if isinstance(value, str | int | float | None) else str(value)
 
 
+def _packed(declared: Declared) -> str:
+    import cloudpickle
+
+    try:
+        return base64.b64encode(cloudpickle.dumps(_as_it_stands(declared))).decode()
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(f"this strategy names what cannot be saved: {error}.", declared.place) from None
+
+
 def _as_it_stands(value: Any) -> Any:
     """A copy that needs nothing from the module that it was defined in."""
     if not isinstance(value, Declared):
@@ -113,18 +117,22 @@ def _as_it_stands(value: Any) -> Any:
     return replace(value, function=Snapshot(value).function, parent=_as_it_stands(value.parent))
 
 
-def _restored(value: Any) -> Any:
+def _restored(value: Any, functions: dict[str, Declared]) -> Any:
+    """A function that was listed twice must be one strategy again."""
     match value:
         case {"function": name, "python": python, "pickle": packed}:
             if python != _PYTHON:
                 raise InputError(
                     f"the strategy {name} was saved by Python {python}, and only that can run it."
                 )
-            return pickle.loads(base64.b64decode(packed))
+            try:
+                return functions.setdefault(packed, pickle.loads(base64.b64decode(packed)))
+            except (ImportError, AttributeError) as error:
+                raise InputError(f"the strategy {name} needs what is no longer here: {error}.") from None
         case {"mapping": items}:
-            return {key: _restored(item) for key, item in items.items()}
+            return {key: _restored(item, functions) for key, item in items.items()}
         case {"path": path}:
             return Path(path)
         case list():
-            return [_restored(item) for item in value]
+            return [_restored(item, functions) for item in value]
     return value

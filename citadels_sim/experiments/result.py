@@ -102,13 +102,16 @@ class Result(Listing):
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write what `out` does, but for any records, into a new or empty folder."""
-        path = read_out(folder)
+        path, manifest = read_out(folder), self._source.manifest
         path.mkdir(parents=True, exist_ok=True)
         (path / folders.MANIFEST).touch(exist_ok=False)  # so that two cannot both take the folder
-        folders.write_document(path / folders.MANIFEST, self._source.manifest)
+        folders.write_document(path / folders.MANIFEST, manifest)
         self._write(path)
 
     def _write(self, folder: Path) -> None:
+        if (folder / folders.RESULT).exists():  # an extension that was stopped may have fewer tables
+            for name in folders.read_document(folder / folders.RESULT)["tables"].keys() - self._rows.keys():
+                (folder / f"{Path(name).name}.csv").unlink(missing_ok=True)
         write_tables(folder, self._rows, self.run.get("caveat"))
         if "script" in self.run:
             write_whole(folder / "tuned.toml", self.run["script"].encode())

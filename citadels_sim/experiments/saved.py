@@ -5,6 +5,7 @@ from pathlib import Path
 
 from citadels_sim.experiments import arguments, folders
 from citadels_sim.experiments.arguments import PathLike
+from citadels_sim.experiments.jobs import Recipe
 from citadels_sim.experiments.result import Result, Source
 from citadels_sim.experiments.verbs import Surroundings, carry_out
 from citadels_sim.inputs.errors import InputError, blaming
@@ -18,7 +19,7 @@ def load(folder: PathLike) -> Result:
         raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
     document = folders.read_document(path / folders.RESULT)
     has_records = (path / "records").is_dir()
-    source = Source(manifest=manifest, folder=path if has_records else None)
+    source = Source(manifest=manifest, folder=path.absolute() if has_records else None)
     return Result(document["run"], folders.restored_tables(document["tables"]), source)
 
 
@@ -51,12 +52,15 @@ def finish(path: Path, games: object, where: Surroundings) -> Result:
     recipe = folders.recipe_in(manifest)
     if games is not None:
         with blaming("--games"):
-            if recipe.verb == "solve":
-                raise InputError("`solve` plays no games.")
-            before = arguments.read_amount(
-                recipe.arguments.get("games"), recipe.arguments.get("precision")
-            ).games
-            if (wanted := arguments.read_amount(games, None).games) < before:
-                raise InputError(f"this run is of {before:,} games, and can only be made longer.")
-        recipe = replace(recipe, arguments={**recipe.arguments, "games": wanted})
+            recipe = _extended(recipe, games)
     return carry_out(recipe, recipe.job(), where, path, is_new=False)
+
+
+def _extended(recipe: Recipe, games: object) -> Recipe:
+    if recipe.verb == "solve":
+        raise InputError("`solve` plays no games.")
+    before = arguments.read_amount(recipe.arguments.get("games"), recipe.arguments.get("precision"))
+    if (wanted := arguments.read_amount(games, None).games) < before.games:
+        length = f"plays to ±{before.precision:g}, with a cap of" if before.precision else "is of"
+        raise InputError(f"this run {length} {before.games:,} games, and that number can only be raised.")
+    return replace(recipe, arguments={**recipe.arguments, "games": wanted})

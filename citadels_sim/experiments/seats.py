@@ -1,6 +1,5 @@
 """Who sits at the table."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +8,7 @@ from numbers import Integral
 from citadels_sim.engine.game import Game
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.names import narrow
+from citadels_sim.inputs.shelf import is_file
 from citadels_sim.strategies.model import DEFAULT, Script
 from citadels_sim.strategies.scripts import read_script
 
@@ -76,7 +76,7 @@ def _group(spec: object) -> tuple[int, object]:
     if spec == "":
         raise InputError("a name is missing from the list.")
     if isinstance(spec, str) and (found := re.fullmatch(r"(\d{1,9})\s*[xX×ｘＸ]\s*(.+)", spec)):
-        return (1, spec) if os.path.isfile(spec) else (int(found[1]), found[2])  # noqa: PTH113  (it never raises)
+        return (1, spec) if is_file(spec) else (int(found[1]), found[2])
     return 1, spec
 
 

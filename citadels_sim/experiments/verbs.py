@@ -1,8 +1,9 @@
 """What all the verbs share: where the games are played, saving as they go, and stopping."""
 
 import inspect
+import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import wraps
 from pathlib import Path
@@ -65,6 +66,8 @@ def carry_out(
 ) -> Result:
     """Raises `Interrupted`, with what there is, after Ctrl-C."""
     source, workers = Source(recipe=recipe, job=job), arguments.read_workers(where.workers)
+    with suppress(InputError):  # only a run that is saved needs it
+        _ = source.manifest  # now, before the caller can change what the arguments hold
     with ExitStack() as stack:
         with blaming("--scheduler"):
             cluster = None if where.scheduler is None else Cluster(where.scheduler, stack)
@@ -83,7 +86,7 @@ def carry_out(
         )
         if folder:
             runner.commit()
-            source.folder = folder
+            source.folder = folder.absolute()
             result._write(folder)
     if runner.is_interrupted:
         show_in_notebook(repr(result))
@@ -93,23 +96,24 @@ def carry_out(
 
 @contextmanager
 def _saving(folder: Path, manifest: Mapping[str, Any], runner: Runner, is_new: bool) -> Iterator[None]:
+    """A new folder is left free for another try, unless it holds something worth resuming."""
     folder.mkdir(parents=True, exist_ok=True)
-    with closing(journal.Journal(folder)) as opened:  # it holds the lock
-        if is_new and (folder / folders.MANIFEST).exists():
-            raise InputError(f'"{folder}" holds another run, and nothing is ever overwritten.', "--out")
-        folders.write_document(folder / folders.MANIFEST, manifest)
-        runner.save_in(folder, opened)
-        try:
-            yield
-        except InputError:  # a Python strategy has failed, and would again: leave the folder for the next try
-            if is_new:
-                _take_back(folder, opened)
-            raise
-
-
-def _take_back(folder: Path, opened: journal.Journal) -> None:
-    opened.close()
-    for path in [folder / folders.MANIFEST, folder / journal.NAME, *folder.glob("records/deals-*.parquet")]:
-        path.unlink()
-    if (folder / "records").is_dir() and not any((folder / "records").iterdir()):
-        (folder / "records").rmdir()
+    try:
+        with closing(journal.Journal(folder)) as opened:  # it holds the lock
+            if is_new and (folder / folders.MANIFEST).exists():
+                raise InputError(f'"{folder}" holds another run, and nothing is ever overwritten.', "--out")
+            folders.write_document(folder / folders.MANIFEST, manifest)
+            runner.save_in(folder, opened)
+            try:
+                yield
+            except InputError:  # a Python strategy has failed, or a worker was refused
+                if is_new and not runner.has_saved:
+                    shutil.rmtree(folder / "records", ignore_errors=True)
+                    (folder / folders.MANIFEST).unlink()
+                raise
+    except journal.BusyError:
+        raise
+    except BaseException:
+        if not (folder / folders.MANIFEST).exists():
+            (folder / journal.NAME).unlink(missing_ok=True)
+        raise

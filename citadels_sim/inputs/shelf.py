@@ -1,5 +1,6 @@
 """A copy of every file that a run reads, so that it can be set up again whatever becomes of the files."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -24,12 +25,18 @@ def shelved(path: Path, read: Callable[[Path], bytes]) -> bytes:
     files = _shelf.get()
     if files is None:
         return read(path)
-    # The package may be installed somewhere else next time.
-    name = (
-        f"built-in:{path.relative_to(_PACKAGE).as_posix()}"
-        if path.is_relative_to(_PACKAGE)
-        else path.as_posix()
-    )
-    if name not in files:
+    if (name := _name_of(path)) not in files:
         files[name] = read(path)
     return files[name]
+
+
+def is_file(name: str) -> bool:
+    """On the shelf, or on the disk."""
+    return _name_of(Path(name)) in (_shelf.get() or {}) or os.path.isfile(name)  # noqa: PTH113  (it never raises)
+
+
+def _name_of(path: Path) -> str:
+    """The package may be installed somewhere else next time."""
+    if path.is_relative_to(_PACKAGE):
+        return f"built-in:{path.relative_to(_PACKAGE).as_posix()}"
+    return path.as_posix()

@@ -1,20 +1,25 @@
 """Share some work among the workers of a Dask cluster."""
 
+import pickle
 import threading
 import time
-from collections.abc import Generator
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 from uuid import uuid4
+from weakref import WeakSet
 
 from citadels_sim.engine.sources import code_digest
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.runner.threads import Batches, Done
-from citadels_sim.runner.work import Part, Work
+from citadels_sim.runner.batches import POLL_SECONDS, Batches, Timed, in_order, timed
+from citadels_sim.runner.work import Work
 
 _BATCH_SECONDS = 0.5
-_POLL_SECONDS = 0.1
+_GLANCE_SECONDS = 0.01
 _CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 2  # workers come and go
+_SAME_CODE = "Install the same citadels-sim on every machine, the scheduler's too."
 
 _mine = threading.local()  # on a worker: the work that this thread is set up for
 
@@ -32,69 +37,89 @@ class Cluster:
         self._client: Any = scheduler
         if isinstance(scheduler, str):
             try:
-                client = self._dask.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+                self._client = self._dask.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError) as error:
                 raise InputError(f'cannot reach a Dask scheduler at "{scheduler}": {error}') from None
-            self._client = closing.enter_context(client)
+            closing.callback(self._client.close)
+        elif self._client.status != "running":
+            raise InputError("this Client is not connected to a scheduler.")
+        self.threads, self._counted_at = 0, -float("inf")
 
-    @property
-    def threads(self) -> int:
-        return sum(self._client.nthreads().values())
+    def _recount(self) -> int:
+        if not self.threads or time.perf_counter() - self._counted_at > _RECOUNT_SECONDS:
+            self.threads, self._counted_at = sum(self._client.nthreads().values()), time.perf_counter()
+        return self.threads
 
-    def share_out(self, work: Work, units: range) -> Generator[Done | None]:
-        """As `on_threads` does. Dask plays a lost batch again, on another worker."""
+    def share_out(self, work: Work, units: range) -> Batches:
+        """Dask plays a lost batch again, on another worker."""
         import cloudpickle
 
-        name, code = uuid4().hex, code_digest(work.plan.game, is_whole=True)
-        packed = self._client.submit(bytes, cloudpickle.dumps(work), key=f"work-{name}")
-        threads, asked = max(self.threads, 1), time.perf_counter()
-        batches, running = Batches(units, threads, _BATCH_SECONDS), dict[Any, range]()
+        name, code, sent = uuid4().hex, code_digest(work.plan.game), WeakSet[Any]()
+
+        def send(batch: range) -> Any:
+            job = packed, name, code, batch.start, batch.stop
+            sent.add(ticket := self._client.submit(_play, *job, pure=False, priority=-batch.start))
+            return ticket
+
         try:
-            while batches.left or running:
-                if time.perf_counter() - asked > 2:  # workers come and go
-                    threads, asked = max(self.threads, 1), time.perf_counter()
-                while len(running) < 2 * threads and (batch := batches.take()):
-                    job = packed, name, code, batch.start, batch.stop
-                    running[self._client.submit(_play, *job, pure=False, priority=-batch.start)] = batch
-                with suppress(TimeoutError):
-                    self._dask.wait(list(running), _POLL_SECONDS, "FIRST_COMPLETED")
-                for future in [each for each in running if each.done()]:
-                    part, seconds = self._result(future)
-                    batches.took(running[future], seconds)
-                    yield running.pop(future), part
-                yield None
+            content = cloudpickle.dumps(work)
+        except (pickle.PicklingError, TypeError) as error:
+            raise InputError(
+                f"a Python strategy names what cannot be sent: {error}.", "--scheduler"
+            ) from None
+        try:
+            with self._explaining():
+                sent.add(packed := self._client.submit(bytes, content, key=f"work-{name}"))
+                yield from in_order(work, units, _BATCH_SECONDS, self._recount, send, _collect)
         finally:
-            with suppress(Exception):  # the scheduler may be what has failed
-                self._client.cancel([packed, *running])
+            if self._client.status == "running":
+                with suppress(OSError):  # the scheduler may be what has failed
+                    self._client.cancel(list(sent))
 
-    def _result(self, future: Any) -> tuple[Part, float]:
-        from concurrent.futures import CancelledError
-
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            result: tuple[Part, float] = future.result()
-        except (CancelledError, self._dask.KilledWorker) as error:
-            raise ConnectionError(f"the cluster could not finish a batch: {error}") from None
-        return result
+            yield
+        except InputError:
+            raise
+        except self._dask.KilledWorker:
+            raise ConnectionError("one batch of games was lost with worker after worker.") from None
+        except Exception as error:
+            if isinstance(error, CancelledError | OSError) or self._client.status != "running":
+                raise ConnectionError("the connection to the Dask scheduler was lost.") from error
+            if isinstance(error.__cause__ or error, ImportError) or "deserialization" in str(error):
+                problem = f"the cluster cannot load this package. {_SAME_CODE}"
+                raise InputError(problem, "--scheduler") from error
+            raise
 
 
-def _play(packed: bytes, name: str, code: str, start: int, stop: int) -> tuple[Part, float]:
-    import pickle
+def _collect(ticket: Any) -> Timed | None:
+    """Dask's own time limit would cover the download too, which may need longer."""
+    deadline = time.perf_counter() + POLL_SECONDS
+    while not ticket.done():
+        if time.perf_counter() > deadline:
+            return None
+        time.sleep(_GLANCE_SECONDS)
+    answer: Timed = ticket.result()
+    return answer
 
+
+def _play(packed: bytes, name: str, code: str, start: int, stop: int) -> Timed:
+    if getattr(_mine, "name", None) != name:
+        _mine.play, _mine.name = _unpacked(packed, code).new_worker(), name
+        _mine.play(range(start, start))  # so that compiling is not timed
+    return timed(_mine.play, range(start, stop))
+
+
+def _unpacked(packed: bytes, code: str) -> Work:
     from distributed import get_worker
 
-    if getattr(_mine, "name", None) != name:
-        refusal = InputError(
-            f"the worker at {get_worker().address} has other code than this machine, so its games would differ. "
-            "Install the same citadels-sim on every machine.",
-            "--scheduler",
-        )
-        try:
-            work = pickle.loads(packed)
-        except Exception as error:
-            raise refusal from error
-        if code_digest(work.plan.game, is_whole=True) != code:
-            raise refusal
-        _mine.play, _mine.name = work.new_worker(), name
-        _mine.play(range(start, start))  # so that compiling is not timed
-    started = time.perf_counter()
-    return _mine.play(range(start, stop)), time.perf_counter() - started
+    try:
+        work: Work = pickle.loads(packed)
+    except Exception as error:
+        problem = f"cannot load this run ({type(error).__name__}: {error})"
+    else:
+        if code_digest(work.plan.game) == code:
+            return work
+        problem = "has other code than this machine, so its games might differ"
+    raise InputError(f"the worker at {get_worker().address} {problem}. {_SAME_CODE}", "--scheduler")

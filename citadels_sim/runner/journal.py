@@ -1,6 +1,6 @@
 """How far each piece of a saved run has got, so that it can be taken up again.
 
-It is one SQLite file, which stays whole through a kill or a full disk, and whose lock keeps a second writer out.
+It is one SQLite file, which stays whole through a kill or a full disk. Its lock keeps a second writer out.
 """
 
 import hashlib
@@ -18,6 +18,10 @@ from citadels_sim.runner.work import Part
 
 NAME = "journal.sqlite"
 _FORMAT = 1
+
+
+class BusyError(InputError):
+    """Another run has the lock."""
 
 
 class Journal:
@@ -76,10 +80,10 @@ class Journal:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             code = getattr(error, "sqlite_errorname", "")
             if code.startswith("SQLITE_BUSY"):
-                raise InputError(f'"{self._path.parent}" is being written by another run.') from None
+                raise BusyError(f'"{self._path.parent}" is being written by another run.') from None
             if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
                 raise OSError(f'cannot write "{self._path}": {error}') from None
             raise self._damaged() from None

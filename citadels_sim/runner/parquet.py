@@ -27,18 +27,18 @@ class RecordFiles:
         self._writer: Any = None
         self._folder.mkdir(exist_ok=True)
 
-    def keep_only(self, deals: range) -> None:
-        """Check the files of deals that the journal counts as done, and drop any that it does not."""
+    def check(self, deals: range) -> None:
+        """The deals that the journal counts as done must all be there."""
         rows, a_deal = 0, self._plan.rotations * self._plan.seats * len(self._plan.variants)
         for path in _files(self._folder):
-            if int(path.stem.removeprefix("deals-")) in deals:
+            if _first_deal(path) in deals:
                 rows += _opened(path).metadata.num_rows
         if rows != len(deals) * a_deal:
             raise InputError(_MISSING, str(self._folder))
 
     def drop_from(self, deal: int) -> None:
         for path in _files(self._folder):
-            if int(path.stem.removeprefix("deals-")) >= deal:
+            if _first_deal(path) >= deal:
                 path.unlink()
 
     def add(self, first_deal: int, records: list[Columns]) -> None:
@@ -51,6 +51,7 @@ class RecordFiles:
                 use_dictionary=list(self._labels),
                 write_statistics=["index", "deal"],
                 compression="lz4",
+                write_page_checksum=True,
             )
         self._writer.write_table(table)
 
@@ -80,6 +81,8 @@ def read_records(folder: Path, deals: int) -> Any:
     """A DataFrame of the first deals. A run that is being extended may have more."""
     tables = []
     for path in _files(folder / NAME):
+        if _first_deal(path) >= deals:
+            break
         try:
             tables.append(_opened(path).read())
         except (OSError, pa.ArrowException):
@@ -94,8 +97,12 @@ def _files(folder: Path) -> list[Path]:
     return sorted(folder.glob(f"deals-{'[0-9]' * 13}.parquet"))
 
 
+def _first_deal(path: Path) -> int:
+    return int(path.stem.removeprefix("deals-"))
+
+
 def _opened(path: Path) -> Any:
     try:
-        return parquet.ParquetFile(path)
+        return parquet.ParquetFile(path, page_checksum_verification=True)
     except (OSError, pa.ArrowException):
         raise InputError(f"this file is damaged. {_REMEDY}", str(path)) from None

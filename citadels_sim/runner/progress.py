@@ -1,6 +1,7 @@
 """Progress, shown on a terminal's standard error or in a notebook, and only for work that takes a while."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ class Progress:
     def __init__(self) -> None:
         self._started = time.perf_counter()
         self._compiled = 0
+        self._is_over, self._lock = False, threading.RLock()
 
     def compiling(self) -> None:
         self._compiled += 1
@@ -28,13 +30,21 @@ class Progress:
         self.report(f"Playing: {done:,} of {games:,} games", done / games)
 
     def report(self, text: str, share: float | None = None) -> None:
-        if time.perf_counter() - self._started > _PATIENCE_SECONDS:
-            self._show(text, share)
+        with self._lock:
+            if self._is_over:  # this is a thread that was left compiling at Ctrl-C
+                raise KeyboardInterrupt
+            if time.perf_counter() - self._started > _PATIENCE_SECONDS:
+                self._show(text, share)
+
+    def end(self) -> None:
+        with self._lock:
+            self._is_over = True
+            self._clear()
 
     def _show(self, text: str, share: float | None) -> None:
         pass
 
-    def close(self) -> None:
+    def _clear(self) -> None:
         pass
 
 
@@ -46,7 +56,7 @@ class _TerminalProgress(Progress):
         from rich import console, progress
 
         if self._has_share != (share is not None):
-            self.close()
+            self._clear()
             self._has_share = share is not None
             clock = progress.TimeRemainingColumn() if self._has_share else progress.TimeElapsedColumn()
             columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn(), clock
@@ -55,7 +65,7 @@ class _TerminalProgress(Progress):
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], description=text, completed=share)
 
-    def close(self) -> None:
+    def _clear(self) -> None:
         if self._bar:
             self._bar.stop()
 
@@ -71,7 +81,7 @@ class _NotebookProgress(Progress):
         else:
             self._output = sys.modules["IPython.display"].display(content, raw=True, display_id=True)
 
-    def close(self) -> None:
+    def _clear(self) -> None:
         if self._output:
             self._output.update({"text/html": "", "text/plain": ""}, raw=True)
 
@@ -94,7 +104,7 @@ def show_progress(quiet: bool) -> Iterator[Progress]:
             yield progress
     finally:
         waiting.listener.reset(token)
-        progress.close()
+        progress.end()
 
 
 def show_in_notebook(text: str) -> None:

@@ -29,6 +29,8 @@ class Race:
     deals: int  # that each plays
     copies: tuple[str, Any] | None = None  # the label of other players who use the script, and their setting
 
+    with_records = False
+
     @property
     def _slices(self) -> int:
         return -(-self.deals // _SLICE)

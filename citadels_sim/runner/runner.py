@@ -1,23 +1,23 @@
 """Carry out a run's work, on threads or a cluster, and keep what is done.
 
-Batches are merged in the order of their units. So whenever a run stops, what it has is exactly a shorter run.
+Batches are merged in the order of their units. So a run that stops has exactly what a shorter one would.
 """
 
 import math
-import signal
-import threading
 import time
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from citadels_sim.runner.batches import Batches
 from citadels_sim.runner.cluster import Cluster
 from citadels_sim.runner.journal import Journal
 from citadels_sim.runner.progress import Progress
 from citadels_sim.runner.records import Columns
-from citadels_sim.runner.threads import Done, on_this_thread, on_threads
+from citadels_sim.runner.stopping import aside, undisturbed
+from citadels_sim.runner.threads import on_this_thread, on_threads
 from citadels_sim.runner.work import RECORDS, Part, Work
 
 if TYPE_CHECKING:  # PyArrow is slow to import
@@ -30,6 +30,8 @@ _MOST_GROWTH = 20  # from one stage to the next, so that a poor first guess wast
 
 @dataclass
 class Timing:
+    """Of this sitting alone, if the run has been resumed."""
+
     compile_s: float = 0.0  # loading from the cache too
     play_s: float = 0.0
     decisions: int = 0
@@ -55,8 +57,9 @@ class Tally:
 class Runner:
     def __init__(self, workers: int, progress: Progress, cluster: Cluster | None = None) -> None:
         self._workers, self._progress, self._cluster = workers, progress, cluster
-        self.timing = Timing(workers=cluster.threads if cluster else workers)
+        self.timing = Timing(workers=workers)
         self.is_interrupted = False
+        self.has_saved = False  # any games
         self.games = 0.0  # played so far
         self.expected: float | None = None  # games in all, where a run has several pieces of work
         self.interim: dict[str, Any] = {}  # tables to show if the run stops before it has a result
@@ -95,48 +98,53 @@ class Runner:
         tally = Tally()
         most = -(-amount.games // work_on(range(0)).plan.rotations)
         goal = min(_FIRST_STAGE, most) if amount.precision else most
-        while True:
-            work = work_on(range(first + tally.done, first + goal))
-            stage = self._attempt(work)
-            tally = Tally(tally.done + stage.done, work.merge(tally.total, stage.total))
-            if not tally.done:
-                raise KeyboardInterrupt
-            if self.is_interrupted or not amount.precision or goal == most:
-                return tally
-            if (excess := width(tally) / amount.precision) <= 1:
-                return tally
-            goal = min(math.ceil(goal * min(1.03 * excess**2, _MOST_GROWTH)), most)
+        try:
+            while True:
+                work = work_on(range(first + tally.done, first + goal))
+                stage = self._attempt(work)
+                tally = Tally(tally.done + stage.done, work.merge(tally.total, stage.total))
+                if self.is_interrupted or not amount.precision or goal == most:
+                    break
+                if (excess := width(tally) / amount.precision) <= 1:
+                    break
+                goal = min(math.ceil(goal * min(1.03 * excess**2, _MOST_GROWTH)), most)
+        except KeyboardInterrupt:
+            self.is_interrupted = True
+        if not tally.done:
+            raise KeyboardInterrupt
+        return tally
 
     def _attempt(self, work: Work) -> Tally:
         if self.is_interrupted:
             raise KeyboardInterrupt
         self._pieces += 1
-        key = f"{self._pieces} {work.key}"
+        key = f"{self._pieces} {work.plan.seed} {work.key}"
         tally = self._taken_up(work, key)
         try:
-            if tally.done < len(work.units):
-                self._play(work, key, tally)
+            try:
+                if tally.done < len(work.units):
+                    self._play(work, key, tally)
+            except KeyboardInterrupt:
+                self.is_interrupted = True
+            with undisturbed():
+                self._save(key, tally)
         except KeyboardInterrupt:
             self.is_interrupted = True
-        except BaseException:
+        finally:
             if self._files:
                 self._files.abandon_file()
-            raise
-        with _undisturbed():
-            self._save(key, tally, is_due=self.is_interrupted or self._files is not None)
         self.games += tally.done * work.games_a_unit
-        self.timing.decisions += int(tally.total.get("decisions", 0))
         return tally
 
     def _taken_up(self, work: Work, key: str) -> Tally:
         stored = self._journal.read(key) if self._journal else None
         tally = Tally(*stored) if stored and stored[0] <= len(work.units) else Tally()
         self._files = None
-        if self._folder and getattr(work, "with_records", False):
+        if self._folder and work.with_records:
             from citadels_sim.runner.parquet import RecordFiles
 
             self._files = RecordFiles(self._folder, work.plan)
-            self._files.keep_only(work.units[: tally.done])
+            self._files.check(work.units[: tally.done])
             if tally.done < len(work.units):
                 self._files.drop_from(work.units[tally.done])
         return tally
@@ -144,34 +152,29 @@ class Runner:
     def _play(self, work: Work, key: str, tally: Tally) -> None:
         started = time.perf_counter()
         if not self._cluster:
-            work.new_worker()(work.units[:0])
-        compiled, early = time.perf_counter(), dict[int, Done]()
+            aside(lambda: work.new_worker()(work.units[:0]))
+        compiled = time.perf_counter()
         self.timing.compile_s += compiled - started
+        self._saved_at += compiled - started
         try:
             with closing(self._batches(work, work.units[tally.done :])) as batches:
                 for batch in batches:
                     if batch:
-                        early[batch[0].start] = batch
-                    while due := early.pop(work.units.start + tally.done, None):
-                        with _undisturbed():
-                            self._add(work, tally, *due)
-                            if time.perf_counter() - self._saved_at > _SAVE_SECONDS:
-                                self._save(key, tally, is_due=True)
-                    everything = max(self.expected or 0, self.games + len(work.units) * work.games_a_unit)
-                    self._progress.playing(
-                        round(self.games + tally.done * work.games_a_unit), round(everything)
-                    )
+                        with undisturbed():
+                            self._add(work, tally, *batch)
+                            if self._is_save_due():
+                                self._save(key, tally)
+                    self._report(work, tally)
         finally:
             self.timing.play_s += time.perf_counter() - compiled
 
-    def _batches(self, work: Work, units: range) -> Generator[Done | None]:
+    def _batches(self, work: Work, units: range) -> Batches:
+        if self._cluster:
+            return self._cluster.share_out(work, units)
         if work.plan.runs_python:
-            return on_this_thread(work.new_worker, units)
-        return (
-            self._cluster.share_out(work, units)
-            if self._cluster
-            else on_threads(work.new_worker, units, self._workers)
-        )
+            self.timing.workers = 1
+            return on_this_thread(work, units)
+        return on_threads(work, units, self._workers)
 
     def _add(self, work: Work, tally: Tally, units: range, part: Part) -> None:
         if records := part.pop(RECORDS, None):
@@ -179,33 +182,28 @@ class Runner:
                 self._files.add(units.start, records)
             if self.take_records:
                 self.take_records(records)
-        tally.done, tally.total = (
-            tally.done + len(units),
-            work.merge(tally.total, part) if tally.total else part,
-        )
+        self.timing.decisions += int(part["decisions"])
+        tally.total = work.merge(tally.total, part) if tally.total else part
+        tally.done += len(units)
 
-    def _save(self, key: str, tally: Tally, is_due: bool) -> None:
+    def _report(self, work: Work, tally: Tally) -> None:
+        if self._cluster:
+            self.timing.workers = self._cluster.threads
+        if not self.timing.workers:
+            self._progress.report("Waiting for a worker to join the cluster")
+            return
+        everything = max(self.expected or 0, self.games + len(work.units) * work.games_a_unit)
+        self._progress.playing(round(self.games + tally.done * work.games_a_unit), round(everything))
+
+    def _is_save_due(self) -> bool:
+        return time.perf_counter() - self._saved_at > _SAVE_SECONDS
+
+    def _save(self, key: str, tally: Tally) -> None:
+        """The records first, so that the journal never counts a deal that they lack."""
         if self._files:
             self._files.finish_file()
         if self._journal and tally.done:
             self._journal.write(key, tally.done, tally.total)
-        if is_due or time.perf_counter() - self._saved_at > _SAVE_SECONDS:
+        if self._is_save_due():
             self.commit()
-
-
-@contextmanager
-def _undisturbed() -> Iterator[None]:
-    """Hold back Ctrl-C, so that the tally, the journal and the records always agree."""
-    if threading.current_thread() is not threading.main_thread() or not callable(
-        signal.getsignal(signal.SIGINT)
-    ):
-        yield
-        return
-    heard: list[int] = []
-    usual = signal.signal(signal.SIGINT, lambda number, frame: heard.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if heard:
-        signal.raise_signal(signal.SIGINT)
+            self.has_saved = True

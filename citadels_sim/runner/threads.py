@@ -1,93 +1,67 @@
 """Share some work among threads. Kernels release the GIL, so each thread has a core to itself."""
 
 import os
-import queue
 import threading
 import time
-from collections.abc import Callable, Generator
-from contextlib import suppress
+from concurrent.futures import Future, wait
+from queue import SimpleQueue
 
-from citadels_sim.runner.work import Part, Worker
+from citadels_sim.runner.batches import POLL_SECONDS, Batches, Timed, in_order, timed
+from citadels_sim.runner.stopping import THREAD_NAME, asking_python
+from citadels_sim.runner.work import Work
 from citadels_sim.strategies.desk import Desk, my_desk
 
-Done = tuple[range, Part]
-
 _BATCH_SECONDS = 0.05  # compiled code ignores Ctrl-C, so a batch must be short
-_POLL_SECONDS = 0.1
+_STOP_SECONDS = 0.2  # a user's strategy may loop for ever, so no thread is waited for without a limit
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Batches:
-    """Hands out the units in order, in batches that each take about the same time."""
-
-    def __init__(self, units: range, workers: int, seconds: float) -> None:
-        self.left, self._workers, self._seconds, self._size = units, workers, seconds, 1
-        self._lock = threading.Lock()
-
-    def take(self) -> range:
-        with self._lock:
-            size = min(self._size, -(-len(self.left) // self._workers))
-            batch, self.left = self.left[:size], self.left[size:]
-        return batch
-
-    def took(self, batch: range, seconds: float) -> None:
-        fitting = int(len(batch) * self._seconds / max(seconds, 1e-6))
-        self._size = max(1, min(fitting, 8 * max(len(batch), self._size // 8)))
-
-
-def on_this_thread(new_worker: Callable[[], Worker], units: range) -> Generator[Done | None]:
+def on_this_thread(work: Work, units: range) -> Batches:
     """For Python that a debugger is to stop in."""
-    play = new_worker()
+    play = work.new_worker()
     for unit in units:
-        yield range(unit, unit + 1), play(range(unit, unit + 1))
+        with asking_python():
+            part = play(range(unit, unit + 1))
+        yield range(unit, unit + 1), part
 
 
-def on_threads(new_worker: Callable[[], Worker], units: range, workers: int) -> Generator[Done | None]:
-    """Yields each batch once it is done, and None now and then while waiting. Closing it stops the threads."""
-    batches, stop = Batches(units, workers, _BATCH_SECONDS), threading.Event()
-    finished: queue.Queue[Done | BaseException] = queue.Queue(2 * workers)
-    desks: list[Desk] = []
+def on_threads(work: Work, units: range, workers: int) -> Batches:
+    waiting = SimpleQueue[tuple[range, Future[Timed]] | None]()
+    stop, desks = threading.Event(), list[Desk]()
 
-    def hand_in(result: Done | BaseException) -> None:
-        while not stop.is_set():
-            with suppress(queue.Full):
-                return finished.put(result, timeout=_POLL_SECONDS)
-        return None
+    def serve() -> None:
+        desks.append(my_desk())
+        play = None
+        while (job := waiting.get()) and not stop.is_set():
+            batch, ticket = job
+            try:
+                play = play or work.new_worker()
+                ticket.set_result(timed(play, batch))
+            except BaseException as error:
+                ticket.set_exception(error)
 
-    def work() -> None:
-        try:
-            desks.append(my_desk())
-            play = new_worker()
-            while not stop.is_set() and (batch := batches.take()):
-                started, part = time.perf_counter(), play(batch)
-                batches.took(batch, time.perf_counter() - started)
-                hand_in((batch, part))
-        except BaseException as error:
-            hand_in(error)
+    def send(batch: range) -> Future[Timed]:
+        waiting.put((batch, ticket := Future[Timed]()))
+        return ticket
 
-    # A user's strategy may loop for ever, so no thread is waited for without a limit.
-    threads = [threading.Thread(target=work, daemon=True) for _ in range(min(workers, len(units)))]
+    def collect(ticket: Future[Timed]) -> Timed | None:
+        return ticket.result() if wait([ticket], POLL_SECONDS).done else None
+
+    count = min(workers, len(units))
+    threads = [threading.Thread(target=serve, name=THREAD_NAME, daemon=True) for _ in range(count)]
     try:
         for thread in threads:
             thread.start()
-        left = len(units)
-        while left:
-            try:
-                result = finished.get(timeout=_POLL_SECONDS)
-            except queue.Empty:
-                yield None
-                continue
-            if isinstance(result, BaseException):
-                raise result
-            left -= len(result[0])
-            yield result
+        yield from in_order(work, units, _BATCH_SECONDS, lambda: count, send, collect)
     finally:
         stop.set()
+        for _ in threads:
+            waiting.put(None)
         for desk in desks:
             desk.must_stop = True
-        deadline = time.perf_counter() + 0.4
+        deadline = time.perf_counter() + _STOP_SECONDS
         for thread in filter(threading.Thread.is_alive, threads):
             thread.join(max(deadline - time.perf_counter(), 0))

@@ -24,6 +24,9 @@ class Work(Protocol):
     def games_a_unit(self) -> float: ...
 
     @property
+    def with_records(self) -> bool: ...
+
+    @property
     def key(self) -> str:
         """Tells it from the other work of the same run. More units at the end do not change it."""
 

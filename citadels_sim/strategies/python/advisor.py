@@ -6,6 +6,8 @@ import threading
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -97,8 +99,11 @@ class _Answerer:
 
     def answer(self) -> int:
         """Put this thread's question to the uncompiled function. Any exception is kept for `failure`."""
-        view, _latest.error = View(self.lexicon, my_desk().asking), None
+        _latest.error = None
         try:
+            if my_desk().must_stop:
+                raise KeyboardInterrupt
+            view = View(self.lexicon, my_desk().asking)
             return advice_from(view, self.snapshot.function(view))
         except BaseException as error:  # it could not pass through the kernel
             _latest.error = error
@@ -119,6 +124,12 @@ class _Answerer:
         finally:
             sys.setprofile(earlier)
         return lines[-1] if lines else None
+
+
+def is_answering(frame: FrameType | None) -> bool:
+    """Whether an exception that is raised in this frame would be kept for `failure`."""
+    callers = walk_stack(frame.f_back) if frame and frame.f_back else ()
+    return any(caller.f_code is _Answerer.answer.__code__ for caller, _ in callers)
 
 
 def failure(index: int) -> BaseException:

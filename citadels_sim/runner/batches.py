@@ -1,0 +1,51 @@
+"""Cut some work into batches, and take them back in order from whatever plays them."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Generator
+from typing import TypeVar
+
+from citadels_sim.runner.work import Part, Work, Worker
+
+Done = tuple[range, Part]
+Batches = Generator[Done | None]  # with None now and then while waiting. Closing it stops the work.
+Timed = tuple[Part, float]
+Ticket = TypeVar("Ticket")
+
+POLL_SECONDS = 0.1
+_AHEAD = 4  # batches for each thread: enough to keep it busy, and few enough to hold in memory
+_ROWS_AHEAD = 600_000  # of records, in all those batches together
+_GROWTH = 8
+
+
+def in_order(
+    work: Work,
+    units: range,
+    seconds: float,
+    threads: Callable[[], int],
+    send: Callable[[range], Ticket],
+    collect: Callable[[Ticket], Timed | None],
+) -> Batches:
+    """Each batch is to take about `seconds`. `collect` waits a moment, and gives None if that was too short."""
+    ahead, size = deque[tuple[range, Ticket]](), 1
+    rows_a_unit = work.games_a_unit * work.plan.seats
+    while units or ahead:
+        count = max(threads(), 1)
+        if work.with_records:
+            size = max(min(size, int(_ROWS_AHEAD / (_AHEAD * count * rows_a_unit))), 1)
+        while units and len(ahead) < _AHEAD * count:
+            batch = units[: min(size, -(-len(units) // count))]
+            units = units[len(batch) :]
+            ahead.append((batch, send(batch)))
+        if (answer := collect(ahead[0][1])) is None:
+            yield None
+            continue
+        batch, (part, took) = ahead.popleft()[0], answer
+        fitting = int(len(batch) * seconds / max(took, 1e-6))
+        size = max(min(fitting, max(_GROWTH * len(batch), size)), 1)
+        yield batch, part
+
+
+def timed(play: Worker, batch: range) -> Timed:
+    started = time.perf_counter()
+    return play(batch), time.perf_counter() - started

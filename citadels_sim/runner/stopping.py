@@ -1,0 +1,79 @@
+"""Where Ctrl-C may land. Python acts on it only between its own steps, and only on the main thread."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from contextvars import copy_context
+from types import FrameType
+from typing import TypeVar
+
+from citadels_sim.runner.batches import POLL_SECONDS
+from citadels_sim.strategies.desk import my_desk
+from citadels_sim.strategies.python.advisor import is_answering
+
+T = TypeVar("T")
+
+THREAD_NAME = "citadels-sim"
+
+
+def aside(task: Callable[[], T]) -> T:
+    """Wait for another thread to do it, since a single step of compiling can take seconds.
+
+    After Ctrl-C that thread goes on until it next reports progress.
+    """
+    outcome, context = Future[T](), copy_context()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(context.run(task))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=attempt, name=THREAD_NAME)
+    thread.start()
+    while not wait([outcome], POLL_SECONDS).done:
+        pass
+    thread.join()
+    return outcome.result()
+
+
+@contextmanager
+def undisturbed(on_hearing: Callable[[FrameType | None], None] = lambda frame: None) -> Iterator[None]:
+    """Hold back Ctrl-C until the end of the block."""
+    usual, heard = signal.getsignal(signal.SIGINT), list[FrameType | None]()
+    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+        yield
+        return
+
+    def hear(number: int, frame: FrameType | None) -> None:
+        heard.append(frame)
+        on_hearing(frame)
+
+    signal.signal(signal.SIGINT, hear)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if heard:
+        usual(signal.SIGINT, heard[0])
+
+
+@contextmanager
+def asking_python() -> Iterator[None]:
+    """Between a kernel and an uncompiled strategy an exception would be lost, and a wrong answer used."""
+    desk = my_desk()
+
+    def stop(frame: FrameType | None) -> None:
+        desk.must_stop = True
+        if is_answering(frame):
+            raise KeyboardInterrupt
+
+    try:
+        with undisturbed(stop):
+            yield
+    except InterruptedError:  # from a search
+        raise KeyboardInterrupt from None
+    finally:
+        desk.must_stop = False
