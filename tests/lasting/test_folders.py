@@ -1,0 +1,214 @@
+"""What a saved run holds, and what becomes of one that is damaged or out of date."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pytest
+
+import citadels_sim as cs
+from citadels_sim.experiments import folders
+from citadels_sim.runner import runner
+from tests.lasting.support import BOTS, GAME, PLAYERS, after, stopped, tables_of, write
+from tests.support.command import command
+
+# Never rewritten: a new format gets a new one. It is from `compare tower-of-doubt
+# --players balanced,greedy --rules standard --rules vanished --games 20 --seed 1 --records`.
+SAMPLE = Path(__file__).parent / "format-1"
+OPTIONS = {"players": PLAYERS, "rules": ["vanished", "standard"], "games": 600, "seed": 1}
+
+
+@pytest.fixture
+def whole():
+    return cs.compare(GAME, **OPTIONS)
+
+
+@pytest.fixture
+def _saving_often(monkeypatch):
+    monkeypatch.setattr(runner, "_SAVE_SECONDS", -1)
+
+
+def test_the_stored_sample_opens_whole():
+    result, stored = cs.load(SAMPLE), json.loads((SAMPLE / "result.json").read_text())
+    assert tables_of(result) == stored["tables"]
+    assert result.run == stored["run"]
+    assert "vanished" in repr(result)
+    records = result.records()
+    assert len(records) == 20 * 2 * 2
+    wins = result.tables["strategies"].query("metric == 'win_rate'").set_index(["variant", "strategy"])
+    for key, shares in records.groupby(["variant", "strategy"], observed=True).win_share:
+        assert shares.mean() == pytest.approx(wins.estimate[key])
+
+
+def test_todays_files_have_every_key_and_column_of_the_stored_sample():
+    cs.compare(GAME, **OPTIONS, records=True, out="run")
+    for name in (folders.MANIFEST, folders.RESULT):
+        stored, todays = (json.loads((each / name).read_text()) for each in (SAMPLE, Path("run")))
+        assert stored["format"] == todays["format"]
+        assert stored.keys() <= todays.keys()
+    assert set(pd.read_parquet(SAMPLE / "records")) <= set(pd.read_parquet("run/records"))
+
+
+@pytest.mark.usefixtures("_saving_often")
+def test_pandas_and_duckdb_open_the_records_of_a_resumed_run(whole, monkeypatch):
+    partial = stopped(100, cs.compare, GAME, **OPTIONS, records=True, out="run")
+    assert len(partial.records()) == 4 * partial.run["games"]
+    resumed, loaded, expected = cs.resume("run"), cs.load("run"), whole.records()
+    assert tables_of(resumed) == tables_of(whole)
+    assert len(list(Path("run/records").iterdir())) > 2
+    for frame in (pd.read_parquet("run/records"), duckdb.sql("FROM 'run/records/*.parquet'").df()):
+        found, wanted = (
+            each.astype({"variant": str, "strategy": str}).sort_values(["variant", "index", "seat"])
+            for each in (frame, expected)
+        )
+        assert found.to_csv(index=False) == wanted.to_csv(index=False)
+    monkeypatch.chdir("..")
+    monkeypatch.delattr(runner.Runner, "run")  # so they cannot be played again
+    for result in (resumed, loaded):
+        pd.testing.assert_frame_equal(result.records(), expected)
+
+
+def test_a_saved_result_comes_back_and_can_be_saved_again(whole):
+    whole.save("first")
+    cs.load("first").save("second")
+    loaded = cs.load("second")
+    assert (loaded.to_json(), repr(loaded)) == (whole.to_json(), repr(whole))
+    assert loaded.records().equals(whole.records())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "simulate {} --precision 0.01",
+        "compare {} --rules standard --rules vanished --attribute --precision 0.01",
+        "sweep {} --vary rounds_to_win=1,2",
+        "tournament {} --strategies balanced,random",
+        "tune {} --against random --budget 1",
+    ],
+)
+def test_figures_that_json_cannot_hold_come_back(line):
+    first = command(f"{line.format(GAME)} --games 1 --seed 1 --out run")
+    assert "null" in Path("run/result.json").read_text()
+    assert (first.status, first.out) == (0, f"{cs.load('run')}\n")
+
+
+def test_load_runs_no_saved_code():
+    write({"bots.py": f"{BOTS}\nopen('ran', 'w').close()"})
+    cs.simulate(GAME, "bots.py:plain,random", games=2, out="run")
+    Path("ran").unlink()
+    assert cs.load("run").tables
+    assert not Path("ran").exists()
+    cs.replay("run")
+    assert Path("ran").exists()
+
+
+def test_a_folder_that_is_being_written_or_holds_a_run_is_refused(whole):
+    refusals = []
+
+    def intrude():
+        if not refusals:
+            refusals.extend(map(command, ["resume run", f"simulate {GAME} --out run"]))
+
+    with after(1, intrude):
+        cs.compare(GAME, **OPTIONS, out="run")
+    assert [each.status for each in refusals] == [2, 2]
+    assert "is being written by another run" in refusals[0].err
+    assert "nothing is ever overwritten" in refusals[1].err
+    with pytest.raises(cs.InputError, match="`resume` the run that it holds"):
+        whole.save("run")
+    assert tables_of(cs.load("run")) == tables_of(whole)
+
+
+def test_a_strategy_that_fails_at_once_leaves_the_folder_free(monkeypatch):
+    monkeypatch.setattr(runner, "_SAVE_SECONDS", 1e9)
+    failing = cs.strategy(GAME, compiled=False)(lambda view: 1 / 0)
+    with pytest.raises(cs.InputError, match="ZeroDivisionError"):
+        cs.simulate(GAME, [failing, "random"], records=True, out="run")
+    assert not list(Path("run").iterdir())
+
+
+@pytest.mark.usefixtures("_saving_often")
+def test_a_later_failure_keeps_what_was_saved(whole):
+    def refuse():
+        raise cs.InputError("a worker has other code.")
+
+    with after(100, refuse), pytest.raises(cs.InputError):
+        cs.compare(GAME, **OPTIONS, out="run")
+    resumed = cs.resume("run")
+    assert tables_of(resumed) == tables_of(whole)
+    assert resumed.run["timing"]["decisions"] < whole.run["timing"]["decisions"]
+
+
+def cut_short(content):
+    return content[: len(content) // 2]
+
+
+def with_a_digit_changed(content):
+    return re.sub(rb'"seed": 1', b'"seed": 2', content)
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [
+        *((name, each) for name in ("manifest.json", "result.json") for each in (cut_short, with_a_digit_changed)),
+        ("manifest.json", lambda content: b"[]"),
+        ("journal.sqlite", cut_short),
+        ("journal.sqlite", lambda content: b"not a database" * 100),
+        ("journal.sqlite", lambda content: re.sub(rb"[0-9a-f]{64}", b"0" * 64, content)),
+        ("records/deals-0000000000000.parquet", cut_short),
+    ],
+)
+def test_a_damaged_file_is_named_and_the_advice_works(name, damage, whole):
+    stopped(100, cs.compare, GAME, **OPTIONS, records=True, out="run")
+    path = Path("run", name)
+    path.write_bytes(damage(path.read_bytes()))
+    refused = command("resume run")
+    assert refused.status == 2
+    assert refused.err.startswith(f"{path}: this file is damaged")
+    if advice := re.search(r"Delete (.*?), and", refused.err):
+        for each in advice[1].split(" and "):
+            (path if each == "it" else Path("run", each)).unlink()
+        assert tables_of(cs.resume("run")) == tables_of(whole)
+        assert cs.load("run").records().equals(whole.records())
+
+
+@pytest.mark.usefixtures("_saving_often")
+def test_records_that_are_changed_or_gone_are_never_read_as_right():
+    result = cs.compare(GAME, **OPTIONS, records=True, out="run")
+    path = max(Path("run/records").iterdir(), key=lambda each: each.stat().st_size)
+    content = bytearray(path.read_bytes())
+    content[100] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(cs.InputError, match=f"{path.name}: this file is damaged"):
+        result.records()
+    path.unlink()
+    for attempt in (result.records, lambda: cs.resume("run", games=1000)):
+        with pytest.raises(cs.InputError, match="some records are missing"):
+            attempt()
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [({"code": "other"}, "is played by other code now"), ({"game_version": 0}, "and had version 0")],
+)
+def test_a_run_from_other_code_opens_but_is_not_played(change, reason):
+    partial = stopped(100, cs.compare, GAME, **OPTIONS, out="run")
+    folders.write_document(Path("run", folders.MANIFEST), folders.read_manifest(Path("run")) | change)
+    assert tables_of(cs.load("run")) == tables_of(partial)
+    for line in ("resume run", "replay run --index 1"):
+        refused = command(line)
+        assert refused.status == 2
+        assert reason in refused.err
+    with pytest.raises(cs.InputError, match=reason):
+        cs.load("run").records()
+
+
+def test_a_newer_format_and_a_folder_with_no_run_are_refused():
+    shutil.copytree(SAMPLE, "run")
+    folders.write_document(Path("run", folders.MANIFEST), {"format": 2})
+    with pytest.raises(cs.InputError, match="needs a newer citadels-sim"):
+        cs.load("run")
+    assert '"nowhere" is not a saved run' in command("resume nowhere").err

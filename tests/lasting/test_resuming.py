@@ -1,0 +1,150 @@
+"""However often a run is stopped, it ends with the tables of one that never was."""
+
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+
+import citadels_sim as cs
+from tests.lasting.support import BOTS, GAME, PLAYERS, stopped, tables_of, write
+from tests.support.command import command
+
+RULES = ["standard", "standard:twos_win=false:rounds_to_win=2"]
+RUNS = {
+    "simulate": (cs.simulate, {"players": PLAYERS, "games": 30_000}),
+    "precision": (cs.simulate, {"players": PLAYERS, "precision": 0.004}),
+    "compare": (cs.compare, {"players": PLAYERS, "rules": RULES, "games": 4000}),
+    "attribute": (cs.compare, {"players": PLAYERS, "rules": RULES, "games": 2000, "attribute": True}),
+    "adapt": (
+        cs.compare,
+        {"players": "balanced,random", "rules": RULES, "games": 600, "adapt": True, "budget": 300},
+    ),
+    "sweep": (cs.sweep, {"players": PLAYERS, "vary": {"rounds_to_win": range(1, 4)}, "games": 2000}),
+    "tournament": (cs.tournament, {"strategies": "balanced,greedy,random", "games": 6000}),
+    "tune": (cs.tune, {"against": "greedy", "budget": 6000, "games": 3000}),
+    "priorities": (
+        cs.priorities,
+        {"game": "citadels", "decision": "pick", "options": "king+thief+merchant+warlord", "against": "random"}
+        | {"budget": 4000, "games": 200},
+    ),
+    "cards": (cs.cards, {"game": "citadels", "players": 2, "games": 100}),
+}
+
+
+def decisions(result):
+    return result.run["timing"]["decisions"]
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_that_is_stopped_again_and_again_plays_each_game_once(name, monkeypatch):
+    verb, own = RUNS[name]
+    options, reports = {"game": GAME, "seed": 1, **own}, []
+    with monkeypatch.context() as patch:
+        patch.setattr("citadels_sim.runner.progress.Progress.playing", lambda _, done, of: reports.append(done))
+        whole = verb(**options, workers=1)
+    sittings = [stopped(1, verb, **options, workers=4, out="run")]
+    for share in (0.3, 0.75):
+        assert cs.load("run").to_json() == sittings[-1].to_json()
+        sittings.append(stopped(share * reports[-1], cs.resume, "run", workers=8))
+    sittings.append(cs.resume("run"))
+    assert tables_of(sittings[-1]) == tables_of(whole) == tables_of(cs.load("run"))
+    assert {**cs.load("run").run, "timing": None} == {**whole.run, "timing": None}
+    assert repr(cs.load("run")) == repr(whole)
+    assert all(map(decisions, sittings))
+    assert sum(map(decisions, sittings)) == decisions(whole)
+
+
+@pytest.mark.parametrize("name", ["simulate", "attribute", "tournament", "tune"])
+def test_an_extended_run_is_the_longer_one(name):
+    verb, own = RUNS[name]
+    options = {"game": GAME, "seed": 2, **own}
+    short, long = verb(**options, out="run"), verb(**options | {"games": own["games"] + 1001})
+    extended = cs.resume("run", games=own["games"] + 1001)
+    assert tables_of(short) != tables_of(extended) == tables_of(long) == tables_of(cs.load("run"))
+    assert decisions(short) + decisions(extended) == decisions(long)
+
+
+def test_a_stopped_extension_is_resumed_and_leaves_no_older_table():
+    verb, own = RUNS["attribute"]
+    verb(GAME, **own, seed=2, out="run")
+    assert Path("run/attribution.csv").exists()
+    stopped(1, cs.resume, "run", games=4000)
+    assert not Path("run/attribution.csv").exists()
+    assert tables_of(cs.resume("run")) == tables_of(verb(GAME, **own | {"games": 4000}, seed=2))
+
+
+def test_a_run_cannot_be_made_shorter_and_a_finished_one_is_left_alone():
+    cs.simulate(GAME, games=100, out="run")
+    before = {path: path.read_bytes() for path in Path("run").iterdir()}
+    refused = command("resume run --games 99")
+    assert (refused.status, refused.err[:33]) == (2, "--games: this run is of 100 games")
+    assert command("resume run").out == f"{cs.load('run')}\n"
+    assert {path: path.read_bytes() for path in Path("run").iterdir()} == before
+
+
+def test_a_partial_result_is_that_of_a_shorter_run_even_without_a_folder():
+    partial = stopped(500, cs.simulate, GAME, PLAYERS, games=1e12, seed=3)
+    assert tables_of(partial) == tables_of(cs.simulate(GAME, PLAYERS, games=partial.run["games"], seed=3))
+
+
+def test_a_partial_result_can_be_saved_later_and_resumed_with_its_drawn_seed():
+    partial = stopped(1, cs.simulate, GAME, PLAYERS, games=1000)
+    partial.save("run")
+    whole = cs.simulate(GAME, PLAYERS, games=1000, seed=partial.run["seed"])
+    assert tables_of(cs.resume("run")) == tables_of(whole)
+
+
+@pytest.mark.parametrize("player", ["own/mine.toml", "2xshy.toml", "own/bots.py:compiled", "own/bots.py:plain"])
+def test_resume_and_replay_need_neither_the_users_files_nor_their_folder(player, here, monkeypatch):
+    (here / "work").mkdir()
+    monkeypatch.chdir("work")
+    write(
+        {
+            "own/mine.toml": 'extends = "base.toml"\n[params]\ntrust = -2',
+            "own/base.toml": "[params]\ncuriosity = 0",
+            "2xshy.toml": "[params]\ncuriosity = -3",
+            "own/bots.py": BOTS,
+            "house.toml": "rounds_to_win = 2",
+        }
+    )
+    options = {"players": [player, "greedy"], "seed": 4}
+    whole = cs.compare(GAME, **options, rules=["standard", "house.toml"], games=300)
+    game = cs.replay(GAME, **options, rules="house.toml", index=7)
+    stopped(1, cs.compare, GAME, **options, rules=["standard", Path("house.toml")], games=300, out="../run")
+    monkeypatch.chdir(here)
+    shutil.rmtree("work")
+    write({"house.toml": "rounds_to_win = 9"})
+    assert tables_of(cs.resume("run")) == tables_of(whole)
+    assert command("replay run --index 7 --variant house --json").out == f"{game.to_json()}\n"
+    assert cs.replay("run", index=7).events != game.events
+
+
+CELL = """
+def wary(odds, compiled):
+    @cs.strategy("tower-of-doubt", "place", compiled=compiled)
+    def mine(view):
+        return view.options[PLACE] if view.chance(odds) else None
+    return mine
+"""
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_function_from_a_cell_is_saved_as_it_stood_when_the_run_began(compiled):
+    cell = {"cs": cs, "__name__": "__main__", "PLACE": 0}
+    exec(CELL, cell)
+    players = [cell["wary"](0.5, compiled)] * 2
+    whole = cs.simulate(GAME, players, games=200, seed=5)
+    partial = stopped(1, cs.simulate, GAME, players, games=200, seed=5)
+    cell["PLACE"], players[0] = -1, "random"
+    partial.save("run")
+    assert tables_of(cs.resume("run")) == tables_of(whole)
+
+
+def test_a_strategy_that_cannot_be_saved_is_refused_only_when_it_is_to_be():
+    lock = threading.Lock()
+    holding = cs.strategy(GAME, compiled=False)(lambda view: None if lock else 1)
+    assert cs.simulate(GAME, [holding, "random"], games=2).run["games"] == 2
+    with pytest.raises(cs.InputError, match="cannot be saved"):
+        cs.simulate(GAME, [holding, "random"], games=2, out="run")
+    assert not Path("run").exists()
