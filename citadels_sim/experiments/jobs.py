@@ -14,8 +14,9 @@ import numpy as np
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.shelf import using_shelf
+from citadels_sim.runner.packing import pack
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Runner
 from citadels_sim.strategies.python.declaring import Declared, source_of
@@ -102,12 +103,8 @@ def plain(value: Any) -> Any:
 
 
 def _packed(declared: Declared) -> str:
-    import cloudpickle
-
-    try:
-        return base64.b64encode(cloudpickle.dumps(_as_it_stands(declared))).decode()
-    except (pickle.PicklingError, TypeError) as error:
-        raise InputError(f"this strategy names what cannot be saved: {error}.", declared.place) from None
+    with blaming(declared.place):
+        return base64.b64encode(pack(_as_it_stands(declared))).decode()
 
 
 def _as_it_stands(value: Any) -> Any:

@@ -13,6 +13,7 @@ from weakref import WeakSet
 from citadels_sim.engine.sources import code_digest
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.runner.batches import POLL_SECONDS, Batches, Timed, in_order, timed
+from citadels_sim.runner.packing import pack
 from citadels_sim.runner.work import Work
 
 _BATCH_SECONDS = 0.5
@@ -52,8 +53,6 @@ class Cluster:
 
     def share_out(self, work: Work, units: range) -> Batches:
         """Dask plays a lost batch again, on another worker."""
-        import cloudpickle
-
         name, code, sent = uuid4().hex, code_digest(work.plan.game), WeakSet[Any]()
 
         def send(batch: range) -> Any:
@@ -62,14 +61,8 @@ class Cluster:
             return ticket
 
         try:
-            content = cloudpickle.dumps(work)
-        except (pickle.PicklingError, TypeError) as error:
-            raise InputError(
-                f"a Python strategy names what cannot be sent: {error}.", "--scheduler"
-            ) from None
-        try:
             with self._explaining():
-                sent.add(packed := self._client.submit(bytes, content, key=f"work-{name}"))
+                sent.add(packed := self._client.submit(bytes, pack(work), key=f"work-{name}"))
                 yield from in_order(work, units, _BATCH_SECONDS, self._recount, send, _collect)
         finally:
             if self._client.status == "running":

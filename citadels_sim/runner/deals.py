@@ -85,7 +85,7 @@ class Deals(ABC):
         part: Part = {"decisions": np.array(sum(decisions))}
         if self.with_records:
             part[RECORDS] = [
-                record_columns(self.plan, number, deals, *each)
+                record_columns(self.plan, number, self.layouts[number], deals, *each)
                 for number, each in enumerate(zip(own, marks, strict=True))
             ]
             totals = reduce(

@@ -1,6 +1,8 @@
 """A saved run's records: a folder of Parquet files, each named for the first deal that it holds."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -43,32 +45,47 @@ class RecordFiles:
 
     def add(self, first_deal: int, records: list[Columns]) -> None:
         table = pa.concat_tables(map(self._table, records))
-        if self._writer is None:
-            self._path = self._folder / f"deals-{first_deal:013}.parquet"
-            self._writer = parquet.ParquetWriter(
-                self._draft,
-                table.schema,
-                use_dictionary=list(self._labels),
-                write_statistics=["index", "deal"],
-                compression="lz4",
-                write_page_checksum=True,
-            )
-        self._writer.write_table(table)
+        with self._explaining():
+            if self._writer is None:
+                self._path = self._folder / f"deals-{first_deal:013}.parquet"
+                self._writer = parquet.ParquetWriter(
+                    self._draft,
+                    table.schema,
+                    use_dictionary=list(self._labels),
+                    write_statistics=["index", "deal"],
+                    compression="lz4",
+                    write_page_checksum=True,
+                    write_batch_size=1 << 16,
+                )
+            self._writer.write_table(table)
 
     def _table(self, columns: Columns) -> Any:
-        named = {
-            name: pa.DictionaryArray.from_arrays(columns[name], texts) for name, texts in self._labels.items()
+        arrays = {
+            name: pa.DictionaryArray.from_arrays(values, self._labels[name], safe=False)
+            if name in self._labels
+            else pa.array(values)
+            for name, values in columns.items()
         }
+        fields = [pa.field(name, array.type, nullable=False) for name, array in arrays.items()]
         caveat = {"caveat": self._plan.game.caveat} if self._plan.game.caveat else {}
-        return pa.table(columns | named, metadata={"citadels_sim_format": _FORMAT, **caveat})
+        return pa.table(arrays, pa.schema(fields, {"citadels_sim_format": _FORMAT, **caveat}))
 
     def finish_file(self) -> None:
-        writer, self._writer = self._writer, None
-        if writer:
-            writer.close()
-            with self._draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            self._draft.replace(self._path)
+        if self._writer:
+            with self._explaining():
+                self._writer.close()
+                with self._draft.open("rb+") as file:
+                    os.fsync(file.fileno())
+                self._draft.replace(self._path)
+            self._writer = None
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno else error
+            raise OSError(f'cannot write "{self._draft}": {reason}') from None
 
     def abandon_file(self) -> None:
         writer, self._writer = self._writer, None

@@ -106,7 +106,12 @@ def test_a_cache_that_cannot_be_written_only_costs_time(start, cache):
     assert start() == start() == (42, 2)
 
 
-def test_processes_that_start_together_each_get_their_own_code(start, cache, tmp_path):
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_processes_that_start_together_each_get_their_own_code(start, cache, tmp_path, is_damaged):
+    if is_damaged:
+        start()
+        for path in cache.iterdir():
+            path.write_bytes(path.read_bytes()[:-100])
     versions = [CALLED, CALLED, CALLED.replace("BONUS = 1", "BONUS = 2")]
     # Each waits with Numba loaded, so that all compile at the same moment.
     script = "import caller, citadels_sim.engine.native.compiler; input('ready\\n'); print(caller.answer())"

@@ -50,7 +50,7 @@ def test_the_command_prints_what_python_shows_and_no_progress_to_a_pipe(result):
 def test_json_and_the_saved_files_hold_the_same_tables(result, here):
     finished = command(f"{SIMULATE} --json --out new/folder")
     folder, document = here / "new" / "folder", strict_json(finished.out)
-    assert (folder / "result.json").read_text() == finished.out
+    assert strict_json((folder / "result.json").read_text()).items() > document.items()
     assert (folder / "plot.png").read_bytes().startswith(b"\x89PNG")
     assert document["tables"].keys() == result.tables.keys()
     for name, table in result.tables.items():
@@ -87,7 +87,11 @@ def test_a_failure_that_is_not_the_inputs_fault_exits_with_1(here, monkeypatch):
 
     monkeypatch.setattr(canvas.Plot, "png", full_disk)
     finished = command(f"{SIMULATE} --out out")
-    assert (finished.status, finished.err) == (1, "citadels-sim: [Errno 28] No space left on device\n")
+    assert finished.status == 1
+    assert finished.err.splitlines() == [
+        "citadels-sim: [Errno 28] No space left on device",
+        "To go on: citadels-sim resume out",
+    ]
 
 
 @pytest.mark.parametrize(

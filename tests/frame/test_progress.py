@@ -1,6 +1,8 @@
 """Long work on a terminal and in a notebook."""
 
+import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -34,7 +36,7 @@ def on_a_terminal(line, awaited, **variables):
     with process, os.fdopen(screen, "rb", buffering=0) as output:
         try:
             shown = b""
-            while awaited not in shown:
+            while not re.search(awaited, shown):
                 assert select.select([output], [], [], GIVE_UP_SECONDS)[0], shown
                 shown += output.read(4096)
             yield process
@@ -49,13 +51,13 @@ def test_the_first_compile_says_what_it_is_doing(tmp_path):
         assert process.poll() is None
 
 
-def test_ctrl_c_during_play_exits_with_130_and_leaves_nothing(tmp_path):
+def test_ctrl_c_during_play_exits_with_130_and_leaves_a_partial_result(tmp_path):
     line = f"simulate citadels --games 1e12 --json --out {tmp_path / 'out'}"
-    with on_a_terminal(line, b"of 1,000,000,000,000 games") as process:
+    with on_a_terminal(line, rb"[1-9][\d,]* of 1,000,000,000,000 games") as process:
         process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=GIVE_UP_SECONDS)[0] == b""
+        assert json.loads(process.communicate(timeout=GIVE_UP_SECONDS)[0])["run"]["partial"]
         assert process.returncode == 130
-    assert not list(tmp_path.iterdir())
+    assert cs.load(tmp_path / "out").run["games"] > 0
 
 
 @pytest.mark.parametrize("quiet", [False, True])

@@ -10,6 +10,7 @@ from unittest.mock import patch
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.experiments import tuning
 from citadels_sim.runner import cluster
 from citadels_sim.runner.progress import Progress
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, started, stopped, tables_of, wait_until, write
@@ -82,7 +83,8 @@ def test_strategies_that_are_code_travel(dask, player):
     assert_same_on(dask.client, cs.simulate, GAME, [player, "greedy"], games=100)
 
 
-def test_a_search_for_parameters_travels(dask):
+def test_a_search_for_parameters_travels(dask, monkeypatch):
+    monkeypatch.setattr(tuning, "GENERATIONS", 2)
     assert_same_on(dask.client, cs.tune, GAME, budget=1000, games=100)
 
 

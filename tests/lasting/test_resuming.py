@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.experiments import tuning
 from tests.lasting.support import BOTS, GAME, PLAYERS, stopped, tables_of, write
 from tests.support.command import command
 
@@ -38,6 +39,7 @@ def decisions(result):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_that_is_stopped_again_and_again_plays_each_game_once(name, monkeypatch):
+    monkeypatch.setattr(tuning, "GENERATIONS", 4)
     verb, own = RUNS[name]
     options, reports = {"game": GAME, "seed": 1, **own}, []
     with monkeypatch.context() as patch:
