@@ -98,38 +98,35 @@ class _Answerer:
         return 0
 
     def answer(self) -> int:
-        """Put this thread's question to the uncompiled function. Any exception is kept for `failure`."""
-        _latest.error = None
-        try:
-            if my_desk().must_stop:
-                raise KeyboardInterrupt
-            view = View(self.lexicon, my_desk().asking)
-            return advice_from(view, self.snapshot.function(view))
-        except BaseException as error:  # it could not pass through the kernel
-            _latest.error = error
-            return asking.FAILED
-
-    def last_line(self) -> str | None:
-        """Where the function returns, when it is asked once more."""
-        lines: list[str] = []
+        """Put this thread's question to the uncompiled function. What goes wrong is kept for `failure`."""
 
         def watch(frame: Any, event: str, _: Any) -> None:
             if event == "return" and frame.f_code is self.snapshot.function.__code__:
-                lines.append(place_in(frame.f_code.co_filename, frame.f_lineno))
+                _latest.place = place_in(frame.f_code.co_filename, frame.f_lineno)
 
         earlier = sys.getprofile()
-        sys.setprofile(watch)
+        _latest.error, _latest.place = None, self.snapshot.place
+        if earlier is None:  # a profiler comes first
+            sys.setprofile(watch)
         try:
-            self.answer()
+            return self._ask()
+        except BaseException as error:  # it could not pass through the kernel
+            _latest.error = error
+            return asking.FAILED
         finally:
-            sys.setprofile(earlier)
-        return lines[-1] if lines else None
+            if earlier is None:
+                sys.setprofile(None)
+
+    def _ask(self) -> int:
+        if my_desk().must_stop:
+            raise KeyboardInterrupt
+        view = View(self.lexicon, my_desk().asking)
+        return advice_from(view, self.snapshot.function(view))
 
 
 def is_answering(frame: FrameType | None) -> bool:
     """Whether an exception that is raised in this frame would be kept for `failure`."""
-    callers = walk_stack(frame.f_back) if frame and frame.f_back else ()
-    return any(caller.f_code is _Answerer.answer.__code__ for caller, _ in callers)
+    return frame is not None and any(each.f_code is _Answerer._ask.__code__ for each, _ in walk_stack(frame))
 
 
 def failure(index: int) -> BaseException:
@@ -137,14 +134,13 @@ def failure(index: int) -> BaseException:
     question = my_desk().asking
     answerer = _answerers[question.code]
     snapshot, decision = answerer.snapshot, View(answerer.lexicon, question).decision
-    returned_at = answerer.last_line() if answerer.is_compiled else None
+    if answerer.is_compiled:
+        answerer.answer()
     start, error = f"{snapshot.function.__name__} failed at `{decision}` in game {index}", _latest.error
     if error is None:
         return InputError(f"{start}, though it does not with `compiled=False`.", snapshot.place)
     if not isinstance(error, Exception):
         return error  # type: ignore[no-any-return]
-    told = InputError(
-        f"{start}: {described(error)}", line_of(error, snapshot.files) or returned_at or snapshot.place
-    )
+    told = InputError(f"{start}: {described(error)}", line_of(error, snapshot.files) or _latest.place)
     told.__cause__, told.__suppress_context__ = None if answerer.is_compiled else error, True
     return told
