@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.command import ROOT, command
 
-PAGES = ["cards.md", "replays.md", "results.md", "rules.md", "scripts.md", "statistics.md"]
+PAGES = ["cards.md", "replays.md", "results.md", "rules.md", "runs.md", "scripts.md", "statistics.md"]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -88,9 +88,7 @@ class Deals(ABC):
                 record_columns(self.plan, number, self.layouts[number], deals, *each)
                 for number, each in enumerate(zip(own, marks, strict=True))
             ]
-            totals = reduce(
-                np.add, (totals[:, turn::columns] for turn in range(1, columns)), totals[:, ::columns].copy()
-            )
+            totals = reduce(np.add, (totals[:, turn::columns] for turn in range(columns)))
         totals[-1] = 1
         return part | self._kept(deals, totals, marks)
 

@@ -13,10 +13,14 @@ from citadels_sim.runner.plan import Plan
 Columns = dict[str, Any]
 
 
-def record_columns(plan: Plan, number: int, layout: Layout, deals: range, totals: Totals, marks: Any) -> Columns:
+def record_columns(
+    plan: Plan, number: int, layout: Layout, deals: range, totals: Totals, marks: Any
+) -> Columns:
     """Of one variant, from a column of totals for each game. `variant` and `strategy` are codes of `labels`."""
     seats, games = range(plan.seats), np.arange(deals.start * plan.rotations, deals.stop * plan.rotations)
-    codes = np.array([labels(plan)["strategy"].index(each) for each in plan.variants[number].strategies], np.int8)
+    codes = np.array(
+        [labels(plan)["strategy"].index(each) for each in plan.variants[number].strategies], np.int8
+    )
 
     def by_seat(values: Sequence[Any]) -> Any:
         column = np.empty((len(games), plan.seats), np.result_type(values[0]))
@@ -36,7 +40,9 @@ def record_columns(plan: Plan, number: int, layout: Layout, deals: range, totals
     }
     for metric in plan.game.metrics.of_seats:
         rows = [totals[figure.total_row] for figure in layout.of_seats if figure.metric is metric]
-        columns["win_share" if metric.name == "win_rate" else metric.name] = _scaled(by_seat(rows), metric.scale)
+        columns["win_share" if metric.name == "win_rate" else metric.name] = _scaled(
+            by_seat(rows), metric.scale
+        )
     for figure in layout.of_game:
         values, counts = _scaled(totals[figure.total_row], figure.metric.scale), totals[figure.count_row]
         if figure.metric.is_ratio:

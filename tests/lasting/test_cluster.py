@@ -56,13 +56,17 @@ def dask(tmp_path_factory):
 
 
 def assert_same_on(scheduler, verb, *arguments, **options):
-    there, local = (verb(*arguments, **options, seed=1, **each) for each in ({"scheduler": scheduler}, {"workers": 1}))
+    there, local = (
+        verb(*arguments, **options, seed=1, **each) for each in ({"scheduler": scheduler}, {"workers": 1})
+    )
     assert tables_of(there) == tables_of(local)
 
 
 def test_the_command_sends_scripts_and_rules_and_gets_records_back(dask):
     write({"mine.toml": "[params]\ntrust = -2", "house.toml": "rounds_to_win = 2"})
-    line = f"compare {GAME} --players mine.toml,greedy --rules standard --rules house.toml --games 5000 --seed 1"
+    line = (
+        f"compare {GAME} --players mine.toml,greedy --rules standard --rules house.toml --games 5000 --seed 1"
+    )
     assert command(f"{line} --scheduler {dask.address} --out there --records").status == 0
     command(f"{line} --workers 1 --out local")
     there, local = cs.load("there"), cs.load("local")

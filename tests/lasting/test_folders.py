@@ -153,7 +153,11 @@ def with_a_digit_changed(content):
 @pytest.mark.parametrize(
     ("name", "damage"),
     [
-        *((name, each) for name in ("manifest.json", "result.json") for each in (cut_short, with_a_digit_changed)),
+        *(
+            (name, each)
+            for name in ("manifest.json", "result.json")
+            for each in (cut_short, with_a_digit_changed)
+        ),
         ("manifest.json", lambda content: b"[]"),
         ("journal.sqlite", cut_short),
         ("journal.sqlite", lambda content: b"not a database" * 100),

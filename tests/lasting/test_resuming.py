@@ -26,7 +26,12 @@ RUNS = {
     "tune": (cs.tune, {"against": "greedy", "budget": 6000, "games": 3000}),
     "priorities": (
         cs.priorities,
-        {"game": "citadels", "decision": "pick", "options": "king+thief+merchant+warlord", "against": "random"}
+        {
+            "game": "citadels",
+            "decision": "pick",
+            "options": "king+thief+merchant+warlord",
+            "against": "random",
+        }
         | {"budget": 4000, "games": 200},
     ),
     "cards": (cs.cards, {"game": "citadels", "players": 2, "games": 100}),
@@ -43,7 +48,9 @@ def test_a_run_that_is_stopped_again_and_again_plays_each_game_once(name, monkey
     verb, own = RUNS[name]
     options, reports = {"game": GAME, "seed": 1, **own}, []
     with monkeypatch.context() as patch:
-        patch.setattr("citadels_sim.runner.progress.Progress.playing", lambda _, done, of: reports.append(done))
+        patch.setattr(
+            "citadels_sim.runner.progress.Progress.playing", lambda _, done, of: reports.append(done)
+        )
         whole = verb(**options, workers=1)
     sittings = [stopped(1, verb, **options, workers=4, out="run")]
     for share in (0.3, 0.75):
@@ -97,7 +104,9 @@ def test_a_partial_result_can_be_saved_later_and_resumed_with_its_drawn_seed():
     assert tables_of(cs.resume("run")) == tables_of(whole)
 
 
-@pytest.mark.parametrize("player", ["own/mine.toml", "2xshy.toml", "own/bots.py:compiled", "own/bots.py:plain"])
+@pytest.mark.parametrize(
+    "player", ["own/mine.toml", "2xshy.toml", "own/bots.py:compiled", "own/bots.py:plain"]
+)
 def test_resume_and_replay_need_neither_the_users_files_nor_their_folder(player, here, monkeypatch):
     (here / "work").mkdir()
     monkeypatch.chdir("work")

@@ -12,7 +12,16 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.runner.stopping import THREAD_NAME
 from citadels_sim.strategies.python import advisor
-from tests.lasting.support import GAME, GIVE_UP_SECONDS, PLAYERS, started, stopped, tables_of, wait_until, write
+from tests.lasting.support import (
+    GAME,
+    GIVE_UP_SECONDS,
+    PLAYERS,
+    started,
+    stopped,
+    tables_of,
+    wait_until,
+    write,
+)
 from tests.support.command import ROOT
 
 pytest.importorskip("resource")
