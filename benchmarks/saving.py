@@ -21,10 +21,11 @@ TABLES = {
     "citadels": ("rush,3xbalanced", 150_000, 1_000_000),
 }
 
+# A process inherits its parent's peak, so a small one stands between this one and the command.
 _PEAK = """
-import resource, sys, citadels_sim as cs
-cs.simulate(sys.argv[1], sys.argv[2], games=sys.argv[3], seed=1, out=sys.argv[4], records=True)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-m", "citadels_sim", *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
 """
 
 
@@ -38,7 +39,8 @@ def _seconds(game: str, players: str, games: int, saving: Mapping[str, Any] | No
 
 def _peak_bytes(game: str, players: str, games: int) -> int:
     with TemporaryDirectory() as folder:
-        return int(subprocess.check_output([sys.executable, "-c", _PEAK, game, players, str(games), folder]))
+        line = f"simulate {game} --players {players} --games {games} --seed 1 --records --json --quiet --out"
+        return int(subprocess.check_output([sys.executable, "-c", _PEAK, *line.split(), folder]))
 
 
 def rows(repeats: int = 5) -> list[tuple[str, str]]:

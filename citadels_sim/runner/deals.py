@@ -65,12 +65,14 @@ class Deals(ABC):
                 counts.dtype.itemsize,
             )
 
+        at_once = _AT_ONCE * (5 if self.with_records else 1)  # each chunk of records has a fixed cost
+
         def play(deals: range) -> Part:
             part: Part = {}
             if deals.start < self.watched_deals:
                 part["counts"] = np.zeros((BLOCKS, dealers[0].match.counts_size // 8), np.int64)
                 dealers[0].match.first_counts = part["counts"].ctypes.data
-            chunks = [deals[first : first + _AT_ONCE] for first in range(0, len(deals), _AT_ONCE)] or [deals]
+            chunks = [deals[first : first + at_once] for first in range(0, len(deals), at_once)] or [deals]
             return part | reduce(self.merge, (self._play(dealers, chunk) for chunk in chunks))
 
         return play

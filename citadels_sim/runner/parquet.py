@@ -53,7 +53,7 @@ class RecordFiles:
                     table.schema,
                     use_dictionary=list(self._labels),
                     write_statistics=["index", "deal"],
-                    compression="lz4",
+                    compression="snappy",
                     write_page_checksum=True,
                     write_batch_size=1 << 16,
                 )

@@ -11,7 +11,7 @@ from citadels_sim.runner.stopping import THREAD_NAME, asking_python
 from citadels_sim.runner.work import Work
 from citadels_sim.strategies.desk import Desk, my_desk
 
-_BATCH_SECONDS = 0.05  # compiled code ignores Ctrl-C, so a batch must be short
+_BATCH_SECONDS = 0.1  # compiled code ignores Ctrl-C, so a batch must be short
 _STOP_SECONDS = 0.2  # a user's strategy may loop for ever, so no thread is waited for without a limit
 
 
