@@ -17,6 +17,7 @@ PAGES = [
     "replays.md",
     "results.md",
     "rules.md",
+    "runs.md",
     "scripts.md",
     "statistics.md",
 ]

@@ -6,6 +6,8 @@ import threading
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -102,18 +104,29 @@ class _Answerer:
             if event == "return" and frame.f_code is self.snapshot.function.__code__:
                 _latest.place = place_in(frame.f_code.co_filename, frame.f_lineno)
 
-        view, earlier = View(self.lexicon, my_desk().asking), sys.getprofile()
+        earlier = sys.getprofile()
         _latest.error, _latest.place = None, self.snapshot.place
         if earlier is None:  # a profiler comes first
             sys.setprofile(watch)
         try:
-            return advice_from(view, self.snapshot.function(view))
+            return self._ask()
         except BaseException as error:  # it could not pass through the kernel
             _latest.error = error
             return asking.FAILED
         finally:
             if earlier is None:
                 sys.setprofile(None)
+
+    def _ask(self) -> int:
+        if my_desk().must_stop:
+            raise KeyboardInterrupt
+        view = View(self.lexicon, my_desk().asking)
+        return advice_from(view, self.snapshot.function(view))
+
+
+def is_answering(frame: FrameType | None) -> bool:
+    """Whether an exception that is raised in this frame would be kept for `failure`."""
+    return frame is not None and any(each.f_code is _Answerer._ask.__code__ for each, _ in walk_stack(frame))
 
 
 def failure(index: int) -> BaseException:
