@@ -1,6 +1,8 @@
 """A saved run's records: a folder of Parquet files, each named for the first deal that it holds."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,47 +29,63 @@ class RecordFiles:
         self._writer: Any = None
         self._folder.mkdir(exist_ok=True)
 
-    def keep_only(self, deals: range) -> None:
-        """Check the files of deals that the journal counts as done, and drop any that it does not."""
+    def check(self, deals: range) -> None:
+        """The deals that the journal counts as done must all be there."""
         rows, a_deal = 0, self._plan.rotations * self._plan.seats * len(self._plan.variants)
         for path in _files(self._folder):
-            if int(path.stem.removeprefix("deals-")) in deals:
+            if _first_deal(path) in deals:
                 rows += _opened(path).metadata.num_rows
         if rows != len(deals) * a_deal:
             raise InputError(_MISSING, str(self._folder))
 
     def drop_from(self, deal: int) -> None:
         for path in _files(self._folder):
-            if int(path.stem.removeprefix("deals-")) >= deal:
+            if _first_deal(path) >= deal:
                 path.unlink()
 
     def add(self, first_deal: int, records: list[Columns]) -> None:
         table = pa.concat_tables(map(self._table, records))
-        if self._writer is None:
-            self._path = self._folder / f"deals-{first_deal:013}.parquet"
-            self._writer = parquet.ParquetWriter(
-                self._draft,
-                table.schema,
-                use_dictionary=list(self._labels),
-                write_statistics=["index", "deal"],
-                compression="lz4",
-            )
-        self._writer.write_table(table)
+        with self._explaining():
+            if self._writer is None:
+                self._path = self._folder / f"deals-{first_deal:013}.parquet"
+                self._writer = parquet.ParquetWriter(
+                    self._draft,
+                    table.schema,
+                    use_dictionary=list(self._labels),
+                    write_statistics=["index", "deal"],
+                    compression="snappy",
+                    write_page_checksum=True,
+                    write_batch_size=1 << 16,
+                )
+            self._writer.write_table(table)
 
     def _table(self, columns: Columns) -> Any:
-        named = {
-            name: pa.DictionaryArray.from_arrays(columns[name], texts) for name, texts in self._labels.items()
+        arrays = {
+            name: pa.DictionaryArray.from_arrays(values, self._labels[name], safe=False)
+            if name in self._labels
+            else pa.array(values)
+            for name, values in columns.items()
         }
+        fields = [pa.field(name, array.type, nullable=False) for name, array in arrays.items()]
         caveat = {"caveat": self._plan.game.caveat} if self._plan.game.caveat else {}
-        return pa.table(columns | named, metadata={"citadels_sim_format": _FORMAT, **caveat})
+        return pa.table(arrays, pa.schema(fields, {"citadels_sim_format": _FORMAT, **caveat}))
 
     def finish_file(self) -> None:
-        writer, self._writer = self._writer, None
-        if writer:
-            writer.close()
-            with self._draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            self._draft.replace(self._path)
+        if self._writer:
+            with self._explaining():
+                self._writer.close()
+                with self._draft.open("rb+") as file:
+                    os.fsync(file.fileno())
+                self._draft.replace(self._path)
+            self._writer = None
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno else error
+            raise OSError(f'cannot write "{self._draft}": {reason}') from None
 
     def abandon_file(self) -> None:
         writer, self._writer = self._writer, None
@@ -80,6 +98,8 @@ def read_records(folder: Path, deals: int) -> Any:
     """A DataFrame of the first deals. A run that is being extended may have more."""
     tables = []
     for path in _files(folder / NAME):
+        if _first_deal(path) >= deals:
+            break
         try:
             tables.append(_opened(path).read())
         except (OSError, pa.ArrowException):
@@ -94,8 +114,12 @@ def _files(folder: Path) -> list[Path]:
     return sorted(folder.glob(f"deals-{'[0-9]' * 13}.parquet"))
 
 
+def _first_deal(path: Path) -> int:
+    return int(path.stem.removeprefix("deals-"))
+
+
 def _opened(path: Path) -> Any:
     try:
-        return parquet.ParquetFile(path)
+        return parquet.ParquetFile(path, page_checksum_verification=True)
     except (OSError, pa.ArrowException):
         raise InputError(f"this file is damaged. {_REMEDY}", str(path)) from None
