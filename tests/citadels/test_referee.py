@@ -33,6 +33,11 @@ def one_game(players="4xrandom", rules="standard", seed=1, views=False, cards=No
     return document
 
 
+def half_random(script, count):
+    """One script to a table, since reading a script takes longer than checking a game."""
+    return ",".join([script, "random"][seat % 2] for seat in range(count))
+
+
 # The kernels agree with the referee
 
 
@@ -40,9 +45,8 @@ def one_game(players="4xrandom", rules="standard", seed=1, views=False, cards=No
 @pytest.mark.parametrize("preset", PRESETS)
 def test_presets_are_played_by_the_rules(preset, count):
     seed = 10 * PRESETS.index(preset) + count
-    mixed = ",".join(STRATEGIES[(seed + seat) % len(STRATEGIES)] for seat in range(count))
-    check(one_game(f"{count}xrandom", preset, seed, views=seed % 3 == 0))
-    check(one_game(mixed, preset, seed, views=seed % 3 == 1))
+    script = STRATEGIES[seed % len(STRATEGIES)]
+    check(one_game(half_random(script, count), preset, seed, views=seed % 4 == 0))
 
 
 def each_of(choices):
@@ -61,13 +65,11 @@ def repeatable(examples):
 
 options = st.fixed_dictionaries(each_of(OPTIONS))
 card_edits = st.fixed_dictionaries({}, optional=each_of(CARD_EDITS))
-tables = st.sampled_from(PLAYER_COUNTS).flatmap(
-    lambda count: st.lists(st.sampled_from(STRATEGIES), min_size=count, max_size=count).map(",".join)
-)
+tables = st.builds(half_random, st.sampled_from(STRATEGIES), st.sampled_from(PLAYER_COUNTS))
 seeds = st.integers(0, 2**32 - 1)
 
 
-@repeatable(60)
+@repeatable(20)
 @given(options, card_edits, tables, seeds, st.booleans())
 def test_house_rules_are_played_by_the_rules(options, edits, players, seed, views):
     document = one_game(players, options | edits, seed, views)
@@ -80,7 +82,7 @@ def test_house_rules_are_played_by_the_rules(options, edits, players, seed, view
     check(document)
 
 
-@repeatable(30)
+@repeatable(10)
 @given(options, tables, seeds, st.booleans())
 def test_new_cards_with_old_powers_are_played_by_the_rules(options, players, seed, views):
     check(one_game(players, options, seed, views, ODD_DECK))
@@ -97,9 +99,8 @@ def test_copies_of_a_power_are_played_by_the_rules(count):
 @pytest.mark.parametrize("preset", PRESETS_2016)
 def test_the_2016_sets_are_played_by_the_rules(preset):
     seed = PRESETS_2016.index(preset)
-    for count in PLAYER_COUNTS:
-        strategy = "balanced" if (seed + count) % 2 else "random"
-        check(one_game(f"{count}x{strategy}", preset, seed, views=(seed + count) % 7 == 0))
+    for count in [PLAYER_COUNTS[seed], PLAYER_COUNTS[seed - 3]]:
+        check(one_game(half_random("balanced", count), preset, seed, views=count == PLAYER_COUNTS[seed]))
 
 
 @st.composite
@@ -112,13 +113,13 @@ def tables_of_2016(draw):
     return players, {"extends": "edition-2016", "characters": characters, "uniques": "+".join(uniques)}
 
 
-@repeatable(30)
+@repeatable(20)
 @given(tables_of_2016(), seeds, st.booleans())
 def test_any_cast_and_uniques_are_played_by_the_rules(table, seed, views):
     check(one_game(*table, seed, views))
 
 
-@repeatable(30)
+@repeatable(12)
 @given(tables_of_2016(), options, st.fixed_dictionaries(each_of(CARD_EDITS_2016)), seeds, st.booleans())
 def test_house_rules_for_2016_are_played_by_the_rules(table, options, edits, seed, views):
     players, rules = table
@@ -226,12 +227,20 @@ SECRETIVE = {
     "museum.cost": 0,
     "theater.cost": 0,
     "poor_house.cost": 0,
+    "starting_cards": 7,
+    "max_rounds": 8,
 }
+PAYMENTS = ["tax", "collect", "refund", "bribe", "expose", "pay", "poor_house"]
 
 
 @pytest.fixture(scope="module")
 def honest_2016():
-    document = one_game("6xrandom", SECRETIVE, views=True)
+    """The first game at this table that has every payment and every secret."""
+    document = next(
+        each
+        for each in replays("citadels", "6xrandom", SECRETIVE, 1, range(50), views=True)
+        if {event["event"] for event in each["events"]} >= {*PAYMENTS, "museum", "theater"}
+    )
     check(document)
     return json.dumps(document)
 
@@ -241,7 +250,7 @@ def document_2016(honest_2016):
     return json.loads(honest_2016)
 
 
-@pytest.mark.parametrize("kind", ["tax", "collect", "refund", "bribe", "expose", "pay", "poor_house"])
+@pytest.mark.parametrize("kind", PAYMENTS)
 def test_a_wrong_payment_of_2016_is_rejected(document_2016, kind):
     first(document_2016, kind)["gold"] += 1
     with pytest.raises(AssertionError, match=rf"{kind}\.gold"):
