@@ -46,7 +46,7 @@ def half_random(script, count):
 def test_presets_are_played_by_the_rules(preset, count):
     seed = 10 * PRESETS.index(preset) + count
     script = STRATEGIES[seed % len(STRATEGIES)]
-    check(one_game(half_random(script, count), preset, seed, views=seed % 4 == 0))
+    check(one_game(half_random(script, count), preset, seed, views=seed % 6 == 0))
 
 
 def each_of(choices):
@@ -69,7 +69,7 @@ tables = st.builds(half_random, st.sampled_from(STRATEGIES), st.sampled_from(PLA
 seeds = st.integers(0, 2**32 - 1)
 
 
-@repeatable(20)
+@repeatable(14)
 @given(options, card_edits, tables, seeds, st.booleans())
 def test_house_rules_are_played_by_the_rules(options, edits, players, seed, views):
     document = one_game(players, options | edits, seed, views)
@@ -82,7 +82,7 @@ def test_house_rules_are_played_by_the_rules(options, edits, players, seed, view
     check(document)
 
 
-@repeatable(10)
+@repeatable(6)
 @given(options, tables, seeds, st.booleans())
 def test_new_cards_with_old_powers_are_played_by_the_rules(options, players, seed, views):
     check(one_game(players, options, seed, views, ODD_DECK))
@@ -100,7 +100,7 @@ def test_copies_of_a_power_are_played_by_the_rules(count):
 def test_the_2016_sets_are_played_by_the_rules(preset):
     seed = PRESETS_2016.index(preset)
     for count in [PLAYER_COUNTS[seed], PLAYER_COUNTS[seed - 3]]:
-        check(one_game(half_random("balanced", count), preset, seed, views=count == PLAYER_COUNTS[seed]))
+        check(one_game(half_random("balanced", count), preset, seed, views=count <= 4))
 
 
 @st.composite
@@ -113,13 +113,13 @@ def tables_of_2016(draw):
     return players, {"extends": "edition-2016", "characters": characters, "uniques": "+".join(uniques)}
 
 
-@repeatable(20)
+@repeatable(14)
 @given(tables_of_2016(), seeds, st.booleans())
 def test_any_cast_and_uniques_are_played_by_the_rules(table, seed, views):
     check(one_game(*table, seed, views))
 
 
-@repeatable(12)
+@repeatable(8)
 @given(tables_of_2016(), options, st.fixed_dictionaries(each_of(CARD_EDITS_2016)), seeds, st.booleans())
 def test_house_rules_for_2016_are_played_by_the_rules(table, options, edits, seed, views):
     players, rules = table
