@@ -12,7 +12,7 @@ from citadels_sim.engine.kernels import entry
 from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.memory import call
-from citadels_sim.engine.play import Match, _decide
+from citadels_sim.engine.play import Match, next_option
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.state import DRAFTING, State
 from tests.support.scenario import Scenario
@@ -48,7 +48,7 @@ def _play_into_round(match: Match, state: State, rules: Rules, step: int, number
             and table.called >= table.round_number % 8
         ):
             return
-        call(step, state, rules, _decide(match, state, rules))
+        call(step, state, rules, next_option(match, state, rules))
 
 
 @pytest.mark.parametrize(
