@@ -91,7 +91,10 @@ def position(rules="standard", deck=DECK, killed=None, crown=0, cards=None, seat
     Characters of lower rank have had their turns.
     """
     game = Position(
-        "citadels", max(seats, len(players)), f"{rules}:starting_cards=0:starting_gold=0", cards=cards
+        "citadels",
+        f"{max(seats, len(players))}xrandom",
+        f"{rules}:starting_cards=0:starting_gold=0",
+        cards=cards,
     )
     state, table = game.state, game.table
     numbers = {name: number for number, name in game.variant.ruleset.vocabularies["district"].names.items()}

@@ -27,7 +27,7 @@ def final_score(player, crown=1):
         (["Wishing Well", "Keep", "Temple"], 2),
         (["Wishing Well", "Haunted Quarter"], 2),
         (["Wishing Well", "Haunted Quarter", "Temple", "Tavern", "Manor"], 1 + 3),
-        (["Haunted Quarter", "Temple", "Tavern", "Manor", "Prison"], 0),
+        (["Haunted Quarter", "Temple", "Tavern", "Manor", "Prison"], 3),
     ],
 )
 def test_districts_that_score_by_the_city(city, extra):

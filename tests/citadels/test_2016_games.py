@@ -9,8 +9,10 @@ from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels import GAME
 from citadels_sim.games.citadels.words import Move
+from citadels_sim.runner.playthrough import Playthrough
 from tests.citadels import invariants
 from tests.citadels.positions import SEVEN, Player, position_2016
+from tests.support.replays import plan_of
 from tests.support.scenario import Scenario
 
 SETS = [name for name, preset in GAME.presets.items() if "uniques" in preset.settings]
@@ -18,7 +20,9 @@ EIGHT = "witch+spy+seer+king+abbot+trader+scholar+marshal"
 
 
 def names(rules, seats, kind="character"):
-    return list(Scenario("citadels", seats, rules).variant.ruleset.vocabularies[kind].names.values())
+    return list(
+        plan_of("citadels", f"{seats}xrandom", rules).variants[0].ruleset.vocabularies[kind].names.values()
+    )
 
 
 @pytest.mark.parametrize(
@@ -63,7 +67,7 @@ def test_an_illegal_cast_or_deck_is_refused(change, seats, problem):
 
 @pytest.mark.parametrize("rules", SETS)
 def test_a_set_has_the_54_basic_districts_and_14_unique_ones(rules):
-    deck = Scenario("citadels", 4, rules).happened("shuffle")[0]["cards"]
+    deck = Scenario("citadels", "4xrandom", rules).happened("shuffle")[0]["cards"]
     assert (len(deck), len(set(deck)), deck.count("Barracks")) == (68, 17 + 14, 3)
 
 
@@ -72,7 +76,7 @@ def test_with_nine_characters_face_up_discards_come_first_and_the_last_player_ch
     seats, face_up
 ):
     for seed in range(4):
-        game = Scenario("citadels", seats, "cunning-agents", seed)
+        game = Scenario("citadels", f"{seats}xrandom", "cunning-agents", seed)
         discards = [each for each in game.events if each["event"].startswith("face")]
         assert [each["event"] for each in discards] == ["face_up"] * face_up + ["face_down"]
         assert "emperor" not in game.view(0)["face_up"]
@@ -107,14 +111,18 @@ def test_a_tie_goes_to_the_highest_rank_that_was_revealed(rival, killed, winner)
 def resampled(game, times=60):
     imagined, stream = GAME.state.new(), Stream.new()
     for _ in range(times):
-        GAME.resample(imagined, game.table, game.secrets[game.seat], game.rules, stream)
+        GAME.resample(imagined, game.table, game.secrets[game.table.seat], game.rules, stream)
         invariants.check(imagined, game.rules)
         yield imagined
 
 
+def games(rules, seats, how_many):
+    plan = plan_of("citadels", seats, rules, 1)
+    return (Playthrough(plan, plan.variants[0], index) for index in range(how_many))
+
+
 def play_until(rules, seats, has_happened):
-    for seed in range(40):
-        game = Scenario("citadels", seats, rules, seed)
+    for game in games(rules, seats, 40):
         while not game.is_over:
             if has_happened(game):
                 return game
@@ -130,7 +138,7 @@ def test_resampling_draws_a_rivals_real_warrant_or_threat_afresh(marks, real, ch
     game = play_until(
         "devious-dignitaries",
         4,
-        lambda game: game.table[marks]["suspects"] and game.table[marks]["placer"] != game.seat,
+        lambda game: game.table[marks]["suspects"] and game.table[marks]["placer"] != game.table.seat,
     )
     assert len({int(each.secrets[game.table[marks]["placer"]][real]) for each in resampled(game)}) == choices
 
@@ -145,7 +153,9 @@ def test_resampling_keeps_the_hand_that_the_wizard_sees():
 
 def test_resampling_draws_the_cards_under_a_rivals_museum_afresh():
     game = play_until(
-        "edition-2016:uniques=museum", 4, lambda game: game.table.exhibits > game.table.tucked[game.seat]
+        "edition-2016:uniques=museum",
+        4,
+        lambda game: game.table.exhibits > game.table.tucked[game.table.seat],
     )
     assert len({each.secrets["tucked"].tobytes() for each in resampled(game)}) > 1
 
@@ -161,8 +171,7 @@ def test_resampling_after_the_theaters_swap_fits_what_has_been_revealed(seats, s
 def test_balanced_uses_every_move_and_every_way_to_pay():
     used = Counter()
     for rules in SETS[1:]:
-        for seed in range(14):
-            game = Scenario("citadels", 5, rules, seed)
+        for game in games(rules, 5, 20):
             while not game.is_over:
                 option = game.decide()
                 used[game.decision, game.vocabulary.names[option]] += 1
@@ -204,12 +213,10 @@ def test_swapping_one_character_reports_the_pick_rates_of_both_and_of_no_outside
     assert "pick_rate_marshal" not in effects.index
 
 
-@pytest.mark.parametrize("rules", ["edition-2016", "cunning-agents"])
-def test_the_difference_between_editions_can_be_split(rules):
-    result = cs.compare(
-        "citadels", rules=["first-edition", rules], players=3, games=64, seed=1, attribute=True
-    )
-    assert {"uniques", "districts_to_finish", "three_need_nine"} <= set(result.tables["attribution"].option)
+def test_the_difference_between_two_sets_can_be_split():
+    rules = ["edition-2016", "cunning-agents:rank_8=diplomat"]
+    result = cs.compare("citadels", rules=rules, players=4, games=64, seed=1, attribute=True)
+    assert set(result.tables["attribution"].option) == {"cast", "rank_8", "uniques"}
 
 
 def test_cards_weighs_the_districts_of_the_set_under_their_own_names():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from citadels_sim.engine.bits import bit, mask_of, members
+from citadels_sim.engine.bits import Mask, bit, mask_of, members
 from citadels_sim.engine.cards import REQUIRED, Card, CardFile, ConflictError
 from citadels_sim.engine.game import Cards
 from citadels_sim.engine.options import Choice, Number, Switch, Text
@@ -29,11 +29,15 @@ _ONLY_ONE = (Power.MUSEUM, Power.THEATER)
 _NAMES_OF_2016 = {"Battlefield": "Barracks", "Haunted City": "Haunted Quarter"}
 
 
+def power_of(card: Card) -> Power:
+    return Power[normal(card["power"]).upper()]
+
+
 def _check_card(card: Card) -> None:
     for name in _names(card):
         if find(name, ["none", *map(word, Colour), *JAPANESE_COLOURS]):
             raise InputError(f'a card cannot be called "{name}": scripts use that word for something else.')
-    if POWER.member(card["power"]) in _COLOUR_POWERS and card["colour"] != word(Colour.PURPLE):
+    if power_of(card) in _COLOUR_POWERS and card["colour"] != word(Colour.PURPLE):
         raise InputError(f"{card['name']} has the power {card['power']}, so it must be purple.")
 
 
@@ -70,8 +74,8 @@ def in_deck(rules: Rules, cards: Cards) -> list[Card]:
     """The kinds of card that play, in the order of their file."""
     listed = cards["cards"]
     if rules.uniques:
-        named = [_unique(Unique(each), listed) for each in members(int(rules.uniques))]
-        playing = [card for card in listed if card in named or not _needs_naming(card)]
+        named = _named_in(int(rules.uniques), listed)
+        playing = [card for card in listed if card["name"] in named or not _needs_naming(card)]
     else:
         playing = [card for card in listed if not card["optional"]]
     for power in _ONLY_ONE:
@@ -81,12 +85,19 @@ def in_deck(rules: Rules, cards: Cards) -> list[Card]:
     return playing
 
 
-def _unique(unique: Unique, listed: Sequence[Card]) -> Card:
-    for card in listed:
-        names = [*_names(card), _NAMES_OF_2016.get(card["name"], "")]
-        if normal(unique.name) in (normal(name).replace("'", "") for name in names):
-            return card
-    raise ConflictError(f"uniques names the {word(unique)}, which the card file lacks.", "uniques", "cards")
+def _named_in(uniques: Mask, listed: Sequence[Card]) -> set[str]:
+    known = {
+        normal(name).replace("'", ""): card["name"]
+        for card in listed
+        for name in (*_names(card), _NAMES_OF_2016.get(card["name"], ""))
+    }
+    chosen = [Unique(each) for each in members(uniques)]
+    for unique in chosen:
+        if normal(unique.name) not in known:
+            raise ConflictError(
+                f"uniques names the {word(unique)}, which the card file lacks.", "uniques", "cards"
+            )
+    return {known[normal(unique.name)] for unique in chosen}
 
 
 def _needs_naming(card: Card) -> bool:

@@ -3,7 +3,7 @@
 from citadels_sim.engine.bits import below, bit, has, mask_of
 from citadels_sim.engine.cards import Card, ConflictError
 from citadels_sim.engine.game import Cards
-from citadels_sim.games.citadels.cards import COLOUR, POWER, by_number, in_deck
+from citadels_sim.games.citadels.cards import COLOUR, by_number, in_deck, power_of
 from citadels_sim.games.citadels.casting import CLASSIC_CAST, cast_of
 from citadels_sim.games.citadels.options import MAX_COST, NEVER, AbilityTiming, DestroyPrice, Rules
 from citadels_sim.games.citadels.sets import ROLES
@@ -41,7 +41,7 @@ def prepare(rules: Rules, cards: Cards) -> None:
 
 
 def is_extended(cast: list[Character], cards: list[Card]) -> bool:
-    return cast != CLASSIC_CAST or any(POWER.member(card["power"]) > Power.GREAT_WALL for card in cards)
+    return cast != CLASSIC_CAST or any(power_of(card) > Power.GREAT_WALL for card in cards)
 
 
 def _prepare_districts(rules: Rules, cards: list[Card]) -> None:
@@ -56,7 +56,7 @@ def _prepare_districts(rules: Rules, cards: list[Card]) -> None:
         value = cost if card["value"] is None else card["value"]
         discounted = (value if rules.destroy_price == DestroyPrice.VALUE else cost) - rules.destroy_discount
         price, rules.beautified_price[district] = max(0, discounted), max(0, discounted + 1)
-        colour, power = COLOUR.member(card["colour"]), POWER.member(card["power"])
+        colour, power = COLOUR.member(card["colour"]), power_of(card)
         rules.cost[district], rules.value[district], rules.base_price[district] = cost, value, price
         rules.colour[district], rules.power[district] = colour, power
         rules.costing_the_same[district] = mask_of(
