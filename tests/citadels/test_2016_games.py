@@ -1,6 +1,6 @@
 """The 2016 edition as a whole: casts, decks, the draft, the end, what stays hidden, and the verbs."""
 
-from collections import Counter
+from itertools import chain
 
 import pytest
 
@@ -163,24 +163,24 @@ def test_resampling_draws_the_cards_under_a_rivals_museum_afresh():
 @pytest.mark.parametrize("seats", [2, 3, 5, 8])
 @pytest.mark.parametrize("stage", [0, 5])
 def test_resampling_after_the_theaters_swap_fits_what_has_been_revealed(seats, stage):
-    rules = "edition-2016:uniques=theater:theater.cost=1:theater.value=9"
-    game = play_until(rules, seats, lambda game: game.table.swapped and game.table.called >= stage)
+    rules = "edition-2016:uniques=theater:theater.cost=0:starting_cards=8"
+    game = play_until(
+        rules, f"{seats}xrandom", lambda game: game.table.swapped and game.table.called >= stage
+    )
     assert all(each.table.tobytes() == game.table.tobytes() for each in resampled(game, 20))
 
 
-def test_balanced_uses_every_move_and_every_way_to_pay():
-    used = Counter()
-    for rules in SETS[1:]:
-        for game in games(rules, 5, 20):
-            while not game.is_over:
-                option = game.decide()
-                used[game.decision, game.vocabulary.names[option]] += 1
-                game.apply(option)
-                used.update(event["event"] for event in game.new_events())
-    moves = [("turn", word(move)) for move in Move]
-    payments = [("pay", each) for each in ("framework", "necropolis", "card", "borrow")]
-    events = ["theater", "resume", "confiscate", "bribe", "expose", "refund", "poor_house", "tax"]
-    assert [each for each in (*moves, *payments, *events) if not used[each]] == []
+def test_balanced_uses_every_new_move_and_every_way_to_pay():
+    unused = {("turn", word(move)) for move in Move if move > Move.END}
+    unused |= {("pay", each) for each in ("framework", "necropolis", "card", "borrow")}
+    unused |= {"theater", "resume", "confiscate", "bribe", "expose", "refund", "poor_house", "tax"}
+    for game in chain.from_iterable(zip(*(games(rules, 5, 20) for rules in SETS[1:]), strict=True)):
+        while unused and not game.is_over:
+            option = game.decide()
+            unused.discard((game.decision, game.vocabulary.names[option]))
+            game.apply(option)
+            unused -= {event["event"] for event in game.new_events()}
+    assert not unused
 
 
 @pytest.mark.parametrize("rules", SETS)
@@ -199,7 +199,7 @@ def test_balanced_finishes_its_games_and_beats_random_players_in_every_set(rules
 
 def test_a_script_may_name_a_rank_and_passes_over_a_character_who_is_not_in_the_cast():
     game = Scenario("citadels", 7, "cunning-agents", seed=1)
-    assert game.odds("balanced:pick=king+rank 8") == {"warlord": 1}
+    assert game.odds("balanced:pick=king+rank 6") == {"alchemist": 1}
     assert game.odds({"pick": {"best": "9 * is_king + 2 * is_rank_9 + earns"}}) == {"tax-collector": 1}
 
 

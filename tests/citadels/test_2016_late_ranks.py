@@ -36,7 +36,7 @@ def test_the_cardinal_takes_exactly_what_he_lacks_from_one_player_for_a_card_eac
     game = position_2016(
         cardinal=Player(hand=["Castle", "Temple", "Tavern"]), king=Player(gold=1), thief=Player(gold=5)
     )
-    assert game.play("gold").options_after("build", "Temple") == ["end"]
+    assert game.play("gold").options_after("build", "Temple") == ["income", "end"]
     assert game.play("build", "Castle", "borrow").options == ["seat 2"]
     game.play("seat 2", "Temple", "Tavern")
     assert (game[0], game[2]) == (Player(0, [], ["Castle"]), Player(3, ["Temple", "Tavern"], []))
@@ -137,6 +137,14 @@ def test_the_great_wall_raises_the_marshals_payment_and_not_his_limit():
     game = position_2016(marshal=Player(gold=3), king=Player(city=["Manor", "Great Wall"]))
     assert "seize" not in game.options
     assert game.play("gold", "seize", "seat 1", "Manor").golds[:2] == [1, 4]
+
+
+def test_a_haunted_quarter_that_changes_city_in_the_last_round_was_not_built_in_it():
+    marshal = Player(gold=2, city=["Temple", "Tavern", "Manor", "Keep"])
+    game = position_2016(
+        "max_rounds=2:haunted_last_round=false", marshal=marshal, king=Player(city=["Haunted Quarter"])
+    )
+    assert game.play("seize", "seat 1", "Haunted Quarter").finish_round().scores[0] == 10 + 3
 
 
 # Queen

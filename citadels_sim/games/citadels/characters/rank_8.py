@@ -7,7 +7,7 @@ from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.city import names_taken
+from citadels_sim.games.citadels.rules.city import has_power, names_taken
 from citadels_sim.games.citadels.rules.holdings import gain_district, lose_district
 from citadels_sim.games.citadels.rules.player import ask_player, move_gold, others, pay_player
 from citadels_sim.games.citadels.rules.prices import (
@@ -20,7 +20,7 @@ from citadels_sim.games.citadels.rules.prices import (
 )
 from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
 from citadels_sim.games.citadels.state import City, State, Table
-from citadels_sim.games.citadels.words import Character, District, Next
+from citadels_sim.games.citadels.words import Character, District, Next, Power
 
 MARSHALS_LIMIT = 3
 
@@ -43,6 +43,18 @@ def _within_budget(city: City, rules: Rules, gold: int, allowance: int) -> Mask:
     walled = walled_in(city, rules)
     found = costing_at_most(city, rules, allowance + gold) & ~walled
     return found | only_if(gold > 0, costing_at_most(city, rules, allowance + gold - 1) & walled)
+
+
+@kernel
+def _take_over(
+    state: State, rules: Rules, seat: Seat, district: District, is_beautified: bool, haunted_since: int
+) -> None:
+    """A Haunted City keeps the round in which it was built."""
+    city = state.table.cities[seat]
+    was_haunted = has_power(city, Power.HAUNTED_CITY)
+    gain_district(state, rules, seat, district, is_beautified)
+    if not was_haunted:
+        city.haunted_since = haunted_since
 
 
 # Diplomat
@@ -90,8 +102,9 @@ def exchange(state: State, rules: Rules, given: District) -> int:
         pay_player(state, seat, owner, price)
     is_wanted_beautified = lose_district(table, rules, owner, wanted)
     is_given_beautified = lose_district(table, rules, seat, given)
-    gain_district(state, rules, seat, wanted, is_wanted_beautified)
-    gain_district(state, rules, owner, given, is_given_beautified)
+    my_date, their_date = table.cities[seat].haunted_since, table.cities[owner].haunted_since
+    _take_over(state, rules, seat, wanted, is_wanted_beautified, their_date)
+    _take_over(state, rules, owner, given, is_given_beautified, my_date)
     note_halfway_leader(state, rules, seat)
     note_halfway_leader(state, rules, owner)
     return Next.MOVE
@@ -113,7 +126,8 @@ def seize(state: State, rules: Rules, district: District) -> int:
     price = cost_in(table.cities[owner], rules, district) + _wall_toll(table.cities[owner], rules, district)
     move_gold(table, seat, owner, price)
     note(state, Event.SEIZE, (seat, owner, district, price))
-    gain_district(state, rules, seat, district, lose_district(table, rules, owner, district))
+    is_beautified = lose_district(table, rules, owner, district)
+    _take_over(state, rules, seat, district, is_beautified, table.cities[owner].haunted_since)
     note_halfway_leader(state, rules, seat)
     return Next.MOVE
 
