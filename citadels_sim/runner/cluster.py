@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 from weakref import WeakSet
 
@@ -35,14 +35,14 @@ class Cluster:
         self._dask: Any = distributed
         if not isinstance(scheduler, str | distributed.Client) or scheduler == "":
             raise InputError("expected the address of a Dask scheduler, or a Client.")
-        self._client: Any = scheduler
+        self._client = cast(Any, scheduler)
         if isinstance(scheduler, str):
             try:
                 self._client = self._dask.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError) as error:
                 raise InputError(f'cannot reach a Dask scheduler at "{scheduler}": {error}') from None
             closing.callback(self._client.close)
-        elif self._client.status != "running":
+        if self._client.status != "running":
             raise InputError("this Client is not connected to a scheduler.")
         self.threads, self._counted_at = 0, -float("inf")
 
