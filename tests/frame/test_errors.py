@@ -3,7 +3,7 @@
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.runner import batches
+from citadels_sim.runner.runner import Runner
 from tests.support.command import command
 
 HEADING = "name,colour,cost,copies,power,aliases\n"
@@ -11,7 +11,7 @@ HEADING = "name,colour,cost,copies,power,aliases\n"
 
 @pytest.fixture(autouse=True)
 def _nothing_is_played(monkeypatch, here):
-    monkeypatch.setattr(batches, "share_out", lambda *arguments: pytest.fail("games were played"))
+    monkeypatch.setattr(Runner, "_play", lambda *arguments: pytest.fail("games were played"))
 
 
 def assert_refused(line, where, why):
