@@ -224,7 +224,7 @@ def test_another_games_card_file_is_blamed_too(here):
     "arguments",
     [
         {"games": True},
-        {"games": None},
+        {"games": [1]},
         {"players": 4.5},
         {"players": []},
         {"players": [None, "random"]},
