@@ -63,7 +63,8 @@ def _call_foreign(context: Any, builder: Any, call: Any, address: Any, *argument
     convention, parameters = context.call_conv, call.args[1:]
     function = builder.inttoptr(address, convention.get_function_type(types.int64, parameters).as_pointer())
     result, exception = cgutils.alloca_once(builder, _I64), convention._get_excinfo_argument(builder.function)
-    builder.store(exception.type.pointee(None), exception)  # a `try` in the callee takes anything here for one
+    # A `try` in the callee would take whatever lies in the slot for an exception.
+    builder.store(exception.type.pointee(None), exception)
     status = builder.call(function, [result, exception, *arguments])
     with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status, status.type(0))):
         builder.ret(status)  # the callee has written its exception where our own caller looks for one
