@@ -10,7 +10,7 @@ demo: .venv/has-demo
 		--out out/demo-$$(date +%Y%m%d-%H%M%S)
 
 test: .venv/has-test
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

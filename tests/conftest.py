@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 
 # Compiled code stays in the checkout, where the tests' subprocesses find it too.
@@ -8,3 +9,10 @@ os.environ.setdefault("CITADELS_SIM_CACHE", str(Path(__file__).parents[1] / ".py
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

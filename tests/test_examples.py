@@ -11,6 +11,8 @@ import pytest
 from tests.support.command import ROOT, command
 
 PAGES = [
+    "../README.md",
+    "solving.md",
     "questions.md",
     "strategies.md",
     "cards.md",

@@ -1,3 +1,0 @@
-from tests.frame.conftest import here
-
-__all__ = ["here"]
