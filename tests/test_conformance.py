@@ -1,6 +1,5 @@
 """What every game must do. A game's own folder of tests adds only `invariants.check(state, rules)`."""
 
-import itertools
 import math
 import os
 import subprocess
@@ -18,13 +17,24 @@ from citadels_sim.strategies.scripts import built_in_names
 from tests.support.recorded import assert_is_current
 from tests.support.scenario import Scenario
 
+MOST_TABLES = 40
+
+
+def tables(game):
+    """Every preset at every size. Where that is too many, the presets after the first take turns at the sizes."""
+    stride = math.ceil(len(game.presets) * len(game.player_counts) / MOST_TABLES)
+    for place, preset in enumerate(game.presets):
+        for seats in game.player_counts[place % stride :: stride] if place else game.player_counts:
+            yield preset, seats
+
+
 each_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 each_table = pytest.mark.parametrize(
     ("game", "preset", "seats"),
     [
         pytest.param(game, preset, seats, id=f"{game.name}-{preset}-{seats}")
         for game in GAMES
-        for preset, seats in itertools.product(game.presets, game.player_counts)
+        for preset, seats in tables(game)
     ],
 )
 

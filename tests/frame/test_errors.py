@@ -29,8 +29,8 @@ def test_a_wrong_game(verb):
 @pytest.mark.parametrize(
     ("flag", "value", "why"),
     [
-        ("--players", "8", "Citadels is for 2 to 7 players, not 8."),
-        ("--players", "-1", "Citadels is for 2 to 7 players, not -1."),
+        ("--players", "9", "Citadels is for 2 to 8 players, not 9."),
+        ("--players", "-1", "Citadels is for 2 to 8 players, not -1."),
         ("--players", "999999999xrush", "not 999999999."),
         ("--players", "rush", "not 1. List every player, as in 4xbalanced."),
         ("--players", "rsh,random", 'unknown strategy "rsh". Did you mean "rush"?'),
