@@ -163,7 +163,7 @@ def test_resampling_draws_the_cards_under_a_rivals_museum_afresh():
 @pytest.mark.parametrize("seats", [2, 3, 5, 8])
 @pytest.mark.parametrize("stage", [0, 5])
 def test_resampling_after_the_theaters_swap_fits_what_has_been_revealed(seats, stage):
-    rules = "edition-2016:uniques=theater:theater.cost=0:starting_cards=8"
+    rules = "edition-2016:uniques=theater:theater.cost=0:starting_cards=6"
     game = play_until(
         rules, f"{seats}xrandom", lambda game: game.table.swapped and game.table.called >= stage
     )
