@@ -3,7 +3,7 @@
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.runner import batches
+from citadels_sim.runner.runner import Runner
 from tests.support.command import command
 
 HEADING = "name,colour,cost,copies,power,aliases\n"
@@ -11,7 +11,7 @@ HEADING = "name,colour,cost,copies,power,aliases\n"
 
 @pytest.fixture(autouse=True)
 def _nothing_is_played(monkeypatch, here):
-    monkeypatch.setattr(batches, "share_out", lambda *arguments: pytest.fail("games were played"))
+    monkeypatch.setattr(Runner, "_play", lambda *arguments: pytest.fail("games were played"))
 
 
 def assert_refused(line, where, why):
@@ -29,8 +29,8 @@ def test_a_wrong_game(verb):
 @pytest.mark.parametrize(
     ("flag", "value", "why"),
     [
-        ("--players", "8", "Citadels is for 2 to 7 players, not 8."),
-        ("--players", "-1", "Citadels is for 2 to 7 players, not -1."),
+        ("--players", "9", "Citadels is for 2 to 8 players, not 9."),
+        ("--players", "-1", "Citadels is for 2 to 8 players, not -1."),
         ("--players", "999999999xrush", "not 999999999."),
         ("--players", "rush", "not 1. List every player, as in 4xbalanced."),
         ("--players", "rsh,random", 'unknown strategy "rsh". Did you mean "rush"?'),
@@ -224,7 +224,7 @@ def test_another_games_card_file_is_blamed_too(here):
     "arguments",
     [
         {"games": True},
-        {"games": None},
+        {"games": [1]},
         {"players": 4.5},
         {"players": []},
         {"players": [None, "random"]},
