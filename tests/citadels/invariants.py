@@ -27,7 +27,7 @@ def _check_cards(state, rules):
     if table["turn"]["site"] != NO_CARD:
         loose.append(table["turn"]["site"])
     tucked, beautified = state["secrets"]["tucked"][:seats], table["cities"]["beautified"][:seats]
-    kinds = len(rules["cost"])
+    kinds = hands["copies"].shape[1]
     everywhere = np.bincount(loose, minlength=kinds) + hands["copies"].sum(0) + cities["copies"].sum(0)
     everywhere += tucked["copies"].sum(0)
     assert (everywhere == np.bincount(rules["deck"][: rules["deck_size"]], minlength=kinds)).all()
@@ -36,10 +36,13 @@ def _check_cards(state, rules):
     monuments = table["cities"]["powers"][:seats] >> Power.MONUMENT & 1
     assert (cities["copies"].sum(1) + monuments == table["districts"][:seats]).all()
     assert (beautified["copies"] <= cities["copies"]).all()
-    values = cities["copies"] @ rules["value"].astype(int) + beautified["copies"].sum(1)
+    values = cities["copies"][:, : len(rules["value"])] @ rules["value"].astype(int) + beautified[
+        "copies"
+    ].sum(1)
     assert (values == table["cities"]["value"][:seats]).all()
     for pile in (*hands, *cities):
         assert pile["copies"].min() >= 0
+        assert pile["cards"] == pile["copies"].sum()
         assert pile["kinds"] == mask_of(np.flatnonzero(pile["copies"]))
     assert table["gold"].min() >= 0
 

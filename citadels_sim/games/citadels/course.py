@@ -4,11 +4,11 @@ from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key, draw_below, restart
 from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.seats import places_after
 from citadels_sim.engine.watching import Course, Draft, Gift, round_number, score_so_far
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.deck import add_to_hand, random_card, remove_from_hand
-from citadels_sim.games.citadels.rules.seats import places_after
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import District
 

@@ -15,9 +15,9 @@ from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.lanes import LANES, Pages, lanes, where
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import rarely
+from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.draft import is_drafting
-from citadels_sim.games.citadels.rules.seats import places_after
 from citadels_sim.games.citadels.state import Secret, Table
 
 

@@ -5,14 +5,15 @@ from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Stream, draw_fraction, draw_member, fresh_key, shuffle
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat
 from citadels_sim.engine.memory import clear, copy
+from citadels_sim.engine.piles import Pile, add, remove
+from citadels_sim.engine.seats import clockwise, places_after
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.deductions import last_took_face_down, taken_in
 from citadels_sim.games.citadels.options import NEVER, Rules
-from citadels_sim.games.citadels.rules.deck import add, copies_among, remove
+from citadels_sim.games.citadels.rules.deck import copies_among
 from citadels_sim.games.citadels.rules.draft import is_drafting
-from citadels_sim.games.citadels.rules.seats import clockwise, places_after
 from citadels_sim.games.citadels.rules.theater import change_character
-from citadels_sim.games.citadels.state import Pile, Secret, State, Table
+from citadels_sim.games.citadels.state import Secret, State, Table
 from citadels_sim.games.citadels.words import RANKS
 
 
@@ -54,6 +55,7 @@ def _list_unseen_cards(out: State, rules: Rules) -> int:
 @kernel
 def _add_all(pile: Pile, more: Pile) -> None:
     pile.kinds |= more.kinds
+    pile.cards += more.cards
     for district in members(more.kinds):
         pile.copies[district] += more.copies[district]
 

@@ -6,20 +6,14 @@ A character is held by its rank, and a set of them as a mask of ranks, except in
 from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.luck import Key, Stream
 from citadels_sim.engine.machine import MAX_SEATS, BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.piles import Pile
 from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
 from citadels_sim.games.citadels.options import DECK_RING
-from citadels_sim.games.citadels.words import COLOURS, MAX_KINDS, RANKS
+from citadels_sim.games.citadels.words import COLOURS, RANKS
 
 DRAFTING = -1  # in place of the character that has been called
 MOST_DRAWN = 7  # by the Scholar
 OUT_OF_REACH = 99  # in place of a price, where the Warlord can destroy nothing
-
-
-class Pile(Record):
-    """Cards in no order."""
-
-    kinds: Mask
-    copies: Row[Int8] = row(MAX_KINDS + 1)
 
 
 class City(Record):

@@ -5,8 +5,9 @@ from typing import Any
 from citadels_sim.engine.bits import Mask, count, has, lowest, members
 from citadels_sim.engine.game import Vocabularies
 from citadels_sim.engine.machine import NOBODY, Seat
+from citadels_sim.engine.piles import Pile, card_names
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.state import Marks, Pile, Secret, Table
+from citadels_sim.games.citadels.state import Marks, Secret, Table
 from citadels_sim.games.citadels.words import NO_CARD, Character, Power
 
 # A view has each of these keys only if one of its cards is in the game.
@@ -46,8 +47,7 @@ def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies)
         return {key: value for key, value in values.items() if key not in absent}
 
     def cards(pile: Pile) -> list[str]:
-        copies = pile.copies
-        return [districts[district] for district in members(pile.kinds) for _ in range(copies[district])]
+        return card_names(pile, districts)
 
     def the_one(ranks: Mask) -> str | None:
         return characters.names[lowest(ranks)] if count(ranks) == 1 else None

@@ -5,6 +5,8 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import places_of
+from citadels_sim.engine.piles import remove
+from citadels_sim.engine.seats import clockwise
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
@@ -15,13 +17,11 @@ from citadels_sim.games.citadels.rules.deck import (
     give_card,
     put_under,
     random_card,
-    remove,
     remove_from_hand,
     see_hand,
     take_card,
 )
 from citadels_sim.games.citadels.rules.player import ask_for_a_card, ask_player, others
-from citadels_sim.games.citadels.rules.seats import clockwise
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import NO_CARD, District, Move, Next
 
@@ -41,6 +41,7 @@ def swap_hands(state: State, other: Seat) -> int:
     for district in members(mine.kinds | theirs.kinds):
         mine.copies[district], theirs.copies[district] = theirs.copies[district], mine.copies[district]
     mine.kinds, theirs.kinds = theirs.kinds, mine.kinds
+    mine.cards, theirs.cards = theirs.cards, mine.cards
     sizes = state.table.hand_size
     sizes[seat], sizes[other] = sizes[other], sizes[seat]
     forget_hand(state, seat)

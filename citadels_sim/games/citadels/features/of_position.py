@@ -3,6 +3,7 @@
 from citadels_sim.engine.bits import count, has, highest, members, only_if
 from citadels_sim.engine.machine import NOBODY
 from citadels_sim.engine.memory import largest, rarely
+from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.features.common import (
     FEATURES,
@@ -21,7 +22,6 @@ from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power, payable_with
 from citadels_sim.games.citadels.rules.deck import copies_among
 from citadels_sim.games.citadels.rules.prices import dearest_of
-from citadels_sim.games.citadels.rules.seats import places_after
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
 from citadels_sim.games.citadels.words import Character, Move, Power, Rank
 

@@ -4,6 +4,7 @@ from citadels_sim.engine.bits import Mask, bit, count, has, lowest, members, onl
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import rarely
+from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.characters.rank_8 import exchangeable, giveable, seizable
 from citadels_sim.games.citadels.features.common import FEATURES, is_my_turn, my_city, rivals, within_means
 from citadels_sim.games.citadels.options import Rules
@@ -11,7 +12,6 @@ from citadels_sim.games.citadels.rules.building import affordable, buildable
 from citadels_sim.games.citadels.rules.city import cards_in, has_power, payable_with
 from citadels_sim.games.citadels.rules.deck import copies_among
 from citadels_sim.games.citadels.rules.prices import dearest_of
-from citadels_sim.games.citadels.rules.seats import places_after
 from citadels_sim.games.citadels.state import Secret, Table
 from citadels_sim.games.citadels.words import NO_CARD, Character, Power
 

@@ -4,11 +4,11 @@ from citadels_sim.engine.bits import Mask, bit, count, has, only_if
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
 from citadels_sim.engine.memory import rarely
+from citadels_sim.engine.piles import Pile, add, remove
 from citadels_sim.games.citadels.options import MAX_COST, Duplicates, Rules
 from citadels_sim.games.citadels.rules.bonuses import SCORING_POWERS, best_bonuses
-from citadels_sim.games.citadels.rules.deck import add, remove
 from citadels_sim.games.citadels.rules.prices import least_price
-from citadels_sim.games.citadels.state import City, Pile, Table
+from citadels_sim.games.citadels.state import City, Table
 from citadels_sim.games.citadels.words import COLOURS, Colour, District, Move, Power
 
 _TOO_MANY_FOR_A_MONUMENT = 5

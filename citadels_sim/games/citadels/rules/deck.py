@@ -1,27 +1,16 @@
 """Moving cards between the deck and the hands."""
 
-from citadels_sim.engine.bits import Mask, bit, has, members, only_if
+from citadels_sim.engine.bits import Mask, bit, has, members
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import draw_below
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import clear, copy, rarely
+from citadels_sim.engine.piles import Pile, add, nth_card, remove
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import DECK_RING
-from citadels_sim.games.citadels.state import Pile, Secret, State
+from citadels_sim.games.citadels.state import Secret, State
 from citadels_sim.games.citadels.words import District
-
-
-@kernel
-def add(pile: Pile, district: District) -> None:
-    pile.copies[district] += 1
-    pile.kinds |= bit(district)
-
-
-@kernel
-def remove(pile: Pile, district: District) -> None:
-    pile.copies[district] -= 1
-    pile.kinds &= ~only_if(pile.copies[district] == 0, bit(district))
 
 
 @kernel
@@ -83,12 +72,8 @@ def forget_hand(state: State, seat: Seat) -> None:
 @kernel
 def random_card(state: State, seat: Seat) -> District:
     """Of a hand that is not empty."""
-    hand, place = state.secrets[seat].hand, draw_below(state.stream, state.table.hand_size[seat])
-    for district in members(hand.kinds):
-        place -= hand.copies[district]
-        if place < 0:
-            break
-    return district
+    hand = state.secrets[seat].hand
+    return nth_card(hand, draw_below(state.stream, hand.cards))
 
 
 @kernel

@@ -6,10 +6,10 @@ from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import branch, draw_member, restart
 from citadels_sim.engine.machine import NOBODY, ask
 from citadels_sim.engine.memory import clear, rarely
+from citadels_sim.engine.seats import clockwise
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.seats import clockwise
 from citadels_sim.games.citadels.rules.theater import offer_theater
 from citadels_sim.games.citadels.state import DRAFTING, State, Table
 from citadels_sim.games.citadels.words import NOT_NAMED, RANKS, Character, Next, Power, Rank

@@ -5,10 +5,11 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import rarely
+from citadels_sim.engine.piles import remove
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import add_artists_gold, add_to_city, remove_from_city
-from citadels_sim.games.citadels.rules.deck import put_under, remove
+from citadels_sim.games.citadels.rules.deck import put_under
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import District, Power
 

@@ -5,11 +5,12 @@ from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.memory import places_of
+from citadels_sim.engine.piles import add
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import has_power, update_score
-from citadels_sim.games.citadels.rules.deck import add, draw, put_under, remove_from_hand
+from citadels_sim.games.citadels.rules.deck import draw, put_under, remove_from_hand
 from citadels_sim.games.citadels.rules.holdings import tear_down
 from citadels_sim.games.citadels.rules.player import ask_player, gain_gold
 from citadels_sim.games.citadels.state import State, Table
