@@ -128,7 +128,7 @@ def test_a_new_card_with_an_old_power_plays_as_the_old_card_did():
 
 
 def test_a_column_that_is_not_read_is_reported_only_if_the_file_lacks_one(caplog):
-    read(b"name,colour,cost,copies,value,power,aliases,art\nHut,red,1,2,,,,Ann")
+    read(b"name,colour,cost,copies,value,power,aliases,optional,art\nHut,red,1,2,,,,,Ann")
     read(b"name,colour,cost,# art\nHut,red,1,Ann")
     assert not caplog.messages
     assert read(b"name,colour,,cost,Anzahl\nHut,red,x,1,9")[0]["copies"] == 1
