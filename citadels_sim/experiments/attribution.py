@@ -91,7 +91,7 @@ class _Split:
         ]
         variants = {chosen: _mixture(baseline, changes, chosen) for chosen in set().union(*self._sets)}
         self._plans = [
-            replace(plan, variants=[variants[chosen] for chosen in sets], measured_like=plan)
+            replace(plan, variants=[variants[chosen] for chosen in sets]).measured_like(plan)
             for sets in self._sets
         ]
         self.size = sum(map(len, self._sets)) / len(self._sets)

@@ -66,6 +66,8 @@ def sweep(
         points = [_point(plan, dict(zip(axes, chosen, strict=True))) for chosen in product(*axes.values())]
         if len({tuple(each.values.values()) for each in points}) < len(points):
             raise InputError("a value is listed twice.")
+    plan = plan.measured_like(replace(plan, variants=[each.plan.variants[0] for each in points]))
+    points = [replace(each, plan=each.plan.measured_like(plan)) for each in points]
     with blaming("--metric"):
         focus = None if metric is None else spelling(metric, found.metrics.by_name, "metric")
     sampling = arguments.read_sampling(found, games, precision, confidence)

@@ -1,7 +1,7 @@
 """What a run plays: some variants, usually all on the same deals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -47,8 +47,7 @@ class Plan:
     variants: Sequence[Variant]
     seed: int
     is_seating_random: bool = True
-    measured_like: "Plan | None" = None  # a plan whose metrics this one keeps, whatever its own variants
-    shares_deals: bool = True  # if not, each variant has deals of its own
+    metric_names: tuple[str, ...] = ()  # of the game's metrics, if they are not to follow from the variants
 
     @property
     def game(self) -> Game:
@@ -61,8 +60,14 @@ class Plan:
     @cached_property
     def metrics(self) -> list[Metric]:
         """Those of the game that apply to any variant."""
-        variants = (self.measured_like or self).variants
-        return [each for each in self.game.metrics.of_game if any(each.applies_to(v.rules) for v in variants)]
+        declared = self.game.metrics.of_game
+        if self.metric_names:
+            return [each for each in declared if each.name in self.metric_names]
+        return [each for each in declared if any(each.applies_to(variant.rules) for variant in self.variants)]
+
+    def measured_like(self, other: "Plan") -> "Plan":
+        """With the same metrics, so that the figures of the two line up."""
+        return replace(self, metric_names=tuple(metric.name for metric in other.metrics))
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}

@@ -213,6 +213,15 @@ def test_swapping_one_character_reports_the_pick_rates_of_both_and_of_no_outside
     assert "pick_rate_marshal" not in effects.index
 
 
+def test_a_sweep_varies_the_character_of_one_rank():
+    result = cs.sweep(
+        "citadels", vary="rank_8=warlord,diplomat", players=4, rules="edition-2016", games=500, seed=1
+    )
+    rates = result.tables["sweep"].set_index(["metric", "rank_8"]).estimate["pick_rate_diplomat"]
+    assert rates["warlord"] == 0 < rates["diplomat"]
+    assert "pick_rate_diplomat" in result.run["metrics"]
+
+
 def test_the_difference_between_two_sets_can_be_split():
     rules = ["edition-2016", "cunning-agents:rank_8=diplomat"]
     result = cs.compare("citadels", rules=rules, players=4, games=64, seed=1, attribute=True)

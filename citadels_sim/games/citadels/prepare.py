@@ -65,10 +65,10 @@ def _prepare_districts(rules: Rules, cards: list[Card]) -> None:
         rules.of_colour[colour] |= bit(district)
         rules.copies_of_colour[colour] += card["copies"]
         rules.with_power[power] |= bit(district)
-        for gold in range(cost, MAX_COST + 1):
-            rules.costing_up_to[gold] |= bit(district)
-        for gold in range(price + 1, MAX_COST + 2):
-            rules.priced_below[gold] |= bit(district)
+    prices = [int(rules.base_price[district]) for district in range(len(districts))]
+    for gold in range(MAX_COST + 1):
+        rules.costing_up_to[gold] = below(sum(card["cost"] <= gold for card in districts))
+        rules.priced_below[gold + 1] = mask_of(each for each, price in enumerate(prices) if price <= gold)
 
 
 def _prepare_characters(rules: Rules, cast: list[Character]) -> None:
