@@ -47,6 +47,7 @@ class Plan:
     variants: Sequence[Variant]
     seed: int
     is_seating_random: bool = True
+    shares_deals: bool = True  # if not, each variant has deals of its own
     metric_names: tuple[str, ...] = ()  # of the game's metrics, if they are not to follow from the variants
 
     @property
