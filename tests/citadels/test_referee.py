@@ -44,9 +44,9 @@ def half_random(script, count):
 @pytest.mark.parametrize("count", PLAYER_COUNTS)
 @pytest.mark.parametrize("preset", PRESETS)
 def test_presets_are_played_by_the_rules(preset, count):
-    seed = 10 * PRESETS.index(preset) + count
-    script = STRATEGIES[seed % len(STRATEGIES)]
-    check(one_game(half_random(script, count), preset, seed, views=seed % 6 == 0))
+    seed = 11 * PRESETS.index(preset) + count
+    script = STRATEGIES[seed % len(STRATEGIES)] if seed % 2 else "random"
+    check(one_game(half_random(script, count), preset, seed, views=seed % 7 == 0))
 
 
 def each_of(choices):
