@@ -115,8 +115,9 @@ def test_effects_are_paired_differences_of_the_records(comparison, records):
 
 def test_a_variant_has_the_figures_that_simulate_gives_it(comparison):
     alone = cs.simulate("citadels", "rush,random,2xbalanced", games=8000, seed=1)
-    for name, table in alone.tables.items():
-        assert comparison.tables[name].query("variant == 'standard'").drop(columns="variant").equals(table)
+    for name in ("strategies", "seats", "metrics"):
+        table = comparison.tables[name].query("variant == 'standard'").drop(columns="variant")
+        assert table.equals(alone.tables[name])
 
 
 def test_a_margin_decides_what_is_negligible():

@@ -29,7 +29,7 @@ def cards_in(text):
 
 
 def load_into(game, text):
-    file = SaveFile(SAVES, "game.save", text, is_shuffled=False)
+    file = SaveFile("game.save", text, is_shuffled=False)
     return game.begin_from(SAVES.load(file, game.rules, game.variant.ruleset.cards).record)
 
 
