@@ -42,7 +42,7 @@ OPTIONS = {
     "thief_takes": ["all", "half"],
     "districts_to_finish": range(1, 11),
     "starting_gold": range(13),
-    "starting_cards": range(8),
+    "starting_cards": range(7),  # eight hands must fit in the smallest deck
     "gather_gold": range(6),
     "first_bonus": range(7),
     "finish_bonus": range(7),

@@ -114,7 +114,7 @@ def test_adapting_finds_nothing_between_equal_rules():
     [
         ("tune citadels --strategy random", "--strategy: random has no parameters"),
         ("tune citadels --strategy ismcts", "Only a plain script"),
-        ("tune citadels --against 7xrandom", "--against: Citadels is for"),
+        ("tune citadels --against 9xrandom", "--against: Citadels is for"),
         ("tune citadels --against random --seats 2", "--seats: this is for self-play"),
         ("tune citadels --save nowhere/mine.toml", "--save: cannot write"),
         ("tune citadels --metric rounds", "--metric: unknown"),
