@@ -16,3 +16,8 @@ def here(tmp_path, monkeypatch):
     """An empty working folder."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: "with_bounds_checks_on" not in item.name)
