@@ -18,7 +18,7 @@ TABLES = {
     "Citadels, `edition-2016`, 4 players": ("citadels", "edition-2016"),
     "The Bloody Inn, short, 4 players": ("bloody-inn", "standard"),
     "Tower of Doubt": ("tower-of-doubt", "standard"),
-    "Gold Fortress": ("gold-fortress", "standard"),
+    "Gold Fortress": ("gold-fortress", "reconstruction"),
 }
 
 

@@ -43,7 +43,7 @@ def _peak_bytes(game: str, players: str, games: int) -> int:
         return int(subprocess.check_output([sys.executable, "-c", _PEAK, *line.split(), folder]))
 
 
-def rows(repeats: int = 5) -> list[tuple[str, str]]:
+def rows(repeats: int = 3) -> list[tuple[str, str]]:
     found = []
     for game, (players, games, many) in TABLES.items():
         _seconds(game, players, 1, {"records": True})  # compiles, and imports PyArrow
