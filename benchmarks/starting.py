@@ -1,6 +1,7 @@
 """Waiting for a command to start, from an empty cache and from a full one."""
 
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import from_the_shell
@@ -17,10 +18,12 @@ def rows():
         for game in GAMES:
             cold, warm = (seconds(f"simulate {game.name} --games 1000", game.name, times) for times in (1, 3))
             yield f"1,000 games of {game.title}: first run ever, and later", f"{cold:.0f} s, and {warm:.2f} s"
-        script = Path(folder, "mine.toml")
-        script.write_text('[[pick]]\nbest = "earns + held_chance * gold"\n')
+        script, added = Path(folder, "mine.toml"), []
         line = f"simulate citadels --games 1000 --players {script},3xbalanced"
-        yield "what a new script adds", f"{seconds(line) - seconds(line):.1f} s"
+        for factor in (2, 3, 4):
+            script.write_text(f'[[pick]]\nbest = "{factor} * earns + held_chance * gold"\n')
+            added.append(seconds(line) - seconds(line))
+        yield "what a new script adds", f"{median(added):.1f} s"
         for rules in ("standard", "vanished"):
             spent, memory = from_the_shell(
                 f"solve tower-of-doubt --rules {rules}", Path(folder, "tower-of-doubt")
