@@ -25,4 +25,5 @@ def main(names):
         PAGE.write_text(re.sub(pattern, block, PAGE.read_text("utf-8"), flags=re.S), "utf-8")
 
 
-main(sys.argv[1:] or NAMES)
+if __name__ == "__main__":  # Dask's workers import this file too
+    main(sys.argv[1:] or NAMES)

@@ -20,7 +20,7 @@ def _timed(games: int, **where: Any) -> tuple[float, cs.Result]:
 def rows(seconds: float = 60) -> list[tuple[str, str]]:
     """Each side plays for about `seconds`, once it has loaded its compiled code."""
     _timed(1, workers=2)
-    games = round(_TRIAL_GAMES * seconds / _timed(_TRIAL_GAMES, workers=2)[0])
+    games = round(_TRIAL_GAMES * seconds / _timed(_TRIAL_GAMES, workers=2)[1].run["timing"]["play_s"])
     on_threads, expected = _timed(games, workers=2)
     with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
         _timed(_TRIAL_GAMES, scheduler=client)
