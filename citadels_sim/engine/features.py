@@ -5,20 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from citadels_sim.engine.bits import MAX_MEMBERS, has
+from citadels_sim.engine.bits import has
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.lanes import LANES, Pages
-from citadels_sim.engine.records import Record, Row, row
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-MAX_SHEETS = 12
-
-
-class Sheet(Record):
-    """A number for each option."""
-
-    of: Row[float] = row(MAX_MEMBERS + 1)
 
 
 def help_of(function: Callable[..., Any]) -> str:
@@ -33,7 +24,6 @@ class Feature:
     help: str
     compute: Callable[..., Any]
     is_truth: bool
-    sheet: int | None  # which of a mind's sheets it fills, if it works out all its options at once
     as_set: Callable[..., Any] | None = None  # gives all the options that it is true of
     as_lanes: Callable[..., Any] | None = None  # gives its value for every option
     is_paged: bool = False  # `as_lanes` gives `Pages`
@@ -45,10 +35,7 @@ class Features(dict[str, Feature]):
         return self._add(function, None)
 
     def of(self, kind: str) -> Callable[[F], F]:
-        """Declare `function(table, secret, rules, option)` for one vocabulary's options.
-
-        Where the options share most of the work, the last parameter is a `Sheet` to fill in instead.
-        """
+        """Declare `function(table, secret, rules, option)` for one vocabulary's options."""
         return lambda function: self._add(function, kind)
 
     def set_of(self, kind: str) -> Callable[[F], F]:
@@ -99,9 +86,7 @@ class Features(dict[str, Feature]):
 
     def _add(self, function: F, kind: str | None) -> F:
         name, compute, annotations = function.__name__, kernel(function), function.__annotations__
-        sheets = sum(feature.sheet is not None for feature in self.values())
-        sheet = sheets + 1 if Sheet in annotations.values() else None  # sheet 0 is the script's own
-        if name in self or sheet == MAX_SHEETS:
-            raise TypeError(f"the feature {name} is declared twice, or needs one sheet too many")
-        self[name] = Feature(name, kind, help_of(function), compute, annotations["return"] is bool, sheet)
+        if name in self:
+            raise TypeError(f"the feature {name} is declared twice")
+        self[name] = Feature(name, kind, help_of(function), compute, annotations["return"] is bool)
         return compute

@@ -18,6 +18,14 @@ class Lanes(Protocol):
     def __rsub__(self, other: float, /) -> "Lanes": ...
     def __mul__(self, other: "Lanes | float", /) -> "Lanes": ...
     def __truediv__(self, other: "Lanes | float", /) -> "Lanes": ...
+    def __gt__(self, other: "Lanes | float", /) -> Any: ...
+
+
+class Packs(Protocol):
+    """In each lane, eight small counts: a byte for each, so that they add and subtract as one integer."""
+
+    def __add__(self, other: "Packs | int", /) -> "Packs": ...
+    def __rsub__(self, other: int, /) -> "Packs": ...
 
 
 Pages = tuple[Lanes, Lanes]  # sixteen numbers
@@ -26,6 +34,20 @@ N = TypeVar("N", float, Lanes)
 
 def lanes(numbers: Row[int] | Row[float] | tuple[float, ...] | float) -> Lanes:
     """The start of a row or a tuple, with zeros after a short one. Or one number in every lane."""
+    raise TypeError("only a kernel has lanes")
+
+
+def put_lanes(row: Row[float], start: int, numbers: Lanes) -> None:
+    raise TypeError("only a kernel has lanes")
+
+
+def packs(row: Row[int]) -> Packs:
+    """A short row of 64-bit integers, with zeros after it."""
+    raise TypeError("only a kernel has lanes")
+
+
+def excess(first: Packs | int, second: Packs | int) -> Lanes:
+    """By how much the first's counts exceed the second's in all, leaving out those that fall short."""
     raise TypeError("only a kernel has lanes")
 
 
@@ -55,6 +77,10 @@ def truths(chosen: Mask) -> Any:
 
 def true_lanes(comparison: Any) -> Mask:
     """The lanes in which a comparison holds."""
+    raise TypeError("only a kernel has lanes")
+
+
+def least(numbers: Lanes) -> float:
     raise TypeError("only a kernel has lanes")
 
 

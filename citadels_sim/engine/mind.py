@@ -8,8 +8,7 @@ the same compiled link gives both a choice and the exact probability of every ch
 
 from typing import Any
 
-from citadels_sim.engine.bits import Mask, count, lowest, members, several
-from citadels_sim.engine.features import MAX_SHEETS, Sheet
+from citadels_sim.engine.bits import MAX_MEMBERS, Mask, count, lowest, members, several
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Stream, draw_fraction, draw_member
 from citadels_sim.engine.memory import at, call, clear, rarely
@@ -20,6 +19,12 @@ MAX_RULES = 100  # in one link
 MAX_SLOTS = 100
 MAX_LISTED = 1000
 BY_CHANCE = -(1 << 63)  # added to advice that is taken only with the probability `mind.chance`
+
+
+class Sheet(Record):
+    """A number for each option."""
+
+    of: Row[float] = row(MAX_MEMBERS + 1)
 
 
 class Link(Record):
@@ -49,7 +54,7 @@ class Mind(Record):
     link: Address
     rule: int  # going in, the first rule to try; coming out, the one that applies
     chance: float
-    sheets: Row[Sheet] = row(MAX_SHEETS)
+    sheet: Sheet  # for the link that is being asked to work on
 
 
 @kernel
@@ -88,24 +93,28 @@ def _next_advice(table: Any, secret: Any, rules: Any, mind: Mind) -> int:
 
 
 @kernel
-def _first_listed(mind: Mind, advice: int) -> Mask:
-    link, options = at(Link, mind.link), advice & ~BY_CHANCE
-    for place in range(link.list_start[mind.rule], link.list_start[mind.rule + 1]):
+def _first_listed(mind: Mind, options: Mask) -> Mask:
+    link = at(Link, mind.link)
+    place = link.list_start[mind.rule]
+    while place != link.list_start[mind.rule + 1]:
         if options & link.listed[place]:
             return options & link.listed[place]
+        place += 1
     return options
 
 
 @kernel
 def _settle(table: Any, secret: Any, rules: Any, mind: Mind, advice: int) -> int:
     """Choose when the first link's advice is silent, left to chance or tied."""
-    advice = _or_inherited(table, secret, rules, mind, advice)
-    while advice & BY_CHANCE and not draw_fraction(mind.luck) < mind.chance:
-        mind.rule += 1
-        advice = _next_advice(table, secret, rules, mind)
-    options = advice & ~BY_CHANCE
-    if several(options):
-        options = _first_listed(mind, options)
+    if rarely(advice <= 0):
+        advice = _or_inherited(table, secret, rules, mind, advice)
+        while advice & BY_CHANCE and not draw_fraction(mind.luck) < mind.chance:
+            mind.rule += 1
+            advice = _next_advice(table, secret, rules, mind)
+        advice &= ~BY_CHANCE
+        if not several(advice):
+            return lowest(advice)
+    options = _first_listed(mind, advice)
     return draw_member(mind.luck, options) if several(options) else lowest(options)
 
 
@@ -129,7 +138,7 @@ def weigh(table: Any, secret: Any, rules: Any, mind: Mind, odds: Sheet) -> None:
         chance = 1.0
         if advice & BY_CHANCE:
             chance = min(mind.chance, 1.0) if mind.chance > 0 else 0.0
-        options = _first_listed(mind, advice)
+        options = _first_listed(mind, advice & ~BY_CHANCE)
         for option in members(options):
             odds.of[option] += undecided * chance / count(options)
         undecided *= 1 - chance

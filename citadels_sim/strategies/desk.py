@@ -3,6 +3,7 @@
 import threading
 
 from citadels_sim.engine.bits import MAX_MEMBERS, Mask
+from citadels_sim.engine.lanes import LANES
 from citadels_sim.engine.luck import Key, Stream
 from citadels_sim.engine.play import Match
 from citadels_sim.engine.records import Address, Int32, Record, Row, row
@@ -59,7 +60,8 @@ class Asking(Record):
     decision: int
     allowed: Mask
     luck: Stream  # as it was at first, so that the question can be put again
-    filled: Mask  # the mind's sheets that hold their features
+    filled: Mask  # which of `values` hold their features
+    values: Row[Row[float]] = row(MAX_MEMBERS, 2 * LANES)  # of those that work out all their options at once
 
 
 class Desk(Record):

@@ -224,11 +224,11 @@ class LinkSource:
         return f"lanes(({', '.join(total or '0.0' for total in by_lane)}))"
 
     def _on_sheet(self, entries: list[tuple[int, str]], body: _Body) -> str:
-        body.before_loop.append("clear(mind.sheets[0])")
+        body.before_loop.append("clear(mind.sheet)")
         for slot, number in entries:
-            line = f"mind.sheets[0].of[lowest(link.words[{slot}])] += {number}"
+            line = f"mind.sheet.of[lowest(link.words[{slot}])] += {number}"
             body.before_loop.append(line if self._vocabulary.is_usual else f"if link.words[{slot}]: {line}")
-        return "mind.sheets[0].of[option]"
+        return "mind.sheet.of[option]"
 
     def _single_option(self, term: ast.expr) -> tuple[str | None, ast.expr]:
         """Split a product into a name of one option at most, and a factor that depends on no option."""
@@ -265,8 +265,6 @@ class LinkSource:
             if name not in body.variables:
                 variable = f"value_{body.index}_{len(body.variables)}"
                 body.variables[name] = Code(variable, code.is_truth)
-                if name in self.features and (sheet := self.features[name].sheet):
-                    body.before_loop.append(f"feature_{name}(table, secret, rules, mind.sheets[{sheet}])")
                 if name in self.features and self.features[name].is_paged and not body.has_lanes:
                     code = self._from_pages(name, variable, body)
                 lines = body.in_loop if self._is_about_option(name) else body.before_loop
@@ -307,8 +305,6 @@ class LinkSource:
                 return Code(f"lanes_{name}(table, secret, rules){'[0]' if feature.is_paged else ''}")
             if in_lanes and feature.as_set:
                 return Code(f"truths(set_{name}(table, secret, rules))", is_truth=True)
-            if feature.sheet:
-                return Code(f"mind.sheets[{feature.sheet}].of[option]")
             value = f"feature_{name}(table, secret, rules{', option' if feature.kind else ''})"
             return Code(value, is_truth=True) if feature.is_truth else Code(f"float({value})")
         if word := self._word(name):

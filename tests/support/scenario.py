@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.features import Sheet
 from citadels_sim.engine.kernels import generated_entry
-from citadels_sim.engine.mind import weigh_decision
+from citadels_sim.engine.mind import Sheet, weigh_decision
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.strategies.scripts import read_script
 from citadels_sim.strategies.strategy import Strategy
@@ -64,16 +63,13 @@ class Scenario(Playthrough):
 
     def feature(self, name, option=None):
         """What a script would read now."""
-        feature, sheet = self.game.features[name], Sheet.new()
+        feature = self.game.features[name]
         number = _number(self.variant.ruleset.vocabularies[feature.kind], option) if feature.kind else 0
-        return _reader(feature)(self.table, self.secrets[self.seat], self.rules, sheet, number)
+        return _reader(feature)(self.table, self.secrets[self.seat], self.rules, number)
 
 
 @cache
 def _reader(feature):
-    if feature.sheet:
-        body = "compute(table, secret, rules, sheet); return sheet.of[option]"
-    else:
-        body = f"return 1.0 * compute(table, secret, rules{', option' if feature.kind else ''})"
-    source = f"def read(table: Any, secret: Any, rules: Any, sheet: Any, option: int) -> float: {body}"
+    body = f"return 1.0 * compute(table, secret, rules{', option' if feature.kind else ''})"
+    source = f"def read(table: Any, secret: Any, rules: Any, option: int) -> float: {body}"
     return generated_entry(source, "read", {"compute": feature.compute, "Any": Any})

@@ -35,6 +35,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 _NUMBERS, _TRUTHS = _Vector(_FLOAT, ir.DoubleType()), _Vector(_BOOL, ir.IntType(1))
+_PACKS = _Vector(_INT, _I64)
 _PLAIN = (_INT, _FLOAT, _BOOL)
 
 
@@ -64,7 +65,8 @@ def _operator(function: Any, result: Any, parameters: tuple[Any, ...], lowering:
     @infer_global(function)
     class Template(AbstractTemplate):
         def generic(self, arguments: Any, keywords: Any) -> Any:
-            return signature(result, *parameters) if _has_lanes(*arguments) else None
+            fits = _has_lanes(*arguments) and (_PACKS in arguments) == (_PACKS in parameters)
+            return signature(result, *parameters) if fits else None
 
     lower_builtin(function, *parameters)(
         lambda context, builder, _, values: lowering(context, builder, *values)
@@ -89,6 +91,8 @@ def _register_operators() -> None:
     for name, instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
         for prefix in ("", "i"):
             _operator(getattr(operator, prefix + name), _NUMBERS, two_numbers, _instruction(instruction))
+    for name in ("add", "sub"):
+        _operator(getattr(operator, name), _PACKS, (_PACKS, _PACKS), _instruction(name))
     for name, sign in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
         comparison = _instruction("fcmp_unordered" if name == "ne" else "fcmp_ordered", sign)
         _operator(getattr(operator, name), _TRUTHS, two_numbers, comparison)
@@ -117,12 +121,54 @@ def _lanes(context: Any, builder: Any, call: Any, numbers: Any) -> Any:
         items = zip(cgutils.unpack_tuple(builder, numbers), source, strict=True)
         vector = _vector(builder, [context.cast(builder, item, kind, _FLOAT) for item, kind in items])
     else:
-        length = source.layout.shape[0]
-        item = ir.IntType(8 * source.item.itemsize) if source.item.kind == "i" else ir.DoubleType()
-        pointer = builder.bitcast(numbers, ir.VectorType(item, length).as_pointer())
-        whole = builder.load(pointer, align=source.item.itemsize)
-        vector = _shuffled(builder, whole, [min(lane, length) for lane in range(LANES)])
+        vector = _loaded(builder, source, numbers)
     return vector if vector.type == _NUMBERS.lowered else builder.sitofp(vector, _NUMBERS.lowered)
+
+
+def _loaded(builder: Any, row: Any, pointer: Any) -> Any:
+    length = row.layout.shape[0]
+    item = ir.IntType(8 * row.item.itemsize) if row.item.kind == "i" else ir.DoubleType()
+    whole = builder.bitcast(pointer, ir.VectorType(item, length).as_pointer())
+    order = [min(lane, length) for lane in range(LANES)]
+    return _shuffled(builder, builder.load(whole, align=row.item.itemsize), order)
+
+
+@primitive(lanes.put_lanes, lambda row, start, numbers: signature(types.none, row, _INT, _NUMBERS))
+def _put_lanes(context: Any, builder: Any, call: Any, row: Any, start: Any, numbers: Any) -> None:
+    first = builder.gep(builder.bitcast(row, ir.DoubleType().as_pointer()), [start])
+    builder.store(numbers, builder.bitcast(first, numbers.type.as_pointer()), align=8)
+
+
+@primitive(lanes.packs, lambda row: signature(_PACKS, row))
+def _packs(context: Any, builder: Any, call: Any, row: Any) -> Any:
+    return _loaded(builder, call.args[0], row)
+
+
+@primitive(lanes.excess, fixed(_NUMBERS, _PACKS, _PACKS))
+def _excess(context: Any, builder: Any, call: Any, first: Any, second: Any) -> Any:
+    counts = ir.VectorType(ir.IntType(8), 8 * LANES)
+    one, other = builder.bitcast(first, counts), builder.bitcast(second, counts)
+    beyond = builder.select(builder.icmp_unsigned(">", one, other), builder.sub(one, other), counts(None))
+    totals = _byte_sums(context, builder, beyond)
+    # Only the newest processors turn wide integers into floats. But 2**52 + n is a float that ends in n's bits.
+    large = _NUMBERS.lowered([2.0**52] * LANES)
+    return builder.fsub(
+        builder.bitcast(builder.or_(totals, builder.bitcast(large, totals.type)), large.type), large
+    )
+
+
+def _byte_sums(context: Any, builder: Any, counts: Any) -> Any:
+    """Of each eight bytes. No sum may reach 256."""
+    if "+avx2" not in context.codegen().magic_tuple()[2]:
+        packed = builder.bitcast(counts, _PACKS.lowered)
+        return builder.lshr(
+            builder.mul(packed, packed.type([0x0101010101010101] * LANES)), packed.type([56] * LANES)
+        )
+    halves = [_shuffled(builder, counts, list(range(first, first + 32))) for first in (0, 32)]
+    kind = ir.FunctionType(ir.VectorType(_I64, 4), [halves[0].type] * 2)
+    add_up = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.psad.bw")
+    sums = (builder.call(add_up, [half, half.type(None)]) for half in halves)
+    return builder.shuffle_vector(*sums, ir.VectorType(ir.IntType(32), LANES)(list(range(LANES))))
 
 
 @primitive(lanes.looked_up, lambda numbers, places: signature(_NUMBERS, numbers, places))
@@ -196,14 +242,25 @@ def _smaller(context: Any, builder: Any, call: Any, first: Any, second: Any) -> 
     return builder.select(builder.fcmp_ordered("<", first, second), first, second)
 
 
+def _halved(context: Any, builder: Any, call: Any, numbers: Any, keep: Lowering) -> Any:
+    """Two lanes, each holding the one number that is left after keeping one of every pair."""
+    for order in ([4, 5, 6, 7], [2, 3], [1, 0]):
+        first_half = _shuffled(builder, numbers, list(range(len(order))))
+        numbers = keep(context, builder, call, first_half, _shuffled(builder, numbers, order))
+    return numbers
+
+
+@primitive(lanes.least, fixed(_FLOAT, _NUMBERS))
+def _least(context: Any, builder: Any, call: Any, numbers: Any) -> Any:
+    return builder.extract_element(_halved(context, builder, call, numbers, _smaller), _I64(0))
+
+
 @primitive(lanes.top_lanes, fixed(_INT, _NUMBERS, _INT))
 def _top_lanes(context: Any, builder: Any, call: Any, numbers: Any, chosen: Any) -> Any:
     """A NaN is never the top, and never hides it."""
     lowest = _NUMBERS.lowered([-math.inf] * LANES)
     top = _larger(context, builder, call, _where(context, builder, call, chosen, numbers, lowest), lowest)
-    for order in ([4, 5, 6, 7], [2, 3], [1, 0]):
-        kept = _shuffled(builder, top, list(range(len(order))))
-        top = _larger(context, builder, call, kept, _shuffled(builder, top, order))
+    top = _halved(context, builder, call, top, _larger)
     top, found = _shuffled(builder, top, [0, 1, 0, 1]), _I64(0)
     for first in (0, 4):  # LLVM would join the halves with a slow shuffle
         is_top = builder.fcmp_ordered("==", _shuffled(builder, numbers, list(range(first, first + 4))), top)

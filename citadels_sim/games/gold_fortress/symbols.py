@@ -30,8 +30,13 @@ def covers(shown: Symbols, asked: Symbols) -> bool:
 
 
 @kernel
+def of_each_kind(number: int) -> Symbols:
+    return number * _ONE_OF_EACH
+
+
+@kernel
 def has_of_one_kind(shown: Symbols, least: int) -> bool:
-    return ((shown | _GUARDS) - least * _ONE_OF_EACH) & _GUARDS != 0
+    return ((shown | _GUARDS) - of_each_kind(least)) & _GUARDS != 0
 
 
 @kernel

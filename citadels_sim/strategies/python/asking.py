@@ -3,10 +3,11 @@
 from functools import cache
 from typing import Any
 
-from citadels_sim.engine.bits import bit, has
+from citadels_sim.engine.bits import MAX_MEMBERS, bit, has
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.kernels import Entry, entry, specialised
+from citadels_sim.engine.lanes import LANES, put_lanes
 from citadels_sim.engine.luck import draw_fraction
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseTable
 from citadels_sim.engine.memory import address_of, at, call_foreign
@@ -28,12 +29,8 @@ class Code(Record):
 @entry
 def advise(table: BaseTable, secret: Address, rules: Address, mind: Mind) -> int:
     asking = at(Desk, mind.desk).asking
-    asking.table, asking.secret, asking.rules, asking.mind = (
-        address_of(table),
-        secret,
-        rules,
-        address_of(mind),
-    )
+    asking.table, asking.secret = address_of(table), secret
+    asking.rules, asking.mind = rules, address_of(mind)
     asking.decision, asking.allowed, asking.filled = table.decision, mind.allowed, 0
     asking.code, asking.luck.counter = at(Link, mind.link).content, mind.luck.counter
     advice = call_foreign(at(Code, asking.code).answer, asking)
@@ -49,7 +46,7 @@ def draw(asking: Asking) -> float:
 
 
 # Templates. `reader` puts a game's own records and feature in place of these.
-Table, Secret, Rules, SHEET = BaseTable, BaseSecret, BaseRules, 0
+Table, Secret, Rules, PLACE = BaseTable, BaseSecret, BaseRules, 0
 compute: Any = None
 
 
@@ -61,17 +58,31 @@ def _of_option(asking: Asking, option: int) -> Any:
     return compute(at(Table, asking.table), at(Secret, asking.secret), at(Rules, asking.rules), option)
 
 
-def _from_sheet(asking: Asking, option: int) -> Any:
-    sheet = at(Mind, asking.mind).sheets[SHEET]
-    if not has(asking.filled, SHEET):
-        compute(at(Table, asking.table), at(Secret, asking.secret), at(Rules, asking.rules), sheet)
-        asking.filled |= bit(SHEET)
-    return sheet.of[option]
+def _of_lanes(asking: Asking, option: int) -> float:
+    if not has(asking.filled, PLACE):
+        values = compute(at(Table, asking.table), at(Secret, asking.secret), at(Rules, asking.rules))
+        put_lanes(asking.values[PLACE], 0, values)
+        asking.filled |= bit(PLACE)
+    return asking.values[PLACE][option]
+
+
+def _of_pages(asking: Asking, option: int) -> float:
+    if not has(asking.filled, PLACE):
+        low, high = compute(at(Table, asking.table), at(Secret, asking.secret), at(Rules, asking.rules))
+        put_lanes(asking.values[PLACE], 0, low)
+        put_lanes(asking.values[PLACE], LANES, high)
+        asking.filled |= bit(PLACE)
+    return asking.values[PLACE][option]
 
 
 @cache
 def reader(game: Game, feature: Feature) -> Entry[..., Any]:
     """`read(asking, option)`. The option must be a legal one of the feature's kind, if it has one."""
-    template = _from_sheet if feature.sheet else _of_option if feature.kind else _of_position
-    names = {"Table": game.table, "Secret": game.secret, "Rules": game.rules, "SHEET": feature.sheet}
-    return specialised(template, {}, {**names, "compute": feature.compute})
+    names = {"Table": game.table, "Secret": game.secret, "Rules": game.rules}
+    remembered = [each for each in game.features.values() if each.as_lanes][:MAX_MEMBERS]
+    if feature in remembered:
+        more = {"compute": feature.as_lanes, "PLACE": remembered.index(feature)}
+        return specialised(_of_pages if feature.is_paged else _of_lanes, {}, names | more)
+    return specialised(
+        _of_option if feature.kind else _of_position, {}, {**names, "compute": feature.compute}
+    )

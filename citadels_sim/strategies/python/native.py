@@ -36,6 +36,7 @@ from citadels_sim.strategies.python.lexicon import KIND_SPAN, Lexicon
 ASKING = value_type(Asking.dtype)
 _TEXTS = (types.StringLiteral, types.UnicodeType)
 _PAIR = types.UniTuple(types.int64, 2)
+_INLINED = {"strict": False, "jit_options": {"forceinline": True}}
 _draw = kernel(asking.draw.function)
 
 
@@ -89,7 +90,7 @@ def read_as(context: Any, kind: Any, value: Any) -> Any:
     return kind.instance_type(kind, value), lambda context, builder, call, values: values[1]
 
 
-@intrinsic
+@intrinsic(prefer_literal=True)  # or a name would be looked up as text, each time that it is used
 def _number_as(context: Any, kind: Any, word: Any) -> Any:
     def cast(context: Any, builder: Any, call: Any, values: Any) -> Any:
         return context.cast(builder, values[1], call.args[1], kind.instance_type)
@@ -133,8 +134,8 @@ def _equality(is_equal: bool) -> Callable[..., Any]:
     return typed
 
 
-overload(operator.eq, prefer_literal=True, strict=False)(_equality(True))
-overload(operator.ne, prefer_literal=True, strict=False)(_equality(False))
+overload(operator.eq, prefer_literal=True, **_INLINED)(_equality(True))
+overload(operator.ne, prefer_literal=True, **_INLINED)(_equality(False))
 
 
 @cache
@@ -149,7 +150,7 @@ def legal_among(word: WordType) -> Any:
     return numba.njit(legal, inline="always")
 
 
-@overload(operator.contains, prefer_literal=True, strict=False)
+@overload(operator.contains, prefer_literal=True, **_INLINED)
 def _contains(options: Any, option: Any) -> Any:
     if not isinstance(options, OptionsType):
         return None
@@ -157,7 +158,7 @@ def _contains(options: Any, option: Any) -> Any:
     return lambda options, option: legal(options, option) != 0
 
 
-@overload(len, strict=False)
+@overload(len, **_INLINED)
 def _length(options: Any) -> Any:
     return (
         (lambda options: count(read_as(ASKING, options).allowed))
@@ -166,7 +167,7 @@ def _length(options: Any) -> Any:
     )
 
 
-@overload(operator.getitem, strict=False)
+@overload(operator.getitem, **_INLINED)
 def _item(options: Any, index: Any) -> Any:
     if not (isinstance(options, OptionsType) and isinstance(index, types.Integer)):
         return None
@@ -204,19 +205,19 @@ def _advance(context: Any, builder: Any, call: Any, values: Any, result: Any) ->
     builder.store(builder.insert_value(pair, builder.and_(left, builder.sub(left, left.type(1))), 0), cursor)
 
 
-@overload_attribute(ViewType, "options", strict=False)
+@overload_attribute(ViewType, "options", **_INLINED)
 def _options(view: Any) -> Any:
     options = OptionsType(view.word)
     return lambda view: read_as(options, view)
 
 
-@overload_attribute(ViewType, "decision", strict=False)
+@overload_attribute(ViewType, "decision", **_INLINED)
 def _decision(view: Any) -> Any:
     word, word_of = view.word, view.word.lexicon.word_of_decision
     return lambda view: read_as(word, word_of[read_as(ASKING, view).decision])
 
 
-@overload_method(ViewType, "chance", strict=False)
+@overload_method(ViewType, "chance", **_INLINED)
 def _chance(view: Any, probability: Any) -> Any:
     return lambda view, probability: _draw(read_as(ASKING, view)) < probability
 
@@ -247,6 +248,6 @@ def _offer(own: type[ViewType], feature: Feature, read: Any) -> None:
         return value
 
     if feature.kind:
-        overload_method(own, feature.name, prefer_literal=True, strict=False)(of_option)
+        overload_method(own, feature.name, prefer_literal=True, **_INLINED)(of_option)
     else:
-        overload_attribute(own, feature.name, strict=False)(of_position)
+        overload_attribute(own, feature.name, **_INLINED)(of_position)

@@ -1,9 +1,11 @@
 """Features of the position, for any decision."""
 
-from citadels_sim.games.gold_fortress.features.common import FEATURES, missing_from
+from citadels_sim.engine.bits import members
+from citadels_sim.games.gold_fortress.features.common import FEATURES, OUT_OF_REACH
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.assumed import has_glow_of_power, has_room_for_task
 from citadels_sim.games.gold_fortress.state import Secret, Table
+from citadels_sim.games.gold_fortress.symbols import lacking, total
 
 feature = FEATURES.of_position
 
@@ -47,7 +49,10 @@ def glowing(table: Table, secret: Secret, rules: Rules) -> bool:
 @feature
 def missing(table: Table, secret: Secret, rules: Rules) -> int:
     """The symbols that the tops lack for the nearest task, or 99 with no task."""
-    return missing_from(table, rules, table.stand.tops)
+    least = OUT_OF_REACH
+    for task in members(table.tasks.kinds):
+        least = min(least, total(lacking(table.stand.tops, rules.treasures.symbols[task])))
+    return least
 
 
 @feature

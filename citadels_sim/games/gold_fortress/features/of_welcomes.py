@@ -1,21 +1,36 @@
 """Features of a card in the sanctum, and of a column to put it on."""
 
-from citadels_sim.engine.bits import count, has, members, only_if
+from citadels_sim.engine.bits import Mask, count, members
 from citadels_sim.engine.kernels import kernel
-from citadels_sim.games.gold_fortress.features.common import FEATURES, OUT_OF_REACH, missing_for, missing_from
+from citadels_sim.engine.lanes import Lanes, Packs, excess, lanes, least, packs, smaller, true_lanes, where
+from citadels_sim.games.gold_fortress.features.common import FEATURES, OUT_OF_REACH
 from citadels_sim.games.gold_fortress.options import Rules
-from citadels_sim.games.gold_fortress.rules.assumed import has_glow_of_power
 from citadels_sim.games.gold_fortress.rules.known import columns_for
 from citadels_sim.games.gold_fortress.state import Secret, Table
-from citadels_sim.games.gold_fortress.symbols import Symbols, total
-from citadels_sim.games.gold_fortress.words import Column, Spirit
+from citadels_sim.games.gold_fortress.symbols import of_each_kind, total
+from citadels_sim.games.gold_fortress.words import Spirit
 
-of_spirit, of_column = FEATURES.of("spirit"), FEATURES.of("column")
+of_spirit, of_column = FEATURES.of("spirit"), FEATURES.lanes_of("column")
 
 
 @kernel
-def _tops_with(table: Table, rules: Rules, card: Spirit, column: Column) -> Symbols:
-    return table.stand.tops - table.stand.top[column] + rules.spirits.symbols[card]
+def _tops_with(table: Table, rules: Rules, card: Spirit) -> Packs:
+    """The symbols that would show with the card on each column."""
+    return table.stand.tops - packs(table.stand.top) + rules.spirits.symbols[card]
+
+
+@kernel
+def _missing_with(table: Table, rules: Rules, card: Spirit) -> Lanes:
+    missing, tops = lanes(OUT_OF_REACH), _tops_with(table, rules, card)
+    for task in members(table.tasks.kinds):
+        missing = smaller(excess(rules.treasures.symbols[task], tops), missing)
+    return missing
+
+
+@kernel
+def _glowing_with(table: Table, rules: Rules, card: Spirit) -> Mask:
+    too_few = of_each_kind(rules.power_symbols - 1)
+    return true_lanes(excess(_tops_with(table, rules, card), too_few) > 0)
 
 
 @of_spirit
@@ -25,23 +40,17 @@ def symbols(table: Table, secret: Secret, rules: Rules, card: Spirit) -> int:
 
 
 @of_spirit
-def missing_at_best(table: Table, secret: Secret, rules: Rules, card: Spirit) -> int:
+def missing_at_best(table: Table, secret: Secret, rules: Rules, card: Spirit) -> float:
     """The least `missing_after` of the columns that may take it."""
-    least, columns = OUT_OF_REACH, columns_for(table.stand, rules, card)
-    for task in members(table.tasks.kinds):
-        for column in range(rules.columns):
-            tops = only_if(has(columns, column), _tops_with(table, rules, card, column))
-            least = min(least, missing_for(rules, task, tops))
-    return least
+    return least(
+        where(columns_for(table.stand, rules, card), _missing_with(table, rules, card), OUT_OF_REACH)
+    )
 
 
 @of_spirit
 def can_glow(table: Table, secret: Secret, rules: Rules, card: Spirit) -> bool:
     """Some column that may take it has `glows_after`."""
-    glows, columns = False, columns_for(table.stand, rules, card)
-    for column in range(rules.columns):
-        glows |= has(columns, column) & has_glow_of_power(rules, _tops_with(table, rules, card, column))
-    return glows
+    return _glowing_with(table, rules, card) & columns_for(table.stand, rules, card) != 0
 
 
 @of_spirit
@@ -57,24 +66,24 @@ def in_sanctum(table: Table, secret: Secret, rules: Rules, card: Spirit) -> int:
 
 
 @of_column
-def missing_after(table: Table, secret: Secret, rules: Rules, column: Column) -> int:
+def missing_after(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """What `missing` would be with the card on this column."""
-    return missing_from(table, rules, _tops_with(table, rules, table.chosen, column))
+    return _missing_with(table, rules, table.chosen)
 
 
-@of_column
-def glows_after(table: Table, secret: Secret, rules: Rules, column: Column) -> bool:
+@FEATURES.set_of("column")
+def glows_after(table: Table, secret: Secret, rules: Rules) -> Mask:
     """The tops would show the glow of power with the card on this column."""
-    return has_glow_of_power(rules, _tops_with(table, rules, table.chosen, column))
+    return _glowing_with(table, rules, table.chosen)
 
 
 @of_column
-def height(table: Table, secret: Secret, rules: Rules, column: Column) -> int:
+def height(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """Cards in it."""
-    return table.stand.height[column]
+    return lanes(table.stand.height)
 
 
 @of_column
-def top_symbols(table: Table, secret: Secret, rules: Rules, column: Column) -> int:
+def top_symbols(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """The symbols on its top card, or 0 if it is empty."""
-    return total(table.stand.top[column])
+    return excess(packs(table.stand.top), 0)

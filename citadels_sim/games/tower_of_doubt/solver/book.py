@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.bits import Mask, below, bit, count, has, members
-from citadels_sim.engine.features import Sheet
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.memory import at, clear, places_of
-from citadels_sim.engine.mind import BY_CHANCE, Link, Mind
+from citadels_sim.engine.mind import BY_CHANCE, Link, Mind, Sheet
 from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
 from citadels_sim.engine.solving import DEFAULT_GAP
 from citadels_sim.games.tower_of_doubt.options import Rules
@@ -70,7 +69,7 @@ def _book(rules: bytes) -> Book:
 @entry
 def advise(table: Table, secret: Secret, rules: Rules, mind: Mind) -> int:
     """Offer each tower in turn, as if each had a rule of its own with a `chance`."""
-    odds = mind.sheets[0]
+    odds = mind.sheet
     _look_up(at(Book, at(Link, mind.link).content), table, secret, odds)
     left, total = mind.allowed & ~below(mind.rule), 0.0
     for tower in members(left):

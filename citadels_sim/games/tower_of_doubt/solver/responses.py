@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.bits import count, members
-from citadels_sim.engine.features import Sheet
 from citadels_sim.engine.kernels import entry
-from citadels_sim.engine.mind import Mind, weigh
+from citadels_sim.engine.mind import Mind, Sheet, weigh
 from citadels_sim.engine.records import Address
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
