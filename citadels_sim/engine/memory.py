@@ -34,6 +34,10 @@ def call_foreign(address: Address, *arguments: Any) -> int:
     raise TypeError("only a kernel can call an address")
 
 
+def fetch(address: Address) -> None:
+    """Say that this memory will soon be read. Any address is harmless."""
+
+
 def clear(record: Any) -> None:
     """Fill a record or a row with zeros."""
     raise TypeError("only a kernel can clear a record")

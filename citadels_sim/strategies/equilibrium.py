@@ -16,14 +16,19 @@ from numpy.typing import NDArray
 
 from citadels_sim.engine import waiting
 from citadels_sim.engine.kernels import entry
+from citadels_sim.engine.memory import fetch
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Vector = NDArray[np.float64]  # a number for each of one player's sequences
 Policies = tuple[Vector, Vector]
+Plan = tuple[
+    NDArray[np.uint32], Vector
+]  # the sequences that have any chance, which most have not, and their chances
 
 _CHECK_EVERY = 20  # iterations
+_AHEAD = 12  # rows of payoffs, which lie too far apart for the processor to foresee
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,16 @@ class Choices:
         _normalise(self.first, weights, policy)
         return policy
 
+    def plan(self, policy: Vector) -> Plan:
+        """It is good until the next is made."""
+        whole, sequences, chances = self._room
+        length = _fill_plan(self.parent, self.first, policy, whole, sequences, chances)
+        return sequences[:length], chances[:length]
+
+    @cached_property
+    def _room(self) -> tuple[Vector, NDArray[np.uint32], Vector]:
+        return self.zeros(), np.zeros(self.first[-1], np.uint32), self.zeros()
+
 
 @dataclass(frozen=True)
 class SequenceGame:
@@ -57,18 +72,18 @@ class SequenceGame:
         """What each player's sequences, in rows, give to the other's."""
         return -self.payoffs, self.payoffs.T.tocsr()
 
-    def play(self, player: int, policy: Vector, plan: Vector, rival_gains: Vector) -> None:
-        """Fill in a player's plan, and add what each of the rival's sequences gains at once against it."""
-        choices, losses = self.choices[player], self._losses[player]
-        _fill_plan(choices.parent, choices.first, policy, plan)
+    def play(self, player: int, policy: Vector, rival_gains: Vector) -> Plan:
+        """Add what each of the rival's sequences gains at once against a policy."""
+        plan, losses = self.choices[player].plan(policy), self._losses[player]
         _add_rows(
-            losses.indptr.view(np.uint32), losses.indices.view(np.uint32), losses.data, plan, rival_gains
+            losses.indptr.view(np.uint32), losses.indices.view(np.uint32), losses.data, *plan, rival_gains
         )
+        return plan
 
     def best_response(self, player: int, rival_policy: Vector) -> float:
         """The most that a player can expect against a policy."""
         own, gains = self.choices[player], self.choices[player].zeros()
-        self.play(1 - player, rival_policy, self.choices[1 - player].zeros(), gains)
+        self.play(1 - player, rival_policy, gains)
         return _best_value(own.parent, own.first, gains)
 
     def bounds(self, policies: Policies) -> tuple[float, float]:
@@ -90,13 +105,12 @@ def solve(game: SequenceGame, gap: float) -> Equilibrium:
     speed rests on it, since the bounds come from exact best responses.
     """
     policies = [each.normalised(each.zeros()) for each in game.choices]
-    regrets, plans, sums, gains = ([each.zeros() for each in game.choices] for _ in range(4))
+    regrets, sums, gains = ([each.zeros() for each in game.choices] for _ in range(3))
     for iteration in count(1):
         age = iteration * math.sqrt(iteration)  # `**` may round differently on another machine
         for player, own in enumerate(game.choices):
             rival = 1 - player
-            game.play(rival, policies[rival], plans[rival], gains[player])
-            _add_plan(plans[rival], float(iteration**4), sums[rival])
+            _add_plan(*game.play(rival, policies[rival], gains[player]), float(iteration**4), sums[rival])
             _update(own.parent, own.first, gains[player], age / (age + 1), regrets[player], policies[player])
         if iteration % _CHECK_EVERY == 0:
             average = game.choices[0].normalised(sums[0]), game.choices[1].normalised(sums[1])
@@ -121,26 +135,32 @@ def _normalise(first: Any, weights: Any, policy: Any) -> None:
 
 
 @entry
-def _fill_plan(parent: Any, first: Any, policy: Any, plan: Any) -> None:
-    plan[0] = 1.0
+def _fill_plan(parent: Any, first: Any, policy: Any, whole: Any, sequences: Any, chances: Any) -> int:
+    whole[0], chances[0], length = 1.0, 1.0, 1
     for infoset in range(len(parent)):
-        reach, start = plan[parent[infoset]], first[infoset]
+        reach, start = whole[parent[infoset]], first[infoset]
         for sequence in range(start, first[infoset + 1]):
-            plan[sequence] = reach * policy[sequence]
+            chance = whole[sequence] = reach * policy[sequence]
+            sequences[length], chances[length] = sequence, chance
+            length += chance > 0
+    return length
 
 
 @entry
-def _add_plan(plan: Any, weight: float, sums: Any) -> None:
-    for sequence in range(len(plan)):
-        sums[sequence] += weight * plan[sequence]
+def _add_plan(sequences: Any, chances: Any, weight: float, sums: Any) -> None:
+    for place in range(len(sequences)):
+        sums[sequences[place]] += weight * chances[place]
 
 
 @entry
-def _add_rows(row_starts: Any, columns: Any, entries: Any, plan: Any, gains: Any) -> None:
-    for row in range(len(plan)):
-        if plan[row] > 0:
-            for place in range(row_starts[row], row_starts[row + 1]):
-                gains[columns[place]] += plan[row] * entries[place]
+def _add_rows(starts: Any, columns: Any, entries: Any, rows: Any, weights: Any, gains: Any) -> None:
+    for number in range(len(rows)):
+        coming = starts[rows[min(number + _AHEAD, len(rows) - 1)]]
+        fetch(columns.ctypes.data + 4 * coming)
+        fetch(entries.ctypes.data + 8 * coming)
+        weight, row = weights[number], rows[number]
+        for place in range(starts[row], starts[row + 1]):
+            gains[columns[place]] += weight * entries[place]
 
 
 @entry
