@@ -17,6 +17,7 @@ import numpy as np
 
 from citadels_sim.engine.records import Record
 
+_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 _VERSIONED_MODULES = {"math", "numpy"}  # `native.compiler` puts their versions in every key
 
 
@@ -40,7 +41,12 @@ def globals_read(function: FunctionType) -> dict[str, Any]:
 
 
 def _global_names(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    """Read from the bytes, since `dis.get_instructions` would take a tenth of a short run."""
+    high, steps = 0, code.co_code
+    for operation, argument in zip(steps[::2], steps[1::2], strict=True):
+        if operation == _LOAD_GLOBAL:
+            yield code.co_names[(high | argument) >> 1]
+        high = (high | argument) << 8 if operation == dis.EXTENDED_ARG else 0
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _global_names(constant)

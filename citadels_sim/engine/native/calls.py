@@ -6,7 +6,7 @@ for. So each entry also gets a door: the same function, which answers in registe
 
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import signature
@@ -17,6 +17,10 @@ from citadels_sim.engine.native.structs import Struct
 
 _I64 = ir.IntType(64)
 _RESULT, _STATUS, _EXCEPTION = range(3)
+# The caller saves its few live registers, so that a script need save none.
+_CONVENTION = (
+    "preserve_nonecc" if binding.get_process_triple().startswith(("x86_64", "aarch64", "arm64")) else ""
+)
 
 
 def door_name(function_name: str) -> str:
@@ -32,12 +36,11 @@ def add_door(function: Any) -> None:
     """Write the door of one of Numba's functions into that function's module."""
     result, exception, *arguments = function.args
     door = ir.Function(function.module, _door_type(exception, arguments), door_name(function.name))
+    door.calling_convention = _CONVENTION
     builder = ir.IRBuilder(door.append_basic_block())
     result, exception = builder.alloca(result.type.pointee), builder.alloca(exception.type.pointee)
     is_number = isinstance(result.type.pointee, ir.IntType)
-    inlining = (
-        ["alwaysinline"] if is_number else []
-    )  # the others, such as a play loop, are large and run long
+    inlining = ["alwaysinline"] * is_number  # the others, such as a play loop, are large and run long
     status = builder.call(function, [result, exception, *door.args], attrs=inlining)
     number = builder.zext(builder.load(result), _I64) if is_number else _I64(0)
     builder.ret(cgutils.make_anonymous_struct(builder, [number, status, builder.load(exception)]))
@@ -50,7 +53,8 @@ def _call_signature(*arguments: Any) -> Any:
 @primitive(memory.call, _call_signature)
 def _call(context: Any, builder: Any, call: Any, address: Any, *arguments: Any) -> Any:
     exception = context.call_conv._get_excinfo_argument(builder.function)
-    answer = builder.call(builder.inttoptr(address, _door_type(exception, arguments).as_pointer()), arguments)
+    door = builder.inttoptr(address, _door_type(exception, arguments).as_pointer())
+    answer = builder.call(door, arguments, cconv=_CONVENTION)
     status = builder.extract_value(answer, _STATUS)
     with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status, status.type(0))):
         builder.store(builder.extract_value(answer, _EXCEPTION), exception)

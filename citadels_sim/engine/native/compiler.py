@@ -127,6 +127,13 @@ class _EntryLibrary(JITCodeLibrary):
             self.has_door = True
         super().add_ir_module(module)
 
+    def _get_module_for_linking(self) -> Any:
+        """Nothing links an entry in, and its LLVM code is slow to read back. The cache needs only the names."""
+        module = self._final_module
+        defined = (each for each in (*module.functions, *module.global_variables) if not each.is_declaration)
+        names = (each.name for each in defined if each.name)
+        return binding.parse_assembly("\n".join(f'@"{name}" = global i8 0' for name in names))
+
     def _optimize_final_module(self) -> None:
         options = binding.create_pipeline_tuning_options(speed_level=3)
         options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
