@@ -16,10 +16,13 @@ if TYPE_CHECKING:
     from citadels_sim.experiments.play import play
     from citadels_sim.experiments.priorities import priorities
     from citadels_sim.experiments.replay import Replay, replay
+    from citadels_sim.experiments.report import report
     from citadels_sim.experiments.result import Interrupted, Listing, Result
     from citadels_sim.experiments.saved import load, resume
     from citadels_sim.experiments.simulate import simulate
     from citadels_sim.experiments.solve import solve
+    from citadels_sim.experiments.studies.running import run
+    from citadels_sim.experiments.studies.study import Study
     from citadels_sim.experiments.sweep import sweep
     from citadels_sim.experiments.tournament import tournament
     from citadels_sim.experiments.tune import tune
@@ -32,6 +35,7 @@ __all__ = [
     "Listing",
     "Replay",
     "Result",
+    "Study",
     "__version__",
     "cards",
     "compare",
@@ -44,7 +48,9 @@ __all__ = [
     "play",
     "priorities",
     "replay",
+    "report",
     "resume",
+    "run",
     "simulate",
     "solve",
     "strategy",
@@ -67,6 +73,9 @@ _HOMES = {
     "experiments.sweep": ["sweep"],
     "experiments.tournament": ["tournament"],
     "experiments.tune": ["tune"],
+    "experiments.report": ["report"],
+    "experiments.studies.running": ["run"],
+    "experiments.studies.study": ["Study"],
     "experiments.saved": ["load", "resume"],
     "experiments.simulate": ["simulate"],
     "experiments.solve": ["solve"],

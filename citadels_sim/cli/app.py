@@ -15,6 +15,7 @@ from citadels_sim.inputs.errors import InputError
 
 if TYPE_CHECKING:
     from citadels_sim.experiments.result import Listing
+    from citadels_sim.experiments.studies.study import Study
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -48,7 +49,7 @@ def given(flags: dict[str, Any], has_variants: bool = False) -> dict[str, Any]:
     return found
 
 
-def show(listing: "Listing", as_json: bool) -> None:
+def show(listing: "Listing | Study", as_json: bool) -> None:
     from citadels_sim.reporting.terminal import print_page
 
     if as_json:
@@ -57,7 +58,7 @@ def show(listing: "Listing", as_json: bool) -> None:
         print_page(listing._page)
 
 
-def answer(verb: Callable[..., "Listing"], flags: dict[str, Any], has_variants: bool = False) -> None:
+def answer(verb: Callable[..., "Listing | Study"], flags: dict[str, Any], has_variants: bool = False) -> None:
     try:
         show(verb(**given(flags, has_variants)), flags["json"])
     except KeyboardInterrupt as stop:
@@ -73,13 +74,17 @@ def answer(verb: Callable[..., "Listing"], flags: dict[str, Any], has_variants: 
         _say_how_to_go_on(flags)
         raise typer.Exit(1) from None
     for name, what in (("out", "the tables and the plot"), ("save", "the script")):
-        if flags.get(name) and not flags["json"]:
+        if flags.get(name) and not flags["json"] and "study" not in flags:
             print(f"Saved {what} in {flags[name]}", file=sys.stderr)
 
 
 def _say_how_to_go_on(flags: dict[str, Any]) -> None:
     folder = flags.get("out") or flags.get("folder")
-    if folder and (Path(folder).expanduser() / "manifest.json").exists():
+    if "study" in flags:
+        print("To go on, give the same command again.", file=sys.stderr)
+    elif folder and any(
+        (Path(folder).expanduser() / name).exists() for name in ("manifest.json", "study.json")
+    ):
         print(f"To go on: citadels-sim resume {shlex.quote(folder)}", file=sys.stderr)
 
 

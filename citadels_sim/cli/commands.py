@@ -1,4 +1,4 @@
-"""The commands around the verbs: single games, files to start from, and listings."""
+"""The commands around the verbs: single games, reports, files to start from, and listings."""
 
 import sys
 from typing import Annotated
@@ -48,8 +48,15 @@ def play(
 
 
 @app.command()
+def report(folder: flags.Folder, out: flags.ReportOut = None, format: flags.Format = None) -> None:
+    """Write up a study or a saved run, as HTML and as Markdown."""
+    for path in cs.report(**given(locals())):
+        print(f"Wrote {path}")
+
+
+@app.command()
 def new(
-    kind: Annotated[str, typer.Argument(metavar="KIND", help="strategy, rules or cards.")],
+    kind: Annotated[str, typer.Argument(metavar="KIND", help="strategy, rules, cards or study.")],
     game: flags.Game,
     file: Annotated[str, typer.Argument(metavar="FILE", help="A new .toml; for cards, .csv, .tsv or .xlsx.")],
 ) -> None:

@@ -57,7 +57,17 @@ Gap = Annotated[
 GameOrFolder = Annotated[
     str, Argument(metavar="GAME", help="Such as citadels; or the folder of a saved run.")
 ]
-Folder = Annotated[str, Argument(metavar="FOLDER", help="One that --out made.")]
+Folder = Annotated[str, Argument(metavar="FOLDER", help="One that --out or `run` made.")]
+Study = Annotated[str, Argument(metavar="STUDY", help="A .toml file. `citadels-sim new study` writes one.")]
+StudyOut = Annotated[
+    str | None,
+    Option(metavar="FOLDER", help="Where its results are kept. STUDY-results, or STUDY-draft, if left out."),
+]
+Quick = Annotated[bool, Option("--quick", help="Play a small draft.")]
+ReportOut = Annotated[
+    str | None, Option(metavar="FOLDER", help="Where to write it. FOLDER/report if left out.")
+]
+Format = Annotated[str | None, Option(metavar="F", help="html or markdown. Both if left out.")]
 Variant = Annotated[str | None, Option(metavar="NAME", help="Of a saved compare. The baseline if left out.")]
 WithYou = Annotated[str | None, Option(metavar="P", help="In the order of their seats: you,3xbalanced.")]
 Precision = Annotated[

@@ -190,6 +190,20 @@ def solve(
 
 
 @app.command()
+def run(
+    study: flags.Study,
+    out: flags.StudyOut = None,
+    quick: flags.Quick = False,
+    workers: flags.Workers = None,
+    scheduler: flags.Scheduler = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Play the steps of a study that are new or have changed."""
+    answer(cs.run, locals())
+
+
+@app.command()
 def resume(
     folder: flags.Folder,
     games: flags.Games = None,
@@ -198,5 +212,5 @@ def resume(
     json: flags.Json = False,
     quiet: flags.Quiet = False,
 ) -> None:
-    """Finish a saved run, or extend it."""
+    """Finish a saved run or study, or extend a run."""
     answer(cs.resume, locals())

@@ -108,14 +108,14 @@ class Result(Listing):
         folders.write_document(path / folders.MANIFEST, manifest)
         self._write(path)
 
-    def _write(self, folder: Path) -> None:
+    def _write(self, folder: Path, draws_plot: bool = True) -> None:
         if (folder / folders.RESULT).exists():  # an extension that was stopped may have fewer tables
             for name in folders.read_document(folder / folders.RESULT)["tables"].keys() - self._rows.keys():
                 (folder / f"{Path(name).name}.csv").unlink(missing_ok=True)
         write_tables(folder, self._rows, self.run.get("caveat"))
         if "script" in self.run:
             write_whole(folder / "tuned.toml", self.run["script"].encode())
-        if self.run["partial"]:  # whoever pressed Ctrl-C is not to wait for a plot
+        if self.run["partial"] or not draws_plot:  # whoever pressed Ctrl-C is not to wait for a plot
             (folder / "plot.png").unlink(missing_ok=True)
         else:
             write_whole(folder / "plot.png", self.plot().png())

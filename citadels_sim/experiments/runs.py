@@ -1,19 +1,16 @@
-"""Open a saved run, or go on with it."""
+"""One saved run: its result, or the rest of its games."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from citadels_sim.experiments import arguments, folders
-from citadels_sim.experiments.arguments import PathLike
 from citadels_sim.experiments.jobs import Recipe
 from citadels_sim.experiments.result import Result, Source
 from citadels_sim.experiments.verbs import Surroundings, carry_out
 from citadels_sim.inputs.errors import InputError, blaming
 
 
-def load(folder: PathLike) -> Result:
-    """The result that `out` or `Result.save` wrote. No game is played, and no saved code is run."""
-    path = arguments.read_folder(folder)
+def load_run(path: Path) -> Result:
     manifest = folders.read_manifest(path)
     if not (path / folders.RESULT).exists():
         raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
@@ -21,22 +18,6 @@ def load(folder: PathLike) -> Result:
     has_records = (path / "records").is_dir()
     source = Source(manifest=manifest, folder=path.absolute() if has_records else None)
     return Result(document["run"], folders.restored_tables(document["tables"]), source)
-
-
-def resume(
-    folder: PathLike,
-    *,
-    games: float | str | None = None,
-    workers: int | str | None = None,
-    scheduler: object = None,
-    quiet: bool = False,
-) -> Result:
-    """Finish a saved run, with the tables that it would have had if nothing had stopped it.
-
-    Args:
-        games: A larger number in all, to extend the run to.
-    """
-    return finish(arguments.read_folder(folder), games, Surroundings(workers, scheduler, quiet))
 
 
 def finish(path: Path, games: object, where: Surroundings) -> Result:
@@ -48,7 +29,7 @@ def finish(path: Path, games: object, where: Surroundings) -> Result:
         and not result["run"]["partial"]
         and result["manifest"] == folders.checksum(manifest)
     ):
-        return load(path)
+        return load_run(path)
     recipe = folders.recipe_in(manifest)
     if games is not None:
         with blaming("--games"):

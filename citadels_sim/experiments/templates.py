@@ -15,7 +15,7 @@ from citadels_sim.engine.options import Number, Option
 from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.reporting.sheets import Cell
 from citadels_sim.strategies.model import DEFAULT, WIDEST
-from citadels_sim.strategies.scripts import built_in_names, read_script
+from citadels_sim.strategies.scripts import RANDOM, built_in_names, read_script
 
 _HOW = "Remove the # before a setting to use it."
 
@@ -68,6 +68,60 @@ def strategy(game: Game, path: Path) -> str:
     for name, decision in game.decisions.items():
         question = game.questions[decision]
         blocks.append(_decision(game, name, question, list(vocabularies[question.kind].names.values())))
+    return _joined(blocks)
+
+
+def study(game: Game, path: Path) -> str:
+    rivals = game.usual_players - 1
+    lone, random = (f"{name},{rivals}x{DEFAULT}" if rivals else name for name in (DEFAULT, RANDOM.label))
+    blocks = [
+        _heading(game, "A study", f"run {_typed(path)} --quick"),
+        [
+            "format = 1",
+            f"title = {_toml(f'Does skill pay in {game.title}?')}",
+            f"game = {_toml(game.name)}",
+            "seed = 1",
+        ],
+        ["[defaults]", *_remark("Arguments for every step whose verb takes them."), "games = 20_000"],
+        [
+            *_remark(
+                "A step is a verb, with the flags of its command as keys. Files are found beside this one."
+            ),
+            "[[step]]",
+            'verb = "simulate"',
+            'name = "usual"',
+            'title = "The usual game"',
+            'text = "Prose goes here, in **Markdown**."',
+            f"players = {game.usual_players}",
+            f"#rules = {_toml(next(iter(game.presets)))}",
+            "#plot = false",
+        ],
+        [
+            *_remark(
+                "`each` repeats a step over named cases, and `show` picks the figures to set side by side."
+            ),
+            "[[step]]",
+            'verb = "simulate"',
+            'name = "skill"',
+            'title = "A careful player and a careless one"',
+            f"each.careful = {{ players = {_toml(lone)} }}",
+            f"each.careless = {{ players = {_toml(random)} }}",
+            'seating = "fixed"',
+            'show = [{ metric = "win_rate", seat = 0 }, { metric = "score", seat = 0 }]',
+            *_remark("What --quick uses, in place of its own cuts."),
+            "#quick = { games = 500 }",
+        ],
+        [
+            *_remark(
+                "Findings head the report. Each {name} is one row of a step's tables. If a condition such as "
+                "`above` fails, the finding is marked as not borne out."
+            ),
+            "[[finding]]",
+            'text = "Skill pays: in seat 0, a careful player wins {careful} of games, and a careless one {careless}."',
+            'figures.careful = { step = "skill", each = "careful", metric = "win_rate", seat = 0, above = "careless" }',
+            'figures.careless = { step = "skill", each = "careless", metric = "win_rate", seat = 0 }',
+        ],
+    ]
     return _joined(blocks)
 
 

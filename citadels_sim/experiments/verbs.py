@@ -30,6 +30,7 @@ class Surroundings:
     workers: object = None
     scheduler: object = None
     quiet: bool = False
+    draws_plot: bool = True  # in the run's folder
 
 
 def verb(prepare: Callable[P, Job]) -> Callable[P, Result]:
@@ -87,7 +88,7 @@ def carry_out(
         if folder:
             runner.commit()
             source.folder = folder.absolute()
-            result._write(folder)
+            result._write(folder, where.draws_plot)
     if runner.is_interrupted:
         show_in_notebook(repr(result))
         raise Interrupted(result, folder)

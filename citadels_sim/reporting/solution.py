@@ -32,7 +32,7 @@ def panels(run: Run, tables: Tables) -> Iterator[Panel]:
 
 def page(run: Run, tables: Tables) -> Page:
     cells = [
-        [row["metric"], *_figure(run, row), run["metrics"][row["metric"]]["help"]]
+        [row["metric"], *figure(run, row), run["metrics"][row["metric"]]["help"]]
         for row in tables["solution"]
     ]
     grids = [Grid("Solution", ["metric", "value", "proven bounds", "meaning"], cells, [1, 2])]
@@ -52,17 +52,17 @@ def page(run: Run, tables: Tables) -> Page:
 def findings(run: Run, tables: Tables) -> list[str]:
     """The first is the headline."""
     rows = {row["metric"]: row for row in tables["solution"]}
-    value, bounds = _figure(run, rows["starter_value"])
+    value, bounds = figure(run, rows["starter_value"])
     low, high = rows["starter_value"]["low"], rows["starter_value"]["high"]
     side = "the starter" if low > 0 else "the second player" if high < 0 else "neither player provably"
     found = [
         f"With perfect play under {run['rules_name']} rules, a round favours {side}: "
         f"the starter's value is {value} ({bounds}).",
-        f"Whoever starts the first round wins {_figure(run, rows['starter_match_win'])[0]} of games.",
+        f"Whoever starts the first round wins {figure(run, rows['starter_match_win'])[0]} of games.",
     ]
     if run["against"]:
         as_starter, as_second, mean = (
-            _figure(run, rows[name])[0]
+            figure(run, rows[name])[0]
             for name in ("best_response_as_starter", "best_response_as_second", "exploitability")
         )
         found.insert(
@@ -80,7 +80,7 @@ def method(run: Run) -> str:
     )
 
 
-def _figure(run: Run, row: Row) -> tuple[str, str]:
+def figure(run: Run, row: Row) -> tuple[str, str]:
     """The value, and its bounds if it has any."""
     if run["metrics"][row["metric"]]["unit"] is None:
         return f"{row['estimate']:.1%}", ""

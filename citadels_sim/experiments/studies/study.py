@@ -1,0 +1,94 @@
+"""What `run` returns."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.experiments import folders
+from citadels_sim.experiments.replay import Replay
+from citadels_sim.experiments.result import Result
+from citadels_sim.experiments.studies import folder as store
+from citadels_sim.experiments.studies.outline import read_outline
+from citadels_sim.experiments.studies.sections import Saved, study_article
+from citadels_sim.experiments.studies.telling import DRAFT, FAILED, Telling, reasons
+from citadels_sim.inputs.documents import Document
+from citadels_sim.inputs.shelf import using_shelf
+from citadels_sim.reporting.article import Article
+from citadels_sim.reporting.files import json_text
+from citadels_sim.reporting.pages import Page
+from citadels_sim.reporting.terminal import page_text
+from citadels_sim.reporting.webpage import article_body
+from citadels_sim.reporting.wording import game_caveat
+
+
+class Study:
+    """A study's results. Printed, it gives its findings; left at the end of a notebook cell, its report.
+
+    Attributes:
+        steps: Each step's `Result` or `Replay`, by its name. Those of a step with `each` are named `STEP/CASE`.
+        folder: Where it is saved.
+    """
+
+    def __init__(self, folder: Path, name: str | None = None) -> None:
+        self.folder, self._document = folder, folders.read_document(folder / store.STUDY)
+        file = Path(self._document["file"])
+        with using_shelf({file.as_posix(): self._document["text"].encode()}):
+            outline = read_outline(Document.read(file, name), file.stem)
+        self.steps: dict[str, Result | Replay] = {}
+        self._saved: list[Saved] = []
+        outcomes: dict[str, dict[str, Result | Replay]] = {}
+        for run in self._document["runs"]:
+            found, label = store.outcome(folder, run), "/".join(filter(None, [run["step"], run["case"]]))
+            self.steps[label] = outcomes.setdefault(run["step"], {})[run["case"]] = found
+            self._saved.append(Saved(label, found.run, folders.read_manifest(store.place_of(folder, run))))
+        self._telling = Telling(outline, outcomes, self._document["quick"])
+
+    @property
+    def findings(self) -> list[str]:
+        """Its sentences, each with its players, and marked if this run does not bear it out."""
+        return list(map(str, self._telling.findings))
+
+    def to_json(self) -> str:
+        """The document that `--json` prints."""
+        heading: dict[str, Any] = {key: self._document[key] for key in ("file", "seed", "quick", "version")}
+        return json_text(
+            {
+                "format": folders.FORMAT,
+                "study": heading | {"title": self._telling.outline.title, "folder": str(self.folder)},
+                "findings": [{"text": str(each), "holds": each.holds} for each in self._telling.findings],
+                "steps": {name: json.loads(each.to_json()) for name, each in self.steps.items()},
+            }
+        )
+
+    @cached_property
+    def _page(self) -> Page:
+        telling, outline = self._telling, self._telling.outline
+        texts = {"the study": outline.claim} | {
+            f'"{name}"': step.claim for name, step in outline.steps.items()
+        }
+        failures = [
+            f"{FAILED.upper()}: the text of {name}. {reasons(found.statement)}"
+            for name, claim in texts.items()
+            if not (found := telling.finding(claim)).holds
+        ]
+        caveats = dict.fromkeys(each for saved in self._saved for each in game_caveat(saved.run))
+        return Page(
+            [
+                outline.title,
+                *[DRAFT] * telling.is_draft,
+                *(f"- {each}" for each in (*self.findings, *failures)),
+                *caveats,
+            ],
+            [],
+            [f"Seed {self._document['seed']}. For the tables and plots: citadels-sim report {self.folder}"],
+        )
+
+    def _article(self) -> Article:
+        return study_article(self._telling, self._saved, self._document)
+
+    def __repr__(self) -> str:
+        return page_text(self._page)
+
+    def _repr_html_(self) -> str:
+        return f'<div class="tex2jax_ignore mathjax_ignore">{article_body(self._article())}</div>'

@@ -1,0 +1,83 @@
+"""What a report holds, before it is written as Markdown or HTML. Only `Prose` is ever read as markup."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from citadels_sim.reporting.pages import Grid
+
+if TYPE_CHECKING:
+    from citadels_sim.reporting.canvas import Plot
+
+MARK = "Written by citadels-sim report"  # near the start of every file, so that a later report may replace it
+_MOST_UNFOLDED, _COLOURS = 16, 64
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Prose:
+    markdown: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What a reader must not miss."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    description: str
+    png: bytes
+
+    @classmethod
+    def of(cls, name: str, plot: "Plot") -> "Picture":
+        """A plot has few colours, so a palette makes its file a third of the size."""
+        from PIL import Image, PngImagePlugin
+
+        small, details = io.BytesIO(), PngImagePlugin.PngInfo()
+        details.add_text("Comment", MARK)
+        with Image.open(io.BytesIO(plot.png())) as full:
+            paletted = full.convert("RGB").quantize(_COLOURS, Image.Quantize.MAXCOVERAGE)
+        paletted.save(small, "PNG", optimize=True, pnginfo=details)
+        return cls(f"{name}.png", plot.get_suptitle().replace(r"\$", "$"), small.getvalue())
+
+
+@dataclass(frozen=True)
+class Fold:
+    title: str
+    blocks: Sequence["Block"]
+
+
+Block = Heading | Prose | Notice | Note | Code | Picture | Grid | Fold
+
+
+@dataclass(frozen=True)
+class Article:
+    title: str
+    blocks: Sequence[Block]
+
+
+def folded_if_long(grid: Grid) -> Block:
+    if len(grid.rows) <= _MOST_UNFOLDED:
+        return grid
+    bare = Grid("", grid.headings, grid.rows, grid.right_aligned)
+    return Fold(f"{grid.title or 'The table'} ({len(grid.rows)} rows)", [bare])
