@@ -94,7 +94,7 @@ def _responses(as_starter: float, as_second: float) -> list[Exact]:
         Exact("best_response_as_second", text.format("that the strategy starts"), "rounds", as_second),
         Exact(
             "exploitability",
-            "The mean of those two. It is 0 for perfect play, and 1 at worst.",
+            "The best response's mean gain over both seats. It is 0 for perfect play, and 1 at worst.",
             "rounds",
             (as_starter + as_second) / 2,
         ),

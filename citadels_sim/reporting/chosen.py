@@ -10,6 +10,7 @@ from citadels_sim.reporting.quotes import CASE, JUDGEMENTS, Quote, players_of
 
 Line = tuple[str, ...]  # what tells one row from the others
 
+_RANKED = ("ratings", "cards")  # the tables whose own order means nothing
 _VERDICTS = (
     "A change with no word after it is significant, after Holm's correction within its run. "
     "negligible: the whole interval is within the margin. undecided: neither."
@@ -34,9 +35,12 @@ class Column:
 
     @cached_property
     def by_line(self) -> dict[Line, Quote]:
+        quotes = list(self.quotes)
+        if quotes[0].table in _RANKED and CASE not in quotes[0].row:
+            quotes.sort(key=lambda each: -each.row["estimate"])
         return {
             tuple(filter(None, [each.row.get(CASE), *map(each.identity.get, self.varying)])): each
-            for each in self.quotes
+            for each in quotes
         }
 
     def cell(self, line: Line) -> str:

@@ -25,7 +25,11 @@ _CODE = re.compile(r"^(`{3,})[^`\n]*\n(?s:.*?)^\1$|(?<![\\`])(`+)(?!`).+?(?<!`)\
 
 def escaped(text: str) -> str:
     """As one line of Markdown that shows just this text."""
-    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", _inline(text))
+
+
+def _inline(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def rewritten(markdown: str, prose: Callable[[str], str], code: Callable[[str], str] = str) -> str:
@@ -48,7 +52,7 @@ def _blocks(blocks: Sequence[Block]) -> str:
 def _block(block: Block) -> str:
     match block:
         case Heading(level, text):
-            return f"{'#' * level} {escaped(text)}"
+            return f"{'#' * level} {_inline(text)}"
         case Prose(markdown):
             return rewritten(markdown, _without_html)
         case Notice(text):
@@ -61,7 +65,7 @@ def _block(block: Block) -> str:
         case Picture(name, description):
             return f"![{escaped(description)}]({quote(name)})"
         case Fold(title, blocks):
-            summary = html.escape(" ".join(title.split()))
+            summary = html.escape(" ".join(title.split()), quote=False)
             return f"<details><summary>{summary}</summary>\n\n{_blocks(blocks)}\n\n</details>"
         case Grid(title):
             return f"**{escaped(title)}**\n\n{_table(block)}" if title else _table(block)

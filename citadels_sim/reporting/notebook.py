@@ -1,12 +1,14 @@
 """Pages as HTML, for Jupyter."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 
 from citadels_sim.reporting.pages import Grid, Page
 
-_MOST_UNWRAPPED, _LONG = 50, ' class="long"'  # a report keeps a figure on one line, and wraps a sentence
+_SENTENCE = 50  # letters: a longer cell is given room, rather than squeezed into a tall column
+_INTERVAL = re.compile(r"\([^()]{,30} to [^()]{,12}\)")
 
 
 def page_html(page: Page, png: bytes | None = None) -> str:
@@ -23,13 +25,14 @@ def page_html(page: Page, png: bytes | None = None) -> str:
 
 
 def table_html(grid: Grid) -> str:
+    def cell(text: str, index: int, tag: str) -> str:
+        side = "right" if index in grid.right_aligned else "left"
+        room = "; min-width: 16em" * (len(text) > _SENTENCE)
+        unbroken = _INTERVAL.sub(r'<span style="white-space: nowrap">\g<0></span>', escape(text))
+        return f'<{tag} style="text-align: {side}{room}">{unbroken}</{tag}>'
+
     def row(cells: Sequence[str], tag: str) -> str:
-        sides = ("right" if index in grid.right_aligned else "left" for index in range(len(cells)))
-        inner = (
-            f'<{tag}{_LONG * (len(cell) > _MOST_UNWRAPPED)} style="text-align: {side}">{escape(cell)}</{tag}>'
-            for cell, side in zip(cells, sides, strict=True)
-        )
-        return f"<tr>{''.join(inner)}</tr>"
+        return f"<tr>{''.join(cell(text, index, tag) for index, text in enumerate(cells))}</tr>"
 
     body = "".join(row(cells, "td") for cells in grid.rows)
     head = row(grid.headings, "th")

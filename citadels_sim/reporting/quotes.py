@@ -49,7 +49,7 @@ class Quote:
     def identity(self) -> dict[str, str]:
         """The columns that say what the figure is of."""
         return {
-            name: f"seat {value}" if name == "seat" else written_value(value)
+            name: value if isinstance(value, str) else f"{name} {written_value(value)}"
             for name, value in self.row.items()
             if name not in (*_MEASURES, *JUDGEMENTS, CASE, "cost", "rank")
         }

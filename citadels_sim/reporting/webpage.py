@@ -35,8 +35,6 @@ li em, small { color: #555 }
 table { display: block; overflow-x: auto; border-collapse: collapse; margin: 0.6rem 0; font-size: 0.9rem;
         font-variant-numeric: tabular-nums }
 th, td { padding: 0.25rem 0.7rem; border-bottom: 1px solid #e4e4e4; vertical-align: top }
-td { white-space: nowrap }
-td.long { white-space: normal; min-width: 17rem }
 figure { margin: 1rem 0; overflow-x: auto }
 img { width: 100%; min-width: 36rem }
 pre { overflow-x: auto; padding: 0.7rem; background: #f5f5f5; font-size: 0.85rem }

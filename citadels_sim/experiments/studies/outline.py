@@ -78,7 +78,7 @@ def read_outline(document: Document, title: str) -> Outline:
                 raise InputError(f"this study has format {number.value}, so it needs a newer citadels-sim.")
     check_keys(head, _HEAD_KEYS, "Arguments that the steps share go under [defaults].")
     defaults = table_in(head, "defaults")
-    check_keys(defaults, (name for verb in STEP_VERBS for name in parameters_of(verb) if name != "seed"))
+    check_keys(defaults, (name for verb in STEP_VERBS for name in parameters_of(verb)))
     shared = {name: head[name] for name in ("game", "seed") if name in head} | defaults
     steps: dict[str, Step] = {}
     for table, place in list_in(head, "step"):
@@ -92,7 +92,7 @@ def read_outline(document: Document, title: str) -> Outline:
         )
     findings = [_read_finding(settings_of(table, place), place) for table, place in list_in(head, "finding")]
     title = text_in(head, "title") or title
-    return Outline(title, Claim.read(head, document.place), head.get("seed"), steps, findings)
+    return Outline(title, Claim.read(head, document.place), shared.get("seed"), steps, findings)
 
 
 def _read_finding(settings: Settings, place: Place) -> Claim:

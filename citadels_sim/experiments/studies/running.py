@@ -47,7 +47,7 @@ def run(
     try:
         seed = arguments.read_seed(outline.seed.value if outline.seed else earlier.get("seed"))
     except InputError as error:
-        raise InputError(error.problem, str(document.place / "seed")) from None
+        raise InputError(error.problem, str(outline.seed.place if outline.seed else folder)) from None
     with chdir(
         path.parent
     ):  # so that every file is found, saved and labelled by the name that the study gives

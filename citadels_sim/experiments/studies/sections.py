@@ -99,7 +99,7 @@ def study_article(telling: Telling, saved: Sequence[Saved], document: Mapping[st
 
 def _point(finding: Finding, numbers: Mapping[str, int]) -> str:
     text = " ".join(finding.statement.markdown.split())
-    if not finding.holds:
+    if finding.statement.doubts:
         text = f"**{FAILED}:** ~~{text}~~ {escaped(reasons(finding.statement))}"
     sections = [str(number) for name, number in numbers.items() if name in finding.steps]
     sources = [
@@ -112,7 +112,7 @@ def _point(finding: Finding, numbers: Mapping[str, int]) -> str:
 def _prose(telling: Telling, claim: Claim) -> Iterator[Block]:
     statement = telling.finding(claim).statement
     if statement.doubts:
-        yield Notice(f"{FAILED}: what the text below expects. {reasons(statement)}")
+        yield Notice(f"{FAILED}: the text below. {reasons(statement)}")
     if statement.markdown:
         yield Prose(statement.markdown)
 

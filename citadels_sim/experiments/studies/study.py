@@ -1,6 +1,7 @@
 """What `run` returns."""
 
 import json
+import shlex
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -70,19 +71,13 @@ class Study:
         failures = [
             f"{FAILED.upper()}: the text of {name}. {reasons(found.statement)}"
             for name, claim in texts.items()
-            if not (found := telling.finding(claim)).holds
+            if (found := telling.finding(claim)).statement.doubts
         ]
         caveats = dict.fromkeys(each for saved in self._saved for each in game_caveat(saved.run))
-        return Page(
-            [
-                outline.title,
-                *[DRAFT] * telling.is_draft,
-                *(f"- {each}" for each in (*self.findings, *failures)),
-                *caveats,
-            ],
-            [],
-            [f"Seed {self._document['seed']}. For the tables and plots: citadels-sim report {self.folder}"],
-        )
+        points = [f"- {each}" for each in (*self.findings, *failures)]
+        command = shlex.join(["citadels-sim", "report", str(self.folder)])
+        note = f"Seed {self._document['seed']}. For the tables and plots: {command}"
+        return Page([outline.title, *[DRAFT] * telling.is_draft, *points, *caveats], [], [note])
 
     def _article(self) -> Article:
         return study_article(self._telling, self._saved, self._document)

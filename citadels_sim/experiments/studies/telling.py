@@ -22,6 +22,7 @@ DRAFT = "DRAFT: this is a quick run of very few games, to try the study out. Do 
 FAILED = "Not borne out by this run"
 
 _MOST_TABLES, _MOST_DOUBTS = 3, 2
+_LEFT_OUT = Statement(*["Left out of this draft, which lacks the figures for it."] * 2)
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,15 @@ class Finding:
     steps: Sequence[str] = ()
 
     @property
-    def holds(self) -> bool:
-        return not self.statement.doubts
+    def holds(self) -> bool | None:
+        return None if self.statement is _LEFT_OUT else not self.statement.doubts
 
     def __str__(self) -> str:
         text, players = (
             " ".join(self.statement.text.split()),
             f" (Players: {self.players}.)" * bool(self.players),
         )
-        if self.holds:
+        if not self.statement.doubts:
             return text + players
         return f'{FAILED.upper()}: "{text}" {reasons(self.statement)}{players}'
 
@@ -75,9 +76,7 @@ class Telling:
         steps = list(dict.fromkeys(self._step_of(pick).name for pick in picks.values()))
         quoted = {name: self._rows(pick, is_one=True) for name, pick in picks.items()}
         if not all(quoted.values()):
-            return Finding(
-                Statement(*["(Left out: it needs figures that this draft does not have.)"] * 2), "", steps
-            )
+            return Finding(_LEFT_OUT, "", steps)
         runs = [quote.run for quotes in quoted.values() for quote in quotes]
         return Finding(claim.stated(quoted), _players(runs), steps)
 
@@ -129,4 +128,6 @@ def _players(runs: Sequence[Run]) -> str:
     if len(tables) <= _MOST_TABLES:
         return "; ".join(tables)
     names = dict.fromkeys(name for run in runs for name in strategies_in(run))
-    return f"{len(tables)} tables, of {joined(list(names))}"
+    sizes = sorted({run.get("seats") or len(run["players"]) for run in runs if "players" in run})
+    seated = f" of {joined(list(map(str, sizes)))} seats" * bool(sizes)
+    return f"{len(tables)} tables{seated}, from {joined(list(names))}"

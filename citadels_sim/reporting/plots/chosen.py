@@ -24,7 +24,7 @@ def plot(chosen: Chosen, title: str) -> Plot:
     ]
     footnote = " ".join(filter(None, [chosen.setting, *keys]))
     height = tiers * (0.26 * len(lines) + 1.1)
-    drawn = new_plot(max(7, 2.4 + 2.4 * across), height, title, footnote, game_caveat(quotes[0].run))
+    drawn = new_plot(max(9, 2.4 + 2.4 * across), height, title, footnote, game_caveat(quotes[0].run))
     grid = drawn.subplots(tiers, across, squeeze=False, sharey=True)
     for axes, column in zip(grid.flat, columns, strict=False):
         _panel(axes, column, lines)
@@ -41,7 +41,7 @@ def _panel(axes: Axes, column: Column, lines: Sequence[Line]) -> None:
             _mark(axes, place, quote)
         if place and CASE in first.row and len(line) > 1 and line[0] != lines[place - 1][0]:
             axes.axhline(place - 0.5, color=GREY, linewidth=0.4)
-    if first.is_change or first.metric == "rating":
+    if first.is_change or first.metric == "rating" or first.table == "solution":
         axes.axvline(0, color=GREY, linewidth=0.8)
     unit = f"change, in {first.reading.difference_unit}" if first.is_change else first.reading.unit or "%"
     axes.set_xlabel(plain(unit), fontsize=9)
