@@ -22,6 +22,7 @@ PAGES = [
     "runs.md",
     "scripts.md",
     "statistics.md",
+    "studies.md",
 ]
 
 

@@ -1,0 +1,96 @@
+"""A report is complete, safe to show, and the same every time."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+import citadels_sim as cs
+from citadels_sim.games import GAMES
+from citadels_sim.reporting.commands import command_line
+from citadels_sim.reporting.markdown import escaped
+from tests.studies.support import DUEL, HEAD, VANISHED, finding, markdown_of, run
+from tests.support.command import command
+
+AS_A_CODE_HOST = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def test_a_report_has_its_parts_in_order_and_one_table_for_all_cases():
+    text = markdown_of(run(HEAD + VANISHED).folder)
+    parts = [
+        "## Findings",
+        "](vanished.png)",
+        "|  | rounds | win_rate, seat 0 | players |\n| --- | --- | --- | --- |\n| weak | ",
+        "| bold | ",
+        "designed by Susumu Kawasaki",
+        "| vanished | vanished_tower = true |",
+        "Nobody may look at the vanished tower.",
+        "| bold | Bluffs. |",
+        "citadels-sim run study.toml",
+    ]
+    assert re.search(".*".join(map(re.escape, parts)), text, re.S)
+    assert Path("study-results/report/vanished.png").stat().st_size < 30_000
+
+
+def test_the_same_study_gives_the_same_files():
+    first, second = (cs.report(run(HEAD + VANISHED, out=name).folder) for name in ("first", "second"))
+    assert [path.name for path in first] == ["report.html", "README.md", "vanished.png"]
+    assert [path.read_bytes() for path in first] == [path.read_bytes() for path in second]
+
+
+def test_a_steps_own_command_repeats_it():
+    study = run(HEAD + VANISHED + "plot = false\nattribute = true")
+    line = re.search("# vanished/bold\ncitadels-sim (.*)", markdown_of(study.folder))[1]
+    assert json.loads(command(f"{line} --json").out)["tables"] == study.steps["vanished/bold"]._rows
+
+
+def test_arguments_that_no_flag_can_hold_are_given_in_python():
+    line = command_line("simulate", {"game": "citadels", "rules": {"mapping": {"starting_gold": 3}}})
+    assert line == "citadels_sim.simulate('citadels', rules={'starting_gold': 3})"
+
+
+def test_only_an_earlier_reports_files_are_replaced():
+    cs.report(run(HEAD + VANISHED).folder, out="site", format="markdown")
+    Path("site/mine.png").write_text("mine")
+    cs.report(run(HEAD + VANISHED + "plot = false").folder, out="site", format="markdown")
+    assert sorted(path.name for path in Path("site").iterdir()) == ["README.md", "mine.png"]
+    Path("site/README.md").write_text("mine")
+    finished = command("report study-results --out site")
+    assert (finished.status, "was not written by a report" in finished.err) == (2, True)
+    assert Path("site/README.md").read_text() == "mine"
+
+
+def test_users_text_stays_text_and_the_page_needs_no_network():
+    Path("bold.toml").write_text('name = "<u>a|b</u> *c*"\nsummary = "<u>d</u>"')
+    prose = 'title = "<u>e</u>"\ntext = "**Bold** <u>f</u> `<u>` ![g](g.png)"\n'
+    said = finding("{x.strategy}", x='step = "duel", metric = "win_rate", pick = "highest"')
+    study = run(prose + HEAD + DUEL.replace("balanced", "bold.toml") + "plot = false" + said)
+    page, readme = (path.read_text("utf-8") for path in cs.report(study.folder))
+    for html in (page, AS_A_CODE_HOST.render(readme), study._repr_html_()):
+        assert "<u>" not in html
+        assert "<strong>Bold</strong>" in html
+        assert "<code>&lt;u&gt;</code>" in html
+        assert "&lt;u&gt;a|b&lt;/u&gt; *c*</td>" in html
+        assert "<li>&lt;u&gt;a|b&lt;/u&gt; *c* " in html
+    assert not re.search(r"src=|<link|<script", page)
+
+
+@pytest.mark.parametrize("text", ["1. a", "- a", "# a", "> a", "_a_ b_c", "[a](b)", "a &amp; `b` \\", "---"])
+def test_escaped_text_shows_as_it_is(text):
+    [_, line, _] = AS_A_CODE_HOST.parse(escaped(text))
+    assert [(each.type, each.content) for each in line.children] == [("text", text)]
+
+
+def test_a_saved_run_has_a_report_too():
+    cs.simulate("gold-fortress", rules="reconstruction:A.copies=3", games=50, seed=1, workers=1, out="one")
+    text = markdown_of("one")
+    assert "Gold Fortress is a reconstruction" in text
+    assert "A.copies = 3" in text
+    assert "--games 50 --seed 1" in text
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_every_game_states_its_assumptions(game):
+    assert "\n- " in (game.folder / "assumptions.md").read_text("utf-8")
