@@ -102,6 +102,10 @@ class Chosen:
             yield "pp: percentage points."
         if any("verdict" in each.row for each in quotes):
             yield _VERDICTS
+        if any("standing" in each.row for each in quotes):
+            yield "tied, behind, ahead: against the leading order."
+        if any(each.is_extreme for each in self.columns):
+            yield "A highest or lowest figure is picked after the fact, which its interval does not allow for."
 
 
 def _setting(quote: Quote, varying: Sequence[str]) -> dict[str, str]:

@@ -9,7 +9,7 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import blaming
 
 _SHRINK, _WIDEN = 100, 10  # a hundredth of the games makes an interval ten times as wide
-_GAMES, _BUDGET = (20, 1000), (1000, 10_000)  # the least and the most
+_GAMES, _BUDGET = (20, 400), (1000, 5000)  # the least and the most
 _WIDEST_PRECISION, _GAP = 0.5, 0.05
 
 

@@ -19,7 +19,8 @@ def plot(chosen: Chosen, title: str) -> Plot:
     across = -(-len(columns) // tiers)
     quotes = [quote for column in columns for quote in column.quotes]
     keys = [
-        "Grey band: too small to matter. Hollow dot: no clear change." * any(map(_has_verdict, quotes)),
+        "Grey band: too small to matter. Hollow dot: negligible or undecided."
+        * any(map(_has_verdict, quotes)),
         "Grey tick: the fair share." * any(map(_fair_share, quotes)),
     ]
     footnote = " ".join(filter(None, [chosen.setting, *keys]))
