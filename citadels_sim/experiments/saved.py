@@ -1,26 +1,20 @@
-"""Open a saved run, or go on with it."""
+"""Open a saved run or study, or go on with it."""
 
-from dataclasses import replace
-from pathlib import Path
-
-from citadels_sim.experiments import arguments, folders
+from citadels_sim.experiments import arguments
 from citadels_sim.experiments.arguments import PathLike
-from citadels_sim.experiments.jobs import Recipe
-from citadels_sim.experiments.result import Result, Source
-from citadels_sim.experiments.verbs import Surroundings, carry_out
-from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.experiments.result import Result
+from citadels_sim.experiments.runs import finish, load_run
+from citadels_sim.experiments.studies.folder import is_study
+from citadels_sim.experiments.studies.running import finish_study
+from citadels_sim.experiments.studies.study import Study
+from citadels_sim.experiments.verbs import Surroundings
+from citadels_sim.inputs.errors import InputError
 
 
-def load(folder: PathLike) -> Result:
-    """The result that `out` or `Result.save` wrote. No game is played, and no saved code is run."""
+def load(folder: PathLike) -> Result | Study:
+    """What `out`, `Result.save` or `run` wrote. No game is played, and no saved code is run."""
     path = arguments.read_folder(folder)
-    manifest = folders.read_manifest(path)
-    if not (path / folders.RESULT).exists():
-        raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
-    document = folders.read_document(path / folders.RESULT)
-    has_records = (path / "records").is_dir()
-    source = Source(manifest=manifest, folder=path.absolute() if has_records else None)
-    return Result(document["run"], folders.restored_tables(document["tables"]), source)
+    return Study(path) if is_study(path) else load_run(path)
 
 
 def resume(
@@ -30,37 +24,15 @@ def resume(
     workers: int | str | None = None,
     scheduler: object = None,
     quiet: bool = False,
-) -> Result:
-    """Finish a saved run, with the tables that it would have had if nothing had stopped it.
+) -> Result | Study:
+    """Finish a saved run or study, with the tables that it would have had if nothing had stopped it.
 
     Args:
-        games: A larger number in all, to extend the run to.
+        games: A larger number in all, to extend a run to.
     """
-    return finish(arguments.read_folder(folder), games, Surroundings(workers, scheduler, quiet))
-
-
-def finish(path: Path, games: object, where: Surroundings) -> Result:
-    manifest = folders.read_manifest(path)
-    result = folders.read_document(path / folders.RESULT) if (path / folders.RESULT).exists() else None
-    if (
-        games is None
-        and result
-        and not result["run"]["partial"]
-        and result["manifest"] == folders.checksum(manifest)
-    ):
-        return load(path)
-    recipe = folders.recipe_in(manifest)
+    path, where = arguments.read_folder(folder), Surroundings(workers, scheduler, quiet)
+    if not is_study(path):
+        return finish(path, games, where)
     if games is not None:
-        with blaming("--games"):
-            recipe = _extended(recipe, games)
-    return carry_out(recipe, recipe.job(), where, path, is_new=False)
-
-
-def _extended(recipe: Recipe, games: object) -> Recipe:
-    if recipe.verb == "solve":
-        raise InputError("`solve` plays no games.")
-    before = arguments.read_amount(recipe.arguments.get("games"), recipe.arguments.get("precision"))
-    if (wanted := arguments.read_amount(games, None).games) < before.games:
-        length = f"plays to ±{before.precision:g}, with a cap of" if before.precision else "is of"
-        raise InputError(f"this run {length} {before.games:,} games, and that number can only be raised.")
-    return replace(recipe, arguments={**recipe.arguments, "games": wanted})
+        raise InputError("a study's games are set in its file. Change them there, and `run` it.", "--games")
+    return finish_study(path, where)

@@ -1,10 +1,14 @@
 """Pages as HTML, for Jupyter."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 
 from citadels_sim.reporting.pages import Grid, Page
+
+_SENTENCE = 50  # letters: a longer cell is given room, rather than squeezed into a tall column
+_INTERVAL = re.compile(r"\([^()]{,30} to [^()]{,12}\)")
 
 
 def page_html(page: Page, png: bytes | None = None) -> str:
@@ -14,21 +18,23 @@ def page_html(page: Page, png: bytes | None = None) -> str:
         parts.append(
             f'<img src="{source}" alt="A plot of the tables below" style="max-width: min(100%, 56em)">'
         )
-    parts += map(_table, page.grids)
+    parts += map(table_html, page.grids)
     parts += [f"<pre>{escape(page.listing)}</pre>"] if page.listing else []
     parts += (f"<p><small>{escape(note)}</small></p>" for note in page.notes)
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def _table(grid: Grid) -> str:
+def table_html(grid: Grid) -> str:
+    def cell(text: str, index: int, tag: str) -> str:
+        side = "right" if index in grid.right_aligned else "left"
+        room = "; min-width: 16em" * (len(text) > _SENTENCE)
+        unbroken = _INTERVAL.sub(r'<span style="white-space: nowrap">\g<0></span>', escape(text))
+        return f'<{tag} style="text-align: {side}{room}">{unbroken}</{tag}>'
+
     def row(cells: Sequence[str], tag: str) -> str:
-        sides = ("right" if index in grid.right_aligned else "left" for index in range(len(cells)))
-        inner = (
-            f'<{tag} style="text-align: {side}">{escape(cell)}</{tag}>'
-            for cell, side in zip(cells, sides, strict=True)
-        )
-        return f"<tr>{''.join(inner)}</tr>"
+        return f"<tr>{''.join(cell(text, index, tag) for index, text in enumerate(cells))}</tr>"
 
     body = "".join(row(cells, "td") for cells in grid.rows)
     head = row(grid.headings, "th")
-    return f"<h4>{escape(grid.title)}</h4><table><thead>{head}</thead><tbody>{body}</tbody></table>"
+    title = f"<h4>{escape(grid.title)}</h4>" if grid.title else ""
+    return f"{title}<table><thead>{head}</thead><tbody>{body}</tbody></table>"
