@@ -110,10 +110,8 @@ def read_rules(game: Game, spec: RulesSpec | None, cards: str | os.PathLike[str]
 
 def with_setting(ruleset: Ruleset, key: str, value: object) -> tuple[Ruleset, Any]:
     """The rules with one option, card file or card's column changed, and the value as it was understood."""
-    changed, (card, dot, column) = (
-        _with(ruleset, Setting(key, value, Place("--vary")), Path()),
-        key.rpartition("."),
-    )
+    changed = _with(ruleset, Setting(key, value, Place("--vary")), Path())
+    card, dot, column = key.rpartition(".")
     if dot:
         edited = next(
             each for cards in changed.cards.values() for each in cards if find(card, [each["name"]])

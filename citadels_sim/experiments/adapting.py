@@ -67,10 +67,8 @@ class Adaptation:
         players, plan = list(variant.scripts), replace(self._plan, variants=[variant])
         for turn, label in enumerate(self._labels):
             place = variant.players.index(label)
-            field, copies = (
-                [*players[:place], *players[place + 1 :]],
-                label if variant.players.count(label) > 1 else None,
-            )
+            field = [*players[:place], *players[place + 1 :]]
+            copies = label if variant.players.count(label) > 1 else None
             tuning = Tuning(plan, players[place], field, copies, default_metric(plan))
             *_, last = tuning.generations(runner, self._budget, stream * len(self._labels) + turn)
             players = [last.script if each.label == label else each for each in players]

@@ -93,10 +93,8 @@ def cards(
 
     def play(runner: Runner) -> Findings:
         tally = runner.sample(work_on, sampling.amount, width)
-        watched, costs = (
-            min(tally.done, work_on(range(0)).watched_deals),
-            [gift.cost(card) for card in listed],
-        )
+        watched = min(tally.done, work_on(range(0)).watched_deals)
+        costs = [gift.cost(card) for card in listed]
         counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
         surpluses = [each.difference(level, is_rate) for each in _beyond_cost(worths(tally), costs)]
         flags, rows = _flags(surpluses, sampling.margins[aim], level), []

@@ -167,10 +167,8 @@ class _Screen:
         if count <= _MOST_IN_EVERY_HEAT:
             entrants, heats = np.tile(np.arange(count), BLOCKS), np.repeat(np.arange(BLOCKS), count)
         else:
-            entrants, heats = (
-                np.random.default_rng(self._plan.seed).permutation(count),
-                np.arange(count) % BLOCKS,
-            )
+            entrants = np.random.default_rng(self._plan.seed).permutation(count)
+            heats = np.arange(count) % BLOCKS
         ahead, deals = self._race(
             runner, entrants, heats, budget * (_FIRST_ROUND_SHARE if count > _FINALISTS else 1)
         )
@@ -206,10 +204,8 @@ def _ranking(work: Blocking, tally: Tally, confidence: float) -> Rows:
     ranked = sorted(range(len(variants) - 1), key=lambda number: -levels[number].value)
     threshold, rows = (1 - confidence) / math.comb(len(variants), 2), []
     for rank, number in [*enumerate(ranked, 1), (0, len(variants) - 1)]:
-        level, lead = (
-            levels[number],
-            (levels[number] - levels[ranked[0]]).difference(confidence, metric.is_rate),
-        )
+        level = levels[number]
+        lead = (levels[number] - levels[ranked[0]]).difference(confidence, metric.is_rate)
         standing = "tied" if lead.p_value >= threshold else "behind" if lead.estimate < 0 else "ahead"
         estimate = level.rate(confidence) if metric.is_rate else level.mean(confidence)
         rows.append(

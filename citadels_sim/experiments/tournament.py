@@ -152,10 +152,8 @@ class _Standings:
         """A strategy that hardly ever wins or loses has an error that no resampling shows, so that is added."""
         wins = self._each_won * self._seats
         total = wins.sum(0)
-        levels, without_each = (
-            ratings.strengths(self._seats, total),
-            ratings.strengths(self._seats, total - wins),
-        )
+        levels = ratings.strengths(self._seats, total)
+        without_each = ratings.strengths(self._seats, total - wins)
         rarer = np.minimum(total.sum(0), self._games.sum() * (self._seats > 0).sum(0) - total.sum(0))
         rows = []
         for each, name in enumerate(self._names):
@@ -174,11 +172,9 @@ class _Standings:
         rows, leads = [], {}
         for first, second in combinations(range(len(self._names)), 2):
             both = self._each_won[:, (self._seats[:, first] > 0) & (self._seats[:, second] > 0)]
-            mine, theirs, deals = (
-                both[..., first].sum(1),
-                both[..., second].sum(1),
-                self._deals * both.shape[1],
-            )
+            mine = both[..., first].sum(1)
+            theirs = both[..., second].sum(1)
+            deals = self._deals * both.shape[1]
             for own, rival, wins in ((first, second, mine), (second, first, theirs)):
                 share = Measured.ratio(wins, mine + theirs, deals).rate(self._confidence)
                 rows.append(

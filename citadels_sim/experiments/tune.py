@@ -67,11 +67,9 @@ def tune(
     else:
         raise InputError("this is for self-play. With --against, list every other player there.", "--seats")
     plan = arguments.read_plan(found, [rules], len(field) + 1, cards, seed)
-    ruleset, aim, allowed = (
-        plan.variants[0].ruleset,
-        arguments.read_aim(plan, metric),
-        arguments.read_budget(budget),
-    )
+    ruleset = plan.variants[0].ruleset
+    aim = arguments.read_aim(plan, metric)
+    allowed = arguments.read_budget(budget)
     sampling = arguments.read_sampling(found, games, precision, confidence)
     tuning = Tuning(plan, script, field, script.label if against is None and field else None, aim)
     is_rate = found.metrics.by_name[aim].is_rate

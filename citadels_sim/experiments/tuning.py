@@ -43,12 +43,10 @@ class Tuning:
     ) -> None:
         first, players = plan.variants[0], challenge(script, field)
         self._plan = replace(plan, variants=[Variant(first.label, first.ruleset, players, first.save)])
-        self._dials, self._label, self._copies, self._metric = (
-            Dials.of(players[0]),
-            script.label,
-            copies,
-            metric,
-        )
+        self._dials = Dials.of(players[0])
+        self._label = script.label
+        self._copies = copies
+        self._metric = metric
 
     def generations(self, runner: Runner, budget: int, stream: int = 0) -> Iterator[Generation]:
         """Each has new deals, which all its members share. Another `stream` has other luck throughout."""

@@ -58,10 +58,8 @@ class Document:
 
     @classmethod
     def read(cls, path: Path, name: str | None = None) -> "Document":
-        text, name = (
-            _SWITCH.sub(lambda found: found[1] + found[2].lower(), read_text(path)),
-            name or str(path),
-        )
+        text = _SWITCH.sub(lambda found: found[1] + found[2].lower(), read_text(path))
+        name = name or str(path)
         try:
             content = tomllib.loads(text)
             repr(content)  # refuses a hexadecimal number that is too long for any message to show

@@ -60,10 +60,8 @@ class Deals(ABC):
         if self.watcher:
             watch, counts = self.plan.game.watchers[self.watcher]
             dealers[0].match.watch, dealers[0].match.step = watch.address, self.plan.game.step.address
-            dealers[0].match.watched_deals, dealers[0].match.counts_size = (
-                self.watched_deals,
-                counts.dtype.itemsize,
-            )
+            dealers[0].match.watched_deals = self.watched_deals
+            dealers[0].match.counts_size = counts.dtype.itemsize
 
         at_once = _AT_ONCE * (5 if self.with_records else 1)  # each chunk of records has a fixed cost
 

@@ -85,11 +85,7 @@ class Runner:
         return tally.total
 
     def sample(
-        self,
-        work_on: Callable[[range], Work],
-        amount: Amount,
-        width: Callable[[Tally], float],
-        first: int = 0,
+        self, work_on: Callable[[range], Work], amount: Amount, width: Callable[[Tally], float]
     ) -> Tally:
         """Play deals until there are enough, or until Ctrl-C if some are done by then.
 
@@ -100,7 +96,7 @@ class Runner:
         goal = min(_FIRST_STAGE, most) if amount.precision else most
         try:
             while True:
-                work = work_on(range(first + tally.done, first + goal))
+                work = work_on(range(tally.done, goal))
                 stage = self._attempt(work)
                 tally = Tally(tally.done + stage.done, work.merge(tally.total, stage.total))
                 if self.is_interrupted or not amount.precision or goal == most:

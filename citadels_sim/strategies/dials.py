@@ -77,7 +77,8 @@ class Turnable:
     """One thread's own copy of a strategy's run-time data."""
 
     def __init__(self, dials: Dials, strategy: Strategy) -> None:
-        self._dials, self._strategy, self._chains = dials, strategy, Chains.new()
+        self._dials, self._chains = dials, Chains.new()
+        self._strategy = strategy  # kept, since it owns the code that the copies lead to
         self._links: list[tuple[LinkSource, Any]] = []
         self._rule_at: dict[int, tuple[LinkSource, Any, int]] = {}
         assert strategy.address  # it is compiled

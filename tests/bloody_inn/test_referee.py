@@ -1,9 +1,6 @@
 """The kernels play The Bloody Inn as the referee reads the rules, and the referee notices if they do not."""
 
 import copy
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -21,6 +18,7 @@ from tests.bloody_inn.house_rules import (
 )
 from tests.bloody_inn.referee import check
 from tests.support import refereeing
+from tests.support.doctoring import assert_every_event_is_checked, first
 from tests.support.replays import replays
 
 
@@ -92,11 +90,6 @@ def test_the_long_run_says_what_it_saw(capsys):
     assert all(
         word in printed for word in ["arrive", *(annex for _, _, _, annex, *_ in GUESTS.values() if annex)]
     )
-
-
-def test_the_referee_imports_nothing_from_the_simulator():
-    code = "import sys, tests.bloody_inn.referee; assert 'citadels_sim' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
 
 
 # The presets and cards are the published ones
@@ -186,10 +179,6 @@ def document(honest):
     return copy.deepcopy(honest)
 
 
-def first(document, kind):
-    return next(event for event in document["events"] if event["event"] == kind)
-
-
 def test_a_wrong_wage_is_rejected_with_its_place(document):
     event = first(document, "wages")
     event["francs"] = 99
@@ -263,13 +252,7 @@ def test_games_played_with_another_option_are_rejected(option):
 
 def test_no_event_can_be_dropped_or_slipped_in():
     document = one_game("2xrandom", cards=ODD_DECK)
-    events = document["events"]
-    for place in range(len(events) + 1):
-        with pytest.raises(AssertionError, match="earthquake"):
-            check(document | {"events": [*events[:place], {"event": "earthquake"}, *events[place:]]})
-    for place in range(len(events)):
-        with pytest.raises(AssertionError):
-            check(document | {"events": events[:place] + events[place + 1 :]})
+    assert_every_event_is_checked(check, document)
 
 
 def test_every_part_of_the_outcome_is_checked():

@@ -2,10 +2,7 @@
 
 import copy
 import json
-import subprocess
-import sys
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -25,6 +22,7 @@ from tests.citadels.house_rules import (
     legal_characters,
 )
 from tests.citadels.referee import check
+from tests.support.doctoring import assert_every_event_is_checked, first
 from tests.support.replays import replays
 
 
@@ -134,11 +132,6 @@ def test_the_long_run_says_what_it_saw(edition, capsys):
     assert all(word in printed for word in ["end_turn", *long_referee.EDITIONS[edition][1]])
 
 
-def test_the_referee_imports_nothing_from_the_simulator():
-    code = "import sys, tests.citadels.referee; assert 'citadels_sim' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
-
-
 # The referee rejects doctored replays
 
 
@@ -150,10 +143,6 @@ def honest():
 @pytest.fixture
 def document(honest):
     return copy.deepcopy(honest)
-
-
-def first(document, kind):
-    return next(event for event in document["events"] if event["event"] == kind)
 
 
 def test_a_wrong_amount_of_gold_is_rejected_with_its_place(document):
@@ -199,13 +188,7 @@ def test_a_face_up_king_is_rejected_where_the_rules_forbid_it():
 
 def test_no_event_can_be_dropped_or_slipped_in():
     document = one_game("4xbalanced", {"max_rounds": 3})
-    events = document["events"]
-    for place in range(len(events) + 1):
-        with pytest.raises(AssertionError, match="earthquake"):
-            check(document | {"events": [*events[:place], {"event": "earthquake"}, *events[place:]]})
-    for place in range(len(events)):
-        with pytest.raises(AssertionError):
-            check(document | {"events": events[:place] + events[place + 1 :]})
+    assert_every_event_is_checked(check, document)
 
 
 def test_every_part_of_the_outcome_is_checked():

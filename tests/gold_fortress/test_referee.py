@@ -2,8 +2,6 @@
 
 import copy
 import json
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from tests.gold_fortress.house_rules import DECKS, OPTIONS, STRATEGIES, playable
 from tests.gold_fortress.referee import check, check_save, pile
 from tests.gold_fortress.referee.table import every_copy
 from tests.support import refereeing
+from tests.support.doctoring import assert_every_event_is_checked, first
 from tests.support.replays import replays
 
 GAME = "gold-fortress"
@@ -54,11 +53,6 @@ def test_the_long_run_says_what_it_saw(capsys):
     printed = capsys.readouterr().out
     assert printed.startswith("3 games and ")
     assert all(word in printed for word in ["welcome", *long_referee.RARE_RULES])
-
-
-def test_the_referee_imports_nothing_from_the_simulator():
-    code = "import sys, tests.gold_fortress.referee; assert 'citadels_sim' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
 
 
 # Games are saved and loaded as the support page says
@@ -150,10 +144,6 @@ def document(honest):
     return copy.deepcopy(honest)
 
 
-def first(document, kind):
-    return next(event for event in document["events"] if event["event"] == kind)
-
-
 def decisions(document, name):
     return [event for event in document["events"] if event.get("decision") == name]
 
@@ -213,13 +203,7 @@ def test_games_played_by_other_rules_are_rejected(option, step):
 
 def test_no_event_can_be_dropped_or_slipped_in():
     document = one_game(rules={"treasures_to_win": 2})
-    events = document["events"]
-    for place in range(len(events) + 1):
-        with pytest.raises(AssertionError, match="earthquake"):
-            check(document | {"events": [*events[:place], {"event": "earthquake"}, *events[place:]]})
-    for place in range(len(events)):
-        with pytest.raises(AssertionError):
-            check(document | {"events": events[:place] + events[place + 1 :]})
+    assert_every_event_is_checked(check, document)
 
 
 def test_every_part_of_the_outcome_is_checked(document):

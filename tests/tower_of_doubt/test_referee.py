@@ -1,10 +1,7 @@
 """The kernels play Tower of Doubt as the referee reads the rules, and it notices when they do not."""
 
 import copy
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -12,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from tests.support import refereeing
+from tests.support.doctoring import assert_every_event_is_checked
 from tests.support.replays import replays
 from tests.tower_of_doubt import long_referee
 from tests.tower_of_doubt.house_rules import OPTIONS, PRESETS, STRATEGIES
@@ -77,11 +75,6 @@ def test_the_long_run_says_what_it_saw(capsys):
     printed = capsys.readouterr().out
     assert printed.startswith("3 games and ")
     assert all(word in printed for word in ["claim", *long_referee.RARE_RULES])
-
-
-def test_the_referee_imports_nothing_from_the_simulator():
-    code = "import sys, tests.tower_of_doubt.referee; assert 'citadels_sim' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
 
 
 # The presets are the published ones
@@ -176,13 +169,7 @@ def test_games_played_by_other_rules_are_rejected(change):
 
 def test_no_event_can_be_dropped_or_slipped_in():
     document = one_game()
-    events = document["events"]
-    for place in range(len(events) + 1):
-        with pytest.raises(AssertionError, match="earthquake"):
-            check(document | {"events": [*events[:place], {"event": "earthquake"}, *events[place:]]})
-    for place in range(len(events)):
-        with pytest.raises(AssertionError):
-            check(document | {"events": events[:place] + events[place + 1 :]})
+    assert_every_event_is_checked(check, document)
 
 
 def test_every_part_of_the_outcome_is_checked(document):

@@ -135,7 +135,7 @@ class _EntryLibrary(JITCodeLibrary):
         return binding.parse_assembly("\n".join(f'@"{name}" = global i8 0' for name in names))
 
     def _optimize_final_module(self) -> None:
-        options = binding.create_pipeline_tuning_options(speed_level=3)
+        options = binding.create_pipeline_tuning_options(speed_level=1 if BOUNDS_CHECKS else 3)
         options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
         builder = binding.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)

@@ -55,10 +55,8 @@ class Snapshot:
             return value.copy() if isinstance(value, np.ndarray) else value
 
         _refuse_other_luck(function)
-        names, cells = (
-            {"__name__": function.__module__},
-            tuple(CellType() for _ in function.__closure__ or ()),
-        )
+        names = {"__name__": function.__module__}
+        cells = tuple(CellType() for _ in function.__closure__ or ())
         twin = FunctionType(function.__code__, names, function.__name__, function.__defaults__, cells or None)
         twin.__kwdefaults__ = function.__kwdefaults__
         done[function] = wrap(twin)
