@@ -1,9 +1,12 @@
 """All that a game tells the engine about itself."""
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from citadels_sim.engine import play, watching
@@ -14,14 +17,18 @@ from citadels_sim.engine.kernels import Entry, specialised
 from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.options import Option, options_of
-from citadels_sim.engine.records import Record
+from citadels_sim.engine.records import Record, record_in
 from citadels_sim.engine.saves import SaveFormat
 from citadels_sim.engine.solving import Solver
+from citadels_sim.engine.views import every_field
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.engine.watching import Course, Gift
+from citadels_sim.inputs.errors import InputError
 
 Cards = Mapping[str, tuple[Card, ...]]  # by the option that names each card file
 Vocabularies = Mapping[str, Vocabulary]  # by kind of option
+
+_DERIVED: Any = None  # a default that follows from the other fields
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,12 @@ class Question:
 
     kind: str  # the vocabulary of its options
     help: str
+    options: type[IntEnum] | None = None
+
+    @classmethod
+    def among(cls, options: type[IntEnum], help: str) -> "Question":
+        """One whose options are the members of an enum, which names them and their kind."""
+        return cls(options.__name__.lower(), help, options)
 
 
 @dataclass(frozen=True)
@@ -38,33 +51,21 @@ class Preset:
     settings: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class GameFile:
+    """A user's Python file, as it was when it was run."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     name: str
-    title: str
-    aliases: tuple[str, ...]
-    designer: str
-    version: int  # goes up whenever the same seed would give another game
     player_counts: range
-    usual_players: int
-    folder: Path  # holds `strategies/*.toml`
-
     state: type[BaseState]
-    table: type[Record]
-    secret: type[Record]
     rules: type[BaseRules]
-    presets: Mapping[str, Preset]  # the first is the default
-    card_files: Mapping[str, CardFile]
     questions: Mapping[Any, Question]  # by the members of the game's enum of decisions
-    features: Features
-    metrics: Metrics
-    tellings: Mapping[Any, Telling]  # by the members of the game's enum of events
-
-    # prepare(rules, cards) fills in what follows from the options and the number of seats, or refuses them.
-    prepare: Callable[[Any, Cards], None]
-    vocabularies: Callable[[Cards], Vocabularies]
-    # view(table, secret, rules, vocabularies) says in plain values what one seat knows.
-    view: Callable[[Any, Any, Any, Vocabularies], dict[str, Any]]
 
     # start(state, rules, luck) deals into a state of zeros.
     start: Entry[..., None]
@@ -72,6 +73,29 @@ class Game:
     apply: Callable[[Any, Any, int], None]
     # resample(out, table, secret, rules, stream) draws a whole state from what the deciding seat knows.
     resample: Entry[..., None]
+
+    title: str = _DERIVED
+    aliases: tuple[str, ...] = ()
+    designer: str = ""
+    version: int = 1  # goes up whenever the same seed would give another game
+    usual_players: int = _DERIVED
+    table: type[Record] = _DERIVED
+    secret: type[Record] = _DERIVED
+
+    folder: Path | None = None  # holds `strategies/*.toml`
+    scripts: Mapping[str, str] = field(default_factory=dict)  # or the text of each, by name
+    # The first preset is the default.
+    presets: Mapping[str, Preset] = field(default_factory=lambda: {"standard": Preset("The usual rules.")})
+    card_files: Mapping[str, CardFile] = field(default_factory=dict)
+    features: Features = field(default_factory=Features)
+    metrics: Metrics = field(default_factory=Metrics)
+    tellings: Mapping[Any, Telling] = field(default_factory=dict)  # by the members of its enum of events
+
+    # prepare(rules, cards) fills in what follows from the options and the number of seats, or refuses them.
+    prepare: Callable[[Any, Cards], None] = lambda rules, cards: None
+    vocabularies: Callable[[Cards], Vocabularies] = _DERIVED
+    # view(table, secret, rules, vocabularies) says in plain values what one seat knows.
+    view: Callable[[Any, Any, Any, Vocabularies], dict[str, Any]] = every_field
 
     caveat: str | None = None  # a sentence that every output about the game carries
     # vocabularies_in_play(rules, cards) gives those that depend on the options too. The rules are not prepared,
@@ -81,13 +105,44 @@ class Game:
     solver: Solver | None = None
     course: Course | None = None
     gift: Gift | None = None  # it needs a `course` too
+    file: GameFile | None = None  # set by whatever reads it from one
 
     def __post_init__(self) -> None:
+        derived: dict[str, Callable[[], object]] = {
+            "title": lambda: self.name.replace("-", " ").title(),
+            "usual_players": lambda: min(self.player_counts, default=0),
+            "table": lambda: record_in(self.state, "table", "Table"),
+            "secret": lambda: record_in(self.state, "secrets", "Row[Secret] = row(SEATS)"),
+            "vocabularies": lambda: self._words_of_questions,
+        }
+        for name, derive in derived.items():
+            if getattr(self, name) is _DERIVED:
+                object.__setattr__(self, name, derive())
         _made[self.name, self.state] = self
+
+    def _words_of_questions(self, cards: Cards) -> Vocabularies:
+        return {each.kind: Vocabulary.of(each.options) for each in self.questions.values() if each.options}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets its own game of that name: to find the state's class, it must import the game."""
+        if not self.module:
+            raise InputError(
+                f"a cluster cannot import {self.title}. Put it in a module that every machine has, "
+                "import that, and register its game."
+            )
         return _game_with, (self.name, self.state)
+
+    @property
+    def module(self) -> ModuleType | None:
+        """The one that defines its state, if another process could import that too."""
+        name = self.state.__module__
+        is_at_home = getattr(sys.modules.get(name), self.state.__name__, None) is self.state
+        return sys.modules[name] if is_at_home and name != "__main__" else None
+
+    @property
+    def argument(self) -> str:
+        """What names it in a command."""
+        return self.file.name if self.file else self.name
 
     @cached_property
     def options(self) -> dict[str, Option]:

@@ -26,11 +26,17 @@ class CompileError(Exception):
     pass
 
 
+def _annotated(function: Callable[..., Any]) -> FunctionType:
+    if "return" not in function.__annotations__:
+        raise TypeError(f"`{function.__name__}` must say what it returns, as in `-> int` or `-> None`")
+    return cast(FunctionType, function)
+
+
 class Kernel:
     """A function that is inlined wherever compiled code calls it, and so costs nothing."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = cast(FunctionType, function)
+        self.function = _annotated(function)
         self.__name__ = function.__name__
         self.__doc__ = function.__doc__
 
@@ -52,7 +58,7 @@ class Entry(Generic[P, R]):
     """A function that Python calls, without the GIL, and that kernels call by its address."""
 
     def __init__(self, function: Callable[P, R]) -> None:
-        self.function = cast(FunctionType, function)
+        self.function = _annotated(function)
         self.__doc__ = function.__doc__
 
     @cached_property

@@ -71,7 +71,7 @@ def _unfinished(state: Any, rules: Any) -> bool:
 class Metrics:
     """A game's metrics: those of the whole game, and those of each seat."""
 
-    def __init__(self, score_unit: str, score_margin: float) -> None:
+    def __init__(self, score_unit: str = "points", score_margin: float = 0.1) -> None:
         self.of_seats = [
             Metric(
                 "win_rate",

@@ -52,7 +52,13 @@ class Record:
                 if hasattr(np.record, name):
                     raise TypeError(f"{cls.__name__}.{name} would be hidden by NumPy's own `{name}`")
                 shape = getattr(getattr(owner, name, None), "lengths", ())
-                fields.append((name, _item_dtype(annotation), shape))
+                try:
+                    fields.append((name, _item_dtype(annotation), shape))
+                except (KeyError, TypeError):
+                    raise TypeError(
+                        f"{cls.__name__}.{name} is {annotation!r}, and a field must be "
+                        "int, float, bool, a record or a Row of those, never in quotes"
+                    ) from None
         cls.dtype = np.dtype(fields, align=True)
 
     @classmethod
@@ -62,6 +68,16 @@ class Record:
         block = np.zeros(size + 2 * line, np.uint8)
         start = -block.ctypes.data % line
         return cast(Self, block[start : start + size].view((np.record, cls.dtype))[0])
+
+
+def record_in(owner: type, field: str, example: str) -> type[Record]:
+    """The class of the record, or of the row's records, that a field holds."""
+    declared = (inspect.get_annotations(each).get(field) for each in owner.__mro__)
+    annotation = next(filter(None, declared), None)
+    found = get_args(annotation)[0] if get_origin(annotation) is Row else annotation
+    if not (isinstance(found, type) and issubclass(found, Record)):
+        raise TypeError(f"{owner.__name__} needs the field `{field}: {example}`")
+    return found
 
 
 def _item_dtype(annotation: Any) -> np.dtype[Any]:

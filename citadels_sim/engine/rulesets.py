@@ -151,7 +151,7 @@ def _read(defaults: Ruleset, spec: object, place: Place, folder: Path, trail: tu
     elif "=" in base:
         raise InputError(f'name a preset before the changes, as in "{next(iter(game.presets))}:{spec}".')
     else:
-        name = spelling(base, game.presets, "preset", f"See `citadels-sim rules {game.name}`.")
+        name = spelling(base, game.presets, "preset", f"See `citadels-sim rules {game.argument}`.")
         ruleset = _changed(replace(defaults, label=name), game.presets[name].settings, place, folder)
     label = ":".join([ruleset.label, *(f"{key}={value}" for key, value in changes.items())])
     return _changed(replace(ruleset, label=label), changes, place, folder)
@@ -194,7 +194,7 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
     if dot:
         return _with_card_edit(ruleset, *_find_card(ruleset, card), replace(setting, key=column))
     name = spelling(
-        setting.key, [*game.options, *game.card_files], "option", f"See `citadels-sim rules {game.name}`."
+        setting.key, [*game.options, *game.card_files], "option", f"See `citadels-sim rules {game.argument}`."
     )
     if name in game.card_files:
         return _with_card_file(ruleset, name, setting.value, folder)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.sources import code_digest
-from citadels_sim.experiments.jobs import VERBS, Job, Recipe
-from citadels_sim.games import find_game
+from citadels_sim.experiments.jobs import VERBS, Job, Recipe, files_in
+from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.shelf import using_shelf
 from citadels_sim.reporting.files import json_text, write_whole
 from citadels_sim.version import __version__
 
@@ -25,6 +26,7 @@ def manifest_of(recipe: Recipe, job: Job) -> dict[str, Any]:
         "format": FORMAT,
         "version": __version__,
         "game": job.game.name,
+        **({"game_file": job.game.file.name} if job.game.file else {}),
         "game_version": job.game.version,
         "code": code_digest(job.game),
         "rules": [{"name": each.label, "rules": each.described()} for each in job.rulesets],
@@ -65,17 +67,21 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def recipe_in(manifest: Mapping[str, Any]) -> Recipe:
-    """Refuses unless the code here would play the very same games."""
-    game = find_game(manifest["game"])
+    """Refuses unless the code here would play the very same games. This runs any game's file."""
+    with using_shelf(files_in(manifest)):
+        game = find_game(manifest.get("game_file", manifest["game"]))
     if manifest["game_version"] != game.version:
         change = f"has rules version {game.version} now, and had version {manifest['game_version']}"
     elif manifest["code"] != code_digest(game) or manifest["verb"] not in VERBS:
         change = "is played by other code now"
     else:
         return Recipe.read(manifest)
+    remedy = f"install the citadels-sim that saved it, {manifest['version']}"
+    if game not in GAMES and not game.file:
+        remedy = f"register the game as it was then, and {remedy}"
     raise InputError(
         f"{game.title} {change}, so the games of this run might not come out the same. Its results still open. "
-        f"To play them again, install the citadels-sim that saved it, {manifest['version']}."
+        f"To play them again, {remedy}."
     )
 
 

@@ -66,13 +66,16 @@ class Recipe:
     @classmethod
     def read(cls, described: Mapping[str, Any]) -> "Recipe":
         """This runs any Python strategy's code, so `load` never calls it."""
-        files = {
-            name: entry["text"].encode() if "text" in entry else base64.b64decode(entry["base64"])
-            for name, entry in described["files"].items()
-        }
         functions: dict[str, Declared] = {}
         arguments = {name: _restored(value, functions) for name, value in described["arguments"].items()}
-        return cls(described["verb"], arguments, files)
+        return cls(described["verb"], arguments, files_in(described))
+
+
+def files_in(described: Mapping[str, Any]) -> dict[str, bytes]:
+    return {
+        name: entry["text"].encode() if "text" in entry else base64.b64decode(entry["base64"])
+        for name, entry in described["files"].items()
+    }
 
 
 def _file_entry(content: bytes) -> dict[str, str]:

@@ -6,7 +6,7 @@ from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.experiments.estimates import describe_caveat
 from citadels_sim.experiments.result import Listing
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import all_games, find_game
 from citadels_sim.reporting.pages import Grid, Page
 from citadels_sim.strategies.scripts import built_in_names, read_script
 
@@ -21,7 +21,7 @@ def list_games() -> Listing:
             "designer": game.designer,
             "caveat": game.caveat,
         }
-        for game in GAMES
+        for game in all_games()
     ]
     return _listing(None, {"games": rows})
 
@@ -77,7 +77,8 @@ def list_strategies(game: str) -> Listing:
         for name, parameter in each.parameters.items()
         if each.parent and parameter != each.parent.parameters.get(name)
     ]
-    note = f"To start a script of your own, copy one from {found.folder / 'strategies'}"
+    home = found.folder / "strategies" if found.folder else "the game's `scripts`"
+    note = f"To start a script of your own, copy one from {home}"
     return _listing(found, {"strategies": strategies, "parameters": parameters}, note)
 
 

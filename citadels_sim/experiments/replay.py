@@ -13,7 +13,7 @@ from citadels_sim.experiments import arguments, folders
 from citadels_sim.experiments.arguments import MAX_GAMES, PathLike, Players
 from citadels_sim.experiments.estimates import describe_table
 from citadels_sim.experiments.saves import read_save
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import all_games, find_game, is_game_file
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.files import looks_like_a_file
@@ -101,7 +101,9 @@ def replay(
 
 def _is_saved_run(name: object) -> bool:
     """A game's name wins over a folder's, which can be written ./citadels."""
-    if isinstance(name, str) and any(find(name, [each.name, *each.aliases]) for each in GAMES):
+    if isinstance(name, str) and any(find(name, [each.name, *each.aliases]) for each in all_games()):
+        return False
+    if is_game_file(name):
         return False
     return isinstance(name, str | os.PathLike) and (looks_like_a_file(os.fspath(name)) or os.path.isdir(name))  # noqa: PTH112
 

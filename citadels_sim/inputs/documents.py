@@ -58,14 +58,15 @@ class Document:
 
     @classmethod
     def read(cls, path: Path, name: str | None = None) -> "Document":
-        text, name = (
-            _SWITCH.sub(lambda found: found[1] + found[2].lower(), read_text(path)),
-            name or str(path),
-        )
+        return cls.parse(read_text(path), name or str(path), path.parent)
+
+    @classmethod
+    def parse(cls, text: str, name: str, folder: Path = Path()) -> "Document":
+        text = _SWITCH.sub(lambda found: found[1] + found[2].lower(), text)
         try:
             content = tomllib.loads(text)
             repr(content)  # refuses a hexadecimal number that is too long for any message to show
-            return cls(content, Place(name, text), path.parent)
+            return cls(content, Place(name, text), folder)
         except (ValueError, RecursionError) as error:
             last_line = text.rstrip().count("\n") + 1
             message = str(error).replace("(at end of document)", f"(at line {last_line}, column 1)")

@@ -317,7 +317,7 @@ class LinkSource:
         usable = [each.name for each in self._game.features.values() if each.kind in (None, self._kind)]
         known = [*self._parameters, *usable, *(f"is_{normal(each)}" for each in self._vocabulary.words)]
         raise unknown(
-            f'feature "{name}" in `{key}`', name, known, f"See `citadels-sim features {self._game.name}`."
+            f'feature "{name}" in `{key}`', name, known, f"See `citadels-sim features {self._game.argument}`."
         )
 
 

@@ -22,7 +22,7 @@ def read_document(
 ) -> Script:
     settings = document.settings()
     check_game(game, settings.get("game"))
-    _check_keys(settings, [*_HEAD_KEYS, *game.decisions], f"See `citadels-sim features {game.name}`.")
+    _check_keys(settings, [*_HEAD_KEYS, *game.decisions], f"See `citadels-sim features {game.argument}`.")
     extends = settings.get("extends", Setting("extends", DEFAULT, document.place))
     with blaming(extends.place):
         parent = read_parent(extends.value)

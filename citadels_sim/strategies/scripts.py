@@ -29,10 +29,12 @@ OPTIMAL = Script(
 )
 SEARCH = "ismcts"
 _ITERATIONS = Parameter(1000, 1, 1_000_000, is_budget=True)
+_NO_SCRIPT = 'summary = "The same as random, since this game has no script of this name."'
 
 
 def built_in_names(game: Game) -> list[str]:
-    others = sorted(path.stem for path in (game.folder / "strategies").glob("*.toml") if path.stem != DEFAULT)
+    files = (game.folder / "strategies").glob("*.toml") if game.folder else ()
+    others = sorted({*game.scripts, *(path.stem for path in files)} - {DEFAULT})
     return [DEFAULT, *others, *([OPTIMAL.label] if game.solver else []), SEARCH, RANDOM.label]
 
 
@@ -70,16 +72,27 @@ def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Sc
         return changed(
             game, _from_document(game, Document.read(path), path.stem, descend(trail, path)), changes
         )
-    name = spelling(base, built_in_names(game), "strategy", f"See `citadels-sim strategies {game.name}`.")
+    name = spelling(base, built_in_names(game), "strategy", f"See `citadels-sim strategies {game.argument}`.")
     if name == SEARCH:
         key = find("rollout", changes)
         script = _searching(_read(game, changes.pop(key) if key else DEFAULT, folder, trail))
     elif name in (RANDOM.label, OPTIMAL.label):
         script = RANDOM if name == RANDOM.label else OPTIMAL
     else:
-        path = game.folder / "strategies" / f"{name}.toml"
-        script = replace(_from_document(game, Document.read(path, path.name), name, ()), built_in=name)
+        script = replace(_built_in(game, name, trail), built_in=name)
     return changed(game, script, changes)
+
+
+def _built_in(game: Game, name: str, trail: tuple[Path, ...]) -> Script:
+    path = (game.folder or Path(f"<{game.name}>")) / "strategies" / f"{name}.toml"
+    if game.folder and name not in game.scripts:
+        document = Document.read(path, path.name)
+    else:
+        document = Document.parse(game.scripts.get(name, _NO_SCRIPT), path.name)
+    if name == DEFAULT:  # every other script extends it, unless it says otherwise
+        document = replace(document, content={"extends": RANDOM.label, **document.content})
+    built_in_trail = tuple(each for each in trail if each.parent == path.parent.resolve())
+    return _from_document(game, document, name, descend(built_in_trail, path))
 
 
 def _from_document(game: Game, document: Document, label: str, trail: tuple[Path, ...]) -> Script:

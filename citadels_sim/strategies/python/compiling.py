@@ -58,7 +58,7 @@ def _complaint(snapshot: Snapshot, lexicon: Lexicon, error: Exception) -> InputE
 
 
 def _problem(lexicon: Lexicon, error: Exception, text: str) -> str:
-    if found := re.search(r"unknown name .*?features [\w-]+`\.", text):
+    if found := re.search(r"unknown name .*?features [^`]+`\.", text):
         return found[0]
     if found := re.search(r"Unknown attribute '(\w+)' of type view_", text):
         return no_such_feature(lexicon.game, found[1]).problem

@@ -57,9 +57,9 @@ def strategy(
     return declare
 
 
-def load_declared(path: Path, name: str | None) -> Declared:
-    """Run the file afresh, so that an edit takes effect at once."""
-    text, names = read_text(path), {"__name__": path.stem, "__file__": str(path)}
+def run_file(path: Path, text: str) -> dict[str, Any]:
+    """All that a user's Python defines. Whatever goes wrong is put down to its line."""
+    names = {"__name__": path.stem, "__file__": str(path)}
     try:
         exec(compile(text, str(path), "exec"), names)
     except SyntaxError as error:
@@ -68,6 +68,12 @@ def load_declared(path: Path, name: str | None) -> Declared:
         raise InputError(error.problem, error.where or line_of(error, {str(path)})) from None
     except Exception as error:
         raise InputError(described(error), line_of(error, {str(path)})) from None
+    return names
+
+
+def load_declared(path: Path, name: str | None) -> Declared:
+    """Run the file afresh, so that an edit takes effect at once."""
+    names = run_file(path, read_text(path))
     found = {key: value for key, value in names.items() if isinstance(value, Declared)}
     if not found:
         raise InputError("no function here has @citadels_sim.strategy(…) above it.", str(path))

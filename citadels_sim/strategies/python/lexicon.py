@@ -40,6 +40,6 @@ class Lexicon:
 
     def word(self, name: str) -> int:
         if not self.knows(name):
-            hint = f"See `citadels-sim features {self.game.name}`."
+            hint = f"See `citadels-sim features {self.game.argument}`."
             raise unknown(f'name "{name}"', name, self.texts.values(), hint)
         return self._words[normal(name)]

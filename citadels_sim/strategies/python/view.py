@@ -17,7 +17,7 @@ NOT_A_CHOICE = "a strategy returns an option, the name of one, or None."
 
 def no_such_feature(game: Game, name: str) -> InputError:
     known = ["decision", "options", "chance", *game.features]
-    return unknown(f'feature "{name}"', name, known, f"See `citadels-sim features {game.name}`.")
+    return unknown(f'feature "{name}"', name, known, f"See `citadels-sim features {game.argument}`.")
 
 
 class Word(str):
