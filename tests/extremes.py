@@ -10,6 +10,7 @@ import csv
 import os
 import random
 from contextlib import suppress
+from itertools import islice
 
 import pytest
 from hypothesis import HealthCheck, given, reject, settings
@@ -21,8 +22,10 @@ from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.options import Choice, Number, Ordering, Switch
 from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.engine.vocabulary import word
+from citadels_sim.games.trial import feature_reader
+from citadels_sim.kit.subject import steps
 from tests.support.scenario import Scenario
-from tests.test_conformance import each_game, feature_reader, invariants, quick_strategies, steps
+from tests.test_conformance import each_game, subject
 
 EXAMPLES = int(os.environ.get("EXAMPLES", 8))
 
@@ -81,14 +84,14 @@ def house_rules(draw, game, folder):
 def players(draw, game, vocabularies):
     """A built-in strategy, or one that reads every feature and has some fixed ideas."""
     if draw(st.booleans()):
-        return draw(st.sampled_from(quick_strategies(game)))
+        return draw(st.sampled_from(subject(game).strategies))
     ideas = {}
     for name, decision in game.decisions.items():
         options = st.sampled_from(list(vocabularies[game.questions[decision].kind].names.values()))
         ideas[name] = st.lists(options, min_size=1, max_size=6, unique=True)
     parent = draw(st.sampled_from(["random", "balanced"]))
     stubborn = {"extends": parent, **draw(st.fixed_dictionaries({}, optional=ideas))}
-    return {**feature_reader(game), "extends": stubborn}
+    return feature_reader(game, stubborn)
 
 
 def playable(game, rules, seats):
@@ -122,10 +125,7 @@ def test_whatever_is_accepted_stays_within_bounds(game, folder, data):
     table = (table * seats)[:seats]
     cs.simulate(game.name, table, rules=rules, games=30, seed=seed, workers=1)
 
-    played, imagined, stream = Scenario(game.name, table, rules, seed), game.state.new(), Stream.new()
-    for step, _ in zip(range(150), steps(played), strict=False):
+    played, stream = Scenario(game.name, table, rules, seed), Stream.new()
+    for step in islice(steps(played), 150):
         if step % 30 == seed % 30:
-            game.resample(imagined, played.table, played.secrets[played.seat], played.rules, stream)
-            invariants(game)(imagined, played.rules)
-            game.play_out(played.match, imagined, played.rules)
-            invariants(game)(imagined, played.rules)
+            subject(game).check_imagined(played, stream)

@@ -1,0 +1,191 @@
+"""What every game must do. The built-in games and a user's own go through these same checks."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.bits import has
+from citadels_sim.engine.features import Sheet
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.luck import Stream
+from citadels_sim.engine.mind import weigh_decision
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.experiments.replay import replay
+from citadels_sim.experiments.result import Result
+from citadels_sim.experiments.simulate import simulate
+from citadels_sim.games import all_games, find_game, register
+from citadels_sim.games.trial import feature_reader
+from citadels_sim.inputs import values
+from citadels_sim.kit.subject import Invariants, Subject, require, steps
+from citadels_sim.strategies.model import DEFAULT
+from citadels_sim.strategies.scripts import SEARCH, built_in_names
+
+
+def check_game(
+    game: Game | str | os.PathLike[str], invariants: Invariants | None = None, *, games: int = 50
+) -> None:
+    """Put a game through the conformance suite.
+
+    Args:
+        game: A `Game`, which is registered first; or a game's name or file.
+        invariants: `function(state, rules)`, which asserts what is true of every state, real or resampled.
+        games: How many to follow step by step, for each preset and number of players.
+
+    Raises:
+        InputError: For whatever `register` refuses.
+        AssertionError: At the first check that fails. Its note names the check and the table.
+    """
+    games = values.whole_number(games, "the number of games", 1, 10**6)
+    if isinstance(game, Game) and game not in all_games():
+        register(game)
+    found = game if isinstance(game, Game) else find_game(game)
+    strategies = [name for name in built_in_names(found) if name != SEARCH]
+    subject = Subject(found, invariants or (lambda state, rules: None), strategies, games)
+    for table_check in TABLE_CHECKS:
+        for preset, seats in subject.tables:
+            _run(table_check, f" under {preset} rules, at a table of {seats}", subject, preset, seats)
+    for game_check in GAME_CHECKS:
+        _run(game_check, "", subject)
+
+
+def _run(check: Callable[..., None], where: str, *arguments: object) -> None:
+    try:
+        check(*arguments)
+    except Exception as error:
+        error.add_note(f"While checking that {check.__name__.replace('_', ' ')}{where}.")
+        raise
+
+
+def every_state_is_sound_and_the_game_ends(subject: Subject, preset: str, seats: int) -> None:
+    for played in subject.deals(subject.mixed_table(seats), preset, seed=seats):
+        for _ in steps(played):
+            subject.check_state(played.state, played)
+        subject.check_state(played.state, played)
+
+
+def a_resampled_state_is_sound_has_the_same_view_and_plays_on(
+    subject: Subject, preset: str, seats: int
+) -> None:
+    stream = Stream.new()
+    for played in subject.deals(subject.mixed_table(seats, first=seats), preset, seed=100 + seats):
+        for step in steps(played):
+            if step < 30 or step % 11 == 0:
+                subject.check_imagined(played, stream)
+
+
+def many_games_share_out_their_wins(subject: Subject, preset: str, seats: int) -> None:
+    records = _simulate(subject, subject.mixed_table(seats), rules=preset, games=3000, seed=5).records(
+        quiet=True
+    )
+    games = records.groupby("index").agg(wins=("win_share", "sum"), unfinished=("unfinished", "max"))
+    require((games.wins[games.unfinished == 1] == 0).all(), "an unfinished game has a winner.")
+    is_shared_out = set(games.wins[games.unfinished == 0].round(9)) <= ({1} if seats > 1 else {0, 1})
+    require(is_shared_out, "a finished game has no winner. A draw is a win that is shared.")
+
+
+def resampling_draws_the_hidden_parts_afresh(subject: Subject) -> None:
+    """Deals that look alike to the first to decide show whether there is anything hidden to draw."""
+    game, stream = subject.game, Stream.new()
+    rules, is_luck = read_rules(game, None).record(game.usual_players), _stream_bytes(game.state.dtype)
+
+    def without_luck(states: list[Any]) -> set[bytes]:
+        return {np.frombuffer(each.tobytes(), np.uint8)[~is_luck].tobytes() for each in states}
+
+    alike = defaultdict(list)
+    for key in range(200):
+        state: Any = game.state.new()
+        game.start(state, rules, key)
+        alike[state.table.tobytes(), state.secrets[state.table.seat].tobytes()].append(state)
+    dealt = max(alike.values(), key=lambda states: len(without_luck(states)))
+    imagined, table = [game.state.new() for _ in range(200)], dealt[0].table
+    for out in imagined:
+        game.resample(out, table, dealt[0].secrets[table.seat], rules, stream)
+    if len(without_luck(dealt)) > 1:
+        require(len(without_luck(imagined)) > 1, "`resample` always imagines the same hidden parts.")
+    if is_luck.any():
+        distinct = {np.asarray(each).tobytes() for each in imagined[:20]}
+        require(len(distinct) == 20, "`resample` must restart the state's Stream with a `fresh_key`.")
+
+
+def replays_agree_with_the_batch(subject: Subject) -> None:
+    players = subject.mixed_table(subject.game.usual_players)
+    records = _simulate(subject, players, games=300, seed=3).records(quiet=True).set_index("index")
+    for index in (0, 1, 7, 150, 299):
+        told = replay(subject.game.argument, players, seed=3, index=index, views=index == 0, quiet=True)
+        rows, outcome = records.loc[[index]], told.outcome
+        _ = repr(told), told.to_json()  # these raise if a telling or the view is at fault
+        is_same = [list(rows[name]) for name in ("strategy", "score", "win_share")] == [
+            told.run["players"],
+            outcome["scores"],
+            outcome["win_shares"],
+        ]
+        require(is_same, f"game {index} ends differently when it is replayed.")
+        for name, value in outcome["metrics"].items():
+            recorded = rows[name].iloc[0]
+            is_same = math.isnan(recorded) if value is None else math.isclose(recorded, value, rel_tol=1e-6)
+            require(is_same, f"game {index} has {name} {recorded}, but {value} when it is replayed.")
+
+
+def every_strategy_finishes_its_games(subject: Subject) -> None:
+    for name in subject.strategies:
+        metrics = _simulate(subject, [name] * subject.game.usual_players, games=2000, seed=6).tables[
+            "metrics"
+        ]
+        share = metrics.set_index("metric").estimate["unfinished"]
+        require(share < 0.01, f"{name} leaves {share:.0%} of its games unfinished.")
+
+
+def exact_odds_cover_the_choice_and_add_up_to_one(subject: Subject) -> None:
+    played, sheet = next(subject.deals([DEFAULT] * subject.game.usual_players, None, seed=8)), Sheet.new()
+    for _ in range(12):
+        if played.is_over:
+            break
+        seat = played.table.seat
+        weigh_decision(played.state, played.rules, played.match.minds[seat], sheet)
+        odds, option = np.asarray(sheet.of), played.decide()
+        require(math.isclose(odds.sum(), 1), f"the odds of {played.decision} add up to {odds.sum()}.")
+        require(odds[option] > 0, f"a choice at {played.decision} had no chance.")
+        is_legal = all(has(played.secrets[seat].legal, int(each)) for each in np.flatnonzero(odds))
+        require(is_legal, f"an option that is not legal has a chance at {played.decision}.")
+        played.apply(option)
+
+
+def every_feature_can_be_read_at_every_decision(subject: Subject) -> None:
+    reader, plain = (
+        _simulate(subject, [each] * max(subject.game.player_counts), games=500, seed=7).tables["seats"]
+        for each in (feature_reader(subject.game), DEFAULT)
+    )
+    require(reader.equals(plain), "reading the features changes the games. A feature must write nothing.")
+
+
+def _simulate(subject: Subject, players: list[Any], **settings: Any) -> Result:
+    return simulate(subject.game.argument, players, quiet=True, **settings)
+
+
+def _stream_bytes(dtype: np.dtype[Any]) -> Any:
+    """Which of a record's bytes belong to a `Stream`."""
+    if dtype.shape:
+        return np.tile(_stream_bytes(dtype.base), math.prod(dtype.shape))
+    found = np.full(dtype.itemsize, dtype == Stream.dtype)
+    for field, offset, *_ in (dtype.fields or {}).values():
+        found[offset : offset + field.itemsize] |= _stream_bytes(field)
+    return found
+
+
+# In this order, since each trusts what those before it have checked.
+TABLE_CHECKS = (
+    every_state_is_sound_and_the_game_ends,
+    a_resampled_state_is_sound_has_the_same_view_and_plays_on,
+    many_games_share_out_their_wins,
+)
+GAME_CHECKS = (
+    resampling_draws_the_hidden_parts_afresh,
+    replays_agree_with_the_batch,
+    every_strategy_finishes_its_games,
+    exact_odds_cover_the_choice_and_add_up_to_one,
+    every_feature_can_be_read_at_every_decision,
+)

@@ -1,0 +1,90 @@
+"""A game under test, and the ways in which the checks play it."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.luck import Stream
+from citadels_sim.engine.machine import Status
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.games.trial import fault_in
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.playthrough import Playthrough
+from citadels_sim.strategies.model import Script
+from citadels_sim.strategies.scripts import read_script
+
+Invariants = Callable[[Any, Any], object]
+
+_MOST_TABLES = 40
+_MOST_STEPS = 20_000
+
+
+def require(condition: object, problem: str) -> None:
+    """Unlike `assert`, it is kept under `python -O`."""
+    if not condition:
+        raise AssertionError(problem)
+
+
+def steps(played: Playthrough) -> Iterator[int]:
+    """Stops at each decision of a whole game, and counts them."""
+    for step in range(_MOST_STEPS):
+        played.new_events()
+        if played.is_over:
+            return
+        yield step
+        played.apply(played.decide())
+    require(played.is_over, f"the game does not end: it is still going after {_MOST_STEPS:,} decisions.")
+
+
+@dataclass(frozen=True)
+class Subject:
+    game: Game
+    invariants: Invariants
+    strategies: Sequence[str]  # those of its own that are to be played
+    games: int  # at each table, to be followed step by step
+    _in_use: list[Variant] = field(default_factory=list, init=False)
+
+    @property
+    def tables(self) -> Iterator[tuple[str, int]]:
+        """Every preset at every size. Where that is too many, the presets after the first take turns."""
+        counts = self.game.player_counts
+        stride = min(math.ceil(len(self.game.presets) * len(counts) / _MOST_TABLES), len(counts))
+        for place, preset in enumerate(self.game.presets):
+            for seats in counts[place % stride :: stride] if place else counts:
+                yield preset, seats
+
+    def mixed_table(self, seats: int, first: int = 0) -> list[str]:
+        return [self.strategies[(first - 1 + seat) % len(self.strategies)] for seat in range(seats)]
+
+    @cached_property
+    def _scripts(self) -> dict[str, Script]:
+        return {name: read_script(self.game, name) for name in self.strategies}
+
+    def deals(self, players: list[str], preset: str | None, seed: int) -> Iterator[Playthrough]:
+        """Setting strategies up takes longer than playing, and tables share those that are still in use."""
+        ruleset = read_rules(self.game, preset)
+        variant = Variant(ruleset.label, ruleset, [self._scripts[name] for name in players])
+        self._in_use.append(variant)
+        plan = Plan([variant], seed, is_seating_random=False)
+        return (Playthrough(plan, variant, index) for index in range(self.games))
+
+    def check_state(self, state: Any, played: Playthrough) -> None:
+        fault = fault_in(state, played.rules, self.game, played.variant.ruleset.vocabularies)
+        require(not fault, str(fault))
+        require(self.invariants(state, played.rules) is not False, "the invariants do not hold.")
+
+    def check_imagined(self, played: Playthrough, stream: Stream) -> None:
+        """Resample the present state, and play on from there."""
+        imagined: Any = self.game.state.new()
+        seat = played.table.seat
+        self.game.resample(imagined, played.table, played.secrets[seat], played.rules, stream)
+        require(imagined.table.tobytes() == played.table.tobytes(), "`resample` changes the table.")
+        is_same = imagined.secrets[seat].tobytes() == played.secrets[seat].tobytes()
+        require(is_same, "`resample` changes the secret of the seat that decides.")
+        self.check_state(imagined, played)
+        self.game.play_out(played.match, imagined, played.rules)
+        require(imagined.table.status != Status.PLAYING, "a resampled game does not end.")
+        self.check_state(imagined, played)
