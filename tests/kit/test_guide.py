@@ -7,6 +7,7 @@ import pytest
 import citadels_sim as cs
 from citadels_sim import kit
 from tests import test_examples
+from tests.kit import tribute
 from tests.kit.kuhn_poker import GUIDE, in_a_file
 from tests.support.command import command
 
@@ -43,3 +44,12 @@ def test_the_first_seat_wins_what_theory_says(players, value):
     seats = cs.simulate(in_a_file(), players, **settings).tables["seats"]
     first = seats.query("seat == 0 and metric == 'score'").iloc[0]
     assert value - 0.015 < first.low < value < first.high < value + 0.015
+
+
+def test_a_game_that_uses_the_rest_of_the_kit_conforms():
+    def invariants(state, rules):
+        assert sorted(state.purses[: rules.seats]) == list(range(1, rules.seats + 1))
+
+    kit.check_game(tribute.GAME, invariants, games=3)
+    first = cs.replay("tribute", 3, seed=1, views=True).events[0]
+    assert first["view"] == {"scores": [0, 0, 0], "debts": {"owing": 0b111}}

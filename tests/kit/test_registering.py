@@ -46,8 +46,8 @@ def test_a_verb_takes_the_file_in_place_of_a_name(line):
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("solve kuhn.py", "Kuhn poker"),
-        ("cards kuhn.py", "Kuhn poker"),
+        ("solve kuhn.py", "offers no exact solution"),
+        ("cards kuhn.py", "has no cards to weigh"),
         ("new cards kuhn.py deck.csv", "Kuhn poker has no cards"),
         ("simulate kuhn", "Name a game of your own by its .py file"),
         ("simulate kuhn.py --rules standard:bets=2", "See `citadels-sim rules kuhn.py`"),
