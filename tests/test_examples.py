@@ -1,14 +1,11 @@
-"""The manual's examples run, each page in an empty folder of its own.
-
-A block with `title="NAME"` is saved under that name. A `python` block is run, and so is each `citadels-sim`
-line of an `sh` block, with at most a few games.
-"""
+"""The manual's examples run, each page in an empty folder of its own."""
 
 import re
 
 import pytest
 
 from tests.support.command import ROOT, command
+from tests.support.examples import run_examples
 
 PAGES = [
     "../README.md",
@@ -27,21 +24,15 @@ PAGES = [
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_a_pages_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    text, names, examples = (ROOT / "docs" / page).read_text("utf-8"), {}, 0
-    for language, title, code in re.findall(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```', text, re.S | re.M):
-        if title:
-            (tmp_path / title).write_text(code, "utf-8")
-        elif language == "python":
-            exec(compile(code, page, "exec"), names)
-            examples += 1
-        elif language == "sh":
-            for line in re.findall("^citadels-sim (.*)", code.replace("\\\n", ""), re.M):
-                finished = command(re.sub(r"--games \S+", "--games 100", line))
-                assert finished.status == 0, finished.err
-                examples += 1
-    assert examples
+def test_a_pages_examples_run(page, here):
+    run_examples(page)
+
+
+def test_the_tutorial_can_be_followed_and_shows_what_it_says(here):
+    run_examples("tutorial.md")
+    assert (here / "gentle-run" / "plot.png").is_file()
+    replay = command("replay citadels --players mine.toml,3xbalanced --seed 1 --index 2")
+    assert "I can build several" in replay.out
 
 
 @pytest.mark.parametrize("flag", ["--rules", "--players"])

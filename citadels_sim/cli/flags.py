@@ -4,7 +4,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Game = Annotated[str, Argument(metavar="GAME", help="Such as citadels. See `citadels-sim games`.")]
+Game = Annotated[
+    str,
+    Argument(metavar="GAME", help="Such as citadels, or a .py file of your own. See `citadels-sim games`."),
+]
 Players = Annotated[
     str | None,
     Option(metavar="P", help="A number of players, or their strategies: mine.toml,3xbalanced."),

@@ -4,6 +4,7 @@ In TOML, `# text` explains, and `#name = value` is a setting that works once its
 """
 
 import json
+import os
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -23,7 +24,9 @@ _HOW = "Remove the # before a setting to use it."
 def rules(game: Game, path: Path) -> str:
     usual, preset = read_rules(game, None), next(iter(game.presets))
     blocks = [
-        _heading(game, "House rules", f"compare {game.name} --rules {preset} --rules {_typed(path)}"),
+        _heading(
+            game, "House rules", f"compare {_typed(game.argument)} --rules {preset} --rules {_typed(path)}"
+        ),
         [
             f"game = {_toml(game.name)}",
             *_remark(f"What you change: {', '.join(game.presets)}, or another rules file."),
@@ -50,7 +53,7 @@ def strategy(game: Game, path: Path) -> str:
     rivals = f",{game.usual_players - 1}x{DEFAULT}" if game.usual_players > 1 else ""
     vocabularies = read_rules(game, None).vocabularies
     blocks = [
-        _heading(game, "A strategy", f"simulate {game.name} --players {_typed(path, rivals)}"),
+        _heading(game, "A strategy", f"simulate {_typed(game.argument)} --players {_typed(path, rivals)}"),
         [
             f"game = {_toml(game.name)}",
             *_remark(f"Who decides whatever this file does not: {', '.join(built_in_names(game))}."),
@@ -61,7 +64,7 @@ def strategy(game: Game, path: Path) -> str:
             "Each decision has a list of rules, tried in order. `choose` takes the first of its names that "
             "is legal, `avoid` rules names out, `when` keeps the options for which it is true, `best` takes "
             "the highest score, and `chance` is how often the rule is followed. "
-            f"`citadels-sim features {game.name}` explains each feature."
+            f"`citadels-sim features {_typed(game.argument)}` explains each feature."
         ),
         _remark(f"Features of the position, for any rule: {', '.join(_features(game, None))}."),
     ]
@@ -79,7 +82,7 @@ def study(game: Game, path: Path) -> str:
         [
             "format = 1",
             f"title = {_toml(f'Does skill pay in {game.title}?')}",
-            f"game = {_toml(game.name)}",
+            f"game = {_toml(os.path.relpath(game.file.name, path.parent) if game.file else game.name)}",
             "seed = 1",
         ],
         ["[defaults]", *_remark("Arguments for every step whose verb takes them."), "games = 20_000"],
@@ -134,7 +137,7 @@ def cards(game: Game, name: str, paths: Mapping[str, Path]) -> list[list[Cell]]:
     remarks = [
         f"{game.title}: one row for each kind of card. Rows that begin with # are comments.",
         *filter(None, [game.caveat]),
-        f"Try it: citadels-sim simulate {game.name} {use}",
+        f"Try it: citadels-sim simulate {_typed(game.argument)} {use}",
         *(f"{key}: {_help(column)}{_if_empty(column)}" for key, column in columns.items()),
     ]
     defaults = {key: each.default for key, each in file.columns_with(listed[0]).items() if key != "copies"}

@@ -18,6 +18,7 @@ from citadels_sim.engine.metrics import Outcome
 from citadels_sim.engine.rulesets import Ruleset, read_rules
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.strategies.model import DEFAULT
+from citadels_sim.strategies.python.complaints import cause_in, places_in, plain_text
 from citadels_sim.strategies.python.declaring import place_in
 from citadels_sim.strategies.scripts import built_in_names, read_script
 from citadels_sim.strategies.strategy import Strategy
@@ -116,9 +117,8 @@ def _explaining_the_compiler() -> Iterator[None]:
     try:
         yield
     except (CompileError, TypeError) as error:
-        text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-        places = re.findall(r'File "(.*?)", line (\d+)', text)
-        own = [place_in(file, int(line)) for file, line in places if _is_the_users(file)]
+        text = plain_text(error)
+        own = [place_in(file, line) for file, line in places_in(text) if _is_the_users(file)]
         raise InputError(_problem(text), own[0] if own else None) from error
 
 
@@ -135,9 +135,6 @@ def _problem(text: str) -> str:
         cause = f"the record has no field `{found[1] or found[2]}`"
     elif found := re.search(r"Untyped global name '(\w+)'", text):
         cause = f"`{found[1]}` is not for compiled code. A function of your own needs @kernel above it"
-    elif found := re.search(r">>> (.*)", text):
-        cause = f"there is no {found[1]}"
     else:
-        lines = (line.strip(" .") for line in text.rpartition(failed[-1])[2].splitlines())
-        cause = next((line for line in lines if line and not line.startswith("Failed in")), "")
-    return f"{failed[-1]}: {re.sub('Struct_[0-9a-f]+', 'record', cause)[:200]}."
+        cause = cause_in(text.rpartition(failed[-1])[2])
+    return f"{failed[-1]}: {re.sub('Struct_[0-9a-f]+', 'record', cause)}."

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.bits import has
-from citadels_sim.engine.features import Sheet
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.luck import Stream
-from citadels_sim.engine.mind import weigh_decision
+from citadels_sim.engine.mind import Sheet, weigh_decision
 from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.experiments.replay import replay
 from citadels_sim.experiments.result import Result

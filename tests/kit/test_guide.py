@@ -6,16 +6,16 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim import kit
-from tests import test_examples
 from tests.kit import tribute
 from tests.kit.kuhn_poker import GUIDE, in_a_file
 from tests.support.command import command
+from tests.support.examples import run_examples
 
 FOUR_STANDARD_ERRORS = 0.99994
 
 
-def test_the_guides_examples_run(here, monkeypatch):
-    test_examples.test_a_pages_examples_run("adding-a-game.md", here, monkeypatch)
+def test_the_guides_examples_run(here):
+    run_examples("adding-a-game.md")
 
 
 def test_the_guide_describes_every_public_name():

@@ -151,3 +151,13 @@ def test_a_python_strategy_plays_it():
 def test_a_built_in_games_name_cannot_be_taken():
     with pytest.raises(cs.InputError, match='"Citadels" is taken'):
         kit.register(in_a_notebook(('name="kuhn"', 'name="Citadels"')))
+
+
+def test_a_study_of_a_file_game_runs_from_another_folder_and_reports_without_the_file(here):
+    (here / "studies").mkdir()
+    cs.new("study", in_a_file(), "studies/mine.toml")
+    study = cs.run("studies/mine.toml", quick=True)
+    assert study.steps["usual"].run["title"] == "Kuhn poker"
+    (here / "kuhn.py").unlink()
+    [page] = cs.report(study.folder, format="html")
+    assert "Kuhn poker" in page.read_text("utf-8")

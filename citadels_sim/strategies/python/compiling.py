@@ -9,6 +9,7 @@ from numba import types
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.strategies.python.asking import FAILED
+from citadels_sim.strategies.python.complaints import cause_in, places_in, plain_text
 from citadels_sim.strategies.python.declaring import place_in
 from citadels_sim.strategies.python.lexicon import Lexicon
 from citadels_sim.strategies.python.native import ASKING, WordType, legal_among, read_as, view_class
@@ -46,9 +47,8 @@ def compile_answer(snapshot: Snapshot, lexicon: Lexicon) -> Any:
 
 
 def _complaint(snapshot: Snapshot, lexicon: Lexicon, error: Exception) -> InputError:
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    places = [(file, int(line)) for file, line in re.findall(r'File "(.*?)", line (\d+)', text)]
-    own = (place_in(file, line) for name, line in places if (file := snapshot.file_named(name)))
+    text = plain_text(error)
+    own = (place_in(file, line) for name, line in places_in(text) if (file := snapshot.file_named(name)))
     problem, place = _problem(lexicon, error, text), next(own, None)
     if problem == READ_ONLY:  # these two are found too late for Numba to say where
         place = snapshot.place_of(lambda step: step.opname == "STORE_ATTR") or place
@@ -68,14 +68,6 @@ def _problem(lexicon: Lexicon, error: Exception, text: str) -> str:
         return NOT_A_CHOICE
     if found := re.search(r">>> .*BoundFunction\(\(<class '[\w.]*View'>, '(\w+)'", text):
         return f'"{found[1]}" describes an option. Write view.{found[1]}(option).'
-    if found := re.search(r">>> (.*)", text):
-        cause = f"there is no {found[1]}"
-    else:
-        lines = (line.strip() for line in text.splitlines())
-        cause = next(
-            (line for line in lines if line and not line.startswith("Failed in")), type(error).__name__
-        )
-    cause = re.sub(r"\b(?:(view|options)_)?option_\w+", lambda name: name[1] or "option", cause)[:200].rstrip(
-        "."
-    )
+    cause = cause_in(text) or type(error).__name__
+    cause = re.sub(r"\b(?:(view|options)_)?option_\w+", lambda name: name[1] or "option", cause)
     return f"{cause}. Numba compiles only part of Python; `compiled=False` runs any."
