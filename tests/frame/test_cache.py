@@ -7,6 +7,7 @@ from importlib import import_module, invalidate_caches
 
 import pytest
 
+from citadels_sim.engine.fingerprint import globals_read
 from citadels_sim.engine.kernels import watch_compiling
 from tests.support.command import ROOT
 
@@ -133,3 +134,10 @@ def test_processes_that_start_together_each_get_their_own_code(start, cache, tmp
     assert [int(process.communicate()[0]) for process in processes] == [42, 42, 44]
     assert len(list(cache.iterdir())) == 4
     assert [start(called) for called in versions] == [(42, 0), (42, 0), (44, 0)]
+
+
+def test_every_global_is_found_in_a_function_with_very_many():
+    names = {f"name_{number}": number for number in range(400)}
+    namespace = dict(names)
+    exec(f"def many(record): return record.field + {' + '.join(names)}", namespace)
+    assert globals_read(namespace["many"]) == names

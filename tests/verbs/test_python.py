@@ -7,6 +7,11 @@ import numpy as np
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.games import find_game
+from citadels_sim.strategies.python.compiling import compile_answer
+from citadels_sim.strategies.python.lexicon import Lexicon
+from citadels_sim.strategies.python.snapshot import Snapshot
 from tests.support.command import command
 
 GAME = "citadels"
@@ -202,3 +207,14 @@ def test_the_game_that_is_named_fails_when_replayed():
 def test_a_bad_declaration_is_refused(player, problem):
     with pytest.raises(cs.InputError, match=problem):
         tables(player())
+
+
+def test_names_are_looked_up_when_compiling_and_never_compared_as_text():
+    @cs.strategy("tower-of-doubt")
+    def by_name(view):
+        if view.decision == "look" and "tower 2" in view.options:
+            return "tower 2"
+        return None
+
+    lexicon = Lexicon(read_rules(find_game("tower-of-doubt"), None))
+    assert "unicode_eq" not in compile_answer(Snapshot(by_name), lexicon).library.get_llvm_str()

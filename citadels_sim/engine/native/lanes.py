@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -158,12 +159,10 @@ def _excess(context: Any, builder: Any, call: Any, first: Any, second: Any) -> A
 
 
 def _byte_sums(context: Any, builder: Any, counts: Any) -> Any:
-    """Of each eight bytes. No sum may reach 256."""
+    """Of each eight bytes."""
     if "+avx2" not in context.codegen().magic_tuple()[2]:
-        packed = builder.bitcast(counts, _PACKS.lowered)
-        return builder.lshr(
-            builder.mul(packed, packed.type([0x0101010101010101] * LANES)), packed.type([56] * LANES)
-        )
+        places = (_shuffled(builder, counts, list(range(byte, 8 * LANES, 8))) for byte in range(8))
+        return reduce(builder.add, [builder.zext(each, _PACKS.lowered) for each in places])
     halves = [_shuffled(builder, counts, list(range(first, first + 32))) for first in (0, 32)]
     kind = ir.FunctionType(ir.VectorType(_I64, 4), [halves[0].type] * 2)
     add_up = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.psad.bw")

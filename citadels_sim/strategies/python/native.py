@@ -28,6 +28,7 @@ from citadels_sim.engine.bits import count, lowest, nth
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.native import primitives  # noqa: F401  (importing registers them)
 from citadels_sim.engine.native.structs import value_type
 from citadels_sim.strategies.desk import Asking
 from citadels_sim.strategies.python import asking
