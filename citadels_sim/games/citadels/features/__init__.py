@@ -2,11 +2,11 @@
 
 from citadels_sim.games.citadels.features import (
     of_characters,
+    of_colours,
     of_districts,
     of_position,
     of_seats,
-    since_2016,
 )
 from citadels_sim.games.citadels.features.common import FEATURES
 
-__all__ = ["FEATURES", "of_characters", "of_districts", "of_position", "of_seats", "since_2016"]
+__all__ = ["FEATURES", "of_characters", "of_colours", "of_districts", "of_position", "of_seats"]

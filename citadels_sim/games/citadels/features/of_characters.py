@@ -1,13 +1,12 @@
 """Features of a character, with the draft's deductions."""
 
-from citadels_sim.engine.bits import Mask, count, has, members
+from citadels_sim.engine.bits import Mask, count, members
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.lanes import LANES, Pages, lanes, larger
-from citadels_sim.games.citadels.deductions import chance_held, chances_held
+from citadels_sim.games.citadels.deductions import chances_held
 from citadels_sim.games.citadels.features.common import FEATURES, leading_rivals, nearest_rivals, rivals
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.state import Secret, Table
-from citadels_sim.games.citadels.words import Character, Rank
 
 feature = FEATURES.lanes_of("character")
 
@@ -70,15 +69,3 @@ def finisher_chance(table: Table, secret: Secret, rules: Rules) -> Pages:
 def holder_gold(table: Table, secret: Secret, rules: Rules) -> Pages:
     """The gold that you can expect a rival who holds it to have, times the chance that one does."""
     return chances_held(table, secret, rules, rivals(table, rules), True)
-
-
-@FEATURES.of_position
-def assassin_chance(table: Table, secret: Secret, rules: Rules) -> float:
-    """The Assassin's `held_chance`, or 0 if he is not in the cast."""
-    return chance_held(table, secret, rules, Rank.ONE) if has(rules.in_cast, Character.ASSASSIN) else 0.0
-
-
-@FEATURES.of_position
-def thief_chance(table: Table, secret: Secret, rules: Rules) -> float:
-    """The Thief's `held_chance`, or 0 if he is not in the cast."""
-    return chance_held(table, secret, rules, Rank.TWO) if has(rules.in_cast, Character.THIEF) else 0.0

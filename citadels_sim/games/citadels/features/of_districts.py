@@ -1,9 +1,11 @@
 """Features of a district. All are 0 for the option `none`."""
 
-from citadels_sim.engine.bits import has, mask_of, only_if
+from citadels_sim.engine.bits import Mask, bit, has, lowest, mask_of, members, only_if
+from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.decisions import Decision
-from citadels_sim.games.citadels.features.common import FEATURES, may_repeat, my_city
+from citadels_sim.games.citadels.features.common import FEATURES, may_repeat, my_city, within_means
 from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.building import affordable
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power
 from citadels_sim.games.citadels.rules.prices import destroy_price
 from citadels_sim.games.citadels.state import Secret, Table
@@ -24,6 +26,7 @@ _FROM_THE_HAND = mask_of(
     ]
 )
 _FROM_A_RIVAL = mask_of([Decision.DESTROY, Decision.ACQUIRE, Decision.DEMOLISH])
+_WORTH_A_SACRIFICE = 2  # points
 
 
 @feature
@@ -84,3 +87,21 @@ def last_of_colour(table: Table, secret: Secret, rules: Rules, district: Distric
     return has(_FROM_A_RIVAL, table.decision) & (
         table.cities[table.turn.victim].of_colour[rules.colour[district]] == 1
     )
+
+
+@FEATURES.set_of("district")
+def wasteful(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """It is in your hand, you can pay for it only by giving up a district, and that gains under 2 points."""
+    city, found = my_city(table), 0
+    if not rarely(
+        has_power(city, Power.FRAMEWORK) | (secret.hand.kinds & rules.with_power[Power.NECROPOLIS] != 0)
+    ):
+        return 0
+    by_sacrifice = affordable(table, rules, table.seat) & ~within_means(table, rules)
+    for district in members(secret.hand.kinds & by_sacrifice):
+        is_necropolis = rules.power[district] == Power.NECROPOLIS
+        lost = lowest(
+            city.cards.kinds if is_necropolis else city.cards.kinds & rules.with_power[Power.FRAMEWORK]
+        )
+        found |= only_if(rules.value[district] - rules.value[lost] < _WORTH_A_SACRIFICE, bit(district))
+    return found

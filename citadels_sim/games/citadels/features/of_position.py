@@ -5,6 +5,7 @@ from citadels_sim.engine.machine import NOBODY
 from citadels_sim.engine.memory import largest, rarely
 from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.characters.warlord import open_cities
+from citadels_sim.games.citadels.deductions import chance_held
 from citadels_sim.games.citadels.features.common import (
     FEATURES,
     districts_to_go,
@@ -18,12 +19,15 @@ from citadels_sim.games.citadels.features.common import (
     within_means,
     within_reach,
 )
+from citadels_sim.games.citadels.features.of_districts import wasteful
+from citadels_sim.games.citadels.features.of_seats import their_prize
 from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.building import buildable
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power, payable_with
 from citadels_sim.games.citadels.rules.deck import copies_among
 from citadels_sim.games.citadels.rules.prices import dearest_of
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
-from citadels_sim.games.citadels.words import Character, Move, Power, Rank
+from citadels_sim.games.citadels.words import NO_CARD, Character, Move, Power, Rank
 
 feature = FEATURES.of_position
 
@@ -58,6 +62,12 @@ def deck_size(table: Table, secret: Secret, rules: Rules) -> int:
 def draft_place(table: Table, secret: Secret, rules: Rules) -> int:
     """How many players pick before you this round."""
     return places_after(rules, table.first_picker, table.seat)
+
+
+@feature
+def tax_pot(table: Table, secret: Secret, rules: Rules) -> int:
+    """The gold that waits for the Tax Collector."""
+    return table.tax
 
 
 # You
@@ -218,6 +228,32 @@ def free_hit(table: Table, secret: Secret, rules: Rules) -> bool:
     return open_cities(table, rules, 0) & rivals(table, rules) != 0
 
 
+@feature
+def threat_chance(table: Table, secret: Secret, rules: Rules) -> float:
+    """The chance that the called character has the Blackmailer's real threat, as far as you know."""
+    suspects = secret.real_threat if secret.real_threat else table.threats.suspects
+    return 1 / count(suspects) if has(suspects, max(0, table.called)) else 0.0
+
+
+@feature
+def cards_due(table: Table, secret: Secret, rules: Rules) -> int:
+    """The cards that the Abbot has asked for so far, while he declares his income."""
+    return table.turn.cards_due
+
+
+@feature
+def owed(table: Table, secret: Secret, rules: Rules) -> int:
+    """The gold that is still to pay for the district that is being built, or 0."""
+    return only_if(table.turn.site != NO_CARD, table.turn.owed)
+
+
+@feature
+def only_wasteful(table: Table, secret: Secret, rules: Rules) -> bool:
+    """All that you can build now is `wasteful`."""
+    cards = wasteful(table, secret, rules)
+    return cards != 0 and is_my_turn(table) and buildable(table, secret, rules) & ~cards == 0
+
+
 # Your rivals
 
 
@@ -262,3 +298,24 @@ def finisher_picks_later(table: Table, secret: Secret, rules: Rules) -> bool:
     for seat in members(nearest_rivals(table, rules)):
         found |= places_after(rules, table.first_picker, seat) > draft_place(table, secret, rules)
     return found
+
+
+@feature
+def best_prize(table: Table, secret: Secret, rules: Rules) -> int:
+    """The largest `their_prize`."""
+    best = 0
+    for seat in members(rivals(table, rules)):
+        best = max(best, their_prize(table, secret, rules, seat))
+    return best
+
+
+@feature
+def assassin_chance(table: Table, secret: Secret, rules: Rules) -> float:
+    """The Assassin's `held_chance`, or 0 if he is not in the cast."""
+    return chance_held(table, secret, rules, Rank.ONE) if has(rules.in_cast, Character.ASSASSIN) else 0.0
+
+
+@feature
+def thief_chance(table: Table, secret: Secret, rules: Rules) -> float:
+    """The Thief's `held_chance`, or 0 if he is not in the cast."""
+    return chance_held(table, secret, rules, Rank.TWO) if has(rules.in_cast, Character.THIEF) else 0.0

@@ -1,10 +1,16 @@
 """Features of another player."""
 
-from citadels_sim.engine.bits import Mask, bit
+from citadels_sim.engine.bits import Mask, bit, has
 from citadels_sim.engine.lanes import Lanes, lanes, larger, where
+from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.seats import places_after
+from citadels_sim.games.citadels.characters.rank_8 import exchangeable, giveable, seizable
 from citadels_sim.games.citadels.features.common import FEATURES, within_reach
 from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.city import payable_with
+from citadels_sim.games.citadels.rules.prices import dearest_of
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
+from citadels_sim.games.citadels.words import Character
 
 feature = FEATURES.lanes_of("seat")
 
@@ -43,3 +49,24 @@ def their_to_go(table: Table, secret: Secret, rules: Rules) -> Lanes:
 def their_price(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """The least that a Warlord with your gold would pay in their city, or 99 if he cannot hit it."""
     return where(within_reach(table, rules), lanes(table.least_price), OUT_OF_REACH)
+
+
+@FEATURES.of("seat")
+def their_prize(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+    """About the most points that the cast's Marshal or Diplomat could take from them with your gold and city."""
+    if has(rules.in_cast, Character.MARSHAL):
+        return dearest_of(rules, seizable(table, rules, table.seat, seat))
+    if not has(rules.in_cast, Character.DIPLOMAT):
+        return 0
+    wanted, own = exchangeable(table, rules, table.seat, seat), giveable(table, rules, table.seat, seat)
+    cheapest_own = dearest_of(rules, own & -own)
+    return max(
+        0,
+        dearest_of(rules, wanted & payable_with(rules, cheapest_own + table.gold[table.seat])) - cheapest_own,
+    )
+
+
+@FEATURES.of("seat")
+def their_place(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
+    """How many seats clockwise from you they sit."""
+    return places_after(rules, table.seat, seat)
