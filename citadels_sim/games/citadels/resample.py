@@ -10,7 +10,6 @@ from citadels_sim.engine.seats import clockwise, places_after
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.deductions import last_took_face_down, taken_in
 from citadels_sim.games.citadels.options import NEVER, Rules
-from citadels_sim.games.citadels.rules.deck import copies_among
 from citadels_sim.games.citadels.rules.draft import is_drafting
 from citadels_sim.games.citadels.rules.theater import change_character
 from citadels_sim.games.citadels.state import Secret, State, Table
@@ -75,7 +74,7 @@ def _deal_unseen_cards(out: State, rules: Rules, stream: Stream) -> None:
         secret = out.secrets[seat]
         if has(mine.watching, seat):
             copy(secret.hand, mine.seen)
-        _deal(out, secret.hand, table.hand_size[seat] - copies_among(secret.hand, secret.hand.kinds))
+        _deal(out, secret.hand, table.hand_size[seat] - secret.hand.cards)
         _deal(out, secret.tucked, table.tucked[seat])
     for seat in range(rules.seats):  # a rival who saw a hand is taken to be sure of none of it by now
         for watcher in members(table.watchers[seat]):

@@ -33,7 +33,7 @@ ROLES = {
     Character.MERCHANT: Role(Rank.SIX, (Move.BONUS,), Colour.GREEN),
     Character.ALCHEMIST: Role(Rank.SIX),
     Character.TRADER: Role(Rank.SIX, (), Colour.GREEN),
-    Character.ARCHITECT: Role(Rank.SEVEN, (Move.BONUS,), builds=3),
+    Character.ARCHITECT: Role(Rank.SEVEN, (Move.BONUS,)),  # his limit is the option `architect_builds`
     Character.NAVIGATOR: Role(Rank.SEVEN, (Move.NAVIGATE,), builds=0),
     Character.SCHOLAR: Role(Rank.SEVEN, (Move.STUDY,), builds=2),
     Character.WARLORD: Role(Rank.EIGHT, (Move.DESTROY,), Colour.RED),

@@ -29,21 +29,21 @@ def copies(listed: Sequence[Card]) -> Counter[str]:
 def mixes(cards: Cards) -> dict[str, tuple[int, ...]]:
     """By a card's name: how many it has of each kind of symbol, in one order for both files."""
     kinds = _kinds_of_symbol(cards)
-    carried = {card["name"]: _symbols(card) for listed in cards.values() for card in listed}
+    carried = {card["name"]: symbols_on(card) for listed in cards.values() for card in listed}
     return {name: tuple(symbols[kind] for kind in kinds) for name, symbols in carried.items()}
 
 
 def _kinds_of_symbol(cards: Cards) -> list[str]:
-    return sorted(_symbols(cards["spirits"][0]).keys() & _symbols(cards["treasures"][0]).keys())
+    return sorted(symbols_on(cards["spirits"][0]).keys() & symbols_on(cards["treasures"][0]).keys())
 
 
-def _symbols(card: Card) -> dict[str, int]:
+def symbols_on(card: Card) -> dict[str, int]:
     return {normal(column): number for column, number in card.items() if column not in ("name", *_COLUMNS)}
 
 
 def _check_card(card: Card) -> None:
     name = card["name"]
-    if not any(_symbols(card).values()):
+    if not any(symbols_on(card).values()):
         raise InputError(f'the card "{name}" has no symbols.')
     if narrow(name) == UNSEEN or COMMENT in narrow(name):
         raise InputError(f'a card cannot be called "{name}": a save file uses that sign for something else.')
@@ -62,7 +62,7 @@ def _check_spirits(listed: Sequence[Card]) -> None:
     _check_size(listed)
     owners: dict[frozenset[tuple[str, int]], Card] = {}
     for card in listed:
-        if (twin := owners.setdefault(frozenset(_symbols(card).items()), card)) is not card:
+        if (twin := owners.setdefault(frozenset(symbols_on(card).items()), card)) is not card:
             raise ConflictError(
                 f'the spirit cards "{twin["name"]}" and "{card["name"]}" have the same symbols, and so one '
                 "name. List them in one row, with more copies.",
@@ -105,7 +105,7 @@ def check_together(cards: Cards) -> None:
     for file, other in [("spirits", "treasures"), ("treasures", "spirits")]:
         for card in cards[file]:
             for column, number in card.items():
-                if number and normal(column) in _symbols(card).keys() - kinds:
+                if number and normal(column) in symbols_on(card).keys() - kinds:
                     raise ConflictError(
                         f'the {file} have a column "{column}", but the {other} do not. A column of numbers '
                         f"is a kind of symbol, which both files need. Begin a note's heading with {COMMENT}.",

@@ -1,12 +1,12 @@
 """How far a game has got, and how a spirit card's worth is measured."""
 
 from citadels_sim.engine.bits import Mask, bit
-from citadels_sim.engine.cards import Card
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Key, draw_below, restart
 from citadels_sim.engine.machine import Seat, Status
 from citadels_sim.engine.piles import add, nth_card, remove
 from citadels_sim.engine.watching import Course, Gift, score_so_far
+from citadels_sim.games.gold_fortress.cards import symbols_on
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.machine import begin_turn
 from citadels_sim.games.gold_fortress.state import State, Table
@@ -49,17 +49,13 @@ def _offered(table: Table, seat: Seat) -> Mask:
     return cards
 
 
-def _symbols(card: Card) -> float:
-    return sum(number for column, number in card.items() if column != "copies" and isinstance(number, int))
-
-
 COURSE = Course("turns", _turns, score_so_far)
 GIFT = Gift(
     help="A copy of the spirit card takes the place of a random card in the opening sanctum.",
     kind="spirit",
     file="spirits",
     cost_name="symbols",
-    cost=_symbols,
+    cost=lambda card: sum(symbols_on(card).values()),
     give=_give,
     played=_offered,
     played_help="it has paid for a treasure",

@@ -9,8 +9,9 @@ from citadels_sim.games.gold_fortress.symbols import packed
 
 def prepare(rules: Rules, cards: Cards) -> None:
     check_together(cards)
-    _prepare_list(rules.spirits, cards["spirits"], mixes(cards))
-    _prepare_list(rules.treasures, cards["treasures"], mixes(cards))
+    mix = mixes(cards)
+    _prepare_list(rules.spirits, cards["spirits"], mix)
+    _prepare_list(rules.treasures, cards["treasures"], mix)
     for option, most, limit, set_by in [
         ("opening_tasks", rules.max_tasks, "max_tasks", "max_tasks"),
         ("opening_tasks", rules.treasures.cards, "the number of treasure cards", "treasures"),

@@ -114,11 +114,11 @@ def foresee(state: State, rules: Rules) -> int:
         other = clockwise(rules, turn.seat, place)
         if has(turn.owed_a_card, other):
             take_card(state, turn.seat, other, random_card(state, other))
-    return _ask_gift(state, rules)
+    return _ask_gift(state)
 
 
 @kernel
-def _ask_gift(state: State, rules: Rules) -> int:
+def _ask_gift(state: State) -> int:
     turn = state.table.turn
     if not turn.owed_a_card:
         return Next.MOVE
@@ -128,8 +128,8 @@ def _ask_gift(state: State, rules: Rules) -> int:
 
 
 @kernel
-def give_back(state: State, rules: Rules, district: District) -> int:
+def give_back(state: State, district: District) -> int:
     turn = state.table.turn
     give_card(state, turn.seat, turn.victim, district)
     turn.owed_a_card &= ~bit(turn.victim)
-    return _ask_gift(state, rules)
+    return _ask_gift(state)

@@ -21,7 +21,7 @@ GRAVEYARD_PRICE = 1
 
 
 @kernel
-def open_cities(table: Table, rules: Rules, gold: int) -> Mask:
+def open_cities(table: Table, gold: int) -> Mask:
     """The seats, his own too, in whose city a Warlord with this much gold can destroy something."""
     payable = places_below(table.least_price, min(gold + 1, OUT_OF_REACH))
     return payable & ~safe_from_rank_8(table)

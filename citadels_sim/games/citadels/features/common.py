@@ -44,14 +44,14 @@ def districts_to_go(table: Table, rules: Rules, seat: Seat) -> int:
 
 
 @kernel
-def playable_kinds(table: Table, secret: Secret, rules: Rules) -> Mask:
+def playable_kinds(table: Table, secret: Secret) -> Mask:
     return allowed_in(my_city(table), secret.hand)
 
 
 @kernel
-def within_reach(table: Table, rules: Rules) -> Mask:
+def within_reach(table: Table) -> Mask:
     """The cities in which a Warlord with the deciding seat's gold could destroy something."""
-    return open_cities(table, rules, table.gold[table.seat])
+    return open_cities(table, table.gold[table.seat])
 
 
 @kernel

@@ -15,7 +15,7 @@ def expected(table: Table, secret: Secret, rules: Rules, colour: int) -> float:
     unseen = (
         rules.copies_of_colour[colour] - copies_among(secret.hand, kinds) - copies_among(secret.seen, kinds)
     )
-    seen = copies_among(secret.seen, secret.seen.kinds)
+    seen = secret.seen.cards
     all_unseen = rules.deck_size - table.hand_size[table.seat] - seen
     for seat in range(rules.seats):
         unseen -= table.cities[seat].of_colour[colour]

@@ -133,7 +133,7 @@ def hand_size(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def playable(table: Table, secret: Secret, rules: Rules) -> int:
     """Cards in your hand that you could build, given the gold. Forbidden duplicates do not count."""
-    kinds = playable_kinds(table, secret, rules)
+    kinds = playable_kinds(table, secret)
     return copies_among(secret.hand, kinds) if rarely(may_repeat(table, rules)) else count(kinds)
 
 
@@ -147,27 +147,27 @@ def dead_cards(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def dearest(table: Table, secret: Secret, rules: Rules) -> int:
     """The cost of your dearest playable card, or 0."""
-    return dearest_of(rules, playable_kinds(table, secret, rules))
+    return dearest_of(rules, playable_kinds(table, secret))
 
 
 @feature
 def cheapest(table: Table, secret: Secret, rules: Rules) -> int:
     """The cost of your cheapest playable card, or 0."""
-    kinds = playable_kinds(table, secret, rules)
+    kinds = playable_kinds(table, secret)
     return dearest_of(rules, kinds & -kinds)
 
 
 @feature
 def dearest_affordable(table: Table, secret: Secret, rules: Rules) -> int:
     """The cost of the dearest playable card that you can pay for without giving up a district, or 0."""
-    return dearest_of(rules, playable_kinds(table, secret, rules) & within_means(table, rules))
+    return dearest_of(rules, playable_kinds(table, secret) & within_means(table, rules))
 
 
 @feature
 def builds_in_reach(table: Table, secret: Secret, rules: Rules) -> int:
     """How many kinds of playable card you could pay for together, cheapest first, after gathering gold."""
     purse, builds = table.gold[table.seat] + rules.gather_gold, 0
-    for district in members(playable_kinds(table, secret, rules)):
+    for district in members(playable_kinds(table, secret)):
         purse -= rules.cost[district]
         builds += purse >= 0
     return builds
@@ -203,7 +203,7 @@ def income(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
     """Your dearest playable card is within your gold already, and building it would raise your income."""
-    kinds = playable_kinds(table, secret, rules)
+    kinds = playable_kinds(table, secret)
     earners = (
         rules.of_colour[rules.income_colour[max(0, table.called)]] | rules.with_power[Power.SCHOOL_OF_MAGIC]
     )
@@ -217,7 +217,7 @@ def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
 def leader_price(table: Table, secret: Secret, rules: Rules) -> int:
     """The least that a Warlord with your gold would pay to hit a leading rival, or 99 if he cannot."""
     least = OUT_OF_REACH
-    for seat in members(leading_rivals(table, rules) & within_reach(table, rules)):
+    for seat in members(leading_rivals(table, rules) & within_reach(table)):
         least = min(least, table.least_price[seat])
     return least
 
@@ -225,7 +225,7 @@ def leader_price(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def free_hit(table: Table, secret: Secret, rules: Rules) -> bool:
     """A Warlord could destroy a rival's district for nothing."""
-    return open_cities(table, rules, 0) & rivals(table, rules) != 0
+    return open_cities(table, 0) & rivals(table, rules) != 0
 
 
 @feature

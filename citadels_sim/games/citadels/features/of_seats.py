@@ -48,7 +48,7 @@ def their_to_go(table: Table, secret: Secret, rules: Rules) -> Lanes:
 @feature
 def their_price(table: Table, secret: Secret, rules: Rules) -> Lanes:
     """The least that a Warlord with your gold would pay in their city, or 99 if he cannot hit it."""
-    return where(within_reach(table, rules), lanes(table.least_price), OUT_OF_REACH)
+    return where(within_reach(table), lanes(table.least_price), OUT_OF_REACH)
 
 
 @FEATURES.of("seat")

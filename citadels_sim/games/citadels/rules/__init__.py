@@ -1,1 +1,1 @@
-"""The rules, by phase. `machine` strings them together, and the manual lists the rulings that we assume."""
+"""The rules, by phase. `machine` strings them together, and `assumptions.md` lists our rulings."""

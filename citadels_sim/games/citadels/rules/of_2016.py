@@ -138,7 +138,7 @@ def carry_out_of_2016(state: State, rules: Rules, option: int) -> int:
     if decision == Decision.BUILD_NOW:
         return build_now(state, rules, option)
     if decision == Decision.GIVE:
-        return give_back(state, rules, option) if character == Character.SEER else repay(state, option)
+        return give_back(state, option) if character == Character.SEER else repay(state, option)
     if decision == Decision.CROWN:
         return give_crown(state, option)
     if decision == Decision.RESOURCE:

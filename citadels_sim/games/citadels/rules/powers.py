@@ -20,8 +20,7 @@ from citadels_sim.games.citadels.words import District, Next, Power
 @kernel
 def use_laboratory(state: State, rules: Rules, district: District) -> int:
     seat = state.table.turn.seat
-    state.table.gold[seat] += rules.laboratory_gold
-    note(state, Event.LABORATORY, (seat, rules.laboratory_gold))
+    gain_gold(state, Event.LABORATORY, seat, rules.laboratory_gold)
     remove_from_hand(state, seat, district)
     put_under(state, district)
     return Next.MOVE

@@ -1,4 +1,4 @@
-"""The end of the game."""
+"""Who leads, and who wins."""
 
 from citadels_sim.engine.bits import Mask, below, bit, count, highest, lowest, members, only_if
 from citadels_sim.engine.kernels import kernel

@@ -88,7 +88,7 @@ def _legal_moves(state: State, rules: Rules) -> Mask:
     if moves & _SPECIAL:
         moves &= ~only_if(table.hand_size[seat] == 0, _NEEDING_A_CARD)
         moves &= ~only_if(table.gold[seat] < rules.smithy_price, bit(Move.SMITHY))
-        moves &= ~only_if(open_cities(table, rules, table.gold[seat]) == 0, bit(Move.DESTROY))
+        moves &= ~only_if(open_cities(table, table.gold[seat]) == 0, bit(Move.DESTROY))
     if rarely(moves & _OF_2016 != 0):
         for move in members(moves & _OF_2016):
             moves &= ~only_if(not is_possible(table, rules, move), bit(move))
@@ -126,7 +126,7 @@ def make_move(state: State, rules: Rules, move: int) -> int:
     if move == Move.REDRAW:
         return ask_redraw(state)
     if move == Move.DESTROY:
-        return ask_player(state, Decision.ATTACK, open_cities(table, rules, table.gold[turn.seat]))
+        return ask_player(state, Decision.ATTACK, open_cities(table, table.gold[turn.seat]))
     if rarely(move > Move.END):
         return make_move_of_2016(state, rules, move)
     return use_smithy(state, rules) if move == Move.SMITHY else ask_for_a_card(state, Decision.LABORATORY)

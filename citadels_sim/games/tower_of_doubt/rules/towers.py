@@ -4,7 +4,7 @@ from itertools import permutations
 
 import numpy as np
 
-from citadels_sim.engine.bits import bit, count
+from citadels_sim.engine.bits import Mask, bit, count
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import Stream, draw_below
@@ -74,7 +74,7 @@ def value_of(state: State, tower: int) -> int:
 
 
 @kernel
-def towers_to_look_at(state: State, rules: Rules) -> int:
+def towers_to_look_at(state: State, rules: Rules) -> Mask:
     vanished = state.table.now.vanished
     return ALL_TOWERS if vanished == NO_TOWER or rules.peek_vanished else ALL_TOWERS & ~bit(vanished)
 
