@@ -55,19 +55,17 @@ def text(value: object, what: str) -> str:
 def name_list(value: object, what: str) -> list[str]:
     """The names in a list, or in text such as `king+merchant`."""
     items = narrow(value).split("+") if isinstance(value, str) else value
-    if not isinstance(items, list | tuple) or not all(
-        isinstance(each, str) and each.strip() for each in items
-    ):
+    if not isinstance(items, list | tuple) or not all(map(_is_name, items)):
         raise InputError(f"{what} must be a name or a list of names, not {shown(value)}.")
     return [each.strip() for each in items]
 
 
+def _is_name(item: object) -> bool:
+    return isinstance(item, str) and bool(item.strip())
+
+
 def shown(value: object) -> str:
-    written = (
-        f'"{value}"'
-        if isinstance(value, str)
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
-    )
+    if isinstance(value, bool):
+        return str(value).lower()
+    written = f'"{value}"' if isinstance(value, str) else str(value)
     return written if len(written) <= 60 else f"{written[:57]}..."

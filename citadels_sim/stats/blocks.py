@@ -59,9 +59,8 @@ class Measured:
         """Student's, for a figure whose scale has no imaginary deals to offer."""
         if len(self.errors) < 2:
             return -math.inf, math.inf
-        reach = float(stdtrit(len(self.errors) - 1, (1 + confidence) / 2)) * math.sqrt(
-            self.variance + extra_error**2
-        )
+        error = math.sqrt(self.variance + extra_error**2)
+        reach = float(stdtrit(len(self.errors) - 1, (1 + confidence) / 2)) * error
         return self.value - reach, self.value + reach
 
     def _estimate(

@@ -56,29 +56,32 @@ class Population:
 
     def __init__(self, seats: Any, rates: Any, is_complete: bool) -> None:
         """`rates` is like `wins`, but for one player and one game. It has one leading axis."""
+        if is_complete:
+            self._tabulate(seats, rates)
+        else:
+            self._fit(seats, rates)
+
+    def _tabulate(self, seats: Any, rates: Any) -> None:
         strategies, players = seats.shape[1], int(seats[0].sum())
-        own = np.eye(strategies, dtype=int)
-        if not is_complete:
-            self._rivals, self._ways = own, np.ones(strategies)
-            fits = (
-                np.linalg.lstsq(
-                    np.vstack([seats[seats[:, each] > 0] - own[each], (players - 1) * own[each]])
-                    / (players - 1),
-                    np.vstack([rates[:, seats[:, each] > 0, each].T, np.full(len(rates), 1 / players)]),
-                )[0]
-                for each in range(strategies)
-            )
-            self._payoffs = np.stack(list(fits), -1).swapaxes(0, 1)
-            return
-        pairs = [
-            (row, each, tuple(seats[row] - own[each])) for row, each in zip(*np.nonzero(seats), strict=True)
-        ]
+        own, played = np.eye(strategies, dtype=int), zip(*np.nonzero(seats), strict=True)
+        pairs = [(row, each, tuple(seats[row] - own[each])) for row, each in played]
         places = {rivals: place for place, rivals in enumerate(sorted({rivals for *_, rivals in pairs}))}
         self._rivals = np.array(list(places))
         self._ways = np.array([factorial(players - 1) / prod(map(factorial, each)) for each in places])
         self._payoffs = np.full((len(rates), len(places), strategies), 1 / players)  # for a table all alike
         for row, each, rivals in pairs:
             self._payoffs[:, places[rivals], each] = rates[:, row, each]
+
+    def _fit(self, seats: Any, rates: Any) -> None:
+        strategies, players = seats.shape[1], int(seats[0].sum())
+        own, fits = np.eye(strategies, dtype=int), []
+        for each in range(strategies):  # from the line-ups that it played in, and a table all alike
+            played = seats[:, each] > 0
+            rivals = np.vstack([seats[played] - own[each], (players - 1) * own[each]])
+            won = np.vstack([rates[:, played, each].T, np.full(len(rates), 1 / players)])
+            fits.append(np.linalg.lstsq(rivals / (players - 1), won)[0])
+        self._rivals, self._ways = own, np.ones(strategies)
+        self._payoffs = np.stack(fits, -1).swapaxes(0, 1)
 
     def payoffs(self, mix: Any) -> Any:
         chances = self._ways * np.exp(np.log(np.maximum(mix, 1e-30)) @ self._rivals.T)

@@ -38,9 +38,8 @@ def sampled_design(factors: int, generator: np.random.Generator) -> Design:
     context = sum(1 << int(each) for each in np.flatnonzero(is_present))
     for first, second in combinations(range(factors), 2):
         _add_difference(contrasts[first, second], context & ~(1 << first | 1 << second), (first, second), 1)
-    return {
-        members: dict(contrasts[members]) for members in sorted(contrasts, key=lambda each: (len(each), each))
-    }
+    singles_first = sorted(contrasts, key=lambda members: (len(members), members))
+    return {members: dict(contrasts[members]) for members in singles_first}
 
 
 def _add_difference(contrast: Contrast, context: int, members: tuple[int, ...], weight: float) -> None:

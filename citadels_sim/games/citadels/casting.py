@@ -28,10 +28,9 @@ def cast_of(rules: Rules) -> list[Character]:
     cast |= {ROLES[each].rank: _suited(each, seats) for each in _of_set(Cast(rules.cast))}
     cast |= named
     for rank, character in named.items():
-        if character is not None and 0 < seats < _FEWEST_PLAYERS.get(character, 0):
-            problem = (
-                f"the {word(character)} needs {_FEWEST_PLAYERS[character]} players or more, not {seats}."
-            )
+        if character is not None and _lacks_players(character, seats):
+            fewest = _FEWEST_PLAYERS[character]
+            problem = f"the {word(character)} needs {fewest} players or more, not {seats}."
             raise ConflictError(problem, "characters", _option(rank))
     if needs_ninth and cast[Rank.NINE] is None:
         problem = f"{seats} players need a character of rank 9, such as the artist."
@@ -39,8 +38,12 @@ def cast_of(rules: Rules) -> list[Character]:
     return [character for rank in Rank if (character := cast[rank]) is not None]
 
 
+def _lacks_players(character: Character, seats: int) -> bool:
+    return 0 < seats < _FEWEST_PLAYERS.get(character, 0)
+
+
 def _suited(character: Character | None, seats: int) -> Character | None:
-    while character is not None and 0 < seats < _FEWEST_PLAYERS.get(character, 0):
+    while character is not None and _lacks_players(character, seats):
         character = _STAND_INS.get(character)
     return character
 
@@ -55,10 +58,8 @@ def _named(rules: Rules) -> dict[Rank, Character | None]:
     for character in map(Character, members(int(rules.characters))):
         rank = ROLES[character].rank
         if (rival := named.get(rank)) is not None:
-            problem = (
-                f"the {word(rival)} and the {word(character)} both have rank {rank + 1}. Name one of them."
-            )
-            raise ConflictError(problem, "characters")
+            problem = f"the {word(rival)} and the {word(character)} both have rank {rank + 1}."
+            raise ConflictError(f"{problem} Name one of them.", "characters")
         named[rank] = character
     if len(named.keys() - {Rank.NINE}) == Rank.NINE:  # a whole cast
         named.setdefault(Rank.NINE, None)

@@ -77,13 +77,12 @@ def _hidden_after_swap(
     if partner == table.seat:
         known = table.shown[seat] | secret.got
         return _picks_of(table, secret, rules, stretch, picks, seat, known) - count(taken & known)
-    hidden = _picks_of(table, secret, rules, stretch, picks, partner, table.shown[seat]) - count(
-        taken & table.shown[seat]
-    )
+    shown = table.shown[seat]
+    hidden = _picks_of(table, secret, rules, stretch, picks, partner, shown) - count(taken & shown)
     if secret.picks_begun == 1:
         return hidden
     hidden += _picks_of(table, secret, rules, stretch, picks, seat, 0) - count(taken & table.shown[partner])
-    unshown, partners_unshown = 2 - count(table.shown[seat]), 2 - count(table.shown[partner])
+    unshown, partners_unshown = 2 - count(shown), 2 - count(table.shown[partner])
     return hidden * unshown / max(1, unshown + partners_unshown)
 
 
@@ -99,9 +98,8 @@ def _chance_in(table: Table, secret: Secret, rules: Rules, stretch: int, seats: 
         held += hidden * _weight(table, seat, by_gold)
     if rarely(table.swapped != 0):
         for seat in members(seats & table.swapped):
-            held += _hidden_after_swap(table, secret, rules, stretch, picks, seat) * _weight(
-                table, seat, by_gold
-            )
+            hidden = _hidden_after_swap(table, secret, rules, stretch, picks, seat)
+            held += hidden * _weight(table, seat, by_gold)
     is_on_offer = is_latest & is_drafting(table, rules)  # and then one of them is about to be mine
     return held / max(1, count(_hidden(table, secret, taken)) - is_on_offer)
 

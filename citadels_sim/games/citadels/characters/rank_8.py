@@ -86,9 +86,8 @@ def ask_offer(state: State, rules: Rules, wanted: District) -> int:
     table, turn = state.table, state.table.turn
     turn.wanted, offers = wanted, 0
     for district in members(giveable(table, rules, turn.seat, turn.victim)):
-        offers |= only_if(
-            _exchange_price(table, rules, wanted, district) <= table.gold[turn.seat], bit(district)
-        )
+        price = _exchange_price(table, rules, wanted, district)
+        offers |= only_if(price <= table.gold[turn.seat], bit(district))
     return ask_player(state, Decision.OFFER, offers)
 
 

@@ -40,11 +40,8 @@ def take_favour(state: State, seat: Seat) -> int:
 def take_late_favour(state: State, rules: Rules) -> None:
     """When a killed rank 4 is revealed, at the end of the round."""
     queen = state.table.shown_by[Rank.NINE]
-    if (
-        has(rules.in_cast, Character.QUEEN)
-        and queen != NOBODY
-        and _is_beside_rank_4(state.table, rules, queen)
-    ):
+    has_played = has(rules.in_cast, Character.QUEEN) and queen != NOBODY
+    if has_played and _is_beside_rank_4(state.table, rules, queen):
         take_favour(state, queen)
 
 

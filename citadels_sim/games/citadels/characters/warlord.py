@@ -44,9 +44,8 @@ def _destroyable(city: City, rules: Rules, gold: int) -> Mask:
 def attack(state: State, rules: Rules, owner: Seat) -> int:
     table, turn = state.table, state.table.turn
     turn.victim = owner
-    return ask_player(
-        state, Decision.DESTROY, _destroyable(table.cities[owner], rules, table.gold[turn.seat])
-    )
+    districts = _destroyable(table.cities[owner], rules, table.gold[turn.seat])
+    return ask_player(state, Decision.DESTROY, districts)
 
 
 @kernel

@@ -76,32 +76,28 @@ def dead(table: Table, secret: Secret, rules: Rules, district: District) -> bool
 @feature
 def price(table: Table, secret: Secret, rules: Rules, district: District) -> int:
     """In `destroy`, what the Warlord pays for it. Otherwise 0."""
-    return only_if(
-        table.decision == Decision.DESTROY, destroy_price(table.cities[table.turn.victim], rules, district)
-    )
+    city = table.cities[table.turn.victim]
+    return only_if(table.decision == Decision.DESTROY, destroy_price(city, rules, district))
 
 
 @feature
 def last_of_colour(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
     """In `destroy`, `acquire` and `demolish`, it is its owner's only district of its colour."""
-    return has(_FROM_A_RIVAL, table.decision) & (
-        table.cities[table.turn.victim].of_colour[rules.colour[district]] == 1
-    )
+    city = table.cities[table.turn.victim]
+    return has(_FROM_A_RIVAL, table.decision) & (city.of_colour[rules.colour[district]] == 1)
 
 
 @FEATURES.set_of("district")
 def wasteful(table: Table, secret: Secret, rules: Rules) -> Mask:
     """It is in your hand, you can pay for it only by giving up a district, and that gains under 2 points."""
     city, found = my_city(table), 0
-    if not rarely(
-        has_power(city, Power.FRAMEWORK) | (secret.hand.kinds & rules.with_power[Power.NECROPOLIS] != 0)
-    ):
+    holds_necropolis = secret.hand.kinds & rules.with_power[Power.NECROPOLIS] != 0
+    if not rarely(has_power(city, Power.FRAMEWORK) | holds_necropolis):
         return 0
     by_sacrifice = affordable(table, rules, table.seat) & ~within_means(table, rules)
     for district in members(secret.hand.kinds & by_sacrifice):
         is_necropolis = rules.power[district] == Power.NECROPOLIS
-        lost = lowest(
-            city.cards.kinds if is_necropolis else city.cards.kinds & rules.with_power[Power.FRAMEWORK]
-        )
+        frameworks = city.cards.kinds & rules.with_power[Power.FRAMEWORK]
+        lost = lowest(city.cards.kinds if is_necropolis else frameworks)
         found |= only_if(rules.value[district] - rules.value[lost] < _WORTH_A_SACRIFICE, bit(district))
     return found

@@ -204,9 +204,8 @@ def income(table: Table, secret: Secret, rules: Rules) -> int:
 def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
     """Your dearest playable card is within your gold already, and building it would raise your income."""
     kinds = playable_kinds(table, secret)
-    earners = (
-        rules.of_colour[rules.income_colour[max(0, table.called)]] | rules.with_power[Power.SCHOOL_OF_MAGIC]
-    )
+    colour = rules.income_colour[max(0, table.called)]
+    earners = rules.of_colour[colour] | rules.with_power[Power.SCHOOL_OF_MAGIC]
     dearest_kinds = kinds & rules.costing_the_same[highest(kinds | 1)]
     if not dearest_kinds & earners & payable_with(rules, table.gold[table.seat]):
         return False

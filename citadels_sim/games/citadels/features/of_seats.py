@@ -60,10 +60,8 @@ def their_prize(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
         return 0
     wanted, own = exchangeable(table, rules, table.seat, seat), giveable(table, rules, table.seat, seat)
     cheapest_own = dearest_of(rules, own & -own)
-    return max(
-        0,
-        dearest_of(rules, wanted & payable_with(rules, cheapest_own + table.gold[table.seat])) - cheapest_own,
-    )
+    payable = wanted & payable_with(rules, cheapest_own + table.gold[table.seat])
+    return max(0, dearest_of(rules, payable) - cheapest_own)
 
 
 @FEATURES.of("seat")

@@ -67,9 +67,8 @@ def buildable(table: Table, secret: Secret, rules: Rules) -> Mask:
     turn, seat = table.turn, table.turn.seat
     if not rarely(rules.is_extended):
         return allowed_in(table.cities[seat], secret.hand) & payable_with(rules, table.gold[seat])
-    cards = permitted(table, secret, rules) & select(
-        turn.builds_left > 0, -1, _outside_the_limit(turn, rules)
-    )
+    within_limit = select(turn.builds_left > 0, -1, _outside_the_limit(turn, rules))
+    cards = permitted(table, secret, rules) & within_limit
     return cards & affordable(table, rules, seat) if cards else 0
 
 

@@ -110,9 +110,8 @@ def update_barred(table: Table, rules: Rules, seat: Seat) -> None:
     city = table.cities[seat]
     city.barred = names_taken(city, rules)
     if rarely(rules.is_extended):
-        city.barred = only_if(not has_power(city, Power.QUARRY), city.barred) | unbuildable(
-            table, rules, seat
-        )
+        duplicates = only_if(not has_power(city, Power.QUARRY), city.barred)
+        city.barred = duplicates | unbuildable(table, rules, seat)
 
 
 @kernel

@@ -28,9 +28,8 @@ GATHERING = mask_of([Move.GOLD, Move.CARDS])
 @kernel
 def gather_gold(state: State, rules: Rules) -> int:
     seat = state.table.turn.seat
-    gain_gold(
-        state, Event.GOLD, seat, rules.gather_gold + has_power(state.table.cities[seat], Power.GOLD_MINE)
-    )
+    gold = rules.gather_gold + has_power(state.table.cities[seat], Power.GOLD_MINE)
+    gain_gold(state, Event.GOLD, seat, gold)
     return finish_gathering(state, rules)
 
 
@@ -74,9 +73,8 @@ def finish_gathering(state: State, rules: Rules) -> int:
     turn.has_gathered = True
     if rarely(turn.is_held_up):
         return Next.HOLD_UP
-    turn.unused = (
-        turn.unused & ~GATHERING | bit(Move.END) | only_if(may_build_more(turn, rules), bit(Move.BUILD))
-    )
+    opened = bit(Move.END) | only_if(may_build_more(turn, rules), bit(Move.BUILD))
+    turn.unused = turn.unused & ~GATHERING | opened
     if rarely(rules.ability_timing == AbilityTiming.FIXED):
         if turn.character == Character.MERCHANT or turn.character == Character.ARCHITECT:
             take_bonus(state, rules)

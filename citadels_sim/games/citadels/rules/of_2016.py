@@ -118,9 +118,9 @@ def carry_out_of_2016(state: State, rules: Rules, option: int) -> int:
     if decision == Decision.THREATEN:
         return place_threat(state, rules, option)
     if decision == Decision.SIGN:
-        return (
-            sign_warrant(state, option) if character == Character.MAGISTRATE else sign_threat(state, option)
-        )
+        if character == Character.MAGISTRATE:
+            return sign_warrant(state, option)
+        return sign_threat(state, option)
     if decision == Decision.CONFISCATE:
         return answer_warrant(state, rules, option)
     if decision == Decision.BRIBE:
@@ -156,11 +156,9 @@ def carry_out_of_2016(state: State, rules: Rules, option: int) -> int:
     if decision == Decision.EXCHANGE or decision == Decision.SEIZE:
         return ask_acquire(state, rules, option)
     if decision == Decision.ACQUIRE:
-        return (
-            ask_offer(state, rules, option)
-            if character == Character.DIPLOMAT
-            else seize(state, rules, option)
-        )
+        if character == Character.DIPLOMAT:
+            return ask_offer(state, rules, option)
+        return seize(state, rules, option)
     if decision == Decision.OFFER:
         return exchange(state, rules, option)
     if decision == Decision.BEAUTIFY:

@@ -42,9 +42,8 @@ def symbols(table: Table, secret: Secret, rules: Rules, card: Spirit) -> int:
 @of_spirit
 def missing_at_best(table: Table, secret: Secret, rules: Rules, card: Spirit) -> float:
     """The least `missing_after` of the columns that may take it."""
-    return least(
-        where(columns_for(table.stand, rules, card), _missing_with(table, rules, card), OUT_OF_REACH)
-    )
+    columns = columns_for(table.stand, rules, card)
+    return least(where(columns, _missing_with(table, rules, card), OUT_OF_REACH))
 
 
 @of_spirit

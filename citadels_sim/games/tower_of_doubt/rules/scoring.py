@@ -70,6 +70,5 @@ def next_starter(rules: Rules, starter: Seat, chips_0: int, chips_1: int) -> Sea
         return rival_of(starter)
     on_level = starter if rules.level_starter == LevelStarter.KEEP else rival_of(starter)
     leader = select(chips_0 > chips_1, 0, 1)
-    return select(
-        chips_0 == chips_1, on_level, leader if rules.starter == Starter.LEADER else rival_of(leader)
-    )
+    on_lead = leader if rules.starter == Starter.LEADER else rival_of(leader)
+    return select(chips_0 == chips_1, on_level, on_lead)
