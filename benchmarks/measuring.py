@@ -3,9 +3,17 @@
 import os
 import subprocess
 import sys
-import time
 
 import citadels_sim as cs
+
+# A process inherits its parent's peak of memory, so a small one stands between this one and the command.
+_WATCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - started, peak * (1 if sys.platform == "darwin" else 1024))
+"""
 
 
 def played(game, players=None, *, games, workers=1, **more):
@@ -19,18 +27,17 @@ def rate(game, players=None, *, games, **more):
     return run["games"] / run["timing"]["play_s"]
 
 
-def start(line, cache=None):
+def start(line, cache=None, under=()):
     environment = {**os.environ, **({"CITADELS_SIM_CACHE": str(cache)} if cache else {})}
-    command = [sys.executable, "-m", "citadels_sim", *line.split()]
+    command = [*under, sys.executable, "-m", "citadels_sim", *line.split()]
     return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE)
 
 
 def from_the_shell(line, cache=None):
-    """The seconds and the peak megabytes of a command. The memory is read as Linux reports it."""
-    started = time.perf_counter()
-    with start(line, cache) as process:
-        process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    """The seconds and the peak megabytes of a command."""
+    process = start(line, cache, under=[sys.executable, "-c", _WATCHER])
+    figures = process.communicate()[0]
+    if process.returncode:
         raise RuntimeError(f"`{line}` failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    seconds, peak_bytes = map(float, figures.split())
+    return seconds, peak_bytes / 1e6

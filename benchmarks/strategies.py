@@ -33,9 +33,8 @@ def as_python(view):
 
 def rows():
     for game in GAMES:
-        timing = played(game.name, [f"ismcts:iterations={ITERATIONS}"] * game.usual_players, games=4)[
-            "timing"
-        ]
+        searchers = [f"ismcts:iterations={ITERATIONS}"] * game.usual_players
+        timing = played(game.name, searchers, games=4)["timing"]
         iterations = ITERATIONS * timing["decisions"] / timing["play_s"]
         yield (
             f"`ismcts` iterations a second, over games a second: {game.title}",
