@@ -21,7 +21,7 @@ GRAVEYARD_PRICE = 1
 
 
 @kernel
-def open_cities(table: Table, rules: Rules, gold: int) -> Mask:
+def open_cities(table: Table, gold: int) -> Mask:
     """The seats, his own too, in whose city a Warlord with this much gold can destroy something."""
     payable = places_below(table.least_price, min(gold + 1, OUT_OF_REACH))
     return payable & ~safe_from_rank_8(table)
@@ -44,9 +44,8 @@ def _destroyable(city: City, rules: Rules, gold: int) -> Mask:
 def attack(state: State, rules: Rules, owner: Seat) -> int:
     table, turn = state.table, state.table.turn
     turn.victim = owner
-    return ask_player(
-        state, Decision.DESTROY, _destroyable(table.cities[owner], rules, table.gold[turn.seat])
-    )
+    districts = _destroyable(table.cities[owner], rules, table.gold[turn.seat])
+    return ask_player(state, Decision.DESTROY, districts)
 
 
 @kernel

@@ -5,6 +5,7 @@ from citadels_sim.engine.machine import NOBODY
 from citadels_sim.engine.memory import largest, rarely
 from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.characters.warlord import open_cities
+from citadels_sim.games.citadels.deductions import chance_held
 from citadels_sim.games.citadels.features.common import (
     FEATURES,
     districts_to_go,
@@ -18,12 +19,15 @@ from citadels_sim.games.citadels.features.common import (
     within_means,
     within_reach,
 )
+from citadels_sim.games.citadels.features.of_districts import wasteful
+from citadels_sim.games.citadels.features.of_seats import their_prize
 from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.building import buildable
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power, payable_with
 from citadels_sim.games.citadels.rules.deck import copies_among
 from citadels_sim.games.citadels.rules.prices import dearest_of
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
-from citadels_sim.games.citadels.words import Character, Move, Power, Rank
+from citadels_sim.games.citadels.words import NO_CARD, Character, Move, Power, Rank
 
 feature = FEATURES.of_position
 
@@ -58,6 +62,12 @@ def deck_size(table: Table, secret: Secret, rules: Rules) -> int:
 def draft_place(table: Table, secret: Secret, rules: Rules) -> int:
     """How many players pick before you this round."""
     return places_after(rules, table.first_picker, table.seat)
+
+
+@feature
+def tax_pot(table: Table, secret: Secret, rules: Rules) -> int:
+    """The gold that waits for the Tax Collector."""
+    return table.tax
 
 
 # You
@@ -123,7 +133,7 @@ def hand_size(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def playable(table: Table, secret: Secret, rules: Rules) -> int:
     """Cards in your hand that you could build, given the gold. Forbidden duplicates do not count."""
-    kinds = playable_kinds(table, secret, rules)
+    kinds = playable_kinds(table, secret)
     return copies_among(secret.hand, kinds) if rarely(may_repeat(table, rules)) else count(kinds)
 
 
@@ -137,27 +147,27 @@ def dead_cards(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def dearest(table: Table, secret: Secret, rules: Rules) -> int:
     """The cost of your dearest playable card, or 0."""
-    return dearest_of(rules, playable_kinds(table, secret, rules))
+    return dearest_of(rules, playable_kinds(table, secret))
 
 
 @feature
 def cheapest(table: Table, secret: Secret, rules: Rules) -> int:
     """The cost of your cheapest playable card, or 0."""
-    kinds = playable_kinds(table, secret, rules)
+    kinds = playable_kinds(table, secret)
     return dearest_of(rules, kinds & -kinds)
 
 
 @feature
 def dearest_affordable(table: Table, secret: Secret, rules: Rules) -> int:
     """The cost of the dearest playable card that you can pay for without giving up a district, or 0."""
-    return dearest_of(rules, playable_kinds(table, secret, rules) & within_means(table, rules))
+    return dearest_of(rules, playable_kinds(table, secret) & within_means(table, rules))
 
 
 @feature
 def builds_in_reach(table: Table, secret: Secret, rules: Rules) -> int:
     """How many kinds of playable card you could pay for together, cheapest first, after gathering gold."""
     purse, builds = table.gold[table.seat] + rules.gather_gold, 0
-    for district in members(playable_kinds(table, secret, rules)):
+    for district in members(playable_kinds(table, secret)):
         purse -= rules.cost[district]
         builds += purse >= 0
     return builds
@@ -193,10 +203,9 @@ def income(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
     """Your dearest playable card is within your gold already, and building it would raise your income."""
-    kinds = playable_kinds(table, secret, rules)
-    earners = (
-        rules.of_colour[rules.income_colour[max(0, table.called)]] | rules.with_power[Power.SCHOOL_OF_MAGIC]
-    )
+    kinds = playable_kinds(table, secret)
+    colour = rules.income_colour[max(0, table.called)]
+    earners = rules.of_colour[colour] | rules.with_power[Power.SCHOOL_OF_MAGIC]
     dearest_kinds = kinds & rules.costing_the_same[highest(kinds | 1)]
     if not dearest_kinds & earners & payable_with(rules, table.gold[table.seat]):
         return False
@@ -207,7 +216,7 @@ def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
 def leader_price(table: Table, secret: Secret, rules: Rules) -> int:
     """The least that a Warlord with your gold would pay to hit a leading rival, or 99 if he cannot."""
     least = OUT_OF_REACH
-    for seat in members(leading_rivals(table, rules) & within_reach(table, rules)):
+    for seat in members(leading_rivals(table, rules) & within_reach(table)):
         least = min(least, table.least_price[seat])
     return least
 
@@ -215,7 +224,33 @@ def leader_price(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def free_hit(table: Table, secret: Secret, rules: Rules) -> bool:
     """A Warlord could destroy a rival's district for nothing."""
-    return open_cities(table, rules, 0) & rivals(table, rules) != 0
+    return open_cities(table, 0) & rivals(table, rules) != 0
+
+
+@feature
+def threat_chance(table: Table, secret: Secret, rules: Rules) -> float:
+    """The chance that the called character has the Blackmailer's real threat, as far as you know."""
+    suspects = secret.real_threat if secret.real_threat else table.threats.suspects
+    return 1 / count(suspects) if has(suspects, max(0, table.called)) else 0.0
+
+
+@feature
+def cards_due(table: Table, secret: Secret, rules: Rules) -> int:
+    """The cards that the Abbot has asked for so far, while he declares his income."""
+    return table.turn.cards_due
+
+
+@feature
+def owed(table: Table, secret: Secret, rules: Rules) -> int:
+    """The gold that is still to pay for the district that is being built, or 0."""
+    return only_if(table.turn.site != NO_CARD, table.turn.owed)
+
+
+@feature
+def only_wasteful(table: Table, secret: Secret, rules: Rules) -> bool:
+    """All that you can build now is `wasteful`."""
+    cards = wasteful(table, secret, rules)
+    return cards != 0 and is_my_turn(table) and buildable(table, secret, rules) & ~cards == 0
 
 
 # Your rivals
@@ -262,3 +297,24 @@ def finisher_picks_later(table: Table, secret: Secret, rules: Rules) -> bool:
     for seat in members(nearest_rivals(table, rules)):
         found |= places_after(rules, table.first_picker, seat) > draft_place(table, secret, rules)
     return found
+
+
+@feature
+def best_prize(table: Table, secret: Secret, rules: Rules) -> int:
+    """The largest `their_prize`."""
+    best = 0
+    for seat in members(rivals(table, rules)):
+        best = max(best, their_prize(table, secret, rules, seat))
+    return best
+
+
+@feature
+def assassin_chance(table: Table, secret: Secret, rules: Rules) -> float:
+    """The Assassin's `held_chance`, or 0 if he is not in the cast."""
+    return chance_held(table, secret, rules, Rank.ONE) if has(rules.in_cast, Character.ASSASSIN) else 0.0
+
+
+@feature
+def thief_chance(table: Table, secret: Secret, rules: Rules) -> float:
+    """The Thief's `held_chance`, or 0 if he is not in the cast."""
+    return chance_held(table, secret, rules, Rank.TWO) if has(rules.in_cast, Character.THIEF) else 0.0
