@@ -52,15 +52,8 @@ class Attribution:
                 for members in (each for each in split.designs[0] if len(each) == size):
                     share = measure(figure, members).difference(sampling.confidence, figure.metric.is_rate)
                     effects.append((split.label, figure, 0.0, share))
-                    names.append(
-                        dict(
-                            zip(
-                                ("option", "other_option"),
-                                map(split.names.__getitem__, members),
-                                strict=False,
-                            )
-                        )
-                    )
+                    columns = zip(("option", "other_option"), members, strict=False)
+                    names.append({column: split.names[member] for column, member in columns})
         rows = effect_rows(effects, sampling.margins, sampling.confidence)
         return [
             {"variant": row["variant"], "subject": row["subject"], **named}

@@ -84,12 +84,8 @@ def cards(
         return [each - plain for each in others]
 
     def width(tally: Tally) -> float:
-        return (
-            max(
-                each.high - each.low for each in (worth.difference(level, is_rate) for worth in worths(tally))
-            )
-            / 2
-        )
+        intervals = (worth.difference(level, is_rate) for worth in worths(tally))
+        return max(each.high - each.low for each in intervals) / 2
 
     def play(runner: Runner) -> Findings:
         tally = runner.sample(work_on, sampling.amount, width)

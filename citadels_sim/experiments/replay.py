@@ -85,11 +85,8 @@ def replay(
         plan = arguments.read_plan(find_game(str(game)), [rules], players, cards, seed, seating, from_)
     with blaming("--variant"):
         variants = {each.label: each for each in plan.variants}
-        chosen = (
-            plan.variants[0]
-            if variant is None
-            else variants.get(variant) or look_up(variant, variants, "variant")
-        )
+        label = plan.variants[0].label if variant is None else variant
+        chosen = variants.get(label) or look_up(label, variants, "variant")
     request = read_save(plan.game, save, at)
     with blaming("--index"):
         number = values.whole_number(index, "the index", 0, MAX_GAMES)

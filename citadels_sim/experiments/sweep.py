@@ -88,9 +88,8 @@ def sweep(
             played.append({**point.values, "games": tally.done * point.plan.rotations})
         least = min(each["games"] for each in played)
         run = describe_run("sweep", plan, -(-least // plan.rotations), sampling, widest(rows))
-        return run | {"games": least, "varied": list(points[0].values), "points": played, "focus": focus}, {
-            "sweep": rows
-        }
+        run |= {"games": least, "varied": list(points[0].values), "points": played, "focus": focus}
+        return run, {"sweep": rows}
 
     return Job([plan.variants[0].ruleset], play)
 

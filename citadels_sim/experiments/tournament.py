@@ -132,20 +132,18 @@ class _Standings:
         self._each_won = np.zeros((len(self._games), *self._seats.shape))  # by block, table and strategy
         for table in range(len(plan.variants)):
             for figure in work.figures(table):
-                self._each_won[:, table, names.index(str(figure.strategy))] = work.totals(
-                    tally.total, table, figure
-                )[0]
+                wins, _ = work.totals(tally.total, table, figure)
+                self._each_won[:, table, names.index(str(figure.strategy))] = wins
 
     def win_rates(self) -> Rows:
         wins, seats = (self._each_won * self._seats).sum(1), self._seats.sum(0)
+        rates = (
+            Measured.ratio(wins[:, each], self._games * taken, self._deals * taken)
+            for each, taken in enumerate(seats)
+        )
         return [
-            {"strategy": name, "metric": "win_rate"}
-            | columns(
-                Measured.ratio(wins[:, each], self._games * seats[each], self._deals * seats[each]).rate(
-                    self._confidence
-                )
-            )
-            for each, name in enumerate(self._names)
+            {"strategy": name, "metric": "win_rate", **columns(rate.rate(self._confidence))}
+            for name, rate in zip(self._names, rates, strict=True)
         ]
 
     def ratings(self) -> Rows:

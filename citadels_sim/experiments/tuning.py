@@ -57,14 +57,8 @@ class Tuning:
         def setting(point: Any) -> Any:
             """To three digits of its range, so that the script that is written is the one that was tried."""
             digits = 2 - np.floor(np.log10(high - low)).astype(int)
-            return np.clip(
-                [
-                    round(*each)
-                    for each in zip((low + point * (high - low)).tolist(), digits.tolist(), strict=True)
-                ],
-                low,
-                high,
-            )
+            values = (low + point * (high - low)).tolist()
+            return np.clip(list(map(round, values, digits.tolist())), low, high)
 
         seed = int(np.random.default_rng([self._plan.seed, stream]).integers(2**31))
         search = CMA((start - low) / (high - low), _FIRST_STEP, seed=seed, population_size=POPULATION)

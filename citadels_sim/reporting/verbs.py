@@ -21,15 +21,14 @@ _MODULES = {
     "cards": "worth",
     "solve": "solution",
 }
+_PARTIAL = "PARTIAL: this run was stopped early, and shows only the games played by then."
 
 
 def page_of(run: Run, tables: Tables) -> Page:
     if run.get("interim"):
         return _interim_page(run, tables)
     page: Page = import_module(f"{__package__}.{_MODULES[run['verb']]}").page(run, tables)
-    warnings = ["PARTIAL: this run was stopped early, and shows only the games played by then."] * run[
-        "partial"
-    ]
+    warnings = [_PARTIAL] if run["partial"] else []
     return replace(page, findings=[*warnings, *page.findings])
 
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import accumulate
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -97,14 +98,8 @@ class Deals(ABC):
 
     def merge(self, earlier: Part, later: Part) -> Part:
         shared = earlier.keys() & later.keys()
-        return (
-            earlier
-            | later
-            | {
-                key: np.minimum(earlier[key], later[key]) if key == "examples" else earlier[key] + later[key]
-                for key in shared
-            }
-        )
+        merged = {key: (np.minimum if key == "examples" else add)(earlier[key], later[key]) for key in shared}
+        return earlier | later | merged
 
 
 class Summing(Deals):

@@ -30,9 +30,8 @@ from citadels_sim.strategies.python.view import View, advice_from
 # As Numba's own functions are called: where to put the result and any exception, and then the argument.
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p, ctypes.c_void_p)
 
-_answerers: "WeakValueDictionary[Address, _Answerer]" = (
-    WeakValueDictionary()
-)  # by where each one's `Code` lies
+# By where each one's `Code` lies.
+_answerers: "WeakValueDictionary[Address, _Answerer]" = WeakValueDictionary()
 _latest = threading.local()
 
 
