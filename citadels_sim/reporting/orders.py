@@ -1,14 +1,19 @@
 """How the result of `priorities` reads."""
 
-from citadels_sim.reporting.pages import Grid, Page, Run, Tables
+from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
 from citadels_sim.reporting.wording import Reading, counted, game_caveat, method, precision_note, rivals
+
+
+def spelled(finalist: Row) -> str:
+    """With spaces, so that a long order can be wrapped."""
+    return str(finalist["order"]).replace("+", ", ") if finalist["rank"] else str(finalist["order"])
 
 
 def findings(run: Run, tables: Tables) -> list[str]:
     leader, *others, plain = tables["finalists"]
     tied = sum(row["standing"] == "tied" for row in others)
     return [
-        f"Of {run['orders']:,} orders for `{run['decision']}`, the leader on fresh deals is {leader['order']}: "
+        f"Of {run['orders']:,} orders for `{run['decision']}`, the leader on fresh deals is {spelled(leader)}: "
         f"{Reading(run, leader).phrase} is {Reading(run, leader)}{rivals(run)}.",
         f"{counted(tied, 'other finalist')} of {len(others)} cannot be told apart from it. "
         "That is no proof of the best: the screening may have dropped a better order.",

@@ -1,7 +1,18 @@
 """How the result of `tournament` reads."""
 
+import math
+from collections.abc import Iterable
+
 from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
-from citadels_sim.reporting.wording import as_rate, game_caveat, joined, method, precision_note, written
+from citadels_sim.reporting.wording import (
+    as_rate,
+    game_caveat,
+    joined,
+    measured,
+    method,
+    precision_note,
+    written,
+)
 
 _MOST_CYCLES, _MOST_COLUMNS, _LEAST_SHARE = 3, 10, 0.005
 
@@ -15,6 +26,19 @@ def ranked(tables: Tables) -> list[Row]:
 def rating(row: Row) -> str:
     estimate, low, high = (written(row[end], 0, "+") for end in ("estimate", "low", "high"))
     return f"{estimate} ({low} to {high})"
+
+
+def accuracy(rates: Iterable[Row]) -> str:
+    """One bound for a grid of rates that has no room for their intervals."""
+    reach = max(
+        (max(row["high"] - row["estimate"], row["estimate"] - row["low"]) for row in measured(list(rates))),
+        default=1,
+    )
+    return f"each ±{math.ceil(1000 * reach) / 10:g} pp or better"
+
+
+def _share(row: Row) -> str:
+    return "{estimate:.0%} ({low:.0%} to {high:.0%})".format_map(row)
 
 
 def findings(run: Run, tables: Tables) -> list[str]:
@@ -33,7 +57,7 @@ def findings(run: Run, tables: Tables) -> list[str]:
         (row for row in tables["equilibrium"] if row["estimate"] >= _LEAST_SHARE),
         key=lambda row: -row["estimate"],
     )
-    mix = joined([f"{row['estimate']:.0%} {row['strategy']}" for row in used])
+    mix = joined([f"{_share(row)} {row['strategy']}" for row in used])
     gain = run["equilibrium_gain"]
     settled = (
         f"No strategy gains against a field that is {mix}."
@@ -53,7 +77,7 @@ def page(run: Run, tables: Tables) -> Page:
             name,
             rating(row),
             str(as_rate(run, wins[name])),
-            "{estimate:.0%} ({low:.0%} to {high:.0%})".format_map(mix[name]),
+            _share(mix[name]),
         ]
         for name, row in zip(names, order, strict=True)
     ]
@@ -63,7 +87,7 @@ def page(run: Run, tables: Tables) -> Page:
     grids = [
         Grid("Ratings", ["strategy", "rating", "win_rate", "equilibrium share"], cells, [1, 2, 3]),
         Grid(
-            "Match-ups: of the games that one of the two wins, the row's share",
+            f"Match-ups: of the games that one of the two wins, the row's share ({accuracy(tables['match_ups'])})",
             ["", *rivals],
             matches,
             range(1, len(names) + 1),

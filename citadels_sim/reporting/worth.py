@@ -1,18 +1,21 @@
 """How the result of `cards` reads."""
 
-import math
 from dataclasses import dataclass
 
-from citadels_sim.reporting.pages import Grid, Page, Run, Tables
+from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
+from citadels_sim.reporting.standings import accuracy
 from citadels_sim.reporting.wording import (
     Reading,
     as_rate,
     game_caveat,
     joined,
     line_up,
+    measured,
     method,
     precision_note,
 )
+
+_WIDEST_SHOWN = 0.1
 
 
 @dataclass(frozen=True)
@@ -62,16 +65,20 @@ def setting(run: Run) -> str:
     return f"{run['intervention']['help']} The table is {line_up(run)}, under {run['rules_name']} rules."
 
 
+def draft_rows(tables: Tables, by: str, *metrics: str) -> list[Row]:
+    """Those that are known well enough to show without their intervals."""
+    return [
+        row
+        for row in measured(tables.get("draft", []))
+        if row["by"] == by and row["metric"] in metrics and row["high"] - row["low"] <= _WIDEST_SHOWN
+    ]
+
+
 def draft_cells(tables: Tables, by: str, metric: str) -> dict[str, dict[int, float]]:
-    """By option, and then by round or place. A figure known no better than to ±10 points is left out."""
+    """By option, and then by round or place."""
     cells: dict[str, dict[int, float]] = {}
-    for row in tables.get("draft", []):
-        if (
-            (row["by"], row["metric"]) == (by, metric)
-            and row["high"] - row["low"] <= 0.2
-            and not math.isnan(row["estimate"])
-        ):
-            cells.setdefault(row["option"], {})[row["number"]] = row["estimate"]
+    for row in draft_rows(tables, by, metric):
+        cells.setdefault(row["option"], {})[row["number"]] = row["estimate"]
     return cells
 
 
@@ -84,7 +91,7 @@ def page(run: Run, tables: Tables) -> Page:
             each.worth.change,
             each.beyond_cost.change,
             each.flag,
-            each.when_played.value,
+            str(each.when_played),
         ]
         for each in weighed(run, tables)
     ]
@@ -104,16 +111,16 @@ def page(run: Run, tables: Tables) -> Page:
                 option,
                 *(
                     " / ".join(
-                        f"{each[option][place]:.0%}"
+                        f"{each[option][place]:.0%}" if place in each.get(option, {}) else "–"
                         for each in (picks, wins)
-                        if place in each.get(option, {})
                     )
                     for place in places
                 ),
             ]
             for option in picks
         ]
-        title = "By place in the draft: picked when on offer / games then won"
+        bound = accuracy(draft_rows(tables, "place", "pick_rate", "win_rate"))
+        title = f"By place in the draft: picked when on offer / games then won ({bound})"
         grids.append(Grid(title, ["", *map(str, places)], lines, range(1, len(places) + 1)))
     naive = (
         f"Worth is a cause. Wins when played ({run['intervention']['played']}) is only a correlation, since "

@@ -1,5 +1,6 @@
 """`sweep`, `tournament` and `cards` recover planted truths, and stay quiet when there are none."""
 
+import re
 from importlib import import_module
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
+from citadels_sim.reporting import standings
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.stats import ratings
@@ -92,6 +94,15 @@ def test_a_planted_cycle_is_found_with_its_mix():
     assert (mix.estimate - 1 / 3).abs().max() < 0.02
     assert (mix.low < mix.estimate).all()
     assert "There is a cycle: a beats c beats b beats a." in repr(result)
+    text, shares = " ".join(repr(result).split()), result.tables["match_ups"]
+    assert re.search(r"a field that is \d+% \(\d+% to \d+%\)", text)
+    bound = float(re.search(r"each ±([\d.]+) pp", text)[1])
+    assert 0 <= bound - 100 * (shares.high - shares.estimate).max() < 0.2
+
+
+def test_a_grid_of_rates_is_bounded_by_its_longest_arm():
+    rows = [{"estimate": 0.1, "low": 0.09, "high": 0.1312}, {"estimate": np.nan, "low": 0, "high": 1}]
+    assert standings.accuracy(rows) == "each ±3.2 pp or better"
 
 
 @pytest.mark.parametrize("line_ups", [500, 8])
@@ -128,6 +139,7 @@ def test_an_absurd_card_tops_the_list_and_twins_do_not_differ(here):
     error = (worth.high - worth.low)["Twin A"] / 4
     assert abs(worth.estimate["Twin A"] - worth.estimate["Twin B"]) < 4 * 2**0.5 * error
     assert repr(result).startswith("Jewel is worth most")
+    assert re.search(r"^Jewel .*% \([\d.]+ to [\d.]+\)$", repr(result), re.MULTILINE)  # wins when played
     assert result.run["intervention"]["help"] in " ".join(repr(result).split())
     assert result.plot().png()
 

@@ -59,6 +59,6 @@ def plot(run: Run, tables: Tables) -> Plot:
             markerfacecolor=colour if row["standing"] == "tied" else "white",
         )
         note_row(ranks, place, str(Reading(run, row)))
-    label_rows(ranks, [row["order"] for row in finalists], width=80)
+    label_rows(ranks, [orders.spelled(row) for row in finalists], width=80)
     ranks.set_xlabel(f"{value_label(reading)}, on fresh deals")
     return drawn

@@ -24,6 +24,8 @@ def plot(run: Run, tables: Tables) -> Plot:
     for row in tables["match_ups"]:
         shares[names.index(row["strategy"]), names.index(row["rival"])] = row["estimate"]
     heat_map(matches, shares, names, names, "{:.0%}".format, (0, 1), "RdBu")
-    matches.tick_params(axis="x", rotation=45)
-    matches.set_title("The row's share of the two's wins", loc="left", fontsize=10)
+    for label in matches.get_xticklabels():
+        label.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
+    heading = f"The row's share of the pair's wins\n({standings.accuracy(tables['match_ups'])})"
+    matches.set_title(heading, loc="left", fontsize=10)
     return drawn

@@ -16,6 +16,7 @@ from citadels_sim.reporting.canvas import (
     note_row,
 )
 from citadels_sim.reporting.pages import Run, Tables
+from citadels_sim.reporting.standings import accuracy
 from citadels_sim.reporting.wording import game_caveat, is_solo, method
 
 _MARKS = {"": ("o", BLUE), "strong": (">", ORANGE), "weak": ("<", ORANGE)}
@@ -23,7 +24,7 @@ _MARKS = {"": ("o", BLUE), "strong": (">", ORANGE), "weak": ("<", ORANGE)}
 
 def plot(run: Run, tables: Tables) -> Plot:
     cards, options = worth.weighed(run, tables), len(worth.draft_cells(tables, "round", "pick_rate"))
-    heights = [1 + 0.22 * len(cards), *([1.8 + 0.48 * options] if options else [])]
+    heights = [1 + 0.22 * len(cards), *([2.2 + 0.48 * options] if options else [])]
     footnote = f"{worth.setting(run)} {method(run)}"
     drawn = new_plot(11, sum(heights), worth.findings(run, tables)[0], footnote, game_caveat(run))
     parts = drawn.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
@@ -42,7 +43,8 @@ def plot(run: Run, tables: Tables) -> Plot:
         naive.axvline(100 / len(run["players"]), color="black", linestyle="--", linewidth=1)
     cost = run["intervention"]["cost"]
     causal.set_xlabel(
-        f"Cause: change in {run['aim']} ({cards[0].worth.difference_unit}). ×: what its ({cost}) predicts"
+        f"Cause: change in {cards[0].worth.phrase} ({cards[0].worth.difference_unit})\n"
+        f"×: what its {cost}, in brackets, predicts"
     )
     naive.set_xlabel("Correlation: games won when played (%)")
     if options:
@@ -59,12 +61,12 @@ def _draft(part: SubFigure, tables: Tables) -> None:
     for panels, (metric, title) in zip(grid, titles.items(), strict=True):
         for axes, by in zip(panels, ("round", "place"), strict=True):
             cells = worth.draft_cells(tables, by, metric)
-            numbers = sorted({number for each in cells.values() for number in each}) or [1]
+            numbers = sorted({row["number"] for row in worth.draft_rows(tables, by, *titles)}) or [1]
             values = np.array(
                 [[cells.get(option, {}).get(number, np.nan) for number in numbers] for option in options]
             )
-            top = max((value for each in cells.values() for value in each.values()), default=1)
-            heat_map(
-                axes, values, options, list(map(str, numbers)), lambda value: f"{100 * value:.0f}", (0, top)
-            )
-            axes.set_title(f"{title}, by {by}", loc="left", fontsize=9)
+            shown = worth.draft_rows(tables, by, metric)
+            rates = [row["estimate"] for row in shown] or [0, 1]
+            span = (min(rates), max(rates))
+            heat_map(axes, values, options, list(map(str, numbers)), lambda value: f"{100 * value:.0f}", span)
+            axes.set_title(f"{title}, by {by}\n({accuracy(shown)})", loc="left", fontsize=9)
