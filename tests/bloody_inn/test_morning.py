@@ -131,3 +131,7 @@ def test_the_long_solo_game_has_four_grades(score, grade):
 
 def test_the_short_solo_game_has_no_grades():
     assert last_night(Player(checks=12), seats=1).finish_round().outcome()["metrics"]["graded"] is None
+
+
+def test_a_solo_game_has_no_win_to_share():
+    assert last_night(Player(checks=12), seats=1).finish_round().outcome()["metrics"]["shared_win"] is None

@@ -73,9 +73,9 @@ def margin(state: State, rules: Rules) -> tuple[int, int]:
 
 
 @METRICS.rate()
-def shared_win(state: State, rules: Rules) -> bool:
-    """The share of games with more than one winner."""
-    return count(state.table.winners) > 1
+def shared_win(state: State, rules: Rules) -> tuple[int, int]:
+    """The share of games with more than one winner. Solo games are left out."""
+    return (0, 0) if is_solo(rules) else (int(count(state.table.winners) > 1), 1)
 
 
 @kernel

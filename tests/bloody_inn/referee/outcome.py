@@ -23,7 +23,7 @@ def outcome(table):
             "rounds": table.round,
             "winning_score": max(scores),
             "margin": None if table.is_solo else max(scores) - sorted(scores)[-2],
-            "shared_win": sum(wins) > 1,
+            "shared_win": None if table.is_solo else sum(wins) > 1,
             "unfinished": False,
             **grades(table, scores[0]),
         },
