@@ -16,7 +16,7 @@ def plot(run: Run, tables: Tables) -> Plot:
         for first in range(0, len(panels), 2)
     ]
     heights = [max(len(panel.situations) for panel in pair) for pair in pairs]
-    title = solution.findings(run, tables)[-2]
+    title = f"How often perfect play makes each move, under {run['rules_name']} rules"
     drawn = new_plot(13, 0.27 * sum(heights) + 1.3 * len(pairs), title, solution.method(run))
     grid = drawn.subplots(len(pairs), 2, squeeze=False, height_ratios=heights)
     for axes, panel in zip(grid.flat, (panel for pair in pairs for panel in pair), strict=False):
