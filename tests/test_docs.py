@@ -8,6 +8,7 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.engine.cards import REQUIRED
 from citadels_sim.games import GAMES
+from citadels_sim.reporting.wording import written_value
 from tests.support.recorded import assert_is_current
 
 ROOT = Path(__file__).parents[1]
@@ -26,7 +27,12 @@ def listed_table(game, listing, name):
 
 def columns_table(game, name):
     rows = [
-        [f"`{key}`", "required" if each.default is REQUIRED else str(each.default), each.allowed, each.help]
+        [
+            f"`{key}`",
+            "required" if each.default is REQUIRED else written_value(each.default),
+            each.allowed,
+            each.help,
+        ]
         for key, each in game.card_files[name].columns.items()
     ]
     return markdown(["column", "if empty", "values", "help"], [["`name`", "required", "any text", ""], *rows])

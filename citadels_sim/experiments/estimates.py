@@ -145,8 +145,14 @@ def describe_run(verb: str, plan: Plan, deals: int, sampling: Sampling, width: f
             if asked.precision
             else {}
         ),
-        "metrics": {
-            metric.name: {"help": metric.help, "unit": metric.unit, "margin": sampling.margins[metric.name]}
-            for metric in (*plan.game.metrics.of_seats, *plan.metrics)
-        },
+        "metrics": describe_metrics(plan, sampling.margins),
     }
+
+
+def describe_metrics(plan: Plan, margins: Mapping[str, float]) -> dict[str, dict[str, Any]]:
+    described: dict[str, dict[str, Any]] = {}
+    for metric in (*plan.game.metrics.of_seats, *plan.metrics):
+        described[metric.name] = {"help": metric.help, "unit": metric.unit, "margin": margins[metric.name]}
+        if not all(metric.applies_to(variant.rules) for variant in plan.variants):
+            described[metric.name]["some_variants_only"] = True
+    return described

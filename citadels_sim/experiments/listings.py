@@ -8,6 +8,7 @@ from citadels_sim.experiments.estimates import describe_caveat
 from citadels_sim.experiments.result import Listing
 from citadels_sim.games import all_games, find_game
 from citadels_sim.reporting.pages import Grid, Page
+from citadels_sim.reporting.wording import written_value
 from citadels_sim.strategies.scripts import built_in_names, read_script
 
 
@@ -33,7 +34,7 @@ def list_rules(game: str) -> Listing:
         {
             "preset": name,
             "help": preset.help,
-            "changes": " ".join(f"{k}={_text(v)}" for k, v in preset.settings.items()),
+            "changes": " ".join(f"{k}={written_value(v)}" for k, v in preset.settings.items()),
         }
         for name, preset in found.presets.items()
     ]
@@ -107,15 +108,9 @@ def _option_names(game: Game) -> list[dict[str, Any]]:
     return [{"kind": kind, "names": ", ".join(vocabularies[kind].words)} for kind in kinds]
 
 
-def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
-
-
 def _listing(game: Game | None, tables: dict[str, list[dict[str, Any]]], *notes: str) -> Listing:
     grids = [
-        Grid(name.capitalize(), list(rows[0]), [list(map(_text, row.values())) for row in rows])
+        Grid(name.capitalize(), list(rows[0]), [list(map(written_value, row.values())) for row in rows])
         for name, rows in tables.items()
         if rows
     ]

@@ -12,7 +12,14 @@ import numpy as np
 from citadels_sim.engine.rulesets import Ruleset, RulesSpec, with_setting
 from citadels_sim.experiments import arguments
 from citadels_sim.experiments.arguments import Number, PathLike, Players
-from citadels_sim.experiments.estimates import columns, describe_run, figures_of, subject_of, widest
+from citadels_sim.experiments.estimates import (
+    columns,
+    describe_metrics,
+    describe_run,
+    figures_of,
+    subject_of,
+    widest,
+)
 from citadels_sim.experiments.jobs import Findings, Job, Rows
 from citadels_sim.experiments.verbs import verb
 from citadels_sim.games import find_game
@@ -66,7 +73,8 @@ def sweep(
         points = [_point(plan, dict(zip(axes, chosen, strict=True))) for chosen in product(*axes.values())]
         if len({tuple(each.values.values()) for each in points}) < len(points):
             raise InputError("a value is listed twice.")
-    plan = plan.measured_like(replace(plan, variants=[each.plan.variants[0] for each in points]))
+    everywhere = replace(plan, variants=[each.plan.variants[0] for each in points])
+    plan = plan.measured_like(everywhere)
     points = [replace(each, plan=each.plan.measured_like(plan)) for each in points]
     with blaming("--metric"):
         focus = None if metric is None else spelling(metric, found.metrics.by_name, "metric")
@@ -89,6 +97,7 @@ def sweep(
         least = min(each["games"] for each in played)
         run = describe_run("sweep", plan, -(-least // plan.rotations), sampling, widest(rows))
         run |= {"games": least, "varied": list(points[0].values), "points": played, "focus": focus}
+        run["metrics"] = describe_metrics(everywhere, sampling.margins)
         return run, {"sweep": rows}
 
     return Job([plan.variants[0].ruleset], play)

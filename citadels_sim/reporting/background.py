@@ -17,7 +17,7 @@ from citadels_sim.reporting.files import json_text
 from citadels_sim.reporting.markdown import escaped
 from citadels_sim.reporting.pages import Grid, Run
 from citadels_sim.reporting.quotes import strategies_in
-from citadels_sim.reporting.response import written_value
+from citadels_sim.reporting.wording import written_value
 from citadels_sim.strategies.scripts import built_in_names, read_script
 
 Manifest = Mapping[str, Any]

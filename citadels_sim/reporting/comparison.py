@@ -73,11 +73,12 @@ def _changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
         if row["verdict"] == "changes"
     }
 
-    def interest(each: Reading) -> tuple[bool, bool, float]:
+    def interest(each: Reading) -> tuple[bool, bool, bool, float]:
         is_asked = run["varied"] == "strategy" and each.row["subject"] == run["players"][0]
         return (
             is_asked,
             is_asked and each.row["metric"] == "win_rate",
+            not each.is_foregone,
             abs(each.row["estimate"]) / each.margin,
         )
 

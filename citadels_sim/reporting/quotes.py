@@ -6,8 +6,7 @@ from functools import cached_property
 from citadels_sim.inputs.names import spelling
 from citadels_sim.reporting import solution, standings
 from citadels_sim.reporting.pages import Row, Run
-from citadels_sim.reporting.response import written_value
-from citadels_sim.reporting.wording import Reading, joined, line_up, rivals
+from citadels_sim.reporting.wording import Reading, joined, line_up, rivals, written_value
 
 CASE = "each"  # the column that names a row's case, in a step that is repeated
 WORDINGS = ("size", "half_width", "players", "games")  # what can be said of a row, besides its columns

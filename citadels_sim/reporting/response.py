@@ -12,6 +12,7 @@ from citadels_sim.reporting.wording import (
     measured,
     method,
     precision_note,
+    written_value,
 )
 
 _MOST_SHOWN = 3
@@ -22,29 +23,17 @@ def curves(run: Run, tables: Tables) -> list[list[Row]]:
     found: dict[str, list[Row]] = {}
     for row in measured(tables["sweep"]):
         is_of_seat = row["subject"].startswith("seat ")
-        is_trivial = (
-            "players" in run["varied"] and row["metric"] == "win_rate" != run["focus"]
-        )  # they all fall
+        # With more players, every win rate falls.
+        is_trivial = "players" in run["varied"] and row["metric"] == "win_rate" != run["focus"]
         if not is_trivial and not (is_of_seat and (is_solo(run) or row["metric"] != "win_rate")):
             found.setdefault(label(row), []).append(row)
 
-    def interest(rows: list[Row]) -> tuple[bool, bool, float]:
-        margins = (max(row["low"] for row in rows) - min(row["high"] for row in rows)) / Reading(
-            run, rows[0]
-        ).margin
-        return rows[0]["metric"] == run["focus"], rows[0]["metric"] == "win_rate" and margins > 1, margins
+    def interest(rows: list[Row]) -> tuple[bool, bool, bool, float]:
+        first, metric = Reading(run, rows[0]), rows[0]["metric"]
+        margins = (max(row["low"] for row in rows) - min(row["high"] for row in rows)) / first.margin
+        return metric == run["focus"], metric == "win_rate" and margins > 1, not first.is_foregone, margins
 
     return sorted(found.values(), key=interest, reverse=True)
-
-
-def written_value(value: object) -> str:
-    return (
-        str(value).lower()
-        if isinstance(value, bool)
-        else f"{value:g}"
-        if isinstance(value, float)
-        else str(value)
-    )
 
 
 def _point(run: Run, row: Row) -> str:

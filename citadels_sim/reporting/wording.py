@@ -34,6 +34,11 @@ class Reading:
         return float(self.run["metrics"][self.row["metric"]]["margin"])
 
     @property
+    def is_foregone(self) -> bool:
+        """It must change, as the pick rate of a character does that only some variants have. That is no news."""
+        return bool(self.run["metrics"][self.row["metric"]].get("some_variants_only"))
+
+    @property
     def factor(self) -> int:
         """Rates are shown in percent."""
         return 100 if self.unit is None else 1
@@ -86,6 +91,13 @@ def label(row: Row) -> str:
 
 def written(value: float, digits: int, sign: str = "-") -> str:
     return f"{value:{sign}z.{digits}f}".replace("-", "−").replace("inf", "∞")
+
+
+def written_value(value: object) -> str:
+    """An option's or a parameter's, as a user would type it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def joined(items: Sequence[str]) -> str:

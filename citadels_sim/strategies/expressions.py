@@ -12,7 +12,7 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import accumulate
 from typing import Any
 
@@ -85,6 +85,7 @@ class Code:
 Scope = Callable[[str], Code]
 
 
+@lru_cache(maxsize=4096)  # most players inherit the same expressions, and no tree is ever changed
 def parse(text: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise InputError(f"an expression may have {MAX_LENGTH:,} characters at most.")

@@ -7,8 +7,9 @@ and in a rule in lanes a term such as `is_king * gold` is compiled into its own 
 
 import ast
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -56,6 +57,7 @@ class LinkSource:
         self._vocabulary = ruleset.vocabularies[self._kind]
         self._numbers: list[str] = []
         self._words: list[str] = []
+        self._made: list[Entry[..., int]] = []  # its code, once there is any. Its twins share it
         if len(rules) > MAX_RULES:
             raise InputError(f"a decision may have {MAX_RULES} rules at most.", str(rules[MAX_RULES].place))
         lines = []
@@ -64,6 +66,13 @@ class LinkSource:
             checked = self._rule_lines(index, rule)
             lines += [] if self._is_absent(self.record.named[index]) else checked
         self.source = "\n    ".join([_HEAD, *lines, "return 0"])
+
+    def twin(self, rules: tuple[Rule, ...], parameters: Mapping[str, Parameter]) -> "LinkSource":
+        """For equal rules, which may stand in another file, and other values of the same parameters."""
+        twin = copy(self)
+        twin.rules, twin.record = rules, cast(Any, self.record).copy()
+        twin.write_parameters(twin.record, {name: parameters[name].value for name in self._numbers})
+        return twin
 
     def compile(self, parent: Address) -> Link:
         self.record.parent = parent
@@ -95,6 +104,11 @@ class LinkSource:
         return word is not None and self._is_absent(self._vocabulary.words[word])
 
     def _entry(self) -> Entry[..., int]:
+        if not self._made:
+            self._made.append(self._new_entry())
+        return self._made[0]
+
+    def _new_entry(self) -> Entry[..., int]:
         game = self._game
         records = {
             "Table": game.table,

@@ -1,6 +1,6 @@
 """A script, checked against one set of rules and ready to take a seat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from weakref import WeakValueDictionary
 
@@ -12,9 +12,10 @@ from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.documents import Place
 from citadels_sim.strategies.advisors import CodeLink, Reason
 from citadels_sim.strategies.links import LinkSource
-from citadels_sim.strategies.model import Rule, Script
+from citadels_sim.strategies.model import Parameter, Rule, Script
 
 _ANY_OPTION = (Rule(Place("random")),)
+_MOST_TRANSLATED = 2000  # links, of 10 kB each
 
 
 class Strategy:
@@ -62,7 +63,24 @@ def _links(script: Script, ruleset: Ruleset) -> Iterator[tuple[str, LinkSource |
     values = {name: parameter.value for name, parameter in script.parameters.items()}
     for each in script.lineage:
         for decision, rules in each.rules.items():
-            yield decision, LinkSource(ruleset, decision, rules, script.parameters)
+            yield decision, _source(ruleset, decision, rules, script.parameters)
         yield from each.advisor.links(ruleset, values).items() if each.advisor else ()
     for decision in ruleset.game.decisions:
-        yield decision, LinkSource(ruleset, decision, _ANY_OPTION, script.parameters)
+        yield decision, _source(ruleset, decision, _ANY_OPTION, script.parameters)
+
+
+_translated: dict[object, LinkSource] = {}
+
+
+def _source(
+    ruleset: Ruleset, decision: str, rules: tuple[Rule, ...], parameters: Mapping[str, Parameter]
+) -> LinkSource:
+    """Most players inherit the same rules, and translating them takes longer than a short run."""
+    game = ruleset.game
+    words = ruleset.vocabularies[game.questions[game.decisions[decision]].kind]
+    key = (game, decision, repr(words), rules, *parameters)
+    if not (found := _translated.get(key)):
+        if len(_translated) >= _MOST_TRANSLATED:
+            _translated.clear()
+        found = _translated[key] = LinkSource(ruleset, decision, rules, parameters)
+    return found.twin(rules, parameters)

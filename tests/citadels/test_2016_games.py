@@ -1,5 +1,6 @@
 """The 2016 edition as a whole: casts, decks, the draft, the end, what stays hidden, and the verbs."""
 
+import re
 from itertools import chain
 
 import pytest
@@ -211,6 +212,7 @@ def test_swapping_one_character_reports_the_pick_rates_of_both_and_of_no_outside
     assert effects.estimate["destroyed"] == -effects.baseline["destroyed"] < 0
     assert effects.baseline["pick_rate_diplomat"] == 0 < effects.low["pick_rate_diplomat"]
     assert "pick_rate_marshal" not in effects.index
+    assert not re.search("picked the (diplomat|warlord)", repr(result).split("Verdicts")[0])
 
 
 def test_a_sweep_varies_the_character_of_one_rank():
@@ -220,6 +222,7 @@ def test_a_sweep_varies_the_character_of_one_rank():
     rates = result.tables["sweep"].set_index(["metric", "rank_8"]).estimate["pick_rate_diplomat"]
     assert rates["warlord"] == 0 < rates["diplomat"]
     assert "pick_rate_diplomat" in result.run["metrics"]
+    assert not re.search("pick_rate_(diplomat|warlord)", repr(result))
 
 
 def test_the_difference_between_two_sets_can_be_split():

@@ -10,7 +10,7 @@ from citadels_sim.inputs.documents import Place
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.names import find, normal, spelling, unknown
 from citadels_sim.reporting.quotes import CASE, Quote
-from citadels_sim.reporting.response import written_value
+from citadels_sim.reporting.wording import written_value
 
 _MOST_LISTED = 6
 

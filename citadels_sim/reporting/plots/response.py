@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from citadels_sim.reporting import response
 from citadels_sim.reporting.canvas import SERIES, Plot, band, heat_map, new_plot, plain, value_label
 from citadels_sim.reporting.pages import Row, Run, Tables
-from citadels_sim.reporting.wording import Reading, game_caveat, label, line_up, method
+from citadels_sim.reporting.wording import Reading, game_caveat, label, line_up, method, written_value
 
 _MOST_PANELS = 4
 
@@ -29,9 +29,7 @@ def plot(run: Run, tables: Tables) -> Plot:
         )
         _map(drawn.subplots(), run, curves[0], *axes_values)
         return drawn
-    panels: dict[
-        tuple[str, bool], list[list[Row]]
-    ] = {}  # a metric of all the seats, or of all the strategies
+    panels: dict[tuple[str, bool], list[list[Row]]] = {}  # a metric of all seats, or of all strategies
     for rows in curves:
         panels.setdefault((rows[0]["metric"], rows[0]["subject"].startswith("seat ")), []).append(rows)
     drawn = new_plot(10, 6, title, footnote, game_caveat(run))
@@ -48,7 +46,7 @@ def _curves(axes: Axes, run: Run, panel: list[list[Row]], values: list[Any]) -> 
         places = [row[name] if is_numeric else values.index(row[name]) for row in ordered]
         band(axes, places, ordered, reading.factor, markersize=4, label=plain(rows[0]["subject"]), **style)
     if not is_numeric or len(values) <= 12:
-        ticks = [plain(response.written_value(each)) for each in values]
+        ticks = [plain(written_value(each)) for each in values]
         axes.set_xticks(values if is_numeric else range(len(values)), ticks, rotation=0 if is_numeric else 20)
     axes.set(xlabel=plain(name), ylabel=value_label(reading))
     if panel[0][0]["subject"]:
@@ -63,7 +61,7 @@ def _map(axes: Axes, run: Run, rows: Sequence[Row], across: list[Any], down: lis
     grid, (first, second) = np.full((len(down), len(across)), np.nan), run["varied"]
     for row in rows:
         grid[down.index(row[second]), across.index(row[first])] = row["estimate"]
-    names = ([response.written_value(each) for each in values] for values in (down, across))
+    names = ([written_value(each) for each in values] for values in (down, across))
     heat_map(
         axes, grid, next(names), next(names), widest.level, (float(np.nanmin(grid)), float(np.nanmax(grid)))
     )
