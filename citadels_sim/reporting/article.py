@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from citadels_sim.reporting.canvas import Plot
 
 MARK = "Written by citadels-sim report"  # near the start of every file, so that a later report may replace it
-_MOST_UNFOLDED, _COLOURS = 16, 64
+_MOST_UNFOLDED, _MOST_CELLS_UNDER_PLOT, _COLOURS = 16, 30, 64
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,10 @@ class Article:
     blocks: Sequence[Block]
 
 
-def folded_if_long(grid: Grid) -> Block:
-    if len(grid.rows) <= _MOST_UNFOLDED:
+def folded_if_long(grid: Grid, is_plotted: bool = False) -> Block:
+    """A table that only repeats a plot is folded sooner."""
+    is_wall = is_plotted and sum(map(len, grid.rows)) > _MOST_CELLS_UNDER_PLOT
+    if len(grid.rows) <= _MOST_UNFOLDED and not is_wall:
         return grid
     bare = Grid("", grid.headings, grid.rows, grid.right_aligned)
     return Fold(f"{grid.title or 'The table'} ({len(grid.rows)} rows)", [bare])

@@ -90,9 +90,19 @@ def _players(game: Game | None, runs: Sequence[tuple[Run, Manifest]]) -> Grid:
 
 
 def _saved_summaries(manifest: Manifest) -> dict[str, str]:
-    summaries = {}
+    summaries = dict(_written_summaries(list(manifest["arguments"].values())))
     for name, file in manifest["files"].items():
         with suppress(tomllib.TOMLDecodeError, KeyError):  # it is not a script, or has no summary
             script = tomllib.loads(file["text"].removeprefix("\ufeff"))
             summaries[str(script.get("name", PurePosixPath(name).stem))] = str(script["summary"])
     return summaries
+
+
+def _written_summaries(arguments: Sequence[Any]) -> Iterator[tuple[str, str]]:
+    """Those of scripts that were given as mappings."""
+    for each in arguments:
+        match each:
+            case {"mapping": {"name": name, "summary": summary}}:
+                yield str(name), str(summary)
+            case list():
+                yield from _written_summaries(each)

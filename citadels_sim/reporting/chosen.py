@@ -79,7 +79,14 @@ class Chosen:
         """What all the rows have in common."""
         return " ".join(f"{name.capitalize()}: {value}." for name, value in self._shared.items())
 
+    @property
+    def is_list(self) -> bool:
+        """One row of several figures reads better from the top down."""
+        return len(self.lines) == 1 and len(self.columns) > 1
+
     def grid(self) -> Grid:
+        if self.is_list:
+            return self._list()
         names = dict.fromkeys(name for each in self.lines.values() for name in each)
         own = [name for name in names if name not in self._shared]
         rows = [
@@ -92,12 +99,24 @@ class Chosen:
         ]
         return Grid("", ["", *(each.title for each in self.columns), *own], rows)
 
+    def _list(self) -> Grid:
+        [line] = self.lines
+        if not any("baseline" in each.quotes[0].row for each in self.columns):
+            return Grid(
+                "",
+                ["", line[0] if line else "figure"],
+                [[each.title, each.cell(line)] for each in self.columns],
+            )
+        rows = [[each.title, _before(each.quotes[0]), each.cell(line)] for each in self.columns]
+        return Grid("", [", ".join(line), "baseline", "change"], rows)
+
     def notes(self) -> Iterator[str]:
         quotes = [quote for column in self.columns for quote in column.quotes]
+        labels = ", ".join([*(each.title for each in self.columns), *map(", ".join, self.lines)]).split(", ")
         yield self.setting
         for each in quotes:
             if each.table != "spread" and (described := each.run["metrics"].get(each.metric)):
-                yield f"{each.metric}: {described['help']}"
+                yield f"{each.metric}: " * (each.metric in labels) + described["help"]
         if any(each.is_change and each.reading.unit is None for each in quotes):
             yield "pp: percentage points."
         if any("verdict" in each.row for each in quotes):
@@ -106,6 +125,10 @@ class Chosen:
             yield "tied, behind, ahead: against the leading order."
         if any(each.is_extreme for each in self.columns):
             yield "A highest or lowest figure is picked after the fact, which its interval does not allow for."
+
+
+def _before(quote: Quote) -> str:
+    return quote.told("baseline") if "baseline" in quote.row else ""
 
 
 def _setting(quote: Quote, varying: Sequence[str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ import citadels_sim as cs
 from citadels_sim.games import GAMES
 from citadels_sim.reporting.commands import command_line
 from citadels_sim.reporting.markdown import escaped
+from citadels_sim.reporting.plots.chosen import plot
 from tests.studies.support import DUEL, HEAD, VANISHED, finding, markdown_of, run
 from tests.support.command import command
 
@@ -32,6 +33,37 @@ def test_a_report_has_its_parts_in_order_and_one_table_for_all_cases():
     ]
     assert re.search(".*".join(map(re.escape, parts)), text, re.S)
     assert Path("study-results/report/vanished.png").stat().st_size < 30_000
+
+
+def test_single_figures_are_listed_beside_their_baselines():
+    step = """
+[[step]]
+verb = "compare"
+rules = ["standard", "vanished"]
+players = [{ name = "mine", summary = "Has no file." }, "random"]
+show = [{ metric = "rounds", title = "Length" }, { metric = "win_rate", subject = "mine" }]
+"""
+    text = markdown_of(run(HEAD + step).folder)
+    assert re.search(
+        r"baseline \| change \|\n.*\n\| Length \| [\d.]+ \| .*\n\| win_rate, mine \| [\d.]+% ", text
+    )
+    assert "rounds: " not in text
+    assert "| mine | Has no file. |" in text
+
+
+def test_panels_of_one_metric_share_a_scale_and_their_large_table_is_folded():
+    shown = [
+        f'{{ metric = "{name}", subject = "seat {seat}" }}'
+        for name in ("win_rate", "score")
+        for seat in (0, 1)
+    ]
+    cases = "".join(f'each."case, {seed}".seed = {seed}\n' for seed in range(7))
+    step = f'[[step]]\nverb = "compare"\nrules = ["standard", "vanished"]\n{cases}show = [{", ".join(shown)}]'
+    study = run(HEAD + step)
+    assert "<summary>The table (7 rows)</summary>" in markdown_of(study.folder)
+    telling = study._telling
+    limits = [axes.get_xlim() for axes in plot(telling.chosen(telling.outline.steps["compare"]), "").axes]
+    assert limits[0] == limits[1] != limits[2] == limits[3]
 
 
 def test_the_same_study_gives_the_same_files():

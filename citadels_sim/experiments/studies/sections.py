@@ -137,7 +137,7 @@ def _results(telling: Telling, step: Step) -> Iterator[Block]:
     if step.show is None:
         yield from _tables(results[0]._page)
     elif chosen:
-        yield folded_if_long(chosen.grid())
+        yield folded_if_long(chosen.grid(), is_plotted=step.plot == "chosen")
         yield Note(
             " ".join(dict.fromkeys([*chosen.notes(), *(note for each in results for note in _notes(each))]))
         )
