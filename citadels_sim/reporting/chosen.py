@@ -59,13 +59,13 @@ class Chosen:
     @cached_property
     def lines(self) -> dict[Line, dict[str, str]]:
         """Each row, with the setting that it holds for. The rows of a case stay together."""
-        found: dict[Line, dict[str, str]] = {}
+        found: dict[Line, list[dict[str, str]]] = {}
         cases: dict[object, list[Line]] = {}
         for column in self.columns:
             for line, quote in column.by_line.items():
-                found[line] = _setting(quote, column.varying) | found.get(line, {})
+                found.setdefault(line, []).append(_setting(quote, column.varying))
                 cases.setdefault(quote.row.get(CASE), []).append(line)
-        return {line: found[line] for lines in cases.values() for line in lines}
+        return {line: _agreed(found[line]) for lines in cases.values() for line in lines}
 
     @cached_property
     def _shared(self) -> dict[str, str]:
@@ -125,6 +125,16 @@ class Chosen:
             yield "tied, behind, ahead: against the leading order."
         if any(each.is_extreme for each in self.columns):
             yield "A highest or lowest figure is picked after the fact, which its interval does not allow for."
+
+
+def _agreed(settings: Sequence[dict[str, str]]) -> dict[str, str]:
+    """Columns may be of different variants, and then none is the row's."""
+    merged = {name: value for each in settings for name, value in each.items()}
+    return {
+        name: value
+        for name, value in merged.items()
+        if all(each.get(name, value) == value for each in settings)
+    }
 
 
 def _before(quote: Quote) -> str:

@@ -66,6 +66,21 @@ def test_panels_of_one_metric_share_a_scale_and_their_large_table_is_folded():
     assert limits[0] == limits[1] != limits[2] == limits[3]
 
 
+def test_notes_claim_nothing_that_holds_for_only_some_columns_or_cases():
+    step = """
+[[step]]
+verb = "compare"
+rules = ["standard", "vanished", "standard:twos_win=false"]
+each.alike.players = "2xrandom"
+each.mixed.players = "balanced,random"
+show = [{ metric = "rounds", variant = "vanished" }, { metric = "rounds", variant = "standard:twos_win=false" }]
+plot = false
+"""
+    text = markdown_of(run(HEAD + step).folder)
+    assert "Variant:" not in text
+    assert "(alike) Every player uses one strategy" in text
+
+
 def test_the_same_study_gives_the_same_files():
     first, second = (cs.report(run(HEAD + VANISHED, out=name).folder) for name in ("first", "second"))
     assert [path.name for path in first] == ["report.html", "README.md", "vanished.png"]

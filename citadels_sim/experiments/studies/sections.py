@@ -138,9 +138,17 @@ def _results(telling: Telling, step: Step) -> Iterator[Block]:
         yield from _tables(results[0]._page)
     elif chosen:
         yield folded_if_long(chosen.grid(), is_plotted=step.plot == "chosen")
-        yield Note(
-            " ".join(dict.fromkeys([*chosen.notes(), *(note for each in results for note in _notes(each))]))
-        )
+        yield Note(" ".join(dict.fromkeys([*chosen.notes(), *_case_notes(telling.results(step.name))])))
+
+
+def _case_notes(results: Mapping[str, Result]) -> Iterator[str]:
+    """A note that does not hold for every case names those that it does."""
+    cases: dict[str, list[str]] = {}
+    for case, result in results.items():
+        for note in _notes(result):
+            cases.setdefault(note, []).append(case)
+    for note, names in cases.items():
+        yield note if len(names) == len(results) else f"({'; '.join(names)}) {note}"
 
 
 def _notes(result: Result) -> list[str]:
