@@ -12,7 +12,8 @@ from citadels_sim.experiments.jobs import VERBS, Job, Recipe, files_in
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.shelf import using_shelf
-from citadels_sim.reporting.files import json_text, write_whole
+from citadels_sim.reporting.exports import json_text
+from citadels_sim.reporting.files import write_whole
 from citadels_sim.version import __version__
 
 MANIFEST, RESULT = "manifest.json", "result.json"

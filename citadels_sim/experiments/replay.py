@@ -19,7 +19,7 @@ from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.files import looks_like_a_file
 from citadels_sim.inputs.names import find, look_up
 from citadels_sim.reporting.commentary import commentary
-from citadels_sim.reporting.files import json_text
+from citadels_sim.reporting.exports import json_text
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.progress import show_progress

@@ -11,7 +11,8 @@ from citadels_sim.experiments.arguments import read_out
 from citadels_sim.experiments.folders import FORMAT
 from citadels_sim.experiments.jobs import Job, Recipe
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.reporting.files import json_text, write_tables, write_whole
+from citadels_sim.reporting.exports import json_text, write_tables
+from citadels_sim.reporting.files import write_whole
 from citadels_sim.reporting.notebook import page_html
 from citadels_sim.reporting.pages import Page, Tables
 from citadels_sim.reporting.terminal import page_text

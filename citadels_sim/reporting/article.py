@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from citadels_sim.reporting.canvas import Plot
 
 MARK = "Written by citadels-sim report"  # near the start of every file, so that a later report may replace it
-_MOST_UNFOLDED, _MOST_CELLS_UNDER_PLOT, _COLOURS = 16, 30, 64
+_MOST_UNFOLDED, _MOST_CELLS_UNDER_PLOT, _COLOURS = 16, 30, 256
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Picture:
 
     @classmethod
     def of(cls, name: str, plot: "Plot") -> "Picture":
-        """A plot has few colours, so a palette makes its file a third of the size."""
+        """A plot has few colours, so a palette makes its file far smaller."""
         from PIL import Image, PngImagePlugin
 
         small, details = io.BytesIO(), PngImagePlugin.PngInfo()

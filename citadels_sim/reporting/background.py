@@ -10,10 +10,9 @@ from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import read_rules
-from citadels_sim.games import find_game
-from citadels_sim.inputs.errors import InputError
+from citadels_sim.games import all_games
 from citadels_sim.reporting.article import Block, Heading, Prose, folded_if_long
-from citadels_sim.reporting.files import json_text
+from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.markdown import escaped
 from citadels_sim.reporting.pages import Grid, Run
 from citadels_sim.reporting.quotes import strategies_in
@@ -22,7 +21,7 @@ from citadels_sim.strategies.scripts import built_in_names, read_script
 
 Manifest = Mapping[str, Any]
 
-_MOST_CARDS_NAMED = 6
+_MOST_CARDS_NAMED = 12
 
 
 def background(runs: Sequence[tuple[Run, Manifest]]) -> Iterator[Block]:
@@ -31,16 +30,17 @@ def background(runs: Sequence[tuple[Run, Manifest]]) -> Iterator[Block]:
 
 
 def _of_one_game(runs: Sequence[tuple[Run, Manifest]]) -> Iterator[Block]:
-    first, game = runs[0][0], None
-    with suppress(InputError):  # someone's own game need not be at hand
-        game = find_game(first["game"])
+    first = runs[0][0]
+    game = next(
+        (each for each in all_games() if each.name == first["game"]), None
+    )  # a game's file is never run
     credit = f"{first['title']} was designed by {game.designer}." if game and game.designer else ""
     yield Heading(2, f"{first['title']}: rules, assumptions and players")
     if about := " ".join(filter(None, [credit, first.get("caveat")])):
         yield Prose(escaped(about))
     yield Heading(3, "Rules")
     yield folded_if_long(_rules(game, [each for _, manifest in runs for each in manifest["rules"]]))
-    if game and (path := game.folder / "assumptions.md").is_file():
+    if game and game.folder and (path := game.folder / "assumptions.md").is_file():
         yield Heading(3, "Assumptions")
         yield Prose(path.read_text("utf-8").strip())
     yield Heading(3, "Players")
@@ -68,14 +68,20 @@ def _differences(usual: Mapping[str, Any], rules: Mapping[str, Any]) -> Iterator
 
 
 def _card_differences(file: str, usual: Sequence[Mapping[str, Any]], cards: Sequence[Any]) -> list[str]:
+    before, after = ({card["name"]: card for card in each} for each in (usual, cards))
     edits = [
-        f"{card['name']}.{column} = {written_value(value)}"
-        for before, card in zip(usual, cards, strict=False)
-        for column, value in card.items()
-        if value != before.get(column)
+        *(f"{name}.{key} = {written_value(value)}" for name, key, value in _edits(before, after)),
+        *(f"with {name}" for name in after if name not in before),
+        *(f"without {name}" for name in before if name not in after),
     ]
-    has_same_cards = [card["name"] for card in usual] == [card["name"] for card in cards]
-    return edits if has_same_cards and len(edits) <= _MOST_CARDS_NAMED else [f"another list of {file}"]
+    return edits if 0 < len(edits) <= _MOST_CARDS_NAMED else [f"another list of {file}"]
+
+
+def _edits(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[tuple[str, str, object]]:
+    for name in filter(before.__contains__, after):
+        yield from (
+            (name, key, value) for key, value in after[name].items() if value != before[name].get(key)
+        )
 
 
 def _players(game: Game | None, runs: Sequence[tuple[Run, Manifest]]) -> Grid:

@@ -7,6 +7,7 @@ from functools import cached_property
 from citadels_sim.reporting.comparison import baseline
 from citadels_sim.reporting.pages import Grid
 from citadels_sim.reporting.quotes import CASE, JUDGEMENTS, Quote, players_of
+from citadels_sim.reporting.wording import rivals
 
 Line = tuple[str, ...]  # what tells one row from the others
 
@@ -142,7 +143,9 @@ def _before(quote: Quote) -> str:
 
 
 def _setting(quote: Quote, varying: Sequence[str]) -> dict[str, str]:
-    run, setting = quote.run, {"players": players_of(quote.run)}
+    run = quote.run
+    is_named = run.get("varied") == "strategy"  # each row names its own
+    setting = {"players": f"each{rivals(run)}" if is_named and rivals(run) else players_of(run)}
     if "variant" in quote.row and "variant" not in varying:
         setting["variant"] = quote.row["variant"]
     if run["verb"] == "compare":
@@ -151,4 +154,5 @@ def _setting(quote: Quote, varying: Sequence[str]) -> dict[str, str]:
         setting["rules"] = run["rules_name"]
     if run["verb"] == "solve":
         return setting | {"figures": "exact, or with proven bounds"}
-    return setting | {"games": f"{run['games']:,}", "intervals": f"{run['confidence'] * 100:g}%"}
+    games = run["watched"]["games"] if quote.is_from_watched_games else run["games"]
+    return setting | {"games": f"{games:,}", "intervals": f"{run['confidence'] * 100:g}%"}

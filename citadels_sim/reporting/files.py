@@ -1,31 +1,9 @@
-"""Results as JSON, and as a folder of files."""
+"""Writing files, so that none is left half written and none of a user's is replaced."""
 
-import csv
-import io
-import json
-import math
 import os
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.reporting.pages import Row, Tables
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
-
-def json_text(document: Mapping[str, Any]) -> str:
-    """JSON has no infinity or NaN, so a figure that is unbounded or undefined is null."""
-    return json.dumps(_finite(document), allow_nan=False)
-
-
-def _finite(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def check_folder(folder: Path) -> None:
@@ -66,15 +44,6 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_tables(folder: Path, tables: Tables, caveat: str | None) -> None:
-    """A caveat is a column of each CSV file, since one may be passed on alone."""
-    for name, rows in tables.items():
-        if rows:
-            write_whole(
-                folder / f"{name}.csv", _csv([{**row, "caveat": caveat} for row in rows] if caveat else rows)
-            )
-
-
 def write_new_file(path: Path, content: str | bytes) -> None:
     try:
         with path.open("xb") as file:
@@ -83,14 +52,3 @@ def write_new_file(path: Path, content: str | bytes) -> None:
         raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.') from None
     except (OSError, ValueError) as error:
         raise InputError(f'cannot write "{path}": {getattr(error, "strerror", error)}.') from None
-
-
-def _csv(rows: Sequence[Row]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([list(map(_cell, rows[0])), *(list(map(_cell, row.values())) for row in rows)])
-    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a byte-order mark
-
-
-def _cell(value: object) -> object:
-    """Keep a spreadsheet from running a user's text as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value

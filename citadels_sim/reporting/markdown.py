@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
+from markdown_it import MarkdownIt
+
 from citadels_sim.reporting.article import (
     MARK,
     Article,
@@ -30,6 +32,13 @@ def escaped(text: str) -> str:
 
 def _inline(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def as_text(markdown: str) -> str:
+    """One paragraph without its markup, but for the backticks round code."""
+    [line] = MarkdownIt("commonmark", {"html": False}).parseInline(" ".join(markdown.split()))
+    parts = line.children or []
+    return "".join(f"`{each.content}`" if each.type == "code_inline" else each.content for each in parts)
 
 
 def rewritten(markdown: str, prose: Callable[[str], str], code: Callable[[str], str] = str) -> str:

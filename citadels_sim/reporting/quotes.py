@@ -35,6 +35,11 @@ class Quote:
     def is_change(self) -> bool:
         return self.table in _CHANGES or self.metric in _WORTHS or self.row.get("script") == "gain"
 
+    @property
+    def is_from_watched_games(self) -> bool:
+        """Only a run's first games are followed step by step."""
+        return self.table in ("spread", "leaders", "draft") or self.metric == "win_rate_when_played"
+
     @cached_property
     def reading(self) -> Reading:
         """A figure that is not one of the game's metrics is a rating or a rate."""

@@ -9,7 +9,8 @@ from citadels_sim.engine.rulesets import check_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.inputs.names import normal, spelling, unknown
+from citadels_sim.inputs.keys import check_keys, text_in
+from citadels_sim.inputs.names import normal, unknown
 from citadels_sim.strategies import expressions
 from citadels_sim.strategies.model import DEFAULT, WIDEST, Expression, Parameter, Rule, Script
 
@@ -22,7 +23,7 @@ def read_document(
 ) -> Script:
     settings = document.settings()
     check_game(game, settings.get("game"))
-    _check_keys(settings, [*_HEAD_KEYS, *game.decisions], f"See `citadels-sim features {game.argument}`.")
+    check_keys(settings, [*_HEAD_KEYS, *game.decisions], f"See `citadels-sim features {game.argument}`.")
     extends = settings.get("extends", Setting("extends", DEFAULT, document.place))
     with blaming(extends.place):
         parent = read_parent(extends.value)
@@ -35,22 +36,7 @@ def read_document(
             with blaming(setting.place):
                 _check_parameter_name(game, name, used | parameters.keys())
                 parameters[name] = _parameter(setting, parameters.get(name, Parameter(0)))
-    return Script(
-        _text(settings, "name") or label, _text(settings, "summary") or "", parent, parameters, rules
-    )
-
-
-def _check_keys(settings: Mapping[str, Setting], known: list[str], hint: str = "") -> None:
-    for setting in settings.values():
-        with blaming(setting.place):
-            spelling(setting.key, known, "key", hint)
-
-
-def _text(settings: Mapping[str, Setting], key: str) -> str | None:
-    if key not in settings:
-        return None
-    with blaming(settings[key].place):
-        return values.text(settings[key].value, f"`{key}`")
+    return Script(text_in(settings, "name") or label, text_in(settings, "summary"), parent, parameters, rules)
 
 
 def _check_parameter_name(game: Game, name: str, used: set[str]) -> None:
@@ -69,7 +55,7 @@ def _parameter(setting: Setting, inherited: Parameter) -> Parameter:
     if not isinstance(setting.value, Mapping):
         return inherited.set_to(setting.value, setting.key)
     parts = settings_of(setting.value, setting.place)
-    _check_keys(parts, ["value", "min", "max"])
+    check_keys(parts, ["value", "min", "max"])
     if inherited.is_budget and parts.keys() - {"value"}:
         raise InputError(f"the range of {setting.key} is fixed. Give only its value.")
     if "value" not in parts:
@@ -100,7 +86,7 @@ def _rules(setting: Setting) -> tuple[Rule, ...]:
 
 def _rule(table: object, place: Place) -> Rule:
     settings = settings_of(table, place)
-    _check_keys(settings, list(_RULE_KEYS))
+    check_keys(settings, list(_RULE_KEYS))
     with blaming(place):
         if "avoid" in settings and settings.keys() & {"choose", "best", "chance"}:
             raise InputError("a rule with `avoid` may have only `when` and `why` besides.")
@@ -112,7 +98,7 @@ def _rule(table: object, place: Place) -> Rule:
         when=_expression(settings, "when"),
         best=_expression(settings, "best"),
         chance=_expression(settings, "chance"),
-        why=_text(settings, "why"),
+        why=text_in(settings, "why") or None,
     )
     if listed := settings.get("choose") or settings.get("avoid"):
         with blaming(listed.place):

@@ -127,3 +127,8 @@ def test_every_row_of_every_verb_is_foreseen_and_can_be_quoted():
                 assert re.search(r"\w", str(Quote(result.run, table, row)))
     assert len(study.findings) == len(schema.TABLES)
     assert all("(Players: " in each for each in study.findings)
+
+
+def test_a_printed_finding_has_no_markup():
+    said = finding("**Skill pays** for `{x.strategy}`, at *2 < 3*.", x=WINS)
+    assert run(HEAD + DUEL + said).findings[0].startswith("Skill pays for `balanced`, at 2 < 3. (Players")

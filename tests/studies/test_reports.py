@@ -141,3 +141,8 @@ def test_a_saved_run_has_a_report_too():
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 def test_every_game_states_its_assumptions(game):
     assert "\n- " in (game.folder / "assumptions.md").read_text("utf-8")
+
+
+def test_the_rules_name_a_card_that_is_changed_or_taken_out():
+    cs.simulate("gold-fortress", rules="reconstruction:BBBCC.copies=0:AA.copies=3", games=10, out="run")
+    assert re.search(r"\| AA\.copies = 3, (without BBBCC|BBBCC\.copies = 0) \|", markdown_of("run"))

@@ -11,12 +11,12 @@ from citadels_sim.experiments.arguments import MAX_GAMES
 from citadels_sim.experiments.jobs import Job
 from citadels_sim.experiments.studies import schema
 from citadels_sim.experiments.studies.drafts import cut_down
-from citadels_sim.experiments.studies.keys import Settings
 from citadels_sim.experiments.studies.outline import Case, Outline, Step, parameters_of
 from citadels_sim.experiments.studies.picks import Pick
 from citadels_sim.experiments.verbs import recipe_for
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.keys import Settings
 from citadels_sim.inputs.names import look_up, normal, spelling
 from citadels_sim.reporting.quotes import CASE, WORDINGS
 

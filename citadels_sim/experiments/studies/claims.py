@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from citadels_sim.experiments.studies.keys import Settings, choices_in, table_in, text_in
 from citadels_sim.experiments.studies.picks import Pick, is_among
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Place, Setting, settings_of
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.keys import Settings, choices_in, table_in, text_in
 from citadels_sim.inputs.names import normal, spelling
-from citadels_sim.reporting.markdown import escaped, rewritten
+from citadels_sim.reporting.markdown import as_text, escaped, rewritten
 from citadels_sim.reporting.quotes import CASE, Quote
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w-]+)(?:\.([^{}\n]+))?\}")
@@ -53,9 +53,12 @@ class Figure:
 class Statement:
     """A claim with its figures filled in."""
 
-    text: str
     markdown: str
     doubts: Sequence[str] = ()
+
+    @property
+    def text(self) -> str:
+        return as_text(self.markdown)
 
 
 @dataclass(frozen=True)
@@ -100,9 +103,8 @@ class Claim:
             with blaming(figure.pick.place):
                 doubts += [doubt for quote in quoted[name] for doubt in figure.doubts(quote, quoted)]
         with blaming(self.place):
-            return Statement(
-                filling(str)(self.text), rewritten(self.text, filling(escaped), filling(str)), doubts
-            )
+            markdown = rewritten(self.text, filling(escaped), filling(str))
+        return Statement(markdown, doubts)
 
 
 def _read_figure(setting: Setting, names: Sequence[str], own_step: str) -> Figure:

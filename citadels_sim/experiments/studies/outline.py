@@ -8,12 +8,12 @@ from importlib import import_module
 
 from citadels_sim.experiments.jobs import VERBS
 from citadels_sim.experiments.studies.claims import Claim
-from citadels_sim.experiments.studies.keys import Settings, check_keys, list_in, table_in, text_in
 from citadels_sim.experiments.studies.picks import Pick
 from citadels_sim.experiments.verbs import SURROUNDINGS
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.keys import Settings, check_keys, list_in, table_in, text_in
 from citadels_sim.inputs.names import find, normal, spelling
 
 FORMAT = 1  # of a study file

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from citadels_sim.experiments.result import Result
-from citadels_sim.experiments.studies.keys import Settings, choices_in, text_in
 from citadels_sim.inputs.documents import Place
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.keys import Settings, choices_in, text_in
 from citadels_sim.inputs.names import find, normal, spelling, unknown
 from citadels_sim.reporting.quotes import CASE, Quote
 from citadels_sim.reporting.wording import written_value

@@ -48,9 +48,7 @@ def run(
         seed = arguments.read_seed(outline.seed.value if outline.seed else earlier.get("seed"))
     except InputError as error:
         raise InputError(error.problem, str(outline.seed.place if outline.seed else folder)) from None
-    with chdir(
-        path.parent
-    ):  # so that every file is found, saved and labelled by the name that the study gives
+    with chdir(path.parent):  # so that every file is found, saved and labelled as the study names it
         runs = check(outline, seed, is_draft)
     heading = {"file": path.name, "text": document.place.text, "seed": seed, "quick": is_draft}
     store.lay_out(folder, heading, runs, earlier)

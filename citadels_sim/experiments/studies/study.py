@@ -14,9 +14,8 @@ from citadels_sim.experiments.studies.outline import read_outline
 from citadels_sim.experiments.studies.sections import Saved, study_article
 from citadels_sim.experiments.studies.telling import DRAFT, FAILED, Telling, reasons
 from citadels_sim.inputs.documents import Document
-from citadels_sim.inputs.shelf import using_shelf
 from citadels_sim.reporting.article import Article
-from citadels_sim.reporting.files import json_text
+from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.pages import Page
 from citadels_sim.reporting.terminal import page_text
 from citadels_sim.reporting.webpage import article_body
@@ -33,9 +32,8 @@ class Study:
 
     def __init__(self, folder: Path, name: str | None = None) -> None:
         self.folder, self._document = folder, folders.read_document(folder / store.STUDY)
-        file = Path(self._document["file"])
-        with using_shelf({file.as_posix(): self._document["text"].encode()}):
-            outline = read_outline(Document.read(file, name), file.stem)
+        file = self._document["file"]
+        outline = read_outline(Document.parse(self._document["text"], name or file), Path(file).stem)
         self.steps: dict[str, Result | Replay] = {}
         self._saved: list[Saved] = []
         outcomes: dict[str, dict[str, Result | Replay]] = {}

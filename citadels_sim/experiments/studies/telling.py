@@ -22,7 +22,7 @@ DRAFT = "DRAFT: this is a quick run of very few games, to try the study out. Do 
 FAILED = "Not borne out by this run"
 
 _MOST_TABLES, _MOST_DOUBTS = 3, 2
-_LEFT_OUT = Statement(*["Left out of this draft, which lacks the figures for it."] * 2)
+_LEFT_OUT = Statement("Left out of this draft, which lacks the figures for it.")
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,7 @@ class Finding:
         return None if self.statement is _LEFT_OUT else not self.statement.doubts
 
     def __str__(self) -> str:
-        text, players = (
-            " ".join(self.statement.text.split()),
-            f" (Players: {self.players}.)" * bool(self.players),
-        )
+        text, players = self.statement.text, f" (Players: {self.players}.)" * bool(self.players)
         if not self.statement.doubts:
             return text + players
         return f'{FAILED.upper()}: "{text}" {reasons(self.statement)}{players}'
@@ -115,7 +112,7 @@ def headlines(result: Result, step: str, case: str = "") -> Iterator[Finding]:
         told = [comparison.headline(run, name, rows) for name, rows in variants.items()]
     for each in told:
         text = f"{case}: {each}" if case else each
-        yield Finding(Statement(text, escaped(text)), players_of(run), [step])
+        yield Finding(Statement(escaped(text)), players_of(run), [step])
 
 
 def reasons(statement: Statement) -> str:

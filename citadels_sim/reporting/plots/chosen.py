@@ -78,7 +78,7 @@ def _panel(axes: Axes, column: Column, lines: Sequence[Line]) -> None:
 
 
 def _scale(axes: Axes, quote: Quote) -> None:
-    if quote.is_change or quote.metric == "rating" or quote.table == "solution":
+    if quote.is_change or quote.metric in ("rating", "starter_value", "exploitability"):
         axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set_xlabel(plain(_unit(quote)), fontsize=9)
     axes.locator_params(axis="x", nbins=5)
@@ -106,6 +106,8 @@ def _has_verdict(quote: Quote) -> bool:
 
 
 def _fair_share(quote: Quote) -> float | None:
+    if quote.table == "solution":  # of a game for two, whose only rates are of wins and draws
+        return 0.5 if quote.metric.endswith("_win") else None
     if quote.metric != "win_rate" or quote.is_change:
         return None
     seats: int = quote.row.get("players") or quote.run.get("seats") or len(quote.run["players"])

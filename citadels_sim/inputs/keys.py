@@ -1,4 +1,4 @@
-"""Reading the tables of a study file, with the line of each key for its error."""
+"""Reading the tables of a TOML file, with the line of each key for its error."""
 
 from collections.abc import Iterable, Mapping
 
