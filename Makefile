@@ -25,8 +25,12 @@ update: .venv/has-test
 benchmark: .venv/has-benchmark
 	$(BIN)/python -m benchmarks
 
-reports: .venv/has-demo
-	$(BIN)/python analysis/editions.py reports
+# Steps whose arguments and code are unchanged are taken from out/studies.
+reports: $(patsubst analysis/%.toml,report-%,$(wildcard analysis/*.toml))
+
+report-%: .venv/has-demo
+	$(BIN)/citadels-sim run analysis/$*.toml --out out/studies/$*
+	$(BIN)/citadels-sim report out/studies/$* --out reports/$* --format markdown
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from citadels_sim.experiments.replay import Replay
 from citadels_sim.experiments.result import Result
@@ -14,9 +15,8 @@ from citadels_sim.inputs.names import spelling
 from citadels_sim.reporting import comparison
 from citadels_sim.reporting.chosen import Chosen, Column
 from citadels_sim.reporting.markdown import escaped
-from citadels_sim.reporting.pages import Run
 from citadels_sim.reporting.quotes import CASE, Quote, players_of, strategies_in
-from citadels_sim.reporting.wording import joined
+from citadels_sim.reporting.wording import joined, rivals
 
 DRAFT = "DRAFT: this is a quick run of very few games, to try the study out. Do not rely on its figures."
 FAILED = "Not borne out by this run"
@@ -74,8 +74,7 @@ class Telling:
         quoted = {name: self._rows(pick, is_one=True) for name, pick in picks.items()}
         if not all(quoted.values()):
             return Finding(_LEFT_OUT, "", steps)
-        runs = [quote.run for quotes in quoted.values() for quote in quotes]
-        return Finding(claim.stated(quoted), _players(runs), steps)
+        return Finding(claim.stated(quoted), _players(list(chain(*quoted.values()))), steps)
 
     def chosen(self, step: Step) -> Chosen | None:
         columns = []
@@ -120,11 +119,23 @@ def reasons(statement: Statement) -> str:
     return " ".join([*statement.doubts[:_MOST_DOUBTS], *[f"And {more} more."] * (more > 0)])
 
 
-def _players(runs: Sequence[Run]) -> str:
-    tables = list(dict.fromkeys(map(players_of, runs)))
+def _players(quotes: Sequence[Quote]) -> str:
+    """Of strategies that took one seat in turn, only those that are quoted."""
+    runs, challengers = [each.run for each in quotes], dict[str, list[str]]()
+    for quote in quotes:
+        if quote.run.get("varied") == "strategy":
+            baseline = [comparison.baseline(quote.run)] * quote.is_change
+            challengers.setdefault(rivals(quote.run), []).extend([*baseline, quote.row["variant"]])
+    others = (players_of(run) for run in runs if run.get("varied") != "strategy")
+    tables = [_each_of(list(dict.fromkeys(names))) + field for field, names in challengers.items()]
+    tables += dict.fromkeys(others)
     if len(tables) <= _MOST_TABLES:
         return "; ".join(tables)
     names = dict.fromkeys(name for run in runs for name in strategies_in(run))
     sizes = sorted({run.get("seats") or len(run["players"]) for run in runs if "players" in run})
     seated = f" of {joined(list(map(str, sizes)))} seats" * bool(sizes)
     return f"{len(tables)} tables{seated}, from {joined(list(names))}"
+
+
+def _each_of(names: Sequence[str]) -> str:
+    return "each of " * (len(names) > 1) + joined(names)
