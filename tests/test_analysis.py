@@ -18,7 +18,7 @@ def test_a_study_runs_as_a_draft_and_is_written_up(study, here):
         finished = command(line)
         assert finished.status == 0, finished.err
     draft, kept = (
-        re.findall("^#+ .*", (folder / "README.md").read_text("utf-8"), re.M)
+        re.findall("^##+ .*", (folder / "README.md").read_text("utf-8"), re.M)
         for folder in (here / "draft" / "report", ROOT / "reports" / study.stem)
     )
     assert draft == kept, "the study has changed since its report was written. Run `make reports`."

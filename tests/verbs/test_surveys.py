@@ -46,6 +46,14 @@ def test_a_sweep_leads_with_what_moves(vary):
     assert result.plot().png()
 
 
+def test_a_sweeps_legends_cover_no_curve():
+    plot = cs.sweep(TOWER, "greedy,random", vary="rounds_to_win=1..3", games=1000, seed=1).plot()
+    plot.draw_without_rendering()
+    legends = [axes.get_legend().get_window_extent() for axes in plot.axes if axes.get_legend()]
+    assert legends
+    assert not any(legend.overlaps(axes.bbox) for legend in legends for axes in plot.axes)
+
+
 def test_a_sweep_of_nothing_finds_nothing():
     result = cs.sweep(TOWER, "2xgreedy", vary="peek_vanished=true,false", games=1000, seed=1)
     assert "shows no clear response" in repr(result)

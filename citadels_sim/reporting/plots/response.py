@@ -51,7 +51,11 @@ def _curves(axes: Axes, run: Run, panel: list[list[Row]], values: list[Any]) -> 
     axes.set(xlabel=plain(name), ylabel=value_label(reading))
     if panel[0][0]["subject"]:
         axes.legend(
-            *zip(*((line, line.get_label()) for line in axes.lines), strict=True), frameon=False, fontsize=8
+            *zip(*((line, line.get_label()) for line in axes.lines), strict=True),
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            frameon=False,
+            fontsize=8,
         )
     axes.spines[["top", "right"]].set_visible(False)
 
