@@ -1,7 +1,7 @@
 import pytest
 
 import citadels_sim as cs
-from tests.citadels.positions import SEVEN, Player, position
+from tests.citadels.positions import SEVEN, Player, position, position_2016
 
 SCRIPTS = ["balanced", "aggressive", "builder", "crown", "hoarder", "merchant", "richard", "rush"]
 
@@ -38,6 +38,13 @@ def test_no_bot_breaks_a_tie_by_seat_number(strategy):
 )
 def test_balanced_uses_its_purple_districts(player, move):
     assert position(bishop=player).odds("balanced") == {move: 1}
+
+
+def test_balanceds_diplomat_takes_no_district_that_would_cost_him_a_dearer_one():
+    diplomat = Player(gold=1, city=["Tavern", "Harbor"])
+    game = position_2016(diplomat=diplomat, king=Player(city=["Manor", "Market"]))
+    assert game.play("exchange", "seat 1").odds("balanced") == {"Market": 1}
+    assert game.play("Market").odds("balanced") == {"Tavern": 1}
 
 
 def test_balanced_rescues_a_card_that_it_can_build_and_no_other():

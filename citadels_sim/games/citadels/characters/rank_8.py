@@ -82,13 +82,19 @@ def exchangeable(table: Table, rules: Rules, seat: Seat, owner: Seat) -> Mask:
 
 
 @kernel
-def ask_offer(state: State, rules: Rules, wanted: District) -> int:
-    table, turn = state.table, state.table.turn
-    turn.wanted, offers = wanted, 0
+def offers_for(table: Table, rules: Rules, wanted: District) -> Mask:
+    """His districts that he could give for it, and pay the difference."""
+    turn, offers = table.turn, 0
     for district in members(giveable(table, rules, turn.seat, turn.victim)):
         price = _exchange_price(table, rules, wanted, district)
         offers |= only_if(price <= table.gold[turn.seat], bit(district))
-    return ask_player(state, Decision.OFFER, offers)
+    return offers
+
+
+@kernel
+def ask_offer(state: State, rules: Rules, wanted: District) -> int:
+    state.table.turn.wanted = wanted
+    return ask_player(state, Decision.OFFER, offers_for(state.table, rules, wanted))
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from citadels_sim.engine.bits import Mask, bit, has, lowest, mask_of, members, only_if
 from citadels_sim.engine.memory import rarely
+from citadels_sim.games.citadels.characters.rank_8 import offers_for
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.features.common import FEATURES, may_repeat, my_city, within_means
 from citadels_sim.games.citadels.options import Rules
@@ -9,7 +10,7 @@ from citadels_sim.games.citadels.rules.building import affordable
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power
 from citadels_sim.games.citadels.rules.prices import destroy_price
 from citadels_sim.games.citadels.state import Secret, Table
-from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Colour, District, Power
+from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Character, Colour, District, Power
 
 feature = FEATURES.of("district")
 
@@ -78,6 +79,17 @@ def price(table: Table, secret: Secret, rules: Rules, district: District) -> int
     """In `destroy`, what the Warlord pays for it. Otherwise 0."""
     city = table.cities[table.turn.victim]
     return only_if(table.decision == Decision.DESTROY, destroy_price(city, rules, district))
+
+
+@feature
+def prize(table: Table, secret: Secret, rules: Rules, district: District) -> int:
+    """In `acquire`, its points, less those of the cheapest district that the Diplomat can give for it.
+    Otherwise 0."""
+    if table.decision != Decision.ACQUIRE or not has(secret.legal, district):
+        return 0
+    if table.turn.character != Character.DIPLOMAT:
+        return rules.value[district]
+    return rules.value[district] - rules.value[lowest(offers_for(table, rules, district))]
 
 
 @feature
