@@ -8,7 +8,8 @@ from citadels_sim.engine.memory import largest, places_of, rarely
 from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.building import affordable_outright
-from citadels_sim.games.citadels.rules.city import allowed_in, has_power, payable_with
+from citadels_sim.games.citadels.rules.city import allowed_in, has_power
+from citadels_sim.games.citadels.rules.prices import payable_with
 from citadels_sim.games.citadels.rules.scoring import top_scorers
 from citadels_sim.games.citadels.state import DRAFTING, City, Secret, Table
 from citadels_sim.games.citadels.words import Power

@@ -23,9 +23,9 @@ from citadels_sim.games.citadels.features.of_districts import wasteful
 from citadels_sim.games.citadels.features.of_seats import their_prize
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.building import buildable
-from citadels_sim.games.citadels.rules.city import colours_shown, has_power, payable_with
+from citadels_sim.games.citadels.rules.city import colours_shown, has_power
 from citadels_sim.games.citadels.rules.deck import copies_among
-from citadels_sim.games.citadels.rules.prices import dearest_of
+from citadels_sim.games.citadels.rules.prices import dearest_of, payable_with
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
 from citadels_sim.games.citadels.words import NO_CARD, Character, Move, Power, Rank
 

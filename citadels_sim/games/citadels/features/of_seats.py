@@ -7,8 +7,7 @@ from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.characters.rank_8 import exchangeable, giveable, seizable
 from citadels_sim.games.citadels.features.common import FEATURES, within_reach
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.city import payable_with
-from citadels_sim.games.citadels.rules.prices import dearest_of
+from citadels_sim.games.citadels.rules.prices import dearest_of, payable_with
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
 from citadels_sim.games.citadels.words import Character
 

@@ -7,8 +7,9 @@ from citadels_sim.engine.memory import rarely, select
 from citadels_sim.games.citadels.characters.rank_5 import credit
 from citadels_sim.games.citadels.characters.rank_6 import free_for_trader
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.city import allowed_in, has_power, payable_with, unbuildable
+from citadels_sim.games.citadels.rules.city import allowed_in, has_power, unbuildable
 from citadels_sim.games.citadels.rules.deck import play_from_hand
+from citadels_sim.games.citadels.rules.prices import payable_with
 from citadels_sim.games.citadels.state import City, Secret, State, Table, Turn
 from citadels_sim.games.citadels.words import MAX_KINDS, Character, Colour, District, Move, Next, Power, Rank
 

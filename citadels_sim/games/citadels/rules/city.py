@@ -5,7 +5,7 @@ from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
 from citadels_sim.engine.memory import rarely
 from citadels_sim.engine.piles import Pile, add, remove
-from citadels_sim.games.citadels.options import MAX_COST, Duplicates, Rules
+from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.bonuses import SCORING_POWERS, best_bonuses
 from citadels_sim.games.citadels.rules.prices import least_price
 from citadels_sim.games.citadels.state import City, Table
@@ -42,11 +42,6 @@ def unbuildable(table: Table, rules: Rules, seat: Seat) -> Mask:
 def allowed_in(city: City, hand: Pile) -> Mask:
     """The cards of a hand that may be built in this city."""
     return hand.kinds & ~city.barred
-
-
-@kernel
-def payable_with(rules: Rules, gold: int) -> Mask:
-    return rules.costing_up_to[min(gold, MAX_COST)]
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""What rank 8 may touch, and what the Warlord pays, with the Keep, the Great Wall and the Artist's gold."""
+"""What districts cost, and what rank 8 may touch and pays, with the Keep, Great Wall and Artist's gold."""
 
 from citadels_sim.engine.bits import Mask, count, has, highest, lowest, members, only_if
 from citadels_sim.engine.kernels import kernel
@@ -19,6 +19,11 @@ def dearest_of(rules: Rules, districts: Mask) -> int:
 
 
 @kernel
+def payable_with(rules: Rules, gold: int) -> Mask:
+    return rules.costing_up_to[min(gold, MAX_COST)]
+
+
+@kernel
 def cost_in(city: City, rules: Rules, district: District) -> int:
     return rules.cost[district] + has(city.dearer, district)
 
@@ -26,8 +31,8 @@ def cost_in(city: City, rules: Rules, district: District) -> int:
 @kernel
 def costing_at_most(city: City, rules: Rules, gold: int) -> Mask:
     """With the Artist's gold. The limit may be negative."""
-    plain = only_if(gold >= 0, rules.costing_up_to[min(max(gold, 0), MAX_COST)])
-    dearer = only_if(gold >= 1, rules.costing_up_to[min(max(gold - 1, 0), MAX_COST)])
+    plain = only_if(gold >= 0, payable_with(rules, max(gold, 0)))
+    dearer = only_if(gold >= 1, payable_with(rules, max(gold - 1, 0)))
     return plain & ~city.dearer | dearer & city.dearer
 
 
