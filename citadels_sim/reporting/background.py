@@ -31,9 +31,8 @@ def background(runs: Sequence[tuple[Run, Manifest]]) -> Iterator[Block]:
 
 def _of_one_game(runs: Sequence[tuple[Run, Manifest]]) -> Iterator[Block]:
     first = runs[0][0]
-    game = next(
-        (each for each in all_games() if each.name == first["game"]), None
-    )  # a game's file is never run
+    # Not `find_game`, which would run a game's file.
+    game = next((each for each in all_games() if each.name == first["game"]), None)
     credit = f"{first['title']} was designed by {game.designer}." if game and game.designer else ""
     yield Heading(2, f"{first['title']}: rules, assumptions and players")
     if about := " ".join(filter(None, [credit, first.get("caveat")])):

@@ -23,9 +23,8 @@ if TYPE_CHECKING:
 
 Vector = NDArray[np.float64]  # a number for each of one player's sequences
 Policies = tuple[Vector, Vector]
-Plan = tuple[
-    NDArray[np.uint32], Vector
-]  # the sequences that have any chance, which most have not, and their chances
+# The sequences that have any chance, which most have not, and their chances.
+Plan = tuple[NDArray[np.uint32], Vector]
 
 _CHECK_EVERY = 20  # iterations
 _AHEAD = 12  # rows of payoffs, which lie too far apart for the processor to foresee
