@@ -131,7 +131,7 @@ def _tallies(game: RoundGame, policies: Policies) -> list[_Tally]:
 
 def _choices(rows: Rows, node: Node, reach: Vector, policies: Policies) -> Iterator[tuple[int, Vector]]:
     for tower, sequence, factor in steps(node, rows):
-        yield tower, reach * factor * policies[node.seat][sequence]
+        yield tower, reach * factor * policies[node.seat].take(sequence)
 
 
 def _sight(rows: Rows, seat: int, tower: int) -> Any:

@@ -54,7 +54,7 @@ class RoundGame:
         def walk(node: Node, reach: Vector) -> Iterator[tuple[Node, Vector]]:
             yield node, reach
             for tower, sequence, factor in steps(node, self.rows) if node.views else ():
-                yield from walk(node.children[tower], reach * factor * policies[node.seat][sequence])
+                yield from walk(node.children[tower], reach * factor * policies[node.seat].take(sequence))
 
         return walk(self.root, self.rows.chance)
 

@@ -7,7 +7,7 @@ an untouched tower is always the next number, and choosing one comes down to cho
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import permutations, product
 
 import numpy as np
@@ -33,11 +33,27 @@ class Views:
     codes: Integers
     example: Integers  # a row with each view
     untouched: Integers  # by view: how many untouched towers show 0, 1 and 2
+    next_sight: Integers  # by row: what the next untouched tower shows. Empty if there is none
 
-    @property
+    @cached_property
     def kinds_before(self) -> Integers:
         """By view, and one beyond: how many kinds of untouched tower the earlier views have in all."""
         return np.concatenate([[0], np.cumsum((self.untouched > 0).sum(1))], dtype=np.int32)
+
+    @cached_property
+    def next_kind(self) -> Integers:
+        """By row: the next untouched tower's place among the kinds."""
+        kinds: Integers = np.cumsum(self.untouched > 0, axis=1, dtype=np.int32)
+        return kinds[self.of_row, self.next_sight] - 1
+
+    @cached_property
+    def orders(self) -> NDArray[np.float64]:
+        """By row: the orders of the untouched towers that it stands for, once the next one's kind is chosen.
+
+        A row has some one tower in the next place, and a player who chooses that kind gets it or an equal.
+        """
+        untouched: Integers = self.untouched.sum(1)
+        return untouched[self.of_row] / self.untouched[self.of_row, self.next_sight]
 
 
 class Rows:
@@ -69,7 +85,8 @@ class Rows:
         kinds = (np.diff(rest) > 0).sum(1)
         _, example, of_row = np.unique(kinds << 32 | code, return_index=True, return_inverse=True)
         untouched = (rest[example, :, None] == np.arange(SHOWN)).sum(1)
-        return Views(*(each.astype(np.int32) for each in (of_row, code[example], example, untouched)))
+        fields = of_row, code[example], example, untouched, sights[:, touched : touched + 1].ravel()
+        return Views(*(each.astype(np.int32) for each in fields))
 
 
 def _turns(faces: int) -> list[int]:

@@ -84,17 +84,10 @@ def grow(rows: Rows, rules: Rules) -> Node:
 
 
 def steps(node: Node, rows: Rows) -> Iterator[tuple[int, Integers, Any]]:
-    """For each child's tower, by row: the sequence that chooses it, and a factor on the row's chance.
-
-    A row has some one tower in the next place. A player who chooses that tower's kind gets it or one of its
-    equals, so the row stands for `untouched / equals` orders of the untouched towers.
-    """
+    """For each child's tower, by row: the sequence that chooses it, and a factor on the row's chance."""
     assert node.views
-    starts = node.starts()[node.views.of_row]
+    starts = node.starts().take(node.views.of_row)
     for place, tower in enumerate(members(node.named)):
         yield tower, starts + place, 1.0
     if node.touched < rows.ordinary:
-        sight, untouched = rows.sights[node.seat, :, node.touched], node.views.untouched
-        place = np.cumsum(untouched > 0, axis=1, dtype=np.int32)[node.views.of_row, sight] - 1
-        equals = untouched[node.views.of_row, sight]
-        yield node.touched, starts + count(node.named) + place, (rows.ordinary - node.touched) / equals
+        yield node.touched, starts + count(node.named) + node.views.next_kind, node.views.orders
