@@ -47,6 +47,10 @@ def copy(target: T, source: T) -> None:
     raise TypeError("only a kernel can copy a record")
 
 
+def swap(one: T, other: T) -> None:
+    raise TypeError("only a kernel can swap two records")
+
+
 def select(condition: bool, if_true: T, if_false: T) -> T:
     """One of two numbers, with no branch for the processor to guess."""
     return if_true if condition else if_false
@@ -59,6 +63,11 @@ def rarely(condition: bool) -> bool:
 
 def largest(row: Row[int], places: Mask) -> int:
     """The largest of some items of a short row, none of which is negative. All are compared at once."""
+    raise TypeError("only a kernel can compare a whole row")
+
+
+def smallest(row: Row[int], places: Mask) -> int:
+    """Likewise. Of none, it is the most that an item can hold."""
     raise TypeError("only a kernel can compare a whole row")
 
 

@@ -92,3 +92,19 @@ def test_a_script_may_name_a_card_that_is_not_in_the_deck(tmp_path):
     deck.write_text("name,colour,cost,copies\nHut,red,1,20\nHall,blue,2,20\n")
     game = position(thief=Player(hand=["Hut", "Hall"]), deck=[], cards=deck).play("gold", "build")
     assert game.odds("balanced:build=great wall+hut") == {"Hut": 1}
+
+
+@pytest.mark.parametrize(
+    ("city", "new"),
+    [
+        (["Manor", "Temple"], {"Tavern", "Watchtower", "Library", "Haunted City"}),
+        (["Manor", "Keep"], {"Church", "Tavern", "Watchtower", "Haunted City"}),
+        (["Manor", "Haunted City"], {"Church", "Tavern", "Watchtower", "Library", "Haunted City"}),
+        (["Manor", "Haunted City", "Keep"], {"Church", "Tavern", "Watchtower"}),
+        (["Manor", "Temple", "Market", "Haunted City", "Keep"], set()),
+    ],
+)
+def test_a_new_colour_is_one_that_the_city_lacks_or_that_lets_the_haunted_city_change(city, new):
+    game = position(king=Player(city=city))
+    districts = ["Castle", "Church", "Tavern", "Watchtower", "Library", "Haunted City", "none"]
+    assert {each for each in districts if game.feature("new_colour", each)} == new

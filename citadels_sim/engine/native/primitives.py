@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -174,6 +175,15 @@ def _copy(context: Any, builder: Any, call: Any, target: Any, source: Any) -> No
     cgutils.raw_memcpy(builder, target, source, _I64(call.args[0].layout.itemsize), 1)
 
 
+@primitive(memory.swap, lambda one, other: signature(types.none, one, one))
+def _swap(context: Any, builder: Any, call: Any, *records: Any) -> None:
+    whole = ir.VectorType(ir.IntType(8), call.args[0].layout.itemsize).as_pointer()
+    places = [builder.bitcast(each, whole) for each in records]
+    contents = [builder.load(each, align=1) for each in places]
+    for place, content in zip(places, reversed(contents), strict=True):
+        builder.store(content, place, align=1)
+
+
 def _row_and_number(row: Any, number: Any) -> Any:
     return signature(_INT, row, _INT) if len(row.layout.shape) == 1 and row.item.kind == "i" else None
 
@@ -185,12 +195,22 @@ def _load_lanes(builder: Any, row: Struct, pointer: Any) -> Any:
 
 @primitive(memory.largest, _row_and_number)
 def _largest(context: Any, builder: Any, call: Any, row: Any, places: Any) -> Any:
-    lanes = _load_lanes(builder, call.args[0], row)
+    return _extreme(builder, _load_lanes(builder, call.args[0], row), places, "smax", 0)
+
+
+@primitive(memory.smallest, _row_and_number)
+def _smallest(context: Any, builder: Any, call: Any, row: Any, places: Any) -> Any:
+    most = int(np.iinfo(call.args[0].item).max)
+    return _extreme(builder, _load_lanes(builder, call.args[0], row), places, "umin", most)
+
+
+def _extreme(builder: Any, lanes: Any, places: Any, which: str, of_none: int) -> Any:
     length, item = lanes.type.count, lanes.type.element
     chosen = builder.bitcast(builder.trunc(places, ir.IntType(length)), ir.VectorType(_YES.type, length))
-    name = f"llvm.vector.reduce.smax.v{length}i{item.width}"
+    name = f"llvm.vector.reduce.{which}.v{length}i{item.width}"
     reduce = cgutils.get_or_insert_function(builder.module, ir.FunctionType(item, [lanes.type]), name)
-    return builder.sext(builder.call(reduce, [builder.select(chosen, lanes, lanes.type(None))]), _I64)
+    items = builder.select(chosen, lanes, lanes.type([of_none] * length))
+    return builder.zext(builder.call(reduce, [items]), _I64)
 
 
 @primitive(memory.places_of, _row_and_number)

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Any
 
-from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.bits import MAX_MEMBERS, Mask
 from citadels_sim.engine.game import Preset
 from citadels_sim.engine.machine import MAX_SEATS, BaseRules
 from citadels_sim.engine.options import Choice, choice, number, ordering, subset, switch
@@ -147,12 +147,13 @@ class Rules(BaseRules):
     value: Row[Int8] = row(MAX_KINDS + 1)
     colour: Row[Int8] = row(MAX_KINDS + 1)
     power: Row[Int8] = row(MAX_KINDS + 1)
-    base_price: Row[Int8] = row(MAX_KINDS + 1)  # the Warlord's, before any Great Wall
+    base_price: Row[Int8] = row(MAX_MEMBERS + 1)  # the Warlord's, before any Great Wall
     beautified_price: Row[Int8] = row(MAX_KINDS + 1)  # the same, with the Artist's gold
     costing_the_same: Row[Mask] = row(MAX_KINDS + 1)
     costing_up_to: Row[Mask] = row(MAX_COST + 1)
     priced_below: Row[Mask] = row(MAX_COST + 2)
     of_colour: Row[Mask] = row(COLOURS + 1)
+    not_of_colours: Row[Mask] = row(2**COLOURS)  # by a set of colours
     copies_of_colour: Row[Int16] = row(COLOURS)
     taxed_by: Row[Int8] = row(COLOURS + 1)  # the rank whose income it is, or NO_RANK
     with_power: Row[Mask] = row(len(Power))

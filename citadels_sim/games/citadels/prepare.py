@@ -1,6 +1,6 @@
 """Fill in the tables that follow from the options, the cards and the number of players."""
 
-from citadels_sim.engine.bits import below, bit, has, mask_of
+from citadels_sim.engine.bits import below, bit, has, mask_of, members
 from citadels_sim.engine.cards import Card, ConflictError
 from citadels_sim.engine.game import Cards
 from citadels_sim.games.citadels.cards import COLOUR, by_number, in_deck, power_of
@@ -65,6 +65,9 @@ def _prepare_districts(rules: Rules, cards: list[Card]) -> None:
         rules.of_colour[colour] |= bit(district)
         rules.copies_of_colour[colour] += card["copies"]
         rules.with_power[power] |= bit(district)
+    for colours in range(2**COLOURS):
+        others = members(below(COLOURS) & ~colours)
+        rules.not_of_colours[colours] = sum(rules.of_colour[colour] for colour in others)
     prices = [int(rules.base_price[district]) for district in range(len(districts))]
     for gold in range(MAX_COST + 1):
         rules.costing_up_to[gold] = below(sum(card["cost"] <= gold for card in districts))

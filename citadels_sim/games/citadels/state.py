@@ -113,7 +113,7 @@ class Secret(BaseSecret):
     offered: Row[Int16] = row(2)  # at each of this round's picks
     passed: Row[Int16] = row(2)  # what was left of that
     drawn_count: int
-    drawn: Row[Int8] = row(MOST_DRAWN)  # gathered, but not yet kept
+    drawn: Row[Int8] = row(MOST_DRAWN + 1)  # gathered, but not yet kept. It fills a word
     hand: Pile
     real_warrant: Int16  # each of these four is a set of one character, or of none
     real_threat: Int16

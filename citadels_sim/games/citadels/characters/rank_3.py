@@ -1,10 +1,10 @@
 """The Magician, the Wizard and the Seer."""
 
-from citadels_sim.engine.bits import Mask, below, bit, has, lowest, members
+from citadels_sim.engine.bits import Mask, below, bit, has, lowest
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import places_of
+from citadels_sim.engine.memory import places_of, swap
 from citadels_sim.engine.piles import remove
 from citadels_sim.engine.seats import clockwise
 from citadels_sim.games.citadels.decisions import Decision
@@ -37,11 +37,7 @@ def ask_swap(state: State, rules: Rules) -> int:
 @kernel
 def swap_hands(state: State, other: Seat) -> int:
     seat = state.table.turn.seat
-    mine, theirs = state.secrets[seat].hand, state.secrets[other].hand
-    for district in members(mine.kinds | theirs.kinds):
-        mine.copies[district], theirs.copies[district] = theirs.copies[district], mine.copies[district]
-    mine.kinds, theirs.kinds = theirs.kinds, mine.kinds
-    mine.cards, theirs.cards = theirs.cards, mine.cards
+    swap(state.secrets[seat].hand, state.secrets[other].hand)
     sizes = state.table.hand_size
     sizes[seat], sizes[other] = sizes[other], sizes[seat]
     forget_hand(state, seat)

@@ -1,7 +1,7 @@
 """Features of a district. All are 0 for the option `none`."""
 
 from citadels_sim.engine.bits import Mask, bit, has, lowest, mask_of, members, only_if
-from citadels_sim.engine.memory import rarely
+from citadels_sim.engine.memory import rarely, select
 from citadels_sim.games.citadels.characters.rank_8 import offers_for
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.features.common import FEATURES, may_repeat, my_city, within_means
@@ -10,7 +10,7 @@ from citadels_sim.games.citadels.rules.building import affordable
 from citadels_sim.games.citadels.rules.city import colours_shown, has_power
 from citadels_sim.games.citadels.rules.prices import destroy_price
 from citadels_sim.games.citadels.state import Secret, Table
-from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Character, Colour, District, Power
+from citadels_sim.games.citadels.words import COLOURS, Character, Colour, District, Power
 
 feature = FEATURES.of("district")
 
@@ -54,15 +54,14 @@ def same_colour(table: Table, secret: Secret, rules: Rules, district: District) 
     return my_city(table).of_colour[rules.colour[district]]
 
 
-@feature
-def new_colour(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
+@FEATURES.set_of("district")
+def new_colour(table: Table, secret: Secret, rules: Rules) -> Mask:
     """Building it would raise your `colours`."""
-    city, colour = my_city(table), rules.colour[district]
-    is_haunted = has_power(city, Power.HAUNTED_CITY)
-    adds_haunting = (rules.power[district] == Power.HAUNTED_CITY) & (not is_haunted)
-    frees_haunting = (colour == Colour.PURPLE) & is_haunted & (city.of_colour[colour] == 1)
-    is_new = (city.of_colour[colour] == 0) | adds_haunting | frees_haunting
-    return is_new & (district != NO_CARD) & (colours_shown(city, True) < COLOURS)
+    city = my_city(table)
+    frees_haunting = only_if(city.of_colour[Colour.PURPLE] == 1, rules.of_colour[Colour.PURPLE])
+    adds_haunting = rules.with_power[Power.HAUNTED_CITY]
+    by_haunting = select(has_power(city, Power.HAUNTED_CITY), frees_haunting, adds_haunting)
+    return only_if(colours_shown(city, True) < COLOURS, rules.not_of_colours[city.colours] | by_haunting)
 
 
 @feature

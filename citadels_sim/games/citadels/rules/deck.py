@@ -1,11 +1,11 @@
 """Moving cards between the deck and the hands."""
 
-from citadels_sim.engine.bits import Mask, bit, has, members
+from citadels_sim.engine.bits import Mask, bit, has, lowest, members
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import draw_below
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import clear, copy, rarely
+from citadels_sim.engine.memory import clear, copy, places_of, rarely
 from citadels_sim.engine.piles import Pile, add, nth_card, remove
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import DECK_RING
@@ -146,12 +146,11 @@ def drawn_kinds(secret: Secret) -> Mask:
 
 @kernel
 def keep_drawn(state: State, seat: Seat, district: District) -> None:
-    secret, first = state.secrets[seat], 0
-    while secret.drawn[first] != district:
-        first += 1
+    secret = state.secrets[seat]
+    kept = lowest(places_of(secret.drawn, district))
     secret.drawn_count -= 1
-    for place in range(first, secret.drawn_count):
-        secret.drawn[place] = secret.drawn[place + 1]
+    for place in range(secret.drawn_count):
+        secret.drawn[place] = secret.drawn[place + (place >= kept)]
     add_to_hand(state, seat, district)
     note(state, Event.KEEP, (seat, district))
 

@@ -2,6 +2,7 @@
 
 from citadels_sim.engine.bits import Mask, count, has, highest, lowest, members, only_if
 from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.memory import rarely, smallest
 from citadels_sim.games.citadels.options import MAX_COST, Rules
 from citadels_sim.games.citadels.state import OUT_OF_REACH, City, Table
 from citadels_sim.games.citadels.words import District, Power
@@ -59,6 +60,9 @@ def destroy_price(city: City, rules: Rules, district: District) -> int:
 
 @kernel
 def least_price(city: City, rules: Rules) -> int:
+    raised = city.dearer | walled_in(city, rules)
+    if not rarely(raised != 0):
+        return min(smallest(rules.base_price, targets_in(city, rules)), OUT_OF_REACH)
     least = OUT_OF_REACH
     for district in members(targets_in(city, rules)):
         least = min(least, destroy_price(city, rules, district))

@@ -64,7 +64,8 @@ def score_game(state: State, rules: Rules) -> None:
 @kernel
 def note_halfway_leader(state: State, rules: Rules, builder: Seat) -> None:
     """Remember who leads when a city first has half its districts, for the metric `leader_wins`."""
-    if not state.tally.is_past_halfway and 2 * state.table.districts[builder] >= rules.city_size:
+    districts = only_if(not state.tally.is_past_halfway, state.table.districts[builder])
+    if rarely(2 * districts >= rules.city_size):
         leaders = top_scorers(state.table, below(rules.seats))
         state.tally.is_past_halfway = True
         state.tally.halfway_leader = lowest(leaders) if count(leaders) == 1 else NOBODY
