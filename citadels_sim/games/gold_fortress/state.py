@@ -1,10 +1,11 @@
 """A game in progress. The player sees everything but the order of the two decks."""
 
 from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.lanes import LANES
 from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
 from citadels_sim.engine.piles import Pile
-from citadels_sim.engine.records import Int8, Int16, Record, Row, row
+from citadels_sim.engine.records import Int8, Record, Row, row
 from citadels_sim.games.gold_fortress.options import MAX_ALTAR, MAX_COLUMNS
 from citadels_sim.games.gold_fortress.symbols import Symbols
 from citadels_sim.games.gold_fortress.words import MAX_CARDS, MAX_KINDS
@@ -13,7 +14,7 @@ PLAYER = 0  # the only seat
 
 
 class Stand(Record):
-    height: Row[Int8] = row(MAX_COLUMNS)
+    height: Row[Int8] = row(LANES)
     cards: Row[Row[Int8]] = row(MAX_COLUMNS, MAX_KINDS + 1)  # NO_CARD, and then each column from its bottom
 
     # The rest follows from the cards.
@@ -32,12 +33,12 @@ class Offering(Record):
 
 
 class Table(BaseTable):
-    turns: Int16  # those completed
+    turns: int  # those completed
     just_revealed: bool
-    chosen: Int8  # the card being welcomed, or the task being gained
-    mana_left: Int8
-    treasures_left: Int8
-    gained: Int8
+    chosen: int  # the card being welcomed, or the task being gained
+    mana_left: int
+    treasures_left: int
+    gained: int
     sanctum: Pile
     tasks: Pile
     stand: Stand

@@ -1,6 +1,6 @@
 """The entrance stack, and the guests' arrival."""
 
-from citadels_sim.engine.bits import lowest, several
+from citadels_sim.engine.bits import lowest, only_if, several
 from citadels_sim.engine.events import note
 from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.luck import branch, restart, shuffle
@@ -67,7 +67,7 @@ def _take_guest(state: State, rules: Rules) -> Kind:
 @kernel
 def guests_to_come(table: Table) -> int:
     """In the entrance now, or sure to be shuffled into it."""
-    return table.entrance_size + (0 if table.is_reshuffled else table.exit_stack.cards)
+    return table.entrance_size + only_if(not table.is_reshuffled, table.exit_stack.cards)
 
 
 @kernel
