@@ -4,13 +4,15 @@ import os
 import shlex
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import citadels_sim as cs
+from citadels_sim.experiments.filenames import MANIFEST, STUDY
 from citadels_sim.inputs.errors import InputError
 
 if TYPE_CHECKING:
@@ -59,33 +61,35 @@ def show(listing: "Listing | Study", as_json: bool) -> None:
 
 
 def answer(verb: Callable[..., "Listing | Study"], flags: dict[str, Any], has_variants: bool = False) -> None:
-    try:
+    with stopping_cleanly(flags["json"], lambda: _how_to_resume(flags.get("out") or flags.get("folder"))):
         show(verb(**given(flags, has_variants)), flags["json"])
+    for name, what in (("out", "the tables and the plot"), ("save", "the script")):
+        if flags.get(name) and not flags["json"]:
+            print(f"Saved {what} in {flags[name]}", file=sys.stderr)
+
+
+@contextmanager
+def stopping_cleanly(as_json: bool, how_to_go_on: Callable[[], str]) -> Iterator[None]:
+    """After Ctrl-C or a failure of the machine, show what there is and say how to go on."""
+    try:
+        yield
     except KeyboardInterrupt as stop:
         if result := getattr(stop, "result", None):
-            show(result, flags["json"])
-        _say_how_to_go_on(flags)
+            show(result, as_json)
+        sys.stderr.write(how_to_go_on())
         _leave_threads_behind()
         raise typer.Exit(130) from None
     except BrokenPipeError:  # Typer ends quietly
         raise
     except OSError as error:
-        print(f"citadels-sim: {error}", file=sys.stderr)
-        _say_how_to_go_on(flags)
+        sys.stderr.write(f"citadels-sim: {error}\n{how_to_go_on()}")
         raise typer.Exit(1) from None
-    for name, what in (("out", "the tables and the plot"), ("save", "the script")):
-        if flags.get(name) and not flags["json"] and "study" not in flags:
-            print(f"Saved {what} in {flags[name]}", file=sys.stderr)
 
 
-def _say_how_to_go_on(flags: dict[str, Any]) -> None:
-    folder = flags.get("out") or flags.get("folder")
-    if "study" in flags:
-        print("To go on, give the same command again.", file=sys.stderr)
-    elif folder and any(
-        (Path(folder).expanduser() / name).exists() for name in ("manifest.json", "study.json")
-    ):
-        print(f"To go on: citadels-sim resume {shlex.quote(folder)}", file=sys.stderr)
+def _how_to_resume(folder: str | None) -> str:
+    if folder and any((Path(folder).expanduser() / name).exists() for name in (MANIFEST, STUDY)):
+        return f"To go on: citadels-sim resume {shlex.quote(folder)}\n"
+    return ""
 
 
 def _leave_threads_behind() -> None:

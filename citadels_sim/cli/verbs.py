@@ -2,7 +2,7 @@
 
 import citadels_sim as cs
 from citadels_sim.cli import flags
-from citadels_sim.cli.app import answer, app
+from citadels_sim.cli.app import answer, app, given, show, stopping_cleanly
 
 
 @app.command()
@@ -200,7 +200,9 @@ def run(
     quiet: flags.Quiet = False,
 ) -> None:
     """Play the steps of a study that are new or have changed."""
-    answer(cs.run, locals())
+    arguments = given(locals())
+    with stopping_cleanly(json, lambda: "To go on, give the same command again.\n"):
+        show(cs.run(**arguments), json)
 
 
 @app.command()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.sources import code_digest
+from citadels_sim.experiments.filenames import MANIFEST, RESULT
 from citadels_sim.experiments.jobs import VERBS, Job, Recipe, files_in
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs.errors import InputError
@@ -16,8 +17,7 @@ from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.files import write_whole
 from citadels_sim.version import __version__
 
-MANIFEST, RESULT = "manifest.json", "result.json"
-FORMAT = 1  # of both, and of the JSON document of any result
+FORMAT = 1  # of the manifest, and of the JSON document of any result
 
 _UNBOUNDED = {"estimate": math.nan, "baseline": math.nan, "low": -math.inf, "high": math.inf}
 

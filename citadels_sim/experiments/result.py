@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from citadels_sim.experiments import folders
 from citadels_sim.experiments.arguments import read_out
+from citadels_sim.experiments.filenames import MANIFEST, RESULT
 from citadels_sim.experiments.folders import FORMAT
 from citadels_sim.experiments.jobs import Job, Recipe
 from citadels_sim.inputs.errors import InputError
@@ -105,13 +106,13 @@ class Result(Listing):
         """Write what `out` does, but for any records, into a new or empty folder."""
         path, manifest = read_out(folder), self._source.manifest
         path.mkdir(parents=True, exist_ok=True)
-        (path / folders.MANIFEST).touch(exist_ok=False)  # so that two cannot both take the folder
-        folders.write_document(path / folders.MANIFEST, manifest)
+        (path / MANIFEST).touch(exist_ok=False)  # so that two cannot both take the folder
+        folders.write_document(path / MANIFEST, manifest)
         self._write(path)
 
     def _write(self, folder: Path, draws_plot: bool = True) -> None:
-        if (folder / folders.RESULT).exists():  # an extension that was stopped may have fewer tables
-            for name in folders.read_document(folder / folders.RESULT)["tables"].keys() - self._rows.keys():
+        if (folder / RESULT).exists():  # an extension that was stopped may have fewer tables
+            for name in folders.read_document(folder / RESULT)["tables"].keys() - self._rows.keys():
                 (folder / f"{Path(name).name}.csv").unlink(missing_ok=True)
         write_tables(folder, self._rows, self.run.get("caveat"))
         if "script" in self.run:
@@ -121,7 +122,7 @@ class Result(Listing):
         else:
             write_whole(folder / "plot.png", self.plot().png())
         made_by = folders.checksum(self._source.manifest)
-        folders.write_document(folder / folders.RESULT, self._document | {"manifest": made_by})
+        folders.write_document(folder / RESULT, self._document | {"manifest": made_by})
 
     def _repr_html_(self) -> str:
         return page_html(self._page, None if self.run.get("interim") else self.plot().png())

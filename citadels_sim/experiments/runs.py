@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from citadels_sim.experiments import arguments, folders
+from citadels_sim.experiments.filenames import RESULT
 from citadels_sim.experiments.jobs import Recipe
 from citadels_sim.experiments.result import Result, Source
 from citadels_sim.experiments.verbs import Surroundings, carry_out
@@ -12,9 +14,12 @@ from citadels_sim.inputs.errors import InputError, blaming
 
 def load_run(path: Path) -> Result:
     manifest = folders.read_manifest(path)
-    if not (path / folders.RESULT).exists():
+    if not (path / RESULT).exists():
         raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
-    document = folders.read_document(path / folders.RESULT)
+    return _result_in(path, manifest, folders.read_document(path / RESULT))
+
+
+def _result_in(path: Path, manifest: dict[str, Any], document: dict[str, Any]) -> Result:
     has_records = (path / "records").is_dir()
     source = Source(manifest=manifest, folder=path.absolute() if has_records else None)
     return Result(document["run"], folders.restored_tables(document["tables"]), source)
@@ -22,14 +27,14 @@ def load_run(path: Path) -> Result:
 
 def finish(path: Path, games: object, where: Surroundings) -> Result:
     manifest = folders.read_manifest(path)
-    result = folders.read_document(path / folders.RESULT) if (path / folders.RESULT).exists() else None
+    result = folders.read_document(path / RESULT) if (path / RESULT).exists() else None
     if (
         games is None
         and result
         and not result["run"]["partial"]
         and result["manifest"] == folders.checksum(manifest)
     ):
-        return load_run(path)
+        return _result_in(path, manifest, result)
     recipe = folders.recipe_in(manifest)
     if games is not None:
         with blaming("--games"):

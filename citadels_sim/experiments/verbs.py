@@ -11,6 +11,7 @@ from typing import Any, ParamSpec
 
 from citadels_sim.experiments import arguments, folders
 from citadels_sim.experiments.estimates import describe_rules
+from citadels_sim.experiments.filenames import MANIFEST
 from citadels_sim.experiments.jobs import Job, Recipe
 from citadels_sim.experiments.result import Interrupted, Result, Source
 from citadels_sim.inputs.errors import InputError, blaming
@@ -101,20 +102,20 @@ def _saving(folder: Path, manifest: Mapping[str, Any], runner: Runner, is_new: b
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with closing(journal.Journal(folder)) as opened:  # it holds the lock
-            if is_new and (folder / folders.MANIFEST).exists():
+            if is_new and (folder / MANIFEST).exists():
                 raise InputError(f'"{folder}" holds another run, and nothing is ever overwritten.', "--out")
-            folders.write_document(folder / folders.MANIFEST, manifest)
+            folders.write_document(folder / MANIFEST, manifest)
             runner.save_in(folder, opened)
             try:
                 yield
             except InputError:  # a Python strategy has failed, or a worker was refused
                 if is_new and not runner.has_saved:
                     shutil.rmtree(folder / "records", ignore_errors=True)
-                    (folder / folders.MANIFEST).unlink()
+                    (folder / MANIFEST).unlink()
                 raise
     except journal.BusyError:
         raise
     except BaseException:
-        if not (folder / folders.MANIFEST).exists():
+        if not (folder / MANIFEST).exists():
             (folder / journal.NAME).unlink(missing_ok=True)
         raise

@@ -67,7 +67,7 @@ class Quote:
             value, bounds = solution.figure(self.run, self.row)
             return f"{value} (proven: {bounds})" if bounds else value
         if self.metric == "rating":
-            return standings.rating(self.row).replace(" (", " Elo (")
+            return standings.rating(self.row, "Elo")
         reading = self.reading
         if self.is_change:
             return reading.change

@@ -23,9 +23,9 @@ def ranked(tables: Tables) -> list[Row]:
     )
 
 
-def rating(row: Row) -> str:
+def rating(row: Row, unit: str = "") -> str:
     estimate, low, high = (written(row[end], 0, "+") for end in ("estimate", "low", "high"))
-    return f"{estimate} ({low} to {high})"
+    return f"{estimate} {unit}".rstrip() + f" ({low} to {high})"
 
 
 def accuracy(rates: Iterable[Row]) -> str:

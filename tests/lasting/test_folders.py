@@ -11,6 +11,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.experiments import folders
+from citadels_sim.experiments.filenames import MANIFEST, RESULT
 from citadels_sim.runner import runner
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, stopped, tables_of, write
 from tests.support.command import command
@@ -45,7 +46,7 @@ def test_the_stored_sample_opens_whole():
 
 def test_todays_files_have_every_key_and_column_of_the_stored_sample():
     cs.compare(GAME, **OPTIONS, records=True, out="run")
-    for name in (folders.MANIFEST, folders.RESULT):
+    for name in (MANIFEST, RESULT):
         stored, todays = (json.loads((each / name).read_text()) for each in (SAMPLE, Path("run")))
         assert stored["format"] == todays["format"]
         assert stored.keys() <= todays.keys()
@@ -200,7 +201,7 @@ def test_records_that_are_changed_or_gone_are_never_read_as_right():
 )
 def test_a_run_from_other_code_opens_but_is_not_played(change, reason):
     partial = stopped(100, cs.compare, GAME, **OPTIONS, out="run")
-    folders.write_document(Path("run", folders.MANIFEST), folders.read_manifest(Path("run")) | change)
+    folders.write_document(Path("run", MANIFEST), folders.read_manifest(Path("run")) | change)
     assert tables_of(cs.load("run")) == tables_of(partial)
     for line in ("resume run", "replay run --index 1"):
         refused = command(line)
@@ -212,7 +213,7 @@ def test_a_run_from_other_code_opens_but_is_not_played(change, reason):
 
 def test_a_newer_format_and_a_folder_with_no_run_are_refused():
     shutil.copytree(SAMPLE, "run")
-    folders.write_document(Path("run", folders.MANIFEST), {"format": 2})
+    folders.write_document(Path("run", MANIFEST), {"format": 2})
     with pytest.raises(cs.InputError, match="needs a newer citadels-sim"):
         cs.load("run")
     assert '"nowhere" is not a saved run' in command("resume nowhere").err

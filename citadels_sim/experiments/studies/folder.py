@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.experiments import folders
+from citadels_sim.experiments.filenames import MANIFEST, RESULT, STUDY
 from citadels_sim.experiments.replay import Replay, replay
 from citadels_sim.experiments.result import Result
 from citadels_sim.experiments.runs import finish, load_run
@@ -15,7 +16,6 @@ from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.reporting.files import check_folder
 from citadels_sim.version import __version__
 
-STUDY = "study.json"
 _DIGITS = 16
 
 Listed = Mapping[str, Any]  # one of the `runs` in `study.json`
@@ -64,7 +64,7 @@ def lay_out(
         _write(folder / "earlier" / f"{folders.checksum(earlier)[:_DIGITS]}.json", earlier)
     _write(folder / STUDY, document)
     for run, entry in zip(runs, listed, strict=True):
-        path = place_of(folder, entry) / folders.MANIFEST
+        path = place_of(folder, entry) / MANIFEST
         if not path.exists():
             _write(path, run.manifest)
         elif folders.checksum(folders.read_document(path)) != folders.checksum(run.manifest):
@@ -83,7 +83,7 @@ def place_of(folder: Path, run: Listed) -> Path:
 
 
 def _outcome_file(folder: Path, run: Listed) -> Path:
-    return place_of(folder, run) / (f"replay-{run['index']:d}.json" if "index" in run else folders.RESULT)
+    return place_of(folder, run) / (f"replay-{run['index']:d}.json" if "index" in run else RESULT)
 
 
 def is_done(folder: Path, run: Listed) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from citadels_sim.experiments import arguments, folders
 from citadels_sim.experiments.arguments import PathLike
+from citadels_sim.experiments.filenames import STUDY
 from citadels_sim.experiments.result import Interrupted
 from citadels_sim.experiments.studies import folder as store
 from citadels_sim.experiments.studies.checks import check
@@ -57,7 +58,7 @@ def run(
 
 def finish_study(folder: Path, where: Surroundings, name: str | None = None) -> Study:
     """`name` is what errors call the study's file."""
-    runs = folders.read_document(folder / store.STUDY)["runs"]
+    runs = folders.read_document(folder / STUDY)["runs"]
     for number, each in enumerate(runs, 1):
         if store.is_done(folder, each):
             continue

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.experiments import folders
+from citadels_sim.experiments.filenames import STUDY
 from citadels_sim.experiments.replay import Replay
 from citadels_sim.experiments.result import Result
 from citadels_sim.experiments.studies import folder as store
@@ -31,7 +32,7 @@ class Study:
     """
 
     def __init__(self, folder: Path, name: str | None = None) -> None:
-        self.folder, self._document = folder, folders.read_document(folder / store.STUDY)
+        self.folder, self._document = folder, folders.read_document(folder / STUDY)
         file = self._document["file"]
         outline = read_outline(Document.parse(self._document["text"], name or file), Path(file).stem)
         self.steps: dict[str, Result | Replay] = {}
