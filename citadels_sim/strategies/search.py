@@ -7,11 +7,14 @@ At the root the options are thinned by sequential halving (Karnin, Koren and Som
 imagined games, so that luck cancels. Below it they are chosen by PUCT, with the rollout's choice as the prior.
 """
 
+import hashlib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+
+import numpy as np
 
 from citadels_sim.engine.bits import Mask, below, bit, count, has, highest, lowest, members, several
 from citadels_sim.engine.game import Game
@@ -33,6 +36,7 @@ _FORK_VISITS = 48  # an information set that has had fewer is left to the rollou
 _CURIOSITY = 0.7
 _PRIOR = 0.8  # on the rollout's choice
 _PROBES = 8
+_FACTORS = np.frombuffer(hashlib.shake_128().digest(8 * STATE_WORDS), "<i8") | 1
 
 
 class Search(Record):
@@ -129,10 +133,12 @@ def _play_on(state: Any, rules: Any, search: Search, tree: Tree, option: int) ->
 
 @entry
 def _mix_in(key: Key, address: Address, length: int) -> Key:
-    words = at(Words, address)
+    """Each word has a factor of its own, so that none waits for the one before."""
+    words, total = at(Words, address), 0
     for place in range(length):
-        key = (key ^ key >> 29) * 0x2545F4914F6CDD1D + words.of[place]
-    return branch(key, 0)
+        word = words.of[place]
+        total += (word + (word >> 29)) * _FACTORS[place]
+    return branch(key, total)
 
 
 @kernel

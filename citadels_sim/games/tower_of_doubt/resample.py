@@ -4,17 +4,18 @@ from citadels_sim.engine.bits import below, bit, lowest
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Stream, fresh_key, restart
 from citadels_sim.engine.memory import clear, copy, places_of
-from citadels_sim.games.tower_of_doubt.options import Rules
+from citadels_sim.games.tower_of_doubt.options import CLUE_OF_LOOK, Rules
 from citadels_sim.games.tower_of_doubt.rules.markers import rival_of
 from citadels_sim.games.tower_of_doubt.rules.towers import (
+    clue_of_row,
     learn_value,
     see_row,
     shuffle_towers,
-    sight_of,
+    sight_at,
     value_of,
 )
 from citadels_sim.games.tower_of_doubt.state import Secret, State, Table
-from citadels_sim.games.tower_of_doubt.words import ALL_TOWERS, NO_TOWER, SIDES, TOWERS, UNSEEN
+from citadels_sim.games.tower_of_doubt.words import ALL_TOWERS, NO_TOWER, SIDES, TOWERS
 
 
 @entry
@@ -38,12 +39,11 @@ def _try_towers(out: State, table: Table, secret: Secret, stream: Stream) -> boo
     Every set of turns that fits at all fits in the same number of orders, so no row is favoured.
     """
     shuffle_towers(out, stream)
+    if clue_of_row(out, table.seat, table.now.vanished) != secret.clue % CLUE_OF_LOOK:
+        return False
     free, row = ALL_TOWERS, 0  # `row` holds the faces of each place in turn
     for tower in range(TOWERS):
-        sight = UNSEEN if tower == table.now.vanished else sight_of(out.faces[tower], table.seat)
-        places = free & places_of(secret.sight, sight)
-        if not places:
-            return False
+        places = free & places_of(secret.sight, sight_at(out, table.seat, table.now.vanished, tower))
         free &= ~bit(lowest(places))
         row |= out.faces[tower] << SIDES * lowest(places)
     for place in range(TOWERS):

@@ -1,6 +1,7 @@
 """The state of a game: what both players see, what each knows alone, and the rest."""
 
 from citadels_sim.engine.bits import Mask
+from citadels_sim.engine.lanes import LANES
 from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
 from citadels_sim.engine.records import Int8, Int32, Record, Row, row
@@ -38,7 +39,7 @@ class Table(BaseTable):
 class Secret(BaseSecret):
     clue: int
     value_seen: Int8
-    sight: Row[Int8] = row(TOWERS)
+    sight: Row[Int8] = row(LANES)  # by tower. A row that fills a word is searched at once
     known: Row[Int8] = row(TOWERS)  # the same, but LOOKED_AT for that tower
 
 

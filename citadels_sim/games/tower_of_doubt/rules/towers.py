@@ -43,11 +43,6 @@ def shuffle_towers(state: State, stream: Stream) -> None:
 
 
 @kernel
-def sight_of(faces: int, seat: Seat) -> int:
-    return count(faces >> 2 * seat & FRONT)
-
-
-@kernel
 def show_towers(state: State, vanished: int) -> None:
     """Clear the markers, and let each player see the new row."""
     now = state.table.now
@@ -59,13 +54,24 @@ def show_towers(state: State, vanished: int) -> None:
 
 
 @kernel
-def see_row(state: State, seat: Seat, vanished: int) -> None:
-    secret, clue = state.secrets[seat], 0
+def sight_at(state: State, seat: Seat, vanished: int, tower: int) -> int:
+    return select(tower == vanished, UNSEEN, count(state.faces[tower] >> 2 * seat & FRONT))
+
+
+@kernel
+def clue_of_row(state: State, seat: Seat, vanished: int) -> int:
+    clue = 0
     for tower in range(TOWERS):
-        sight = select(tower == vanished, UNSEEN, sight_of(state.faces[tower], seat))
-        secret.sight[tower] = secret.known[tower] = sight
-        clue += _CLUE_OF_SIGHT[sight]
-    secret.clue, secret.value_seen = clue, NO_VALUE
+        clue += _CLUE_OF_SIGHT[sight_at(state, seat, vanished, tower)]
+    return clue
+
+
+@kernel
+def see_row(state: State, seat: Seat, vanished: int) -> None:
+    secret = state.secrets[seat]
+    for tower in range(TOWERS):
+        secret.sight[tower] = secret.known[tower] = sight_at(state, seat, vanished, tower)
+    secret.clue, secret.value_seen = clue_of_row(state, seat, vanished), NO_VALUE
 
 
 @kernel

@@ -70,7 +70,8 @@ def _book(rules: bytes) -> Book:
 def advise(table: Table, secret: Secret, rules: Rules, mind: Mind) -> int:
     """Offer each tower in turn, as if each had a rule of its own with a `chance`."""
     odds = mind.sheet
-    _look_up(at(Book, at(Link, mind.link).content), table, secret, odds)
+    if mind.rule == 0:  # otherwise it is being asked again, and the odds are still there
+        _look_up(at(Book, at(Link, mind.link).content), table, secret, odds)
     left, total = mind.allowed & ~below(mind.rule), 0.0
     for tower in members(left):
         total += odds.of[tower]
