@@ -1,28 +1,52 @@
-"""What each verb's own planning and statistics add to the time of its games, with a million games in all."""
+"""What each verb adds to the time of its compiled games, on one thread, with about a million games in all."""
 
 import time
+from functools import partial
+from unittest.mock import patch
 
 import citadels_sim as cs
+from citadels_sim.engine.play import play_deals
 
-HEADINGS = ("verb", "planning and statistics, over the games' time")
-TABLE, EDITIONS = "rush,3xbalanced", ["first-edition", "arclight-2006"]
+HEADINGS = ("verb", "planning, sums and statistics, over the games' time")
+TABLE, RIVALS, EDITIONS = "rush,3xbalanced", "3xbalanced", ["first-edition", "arclight-2006"]
+# Each call, and its amounts of games.
 CALLS = {
-    "simulate": lambda part: cs.simulate("citadels", TABLE, games=1e6 * part),
-    "compare": lambda part: cs.compare("citadels", TABLE, rules=EDITIONS, games=5e5 * part),
-    "compare --attribute": lambda part: cs.compare(
-        "citadels", TABLE, rules=EDITIONS, attribute=True, games=56_000 * part
+    "simulate": (partial(cs.simulate, players=TABLE), {"games": 1e6}),
+    "compare": (partial(cs.compare, players=TABLE, rules=EDITIONS), {"games": 5e5}),
+    "compare --attribute": (
+        partial(cs.compare, players=TABLE, rules=EDITIONS, attribute=True),
+        {"games": 56_000},
     ),
-    "sweep": lambda part: cs.sweep("citadels", TABLE, vary="starting_gold=0..4", games=2e5 * part),
-    "tournament": lambda part: cs.tournament(
-        "citadels", "balanced,rush,builder,crown,richard", games=1e6 * part
+    "sweep": (partial(cs.sweep, players=TABLE, vary="starting_gold=0..4"), {"games": 2e5}),
+    "tournament": (partial(cs.tournament, strategies="balanced,rush,builder,crown,richard"), {"games": 1e6}),
+    "cards": (cs.cards, {"games": 35_000}),
+    "tune": (partial(cs.tune, strategy="balanced", against=RIVALS), {"budget": 8e5, "games": 1e5}),
+    "priorities": (
+        partial(
+            cs.priorities, decision="pick", options="assassin+thief+king+merchant+architect", against=RIVALS
+        ),
+        {"budget": 8e5, "games": 2e4},
     ),
-    "cards": lambda part: cs.cards("citadels", games=35_000 * part),
 }
 
 
-def rows():
-    for name, call in CALLS.items():
-        call(0.01)  # so that everything is compiled and imported
+def _added(call):
+    playing = []
+
+    def timed(*arguments):
         started = time.perf_counter()
-        playing = call(1).run["timing"]["play_s"]
-        yield f"`{name}`", f"{(time.perf_counter() - started) / playing - 1:.0%}"
+        decisions = play_deals(*arguments)
+        playing.append(time.perf_counter() - started)
+        return decisions
+
+    with patch("citadels_sim.runner.dealer.play_deals", timed):
+        started = time.perf_counter()
+        call()
+        return (time.perf_counter() - started) / sum(playing) - 1
+
+
+def rows():
+    for name, (verb, amounts) in CALLS.items():
+        call = partial(verb, "citadels", seed=1, workers=1, quiet=True)
+        call(**{key: amount / 100 for key, amount in amounts.items()})  # to compile and import everything
+        yield f"`{name}`", f"{_added(partial(call, **amounts)):.0%}"

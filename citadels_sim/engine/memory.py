@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 def address_of(record: Any) -> Address:
     """Where a record lies. The address is good for as long as someone keeps the record."""
-    return int(np.frombuffer(record.data, np.uint8).ctypes.data)
+    return int(np.frombuffer(record, np.uint8).ctypes.data)
 
 
 def at(record_type: type[R], address: Address) -> R:

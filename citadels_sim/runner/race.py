@@ -68,10 +68,8 @@ class Race:
                 totals = np.zeros((layout.rows, len(deals)), np.int64)
                 entrant.turn_to(self.settings[number])
                 decisions += dealer.play(deals, totals)[1]
-                results[place] = (
-                    totals[figure.total_row].sum(),
-                    totals[figure.total_row] @ totals[figure.total_row],
-                )
+                own = totals[figure.total_row]
+                results[place] = own.sum(), own @ own
             return {"decisions": np.array(decisions), "results": results}
 
         return play

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from citadels_sim.engine.memory import address_of
-from citadels_sim.engine.mind import Chains
+from citadels_sim.engine.mind import Chains, Link
 from citadels_sim.strategies.links import LinkSource
 from citadels_sim.strategies.model import WIDEST, Parameter, Rule, Script
 from citadels_sim.strategies.strategy import Strategy
@@ -74,29 +74,40 @@ def _range(parameter: Parameter) -> tuple[float, float]:
 
 
 class Turnable:
-    """One thread's own copy of a strategy's run-time data."""
+    """One thread's own copy of a strategy's run-time data. Turning it is quick, since that holds the GIL."""
 
     def __init__(self, dials: Dials, strategy: Strategy) -> None:
         self._dials, self._chains = dials, Chains.new()
         self._strategy = strategy  # kept, since it owns the code that the copies lead to
-        self._links: list[tuple[LinkSource, Any]] = []
-        self._rule_at: dict[int, tuple[LinkSource, Any, int]] = {}
         assert strategy.address  # it is compiled
+        sources = cast(list[LinkSource], [each for chain in strategy.links.values() for each in chain])
+        links = np.empty(len(sources), Link.dtype)
+        rows = {source: row for row, source in enumerate(sources)}
         for decision, chain in strategy.links.items():
             parent = 0
-            for source in reversed(chain):
-                assert isinstance(source, LinkSource)
-                link = cast(Any, source.record).copy()
-                link.parent, parent = parent, address_of(link)
-                self._links.append((source, link))
-                self._rule_at |= {id(rule): (source, link, index) for index, rule in enumerate(source.rules)}
+            for source in reversed(cast(list[LinkSource], chain)):
+                links[rows[source]] = source.record
+                links["parent"][rows[source]], parent = parent, address_of(links[rows[source]])
             self._chains.first[decision] = parent
         self.address = address_of(self._chains)
 
+        self._numbers = links["numbers"]
+        uses = [
+            (row, slot, dials.parameters.index(name))
+            for row, source in enumerate(sources)
+            for slot, name in enumerate(source.slots)
+            if name in dials.parameters
+        ]
+        self._rows, self._slots, self._dial_of = np.array(uses, int).reshape(-1, 3).T
+        self._lists = {
+            id(rule): (stretch, stretch.copy())
+            for source, listed, starts in zip(sources, links["listed"], links["list_start"], strict=True)
+            for index, rule in enumerate(source.rules)
+            for stretch in [listed[starts[index] : starts[index + 1]]]
+        }
+
     def turn_to(self, setting: Any) -> None:
-        if values := dict(zip(self._dials.parameters, setting, strict=False)):
-            for source, link in self._links:
-                source.write_parameters(link, values)
+        self._numbers[self._rows, self._slots] = setting[self._dial_of]
         for rule, order in self._dials.orders(setting):
-            source, link, index = self._rule_at[id(rule)]
-            source.write_order(link, index, order)
+            stretch, as_written = self._lists[id(rule)]
+            stretch[:] = as_written[order]

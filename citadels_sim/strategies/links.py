@@ -11,8 +11,6 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-import numpy as np
-
 from citadels_sim.engine import bits, lanes
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.kernels import Entry, generated_entry
@@ -52,10 +50,10 @@ class LinkSource:
         self.rules = rules
         self.record = Link.new()
         self.features: dict[str, Feature] = {}  # those that the rules read
+        self.slots: list[str] = []  # the parameters in `record.numbers`
         self._game, self._decision, self._parameters = ruleset.game, decision, parameters
         self._kind = self._game.questions[self._game.decisions[decision]].kind
         self._vocabulary = ruleset.vocabularies[self._kind]
-        self._numbers: list[str] = []
         self._words: list[str] = []
         self._made: list[Entry[..., int]] = []  # its code, once there is any. Its twins share it
         if len(rules) > MAX_RULES:
@@ -71,7 +69,8 @@ class LinkSource:
         """For equal rules, which may stand in another file, and other values of the same parameters."""
         twin = copy(self)
         twin.rules, twin.record = rules, cast(Any, self.record).copy()
-        twin.write_parameters(twin.record, {name: parameters[name].value for name in self._numbers})
+        for slot, name in enumerate(self.slots):
+            twin.record.numbers[slot] = parameters[name].value
         return twin
 
     def compile(self, parent: Address) -> Link:
@@ -79,15 +78,6 @@ class LinkSource:
         is_plain_list = len(self.rules) == 1 and not self.rules[0].expressions and not self.rules[0].avoids
         self.record.advise = (follow_list if is_plain_list else self._entry()).address
         return self.record
-
-    def write_parameters(self, link: Link, values: Mapping[str, float]) -> None:
-        """Into a copy of its record, as `write_order` does."""
-        for slot, name in enumerate(self._numbers):
-            link.numbers[slot] = values.get(name, self.record.numbers[slot])
-
-    def write_order(self, link: Any, rule: int, order: Any) -> None:
-        start = link.list_start[rule]
-        link.listed[start : start + len(order)] = np.asarray(self.record.listed)[start + order]
 
     def reason(self, rule: int) -> Reason:
         return Reason(str(self.rules[rule].place), self.rules[rule].why)
@@ -306,7 +296,7 @@ class LinkSource:
 
     def _meaning(self, name: str, key: str, in_lanes: bool) -> Code:
         if name in self._parameters:
-            slot = _slot(self._numbers, name)
+            slot = _slot(self.slots, name)
             self.record.numbers[slot] = self._parameters[name].value
             return Code(f"link.numbers[{slot}]")
         if feature := self._game.features.get(name):

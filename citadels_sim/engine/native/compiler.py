@@ -191,6 +191,11 @@ def _argument_type(argument: Any) -> Any:
     return value_type(argument.dtype) if isinstance(argument, np.void) else numba.typeof(argument)
 
 
+def _passed(argument: Any) -> Any:
+    """A record goes as its bytes. Asked for its address, it would first spell out every field."""
+    return np.frombuffer(argument, np.uint8) if isinstance(argument, np.void) else argument
+
+
 class NativeEntry:
     """The machine code of an entry, for each list of types that it is called with."""
 
@@ -213,7 +218,7 @@ class NativeEntry:
         )
         if kinds not in self.checked:
             self.checked[kinds] = self._for(self._parameters(arguments)).entry_point
-        return self.checked[kinds](*arguments)
+        return self.checked[kinds](*map(_passed, arguments))
 
     def _parameters(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         parameters = []
