@@ -51,6 +51,7 @@ class Tuning:
     def generations(self, runner: Runner, budget: int, stream: int = 0) -> Iterator[Generation]:
         """Each has new deals, which all its members share. Another `stream` has other luck throughout."""
         from cmaes import CMA  # slow to import
+        from threadpoolctl import ThreadpoolController
 
         (low, high), start = self._dials.bounds, self._dials.start
 
@@ -63,8 +64,10 @@ class Tuning:
         seed = int(np.random.default_rng([self._plan.seed, stream]).integers(2**31))
         search = CMA((start - low) / (high - low), _FIRST_STEP, seed=seed, population_size=POPULATION)
         deals = max(budget // (GENERATIONS * (POPULATION + 2) * self._plan.rotations), 1)
+        libraries = ThreadpoolController()
         for number in range(GENERATIONS):
-            points = [search.ask() for _ in range(POPULATION)]
+            with libraries.limit(limits=1):  # once woken, their threads would spin while the games are played
+                points = [search.ask() for _ in range(POPULATION)]
             settings = np.array([start, setting(search.mean), *map(setting, points)])
             first = np.full(len(settings), SEARCH_DEALS + (stream * GENERATIONS + number) * deals)
             copies = (self._copies, settings[1]) if self._copies else None
