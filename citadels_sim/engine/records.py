@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, cast, get_args, get_origin
 
 import numpy as np
+from numpy.typing import NDArray
 
 T = TypeVar("T")
 
@@ -64,10 +65,22 @@ class Record:
     @classmethod
     def new(cls) -> Self:
         """A record of zeros, on cache lines of its own so that threads never share one."""
-        line, size = 128, cls.dtype.itemsize
-        block = np.zeros(size + 2 * line, np.uint8)
-        start = -block.ctypes.data % line
-        return cast(Self, block[start : start + size].view((np.record, cls.dtype))[0])
+        return cast(Self, _own_lines(cls.dtype.itemsize).view((np.record, cls.dtype))[0])
+
+
+def duplicate(record: T) -> T:
+    """Byte for byte. NumPy's own copy leaves whatever was in memory between the fields."""
+    original: Any = record
+    block = _own_lines(original.dtype.itemsize)
+    block[:] = np.frombuffer(original, np.uint8)
+    return cast(T, block.view(original.dtype)[0])
+
+
+def _own_lines(size: int) -> NDArray[np.uint8]:
+    line = 128
+    block = np.zeros(size + 2 * line, np.uint8)
+    start = -block.ctypes.data % line
+    return block[start : start + size]
 
 
 def record_in(owner: type, field: str, example: str) -> type[Record]:

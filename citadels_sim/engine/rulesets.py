@@ -11,6 +11,7 @@ from typing import Any
 from citadels_sim.engine.cards import Card, ConflictError
 from citadels_sim.engine.game import Cards, Game, Vocabularies
 from citadels_sim.engine.options import Value
+from citadels_sim.engine.records import duplicate
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of, split_spec
@@ -52,7 +53,16 @@ class Ruleset:
         return rules
 
     def record(self, seats: int) -> Any:
-        """The rules as kernels read them."""
+        """The rules as kernels read them. Each caller gets a copy, since a tournament asks for hundreds."""
+        if seats not in self._records:
+            self._records[seats] = self._prepared(seats)
+        return duplicate(self._records[seats])
+
+    @cached_property
+    def _records(self) -> dict[int, Any]:
+        return {}
+
+    def _prepared(self, seats: int) -> Any:
         self._check_cards()
         rules = self._encoded(seats)
         with self._blaming():

@@ -16,6 +16,9 @@ POLL_SECONDS = 0.1
 _AHEAD = 4  # batches for each thread: enough to keep it busy, and few enough to hold in memory
 _ROWS_AHEAD = 600_000  # of records, in all those batches together
 _GROWTH = 8
+_FINEST = (
+    30  # the last units are shared out in ever smaller batches, down to one part in this many of the usual
+)
 
 
 def in_order(
@@ -34,7 +37,7 @@ def in_order(
         if work.with_records:
             size = max(min(size, int(_ROWS_AHEAD / (_AHEAD * count * rows_a_unit))), 1)
         while units and len(ahead) < _AHEAD * count:
-            batch = units[: min(size, -(-len(units) // count))]
+            batch = units[: min(size, max(-(-len(units) // count), size // _FINEST))]
             units = units[len(batch) :]
             ahead.append((batch, send(batch)))
         if (answer := collect(ahead[0][1])) is None:
@@ -42,7 +45,7 @@ def in_order(
             continue
         batch, (part, took) = ahead.popleft()[0], answer
         fitting = int(len(batch) * seconds / max(took, 1e-6))
-        size = max(min(fitting, max(_GROWTH * len(batch), size)), 1)
+        size = max(min(fitting, _GROWTH * size), 1)
         yield batch, part
 
 

@@ -9,14 +9,13 @@ import ast
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, cast
 
 from citadels_sim.engine import bits, lanes
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.kernels import Entry, generated_entry
 from citadels_sim.engine.memory import at, clear, rarely
 from citadels_sim.engine.mind import BY_CHANCE, MAX_LISTED, MAX_RULES, MAX_SLOTS, Link, Mind, follow_list
-from citadels_sim.engine.records import Address
+from citadels_sim.engine.records import Address, duplicate
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.names import find, normal, unknown
@@ -68,7 +67,7 @@ class LinkSource:
     def twin(self, rules: tuple[Rule, ...], parameters: Mapping[str, Parameter]) -> "LinkSource":
         """For equal rules, which may stand in another file, and other values of the same parameters."""
         twin = copy(self)
-        twin.rules, twin.record = rules, cast(Any, self.record).copy()
+        twin.rules, twin.record = rules, duplicate(self.record)
         for slot, name in enumerate(self.slots):
             twin.record.numbers[slot] = parameters[name].value
         return twin

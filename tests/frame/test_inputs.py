@@ -103,3 +103,9 @@ def test_the_rules_may_mend_a_list_that_is_too_long(here):
     rows = "".join(f"Hut {number},red,1,100\n" for number in range(6))
     (here / "deck.csv").write_text(f"name,colour,cost,copies\n{rows}")
     assert read_rules(find_game("citadels"), "standard:hut_0.copies=0", "deck.csv").record(4).deck_size == 500
+
+
+def test_changing_one_record_of_some_rules_leaves_the_next_as_it_should_be():
+    ruleset = read_rules(find_game("citadels"), "standard:small_table_extra=1")
+    ruleset.record(4).city_size = 1
+    assert [ruleset.record(seats).city_size for seats in (4, 2, 4)] == [8, 9, 8]

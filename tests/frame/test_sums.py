@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from citadels_sim.runner.batches import in_order
 from citadels_sim.runner.layout import Layout
 from citadels_sim.runner.sums import Sums
 from citadels_sim.runner.threads import on_threads
@@ -41,6 +42,18 @@ def work_of(play):
 def test_threads_play_each_deal_once_and_hand_them_back_in_order(deals, workers):
     batches = filter(None, on_threads(work_of(list), range(deals), workers))
     assert [deal for _, played in batches for deal in played] == list(range(deals))
+
+
+def test_batches_soon_reach_their_length_and_end_in_few_small_ones():
+    def collect(batch):
+        return {}, len(batch) / 10_000
+
+    done = in_order(work_of(list), range(50_000), 0.1, lambda: 2, lambda batch: batch, collect)
+    sizes = [len(batch) for batch, _ in done]
+    assert sum(sizes) == 50_000
+    assert max(sizes) == pytest.approx(1000, abs=1)
+    assert sum(size < 30 for size in sizes) <= 10
+    assert sizes[-1] < 100  # so that the threads end together
 
 
 def test_a_failure_on_one_thread_stops_them_all():

@@ -22,6 +22,6 @@ def check(state, rules):
     for seat in range(SEATS):
         secret, looked = state["secrets"][seat], now["looked"][seat]
         assert count(now["owned"][seat]) <= 2
-        for tower, sight in enumerate(secret["sight"]):
+        for tower, sight in enumerate(secret["sight"][: len(faces)]):
             assert sight == (UNSEEN if tower == now["vanished"] else count(faces[tower] >> 2 * seat & 3))
         assert secret["value_seen"] == (-1 if looked == NO_TOWER else count(faces[looked]))

@@ -1,10 +1,14 @@
 """`ismcts` is strong, repeatable, and blind to what its seat cannot see."""
 
+from itertools import product
+
 import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.luck import Stream
+from citadels_sim.engine.memory import address_of
 from citadels_sim.games import GAMES
+from citadels_sim.strategies.search import Words, _mix_in
 from tests.support.scenario import Scenario
 
 
@@ -29,6 +33,15 @@ def test_other_hidden_cards_and_other_luck_give_the_same_choice(game):
         if played.is_over:
             break
     assert len(choices) > 1
+
+
+def test_positions_that_differ_only_a_little_have_different_keys():
+    values = [0, 1, -1, 2, 1 << 29, 1 << 56, -(1 << 63)]
+    words, keys = Words.new(), set()
+    for position in product(values, repeat=4):
+        words.of[:4] = position
+        keys.add(_mix_in(5, address_of(words), 4))
+    assert len(keys) == len(values) ** 4
 
 
 def test_more_iterations_win_more():
