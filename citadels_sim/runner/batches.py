@@ -16,9 +16,7 @@ POLL_SECONDS = 0.1
 _AHEAD = 4  # batches for each thread: enough to keep it busy, and few enough to hold in memory
 _ROWS_AHEAD = 600_000  # of records, in all those batches together
 _GROWTH = 8
-_FINEST = (
-    30  # the last units are shared out in ever smaller batches, down to one part in this many of the usual
-)
+_FINEST = 30  # the last batches shrink so that the threads end together, but by this factor at most
 
 
 def in_order(

@@ -81,33 +81,37 @@ class Turnable:
         self._strategy = strategy  # kept, since it owns the code that the copies lead to
         assert strategy.address  # it is compiled
         sources = cast(list[LinkSource], [each for chain in strategy.links.values() for each in chain])
-        links = np.empty(len(sources), Link.dtype)
-        rows = {source: row for row, source in enumerate(sources)}
+        links = np.array([source.record for source in sources], Link.dtype)
+        copy_at = {address_of(old.record): address_of(new) for old, new in zip(sources, links, strict=True)}
+        links["parent"] = [copy_at.get(parent, 0) for parent in links["parent"]]
         for decision, chain in strategy.links.items():
-            parent = 0
-            for source in reversed(cast(list[LinkSource], chain)):
-                links[rows[source]] = source.record
-                links["parent"][rows[source]], parent = parent, address_of(links[rows[source]])
-            self._chains.first[decision] = parent
+            self._chains.first[decision] = copy_at[address_of(cast(LinkSource, chain[0]).record)]
         self.address = address_of(self._chains)
 
         self._numbers = links["numbers"]
-        uses = [
-            (row, slot, dials.parameters.index(name))
-            for row, source in enumerate(sources)
-            for slot, name in enumerate(source.slots)
-            if name in dials.parameters
-        ]
-        self._rows, self._slots, self._dial_of = np.array(uses, int).reshape(-1, 3).T
-        self._lists = {
-            id(rule): (stretch, stretch.copy())
-            for source, listed, starts in zip(sources, links["listed"], links["list_start"], strict=True)
-            for index, rule in enumerate(source.rules)
-            for stretch in [listed[starts[index] : starts[index + 1]]]
-        }
+        self._rows, self._slots, self._dial_of = _uses(dials.parameters, sources)
+        self._lists = {id(rule): (stretch, stretch.copy()) for rule, stretch in _stretches(sources, links)}
 
     def turn_to(self, setting: Any) -> None:
         self._numbers[self._rows, self._slots] = setting[self._dial_of]
         for rule, order in self._dials.orders(setting):
             stretch, as_written = self._lists[id(rule)]
             stretch[:] = as_written[order]
+
+
+def _uses(parameters: Sequence[str], sources: list[LinkSource]) -> Any:
+    """Three arrays: the link and the slot that hold a parameter, and which one that is."""
+    uses = [
+        (row, slot, parameters.index(name))
+        for row, source in enumerate(sources)
+        for slot, name in enumerate(source.slots)
+        if name in parameters
+    ]
+    return np.array(uses, int).reshape(-1, 3).T
+
+
+def _stretches(sources: list[LinkSource], links: Any) -> Iterator[tuple[Rule, Any]]:
+    """Where each rule's list lies."""
+    for source, listed, starts in zip(sources, links["listed"], links["list_start"], strict=True):
+        for index, rule in enumerate(source.rules):
+            yield rule, listed[starts[index] : starts[index + 1]]

@@ -210,7 +210,7 @@ def _extreme(builder: Any, lanes: Any, places: Any, which: str, of_none: int) ->
     name = f"llvm.vector.reduce.{which}.v{length}i{item.width}"
     reduce = cgutils.get_or_insert_function(builder.module, ir.FunctionType(item, [lanes.type]), name)
     items = builder.select(chosen, lanes, lanes.type([of_none] * length))
-    return builder.zext(builder.call(reduce, [items]), _I64)
+    return builder.sext(builder.call(reduce, [items]), _I64)
 
 
 @primitive(memory.places_of, _row_and_number)
