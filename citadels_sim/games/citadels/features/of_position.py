@@ -2,7 +2,7 @@
 
 from citadels_sim.engine.bits import count, has, highest, members, only_if
 from citadels_sim.engine.machine import NOBODY
-from citadels_sim.engine.memory import largest, rarely
+from citadels_sim.engine.memory import largest, rarely, smallest
 from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.deductions import chance_held
@@ -215,10 +215,8 @@ def income_can_grow(table: Table, secret: Secret, rules: Rules) -> bool:
 @feature
 def leader_price(table: Table, secret: Secret, rules: Rules) -> int:
     """The least that a Warlord with your gold would pay to hit a leading rival, or 99 if he cannot."""
-    least = OUT_OF_REACH
-    for seat in members(leading_rivals(table, rules) & within_reach(table)):
-        least = min(least, table.least_price[seat])
-    return least
+    leaders = leading_rivals(table, rules) & within_reach(table)
+    return min(smallest(table.least_price, leaders), OUT_OF_REACH)
 
 
 @feature
