@@ -100,9 +100,8 @@ class Equilibrium:
 def solve(game: SequenceGame, gap: float) -> Equilibrium:
     """Policies whose bounds are at most `gap` apart.
 
-    The method is DCFR+ (Xu and others, 2024): CFR+, with early regrets and early plans discounted. One thing
-    is added, which saves a sixth of the iterations: an information set hands up the mean of its values before
-    and after its update. Only the speed rests on all this, since the bounds come from exact best responses.
+    The method is DCFR+ (Xu and others, 2024): CFR+, with early regrets and early plans discounted. Only the
+    speed rests on it, since the bounds come from exact best responses.
     """
     policies = [each.normalised(each.zeros()) for each in game.choices]
     regrets, sums, gains = ([each.zeros() for each in game.choices] for _ in range(3))
@@ -110,7 +109,7 @@ def solve(game: SequenceGame, gap: float) -> Equilibrium:
         age = iteration * math.sqrt(iteration)  # `**` may round differently on another machine
         for player, own in enumerate(game.choices):
             rival = 1 - player
-            _add_plan(*game.play(rival, policies[rival], gains[player]), float(iteration**3), sums[rival])
+            _add_plan(*game.play(rival, policies[rival], gains[player]), float(iteration**4), sums[rival])
             _update(own.parent, own.first, gains[player], age / (age + 1), regrets[player], policies[player])
         if iteration % _CHECK_EVERY == 0:
             average = game.choices[0].normalised(sums[0]), game.choices[1].normalised(sums[1])
@@ -183,14 +182,13 @@ def _update(parent: Any, first: Any, gains: Any, discount: float, regrets: Any, 
             is_reached |= gains[sequence] != 0
         if not is_reached:
             continue
-        total, weighted = 0.0, 0.0
+        gains[parent[infoset]] += value
+        total = 0.0
         for sequence in range(start, end):
-            regret = regrets[sequence] = max(discount * regrets[sequence] + gains[sequence] - value, 0.0)
-            total, weighted = total + regret, weighted + regret * gains[sequence]
+            regrets[sequence] = max(discount * regrets[sequence] + gains[sequence] - value, 0.0)
+            total += regrets[sequence]
             gains[sequence] = 0.0
         if total > 0:
             for sequence in range(start, end):
                 policy[sequence] = regrets[sequence] * (1 / total)
-            value = (value + weighted * (1 / total)) / 2
-        gains[parent[infoset]] += value
     gains[0] = 0.0
