@@ -181,6 +181,7 @@ def solve(
     rules: flags.Rules = None,
     against: flags.Rival = None,
     gap: flags.Gap = None,
+    workers: flags.Workers = None,
     out: flags.Out = None,
     json: flags.Json = False,
     quiet: flags.Quiet = False,

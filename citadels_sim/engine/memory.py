@@ -34,8 +34,8 @@ def call_foreign(address: Address, *arguments: Any) -> int:
     raise TypeError("only a kernel can call an address")
 
 
-def fetch(address: Address) -> None:
-    """Say that this memory will soon be read. Any address is harmless."""
+def fetch(array: Any, place: int) -> None:
+    """Say that this item of a flat array will soon be read. A place beyond its end is harmless."""
 
 
 def clear(record: Any) -> None:

@@ -43,8 +43,8 @@ class Solution:
 
 @dataclass(frozen=True)
 class Solver:
-    # solve(rules, gap) finds an equilibrium, with bounds on its value that are at most `gap` apart.
-    solve: Callable[[Any, float], Solution]
+    # solve(rules, gap, workers) finds an equilibrium, with bounds on its value that are at most `gap` apart.
+    solve: Callable[[Any, float, int], Solution]
     # best_responses(rules, chains) is the most that can be won from a strategy, as starter and as second.
     best_responses: Callable[[Any, Address], tuple[float, float]]
     # The features that `best_responses` cannot allow for, each with the reason. Nor can it, named options.

@@ -29,6 +29,7 @@ def solve(
     rules: RulesSpec | None = None,
     against: StrategySpec | None = None,
     gap: float | str = DEFAULT_GAP,
+    workers: int | str | None = None,
     out: PathLike | None = None,
     quiet: bool = False,
 ) -> Job:
@@ -47,9 +48,9 @@ def solve(
 
     def play(runner: Runner) -> Findings:
         started, record = time.perf_counter(), ruleset.record(2)
-        solution = solver.solve(record, widest)
+        solution = solver.solve(record, widest, runner.workers)
         responses = _responses(*solver.best_responses(record, rival.address)) if rival else []
-        runner.timing.play_s, runner.timing.workers = time.perf_counter() - started, 1
+        runner.timing.play_s = time.perf_counter() - started
         figures = [*solution.figures, *responses]
         run = {
             **describe_rules("solve", ruleset),

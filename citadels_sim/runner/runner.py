@@ -56,7 +56,7 @@ class Tally:
 
 class Runner:
     def __init__(self, workers: int, progress: Progress, cluster: Cluster | None = None) -> None:
-        self._workers, self._progress, self._cluster = workers, progress, cluster
+        self.workers, self._progress, self._cluster = workers, progress, cluster
         self.timing = Timing(workers=workers)
         self.is_interrupted = False
         self.has_saved = False  # any games
@@ -170,7 +170,7 @@ class Runner:
         if work.plan.runs_python:
             self.timing.workers = 1
             return on_this_thread(work, units)
-        return on_threads(work, units, self._workers)
+        return on_threads(work, units, self.workers)
 
     def _add(self, work: Work, tally: Tally, units: range, part: Part) -> None:
         if records := part.pop(RECORDS, None):

@@ -13,10 +13,12 @@ import citadels_sim as cs
 from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.games.tower_of_doubt import GAME
 from citadels_sim.games.tower_of_doubt.solver.figures import match_win
+from citadels_sim.games.tower_of_doubt.solver.layout import lay_out
 from citadels_sim.games.tower_of_doubt.solver.responses import policies_of
 from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
-from citadels_sim.strategies.equilibrium import Choices, SequenceGame, solve
+from citadels_sim.strategies.equilibrium import best_response, solve
 from citadels_sim.strategies.scripts import built_in_names, read_script
+from citadels_sim.strategies.sequence_form import Choices, SequenceGame, Subgame
 from citadels_sim.strategies.strategy import Strategy
 from tests.support.replays import replays
 
@@ -50,9 +52,22 @@ def sequence_form(deals, turn):
     for found, total in zip(infosets, totals, strict=True):
         parents, firsts = zip(*found.values(), strict=True)
         choices.append(Choices(np.array(parents, np.uint32), np.array([*firsts, total], np.uint32)))
-    return SequenceGame(
-        choices, csr_array((list(payoffs.values()), np.array(list(payoffs), np.int32).T), totals)
+    return in_one_piece(choices, np.array(list(payoffs), np.int32).T, np.array(list(payoffs.values())))
+
+
+def in_one_piece(choices, pairs, payoffs):
+    return SequenceGame(choices, [Subgame([range(1, each.first[-1]) for each in choices], pairs, payoffs)])
+
+
+def cut_down_round(rules):
+    """In the solver's own form, and as the choices, pairs and payoffs of the whole."""
+    game = RoundGame(rules_of(rules), FOUR_TOWERS)
+    choices, subgames = lay_out(game.root, game.rows, game.results)
+    pairs, payoffs = (
+        np.hstack([each.pairs for each in subgames]),
+        np.hstack([each.payoffs for each in subgames]),
     )
+    return game.sequence_form, (choices, pairs, payoffs)
 
 
 def test_kuhn_poker_is_worth_minus_one_eighteenth():
@@ -65,7 +80,7 @@ def test_kuhn_poker_is_worth_minus_one_eighteenth():
     assert found.low <= -1 / 18 <= found.high <= found.low + 1e-5
 
 
-def linear_programme_value(game):
+def linear_programme_value(choices, pairs, payoffs):
     """Maximise, over the first player's plans, the dual of the second player's best response."""
 
     def constraints(choices):
@@ -74,11 +89,12 @@ def linear_programme_value(game):
         rows, columns = np.r_[owners, 1 + np.arange(sets)], np.r_[sequences, choices.parent]
         return csr_array((np.r_[np.ones(len(sequences)), -np.ones(sets)], (rows, columns)))
 
-    mine, theirs = map(constraints, game.choices)
+    mine, theirs = map(constraints, choices)
     plans, duals = mine.shape[1], theirs.shape[0]
+    matrix = csr_array((payoffs, pairs), (plans, theirs.shape[1]))
     found = linprog(
         np.r_[np.zeros(plans), -1, np.zeros(duals - 1)],
-        A_ub=hstack([-game.payoffs.T, theirs.T]),
+        A_ub=hstack([-matrix.T, theirs.T]),
         b_ub=np.zeros(theirs.shape[1]),
         A_eq=hstack([mine, csr_array((mine.shape[0], duals))]),
         b_eq=np.r_[1, np.zeros(mine.shape[0] - 1)],
@@ -88,9 +104,34 @@ def linear_programme_value(game):
 
 
 def test_a_cut_down_round_has_the_value_that_linear_programming_finds():
-    game = RoundGame(rules_of("standard"), FOUR_TOWERS).sequence_form
+    game, whole = cut_down_round("standard")
     found = solve(game, 1e-4)
-    assert found.low - 1e-7 <= linear_programme_value(game) <= found.high + 1e-7
+    assert found.low - 1e-7 <= linear_programme_value(*whole) <= found.high + 1e-7
+
+
+@pytest.mark.parametrize("rules", GAME.presets)
+def test_neither_subgames_nor_workers_change_a_bit_of_the_solution(rules):
+    game, whole = cut_down_round(rules)
+    assert len(game.parts) > 3
+    alone, shared = solve(in_one_piece(*whole), 1e-3), solve(game, 1e-3, workers=3)
+    assert (alone.low, alone.high) == (shared.low, shared.high)
+    assert all(map(np.array_equal, alone.policies, shared.policies))
+
+
+def one_choice_each(*actions):
+    return [Choices(np.array([0], np.uint32), np.array([1, 1 + each], np.uint32)) for each in actions]
+
+
+def test_payoffs_that_are_too_many_and_too_varied_to_pack_small_are_kept_whole():
+    actions = np.arange(1, 100_001, dtype=np.int32)
+    game = in_one_piece(one_choice_each(1, len(actions)), (np.ones_like(actions), actions), -0.5 * actions)
+    assert best_response(game, 1, np.ones(2)) == 50_000
+
+
+@pytest.mark.parametrize("stray", [(0, 1), (1, 0), (3, 1), (1, 3)])
+def test_a_subgame_cannot_end_outside_itself(stray):
+    with pytest.raises(ValueError, match="not its own"):
+        in_one_piece(one_choice_each(2, 2), np.array([stray], np.int32).T, np.ones(1))
 
 
 def test_symmetry_neither_adds_nor_loses_anything():
@@ -143,6 +184,12 @@ def test_the_bounds_are_as_close_as_promised_and_optimal_keeps_to_them(solved):
     assert value.low <= value.estimate <= value.high <= value.low + 0.001
     assert exact.estimate["best_response_as_starter"] == pytest.approx(value.high, abs=1e-9)
     assert exact.estimate["best_response_as_second"] == pytest.approx(-value.low, abs=1e-9)
+
+
+def test_the_solution_is_the_recorded_one(solved):
+    """Another equilibrium would be as good against perfect play, but `optimal` would play other games."""
+    recorded = {"standard": -0.24151623230459918, "vanished": -0.2131932322495048}
+    assert figures(solved, "solution").low["starter_value"] == recorded[solved.run["rules_name"]]
 
 
 def test_optimal_against_itself_lands_on_the_solution(solved):

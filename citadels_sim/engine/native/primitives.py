@@ -154,15 +154,14 @@ def _address_of(context: Any, builder: Any, call: Any, record: Any) -> Any:
     return builder.ptrtoint(record, _I64)
 
 
-@primitive(memory.fetch, fixed(types.none, _INT))
-def _fetch(context: Any, builder: Any, call: Any, address: Any) -> None:
+@primitive(memory.fetch, lambda array, place: signature(types.none, array, _INT))
+def _fetch(context: Any, builder: Any, call: Any, array: Any, place: Any) -> None:
+    item = builder.gep(context.make_array(call.args[0])(context, builder, array).data, [place])
     number = ir.IntType(32)
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
     for_reading, into_every_cache, as_data = number(0), number(3), number(1)
     prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(
-        prefetch, [builder.inttoptr(address, cgutils.voidptr_t), for_reading, into_every_cache, as_data]
-    )
+    builder.call(prefetch, [builder.bitcast(item, cgutils.voidptr_t), for_reading, into_every_cache, as_data])
 
 
 @primitive(memory.clear, lambda record: signature(types.none, record))

@@ -11,9 +11,9 @@ from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
 _CHIPS = "the solver treats one round, whatever the chips"
 
 
-def solve(rules: Rules, gap: float) -> Solution:
+def solve(rules: Rules, gap: float, workers: int) -> Solution:
     game = RoundGame(rules)
-    equilibrium = game.equilibrium(gap)
+    equilibrium = game.equilibrium(gap, workers)
     return Solution(figures(game, equilibrium), advice(game, equilibrium.policies))
 
 

@@ -3,8 +3,9 @@
 Each cell averages over all else that the player sees, so the tables are a guide and not the equilibrium.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
 from citadels_sim.games.tower_of_doubt.solver.rows import SHOWN, Rows
 from citadels_sim.games.tower_of_doubt.solver.tree import Node, steps
 from citadels_sim.games.tower_of_doubt.words import SEATS, UNSEEN, VALUES
-from citadels_sim.strategies.equilibrium import Policies, Vector
+from citadels_sim.strategies.sequence_form import Policies, Vector
 
 _SHOWS = (*(f"shows {sight}" for sight in range(SHOWN)), "has vanished")
 _SAW = tuple(f"you saw a {value}" for value in range(VALUES))
@@ -29,6 +30,15 @@ _STEAL, _YOUR_LOOK, _RIVALS_LOOK, _OTHER = range(4)
 _HOLDINGS = tuple(f"you own {mine}, rival {theirs}" for mine in range(2) for theirs in range(3))
 _ALL = slice(None)
 _BLUFFS = tuple(f"{role}, {_SAW[value]}" for role in ("starter", "second") for value in range(2))
+
+
+class _Fate(NamedTuple):
+    """What became of the tower that a seat looked at."""
+
+    seat: int
+    tower: int
+    is_claimed: bool  # by that seat
+    is_lost: bool
 
 
 class _Tally:
@@ -109,10 +119,12 @@ def _tallies(game: RoundGame, policies: Policies) -> list[_Tally]:
     )
     first_markers = [_Tally(_SAW, _TARGETS) for _ in range(SEATS)]
     steal, lock = _Tally(_KNOWN, _HOLDINGS), _Tally(_KNOWN, _HOLDINGS)
+    fates: dict[_Fate, Any] = defaultdict(float)
     for node, reach in game.reaches(policies):
         seat, turn = node.seat, len(node.moves)
         if not node.views:
-            _count_bluffs(bluff, rows, node, reach)
+            for fate in _fates(node):
+                fates[fate] += reach
             continue
         for tower, chance in _choices(rows, node, reach, policies):
             if turn < SEATS:
@@ -126,6 +138,8 @@ def _tallies(game: RoundGame, policies: Policies) -> list[_Tally]:
                 cell = _known(rows, node, tower), 3 * count(node.owned[seat]) + count(node.owned[1 - seat])
                 tally.add(tally.taken, *cell, chance)
                 tally.add(tally.offered, *cell, reach)
+    for fate, reach in fates.items():
+        _count_bluffs(bluff, rows, fate, reach)
     return [look, *first_markers, steal, lock, bluff]
 
 
@@ -155,12 +169,16 @@ def _known(rows: Rows, node: Node, tower: int) -> Any:
     return len(_SAW) + _sight(rows, node.seat, tower) + len(_SHOWS) * (tower != node.moves[1 - node.seat])
 
 
-def _count_bluffs(bluff: _Tally, rows: Rows, end: Node, reach: Vector) -> None:
+def _fates(end: Node) -> Iterator[_Fate]:
     for seat, tower in enumerate(end.moves[:SEATS]):
-        is_poor = rows.values[:, tower] < 2
-        situation, chance = 2 * seat + rows.values[is_poor, tower], reach[is_poor]
-        bluff.add(bluff.offered, situation, 0, chance)
-        if has(end.claimed[seat], tower):
-            bluff.add(bluff.taken, situation, 0, chance)
-            bluff.add(bluff.offered, situation, 1, chance)
-            bluff.add(bluff.taken, situation, 1, chance * has(end.owned[1 - seat], tower))
+        yield _Fate(seat, tower, has(end.claimed[seat], tower), has(end.owned[1 - seat], tower))
+
+
+def _count_bluffs(bluff: _Tally, rows: Rows, fate: _Fate, reach: Vector) -> None:
+    values = rows.values[:, fate.tower]
+    situation, chance = 2 * fate.seat + values[values < 2], reach[values < 2]
+    bluff.add(bluff.offered, situation, 0, chance)
+    if fate.is_claimed:
+        bluff.add(bluff.taken, situation, 0, chance)
+        bluff.add(bluff.offered, situation, 1, chance)
+        bluff.add(bluff.taken, situation, 1, chance * fate.is_lost)

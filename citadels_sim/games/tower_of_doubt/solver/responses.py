@@ -13,13 +13,14 @@ from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
 from citadels_sim.games.tower_of_doubt.solver.rows import SHOWN
 from citadels_sim.games.tower_of_doubt.solver.tree import play_moves
 from citadels_sim.games.tower_of_doubt.state import State
-from citadels_sim.strategies.equilibrium import Policies
+from citadels_sim.strategies.equilibrium import best_response
+from citadels_sim.strategies.sequence_form import Policies
 
 
 def best_responses(rules: Rules, chains: Address) -> tuple[float, float]:
     game = RoundGame(rules)
     as_starter, as_second = policies_of(game, chains)
-    return game.sequence_form.best_response(0, as_second), game.sequence_form.best_response(1, as_starter)
+    return best_response(game.sequence_form, 0, as_second), best_response(game.sequence_form, 1, as_starter)
 
 
 def policies_of(game: RoundGame, chains: Address) -> Policies:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from citadels_sim.games.tower_of_doubt.rules.machine import begin_round, move
 from citadels_sim.games.tower_of_doubt.solver.rows import Integers, Rows, Views
 from citadels_sim.games.tower_of_doubt.state import State
 from citadels_sim.games.tower_of_doubt.words import NO_TOWER, SEATS
+
+TRUNK_MOVES = 2 * SEATS  # a look and a marker each. Both players move again before any round ends
 
 
 @dataclass
@@ -30,6 +33,7 @@ class Node:
     first_sequence: int = 0
     children: dict[int, "Node"] = field(default_factory=dict)
 
+    @cached_property
     def starts(self) -> Integers:
         """The first sequence of each view, and one beyond the last."""
         assert self.views
@@ -61,7 +65,7 @@ def _play_moves(state: State, rules: Rules, faces: Any, vanished: int, moves: An
 
 
 def grow(rows: Rows, rules: Rules) -> Node:
-    state, sequences = State.new(), [1] * SEATS
+    state = State.new()
     table, now = state.table, state.table.now
 
     def node_after(moves: tuple[int, ...]) -> Node:
@@ -73,20 +77,29 @@ def grow(rows: Rows, rules: Rules) -> Node:
             return node
         legal = int(state.secrets[seat].legal) & below(rows.towers)
         untouched = below(rows.ordinary) & ~below(node.touched)
-        node.named, node.first_sequence = legal & ~untouched, sequences[seat]
+        node.named = legal & ~untouched
         node.views = rows.views(seat, node.touched, moves[seat] if len(moves) > seat else NO_TOWER)
-        sequences[seat] = int(node.starts()[-1])
         for tower in members(node.named | untouched & bit(node.touched)):
             node.children[tower] = node_after((*moves, tower))
         return node
 
-    return node_after(())
+    root, sequences = node_after(()), [1] * SEATS
+    for node in decisions(root):
+        node.first_sequence = sequences[node.seat]
+        sequences[node.seat] = int(node.starts[-1])
+    return root
+
+
+def decisions(top: Node) -> list[Node]:
+    """In the order of their sequences: the trunk, and then one subgame after another."""
+    nodes = (node for node in top.walk() if node.views)
+    return sorted(nodes, key=lambda node: len(node.moves) >= TRUNK_MOVES)
 
 
 def steps(node: Node, rows: Rows) -> Iterator[tuple[int, Integers, Any]]:
     """For each child's tower, by row: the sequence that chooses it, and a factor on the row's chance."""
     assert node.views
-    starts = node.starts().take(node.views.of_row)
+    starts = node.starts.take(node.views.of_row)
     for place, tower in enumerate(members(node.named)):
         yield tower, starts + place, 1.0
     if node.touched < rows.ordinary:
