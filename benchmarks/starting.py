@@ -1,14 +1,18 @@
 """Waiting for a command to start, from an empty cache and from a full one."""
 
+from compileall import compile_dir
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import citadels_sim
 from benchmarks.measuring import from_the_shell
 from citadels_sim.games import GAMES
 
 
 def rows():
+    # Installing does this. Without it, `PYTHONDONTWRITEBYTECODE` would have each command parse the source again.
+    compile_dir(Path(citadels_sim.__file__).parent, quiet=1)
     with TemporaryDirectory() as folder:
 
         def seconds(line, cache="citadels", times=1):
