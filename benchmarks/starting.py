@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import citadels_sim
 from benchmarks.measuring import from_the_shell
 from citadels_sim.games import GAMES
+from citadels_sim.runner.threads import available_cores
 
 
 def rows():
@@ -28,8 +29,18 @@ def rows():
             script.write_text(f'[[pick]]\nbest = "{factor} * earns + held_chance * gold"\n')
             added.append(seconds(line) - seconds(line))
         yield "what a new script adds", f"{median(added):.1f} s"
+        cache = Path(folder, "tower-of-doubt")
         for rules in ("standard", "vanished"):
-            spent, memory = from_the_shell(
-                f"solve tower-of-doubt --rules {rules}", Path(folder, "tower-of-doubt")
+            (spent, memory), (alone, _) = (
+                _solving(rules, workers, cache) for workers in (available_cores(), 1)
             )
-            yield f"`solve --rules {rules}`, to 0.001", f"{spent:.0f} s, in {memory:.0f} MB"
+            yield (
+                f"`solve --rules {rules}`, to 0.001: {available_cores()} workers, and one",
+                f"{spent:.1f} s, and {alone:.1f} s, in {memory:.0f} MB",
+            )
+
+
+def _solving(rules, workers, cache):
+    for solution in cache.glob("solution_*"):
+        solution.unlink()
+    return from_the_shell(f"solve tower-of-doubt --rules {rules} --workers {workers}", cache)

@@ -1,7 +1,7 @@
 """Solve a game in sequence form, with proven bounds on its value."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +17,7 @@ from citadels_sim.strategies.sequence_form import Choices, Part, Policies, Seque
 # Works back through a stretch. It is given each sequence's gains, and adds each set's value to its parent's.
 Response = Callable[[Stretch, Vector], None]
 # Applies a function to each part of a game, in any order, and returns what it gave in the parts' order.
-Sharing = Callable[[Callable[[Part], Vector], Sequence[Part]], Any]
+Sharing = Callable[[Callable[[Part], Vector], Sequence[Part]], Iterable[Vector]]
 
 _CHECK_EVERY = 20  # iterations
 

@@ -103,7 +103,7 @@ class Part:
 
     stretches: Sequence[Stretch]  # by player
     losses: Sequence[Losses]
-    size: int
+    size: int  # its payoffs, which say how long it takes
 
 
 class SequenceGame:

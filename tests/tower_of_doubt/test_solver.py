@@ -281,6 +281,12 @@ def test_a_strategy_that_cannot_be_treated_exactly_is_refused(script, reason):
         cs.solve(NAME, against=script)
 
 
+def test_solve_takes_a_number_of_workers():
+    assert cs.solve(NAME, gap=0.1, workers=3).run["timing"]["workers"] == 3
+    with pytest.raises(cs.InputError, match="--workers"):
+        cs.solve(NAME, workers=0)
+
+
 def test_another_game_names_those_that_can_be_solved():
     with pytest.raises(
         cs.InputError, match=r"Citadels offers no exact solution\. Games that do: tower-of-doubt"

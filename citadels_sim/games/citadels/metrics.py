@@ -1,7 +1,8 @@
 """What is measured in each game."""
 
-from citadels_sim.engine.bits import count, has, only_if
+from citadels_sim.engine.bits import below, count, has, only_if
 from citadels_sim.engine.machine import NOBODY
+from citadels_sim.engine.memory import largest
 from citadels_sim.engine.metrics import WHOLE_WIN, Metrics, win_share
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.sets import ROLES
@@ -23,10 +24,7 @@ def rounds(state: State, rules: Rules) -> int:
 @METRICS.mean("points", margin=0.5)
 def winning_score(state: State, rules: Rules) -> int:
     """The winning score: the highest, in an unfinished game too."""
-    top = 0
-    for seat in range(rules.seats):
-        top = max(top, state.table.scores[seat])
-    return top
+    return largest(state.table.scores, below(rules.seats))
 
 
 @METRICS.mean("points", margin=0.5)
