@@ -29,18 +29,11 @@ def rows():
             script.write_text(f'[[pick]]\nbest = "{factor} * earns + held_chance * gold"\n')
             added.append(seconds(line) - seconds(line))
         yield "what a new script adds", f"{median(added):.1f} s"
-        cache = Path(folder, "tower-of-doubt")
         for rules in ("standard", "vanished"):
-            (spent, memory), (alone, _) = (
-                _solving(rules, workers, cache) for workers in (available_cores(), 1)
-            )
+            line, cores = f"solve tower-of-doubt --rules {rules}", available_cores()
+            spent, memory = from_the_shell(line, Path(folder, rules))
+            alone = seconds(f"{line} --workers 1", f"{rules}-alone")
             yield (
-                f"`solve --rules {rules}`, to 0.001: {available_cores()} workers, and one",
+                f"`solve --rules {rules}` to 0.001, first run ever: {cores} workers, and one",
                 f"{spent:.1f} s, and {alone:.1f} s, in {memory:.0f} MB",
             )
-
-
-def _solving(rules, workers, cache):
-    for solution in cache.glob("solution_*"):
-        solution.unlink()
-    return from_the_shell(f"solve tower-of-doubt --rules {rules} --workers {workers}", cache)
