@@ -37,6 +37,7 @@ def solve(game: SequenceGame, gap: float, workers: int = 1) -> Equilibrium:
     """
     policies = [_normalised(each, each.zeros()) for each in game.choices]
     regrets, sums = ([each.zeros() for each in game.choices] for _ in range(2))
+    low, high, checked = 0.0, 0.0, 0  # the latest bounds, and their iteration
     with ThreadPoolExecutor(workers) as pool:
         share = partial(_share, pool, min(workers, len(game.parts)))
         for iteration in count(1):
@@ -44,14 +45,18 @@ def solve(game: SequenceGame, gap: float, workers: int = 1) -> Equilibrium:
             for player, rival in (0, 1), (1, 0):
                 learn = partial(_learn, age / (age + 1), regrets[player], policies[player])
                 _meet(game, player, learn, policies[rival], share, float(iteration**4), sums[rival])
-            if iteration % _CHECK_EVERY == 0:
+            if iteration % _CHECK_EVERY:
+                continue
+            # The bounds close about as fast as 1 / iteration². They are dear, so none are taken until even
+            # 1 / iteration³ would have brought them within the gap.
+            if (high - low) * (checked / iteration) ** 3 <= gap:
                 first, second = map(_normalised, game.choices, sums)
                 low, high = -best_response(game, 1, first, share), best_response(game, 0, second, share)
-                # The bounds close about as fast as 1 / iteration².
-                done = math.sqrt(gap / max(high - low, gap))
-                waiting.report(f"Solving: the bounds are {high - low:.5f} apart", done)
-                if high - low <= gap:
-                    break
+                checked = iteration
+            if high - low <= gap:
+                break
+            done = math.sqrt(gap / (high - low)) * iteration / checked
+            waiting.report(f"Solving: the bounds are {high - low:.5f} apart", done)
     return Equilibrium((first, second), low, high)
 
 

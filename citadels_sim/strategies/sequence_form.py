@@ -9,7 +9,9 @@ sums stay in the processor's cache, and threads can share the work without chang
 """
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -109,9 +111,10 @@ class Part:
 class SequenceGame:
     """The trunk is the sequences before the first subgame's. No game ends in it."""
 
-    def __init__(self, choices: Sequence[Choices], subgames: Iterable[Subgame]) -> None:
+    def __init__(self, choices: Sequence[Choices], subgames: Iterable[Subgame], workers: int = 1) -> None:
         in_order = sorted(subgames, key=lambda subgame: subgame.sequences[0].start)
-        self.choices, self.parts = choices, [_part(choices, each) for each in in_order]
+        with ThreadPoolExecutor(workers) as pool:
+            self.choices, self.parts = choices, list(pool.map(partial(_part, choices), in_order))
         self.trunk = [
             Stretch(own, range(stretch.sequences.start))
             for own, stretch in zip(choices, self.parts[0].stretches, strict=True)

@@ -67,7 +67,7 @@ def cut_down_round(rules):
         np.hstack([each.pairs for each in subgames]),
         np.hstack([each.payoffs for each in subgames]),
     )
-    return game.sequence_form, (choices, pairs, payoffs)
+    return game.sequence_form(workers=3), (choices, pairs, payoffs)
 
 
 def test_kuhn_poker_is_worth_minus_one_eighteenth():
@@ -164,7 +164,7 @@ def test_symmetry_neither_adds_nor_loses_anything():
 
     rows = Counter(row for turned in product(*turns) for row in permutations(turned))
     plain = solve(sequence_form(rows, turn), 1e-3)
-    reduced = solve(RoundGame(rules_of("vanished"), FOUR_TOWERS).sequence_form, 1e-4)
+    reduced = solve(RoundGame(rules_of("vanished"), FOUR_TOWERS).sequence_form(), 1e-4)
     assert plain.high < -0.01  # so the game is not a trivial one
     assert max(plain.low, reduced.low) <= min(plain.high, reduced.high) + 1e-12
 

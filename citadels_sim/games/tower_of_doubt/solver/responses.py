@@ -20,7 +20,8 @@ from citadels_sim.strategies.sequence_form import Policies
 def best_responses(rules: Rules, chains: Address) -> tuple[float, float]:
     game = RoundGame(rules)
     as_starter, as_second = policies_of(game, chains)
-    return best_response(game.sequence_form, 0, as_second), best_response(game.sequence_form, 1, as_starter)
+    laid_out = game.sequence_form()
+    return best_response(laid_out, 0, as_second), best_response(laid_out, 1, as_starter)
 
 
 def policies_of(game: RoundGame, chains: Address) -> Policies:

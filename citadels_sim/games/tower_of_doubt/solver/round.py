@@ -2,7 +2,6 @@
 
 import pickle
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, cast
@@ -68,11 +67,10 @@ class RoundGame:
         key = f"solution_{digest(_SOURCES, tree, rows, self._results.tobytes(), gap)}"
         if stored := cache.load(key):
             return cast(Equilibrium, pickle.loads(stored))
-        found = equilibrium.solve(self.sequence_form, gap, workers)
+        found = equilibrium.solve(self.sequence_form(workers), gap, workers)
         cache.save(key, pickle.dumps(found))
         return found
 
-    @cached_property
-    def sequence_form(self) -> SequenceGame:
+    def sequence_form(self, workers: int = 1) -> SequenceGame:
         waiting.report("Laying out the game tree")
-        return SequenceGame(*lay_out(self.root, self.rows, self.results))
+        return SequenceGame(*lay_out(self.root, self.rows, self.results), workers)
