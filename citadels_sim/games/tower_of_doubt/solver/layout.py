@@ -24,38 +24,45 @@ class _Move:
 
 def lay_out(root: Node, rows: Rows, results: Callable[[Node], Any]) -> tuple[list[Choices], list[Subgame]]:
     """`results` gives the starter's payoff at an end, by row."""
-    parents: dict[tuple[int, ...], Integers] = {}  # by the moves that lead to each node
-    subgames: list[Subgame] = []
-    groups: dict[object, tuple[Any, Any]] = {}
+    walk = _Walk(rows, results)
+    walk.below(root, [_Move(np.zeros(len(rows.chance), np.int32), None)] * SEATS, rows.chance)
+    return [_choices(root, seat, walk.parents) for seat in range(SEATS)], walk.subgames
 
-    def merged(starter: _Move, second: _Move, payoffs: Vector) -> Ending:
+
+class _Walk:
+    def __init__(self, rows: Rows, results: Callable[[Node], Any]) -> None:
+        self.parents: dict[tuple[int, ...], Integers] = {}  # by the moves that lead to each node
+        self.subgames: list[Subgame] = []
+        self._rows, self._results = rows, results
+        self._groups: dict[object, tuple[Any, Any]] = {}
+
+    def below(self, node: Node, last: list[_Move], chance: Vector) -> list[Ending]:
+        """Returns the endings that are in no subgame yet."""
+        if not node.views:
+            return [self._merged(last[0], last[1], chance * self._results(node))]
+        self.parents[node.moves], endings = last[node.seat].sequences.take(node.views.example), []
+        for tower, sequences, factor in steps(node, self._rows):
+            latest = last.copy()
+            latest[node.seat] = _Move(sequences, (id(node.views), tower == node.touched))
+            endings += self.below(node.children[tower], latest, chance * factor)
+        if len(node.moves) != TRUNK_MOVES:
+            return endings
+        starters, seconds, payoffs = map(np.concatenate, zip(*endings, strict=True))
+        self.subgames.append(
+            Subgame((_sequences(node, 0), _sequences(node, 1)), (starters, seconds), payoffs)
+        )
+        return []
+
+    def _merged(self, starter: _Move, second: _Move, payoffs: Vector) -> Ending:
         """Add up the rows in which both players made the same choices from the same views."""
-        if (key := (starter.grouping, second.grouping)) not in groups:
+        if (key := (starter.grouping, second.grouping)) not in self._groups:
             pairs = starter.sequences.astype(np.int64) << 32 | second.sequences
-            groups[key] = np.unique(pairs, return_index=True, return_inverse=True)[1:]
-        example, group = groups[key]
+            self._groups[key] = np.unique(pairs, return_index=True, return_inverse=True)[1:]
+        example, group = self._groups[key]
         totals: Any = np.bincount(group, payoffs)
         kept = np.flatnonzero(totals != 0)
         example = example.take(kept)
         return starter.sequences.take(example), second.sequences.take(example), totals.take(kept)
-
-    def walk(node: Node, last: list[_Move], chance: Vector) -> list[Ending]:
-        """Returns the endings that are in no subgame yet."""
-        if not node.views:
-            return [merged(last[0], last[1], chance * results(node))]
-        parents[node.moves], endings = last[node.seat].sequences.take(node.views.example), []
-        for tower, sequences, factor in steps(node, rows):
-            latest = last.copy()
-            latest[node.seat] = _Move(sequences, (id(node.views), tower == node.touched))
-            endings += walk(node.children[tower], latest, chance * factor)
-        if len(node.moves) != TRUNK_MOVES:
-            return endings
-        starters, seconds, payoffs = map(np.concatenate, zip(*endings, strict=True))
-        subgames.append(Subgame((_sequences(node, 0), _sequences(node, 1)), (starters, seconds), payoffs))
-        return []
-
-    walk(root, [_Move(np.zeros(len(rows.chance), np.int32), None)] * SEATS, rows.chance)
-    return [_choices(root, seat, parents) for seat in range(SEATS)], subgames
 
 
 def _sequences(top: Node, seat: int) -> range:
