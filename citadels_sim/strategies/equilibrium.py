@@ -104,7 +104,10 @@ def _meet(
 def _share(
     pool: ThreadPoolExecutor, workers: int, work: Callable[[Part], Vector], parts: Sequence[Part]
 ) -> list[Vector]:
-    """Each worker takes the largest part that is left. This thread is one of them."""
+    """Each worker takes the largest part that is left. This thread is one of them.
+
+    `pool.map` would leave the largest for last, and wake a thread for every part.
+    """
     left, done = iter(sorted(range(len(parts)), key=lambda number: -parts[number].size)), {}
 
     def serve() -> None:
