@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 from citadels_sim.engine.bits import mask_of
@@ -80,9 +81,14 @@ class Choice(Option):
     choices: tuple[IntEnum, ...]
     aliases: Mapping[str, IntEnum]
 
-    def member(self, name: object, kind: str = "value") -> IntEnum:
+    @cached_property
+    def _words(self) -> dict[str, IntEnum]:
         aliases = {alias: member for alias, member in self.aliases.items() if member in self.choices}
-        return look_up(name, {word(member): member for member in self.choices} | aliases, kind)
+        return {word(member): member for member in self.choices} | aliases
+
+    def member(self, name: object, kind: str = "value") -> IntEnum:
+        is_proper = isinstance(name, str) and name in self._words
+        return self._words[str(name)] if is_proper else look_up(name, self._words, kind)
 
     def parse(self, value: object, name: str) -> str:
         return word(self.member(value, f"value of {name}"))

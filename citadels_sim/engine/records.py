@@ -9,6 +9,7 @@ kernels both read as `player.copies[3]`. A subclass starts with its parent's fie
 """
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, cast, get_args, get_origin
 
@@ -45,6 +46,7 @@ def row(*lengths: int) -> Any:
 
 class Record:
     dtype: ClassVar[np.dtype[Any]]
+    _as_record: ClassVar[np.dtype[Any]]  # made once: NumPy compares two equal dtypes field by field
 
     def __init_subclass__(cls) -> None:
         fields = []
@@ -61,11 +63,12 @@ class Record:
                         "int, float, bool, a record or a Row of those, never in quotes"
                     ) from None
         cls.dtype = np.dtype(fields, align=True)
+        cls._as_record = np.dtype((np.record, cls.dtype))
 
     @classmethod
     def new(cls) -> Self:
         """A record of zeros, on cache lines of its own so that threads never share one."""
-        return cast(Self, _own_lines(cls.dtype.itemsize).view((np.record, cls.dtype))[0])
+        return cast(Self, _own_lines(cls.dtype.itemsize).view(cls._as_record)[0])
 
 
 def duplicate(record: T) -> T:
@@ -74,6 +77,11 @@ def duplicate(record: T) -> T:
     block = _own_lines(original.dtype.itemsize)
     block[:] = np.frombuffer(original, np.uint8)
     return cast(T, block.view(original.dtype)[0])
+
+
+def fill(row: Row[T], items: Sequence[T]) -> None:
+    """Set the start of a row, from Python. That is far quicker than an item at a time."""
+    cast(Any, row)[: len(items)] = items
 
 
 def _own_lines(size: int) -> NDArray[np.uint8]:

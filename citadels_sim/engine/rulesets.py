@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.cards import Card, ConflictError
+from citadels_sim.engine.fingerprint import digest
 from citadels_sim.engine.game import Cards, Game, Vocabularies
 from citadels_sim.engine.options import Value
 from citadels_sim.engine.records import duplicate
@@ -40,6 +41,11 @@ class Ruleset:
         with self._blaming():
             varying = in_play(self._encoded(self.seats), self.cards) if in_play else {}
         return {"seat": seats, **self.game.vocabularies(self.cards), **varying}
+
+    @cached_property
+    def names_digest(self) -> str:
+        """Rules that share it have the same names for everything."""
+        return digest(self.game.name, self.vocabularies)
 
     def at_table(self, seats: int) -> "Ruleset":
         """With the names that hold for this many players."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 
 from citadels_sim.engine.bits import Mask, bit, members
 from citadels_sim.inputs.names import look_up
@@ -16,6 +17,7 @@ _JAPANESE_COLOURS = {
 }
 
 
+@lru_cache(maxsize=None, typed=True)  # typed, since members of different enums may be equal
 def word(member: IntEnum) -> str:
     """`Reveal.ROUND_END` as people write it: `round-end`."""
     return member.name.lower().replace("_", "-")

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from weakref import WeakValueDictionary
 
-from citadels_sim.engine.fingerprint import digest
 from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.mind import Chains, Mind
 from citadels_sim.engine.records import Address
@@ -45,16 +44,13 @@ class Strategy:
         return self._link_at[mind.link].reason(mind.rule)
 
 
-_in_use: "WeakValueDictionary[tuple[int, str], Strategy]" = WeakValueDictionary()
+_in_use: "WeakValueDictionary[tuple[int, str, str], Strategy]" = WeakValueDictionary()
 
 
 def strategy_for(script: Script, ruleset: Ruleset) -> Strategy:
     """Many variants may share one, since a script knows the rules only by their names for things."""
     has_advisor = any(each.advisor for each in script.lineage)
-    key = (
-        id(script),
-        digest(ruleset.game.name, ruleset.vocabularies, ruleset.options if has_advisor else None),
-    )
+    key = id(script), ruleset.names_digest, repr(ruleset.options) if has_advisor else ""
     return _in_use.get(key) or _in_use.setdefault(key, Strategy(script, ruleset))
 
 

@@ -19,11 +19,12 @@ from citadels_sim.games.citadels.words import (
     Power,
 )
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import find, normal
+from citadels_sim.inputs.names import normal
 
 COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), japanese_colours(Colour))
 POWER = Choice("none", "Its power, named after the card that has it.", tuple(Power), {})
 
+_RESERVED = frozenset(map(normal, ["none", *map(word, Colour), *JAPANESE_COLOURS]))
 _COLOUR_POWERS = (Power.HAUNTED_CITY, Power.SCHOOL_OF_MAGIC)
 _ONLY_ONE = (Power.MUSEUM, Power.THEATER)
 _NAMES_OF_2016 = {"Battlefield": "Barracks", "Haunted City": "Haunted Quarter"}
@@ -35,7 +36,7 @@ def power_of(card: Card) -> Power:
 
 def _check_card(card: Card) -> None:
     for name in _names(card):
-        if find(name, ["none", *map(word, Colour), *JAPANESE_COLOURS]):
+        if normal(name) in _RESERVED:
             raise InputError(f'a card cannot be called "{name}": scripts use that word for something else.')
     if power_of(card) in _COLOUR_POWERS and card["colour"] != word(Colour.PURPLE):
         raise InputError(f"{card['name']} has the power {card['power']}, so it must be purple.")
@@ -114,10 +115,11 @@ def by_number(cards: Sequence[Card]) -> list[Card]:
 def district_words(rules: Rules, cards: Cards) -> Vocabulary:
     districts = dict(enumerate(by_number(in_deck(rules, cards))))
     colours = {word(colour): colour for colour in Colour} | JAPANESE_COLOURS
-    aliases = {
-        name: mask_of(number for number, card in districts.items() if card["colour"] == word(colour))
-        for name, colour in colours.items()
+    of_colour = {
+        colour: mask_of(number for number, card in districts.items() if card["colour"] == word(colour))
+        for colour in Colour
     }
+    aliases = {name: of_colour[colour] for name, colour in colours.items()}
     aliases |= {name: bit(number) for number, card in districts.items() for name in _names(card)}
     taken = set(map(normal, aliases))
     absent = [*_usual_names().values(), *(name for card in cards["cards"] for name in _names(card))]

@@ -1,8 +1,13 @@
 """Fill in the tables that follow from the options, the cards and the number of players."""
 
-from citadels_sim.engine.bits import below, bit, has, mask_of, members
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+
+from citadels_sim.engine.bits import Mask, below, bit, has, mask_of, members
 from citadels_sim.engine.cards import Card, ConflictError
 from citadels_sim.engine.game import Cards
+from citadels_sim.engine.records import fill
 from citadels_sim.games.citadels.cards import COLOUR, by_number, in_deck, power_of
 from citadels_sim.games.citadels.casting import CLASSIC_CAST, cast_of
 from citadels_sim.games.citadels.options import MAX_COST, NEVER, AbilityTiming, DestroyPrice, Rules
@@ -46,32 +51,57 @@ def is_extended(cast: list[Character], cards: list[Card]) -> bool:
 
 def _prepare_districts(rules: Rules, cards: list[Card]) -> None:
     districts = by_number(cards)
-    deck = [districts.index(card) for card in cards for _ in range(card["copies"])]
+    numbers = {card["name"]: district for district, card in enumerate(districts)}
+    deck = [numbers[card["name"]] for card in cards for _ in range(card["copies"])]
     rules.deck_size = len(deck)
-    for place, district in enumerate(deck):
-        rules.deck[place] = district
+    fill(rules.deck, deck)
+    _prepare_costs(rules, districts)
+    _prepare_colours(rules, districts)
+    powers = [power_of(card) for card in districts]
+    with_power = _grouped(powers)
+    fill(rules.power, powers)
+    fill(rules.with_power, [with_power[power] for power in range(len(Power))])
+
+
+def _prepare_costs(rules: Rules, districts: list[Card]) -> None:
+    costs = [card["cost"] for card in districts]
+    values = [card["cost"] if card["value"] is None else card["value"] for card in districts]
+    discount = int(rules.destroy_discount)
+    discounted = [
+        each - discount for each in (values if rules.destroy_price == DestroyPrice.VALUE else costs)
+    ]
+    prices = [max(0, each) for each in discounted]
+    costing, priced = _grouped(costs), _grouped(prices)
+    fill(rules.cost, costs)
+    fill(rules.value, values)
+    fill(rules.base_price, prices)
+    fill(rules.beautified_price, [max(0, each + 1) for each in discounted])
+    fill(rules.costing_the_same, [costing[cost] for cost in costs])
+    fill(rules.costing_up_to, [*accumulate(costing[gold] for gold in range(MAX_COST + 1))])
+    fill(rules.priced_below, [0, *accumulate(priced[gold] for gold in range(MAX_COST + 1))])
+
+
+def _prepare_colours(rules: Rules, districts: list[Card]) -> None:
+    colours = [COLOUR.member(card["colour"]) for card in districts]
+    groups = _grouped(colours)
+    of_colour = [groups[colour] for colour in range(COLOURS)]
+    fill(rules.colour, colours)
     rules.colour[NO_CARD] = NO_COLOUR
-    for district, card in enumerate(districts):
-        cost = card["cost"]
-        value = cost if card["value"] is None else card["value"]
-        discounted = (value if rules.destroy_price == DestroyPrice.VALUE else cost) - rules.destroy_discount
-        price, rules.beautified_price[district] = max(0, discounted), max(0, discounted + 1)
-        colour, power = COLOUR.member(card["colour"]), power_of(card)
-        rules.cost[district], rules.value[district], rules.base_price[district] = cost, value, price
-        rules.colour[district], rules.power[district] = colour, power
-        rules.costing_the_same[district] = mask_of(
-            other for other, each in enumerate(districts) if each["cost"] == cost
-        )
-        rules.of_colour[colour] |= bit(district)
-        rules.copies_of_colour[colour] += card["copies"]
-        rules.with_power[power] |= bit(district)
-    for colours in range(2**COLOURS):
-        others = members(below(COLOURS) & ~colours)
-        rules.not_of_colours[colours] = sum(rules.of_colour[colour] for colour in others)
-    prices = [int(rules.base_price[district]) for district in range(len(districts))]
-    for gold in range(MAX_COST + 1):
-        rules.costing_up_to[gold] = below(sum(card["cost"] <= gold for card in districts))
-        rules.priced_below[gold + 1] = mask_of(each for each, price in enumerate(prices) if price <= gold)
+    fill(rules.of_colour, of_colour)
+    fill(
+        rules.copies_of_colour,
+        [sum(districts[each]["copies"] for each in members(kinds)) for kinds in of_colour],
+    )
+    others = (members(below(COLOURS) & ~chosen) for chosen in range(2**COLOURS))
+    fill(rules.not_of_colours, [sum(of_colour[colour] for colour in each) for each in others])
+
+
+def _grouped(traits: Sequence[int]) -> dict[int, Mask]:
+    """The set of districts that have each value of a trait."""
+    groups = defaultdict[int, Mask](int)
+    for district, trait in enumerate(traits):
+        groups[int(trait)] |= bit(district)
+    return groups
 
 
 def _prepare_characters(rules: Rules, cast: list[Character]) -> None:
