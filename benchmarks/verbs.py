@@ -5,7 +5,7 @@ from functools import partial
 from unittest.mock import patch
 
 import citadels_sim as cs
-from citadels_sim.engine.play import play_deals
+from citadels_sim.runner.dealer import Dealer
 
 HEADINGS = ("verb", "planning, sums and statistics, over the games' time")
 TABLE, RIVALS, EDITIONS = "rush,3xbalanced", "3xbalanced", ["first-edition", "arclight-2006"]
@@ -31,15 +31,15 @@ CALLS = {
 
 
 def _added(call):
-    playing = []
+    playing, play = [], Dealer.play
 
     def timed(*arguments):
         started = time.perf_counter()
-        decisions = play_deals(*arguments)
+        decisions = play(*arguments)
         playing.append(time.perf_counter() - started)
         return decisions
 
-    with patch("citadels_sim.runner.dealer.play_deals", timed):
+    with patch.object(Dealer, "play", timed):
         started = time.perf_counter()
         call()
         return (time.perf_counter() - started) / sum(playing) - 1

@@ -6,8 +6,8 @@ from typing import Any
 from citadels_sim.engine.bits import lowest, several
 from citadels_sim.engine.kernels import entry, kernel
 from citadels_sim.engine.luck import Stream, branch, restart, shuffle
-from citadels_sim.engine.machine import MAX_SEATS, Status, end_game
-from citadels_sim.engine.memory import call, clear
+from citadels_sim.engine.machine import MAX_SEATS, BaseRules, Status, end_game
+from citadels_sim.engine.memory import at, call, clear, copy
 from citadels_sim.engine.metrics import MAX_METRICS, Outcome
 from citadels_sim.engine.mind import Mind, choose
 from citadels_sim.engine.records import Address, Int8, Record, Row, row
@@ -38,27 +38,34 @@ class Mark(IntEnum):
 MARKS = len(Mark)
 
 
-class Match(Record):
-    """Who plays, and one thread's working memory. Game `index` is rotation `index % rotations` of a deal."""
+class Setup(Record):
+    """What sets one variant apart from the others of a plan."""
 
+    rules: Address
+    seed: int
     start: Address
     saved: Address  # a position for `start` to play on from, or 0
+    give: Address  # gives the card `gift` to the first player; or 0
+    gift: int
+    strategy_of_player: Row[Int8] = row(MAX_SEATS)
+    chains_of_strategy: Row[Address] = row(MAX_SEATS)
+
+
+class Match(Record):
+    """One thread's working memory. Game `index` is rotation `index % rotations` of a deal."""
+
+    setup: Setup  # of the variant in play
     play_out: Address
     measure: Address
     log: Address
-    seed: int
     rotations: int
     is_seating_random: bool
     game_metrics: int
     game_metric: Row[Int8] = row(MAX_METRICS)  # the place of each in an `Outcome`
     seat_metrics: int
-    strategy_of_player: Row[Int8] = row(MAX_SEATS)
-    chains_of_strategy: Row[Address] = row(MAX_SEATS)
     is_by_game: bool  # each game has a column of totals, and not each deal
-    give: Address  # gives the card `gift` to the first player; or 0
-    gift: int
 
-    # The first deals may be played by a watcher. Each block of them has its own counts.
+    # A watcher may play the first variant's first deals. Each block of them has its own counts.
     watch: Address
     step: Address
     watched_deals: int
@@ -86,27 +93,28 @@ def _seat_players(match: Match, seats: int, deal_luck: int, rotation: int) -> No
         shuffle(match.luck, match.order, seats)
     for seat in range(seats):
         place = seat + rotation
-        strategy = match.strategy_of_player[match.order[place if place < seats else place - seats]]
+        strategy = match.setup.strategy_of_player[match.order[place if place < seats else place - seats]]
         match.strategy_of_seat[seat] = strategy
-        match.minds[seat].chains = match.chains_of_strategy[strategy]
+        match.minds[seat].chains = match.setup.chains_of_strategy[strategy]
         restart(match.minds[seat].luck, branch(deal_luck, Purpose.STRATEGY + seat))
 
 
 @kernel
 def _deal(match: Match, state: Any, rules: Any, deal: int, rotation: int) -> None:
-    match.index, deal_luck = deal * match.rotations + rotation, branch(match.seed, deal)
+    setup = match.setup
+    match.index, deal_luck = deal * match.rotations + rotation, branch(setup.seed, deal)
     _seat_players(match, rules.seats, deal_luck, rotation)
     clear(state)
     state.log = match.log
     luck = branch(deal_luck, Purpose.GAME)
-    if match.saved:
-        call(match.start, state, rules, luck, match.saved)
+    if setup.saved:
+        call(setup.start, state, rules, luck, setup.saved)
     else:
-        call(match.start, state, rules, luck)
-    if match.give:
+        call(setup.start, state, rules, luck)
+    if setup.give:
         for seat in range(rules.seats):
             if match.strategy_of_seat[seat] == 0:
-                call(match.give, state, rules, seat, match.gift, branch(deal_luck, Purpose.GIFT))
+                call(setup.give, state, rules, seat, setup.gift, branch(deal_luck, Purpose.GIFT))
 
 
 @kernel
@@ -128,10 +136,19 @@ def _finish(match: Match, state: Any, rules: Any) -> None:
 
 
 @kernel
-def _add_outcome(match: Match, seats: int, totals: Any, column: int) -> None:
+def play_game(match: Match, state: Any, loop: Address, deal: int, rotation: int) -> None:
+    """Deal a game of `match.setup`, have the loop play it, and measure it."""
+    rules = at(BaseRules, match.setup.rules)
+    _deal(match, state, rules, deal, rotation)
+    call(loop, match, state, rules)
+    _finish(match, state, rules)
+
+
+@kernel
+def _add_outcome(match: Match, seats: int, totals: Any, first_row: int, column: int) -> None:
     """Add a game to one column of `totals`, whose rows `runner.layout.Layout` names."""
-    outcome, figure = match.outcome, 1
-    totals[0, column] += 1
+    outcome, figure = match.outcome, first_row + 1
+    totals[first_row, column] += 1
     for place in range(match.game_metrics):
         metric = match.game_metric[place]
         totals[figure, column] += outcome.totals[metric]
@@ -145,24 +162,33 @@ def _add_outcome(match: Match, seats: int, totals: Any, column: int) -> None:
             totals[of_strategy + metric, column] += outcome.by_seat[seat][metric]
 
 
+@kernel
+def _mark(match: Match, state: Any, seats: int, marks: Any, variant: int, game: int) -> None:
+    seating = 0
+    for seat in range(seats):
+        seating |= match.strategy_of_seat[seat] << 4 * seat
+    marks[variant, game, Mark.PLAY] = match.steps_digest
+    marks[variant, game, Mark.WINNERS] = state.table.winners
+    marks[variant, game, Mark.SEATING] = seating
+
+
 @entry
-def play_deals(match: Match, state: Any, rules: Any, first: int, deals: int, totals: Any, marks: Any) -> int:
-    """Play whole deals, and return how many real decisions they took. `marks` gets a row for each game."""
-    match.decisions = 0
-    for deal in range(first, first + deals):
-        loop = match.watch if deal < match.watched_deals else match.play_out
-        match.counts = match.first_counts + deal % BLOCKS * match.counts_size
-        for rotation in range(match.rotations):
-            _deal(match, state, rules, deal, rotation)
-            call(loop, match, state, rules)
-            _finish(match, state, rules)
-            game, seating = (deal - first) * match.rotations + rotation, 0
-            _add_outcome(match, rules.seats, totals, game if match.is_by_game else deal - first)
-            for seat in range(rules.seats):
-                seating |= match.strategy_of_seat[seat] << 4 * seat
-            marks[game, Mark.PLAY], marks[game, Mark.WINNERS] = match.steps_digest, state.table.winners
-            marks[game, Mark.SEATING] = seating
-    return match.decisions
+def play_deals(
+    match: Match, state: Any, setups: Any, first: int, deals: int, first_rows: Any, totals: Any, marks: Any
+) -> None:
+    """Play whole deals under each variant, which has the address of its `Setup` and its first row of totals."""
+    for variant in range(len(setups)):
+        copy(match.setup, at(Setup, setups[variant]))
+        seats = at(BaseRules, match.setup.rules).seats
+        for column in range(deals):
+            deal = first + column
+            loop = match.watch if variant == 0 and deal < match.watched_deals else match.play_out
+            match.counts = match.first_counts + deal % BLOCKS * match.counts_size
+            for rotation in range(match.rotations):
+                play_game(match, state, loop, deal, rotation)
+                game = column * match.rotations + rotation
+                _add_outcome(match, seats, totals, first_rows[variant], game if match.is_by_game else column)
+                _mark(match, state, seats, marks, variant, game)
 
 
 # Templates. `Game` makes an entry of each, in which `apply` is its own kernel and is inlined.

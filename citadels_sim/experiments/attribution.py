@@ -13,7 +13,7 @@ from citadels_sim.experiments.arguments import Sampling
 from citadels_sim.experiments.estimates import effect_rows, reported_figures
 from citadels_sim.experiments.jobs import Findings, Rows
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.deals import Blocking, Pooling
 from citadels_sim.runner.layout import Figure
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
@@ -90,49 +90,58 @@ class _Split:
         self.size = sum(map(len, self._sets)) / len(self._sets)
 
     def play(self, runner: Runner, deals: int) -> Measure:
-        ends = np.linspace(0, deals, min(len(self._plans), deals) + 1).astype(int).tolist()
-        works = [
-            Blocking(plan, range(*span)) for plan, *span in zip(self._plans, ends, ends[1:], strict=False)
-        ]
-        parts = [runner.run(work) for work in works]
+        return self._in_full(runner, deals) if len(self.designs) == 1 else self._from_samples(runner, deals)
+
+    def _in_full(self, runner: Runner, deals: int) -> Measure:
+        work = Blocking(self._plans[0], range(deals))
+        part = runner.run(work)
 
         @lru_cache(maxsize=1)
-        def totals(figure: Figure) -> list[dict[int, tuple[Any, Any]]]:
-            return [
-                {chosen: work.totals(part, place, figure) for place, chosen in enumerate(sets)}
-                for work, part, sets in zip(works, parts, self._sets, strict=False)
-            ]
+        def levels(figure: Figure) -> dict[int, Measured]:
+            return {
+                chosen: Measured.ratio(*work.totals(part, place, figure), deals)
+                for place, chosen in enumerate(self._sets[0])
+            }
+
+        def measure(figure: Figure, members: tuple[int, ...]) -> Measured:
+            level = levels(figure)
+            return reduce(add, (level[each] * weight for each, weight in self.designs[0][members].items()))
+
+        return measure
+
+    def _from_samples(self, runner: Runner, deals: int) -> Measure:
+        ends = np.linspace(0, deals, min(len(self._plans), deals) + 1).astype(int).tolist()
+        works = [
+            Pooling(plan, range(*span)) for plan, *span in zip(self._plans, ends, ends[1:], strict=False)
+        ]
+        parts, sizes = [runner.run(work) for work in works], np.diff(ends)
 
         @lru_cache(maxsize=1)
         def levels(figure: Figure) -> list[dict[int, float]]:
-            return _by_replicate(totals(figure), np.diff(ends))
+            totals = [work.totals(part, figure) for work, part in zip(works, parts, strict=True)]
+            return _by_replicate(self._sets[: len(works)], totals, sizes)
 
-        def in_full(figure: Figure, members: tuple[int, ...]) -> Measured:
-            weights = self.designs[0][members]
-            return reduce(
-                add, (Measured.ratio(*totals(figure)[0][each], deals) * weights[each] for each in weights)
-            )
-
-        def from_sample(figure: Figure, members: tuple[int, ...]) -> Measured:
+        def measure(figure: Figure, members: tuple[int, ...]) -> Measured:
             values = [
                 sum(level[chosen] * weight for chosen, weight in design[members].items())
                 for level, design in zip(levels(figure), self.designs, strict=False)
             ]
-            return of_replicates(values, np.diff(ends), deals)
+            return of_replicates(values, sizes, deals)
 
-        return in_full if len(self.designs) == 1 else from_sample
+        return measure
 
 
-def _by_replicate(totals: list[dict[int, Any]], deals: Any) -> list[dict[int, float]]:
+def _by_replicate(sets: list[list[int]], totals: list[Any], deals: Any) -> list[dict[int, float]]:
     """Each set's figure in each replicate, linearised so that the weighted mean is the ratio of all its totals."""
-    levels: list[dict[int, float]] = [{} for _ in totals]
-    for chosen in set().union(*totals):
-        having = [number for number, each in enumerate(totals) if chosen in each]
-        total, count = np.array([[part.sum() for part in totals[each][chosen]] for each in having]).T
-        pooled = Measured.ratio(total, count, 1)
-        for number, error in zip(having, pooled.errors, strict=True):
-            levels[number][chosen] = pooled.value + error * deals[having].sum() / deals[number]
-    return levels
+    chosen, (total, count) = np.concatenate(sets), np.hstack(totals)
+    own_deals = np.repeat(deals, [len(each) for each in sets])
+    all_total, all_count, all_deals = (
+        np.bincount(chosen, each)[chosen] for each in (total, count, own_deals)
+    )
+    all_count[all_count == 0] = np.nan
+    pooled = all_total / all_count
+    levels = iter((pooled + (total - pooled * count) / all_count * all_deals / own_deals).tolist())
+    return [{chosen: next(levels) for chosen in each} for each in sets]
 
 
 def _mixture(baseline: Variant, changes: dict[str, Change], chosen: int) -> Variant:

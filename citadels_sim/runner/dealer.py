@@ -1,30 +1,24 @@
-"""One thread's means of playing one variant."""
+"""One thread's means of playing a plan."""
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from citadels_sim.engine.play import MARKS, play_deals
-from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.engine.kernels import Entry
+from citadels_sim.runner.plan import Plan
 from citadels_sim.strategies.python.advisor import failure
 from citadels_sim.strategies.python.asking import StrategyFailedError
 
-Totals = NDArray[np.int64]
-
 
 class Dealer:
-    def __init__(self, plan: Plan, variant: Variant) -> None:
-        self.match, self._rotations = plan.match(variant), plan.rotations
-        self._state, self._rules = plan.game.state.new(), variant.rules
+    def __init__(self, plan: Plan) -> None:
+        self.match, self._state = plan.match(plan.variants[0]), plan.game.state.new()
 
-    def play(self, deals: range, totals: Totals) -> tuple[Any, int]:
-        """Add the deals to `totals`. Returns a row of marks for each game, and the number of decisions."""
-        marks = np.empty((len(deals) * self._rotations, MARKS), np.int64)
+    def play(self, games: Entry[..., None], *arguments: Any) -> int:
+        """Call `games(match, state, *arguments)`, and return how many real decisions that took."""
+        self.match.decisions = 0
         try:
-            return marks, play_deals(
-                self.match, self._state, self._rules, deals.start, len(deals), totals, marks
-            )
+            games(self.match, self._state, *arguments)
         except StrategyFailedError:
             error = failure(self.match.index)
+        else:
+            return int(self.match.decisions)
         raise error

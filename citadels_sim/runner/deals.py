@@ -3,16 +3,17 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import accumulate
 from operator import add
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citadels_sim.engine.fingerprint import digest
-from citadels_sim.engine.play import BLOCKS, Mark
-from citadels_sim.runner.dealer import Dealer, Totals
-from citadels_sim.runner.layout import GAMES_ROW, Figure, Layout
+from citadels_sim.engine.memory import address_of
+from citadels_sim.engine.play import BLOCKS, MARKS, Mark, play_deals
+from citadels_sim.runner.dealer import Dealer
+from citadels_sim.runner.layout import GAMES_ROW, Figure, Layout, Totals
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.records import record_columns
 from citadels_sim.runner.sums import Sums
@@ -46,55 +47,60 @@ class Deals(ABC):
         return [Layout(self.plan, variant) for variant in self.plan.variants]
 
     @cached_property
-    def first_rows(self) -> list[int]:
+    def first_rows(self) -> NDArray[np.int64]:
         """Of each variant's totals. After the last comes a row of ones."""
-        return [0, *accumulate(layout.rows for layout in self.layouts)]
+        return np.cumsum([0, *(layout.rows for layout in self.layouts)])
+
+    @cached_property
+    def _setups(self) -> NDArray[np.int64]:
+        return np.array([address_of(setup) for setup in self.plan.setups])
 
     @property
     def watched_deals(self) -> int:
         return WATCHED_GAMES // self.plan.rotations if self.watcher else 0
 
     def new_worker(self) -> Worker:
-        dealers = [Dealer(self.plan, variant) for variant in self.plan.variants]
-        for dealer in dealers:
-            dealer.match.is_by_game = self.with_records
+        dealer = Dealer(self.plan)
+        match = dealer.match
+        match.is_by_game = self.with_records
         if self.watcher:
             watch, counts = self.plan.game.watchers[self.watcher]
-            dealers[0].match.watch, dealers[0].match.step = watch.address, self.plan.game.step.address
-            dealers[0].match.watched_deals = self.watched_deals
-            dealers[0].match.counts_size = counts.dtype.itemsize
+            match.watch, match.step = watch.address, self.plan.game.step.address
+            match.watched_deals, match.counts_size = self.watched_deals, counts.dtype.itemsize
 
         at_once = _AT_ONCE * (5 if self.with_records else 1)  # each chunk of records has a fixed cost
 
         def play(deals: range) -> Part:
             part: Part = {}
             if deals.start < self.watched_deals:
-                part["counts"] = np.zeros((BLOCKS, dealers[0].match.counts_size // 8), np.int64)
-                dealers[0].match.first_counts = part["counts"].ctypes.data
+                part["counts"] = np.zeros((BLOCKS, match.counts_size // 8), np.int64)
+                match.first_counts = part["counts"].ctypes.data
             chunks = [deals[first : first + at_once] for first in range(0, len(deals), at_once)] or [deals]
-            return part | reduce(self.merge, (self._play(dealers, chunk) for chunk in chunks))
+            return part | reduce(self.merge, (self._play(dealer, chunk) for chunk in chunks))
 
         return play
 
-    def _play(self, dealers: list[Dealer], deals: range) -> Part:
+    def _play(self, dealer: Dealer, deals: range) -> Part:
         columns = self.plan.rotations if self.with_records else 1  # for each deal
         totals = np.zeros((self.first_rows[-1] + 1, len(deals) * columns), np.int64)
-        own = [totals[start:end] for start, end in zip(self.first_rows, self.first_rows[1:], strict=False)]
-        marks, decisions = zip(
-            *(dealer.play(deals, rows) for dealer, rows in zip(dealers, own, strict=True)), strict=True
+        marks = np.empty((len(self.layouts), len(deals) * self.plan.rotations, MARKS), np.int64)
+        decisions = dealer.play(
+            play_deals, self._setups, deals.start, len(deals), self.first_rows, totals, marks
         )
-        part: Part = {"decisions": np.array(sum(decisions))}
+        part: Part = {"decisions": np.array(decisions)}
         if self.with_records:
             part[RECORDS] = [
-                record_columns(self.plan, number, self.layouts[number], deals, *each)
-                for number, each in enumerate(zip(own, marks, strict=True))
+                record_columns(
+                    self.plan, number, layout, deals, totals[self.first_rows[number] :], marks[number]
+                )
+                for number, layout in enumerate(self.layouts)
             ]
             totals = reduce(np.add, (totals[:, turn::columns] for turn in range(columns)))
         totals[-1] = 1
         return part | self._kept(deals, totals, marks)
 
     @abstractmethod
-    def _kept(self, deals: range, totals: Totals, marks: tuple[Any, ...]) -> Part: ...
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part: ...
 
     def merge(self, earlier: Part, later: Part) -> Part:
         shared = earlier.keys() & later.keys()
@@ -109,10 +115,10 @@ class Summing(Deals):
     def sums(self) -> Sums:
         return Sums(self.layouts[0], len(self.layouts))
 
-    def _kept(self, deals: range, totals: Totals, marks: tuple[Any, ...]) -> Part:
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
         part = {"sums": self.sums.of_batch(totals)}
         if len(marks) > 1:
-            differs = np.array(marks[1:]) != marks[0]
+            differs = marks[1:] != marks[0]
             by_deal = differs.reshape(len(differs), len(deals), self.plan.rotations, len(Mark)).any(2)
             part["differing"] = by_deal.sum(1)
             # The first game of each remainder, so that the examples do not depend on the batches.
@@ -140,24 +146,36 @@ class Blocking(Deals):
         )
 
     @cached_property
-    def _places(self) -> dict[int, int]:
+    def _rows(self) -> NDArray[np.int64]:
         rows = {
             start + row
             for variant, start in enumerate(self.first_rows[:-1])
             for figure in self.figures(variant)
             for row in (GAMES_ROW, figure.total_row, figure.count_row)
         }
-        return {row: place for place, row in enumerate(sorted(rows))}
+        return np.array(sorted(rows))
 
-    def _kept(self, deals: range, totals: Totals, marks: tuple[Any, ...]) -> Part:
-        blocks = np.zeros((BLOCKS, len(self._places)), np.int64)
-        np.add.at(blocks, np.arange(deals.start, deals.stop) % BLOCKS, totals[list(self._places)].T)
-        return {"blocks": blocks}
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+        whole_rounds = np.pad(totals[self._rows], [(0, 0), (deals.start % BLOCKS, -deals.stop % BLOCKS)])
+        return {"blocks": whole_rounds.reshape(len(self._rows), -1, BLOCKS).sum(1).T}
 
     def totals(self, part: Part, variant: int, figure: Figure) -> tuple[Any, Any]:
         """A figure's total and its count, in each block that has had a deal."""
-        start = self.first_rows[variant]
-        rows = (GAMES_ROW, figure.total_row, figure.count_row)
-        games, total, count = (part["blocks"][:, self._places[start + row]] for row in rows)
+        rows = self.first_rows[variant] + np.array([GAMES_ROW, figure.total_row, figure.count_row])
+        games, total, count = part["blocks"][:, self._rows.searchsorted(rows)].T
         total, count = total[games > 0], count[games > 0]
+        return total / (figure.metric.scale * figure.players), count
+
+
+class Pooling(Deals):
+    """Keeps only the totals of all its deals, for work that is itself one of many replicates."""
+
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+        return {"totals": totals.sum(1)}
+
+    def totals(self, part: Part, figure: Figure) -> tuple[Any, Any]:
+        """A figure's total and its count, under each variant. They must all seat the same players."""
+        total, count = (
+            part["totals"][self.first_rows[:-1] + row] for row in (figure.total_row, figure.count_row)
+        )
         return total / (figure.metric.scale * figure.players), count

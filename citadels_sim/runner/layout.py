@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from citadels_sim.engine.metrics import Metric
 from citadels_sim.runner.plan import Plan, Variant
 
+Totals = NDArray[np.int64]
 GAMES_ROW = 0
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.metrics import Metric
-from citadels_sim.engine.play import Match
+from citadels_sim.engine.play import Match, Setup
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.saves import SaveFile
 from citadels_sim.strategies.desk import my_desk
@@ -37,6 +37,21 @@ class Variant:
         saves = ruleset.game.saves
         self.loaded = saves.load(save, self.rules, ruleset.cards) if save and saves else None
         self.strategies = {script.label: strategy_for(script, ruleset) for script in players}
+
+    def setup(self, seed: int) -> Setup:
+        game, setup = self.ruleset.game, Setup.new()
+        setup.rules, setup.seed = address_of(self.rules), seed
+        if self.loaded and game.saves:
+            setup.start, setup.saved = game.saves.resume.address, address_of(self.loaded.record)
+        else:
+            setup.start = game.start.address
+        if self.gift is not None and game.gift:
+            setup.give, setup.gift = game.gift.give.address, self.gift
+        for number, strategy in enumerate(self.strategies.values()):
+            setup.chains_of_strategy[number] = strategy.address
+        for player, name in enumerate(self.players):
+            setup.strategy_of_player[player] = list(self.strategies).index(name)
+        return setup
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Variant, (self.label, self.ruleset, self.scripts, self.save, self.gift)
@@ -87,28 +102,25 @@ class Plan:
         )
         return any(isinstance(advisor, PythonAdvisor) and not advisor.is_compiled for advisor in advisors)
 
+    @cached_property
+    def setups(self) -> list[Setup]:
+        """Of each variant. The first use compiles the strategies."""
+        own_deals = 0 if self.shares_deals else _SEED_STEP
+        return [
+            variant.setup((self.seed + number * own_deals) % 2**63)
+            for number, variant in enumerate(self.variants, 1)
+        ]
+
     def match(self, variant: Variant) -> Match:
-        """A new `Match` for this thread. The first call compiles the game and the strategies."""
+        """A new `Match` for this thread. The first call compiles the game."""
         game, match = self.game, Match.new()
-        if variant.loaded and game.saves:
-            match.start, match.saved = game.saves.resume.address, address_of(variant.loaded.record)
-        else:
-            match.start = game.start.address
-        if variant.gift is not None and game.gift:
-            match.give, match.gift = game.gift.give.address, variant.gift
-        match.play_out = game.play_out.address
-        match.measure = game.measure.address
-        own_deals = 0 if self.shares_deals else (self.variants.index(variant) + 1) * _SEED_STEP
-        match.seed, match.rotations = (self.seed + own_deals) % 2**63, self.rotations
-        match.is_seating_random = self.is_seating_random
+        match.play_out, match.measure = game.play_out.address, game.measure.address
+        match.setup = self.setups[self.variants.index(variant)]
+        match.rotations, match.is_seating_random = self.rotations, self.is_seating_random
         match.game_metrics, match.seat_metrics = len(self.metrics), len(game.metrics.of_seats)
         declared = [metric.name for metric in game.metrics.of_game]
         for place, metric in enumerate(self.metrics):
             match.game_metric[place] = declared.index(metric.name)
         for seat in range(self.seats):
             match.minds[seat].desk = address_of(my_desk())
-        for number, strategy in enumerate(variant.strategies.values()):
-            match.chains_of_strategy[number] = strategy.address
-        for player, name in enumerate(variant.players):
-            match.strategy_of_player[player] = list(variant.strategies).index(name)
         return match

@@ -6,15 +6,36 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.fingerprint import digest
+from citadels_sim.engine.kernels import entry
+from citadels_sim.engine.machine import BaseRules
+from citadels_sim.engine.memory import at, select
+from citadels_sim.engine.play import Match, play_game
 from citadels_sim.runner.dealer import Dealer
-from citadels_sim.runner.layout import Layout
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.work import Part, Worker
 from citadels_sim.stats.ratios import Moments
-from citadels_sim.strategies.dials import Dials, Turnable
+from citadels_sim.strategies.dials import Dials, Turnable, turn
 
 SEARCH_DEALS = 10**13  # a search's deals start here, beyond any that a result is measured on
 _SLICE = 250  # deals in a unit at most, so that none takes long
+
+
+@entry
+def _play_units(
+    match: Match, state: Any, places: Any, words: Any, deals: Any, metric: int, results: Any
+) -> None:
+    """A unit's deals are a start and a stop. Its results are the sum of each deal's total, and of their squares."""
+    seats = at(BaseRules, match.setup.rules).seats
+    for unit in range(len(results)):
+        turn(places, words, unit)
+        for deal in range(deals[unit, 0], deals[unit, 1]):
+            total = 0
+            for rotation in range(match.rotations):
+                play_game(match, state, match.play_out, deal, rotation)
+                for seat in range(seats):
+                    total += select(match.strategy_of_seat[seat] == 0, match.outcome.by_seat[seat][metric], 0)
+            results[unit, 0] += total
+            results[unit, 1] += total * total
 
 
 @dataclass(frozen=True)
@@ -50,26 +71,22 @@ class Race:
         )
 
     def new_worker(self) -> Worker:
-        variant = self.plan.variants[0]
-        dealer, layout, labels = Dealer(self.plan, variant), Layout(self.plan), list(variant.strategies)
-        figure = next(each for each in layout.of_strategies if each.metric.name == self.metric)
-        entrant, copies = (Turnable(self.dials, variant.strategies[labels[0]]) for _ in range(2))
+        dealer, strategies = Dealer(self.plan), self.plan.variants[0].strategies
+        labels, chains = list(strategies), dealer.match.setup.chains_of_strategy
+        metric = [each.name for each in self.plan.game.metrics.of_seats].index(self.metric)
+        entrant = Turnable(self.dials, strategies[labels[0]])
+        copies = self.copies and Turnable(self.dials, strategies[labels[0]])
 
         def play(units: range) -> Part:
-            dealer.match.chains_of_strategy[0] = entrant.address
-            if self.copies:
+            chains[0] = entrant.address
+            if self.copies and copies:
                 copies.turn_to(self.copies[1])
-                dealer.match.chains_of_strategy[labels.index(self.copies[0])] = copies.address
-            results, decisions = np.zeros((len(units), 2), np.int64), 0
-            for place, unit in enumerate(units):
-                number, piece = divmod(unit, self._slices)
-                first = int(self.first_deals[number])
-                deals = range(first, first + self.deals)[piece * _SLICE : (piece + 1) * _SLICE]
-                totals = np.zeros((layout.rows, len(deals)), np.int64)
-                entrant.turn_to(self.settings[number])
-                decisions += dealer.play(deals, totals)[1]
-                own = totals[figure.total_row]
-                results[place] = own.sum(), own @ own
+                chains[labels.index(self.copies[0])] = copies.address
+            numbers, pieces = np.divmod(np.arange(units.start, units.stop), self._slices)
+            ends = np.minimum((pieces[:, None] + [0, 1]) * _SLICE, self.deals)
+            deals, words = self.first_deals[numbers, None] + ends, entrant.words(self.settings[numbers])
+            results = np.zeros((len(units), 2), np.int64)
+            decisions = dealer.play(_play_units, entrant.places, words, deals, metric, results)
             return {"decisions": np.array(decisions), "results": results}
 
         return play

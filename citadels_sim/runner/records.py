@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.play import Mark
-from citadels_sim.runner.dealer import Totals
-from citadels_sim.runner.layout import Layout
+from citadels_sim.runner.layout import Layout, Totals
 from citadels_sim.runner.plan import Plan
 
 Columns = dict[str, Any]

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citadels_sim.engine.kernels import entry
-from citadels_sim.runner.dealer import Totals
-from citadels_sim.runner.layout import Figure, Layout
+from citadels_sim.runner.layout import Figure, Layout, Totals
 from citadels_sim.stats.ratios import Moments
 
 

@@ -6,11 +6,15 @@ from typing import Any, cast
 
 import numpy as np
 
-from citadels_sim.engine.memory import address_of
+from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.memory import address_of, at
 from citadels_sim.engine.mind import Chains, Link
+from citadels_sim.engine.records import Record
 from citadels_sim.strategies.links import LinkSource
 from citadels_sim.strategies.model import WIDEST, Parameter, Rule, Script
 from citadels_sim.strategies.strategy import Strategy
+
+_WORD = 8  # bytes, of a parameter and of a name in a list
 
 
 @dataclass(frozen=True)
@@ -42,9 +46,10 @@ class Dials:
         return np.array([*(_range(self.script.parameters[name]) for name in self.parameters), *keys]).T
 
     def orders(self, setting: Any) -> Iterator[tuple[Rule, Any]]:
+        """Of one setting, or of each in a row."""
         start = len(self.parameters)
         for rule in self.lists:
-            yield rule, np.argsort(setting[start : start + len(rule.names)], kind="stable")
+            yield rule, np.argsort(setting[..., start : start + len(rule.names)], kind="stable")
             start += len(rule.names)
 
     def script_at(self, setting: Any) -> Script:
@@ -74,7 +79,7 @@ def _range(parameter: Parameter) -> tuple[float, float]:
 
 
 class Turnable:
-    """One thread's own copy of a strategy's run-time data. Turning it is quick, since that holds the GIL."""
+    """One thread's own copy of a strategy's run-time data, and the places in it that the dials lead to."""
 
     def __init__(self, dials: Dials, strategy: Strategy) -> None:
         self._dials, self._chains = dials, Chains.new()
@@ -88,15 +93,35 @@ class Turnable:
             self._chains.first[decision] = copy_at[address_of(cast(LinkSource, chain[0]).record)]
         self.address = address_of(self._chains)
 
-        self._numbers = links["numbers"]
-        self._rows, self._slots, self._dial_of = _uses(dials.parameters, sources)
-        self._lists = {id(rule): (stretch, stretch.copy()) for rule, stretch in _stretches(sources, links)}
+        self._memory = links.view(np.int64)
+        rows, slots, self._dial_of = _uses(dials.parameters, sources)
+        stretches = {id(rule): stretch for rule, stretch in _stretches(sources, links)}
+        lists = [stretches[id(rule)] for rule in dials.lists]
+        self._as_written = [each.copy() for each in lists]
+        numbers = links["numbers"].ctypes.data + rows * links.itemsize + slots * _WORD
+        self.places = np.hstack(
+            [numbers, *(each.ctypes.data + np.arange(len(each)) * _WORD for each in lists)]
+        )
+
+    def words(self, settings: Any) -> Any:
+        """For each setting, what `turn` is to write in each place."""
+        numbers = np.ascontiguousarray(settings[:, self._dial_of], float).view(np.int64)
+        orders = (order for _, order in self._dials.orders(settings))
+        lists = (written[order] for written, order in zip(self._as_written, orders, strict=True))
+        return np.ascontiguousarray(np.hstack([numbers, *lists]))  # one layout, so one compile
 
     def turn_to(self, setting: Any) -> None:
-        self._numbers[self._rows, self._slots] = setting[self._dial_of]
-        for rule, order in self._dials.orders(setting):
-            stretch, as_written = self._lists[id(rule)]
-            stretch[:] = as_written[order]
+        self._memory[(self.places - self._memory.ctypes.data) // _WORD] = self.words(setting[None])[0]
+
+
+class _Word(Record):
+    bits: int
+
+
+@kernel
+def turn(places: Any, words: Any, setting: int) -> None:
+    for number in range(len(places)):
+        at(_Word, places[number]).bits = words[setting, number]
 
 
 def _uses(parameters: Sequence[str], sources: list[LinkSource]) -> Any:
