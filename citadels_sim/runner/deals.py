@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citadels_sim.engine.fingerprint import digest
-from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.play import BLOCKS, MARKS, Mark, play_deals
 from citadels_sim.runner.dealer import Dealer
 from citadels_sim.runner.layout import GAMES_ROW, Figure, Layout, Totals
@@ -51,10 +50,6 @@ class Deals(ABC):
         """Of each variant's totals. After the last comes a row of ones."""
         return np.cumsum([0, *(layout.rows for layout in self.layouts)])
 
-    @cached_property
-    def _setups(self) -> NDArray[np.int64]:
-        return np.array([address_of(setup) for setup in self.plan.setups])
-
     @property
     def watched_deals(self) -> int:
         return WATCHED_GAMES // self.plan.rotations if self.watcher else 0
@@ -85,7 +80,7 @@ class Deals(ABC):
         totals = np.zeros((self.first_rows[-1] + 1, len(deals) * columns), np.int64)
         marks = np.empty((len(self.layouts), len(deals) * self.plan.rotations, MARKS), np.int64)
         decisions = dealer.play(
-            play_deals, self._setups, deals.start, len(deals), self.first_rows, totals, marks
+            play_deals, self.plan.setup_addresses, deals.start, len(deals), self.first_rows, totals, marks
         )
         part: Part = {"decisions": np.array(decisions)}
         if self.with_records:

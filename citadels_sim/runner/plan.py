@@ -5,6 +5,9 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.metrics import Metric
@@ -102,20 +105,24 @@ class Plan:
         )
         return any(isinstance(advisor, PythonAdvisor) and not advisor.is_compiled for advisor in advisors)
 
+    def _setup(self, number: int) -> Setup:
+        own_deals = 0 if self.shares_deals else (number + 1) * _SEED_STEP
+        return self.variants[number].setup((self.seed + own_deals) % 2**63)
+
     @cached_property
-    def setups(self) -> list[Setup]:
-        """Of each variant. The first use compiles the strategies."""
-        own_deals = 0 if self.shares_deals else _SEED_STEP
-        return [
-            variant.setup((self.seed + number * own_deals) % 2**63)
-            for number, variant in enumerate(self.variants, 1)
-        ]
+    def _setups(self) -> list[Setup]:
+        return [self._setup(number) for number in range(len(self.variants))]
+
+    @cached_property
+    def setup_addresses(self) -> NDArray[np.int64]:
+        """Of each variant, for all threads to read. They are good for as long as the plan is kept."""
+        return np.array([address_of(setup) for setup in self._setups])
 
     def match(self, variant: Variant) -> Match:
-        """A new `Match` for this thread. The first call compiles the game."""
+        """A new `Match` for this thread. The first call compiles the game and the variant's strategies."""
         game, match = self.game, Match.new()
         match.play_out, match.measure = game.play_out.address, game.measure.address
-        match.setup = self.setups[self.variants.index(variant)]
+        match.setup = self._setup(self.variants.index(variant))
         match.rotations, match.is_seating_random = self.rotations, self.is_seating_random
         match.game_metrics, match.seat_metrics = len(self.metrics), len(game.metrics.of_seats)
         declared = [metric.name for metric in game.metrics.of_game]

@@ -74,12 +74,11 @@ class Race:
         dealer, strategies = Dealer(self.plan), self.plan.variants[0].strategies
         labels, chains = list(strategies), dealer.match.setup.chains_of_strategy
         metric = [each.name for each in self.plan.game.metrics.of_seats].index(self.metric)
-        entrant = Turnable(self.dials, strategies[labels[0]])
-        copies = self.copies and Turnable(self.dials, strategies[labels[0]])
+        entrant, copies = (Turnable(self.dials, strategies[labels[0]]) for _ in range(2))
 
         def play(units: range) -> Part:
             chains[0] = entrant.address
-            if self.copies and copies:
+            if self.copies:
                 copies.turn_to(self.copies[1])
                 chains[labels.index(self.copies[0])] = copies.address
             numbers, pieces = np.divmod(np.arange(units.start, units.stop), self._slices)
