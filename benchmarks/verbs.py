@@ -17,14 +17,17 @@ CALLS = {
         partial(cs.compare, players=TABLE, rules=EDITIONS, attribute=True),
         {"games": 56_000},
     ),
+    "compare --attribute, of 13 changes": (
+        partial(cs.compare, players=4, rules=["first-edition", "edition-2016"], attribute=True),
+        {"games": 10_000},
+    ),
     "sweep": (partial(cs.sweep, players=TABLE, vary="starting_gold=0..4"), {"games": 2e5}),
     "tournament": (partial(cs.tournament, strategies="balanced,rush,builder,crown,richard"), {"games": 1e6}),
+    "tournament, of 500 line-ups": (cs.tournament, {"games": 1e6}),
     "cards": (cs.cards, {"games": 35_000}),
     "tune": (partial(cs.tune, strategy="balanced", against=RIVALS), {"budget": 8e5, "games": 1e5}),
-    "priorities": (
-        partial(
-            cs.priorities, decision="pick", options="assassin+thief+king+merchant+architect", against=RIVALS
-        ),
+    "priorities, of 40,320 orders": (
+        partial(cs.priorities, decision="pick", against=RIVALS),
         {"budget": 8e5, "games": 2e4},
     ),
 }
@@ -49,4 +52,5 @@ def rows():
     for name, (verb, amounts) in CALLS.items():
         call = partial(verb, "citadels", seed=1, workers=1, quiet=True)
         call(**{key: amount / 100 for key, amount in amounts.items()})  # to compile and import everything
-        yield f"`{name}`", f"{_added(partial(call, **amounts)):.0%}"
+        command, comma, case = name.partition(",")
+        yield f"`{command}`{comma}{case}", f"{_added(partial(call, **amounts)):.0%}"

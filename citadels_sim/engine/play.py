@@ -54,6 +54,7 @@ class Setup(Record):
 class Match(Record):
     """One thread's working memory. Game `index` is rotation `index % rotations` of a deal."""
 
+    minds: Row[Mind] = row(MAX_SEATS)
     setup: Setup  # of the variant in play
     play_out: Address
     measure: Address
@@ -80,7 +81,6 @@ class Match(Record):
     luck: Stream
     order: Row[Int8] = row(MAX_SEATS)
     strategy_of_seat: Row[Int8] = row(MAX_SEATS)
-    minds: Row[Mind] = row(MAX_SEATS)
     outcome: Outcome
 
 

@@ -12,11 +12,19 @@ from tests.lasting.support import BOTS, GAME, PLAYERS, stopped, tables_of, write
 from tests.support.command import command
 
 RULES = ["standard", "standard:twos_win=false:rounds_to_win=2"]
+SEVEN_CHANGES = (
+    "vanished:peek_vanished=true:rounds_to_win=2:twos_win=false"
+    ":equal_sums=draw:starter=trailer:level_starter=keep"
+)
 RUNS = {
     "simulate": (cs.simulate, {"players": PLAYERS, "games": 30_000}),
     "precision": (cs.simulate, {"players": PLAYERS, "precision": 0.004}),
     "compare": (cs.compare, {"players": PLAYERS, "rules": RULES, "games": 4000}),
     "attribute": (cs.compare, {"players": PLAYERS, "rules": RULES, "games": 2000, "attribute": True}),
+    "sampled attribute": (
+        cs.compare,
+        {"players": PLAYERS, "rules": ["standard", SEVEN_CHANGES], "games": 400, "attribute": True},
+    ),
     "adapt": (
         cs.compare,
         {"players": "balanced,random", "rules": RULES, "games": 600, "adapt": True, "budget": 300},
