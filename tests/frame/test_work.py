@@ -15,6 +15,7 @@ from citadels_sim.strategies.dials import Dials
 from tests.support.replays import plan_of
 
 TOWER = "tower-of-doubt"
+LISTED = "balanced:pick=king+thief+merchant+warlord+bishop"  # it has parameters, and a list to reorder
 
 
 def scores(plan, deals):
@@ -48,7 +49,7 @@ def test_variants_in_one_batch_play_as_each_does_alone():
 
 @pytest.mark.parametrize(
     ("game", "players", "is_self_play"),
-    [(TOWER, "balanced,greedy", False), (TOWER, "2xbalanced", True), ("citadels", "rush,random", False)],
+    [(TOWER, "balanced,greedy", False), (TOWER, "2xbalanced", True), ("citadels", f"{LISTED},random", False)],
 )
 def test_an_entrant_of_a_race_plays_as_the_script_with_its_setting(game, players, is_self_play):
     plan = plan_of(game, players)
