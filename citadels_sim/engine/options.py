@@ -87,8 +87,7 @@ class Choice(Option):
         return {word(member): member for member in self.choices} | aliases
 
     def member(self, name: object, kind: str = "value") -> IntEnum:
-        is_proper = isinstance(name, str) and name in self._words
-        return self._words[str(name)] if is_proper else look_up(name, self._words, kind)
+        return look_up(name, self._words, kind)
 
     def parse(self, value: object, name: str) -> str:
         return word(self.member(value, f"value of {name}"))

@@ -159,7 +159,7 @@ class Blocking(Deals):
         rows = self.first_rows[variant] + np.array([GAMES_ROW, figure.total_row, figure.count_row])
         games, total, count = part["blocks"][:, self._rows.searchsorted(rows)].T
         total, count = total[games > 0], count[games > 0]
-        return total / (figure.metric.scale * figure.players), count
+        return total / figure.scale, count
 
 
 class Pooling(Deals):
@@ -173,4 +173,4 @@ class Pooling(Deals):
         total, count = (
             part["totals"][self.first_rows[:-1] + row] for row in (figure.total_row, figure.count_row)
         )
-        return total / (figure.metric.scale * figure.players), count
+        return total / figure.scale, count

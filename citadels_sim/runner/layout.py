@@ -23,6 +23,11 @@ class Figure:
     strategy: str | None = None
     players: int = 1  # how many players' results are in the total
 
+    @property
+    def scale(self) -> int:
+        """How much of the total makes 1 for one player."""
+        return self.metric.scale * self.players
+
 
 class Layout:
     """One variant's rows: games; a total and a count for each metric of the game; seats; strategies."""

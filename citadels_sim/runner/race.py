@@ -75,11 +75,12 @@ class Race:
         labels, chains = list(strategies), dealer.match.setup.chains_of_strategy
         metric = [each.name for each in self.plan.game.metrics.of_seats].index(self.metric)
         entrant, copies = (Turnable(self.dials, strategies[labels[0]]) for _ in range(2))
+        if self.copies:
+            copies.turn_to(self.copies[1])
 
         def play(units: range) -> Part:
             chains[0] = entrant.address
             if self.copies:
-                copies.turn_to(self.copies[1])
                 chains[labels.index(self.copies[0])] = copies.address
             numbers, pieces = np.divmod(np.arange(units.start, units.stop), self._slices)
             ends = np.minimum((pieces[:, None] + [0, 1]) * _SLICE, self.deals)

@@ -58,7 +58,7 @@ class Sums:
         return Moments(
             sums=[product(row, self._ones) for row in rows],
             products=[[product(first, second) for second in rows] for first in rows],
-            scale=figure.metric.scale * figure.players,
+            scale=figure.scale,
         )
 
     def _rows_of(self, figure: Figure) -> list[int]:
