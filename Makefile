@@ -1,8 +1,9 @@
-# Every target sets up what it needs, in .venv.
+# Every target sets up what it needs, in .venv, at the exact versions in constraints.txt.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test lint update benchmark reports
+.PHONY: demo test test-newest lint pins update benchmark reports
 
 demo: .venv/has-demo
 	$(BIN)/citadels-sim compare citadels --rules first-edition --rules arclight-2006 \
@@ -10,7 +11,19 @@ demo: .venv/has-demo
 		--out out/demo-$$(date +%Y%m%d-%H%M%S)
 
 test: .venv/has-test
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/python $(PYTEST)
+
+# The same tests, with the newest libraries that pyproject.toml allows, as a user would get them.
+test-newest:
+	$(PYTHON) -m venv --clear .venv-newest
+	.venv-newest/bin/python -m pip install -q -e '.[test]'
+	.venv-newest/bin/python $(PYTEST)
+
+# Moves constraints.txt on to the newest versions, for every platform and Python.
+pins: | $(BIN)/python
+	$(BIN)/python -m pip install -q uv
+	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
+		--no-annotate --custom-compile-command 'make pins' -o constraints.txt
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
@@ -36,10 +49,10 @@ $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
 	$(PYTHON) -m venv .venv
 
-.venv/has-demo: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e .
+.venv/has-demo: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -c constraints.txt -e .
 	touch $@
 
-.venv/has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e '.[$*]'
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -c constraints.txt -e '.[$*]'
 	touch $@

@@ -30,6 +30,9 @@ class Feature:
 
 
 class Features(dict[str, Feature]):
+    def __repr__(self) -> str:
+        return f"<{len(self)} features>"
+
     def of_position(self, function: F) -> F:
         """Declare `function(table, secret, rules)`."""
         return self._add(function, None)

@@ -59,7 +59,7 @@ class GameFile:
     text: str
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Game:
     name: str
     player_counts: range
@@ -119,6 +119,9 @@ class Game:
             if getattr(self, name) is _DERIVED:
                 object.__setattr__(self, name, derive())
         _made[self.name, self.state] = self
+
+    def __repr__(self) -> str:
+        return f"<game {self.name}>"
 
     def _words_of_questions(self, cards: Cards) -> Vocabularies:
         return {each.kind: Vocabulary.of(each.options) for each in self.questions.values() if each.options}

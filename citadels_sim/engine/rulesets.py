@@ -25,7 +25,7 @@ MAX_EXTENDS = 20
 _FLAG = Place("--rules")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Ruleset:
     game: Game
     label: str
@@ -34,6 +34,9 @@ class Ruleset:
     # Where each option, card file and card was last set, with the latest last.
     places: Mapping[str, object] = field(default_factory=dict, compare=False)
     seats: int = field(default=0, compare=False)  # at the table, once there is one
+
+    def __repr__(self) -> str:
+        return f"<rules {self.label} for {self.game.name}>"
 
     @cached_property
     def vocabularies(self) -> Vocabularies:

@@ -50,7 +50,7 @@ class Rule:
         return [each for each in (self.when, self.best, self.chance) if each]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Script:
     label: str
     summary: str = ""
@@ -59,6 +59,9 @@ class Script:
     rules: Mapping[str, tuple[Rule, ...]] = field(default_factory=dict)  # by decision
     advisor: Advisor | None = None  # asked after its own rules
     built_in: str | None = field(default=None, compare=False)  # its name, if it is one of those
+
+    def __repr__(self) -> str:
+        return f"<strategy {self.label}>"
 
     @property
     def lineage(self) -> Iterator["Script"]:

@@ -13,8 +13,10 @@ import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 
 import citadels_sim as cs
-from citadels_sim.games import GAMES
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.games import GAMES, find_game
 from citadels_sim.reporting import canvas
+from citadels_sim.strategies.scripts import read_script
 from tests.support.command import ROOT, command
 
 SIMULATE = "simulate citadels --players rush,random --games 100 --seed 1"
@@ -187,3 +189,9 @@ def test_names_stay_text_in_a_replay(here):
         assert text in repr(replay)
         assert escape(text) in replay._repr_html_()
     assert replay._repr_html_().count("<") == 2
+
+
+def test_large_objects_have_short_reprs():
+    game = find_game("citadels")
+    shown = map(repr, [game, read_rules(game, "first-edition"), read_script(game, "rush")])
+    assert list(shown) == ["<game citadels>", "<rules first-edition for citadels>", "<strategy rush>"]
