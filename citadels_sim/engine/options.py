@@ -19,7 +19,7 @@ from citadels_sim.engine.records import Record
 from citadels_sim.engine.vocabulary import word
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import look_up, normal
+from citadels_sim.inputs.names import find, normal, unknown
 
 Value = int | bool | str
 
@@ -87,7 +87,10 @@ class Choice(Option):
         return {word(member): member for member in self.choices} | aliases
 
     def member(self, name: object, kind: str = "value") -> IntEnum:
-        return look_up(name, self._words, kind)
+        found = find(name, self._words)
+        if found is None:
+            raise unknown(f'{kind} "{name}"', name, map(word, self.choices), aliases=self._words)
+        return self._words[found]
 
     def parse(self, value: object, name: str) -> str:
         return word(self.member(value, f"value of {name}"))

@@ -11,6 +11,7 @@ from citadels_sim.inputs.errors import InputError
 
 T = TypeVar("T")
 
+NEARLY = 0.75  # as alike as two words of four letters, with two of them swapped
 _MOST_LISTED = 12
 
 
@@ -46,13 +47,17 @@ def look_up(name: object, known: Mapping[str, T], kind: str, hint: str = "") -> 
     return known[spelling(name, known, kind, hint)]
 
 
-def unknown(what: str, name: object, known: Iterable[str], hint: str = "") -> InputError:
-    by_normal = {normal(each): each for each in known}
-    nearest = difflib.get_close_matches(normal(name), by_normal, n=1, cutoff=0.55)
+def unknown(
+    what: str, name: object, known: Iterable[str], hint: str = "", aliases: Iterable[str] = ()
+) -> InputError:
+    """Suggest the nearest name or alias. Where the choices are few, list them unless the slip is plain."""
+    choices = {normal(each): each for each in known}
+    wanted, spellings = normal(name), {normal(each): each for each in aliases} | choices
+    are_few = 0 < len(choices) <= _MOST_LISTED
+    jumbled = [each for each in spellings if are_few and sorted(each) == sorted(wanted)]
+    nearest = jumbled or difflib.get_close_matches(wanted, spellings, n=1, cutoff=NEARLY if are_few else 0.55)
     if nearest:
-        advice = f'Did you mean "{by_normal[nearest[0]]}"?'
-    elif 0 < len(by_normal) <= _MOST_LISTED:
-        advice = f"Choose from {', '.join(by_normal.values())}."
+        advice = f'Did you mean "{spellings[nearest[0]]}"?'
     else:
-        advice = ""
+        advice = f"Choose from {', '.join(choices.values())}." if are_few else ""
     return InputError(" ".join(part for part in (f"unknown {what}.", advice, hint) if part))
