@@ -1,33 +1,33 @@
 """Card lists, which are data: a sheet with one row for each kind of card."""
 
-import logging
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.engine.card_columns import (
+    LOOSE_SYNONYMS,
+    SYNONYMS,
+    is_empty,
+    own_columns,
+    report_unread,
+    with_copies,
+)
 from citadels_sim.engine.options import Number, Option
-from citadels_sim.inputs.errors import InputError, blaming, printable
-from citadels_sim.inputs.headings import COMMENT, Headings, is_comment
-from citadels_sim.inputs.names import narrow, normal
-from citadels_sim.inputs.sheets import Sheet, read_sheet
+from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.headings import COMMENT, Headings, is_comment, quoted
+from citadels_sim.inputs.names import normal
+from citadels_sim.inputs.sheets import read_tables
+from citadels_sim.inputs.tables import Table, looks_like_data, notify
 from citadels_sim.inputs.values import text
 
 Card = Mapping[str, Any]
+Cells = Mapping[str, str]  # one row, by column
 REQUIRED = object()  # the default of a column that every card must fill
 
-_SYNONYMS = {
-    "name": ("card", "card name", "名前", "名称", "カード", "カード名"),
-    "colour": ("color", "色"),
-    "copies": ("count", "quantity", "qty", "枚数"),
-    "cost": ("コスト", "費用"),
-    "value": ("points", "点数", "得点"),
-    "rank": ("ランク",),
-}
 _TOTALS = ("total", "totals", "subtotal", "sum", "合計", "小計", "計")
-_DASHES = ("-", "–", "—", "―", "ー", "－")  # each stands for an empty cell
 
 
 class ConflictError(InputError):
@@ -50,6 +50,8 @@ class CardFile:
     # Each raises an InputError for what the game cannot use, so that the message can name the file and line.
     check_card: Callable[[Card], None] = lambda card: None
     check_list: Callable[[Sequence[Card]], None] = lambda cards: None
+    # The columns that a card may take from the game's own card of its name. The first is its power.
+    power_columns: Sequence[str] = ()
 
     def columns_with(self, headings: Iterable[str]) -> dict[str, Option]:
         """Every column but `name`, in a file with these headings."""
@@ -59,56 +61,79 @@ class CardFile:
     def read(self, path: Path) -> tuple[Card, ...]:
         return tuple(self.read_placed(path).values())
 
-    def read_placed(self, path: Path) -> dict[str, Card]:
-        """The cards, each under its file and row. `check_list` waits until the rules have changed them."""
-        sheet, cards, names = read_sheet(path, self._headings), {}, set()
-        used = self._columns_used(sheet)
-        for where in sheet.rows:
-            cells = sheet.cells(where, used)
-            if not any(cells.values()) or self._is_total(cells):
-                continue
+    def read_placed(self, path: Path, by_name: bool = False) -> dict[str, Card]:
+        """The cards, each under its file and row. `check_list` waits until the rules have changed them.
+
+        With `by_name`, a card named after one of the game's own takes the `power_columns` that it leaves empty.
+        """
+        cards: dict[str, Card] = {}
+        namesakes: dict[str, str] = {}
+        for where, cells in self._rows(path):
             with blaming(where):
-                card = cards[where] = self._card(cells)
-                self.check_card(card)
-                if normal(card["name"]) in names:
-                    raise InputError(f'there are two cards called "{card["name"]}".')
-                names.add(normal(card["name"]))
+                card = self._card(cells)
+                usual = {} if path == self.built_in else self._usual_power(card, cells)
+                cards[where] = {**card, **usual} if by_name else card
+                self.check_card(cards[where])
+            if usual and not by_name:
+                namesakes.setdefault(normal(card["name"]), card["name"])
         if not cards:
             raise InputError("the file lists no cards.", str(path))
-        return cards
+        added_up = self._added_up(cards)
+        if namesakes:
+            notify(
+                path,
+                "these cards are named after the game's own, but the file does not give their power or value, "
+                f"so they play without it: {', '.join(namesakes.values())}. "
+                "--powers-by-name gives them their own power and value.",
+            )
+        return added_up
 
     @cached_property
     def _headings(self) -> Headings:
         required = [name for name, column in self.columns.items() if column.default is REQUIRED]
-        return Headings(["name", *self.columns], ["name", *required], _SYNONYMS)
+        return Headings(["name", *self.columns], ["name", *required], SYNONYMS, LOOSE_SYNONYMS)
 
-    def _columns_used(self, sheet: Sheet) -> list[str]:
-        known = [heading for heading in sheet.header if heading in self._headings.columns]
-        others = self._headings.others(sheet.header)
-        own = [heading for heading in others if self.other_columns and not _holds_notes(sheet, heading)]
-        for place, heading in enumerate(own):
-            if normal(heading) in map(normal, own[:place]):
-                raise InputError(f'there are two columns called "{heading}".', sheet.where)
-        self._report_unread(sheet, [heading for heading in others if heading not in own] + sheet.unheaded)
-        return [*known, *own]
+    def _rows(self, path: Path) -> Iterator[tuple[str, Cells]]:
+        """Yield the rows that are cards. Each has the user's own columns from every table, in one spelling."""
+        tables = [with_copies(table, self._headings) for table in read_tables(path, self._headings)]
+        used = list(map(self._columns_used, tables))
+        spellings: dict[str, str] = {}
+        for heading in (heading for headings in used for heading in headings):
+            spellings.setdefault(normal(heading), heading)
+        for table, headings in zip(tables, used, strict=True):
+            for where, row in table.rows.items():
+                written = {normal(heading): cell for heading, cell in table.cells(where, headings).items()}
+                cells = {heading: written.get(key, "") for key, heading in spellings.items()}
+                if not any(cells.values()):
+                    if looks_like_data(row):
+                        notify(where, "not read: this row has nothing in the columns of a card.")
+                elif not self._is_total(cells):
+                    yield where, cells
+                elif self._is_card(cells):
+                    notify(where, f'not read: "{cells["name"]}" is taken for a row of totals. Rename a card.')
 
-    def _report_unread(self, sheet: Sheet, unread: list[str]) -> None:
-        """Only where one of them could have been meant as a column that the game reads."""
-        absent = self._headings.absent(sheet.header)
-        if unread and (absent or self.other_columns):
-            notice = [
-                f"{sheet.where}: not read: {', '.join(unread)}.",
-                *([f"Left at their defaults: {', '.join(absent)}."] if absent else []),
-                f"Begin a heading with {COMMENT} to mark it as a note.",
-            ]
-            logging.getLogger("citadels_sim").warning(printable(" ".join(notice)))
+    def _columns_used(self, table: Table) -> list[str]:
+        used = [heading for heading in table.header if heading in self._headings.columns]
+        if self.other_columns:
+            used += own_columns(table, self._headings)
+        absent = self._headings.absent(table.header)
+        lacks_numbers = any(isinstance(self.columns[name], Number) for name in absent)
+        report_unread(table, used, absent, lacks_numbers, takes_others=self.other_columns is not None)
+        return used
 
-    def _is_total(self, cells: Mapping[str, str]) -> bool:
+    def _is_total(self, cells: Cells) -> bool:
         """A row of sums, whose numbers could pass for a card's."""
         words = [cells.get(name) for name, column in self.columns.items() if not isinstance(column, Number)]
         return normal(cells["name"]).rstrip(":") in _TOTALS and not any(words)
 
-    def _card(self, cells: Mapping[str, str]) -> Card:
+    def _is_card(self, cells: Cells) -> bool:
+        try:
+            self.check_card(self._card(cells))
+        except InputError:
+            return False
+        return True
+
+    def _card(self, cells: Cells) -> Card:
         card: dict[str, Any] = {"name": text(cells["name"], "name") if cells["name"] else REQUIRED}
         if is_comment(cells["name"]):
             raise InputError(
@@ -116,19 +141,54 @@ class CardFile:
             )
         for name, column in self.columns_with(cells).items():
             card[name] = _value(cells.get(name, ""), column, name)
-        for name, value in card.items():
-            if value is REQUIRED:
-                raise InputError(f'this card has nothing in the column "{name}".')
+        if missing := [name for name, value in card.items() if value is REQUIRED]:
+            raise InputError(f"this card has nothing in the column {quoted(missing, ' or ')}.")
         return card
 
+    @cached_property
+    def _own_cards(self) -> dict[str, Card]:
+        return {name: card for card in self.read(self.built_in) for name in _plain_names(card)}
 
-def _holds_notes(sheet: Sheet, heading: str) -> bool:
-    filled = [cell for cell in sheet.column(heading) if cell and cell not in _DASHES]
-    return bool(filled) and not any(re.fullmatch(r"[-+]?\d[\d.,]*", narrow(cell)) for cell in filled)
+    def _usual_power(self, card: Card, cells: Cells) -> dict[str, Any]:
+        """Return what the game's own card of this name has in the `power_columns` that the row leaves empty."""
+        names = _plain_names(card) if self.power_columns else []
+        own = next((self._own_cards[name] for name in names if name in self._own_cards), None)
+        if own is None:
+            return {}
+        power, differing = self.power_columns[0], [key for key in self.power_columns if card[key] != own[key]]
+        unsaid = {key: own[key] for key in differing if is_empty(cells.get(key, ""))}
+        has_another_power = power in differing and power not in unsaid
+        return {} if has_another_power else unsaid
+
+    def _added_up(self, cards: Mapping[str, Card]) -> dict[str, Card]:
+        """Identical rows make one card, in the place of the first, with the copies of them all."""
+        firsts: dict[str, str] = {}
+        added_up: dict[str, Card] = {}
+        for where, card in cards.items():
+            first = firsts.setdefault(normal(card["name"]), where)
+            if first == where:
+                added_up[where] = card
+                continue
+            with blaming(where):
+                twins = f'there are two cards called "{card["name"]}", here and at {first}'
+                if differing := [key for key in card if key != "name" and card[key] != cards[first][key]]:
+                    raise InputError(f"{twins}, which differ in {quoted(differing)}. Rename or correct one.")
+                if "copies" not in self.columns:
+                    raise InputError(f"{twins}.")
+                copies = added_up[first]["copies"] + card["copies"]
+                copies = self.columns["copies"].parse(copies, f"the copies of {card['name']} in all its rows")
+                added_up[first] = {**added_up[first], "copies": copies}
+        return added_up
+
+
+def _plain_names(card: Card) -> list[str]:
+    """Return its name and its aliases in their normal forms, without apostrophes."""
+    names = [card["name"], *str(card.get("aliases") or "").split("+")]
+    return [re.sub("['’]", "", normal(name)) for name in names if name]
 
 
 def _value(cell: str, column: Option, name: str) -> object:
-    if not cell or cell in _DASHES:
+    if is_empty(cell):
         return column.default
     if isinstance(column, Number):
         cell = re.sub(r"(?<=\d),00?$", "", cell)  # 3,0 is 3.0 in much of Europe

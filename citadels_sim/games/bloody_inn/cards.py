@@ -75,6 +75,7 @@ GUESTS = CardFile(
     },
     check_card=_check_card,
     check_list=_check_deck,
+    power_columns=("power", "amount", "annex", "at_once"),
 )
 
 

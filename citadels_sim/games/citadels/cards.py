@@ -21,7 +21,16 @@ from citadels_sim.games.citadels.words import (
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import normal
 
-COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), japanese_colours(Colour))
+_DISTRICT_TYPES = {  # the rulebook's words for the colours
+    "noble": Colour.YELLOW,
+    "religious": Colour.BLUE,
+    "trade": Colour.GREEN,
+    "military": Colour.RED,
+    "unique": Colour.PURPLE,
+    "special": Colour.PURPLE,
+}
+
+COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), japanese_colours(Colour) | _DISTRICT_TYPES)
 POWER = Choice("none", "Its power, named after the card that has it.", tuple(Power), {})
 
 _RESERVED = frozenset(map(normal, ["none", *map(word, Colour), *JAPANESE_COLOURS]))
@@ -68,6 +77,7 @@ DISTRICTS = CardFile(
     },
     check_card=_check_card,
     check_list=_check_deck,
+    power_columns=("power", "value"),
 )
 
 

@@ -1,0 +1,73 @@
+"""Reads a JSON list of flat objects as a table, with a column for each key."""
+
+import json
+import re
+from typing import Any
+
+from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.headings import Headings, quoted
+from citadels_sim.inputs.names import normal
+from citadels_sim.inputs.tables import Table, check_width, tidy
+
+_EXPECTED = 'expected a list with an object for each card, as in [{"name": "Hut", …}, …].'
+
+
+def is_json(text: str) -> bool:
+    """A bracket alone is not enough, since a sheet's title may begin with one."""
+    return bool(re.match(r'\s*(\[\s*[]\[{"]|\{\s*["}])', text))
+
+
+def read_json_list(name: str, text: str, headings: Headings) -> Table:
+    keys: dict[str, str] = {}  # the first spelling of each, by its normal form
+    items = {}
+    for number, item in enumerate(_unwrapped(_parsed(name, text)), 1):
+        with blaming(where := f"{name}, item {number}"):
+            if not isinstance(item, dict):
+                raise InputError(_EXPECTED)
+            items[where] = {normal(key): _cell(key, value, headings) for key, value in item.items()}
+            keys = {**keys, **{normal(key): tidy(key) for key in item if normal(key) not in keys}}
+            check_width(list(keys))
+    if not keys:
+        raise InputError("the file lists no cards.")
+    rows = {where: [cells.get(key, "") for key in keys] for where, cells in items.items()}
+    return Table.read(name, list(keys.values()), rows, headings)
+
+
+def _parsed(name: str, text: str) -> Any:
+    """Numbers stay as they were written, like those in a sheet."""
+    try:
+        return json.loads(text, object_pairs_hook=_object, parse_int=str, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        problem = f"this is not valid JSON: {error.msg} (column {error.colno})."
+        raise InputError(problem, f"{name}:{error.lineno}") from None
+    except RecursionError:
+        raise InputError(_EXPECTED) from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    seen: dict[str, Any] = {}
+    for key, value in pairs:
+        if normal(key) in seen:
+            raise InputError(f'"{key}" is set twice in one object, to "{seen[normal(key)]}" and "{value}".')
+        seen[normal(key)] = value
+    return dict(pairs)
+
+
+def _unwrapped(content: Any) -> list[Any]:
+    """The list may stand under a key of its own, beside single values such as a title."""
+    if isinstance(content, list):
+        return content
+    nested = {key: value for key, value in content.items() if isinstance(value, list | dict)}
+    match list(nested.values()):
+        case [list(items)]:
+            return items
+    raise InputError(f"{_EXPECTED} The file has the keys {quoted(content)}." if content else _EXPECTED)
+
+
+def _cell(key: str, value: Any, headings: Headings) -> str:
+    """A list of names is joined by +. Anything deeper may stand only under a key that is not read."""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = "+".join(value)
+    if isinstance(value, list | dict) and headings.named_in([key]):
+        raise InputError(f'"{key}" must be text, a number, true, false, null or a list of names.')
+    return "" if value is None else tidy(value if isinstance(value, str) else json.dumps(value))
