@@ -21,7 +21,7 @@ from citadels_sim.runner.deals import Blocking
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.stats import ratings
-from citadels_sim.stats.blocks import Measured, jackknifed
+from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.verdicts import holm
 from citadels_sim.strategies.scripts import SEARCH, built_in_names
 
@@ -91,6 +91,7 @@ def tournament(
 
         tally = runner.sample(lambda deals: Blocking(plan, deals, only="win_rate"), each_table, width)
         standings = _Standings(plan, names, tally, sampling.confidence)
+        rated, leader = standings.ratings()
         match_ups, cycles = standings.match_ups()
         mix, gain = standings.equilibrium(is_complete)
         run = describe_run("tournament", plan, tally.done, sampling, widest(standings.win_rates()))
@@ -101,8 +102,9 @@ def tournament(
             "line_ups": len(tables),
         }
         run |= {"has_every_line_up": is_complete, "cycles": cycles, "equilibrium_gain": gain}
+        run |= {"rating_zero": "even", "clear_leader": leader}
         return run, {
-            "ratings": [*standings.ratings(), *standings.win_rates()],
+            "ratings": [*rated, *standings.win_rates()],
             "match_ups": match_ups,
             "equilibrium": mix,
         }
@@ -146,24 +148,15 @@ class _Standings:
             for name, rate in zip(self._names, rates, strict=True)
         ]
 
-    def ratings(self) -> Rows:
-        """A strategy that hardly ever wins or loses has an error that no resampling shows, so that is added."""
-        wins = self._each_won * self._seats
-        total = wins.sum(0)
-        levels = ratings.strengths(self._seats, total)
-        without_each = ratings.strengths(self._seats, total - wins)
-        rarer = np.minimum(total.sum(0), self._games.sum() * (self._seats > 0).sum(0) - total.sum(0))
-        rows = []
-        for each, name in enumerate(self._names):
-            found = jackknifed(float(levels[each]), without_each[:, each], self._deals)
-            low, high = found.plain_interval(self._confidence, extra_error=1 / (rarer[each] + 0.5))
-            scaled = {
-                "estimate": found.value * ratings.ELO,
-                "low": low * ratings.ELO,
-                "high": high * ratings.ELO,
-            }
-            rows.append({"strategy": name, "metric": "rating", **scaled})
-        return rows
+    def ratings(self) -> tuple[Rows, str | None]:
+        """The rows, and the strategy that is clearly ahead if there is one."""
+        found = ratings.Ratings(self._seats, self._each_won * self._seats, self._confidence)
+        rows = [
+            {"strategy": name, "metric": "rating", **columns(found.of(each))}
+            for each, name in enumerate(self._names)
+        ]
+        leader = found.clear_leader()
+        return rows, None if leader is None else self._names[leader]
 
     def match_ups(self) -> tuple[Rows, list[list[str]]]:
         """Of the games that one of two players wins, the first one's share. A cycle needs every step significant."""

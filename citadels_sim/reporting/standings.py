@@ -15,6 +15,7 @@ from citadels_sim.reporting.wording import (
 )
 
 _MOST_CYCLES, _MOST_COLUMNS, _LEAST_SHARE = 3, 10, 0.005
+_ZEROS = {"mean": "the mean is 0", "even": "0 breaks even against the field"}
 
 
 def ranked(tables: Tables) -> list[Row]:
@@ -26,6 +27,11 @@ def ranked(tables: Tables) -> list[Row]:
 def rating(row: Row, unit: str = "") -> str:
     estimate, low, high = (written(row[end], 0, "+") for end in ("estimate", "low", "high"))
     return f"{estimate} {unit}".rstrip() + f" ({low} to {high})"
+
+
+def zero(run: Run) -> str:
+    """What a rating of 0 means. A run that does not say has its ratings centred on their mean."""
+    return _ZEROS[run.get("rating_zero", "mean")]
 
 
 def accuracy(rates: Iterable[Row]) -> str:
@@ -44,7 +50,7 @@ def _share(row: Row) -> str:
 def findings(run: Run, tables: Tables) -> list[str]:
     best, second = ranked(tables)[:2]
     figures = f"{rating(best)}, against {rating(second)} for {second['strategy']}"
-    is_clear = best["low"] > second["high"]
+    is_clear = run.get("clear_leader", best["low"] > second["high"])
     leader = (
         f"{best['strategy']} is rated highest: {figures}."
         if is_clear
@@ -103,5 +109,6 @@ def field(run: Run) -> str:
     fitted = "" if run["has_every_line_up"] else " The equilibrium rests on a fit to them."
     return (
         f"Played: {which} {run['line_ups']:,} mixed line-ups of {run['seats']} seats, "
-        f"under {run['rules_name']} rules.{fitted} A player rated 120 higher wins twice as often."
+        f"under {run['rules_name']} rules.{fitted} "
+        f"A player rated 120 higher wins twice as often, and {zero(run)}."
     )

@@ -55,14 +55,6 @@ class Measured:
     def difference(self, confidence: float, is_rate: bool = True) -> Estimate:
         return self._estimate((-1, 1), (-1, 1) if is_rate else (-math.inf, math.inf), confidence)
 
-    def plain_interval(self, confidence: float, extra_error: float) -> tuple[float, float]:
-        """Student's, for a figure whose scale has no imaginary deals to offer."""
-        if len(self.errors) < 2:
-            return -math.inf, math.inf
-        error = math.sqrt(self.variance + extra_error**2)
-        reach = float(stdtrit(len(self.errors) - 1, (1 + confidence) / 2)) * error
-        return self.value - reach, self.value + reach
-
     def _estimate(
         self, extremes: tuple[float, float], bounds: tuple[float, float], confidence: float
     ) -> Estimate:
@@ -78,7 +70,10 @@ def of_replicates(values: Any, weights: Any, deals: float) -> Measured:
     return Measured.ratio(np.asarray(values) * weights, np.asarray(weights, float), deals)
 
 
-def jackknifed(value: float, without_each: Any, deals: float) -> Measured:
-    """A figure, from what it would be with each block left out."""
-    blocks = len(without_each)
-    return Measured(value, (without_each.mean() - without_each) * (blocks - 1) / blocks, deals)
+def jackknife_interval(value: float, without_each: Any, confidence: float) -> tuple[float, float]:
+    """Student's interval for a figure, from what it would be with each block left out."""
+    freedom = len(without_each) - 1
+    if freedom < 1:
+        return -math.inf, math.inf
+    reach = stdtrit(freedom, (1 + confidence) / 2) * math.sqrt(freedom * without_each.var())
+    return float(value - reach), float(value + reach)

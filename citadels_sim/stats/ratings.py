@@ -6,30 +6,78 @@ leading axes for resamples.
 
 from collections import deque
 from collections.abc import Iterable
-from math import factorial, log, prod
+from math import factorial, inf, log, prod
 from typing import Any
 
 import numpy as np
+from scipy.special import expit, ndtri
+
+from citadels_sim.stats.blocks import jackknife_interval
+from citadels_sim.stats.ratios import Estimate
 
 ELO = 400 / log(10)
 _PRIOR = 0.5  # a win and a loss of this size against a rating of 0 keep every rating finite
+_FAINT_PRIOR = 0.01
 
 
-def strengths(seats: Any, wins: Any) -> Any:
-    """Luce's model: a player wins in proportion to e^strength. Their mean is 0."""
+def strengths(seats: Any, wins: Any, prior: float = _PRIOR) -> Any:
+    """Luce's model: a player wins in proportion to e^strength.
+
+    The prior fixes the zero: a player of strength 0 would win half of its duels, if it met each strategy alike.
+    A strategy that is far from the rest counts as one duel won or lost, so its error cannot move the zero.
+    """
     games, logs = wins.sum(-1, keepdims=True), np.zeros((*wins.shape[:-2], seats.shape[1]))
+    own = np.eye(seats.shape[1])
     for _ in range(100):  # Newton's method, in steps of at most 1
         shares = seats * np.exp(logs[..., None, :])
         shares /= shares.sum(-1, keepdims=True)
-        expected, against_zero = games * shares, 1 / (1 + np.exp(-logs))
-        slope = (wins - expected).sum(-2) + _PRIOR * (1 - 2 * against_zero)
-        diagonal = expected.sum(-2) + 2 * _PRIOR * against_zero * (1 - against_zero)
-        curvature = diagonal[..., None] * np.eye(seats.shape[1]) - expected.swapaxes(-1, -2) @ shares
-        step = np.linalg.solve(curvature, slope[..., None])[..., 0]
+        # The sums go by pairs of rivals, so that rounding in large totals does not swamp the prior.
+        taken, meetings = (
+            wins.swapaxes(-1, -2) @ shares,
+            (games * shares).swapaxes(-1, -2) @ shares * (1 - own),
+        )
+        slope = (taken - taken.swapaxes(-1, -2)).sum(-1) - prior * np.tanh(logs / 2)
+        diagonal = meetings.sum(-1) + 2 * prior * expit(logs) * expit(-logs)
+        step = np.linalg.solve(diagonal[..., None] * own - meetings, slope[..., None])[..., 0]
         logs += step / np.maximum(np.abs(step).max(-1, keepdims=True), 1)
         if np.abs(step).max() < 1e-7:
             break
-    return logs - logs.mean(-1, keepdims=True)
+    return logs
+
+
+class Ratings:
+    """Strengths in Elo points, with intervals from a jackknife over blocks of deals.
+
+    No resampling shows the error of a strategy that hardly ever wins or loses. So one end of an interval comes
+    from a fit with almost no prior, and the other from a fit with z² imaginary wins and as many losses.
+    """
+
+    def __init__(self, seats: Any, wins: Any, confidence: float) -> None:
+        """`wins` has one leading axis, for the blocks."""
+        total, strong_prior = wins.sum(0), float(ndtri((1 + confidence) / 2)) ** 2
+        resamples = np.concatenate([total[None], total - wins[wins.any((1, 2))]])
+        self._levels, self._confidence = ELO * strengths(seats, total), confidence
+        self._fits = [ELO * strengths(seats, resamples, prior) for prior in (_FAINT_PRIOR, strong_prior)]
+        self._won, self._lost = total.sum(0), ((total.sum(1, keepdims=True) - total) * (seats > 0)).sum(0)
+
+    def of(self, strategy: int) -> Estimate:
+        """One that never won may be any amount worse, and one that never lost any amount better."""
+        found = self._contrast(np.eye(len(self._levels))[strategy])
+        low, high = found.low if self._won[strategy] else -inf, found.high if self._lost[strategy] else inf
+        return Estimate(found.estimate, low, high)
+
+    def clear_leader(self) -> int | None:
+        """The strategy whose lead over every other is significant. A lead does not depend on the zero."""
+        best, own = int(self._levels.argmax()), np.eye(len(self._levels))
+        leads = (self._contrast(own[best] - rival) for rival in np.delete(own, best, 0))
+        return best if all(lead.low > 0 for lead in leads) else None
+
+    def _contrast(self, weights: Any) -> Estimate:
+        value = float(self._levels @ weights)
+        lower, upper = sorted((fit @ weights for fit in self._fits), key=lambda each: each[0])
+        low, _ = jackknife_interval(lower[0], lower[1:], self._confidence)
+        _, high = jackknife_interval(upper[0], upper[1:], self._confidence)
+        return Estimate(value, min(low, value), max(high, value))
 
 
 def cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:

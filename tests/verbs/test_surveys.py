@@ -9,12 +9,16 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.games import GAMES
 from citadels_sim.reporting import standings
+from citadels_sim.reporting.plots.standings import plot as standings_plot
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.stats import ratings
 from tests.support.command import command
 from tests.support.replays import plan_of, replays
 from tests.verbs.test_tuning import TOWER, row
+
+HOPELESS = {"name": "hopeless", "place": {"best": "-expected"}}
+LONG = "standard:rounds_to_win=5"
 
 
 @pytest.mark.parametrize(
@@ -62,9 +66,27 @@ def test_a_sweep_of_nothing_finds_nothing():
 def test_ratings_recover_the_strengths_that_made_the_wins():
     seats, true = np.array([[2, 1, 0], [0, 1, 2], [1, 1, 1]]), np.array([0.5, 0.2, -0.7])
     shares = seats * np.exp(true)
-    assert ratings.strengths(seats, 1e6 * shares / shares.sum(1, keepdims=True)) == pytest.approx(
-        true, abs=1e-4
-    )
+    found = ratings.strengths(seats, 1e6 * shares / shares.sum(1, keepdims=True))
+    assert found - found.mean() == pytest.approx(true, abs=1e-4)
+    assert np.mean(1 / (1 + np.exp(found))) == pytest.approx(0.5)
+
+
+def test_an_entrant_who_never_wins_blurs_no_other_rating():
+    result = cs.tournament(TOWER, ["expert", "greedy", "twos", HOPELESS], rules=LONG, games=6000, seed=1)
+    table = result.tables["ratings"].query("metric == 'rating'")
+    assert (table.high - table.low)[:3].max() < 80
+    assert table.low.iloc[3] == -np.inf
+    assert table.high.iloc[3] < -500
+    assert result.run["clear_leader"] == "expert"
+    assert repr(result).startswith("expert is rated highest")
+    assert result.plot().axes[0].get_xlabel() == "Rating (Elo points; 0 breaks even against the field)"
+
+
+def test_a_saved_tournament_that_names_no_zero_is_centred_on_its_mean():
+    result = cs.tournament(TOWER, "greedy,random", games=1000, seed=1)
+    run = {key: value for key, value in result.run.items() if key not in ("rating_zero", "clear_leader")}
+    assert standings.page(run, result._rows).findings[0].startswith("greedy is rated highest")
+    assert standings_plot(run, result._rows).axes[0].get_xlabel() == "Rating (Elo points; the mean is 0)"
 
 
 def test_a_cycle_need_not_be_a_triangle():

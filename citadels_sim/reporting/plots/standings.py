@@ -14,12 +14,19 @@ def plot(run: Run, tables: Tables) -> Plot:
     title, footnote = standings.findings(run, tables)[0], f"{standings.field(run)} {method(run)}"
     drawn = new_plot(8 + 0.55 * len(names), 1.6 + 0.35 * len(names), title, footnote, game_caveat(run))
     ratings, matches = drawn.subplots(1, 2, width_ratios=[4, 1 + 0.55 * len(names)])
+    ends = np.array([[row["low"], row["estimate"], row["high"]] for row in order])
+    bounded = ends[np.isfinite(ends)]
+    room = 0.1 * np.ptp(bounded) + 1
+    edges = {"low": bounded.min() - room, "high": bounded.max() + room}
     for place, row in enumerate(order):
-        dot(ratings, place, row, 1, color=BLUE)
+        unbounded = {end: edge for end, edge in edges.items() if np.isinf(row[end])}
+        dot(ratings, place, {**row, **unbounded}, 1, color=BLUE)
+        for end, edge in unbounded.items():
+            ratings.plot(edge, place, marker="<" if end == "low" else ">", color=BLUE)
         note_row(ratings, place, standings.rating(row))
     label_rows(ratings, names)
     ratings.axvline(0, color="black", linestyle="--", linewidth=1)
-    ratings.set_xlabel("Rating (Elo points; the mean is 0)")
+    ratings.set_xlabel(f"Rating (Elo points; {standings.zero(run)})")
     shares = np.full((len(names), len(names)), np.nan)
     for row in tables["match_ups"]:
         shares[names.index(row["strategy"]), names.index(row["rival"])] = row["estimate"]
