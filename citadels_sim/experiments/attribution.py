@@ -126,7 +126,7 @@ class _Split:
                 sum(level[chosen] * weight for chosen, weight in design[members].items())
                 for level, design in zip(levels(figure), self.designs, strict=False)
             ]
-            return of_replicates(values, sizes, deals)
+            return of_replicates(values, sizes, deals, [level[0] for level in levels(figure)])
 
         return measure
 

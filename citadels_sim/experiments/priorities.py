@@ -150,8 +150,8 @@ class _Screen:
         self.orders = np.array(list(permutations(range(len(self._dials.start)))))
         self._credit, self._next_deal = np.zeros(len(self.orders)), SEARCH_DEALS
 
-    def _race(self, runner: Runner, entrants: Any, heats: Any, games: float) -> tuple[Any, int]:
-        """How far each entrant beat the rest of its heat, and the deals that it played."""
+    def _race(self, runner: Runner, entrants: Any, heats: Any, games: float) -> tuple[Any, Any, int]:
+        """Each entrant's figure, how far it beat the rest of its heat, and the deals that it played."""
         deals = max(int(games / len(entrants) / self._plan.rotations), 1)
         keys = self.orders[entrants].argsort(1).astype(np.int8)
         race = Race(self._plan, self._dials, self._metric, keys, self._next_deal + heats * deals, deals)
@@ -159,7 +159,7 @@ class _Screen:
         means = race.means(runner.run(race))
         ahead = means - (np.bincount(heats, means) / np.bincount(heats))[heats]
         np.add.at(self._credit, entrants, ahead * deals)
-        return ahead, deals
+        return means, ahead, deals
 
     def first_round(self, runner: Runner, budget: int) -> dict[tuple[int, int], Measured]:
         """What each option adds at each place. The orders run in heats, or one set of deals would colour it all."""
@@ -169,19 +169,19 @@ class _Screen:
         else:
             entrants = np.random.default_rng(self._plan.seed).permutation(count)
             heats = np.arange(count) % BLOCKS
-        ahead, deals = self._race(
+        means, ahead, deals = self._race(
             runner, entrants, heats, budget * (_FIRST_ROUND_SHARE if count > _FINALISTS else 1)
         )
-        options = range(self.orders.shape[1])
+        options, spread = range(self.orders.shape[1]), float(means.std()) * math.sqrt(deals)
+
+        def worth(is_there: Any) -> Measured:
+            totals, counts = np.bincount(heats, ahead * is_there), np.bincount(heats, is_there)
+            return replace(Measured.ratio(totals * deals, counts * deals, BLOCKS * deals), spread=spread)
+
         return {
-            (option, place): Measured.ratio(
-                np.bincount(heats, ahead * is_there) * deals,
-                np.bincount(heats, is_there) * deals,
-                BLOCKS * deals,
-            )
+            (option, place): worth(self.orders[entrants, place] == option)
             for option in options
             for place in options
-            for is_there in [self.orders[entrants, place] == option]
         }
 
     def halve(self, runner: Runner, budget: int) -> Any:

@@ -4,7 +4,7 @@ The blocks are independent, so the spread of their errors gives a variance (the 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,30 +20,32 @@ class Measured:
     value: float
     errors: Any
     deals: float
+    spread: float = (
+        0.0  # the metric's standard deviation from deal to deal: the largest, if figures are combined
+    )
 
     @classmethod
     def ratio(cls, totals: Any, counts: Any, deals: float) -> "Measured":
-        """A rare figure rests on fewer deals: as many as it would take to fall in the blocks that have any."""
         count = float(counts.sum())
         if count == 0:
             return cls(math.nan, np.zeros(len(counts)), 0)
-        value = float(totals.sum()) / count
-        if empty := int((counts == 0).sum()):
-            deals = min(deals, len(counts) * math.log(len(counts) / empty))
-        return cls(value, (totals - value * counts) / count, min(deals, count))
+        value, deals = float(totals.sum()) / count, _effective_deals(counts, deals)
+        errors = (totals - value * counts) / count
+        return cls(value, errors, deals, math.sqrt(deals * float(errors @ errors)))
 
     def __add__(self, other: "Measured") -> "Measured":
-        return Measured(self.value + other.value, self.errors + other.errors, min(self.deals, other.deals))
+        deals, spread = min(self.deals, other.deals), max(self.spread, other.spread)
+        return Measured(self.value + other.value, self.errors + other.errors, deals, spread)
 
     def __mul__(self, factor: float) -> "Measured":
-        return Measured(self.value * factor, self.errors * factor, self.deals)
+        return replace(self, value=self.value * factor, errors=self.errors * factor)
 
     def __sub__(self, other: "Measured") -> "Measured":
         return self + other * -1
 
     @property
     def variance(self) -> float:
-        blocks = len(self.errors)
+        blocks = min(len(self.errors), self.deals)  # the others are empty
         return float(self.errors @ self.errors) * blocks / max(blocks - 1, 1)
 
     def rate(self, confidence: float) -> Estimate:
@@ -53,7 +55,11 @@ class Measured:
         return self._estimate((self.value - 1, self.value + 1), (-math.inf, math.inf), confidence)
 
     def difference(self, confidence: float, is_rate: bool = True) -> Estimate:
-        return self._estimate((-1, 1), (-1, 1) if is_rate else (-math.inf, math.inf), confidence)
+        """Unless it is of rates, its imaginary deals differ by as much as two unrelated deals typically do."""
+        if is_rate:
+            return self._estimate((-1, 1), (-1, 1), confidence)
+        reach = max(1.0, math.sqrt(2) * self.spread)
+        return self._estimate((-reach, reach), (-math.inf, math.inf), confidence)
 
     def _estimate(
         self, extremes: tuple[float, float], bounds: tuple[float, float], confidence: float
@@ -65,9 +71,29 @@ class Measured:
         return interval(self.value, variance, self.deals, extremes, widened, confidence, len(self.errors) - 1)
 
 
-def of_replicates(values: Any, weights: Any, deals: float) -> Measured:
-    """The weighted mean of figures that were each measured apart."""
-    return Measured.ratio(np.asarray(values) * weights, np.asarray(weights, float), deals)
+def _effective_deals(counts: Any, deals: float) -> float:
+    """A figure that only some deals count towards rests on fewer than were played.
+
+    Empty blocks show how many deals fell in the others. Uneven counts show (Σx)² / Σx², for a deal's count x.
+    """
+    blocks, count = len(counts), float(counts.sum())
+    limits = [deals, count]
+    if empty := int((counts == 0).sum()):
+        limits.append(blocks * math.log(blocks / empty))
+    if len(np.unique(counts)) > 2:  # deals that all count alike give two sizes of block at most
+        limits.append(1 / (1 / deals + blocks * float(counts.var(ddof=1)) / count**2))
+    return min(limits)
+
+
+def of_replicates(values: Any, weights: Any, deals: float, levels: Any = None) -> Measured:
+    """The weighted mean of figures that were each measured apart.
+
+    If they are differences, `levels` has each replicate's baseline, which shows how much the metric varies.
+    """
+    found = Measured.ratio(np.asarray(values) * weights, np.asarray(weights, float), deals)
+    if levels is None:
+        return found
+    return replace(found, spread=max(found.spread, of_replicates(levels, weights, deals).spread))
 
 
 def jackknife_interval(value: float, without_each: Any, confidence: float) -> tuple[float, float]:
