@@ -26,6 +26,7 @@ from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.race import SEARCH_DEALS, Race
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.stats.blocks import Measured
+from citadels_sim.stats.extremes import jointly
 from citadels_sim.strategies.dials import Dials
 from citadels_sim.strategies.model import DEFAULT
 from citadels_sim.strategies.scripts import StrategySpec, changed, read_script
@@ -106,23 +107,23 @@ def priorities(
             plan, variants=[*(seated([names[each] for each in order]) for order in finalists), seated([])]
         )
 
-        def ranked(tally: Tally) -> Rows:
-            return _ranking(Blocking(final, range(0), only=aim), tally, sampling.confidence)
+        def ranked(tally: Tally, together: int) -> Rows:
+            return _ranking(Blocking(final, range(0), only=aim), tally, sampling.confidence, together)
 
-        tally = runner.sample(
-            lambda deals: Blocking(final, deals, only=aim),
-            sampling.amount,
-            lambda so_far: widest(ranked(so_far), aim),
-        )
-        run = describe_run("priorities", final, tally.done, sampling, widest(ranked(tally), aim))
+        def width(tally: Tally) -> float:
+            return widest(ranked(tally, together=1), aim)
+
+        tally = runner.sample(lambda deals: Blocking(final, deals, only=aim), sampling.amount, width)
+        run = describe_run("priorities", final, tally.done, sampling, width(tally))
         run |= {
             "strategy": script.label,
             "decision": name,
             "aim": aim,
             "orders": len(screen.orders),
             "searched": searched,
+            "has_joint_intervals": True,
         }
-        return run, {"finalists": ranked(tally), "places": places}
+        return run, {"finalists": ranked(tally, together=len(finalists)), "places": places}
 
     return Job([ruleset], play)
 
@@ -194,8 +195,11 @@ class _Screen:
             self._race(runner, left, np.zeros(len(left), int), budget * (1 - _FIRST_ROUND_SHARE) / rounds)
 
 
-def _ranking(work: Blocking, tally: Tally, confidence: float) -> Rows:
-    """The leader is picked after the fact, so an order is behind it only by a test that allows for every pair."""
+def _ranking(work: Blocking, tally: Tally, confidence: float, together: int) -> Rows:
+    """The ranks are picked after the fact, so the intervals of `together` finalists hold at once.
+
+    For the same reason, an order is behind the leader only by a test that allows for every pair.
+    """
     variants, metric = work.plan.variants, work.figures(0)[0].metric
     levels = [
         Measured.ratio(*work.totals(tally.total, number, work.figures(number)[0]), tally.done)
@@ -207,7 +211,8 @@ def _ranking(work: Blocking, tally: Tally, confidence: float) -> Rows:
         level = levels[number]
         lead = (levels[number] - levels[ranked[0]]).difference(confidence, metric.is_rate)
         standing = "tied" if lead.p_value >= threshold else "behind" if lead.estimate < 0 else "ahead"
-        estimate = level.rate(confidence) if metric.is_rate else level.mean(confidence)
+        own = jointly(confidence, together) if rank else confidence
+        estimate = level.rate(own) if metric.is_rate else level.mean(own)
         rows.append(
             {
                 "rank": rank,

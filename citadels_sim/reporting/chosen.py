@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citadels_sim.reporting.comparison import baseline
+from citadels_sim.reporting.extremes import WIDENED
 from citadels_sim.reporting.pages import Grid
 from citadels_sim.reporting.quotes import CASE, JUDGEMENTS, Quote, players_of
 from citadels_sim.reporting.wording import rivals
@@ -124,8 +125,8 @@ class Chosen:
             yield _VERDICTS
         if any("standing" in each.row for each in quotes):
             yield "tied, behind, ahead: against the leading order."
-        if any(each.is_extreme for each in self.columns):
-            yield "A highest or lowest figure is picked after the fact, which its interval does not allow for."
+        if any(each.is_extreme and each.quotes[0].run["verb"] != "solve" for each in self.columns):
+            yield WIDENED
 
 
 def _agreed(settings: Sequence[dict[str, str]]) -> dict[str, str]:

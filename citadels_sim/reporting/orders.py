@@ -39,8 +39,20 @@ def page(run: Run, tables: Tables) -> Page:
             numbers,
         ),
     ]
-    notes = [f"The screening played {run['searched']:,} other games.", *precision_note(run), method(run)]
+    notes = [
+        f"The screening played {run['searched']:,} other games.",
+        *precision_note(run),
+        *joint_note(run),
+        method(run),
+    ]
     return Page([*findings(run, tables), *game_caveat(run)], grids, notes)
+
+
+def joint_note(run: Run) -> list[str]:
+    if not run.get("has_joint_intervals"):
+        return ["The leader is picked after the fact, which its interval does not allow for."]
+    precision = " They are wider than those that --precision goes by." * ("precision" in run)
+    return [f"The finalists' intervals hold all at once, to allow for picking the leader.{precision}"]
 
 
 def places_title(run: Run, tables: Tables) -> str:

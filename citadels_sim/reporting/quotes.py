@@ -1,10 +1,11 @@
 """Any row of any verb's tables, as it reads in a sentence."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from citadels_sim.inputs.names import spelling
-from citadels_sim.reporting import solution, standings
+from citadels_sim.reporting import extremes, solution, standings
 from citadels_sim.reporting.pages import Row, Run
 from citadels_sim.reporting.wording import Reading, joined, line_up, rivals, written_value
 
@@ -57,6 +58,16 @@ class Quote:
             for name, value in self.row.items()
             if name not in (*_MEASURES, *JUDGEMENTS, CASE, "cost", "rank")
         }
+
+    def picked_from(self, quotes: Sequence["Quote"]) -> "Quote":
+        """Itself as the highest or lowest of these, with an interval that allows for that."""
+        if self.run["verb"] == "solve":  # its figures are exact, or have proven bounds
+            return self
+        rate = extremes.CHANGE_OF_RATE if self.is_change else extremes.RATE
+        bounds = extremes.UNBOUNDED if self.reading.unit else rate
+        freedom = self.run["adapted"]["tunings"] - 1 if self.table == "adapted" else extremes.FREEDOM
+        rows = [each.reading.row for each in quotes]
+        return replace(self, row=extremes.picked(self.run, self.row, rows, bounds, freedom))
 
     def __str__(self) -> str:
         if not self.has_figure:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from citadels_sim.reporting.extremes import RATE, UNBOUNDED, WIDENED, picked
 from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
 from citadels_sim.reporting.wording import (
     Reading,
@@ -41,7 +42,9 @@ def _point(run: Run, row: Row) -> str:
 
 
 def finding(run: Run, rows: Sequence[Row]) -> str:
-    lowest, highest = (Reading(run, pick(rows, key=lambda row: row["estimate"])) for pick in (min, max))
+    bounds = UNBOUNDED if Reading(run, rows[0]).unit else RATE
+    ends = (extreme(rows, key=lambda row: row["estimate"]) for extreme in (min, max))
+    lowest, highest = (Reading(run, picked(run, row, rows, bounds)) for row in ends)
     subject = lowest.phrase[0].upper() + lowest.phrase[1:]
     if highest.row["low"] <= lowest.row["high"]:
         return f"{subject} shows no clear response: its estimates run from {lowest} to {highest}."
@@ -68,6 +71,7 @@ def page(run: Run, tables: Tables) -> Page:
     ]
     notes = [
         "The table `sweep` has every figure. To lead with another, use --metric.",
+        WIDENED,
         *precision_note(run),
         method(run),
     ]

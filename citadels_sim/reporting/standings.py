@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from citadels_sim.reporting.extremes import WIDENED, picked
 from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
 from citadels_sim.reporting.wording import (
     as_rate,
@@ -48,7 +49,8 @@ def _share(row: Row) -> str:
 
 
 def findings(run: Run, tables: Tables) -> list[str]:
-    best, second = ranked(tables)[:2]
+    order = ranked(tables)
+    best, second = (picked(run, row, order) for row in order[:2])
     figures = f"{rating(best)}, against {rating(second)} for {second['strategy']}"
     is_clear = run.get("clear_leader", best["low"] > second["high"])
     leader = (
@@ -100,7 +102,9 @@ def page(run: Run, tables: Tables) -> Page:
         ),
     ]
     return Page(
-        [*findings(run, tables), *game_caveat(run)], grids, [field(run), *precision_note(run), method(run)]
+        [*findings(run, tables), *game_caveat(run)],
+        grids,
+        [field(run), WIDENED, *precision_note(run), method(run)],
     )
 
 

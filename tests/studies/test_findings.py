@@ -88,6 +88,19 @@ def test_a_finding_is_asserted_only_if_its_conditions_hold(condition, doubt):
     assert ("~~Skill pays.~~" in markdown_of(study.folder)) == bool(doubt)
 
 
+def test_the_highest_of_close_rows_is_quoted_and_judged_by_a_wider_interval():
+    step = '[[step]]\nname = "alike"\nverb = "tournament"\nstrategies = "4xrandom"\nplot = false\n'
+    result = run(HEAD + step).steps["alike"]
+    best = max(result._rows["ratings"][4:], key=lambda row: row["estimate"])
+    keys = f'step = "alike", metric = "win_rate", above = {best["low"] - 1e-6}, '
+    named = finding("{x.half_width}", x=keys + f'strategy = "{best["strategy"]}"')
+    own, highest = run(HEAD + step + named + finding("{x.half_width}", x=keys + 'pick = "highest"')).findings
+    assert own.startswith("±")
+    assert highest.startswith("NOT BORNE OUT")
+    narrow, wide = (float(re.search(r"±([\d.]+)", each)[1]) for each in (own, highest))
+    assert wide / narrow == pytest.approx(2.57 / 2.00, abs=0.05)  # Student's quantiles, for four and for one
+
+
 def test_a_condition_may_cover_every_case():
     every = 'step = "vanished", metric = "rounds", pick = "every", '
     study = run(
@@ -125,6 +138,9 @@ def test_every_row_of_every_verb_is_foreseen_and_can_be_quoted():
                 assert row.keys() <= columns
                 assert row.get("metric") in [None, *result.run["metrics"], *schema.METRICS.get(verb, [])]
                 assert re.search(r"\w", str(Quote(result.run, table, row)))
+            quotes = [Quote(result.run, table, row) for row in rows]
+            if quotes and quotes[0].has_figure:
+                assert re.search(r"\d|n/a", str(quotes[0].picked_from(quotes)))
     assert len(study.findings) == len(schema.TABLES)
     assert all("(Players: " in each for each in study.findings)
 

@@ -1,12 +1,16 @@
 """`tune`, `priorities` and `compare --adapt` find what has been planted, and report it from fresh deals."""
 
 import tomllib
+from types import SimpleNamespace as Stub
 
+import numpy as np
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.experiments.priorities import _ranking
 from citadels_sim.games import GAMES
 from tests.support.command import command
+from tests.support.coverage import assert_covers
 
 TOWER = "tower-of-doubt"
 # With a negative taste it takes the worst towers.
@@ -82,6 +86,31 @@ def test_priorities_tells_no_orders_apart_when_all_are_alike():
     assert set(result.tables["finalists"].standing[:-1]) == {"tied"}
     places = result.tables["places"]
     assert (places.estimate.abs() < 2 * (places.high - places.low) / 2).all()
+
+
+def test_the_finalists_have_intervals_that_hold_all_at_once():
+    result = cs.priorities(
+        TOWER, "look", options="tower 1+tower 2+tower 3+tower 4", budget=5000, games=4000, seed=1
+    )
+    leader = next(result.tables["finalists"].itertuples())
+    direct = cs.simulate(
+        TOWER, [f"balanced:look={leader.order}", "balanced"], games=4000, seed=1, confidence=0.995
+    )
+    wanted = next(direct.tables["strategies"].itertuples())
+    assert leader.high - leader.low == pytest.approx(wanted.high - wanted.low, rel=0.2)
+    assert "hold all at once" in " ".join(repr(result).split())
+
+
+def test_the_leader_of_ten_tied_orders_is_covered():
+    """The finalists' blocks are made up, with each order winning a quarter of its games."""
+    luck, metric = np.random.default_rng(1), Stub(name="win_rate", is_rate=True)
+    work = Stub(
+        plan=Stub(variants=[Stub(label="")] * 11),
+        figures=lambda _: [Stub(metric=metric)],
+        totals=lambda *_: (luck.binomial(50, 0.25, 64), np.full(64, 50)),
+    )
+    leaders = [_ranking(work, Stub(total=None, done=3200), 0.95, together=10)[0] for _ in range(500)]
+    assert_covers([Stub(**each) for each in leaders], 0.25)
 
 
 def test_adapting_removes_an_effect_that_rests_on_a_bad_habit():

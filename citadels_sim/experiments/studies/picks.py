@@ -56,7 +56,7 @@ class Pick:
             raise InputError(f"the table `{quotes[0].table}` has no figures to pick the {self.which} of.")
         measured = [each for each in quotes if not math.isnan(each.reading.row["estimate"])] or quotes
         extreme = max if self.which == "highest" else min
-        return [extreme(measured, key=lambda each: each.reading.row["estimate"])]
+        return [extreme(measured, key=lambda each: each.reading.row["estimate"]).picked_from(measured)]
 
     def single(self, matches: Sequence[Quote]) -> Sequence[Quote]:
         """Exactly one, unless every one is asked for."""

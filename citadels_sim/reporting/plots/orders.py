@@ -22,7 +22,9 @@ from citadels_sim.reporting.wording import Reading, game_caveat, method, written
 
 def plot(run: Run, tables: Tables) -> Plot:
     names, finalists = list(dict.fromkeys(row["option"] for row in tables["places"])), tables["finalists"]
-    footnote = f"Filled marks cannot be told apart from the leader. {method(run)}"
+    footnote = " ".join(
+        ["Filled marks cannot be told apart from the leader.", *orders.joint_note(run), method(run)]
+    )
     drawn = new_plot(
         10,
         2 + 0.33 * (len(names) + len(finalists)),

@@ -1,0 +1,32 @@
+"""Intervals for a figure that was picked as the highest or lowest of several, on the deals that measure it.
+
+Such a figure is likely to have been lucky. Its interval is widened by Bonferroni's correction over the figures
+that could have been picked in its place, so one that is far from all the others keeps its own.
+"""
+
+from collections.abc import Sequence
+
+from scipy.special import stdtrit
+
+from citadels_sim.stats.ratios import Estimate
+
+
+def jointly(confidence: float, figures: int) -> float:
+    """The confidence for each of so many intervals, if all are to hold at once."""
+    return 1 - (1 - confidence) / figures
+
+
+def widened(picked: Estimate, among: Sequence[Estimate], confidence: float, freedom: float) -> Estimate:
+    """`among` includes the picked figure. Another contends with it if their joint intervals overlap."""
+
+    def stretched(each: Estimate, figures: int) -> Estimate:
+        level, joint = (1 + confidence) / 2, (1 + jointly(confidence, figures)) / 2
+        more = float(stdtrit(freedom, joint) / stdtrit(freedom, level)) - 1
+        low, high = (
+            each.low - more * (each.estimate - each.low),
+            each.high + more * (each.high - each.estimate),
+        )
+        return Estimate(each.estimate, low, high) if figures > 1 else each
+
+    own, *rivals = (stretched(each, len(among)) for each in (picked, *among))
+    return stretched(picked, sum(each.low <= own.high and own.low <= each.high for each in rivals))
