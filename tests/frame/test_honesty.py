@@ -7,24 +7,25 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.games.citadels.cards import DISTRICTS
+from tests.support.coverage import tolerance
 
 SHORT = "standard:districts_to_finish=2"
-RUNS = 100
+RUNS = 200
 # It plays as `random` does but uses its luck differently, so a deal's games are related yet not the same.
 TWIN = {"name": "twin", "extends": "random", "build": {"when": "true", "chance": 0.5}}
 
 
 def assert_95_percent_cover(rows):
-    """The rows of one run are related, so the standard error comes from the runs."""
+    """The rows of one run are related, so each run counts as one trial. That can only overstate the error."""
     by_run = ((rows.low <= rows.truth) & (rows.truth <= rows.high)).groupby("run").mean()
     assert len(by_run) == RUNS
-    assert by_run.mean() == pytest.approx(0.95, abs=4 * by_run.sem())
+    assert by_run.mean() == pytest.approx(0.95, abs=tolerance(RUNS))
 
 
 @pytest.fixture(scope="module")
 def many_runs():
     results = [
-        cs.simulate("citadels", [TWIN, "3xrandom"], rules=SHORT, games=2000, seed=seed)
+        cs.simulate("citadels", [TWIN, "3xrandom"], rules=SHORT, games=1000, seed=seed)
         for seed in range(RUNS)
     ]
     return {
@@ -45,8 +46,15 @@ def test_intervals_cover_the_fair_share_of_an_equal_player(many_runs):
     assert_95_percent_cover(rows.assign(truth=0.25))
 
 
+def test_intervals_that_are_a_third_too_narrow_would_be_noticed(many_runs):
+    rows = many_runs["strategies"].query("strategy == 'twin' and metric == 'win_rate'")
+    ends = {end: rows.estimate + (rows[end] - rows.estimate) * 2 / 3 for end in ("low", "high")}
+    with pytest.raises(AssertionError):
+        assert_95_percent_cover(rows.assign(truth=0.25, **ends))
+
+
 def test_intervals_cover_each_seats_figures(many_runs):
-    """The mean of all the runs stands for the truth: its error is a tenth of one run's."""
+    """The mean of all the runs stands for the truth: its error is a fourteenth of one run's."""
     rows = many_runs["seats"]
     assert_95_percent_cover(rows.assign(truth=rows.groupby(["seat", "metric"]).estimate.transform("mean")))
 
@@ -55,12 +63,12 @@ def test_a_deck_shuffled_from_another_order_raises_few_false_alarms(tmp_path):
     heading, *cards = DISTRICTS.built_in.read_text("utf-8").splitlines()
     (tmp_path / "reversed.csv").write_text("\n".join([heading, *reversed(cards)]), "utf-8")
     rules = [SHORT, {"extends": SHORT, "cards": tmp_path / "reversed.csv"}]
-    runs = [cs.compare("citadels", "4xrandom", rules=rules, games=1000, seed=seed) for seed in range(RUNS)]
+    runs = [cs.compare("citadels", "4xrandom", rules=rules, games=500, seed=seed) for seed in range(RUNS)]
     effects = pd.concat([run.tables["effects"] for run in runs], keys=range(RUNS), names=["run"])
     effects = effects[effects.metric != "unfinished"]
     assert (effects.estimate != 0).mean() > 0.9
     false_alarms = (effects.p_adjusted < 0.05).groupby("run").any()
-    assert false_alarms.mean() < 0.05 + 4 * math.sqrt(0.05 * 0.95 / RUNS)
+    assert false_alarms.mean() < 0.05 + tolerance(RUNS)
     assert_95_percent_cover(effects.assign(truth=0))
 
 
