@@ -33,7 +33,8 @@ lint: .venv/has-lint
 
 # Rewrites the recorded games and the manual's tables, after a change that was meant.
 update: .venv/has-test
-	UPDATE=1 $(BIN)/python -m pytest -q tests/test_docs.py tests/test_limits_page.py tests/test_conformance.py -k 'current_tables or recorded'
+	UPDATE=1 $(BIN)/python -m pytest -q tests/test_docs.py tests/test_limits_page.py tests/test_conformance.py \
+		tests/stored/test_pinned_games.py -k 'current_tables or recorded or pinned'
 
 benchmark: .venv/has-benchmark
 	$(BIN)/python -m benchmarks
@@ -42,7 +43,7 @@ benchmark: .venv/has-benchmark
 reports: $(patsubst analysis/%.toml,report-%,$(wildcard analysis/*.toml))
 
 report-%: .venv/has-demo
-	$(BIN)/citadels-sim run analysis/$*.toml --out out/studies/$*
+	$(BIN)/citadels-sim run analysis/$*.toml --out out/studies/$* --strict
 	$(BIN)/citadels-sim report out/studies/$* --out reports/$* --format markdown
 
 $(BIN)/python:

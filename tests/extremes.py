@@ -118,10 +118,10 @@ def folder(tmp_path_factory):
 @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_whatever_is_accepted_stays_within_bounds(game, folder, data):
-    rules = data.draw(house_rules(game, folder), "rules")
-    seats, seed = data.draw(st.sampled_from(game.player_counts), "seats"), data.draw(st.integers(0, 99))
+    rules = data.draw(house_rules(game, folder), label="rules")
+    seats, seed = data.draw(st.sampled_from(game.player_counts), label="seats"), data.draw(st.integers(0, 99))
     ruleset = playable(game, rules, seats)
-    table = [data.draw(players(game, ruleset.vocabularies), "player") for _ in range(2)]
+    table = [data.draw(players(game, ruleset.vocabularies), label="player") for _ in range(2)]
     table = (table * seats)[:seats]
     cs.simulate(game.name, table, rules=rules, games=30, seed=seed, workers=1)
 

@@ -9,7 +9,7 @@ from citadels_sim.inputs.errors import InputError
 
 
 def main() -> None:
-    """Exit with 0 when done, 2 for bad input, 130 when interrupted and 1 for anything else."""
+    """Exit with 0 when done, 2 for bad input, 3 if --strict fails, 130 when interrupted and otherwise 1."""
     gc.set_threshold(50_000, 20, 100)  # collecting while the libraries load is a third of a short run
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a narrow code page must not lose the result

@@ -13,11 +13,14 @@ import typer
 
 import citadels_sim as cs
 from citadels_sim.experiments.filenames import MANIFEST, STUDY
-from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.errors import InputError, printable
 
 if TYPE_CHECKING:
     from citadels_sim.experiments.result import Listing
     from citadels_sim.experiments.studies.study import Study
+
+_REPEATABLE = ("rules", "vary", "margin")
+_LISTS = {"players": ",", "strategies": ",", "against": ",", "options": "+"}  # each with its separator
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -41,7 +44,11 @@ def _main(
 
 def given(flags: dict[str, Any], has_variants: bool = False) -> dict[str, Any]:
     """The arguments for a function, which has its own defaults for the flags that were left out."""
-    found = {name: value for name, value in flags.items() if value is not None and name != "json"}
+    found = {
+        name: _one_value(name, value) if isinstance(value, list) and name not in _REPEATABLE else value
+        for name, value in flags.items()
+        if value is not None and name not in ("json", "strict")
+    }
     if "rules" in found and not has_variants:
         if len(found["rules"]) > 1:
             raise InputError(
@@ -49,6 +56,20 @@ def given(flags: dict[str, Any], has_variants: bool = False) -> dict[str, Any]:
             )
         found["rules"] = found["rules"][0]
     return found
+
+
+def _one_value(name: str, listed: list[str]) -> str:
+    """Lists add up. Of any other flag the last counts, as in most commands, but not in silence."""
+    is_a_number = any(each.strip().isdecimal() for each in listed)  # such as --players 4
+    if name in _LISTS and not is_a_number:
+        return _LISTS[name].join(listed)
+    if len(set(listed)) > 1:
+        flag = name.rstrip("_").replace("_", "-")
+        print(
+            printable(f"--{flag} is given {len(listed)} times. Only the last counts: {listed[-1]}"),
+            file=sys.stderr,
+        )
+    return listed[-1]
 
 
 def show(listing: "Listing | Study", as_json: bool) -> None:
@@ -61,11 +82,20 @@ def show(listing: "Listing | Study", as_json: bool) -> None:
 
 
 def answer(verb: Callable[..., "Listing | Study"], flags: dict[str, Any], has_variants: bool = False) -> None:
-    with stopping_cleanly(flags["json"], lambda: _how_to_resume(flags.get("out") or flags.get("folder"))):
-        show(verb(**given(flags, has_variants)), flags["json"])
+    arguments = given(flags, has_variants)
+    with stopping_cleanly(
+        flags["json"], lambda: _how_to_resume(arguments.get("out") or arguments.get("folder"))
+    ):
+        show(found := verb(**arguments), flags["json"])
     for name, what in (("out", "the tables and the plot"), ("save", "the script")):
-        if flags.get(name) and not flags["json"]:
-            print(f"Saved {what} in {flags[name]}", file=sys.stderr)
+        if arguments.get(name) and not flags["json"]:
+            print(f"Saved {what} in {arguments[name]}", file=sys.stderr)
+    exit_if_not_borne_out(found, flags.get("strict", False))
+
+
+def exit_if_not_borne_out(found: "Listing | Study", is_strict: bool) -> None:
+    if is_strict and not getattr(found, "holds", True):
+        raise typer.Exit(3)
 
 
 @contextmanager

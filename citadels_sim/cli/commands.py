@@ -20,6 +20,7 @@ def replay(
     variant: flags.Variant = None,
     seating: flags.Seating = None,
     cards: flags.Cards = None,
+    powers_by_name: flags.PowersByName = False,
     from_: flags.From = None,
     save: flags.Save = None,
     at: flags.At = None,
@@ -28,10 +29,11 @@ def replay(
     quiet: flags.Quiet = False,
 ) -> None:
     """What happened in that game, and why?"""
-    played = cs.replay(**given(locals()))
+    arguments = given(locals())
+    played = cs.replay(**arguments)
     print(played.to_json() if json else played)
     if save:
-        print(f"Saved the start of turn {at} in {save}", file=sys.stderr)
+        print(f"Saved the start of turn {arguments['at']} in {arguments['save']}", file=sys.stderr)
 
 
 @app.command()
@@ -41,6 +43,7 @@ def play(
     rules: flags.Rules = None,
     seed: flags.Seed = None,
     cards: flags.Cards = None,
+    powers_by_name: flags.PowersByName = False,
     from_: flags.From = None,
 ) -> None:
     """Can I beat it?"""

@@ -2,7 +2,7 @@
 
 import citadels_sim as cs
 from citadels_sim.cli import flags
-from citadels_sim.cli.app import answer, app, given, show, stopping_cleanly
+from citadels_sim.cli.app import answer, app, exit_if_not_borne_out, given, show, stopping_cleanly
 
 
 @app.command()
@@ -16,6 +16,7 @@ def simulate(
     confidence: flags.Confidence = None,
     seating: flags.Seating = None,
     cards: flags.Cards = None,
+    powers_by_name: flags.PowersByName = False,
     from_: flags.From = None,
     records: flags.Records = False,
     workers: flags.Workers = None,
@@ -45,6 +46,7 @@ def compare(
     margin: flags.Margin = None,
     seating: flags.Seating = None,
     cards: flags.Cards = None,
+    powers_by_name: flags.PowersByName = False,
     from_: flags.From = None,
     records: flags.Records = False,
     workers: flags.Workers = None,
@@ -70,6 +72,7 @@ def sweep(
     confidence: flags.Confidence = None,
     seating: flags.Seating = None,
     cards: flags.Cards = None,
+    powers_by_name: flags.PowersByName = False,
     from_: flags.From = None,
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
@@ -93,6 +96,7 @@ def tournament(
     seed: flags.Seed = None,
     confidence: flags.Confidence = None,
     cards: flags.Cards = None,
+    powers_by_name: flags.PowersByName = False,
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
@@ -118,6 +122,7 @@ def priorities(
     seed: flags.Seed = None,
     confidence: flags.Confidence = None,
     cards: flags.Cards = None,
+    powers_by_name: flags.PowersByName = False,
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
@@ -142,6 +147,7 @@ def tune(
     seed: flags.Seed = None,
     confidence: flags.Confidence = None,
     cards: flags.Cards = None,
+    powers_by_name: flags.PowersByName = False,
     save: flags.ScriptFile = None,
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
@@ -165,6 +171,7 @@ def cards(
     confidence: flags.Confidence = None,
     margin: flags.Margin = None,
     cards: flags.Cards = None,
+    powers_by_name: flags.PowersByName = False,
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     out: flags.Out = None,
@@ -195,6 +202,7 @@ def run(
     study: flags.Study,
     out: flags.StudyOut = None,
     quick: flags.Quick = False,
+    strict: flags.Strict = False,
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     json: flags.Json = False,
@@ -203,13 +211,15 @@ def run(
     """Play the steps of a study that are new or have changed."""
     arguments = given(locals())
     with stopping_cleanly(json, lambda: "To go on, give the same command again.\n"):
-        show(cs.run(**arguments), json)
+        show(found := cs.run(**arguments), json)
+    exit_if_not_borne_out(found, strict)
 
 
 @app.command()
 def resume(
     folder: flags.Folder,
     games: flags.Games = None,
+    strict: flags.Strict = False,
     workers: flags.Workers = None,
     scheduler: flags.Scheduler = None,
     json: flags.Json = False,

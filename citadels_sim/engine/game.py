@@ -78,6 +78,7 @@ class Game:
     aliases: tuple[str, ...] = ()
     designer: str = ""
     version: int = 1  # goes up whenever the same seed would give another game
+    lowest_score_wins: bool | None = None  # if None, it is worked out from who wins games of random play
     usual_players: int = _DERIVED
     table: type[Record] = _DERIVED
     secret: type[Record] = _DERIVED
@@ -101,6 +102,8 @@ class Game:
     # vocabularies_in_play(rules, cards) gives those that depend on the options too. The rules are not prepared,
     # and have 0 seats until there is a table.
     vocabularies_in_play: Callable[[Any, Cards], Vocabularies] | None = None
+    # why_unfinished(rules) says in a sentence why games under these prepared rules may not reach their end.
+    why_unfinished: Callable[[Any], str] = lambda rules: ""
     saves: SaveFormat | None = None
     solver: Solver | None = None
     course: Course | None = None
@@ -122,6 +125,10 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        """Hypothesis would spell out every field of a dataclass."""
+        printer.text(repr(self))
 
     def _words_of_questions(self, cards: Cards) -> Vocabularies:
         return {each.kind: Vocabulary.of(each.options) for each in self.questions.values() if each.options}

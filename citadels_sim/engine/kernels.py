@@ -16,6 +16,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from citadels_sim.engine.fingerprint import fingerprint
 from citadels_sim.engine.records import Address
+from citadels_sim.inputs.errors import InputError
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -63,6 +64,12 @@ class Entry(Generic[P, R]):
 
     @cached_property
     def _native(self) -> Any:
+        from numba import config
+
+        if config.DISABLE_JIT:
+            raise InputError(
+                "games run only as compiled code. Unset it, or set it to 0.", "NUMBA_DISABLE_JIT"
+            )
         from citadels_sim.engine.native.compiler import NativeEntry
 
         return NativeEntry(self.function, fingerprint(self.function))

@@ -17,7 +17,8 @@ from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of, split_spec
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.inputs.files import looks_like_a_file, user_path
+from citadels_sim.inputs.file_snapshot import on_disk
+from citadels_sim.inputs.files import input_path, looks_like_a_file
 from citadels_sim.inputs.names import find, look_up, normal, spelling
 
 RulesSpec = str | os.PathLike[str] | Mapping[str, Any]
@@ -34,6 +35,11 @@ class Ruleset:
     # Where each option, card file and card was last set, with the latest last.
     places: Mapping[str, object] = field(default_factory=dict, compare=False)
     seats: int = field(default=0, compare=False)  # at the table, once there is one
+    card_paths: Mapping[str, str] = field(default_factory=dict, compare=False)  # of the user's own card files
+    has_powers_by_name: bool = field(
+        default=False, compare=False
+    )  # in any card file that is read from now on
+    lowest_score_wins: bool | None = field(default=None, compare=False)  # None if the game does not say
 
     def __repr__(self) -> str:
         return f"<rules {self.label} for {self.game.name}>"
@@ -51,8 +57,9 @@ class Ruleset:
         return digest(self.game.name, self.vocabularies)
 
     def at_table(self, seats: int) -> "Ruleset":
-        """With the names that hold for this many players."""
-        return replace(self, seats=seats) if self.game.vocabularies_in_play and seats != self.seats else self
+        """With the names, and the way that scores count, that hold for this many players."""
+        is_affected = self.game.vocabularies_in_play or self.lowest_score_wins is None
+        return replace(self, seats=seats) if is_affected and seats != self.seats else self
 
     def _encoded(self, seats: int) -> Any:
         rules = self.game.rules.new()
@@ -77,6 +84,12 @@ class Ruleset:
         with self._blaming():
             self.game.prepare(rules, self.cards)
         return rules
+
+    def in_play(self, file: str) -> list[Card]:
+        """The cards of one list, less those with no copies and those that the options leave out."""
+        gift = self.game.gift
+        words = self.vocabularies[gift.kind].words if gift and gift.file == file else {}
+        return [card for card in self.cards[file] if card.get("copies", 1) and words.get(card["name"], 1)]
 
     def described(self) -> dict[str, Any]:
         return {**self.options, **{name: list(map(dict, cards)) for name, cards in self.cards.items()}}
@@ -109,13 +122,20 @@ def _key(setting: str | Card) -> str:
     return setting if isinstance(setting, str) else f"card {setting['name']}"
 
 
-def read_rules(game: Game, spec: RulesSpec | None, cards: str | os.PathLike[str] | None = None) -> Ruleset:
+def read_rules(
+    game: Game,
+    spec: RulesSpec | None,
+    cards: str | os.PathLike[str] | None = None,
+    powers_by_name: bool = False,
+) -> Ruleset:
     """`cards` takes the place of the game's own card list, before the rules change anything."""
     defaults = Ruleset(
         game,
         label="",
         options={name: option.default for name, option in game.options.items()},
         cards={name: file.read(file.built_in) for name, file in game.card_files.items()},
+        has_powers_by_name=powers_by_name,
+        lowest_score_wins=game.lowest_score_wins,
     )
     if cards is not None:
         with blaming("--cards"):
@@ -147,12 +167,12 @@ def check_game(game: Game, setting: Setting | None) -> None:
 
 def descend(trail: tuple[Path, ...], path: Path) -> tuple[Path, ...]:
     """Add a file to those that extend one another."""
-    if path.resolve() in trail:
-        names = [each.name for each in (*trail[trail.index(path.resolve()) :], path)]
+    if (resolved := on_disk(path).resolve()) in trail:
+        names = [each.name for each in (*trail[trail.index(resolved) :], path)]
         raise InputError(f"{path.name} extends itself: {' → '.join(names)}.")
     if len(trail) == MAX_EXTENDS:
         raise InputError(f"more than {MAX_EXTENDS} files extend one another.")
-    return (*trail, path.resolve())
+    return (*trail, resolved)
 
 
 def _read(defaults: Ruleset, spec: object, place: Place, folder: Path, trail: tuple[Path, ...]) -> Ruleset:
@@ -160,10 +180,10 @@ def _read(defaults: Ruleset, spec: object, place: Place, folder: Path, trail: tu
         return _read_document(defaults, Document(spec, place, folder), "custom", trail)
     if not isinstance(spec, str | os.PathLike):
         raise InputError(f"rules are a preset's name, a file or a mapping, not {values.shown(spec)}.")
-    base, changes = split_spec(spec) if isinstance(spec, str) else (os.fspath(spec), {})
+    base, changes = split_spec(spec, folder) if isinstance(spec, str) else (os.fspath(spec), {})
     game = defaults.game
     if looks_like_a_file(base):
-        path = folder / user_path(base)
+        path = input_path(base, folder)
         ruleset = _read_document(defaults, Document.read(path), path.stem, descend(trail, path))
     elif "=" in base:
         raise InputError(f'name a preset before the changes, as in "{next(iter(game.presets))}:{spec}".')
@@ -222,12 +242,12 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
 def _with_card_file(ruleset: Ruleset, name: str, path: object, folder: Path) -> Ruleset:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{name} must be the name of a file, not {values.shown(path)}.")
-    path = folder / user_path(path)
-    cards = ruleset.game.card_files[name].read_placed(path)
+    path = input_path(path, folder)
+    cards = ruleset.game.card_files[name].read_placed(path, ruleset.has_powers_by_name)
     rows = {_key(card): where for where, card in cards.items()}
     earlier = {key: place for key, place in ruleset.places.items() if key not in rows}
     ruleset = replace(ruleset, cards={**ruleset.cards, name: tuple(cards.values())}, places=earlier | rows)
-    return ruleset.placed(path, name)
+    return replace(ruleset, card_paths={**ruleset.card_paths, name: path.as_posix()}).placed(path, name)
 
 
 def _find_card(ruleset: Ruleset, name: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""A digest of the source code that decides how a game goes."""
+"""A digest of the source code. Equal digests mean equal results, but unequal ones may mean only a new comment."""
 
 from functools import cache
 from pathlib import Path
@@ -12,10 +12,13 @@ _PACKAGE = Path(__file__).parents[1]
 
 @cache
 def code_digest(game: Game) -> str:
-    """Of the game, the engine, the strategies, and the runner that deals and adds up their games."""
-    layers = ["engine", "strategies", "runner"]
-    texts = [path.read_text("utf-8") for layer in layers for path in (_PACKAGE / layer).rglob("*.py")]
-    return digest(sorted(map(digest, [*texts, *_own_texts(game)])))
+    """Of this package, and of a user's own game."""
+    return digest(sorted(map(digest, [*_package_texts(), *_own_texts(game)])))
+
+
+@cache
+def _package_texts() -> list[str]:
+    return [path.read_text("utf-8") for path in _PACKAGE.rglob("*.py")]
 
 
 def _own_texts(game: Game) -> list[str]:
@@ -23,7 +26,7 @@ def _own_texts(game: Game) -> list[str]:
         return [game.file.text, _in_memory(game)]
     file = getattr(game.module, "__file__", None)
     if file and Path(file).is_relative_to(_PACKAGE):
-        return [path.read_text("utf-8") for path in Path(file).parent.rglob("*.py")]
+        return [game.name]
     return [*([Path(file).read_text("utf-8")] if file else []), _in_memory(game)]
 
 

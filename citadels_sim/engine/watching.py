@@ -53,6 +53,10 @@ class Gift:
     played: Callable[[Any, Seat], int]
     played_help: str
     draft: Draft | None = None
+    can_be_played: Callable[[Card], bool] = lambda card: True
+    check: Callable[[Any], None] = lambda rules: (
+        None
+    )  # refuses prepared rules under which nothing can be given
 
 
 class Health(Record):

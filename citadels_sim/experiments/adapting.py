@@ -56,7 +56,9 @@ class Adaptation:
             for number, variant in enumerate(plan.variants[1:], 1)
             for place, figure in enumerate(figures)
             for change in [
-                of_replicates(found[:, number, place] - found[:, 0, place], weights, each * _TUNINGS)
+                of_replicates(
+                    found[:, number, place] - found[:, 0, place], weights, each * _TUNINGS, found[:, 0, place]
+                )
             ]
         ]
         record = {"tunings": _TUNINGS, "budget": self._budget, "tuned": self._labels}

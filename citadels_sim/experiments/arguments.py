@@ -8,6 +8,7 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import RulesSpec, read_rules
+from citadels_sim.experiments.saved_rules import as_saved
 from citadels_sim.experiments.saves import read_from
 from citadels_sim.experiments.seats import check_seats, numbered, read_players
 from citadels_sim.inputs import values
@@ -38,9 +39,14 @@ def read_plan(
     seed: object,
     seating: object = "balanced",
     from_: PathLike | None = None,
+    *,
+    powers_by_name: bool = False,
 ) -> Plan:
     scripts = read_players(game, players)
-    rulesets = [read_rules(game, each, cards) for each in rules]
+    rulesets = [
+        as_saved(read_rules(game, each, cards, bool(powers_by_name)), number)
+        for number, each in enumerate(rules)
+    ]
     labels = numbered([ruleset.label for ruleset in rulesets])
     save = None if from_ is None else read_from(game, from_)
     with blaming("--rules"):

@@ -18,13 +18,15 @@ from citadels_sim.experiments.jobs import Findings, Job
 from citadels_sim.experiments.seats import challenge
 from citadels_sim.experiments.verbs import verb
 from citadels_sim.games import GAMES, find_game
-from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.runner.deals import Blocking
 from citadels_sim.runner.plan import Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Estimate
 from citadels_sim.stats.verdicts import holm
+
+_RARELY = 0.01  # a card that is played in no larger a share of games counts as unused
 
 
 @verb
@@ -40,6 +42,7 @@ def cards(
     confidence: Number = 0.95,
     margin: Margins = None,
     cards: PathLike | None = None,
+    powers_by_name: bool = False,
     workers: Number | None = None,
     scheduler: object = None,
     out: PathLike | None = None,
@@ -57,16 +60,19 @@ def cards(
     if (gift := found.gift) is None:
         able = ", ".join(each.name for each in GAMES if each.gift)
         raise InputError(f"{found.title} has no cards to weigh. Games that do: {able}.")
-    table = arguments.read_plan(found, [rules], players, cards, seed)
+    table = arguments.read_plan(found, [rules], players, cards, seed, powers_by_name=powers_by_name)
     first, aim = table.variants[0], arguments.read_aim(table, metric)
     ruleset, seated = first.ruleset, challenge(first.scripts[0], first.scripts[1:])
     vocabulary = ruleset.vocabularies[gift.kind]
     numbers, words = {name: number for number, name in vocabulary.names.items()}, vocabulary.words
     listed = [
         {**card, "name": vocabulary.listed(words[card["name"]])[0]}  # as these rules call it
-        for card in ruleset.cards[gift.file]
-        if words.get(card["name"]) and card.get("copies", 1)
+        for card in ruleset.in_play(gift.file)
     ]
+    with blaming("--rules"):
+        gift.check(first.rules)
+        if not listed:
+            raise InputError("no card has any copies, so there is none to weigh.")
     gifts = (Variant(card["name"], ruleset, seated, gift=numbers[card["name"]]) for card in listed)
     plan = replace(table, variants=[Variant("", ruleset, seated), *gifts])
     sampling = arguments.read_sampling(found, games, precision, confidence, margin)
@@ -92,8 +98,10 @@ def cards(
         watched = min(tally.done, work_on(range(0)).watched_deals)
         costs = [gift.cost(card) for card in listed]
         counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
+        plays = counts["played"].sum(0) / (watched * plan.rotations)
+        is_used = [plays[numbers[card["name"]]] > _RARELY or not gift.can_be_played(card) for card in listed]
         surpluses = [each.difference(level, is_rate) for each in _beyond_cost(worths(tally), costs)]
-        flags, rows = _flags(surpluses, sampling.margins[aim], level), []
+        flags, rows = _flags(surpluses, is_used, sampling.margins[aim], level), []
         for card, cost, worth, surplus, flag in zip(
             listed, costs, worths(tally), surpluses, flags, strict=True
         ):
@@ -113,6 +121,9 @@ def cards(
         run = describe_run("cards", plan, tally.done, sampling, width(tally))
         run |= {"players": first.players, "aim": aim, "watched": {"games": watched * plan.rotations}}
         run["intervention"] = {"help": gift.help, "cost": gift.cost_name, "played": gift.played_help}
+        run["without_copies"] = [
+            card["name"] for card in ruleset.cards[gift.file] if not card.get("copies", 1)
+        ]
         draft = list(_draft_rows(ruleset, gift, counts, watched, level))
         return run, {"cards": rows, **({"draft": draft} if draft else {})}
 
@@ -141,15 +152,20 @@ def _usual_miss(misses: Any) -> float:
     return 1.48 * float(np.median(np.abs(misses)))
 
 
-def _flags(surpluses: list[Estimate], margin: float, confidence: float) -> list[str]:
-    """A card is flagged if its miss is significant, beyond the margin, and twice the usual."""
+def _flags(surpluses: list[Estimate], is_used: list[bool], margin: float, confidence: float) -> list[str]:
+    """A card is flagged if its miss is significant, beyond the margin, and twice the usual.
+
+    One that the players do not use says more about them than about the card, so it is never called weak.
+    """
     far = max(margin, 2 * _usual_miss([each.estimate for each in surpluses]))
-    return [
-        ("strong" if each.estimate > 0 else "weak")
-        if p_adjusted < 1 - confidence and abs(each.estimate) > far
-        else ""
-        for each, p_adjusted in zip(surpluses, holm([each.p_value for each in surpluses]), strict=True)
-    ]
+
+    def flag(surplus: Estimate, p_adjusted: float, used: bool) -> str:
+        is_far = p_adjusted < 1 - confidence and abs(surplus.estimate) > far
+        if is_far and surplus.estimate > 0:
+            return "strong"
+        return "unused" if not used else "weak" if is_far else ""
+
+    return list(map(flag, surpluses, holm([each.p_value for each in surpluses]), is_used))
 
 
 def _draft_rows(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from citadels_sim.engine.game import Game
 from citadels_sim.engine.play import Mark
 from citadels_sim.engine.rulesets import RulesSpec
 from citadels_sim.experiments import arguments, seats
@@ -29,6 +28,7 @@ from citadels_sim.runner.deals import NO_EXAMPLE, Summing
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.stats.ratios import Moments, pairing_gain, ratio
+from citadels_sim.strategies.model import Script
 
 _MAX_VARIANTS = 32
 
@@ -51,6 +51,7 @@ def compare(
     margin: Margins = None,
     seating: str = "balanced",
     cards: PathLike | None = None,
+    powers_by_name: bool = False,
     from_: PathLike | None = None,
     records: bool = False,
     workers: Number | None = None,
@@ -84,12 +85,25 @@ def compare(
         if not 2 <= len(listed) <= _MAX_VARIANTS:
             problem = f"compare needs 2 to {_MAX_VARIANTS} sets of rules: the baseline, then each variant."
             raise InputError(problem, "--rules")
-        plan = arguments.read_plan(found, listed, players, cards, seed, seating, from_)
+        plan = arguments.read_plan(
+            found, listed, players, cards, seed, seating, from_, powers_by_name=powers_by_name
+        )
     else:
         if len(listed) > 1 or players is not None or attribute or adapt:
             problem = "this takes --against and one set of rules, and not --players, --attribute or --adapt."
             raise InputError(problem, "--strategies")
-        plan = _strategy_plan(found, strategies, against, [*listed, None][0], cards, seed, seating, from_)
+        field = seats.read_field(found, against)
+        table = arguments.read_plan(
+            found,
+            [*listed, None][:1],
+            len(field) + 1,
+            cards,
+            seed,
+            seating,
+            from_,
+            powers_by_name=powers_by_name,
+        )
+        plan = _strategy_plan(table, strategies, field)
     sampling = arguments.read_sampling(found, games, precision, confidence, margin)
     extras: list[Attribution | Adaptation] = [
         *([Attribution(plan)] if attribute else []),
@@ -125,13 +139,11 @@ def compare(
     return Job([each.ruleset for each in plan.variants], play, plan)
 
 
-def _strategy_plan(game: Game, strategies: Players, against: Players, rules: Any, *others: Any) -> Plan:
+def _strategy_plan(plan: Plan, strategies: Players, field: Sequence[Script]) -> Plan:
     with blaming("--strategies"):
-        scripts = seats.read_strategies(game, strategies)
+        scripts = seats.read_strategies(plan.game, strategies)
         if not 2 <= len(scripts) <= _MAX_VARIANTS:
             raise InputError(f"compare needs 2 to {_MAX_VARIANTS} strategies: the baseline, then each other.")
-    field = seats.read_field(game, against)
-    plan = arguments.read_plan(game, [rules], len(field) + 1, *others)
     first, labels = plan.variants[0], seats.numbered([each.label for each in scripts])
     variants = [
         Variant(label, first.ruleset, seats.challenge(script, field), first.save)

@@ -13,6 +13,8 @@ from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Tally
 from citadels_sim.stats.ratios import Estimate, Moments, difference, ratio
 from citadels_sim.stats.verdicts import holm, verdict
+from citadels_sim.strategies.model import DEFAULT
+from citadels_sim.strategies.scripts import has_default_script
 from citadels_sim.version import __version__
 
 Figures = list[tuple[Figure, Moments]]
@@ -122,10 +124,29 @@ def describe_rules(verb: str, ruleset: Ruleset) -> dict[str, Any]:
     }
 
 
+def describe_card_files(rulesets: Iterable[Ruleset]) -> dict[str, Any]:
+    """The user's own. The first rules that name a file give its size."""
+    files: dict[str, dict[str, Any]] = {}
+    for ruleset in rulesets:
+        for name, path in ruleset.card_paths.items():
+            if path not in files:
+                cards = ruleset.in_play(name)
+                files[path] = {
+                    "file": path,
+                    "cards": sum(each.get("copies", 1) for each in cards),
+                    "kinds": len(cards),
+                }
+    return {"card_files": list(files.values())} if files else {}
+
+
 def describe_table(verb: str, plan: Plan) -> dict[str, Any]:
     first = plan.variants[0]
+    scripts = (each for variant in plan.variants for script in variant.scripts for each in script.lineage)
+    is_random = not has_default_script(plan.game) and any(each.built_in == DEFAULT for each in scripts)
     return {
         **describe_rules(verb, first.ruleset),
+        **describe_card_files(variant.ruleset for variant in plan.variants),
+        **({"balanced_is_random": True} if is_random else {}),
         **({"from": first.loaded.described()} if first.loaded else {}),
         "players": first.players,
         "seating": "balanced" if plan.is_seating_random else "fixed",

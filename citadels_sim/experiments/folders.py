@@ -7,15 +7,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.engine.game import Game
 from citadels_sim.engine.sources import code_digest
-from citadels_sim.experiments.filenames import MANIFEST, RESULT
-from citadels_sim.experiments.jobs import VERBS, Job, Recipe, files_in
+from citadels_sim.experiments.filenames import FINGERPRINT, MANIFEST, RESULT
+from citadels_sim.experiments.jobs import VERBS, Job, Recipe, snapshot_in
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.shelf import using_shelf
+from citadels_sim.inputs.file_snapshot import using_snapshot
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.files import write_whole
-from citadels_sim.version import __version__
+from citadels_sim.version import ENGINE_VERSION, __version__
 
 FORMAT = 1  # of the manifest, and of the JSON document of any result
 
@@ -29,6 +30,7 @@ def manifest_of(recipe: Recipe, job: Job) -> dict[str, Any]:
         "game": job.game.name,
         **({"game_file": job.game.file.name} if job.game.file else {}),
         "game_version": job.game.version,
+        "engine_version": ENGINE_VERSION,
         "code": code_digest(job.game),
         "rules": [{"name": each.label, "rules": each.described()} for each in job.rulesets],
         **recipe.described(),
@@ -57,8 +59,12 @@ def read_document(path: Path) -> dict[str, Any]:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass
-    advice = " Delete it, and `resume` will write it again." if path.name == RESULT else ""
+    advice = " Delete it, and `resume` will write it again." if path.name in (RESULT, FINGERPRINT) else ""
     raise InputError(f"this file is damaged, or has been edited.{advice}", str(path))
+
+
+def read_if_there(path: Path) -> dict[str, Any] | None:
+    return read_document(path) if path.exists() else None
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -68,21 +74,30 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def recipe_in(manifest: Mapping[str, Any]) -> Recipe:
-    """Refuses unless the code here would play the very same games. This runs any game's file."""
-    with using_shelf(files_in(manifest)):
+    """Refuses if a version number says that a seed gives other games now. This runs any game's file."""
+    with using_snapshot(snapshot_in(manifest)):
         game = find_game(manifest.get("game_file", manifest["game"]))
-    if manifest["game_version"] != game.version:
-        change = f"has rules version {game.version} now, and had version {manifest['game_version']}"
-    elif manifest["code"] != code_digest(game) or manifest["verb"] not in VERBS:
-        change = "is played by other code now"
-    else:
-        return Recipe.read(manifest)
-    remedy = f"install the citadels-sim that saved it, {manifest['version']}"
+    versions = [
+        (f"{game.title} has rules version", game.version, manifest["game_version"]),
+        ("the engine has version", ENGINE_VERSION, manifest.get("engine_version", 1)),
+    ]
+    for what, now, then in versions:
+        if now != then:
+            raise other_games(f"{what} {now} now, and had version {then}", game, manifest)
+    if manifest["verb"] not in VERBS:
+        raise other_games(f"there is no verb `{manifest['verb']}` here", game, manifest)
+    return Recipe.read(manifest)
+
+
+def other_games(change: str, game: Game, manifest: Mapping[str, Any]) -> InputError:
     if game not in GAMES and not game.file:
-        remedy = f"register the game as it was then, and {remedy}"
-    raise InputError(
-        f"{game.title} {change}, so the games of this run might not come out the same. Its results still open. "
-        f"To play them again, {remedy}."
+        remedy = "register the game as it was then"
+    elif manifest["version"] != __version__:
+        remedy = f"install the citadels-sim that saved it, {manifest['version']}"
+    else:
+        remedy = "undo any change to citadels-sim, or to a module that a strategy or the game imports"
+    return InputError(
+        f"{change}, so this run cannot be played again as it was. Its results still open. To play it, {remedy}."
     )
 
 

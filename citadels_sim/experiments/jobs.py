@@ -10,12 +10,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.experiments.saved_rules import keeping_rules_of
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.inputs.shelf import using_shelf
+from citadels_sim.inputs.file_snapshot import FileSnapshot, using_snapshot
 from citadels_sim.runner.packing import pack
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Runner
@@ -48,11 +47,12 @@ class Recipe:
 
     verb: str
     arguments: Mapping[str, Any]
-    files: dict[str, bytes]
+    snapshot: FileSnapshot
+    manifest: Mapping[str, Any] | None = None  # if it is that of a saved run
 
     def job(self) -> Job:
         prepare = getattr(import_module(f"{__package__}.{self.verb}"), self.verb).prepare
-        with using_shelf(self.files):
+        with using_snapshot(self.snapshot), keeping_rules_of(self.manifest):
             job: Job = prepare(**self.arguments)
         return job
 
@@ -60,7 +60,7 @@ class Recipe:
         return {
             "verb": self.verb,
             "arguments": {name: plain(value) for name, value in self.arguments.items()},
-            "files": {name: _file_entry(content) for name, content in self.files.items()},
+            "files": {name: _file_entry(content) for name, content in self.snapshot.files.items()},
         }
 
     @classmethod
@@ -68,14 +68,15 @@ class Recipe:
         """This runs any Python strategy's code, so `load` never calls it."""
         functions: dict[str, Declared] = {}
         arguments = {name: _restored(value, functions) for name, value in described["arguments"].items()}
-        return cls(described["verb"], arguments, files_in(described))
+        return cls(described["verb"], arguments, snapshot_in(described), described)
 
 
-def files_in(described: Mapping[str, Any]) -> dict[str, bytes]:
-    return {
+def snapshot_in(manifest: Mapping[str, Any]) -> FileSnapshot:
+    files = {
         name: entry["text"].encode() if "text" in entry else base64.b64decode(entry["base64"])
-        for name, entry in described["files"].items()
+        for name, entry in manifest["files"].items()
     }
+    return FileSnapshot(files, is_saved=True)
 
 
 def _file_entry(content: bytes) -> dict[str, str]:
@@ -98,9 +99,7 @@ def plain(value: Any) -> Any:
         return {"mapping": {str(key): plain(item) for key, item in value.items()}}
     if isinstance(value, os.PathLike):
         return {"path": os.fspath(value)}
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, list | tuple | range | np.ndarray):
+    if isinstance(value, list | tuple | range):
         return [plain(item) for item in value]
     return value if isinstance(value, str | int | float | None) else str(value)
 

@@ -12,6 +12,7 @@ from citadels_sim.experiments.seats import groups_of
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, blaming
 from citadels_sim.inputs.names import narrow, normal
+from citadels_sim.inputs.values import as_builtin
 from citadels_sim.reporting import seat as wording
 from citadels_sim.reporting.commentary import ending
 from citadels_sim.runner.plan import Variant
@@ -33,13 +34,16 @@ def play(
     rules: RulesSpec | None = None,
     seed: Number | None = None,
     cards: PathLike | None = None,
+    powers_by_name: bool = False,
     from_: PathLike | None = None,
 ) -> None:
     """Take a seat, and play one game by typing. The players sit in the listed order, and one of them is "you"."""
     found = find_game(game)
     with blaming("--players"):
         listed, mine = _without_you(found, players)
-    plan = arguments.read_plan(found, [rules], listed, cards, seed, "fixed", from_)
+    plan = arguments.read_plan(
+        found, [rules], listed, cards, seed, "fixed", from_, powers_by_name=powers_by_name
+    )
     first, you = plan.variants[0], replace(RANDOM, label=YOU)  # it is never asked
     variant = Variant(
         first.label, first.ruleset, [*first.scripts[:mine], you, *first.scripts[mine + 1 :]], first.save
@@ -55,7 +59,7 @@ def play(
 
 def _without_you(game: Game, players: object) -> tuple[list[Any], int]:
     """The table with a stand-in, and your seat."""
-    groups = groups_of(game.usual_players if players is None else players)
+    groups = groups_of(game.usual_players if players is None else as_builtin(players))
     listed = [spec for number, spec in groups for _ in range(min(number, 99))]
     mine = [seat for seat, spec in enumerate(listed) if isinstance(spec, str) and normal(spec) == YOU]
     if not mine and listed and all(spec == DEFAULT for spec in listed):
@@ -128,6 +132,4 @@ class _Sitting:
             wins = f"wins {results.wins / results.games:.0%} of {results.games:,.0f} imagined games"
             lead = f"{results.leads / results.games:+.1f} {table.game.metrics.by_name['score'].unit}"
             print(f"  {table.vocabulary.names[option]}: {wins}, {lead}{'  ← suggested' * (option == best)}")
-        print(
-            f"  They suppose that everyone goes on as {DEFAULT} would. Scores are against any best rival's."
-        )
+        print(f"  They suppose that everyone goes on as {DEFAULT} would. Leads are over any best rival.")

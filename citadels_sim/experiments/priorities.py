@@ -52,6 +52,7 @@ def priorities(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
+    powers_by_name: bool = False,
     workers: Number | None = None,
     scheduler: object = None,
     out: PathLike | None = None,
@@ -75,7 +76,7 @@ def priorities(
         script = read_script(found, strategy)
         check_plain(script)
     field = read_field(found, against)
-    plan = arguments.read_plan(found, [rules], len(field) + 1, cards, seed)
+    plan = arguments.read_plan(found, [rules], len(field) + 1, cards, seed, powers_by_name=powers_by_name)
     ruleset, aim = plan.variants[0].ruleset, arguments.read_aim(plan, metric)
     with blaming("--options"):
         names = _read_options(ruleset, name, options)
@@ -159,7 +160,7 @@ class _Screen:
         self._next_deal += (int(heats.max()) + 1) * deals
         means = race.means(runner.run(race))
         ahead = means - (np.bincount(heats, means) / np.bincount(heats))[heats]
-        np.add.at(self._credit, entrants, ahead * deals)
+        np.add.at(self._credit, entrants, ahead * deals * self._plan.sign_of(self._metric))
         return means, ahead, deals
 
     def first_round(self, runner: Runner, budget: int) -> dict[tuple[int, int], Measured]:
@@ -205,12 +206,13 @@ def _ranking(work: Blocking, tally: Tally, confidence: float, together: int) -> 
         Measured.ratio(*work.totals(tally.total, number, work.figures(number)[0]), tally.done)
         for number in range(len(variants))
     ]
-    ranked = sorted(range(len(variants) - 1), key=lambda number: -levels[number].value)
+    sign = work.plan.sign_of(metric.name)
+    ranked = sorted(range(len(variants) - 1), key=lambda number: -sign * levels[number].value)
     threshold, rows = (1 - confidence) / math.comb(len(variants), 2), []
     for rank, number in [*enumerate(ranked, 1), (0, len(variants) - 1)]:
         level = levels[number]
         lead = (levels[number] - levels[ranked[0]]).difference(confidence, metric.is_rate)
-        standing = "tied" if lead.p_value >= threshold else "behind" if lead.estimate < 0 else "ahead"
+        standing = "tied" if lead.p_value >= threshold else "behind" if sign * lead.estimate < 0 else "ahead"
         own = jointly(confidence, together) if rank else confidence
         estimate = level.rate(own) if metric.is_rate else level.mean(own)
         rows.append(

@@ -4,15 +4,16 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from html import escape
-from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.rulesets import RulesSpec
-from citadels_sim.experiments import arguments, folders
+from citadels_sim.experiments import arguments
 from citadels_sim.experiments.arguments import MAX_GAMES, PathLike, Players
 from citadels_sim.experiments.estimates import describe_table
+from citadels_sim.experiments.fingerprints import SavedGames
 from citadels_sim.experiments.saves import read_save
+from citadels_sim.experiments.source import SavedSource
 from citadels_sim.games import all_games, find_game, is_game_file
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, blaming
@@ -60,6 +61,7 @@ def replay(
     variant: str | None = None,
     seating: str = "balanced",
     cards: PathLike | None = None,
+    powers_by_name: bool = False,
     from_: PathLike | None = None,
     save: PathLike | None = None,
     at: int | str | None = None,
@@ -76,13 +78,16 @@ def replay(
         views: Add to each decision all that the deciding seat knew.
     """
     if _is_saved_run(game):
-        if (players, rules, seed, cards, from_, seating) != (None, None, None, None, None, "balanced"):
+        is_given = any(each is not None for each in (players, rules, seed, cards, from_))
+        if is_given or powers_by_name or seating != "balanced":
             raise InputError(
                 "a saved run has its own players, rules and seed. Give only --index and --variant."
             )
-        plan = _saved_plan(arguments.read_folder(game))
+        plan = SavedSource(SavedGames.read(arguments.read_folder(game))).plan(quiet)
     else:
-        plan = arguments.read_plan(find_game(str(game)), [rules], players, cards, seed, seating, from_)
+        plan = arguments.read_plan(
+            find_game(str(game)), [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
+        )
     with blaming("--variant"):
         variants = {each.label: each for each in plan.variants}
         label = plan.variants[0].label if variant is None else variant
@@ -103,15 +108,6 @@ def _is_saved_run(name: object) -> bool:
     if is_game_file(name):
         return False
     return isinstance(name, str | os.PathLike) and (looks_like_a_file(os.fspath(name)) or os.path.isdir(name))  # noqa: PTH112
-
-
-def _saved_plan(folder: Path) -> Plan:
-    manifest = folders.read_manifest(folder)
-    if (plan := folders.recipe_in(manifest).job().plan) is None:
-        raise InputError(
-            f"only the games of a `simulate` or a `compare` can be replayed, and this is a `{manifest['verb']}`."
-        )
-    return plan
 
 
 def replay_of(plan: Plan, index: int, views: bool, variant: Variant | None = None) -> Replay:

@@ -4,23 +4,26 @@ import os
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from citadels_sim.experiments import folders
 from citadels_sim.experiments.arguments import read_out
-from citadels_sim.experiments.filenames import MANIFEST, RESULT
+from citadels_sim.experiments.filenames import FINGERPRINT, MANIFEST, RESULT
 from citadels_sim.experiments.folders import FORMAT
-from citadels_sim.experiments.jobs import Job, Recipe
+from citadels_sim.experiments.source import Source
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.exports import json_text, write_tables
 from citadels_sim.reporting.files import write_whole
 from citadels_sim.reporting.notebook import page_html
 from citadels_sim.reporting.pages import Page, Tables
 from citadels_sim.reporting.terminal import page_text
-from citadels_sim.reporting.verbs import page_of, plot_of
+from citadels_sim.reporting.verbs import draw_on, page_of, plot_of
+from citadels_sim.runner.stopping import undisturbed
 
 if TYPE_CHECKING:  # both are slow to import, and the command line seldom needs them
     import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
     from citadels_sim.reporting.canvas import Plot
 
@@ -57,27 +60,6 @@ class Listing:
         return page_html(self._page)
 
 
-class Source:
-    """Where a result came from: a recipe and its job, or a saved manifest. Each gives the other when needed."""
-
-    def __init__(
-        self,
-        recipe: Recipe | None = None,
-        job: Job | None = None,
-        manifest: dict[str, Any] | None = None,
-        folder: Path | None = None,
-    ) -> None:
-        self._recipe, self._job, self._manifest, self.folder = recipe, job, manifest, folder
-
-    @cached_property
-    def manifest(self) -> dict[str, Any]:
-        return folders.manifest_of(self._recipe, self.job) if self._recipe else self._manifest or {}
-
-    @cached_property
-    def job(self) -> Job:
-        return self._job or folders.recipe_in(self.manifest).job()
-
-
 class Result(Listing):
     """The record of a run, in `run`, and its tables in long form, in `tables`."""
 
@@ -85,11 +67,24 @@ class Result(Listing):
         super().__init__(rows, page_of(run, rows), {"run": run})
         self.run, self._source = run, source
 
-    def plot(self) -> "Plot":
-        """A matplotlib Figure whose title states the main finding."""
+    @overload
+    def plot(self, ax: None = None) -> "Plot": ...
+
+    @overload
+    def plot(self, ax: "Axes") -> "Figure": ...
+
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
+        """A matplotlib Figure whose title states the main finding.
+
+        Args:
+            ax: Draw only the main panel, on these axes, and return their figure.
+        """
         if self.run.get("interim"):
             raise InputError("this run was stopped before it had anything to plot.")
-        return plot_of(self.run, self._rows)
+        if ax is None:
+            return plot_of(self.run, self._rows)
+        draw_on(ax, self.run, self._rows)
+        return ax.figure.figure
 
     def records(self, *, quiet: bool = False) -> "pd.DataFrame":
         """One row for each game and seat. Unless they were saved, the games are played again, exactly as before."""
@@ -97,32 +92,37 @@ class Result(Listing):
 
         if self.run["verb"] not in ("simulate", "compare") or self.run.get("interim"):
             raise InputError("only a `simulate` or a `compare` that has played games has records.")
-        if self.run["records"] and self._source.folder:
-            return self._with_caveat(saved_records(self._source.folder, self.run["deals"]))
-        assert self._source.job.plan
-        return self._with_caveat(played_again(self._source.job.plan, self.run["deals"], quiet))
+        if self.run["records"] and self._source.records_folder:
+            return self._with_caveat(saved_records(self._source.records_folder, self.run["deals"]))
+        return self._with_caveat(played_again(self._source.plan(quiet), self.run["deals"], quiet))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write what `out` does, but for any records, into a new or empty folder."""
         path, manifest = read_out(folder), self._source.manifest
+        fingerprint = self._source.fingerprint(self.run.get("deals", 0))
         path.mkdir(parents=True, exist_ok=True)
         (path / MANIFEST).touch(exist_ok=False)  # so that two cannot both take the folder
         folders.write_document(path / MANIFEST, manifest)
+        if fingerprint:
+            folders.write_document(path / FINGERPRINT, fingerprint)
         self._write(path)
 
     def _write(self, folder: Path, draws_plot: bool = True) -> None:
-        if (folder / RESULT).exists():  # an extension that was stopped may have fewer tables
-            for name in folders.read_document(folder / RESULT)["tables"].keys() - self._rows.keys():
+        # Whoever pressed Ctrl-C is not to wait for a plot.
+        png = self.plot().png() if draws_plot and not self.run["partial"] else None
+        earlier = folders.read_if_there(folder / RESULT) or {"tables": {}}
+        with undisturbed():
+            for name in earlier["tables"].keys() - self._rows.keys():  # such as those of a search so far
                 (folder / f"{Path(name).name}.csv").unlink(missing_ok=True)
-        write_tables(folder, self._rows, self.run.get("caveat"))
-        if "script" in self.run:
-            write_whole(folder / "tuned.toml", self.run["script"].encode())
-        if self.run["partial"] or not draws_plot:  # whoever pressed Ctrl-C is not to wait for a plot
-            (folder / "plot.png").unlink(missing_ok=True)
-        else:
-            write_whole(folder / "plot.png", self.plot().png())
-        made_by = folders.checksum(self._source.manifest)
-        folders.write_document(folder / RESULT, self._document | {"manifest": made_by})
+            write_tables(folder, self._rows, self.run.get("caveat"))
+            if "script" in self.run:
+                write_whole(folder / "tuned.toml", self.run["script"].encode())
+            if png is None:
+                (folder / "plot.png").unlink(missing_ok=True)
+            else:
+                write_whole(folder / "plot.png", png)
+            made_by = folders.checksum(self._source.manifest)
+            folders.write_document(folder / RESULT, self._document | {"manifest": made_by})
 
     def _repr_html_(self) -> str:
         return page_html(self._page, None if self.run.get("interim") else self.plot().png())
@@ -136,3 +136,6 @@ class Interrupted(KeyboardInterrupt):
             f'To go on, resume "{folder}".' if folder else "The partial result is this exception's `result`."
         )
         self.result, self._folder = result, folder
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Interrupted, (self.result, self._folder)

@@ -1,52 +1,58 @@
 """One saved run: its result, or the rest of its games."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from citadels_sim.experiments import arguments, folders
-from citadels_sim.experiments.filenames import RESULT
-from citadels_sim.experiments.jobs import Recipe
-from citadels_sim.experiments.result import Result, Source
+from citadels_sim.experiments.filenames import EXTENSION
+from citadels_sim.experiments.fingerprints import SavedGames
+from citadels_sim.experiments.jobs import snapshot_in
+from citadels_sim.experiments.result import Result
+from citadels_sim.experiments.saving import RunFolder
+from citadels_sim.experiments.source import LiveSource, SavedSource
 from citadels_sim.experiments.verbs import Surroundings, carry_out
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.file_snapshot import using_snapshot
+from citadels_sim.runner.runner import Amount
 
 
 def load_run(path: Path) -> Result:
-    manifest = folders.read_manifest(path)
-    if not (path / RESULT).exists():
+    saved = SavedGames.read(path)
+    if not saved.result:
         raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
-    return _result_in(path, manifest, folders.read_document(path / RESULT))
-
-
-def _result_in(path: Path, manifest: dict[str, Any], document: dict[str, Any]) -> Result:
-    has_records = (path / "records").is_dir()
-    source = Source(manifest=manifest, folder=path.absolute() if has_records else None)
-    return Result(document["run"], folders.restored_tables(document["tables"]), source)
+    source = SavedSource(saved, saved.folder if (path / "records").is_dir() else None)
+    return Result(saved.result["run"], folders.restored_tables(saved.result["tables"]), source)
 
 
 def finish(path: Path, games: object, where: Surroundings) -> Result:
-    manifest = folders.read_manifest(path)
-    result = folders.read_document(path / RESULT) if (path / RESULT).exists() else None
-    if (
-        games is None
-        and result
-        and not result["run"]["partial"]
-        and result["manifest"] == folders.checksum(manifest)
-    ):
-        return _result_in(path, manifest, result)
-    recipe = folders.recipe_in(manifest)
-    if games is not None:
-        with blaming("--games"):
-            recipe = _extended(recipe, games)
-    return carry_out(recipe, recipe.job(), where, path, is_new=False)
+    saved, stopped = SavedGames.read(path), folders.read_if_there(path / EXTENSION)
+    with blaming("--games"):
+        extension = stopped if games is None else _extended(saved.manifest, games)
+    if not extension and _is_whole(saved):
+        return load_run(path)
+    is_shorter = bool(stopped and extension and _amount(extension).games < _amount(stopped).games)
+    folder = RunFolder(path, extension or saved.manifest, saved, bool(extension), is_shorter)
+    recipe = folders.recipe_in(folder.manifest)
+    return carry_out(LiveSource(recipe, recipe.job()), where, folder)
 
 
-def _extended(recipe: Recipe, games: object) -> Recipe:
-    if recipe.verb == "solve":
+def _is_whole(saved: SavedGames) -> bool:
+    if not saved.result or saved.result["run"]["partial"]:
+        return False
+    return bool(saved.result["manifest"] == folders.checksum(saved.manifest))
+
+
+def _amount(manifest: Mapping[str, Any]) -> Amount:
+    with using_snapshot(snapshot_in(manifest)):
+        return arguments.read_amount(*map(manifest["arguments"].get, ("games", "precision")))
+
+
+def _extended(manifest: Mapping[str, Any], games: object) -> dict[str, Any]:
+    if manifest["verb"] == "solve":
         raise InputError("`solve` plays no games.")
-    before = arguments.read_amount(recipe.arguments.get("games"), recipe.arguments.get("precision"))
+    before = _amount(manifest)
     if (wanted := arguments.read_amount(games, None).games) < before.games:
         length = f"plays to ±{before.precision:g}, with a cap of" if before.precision else "is of"
         raise InputError(f"this run {length} {before.games:,} games, and that number can only be raised.")
-    return replace(recipe, arguments={**recipe.arguments, "games": wanted})
+    return {**manifest, "arguments": {**manifest["arguments"], "games": wanted}}

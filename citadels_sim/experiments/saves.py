@@ -11,7 +11,7 @@ from citadels_sim.games import GAMES
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import split_spec
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.inputs.files import read_text, user_path
+from citadels_sim.inputs.files import input_path, read_text, user_path
 from citadels_sim.inputs.names import spelling
 from citadels_sim.reporting.files import check_new_file, write_new_file
 from citadels_sim.runner.playthrough import Playthrough
@@ -22,7 +22,7 @@ def read_from(game: Game, spec: object) -> SaveFile:
     with blaming("--from"):
         _format_of(game)
         name, changes = split_spec(spec) if isinstance(spec, str) else (spec, {})
-        path, is_shuffled = _path(name), True
+        path, is_shuffled = input_path(_name(name)), True
         for key, value in changes.items():
             is_shuffled = values.switch(value, spelling(key, ["shuffle"], "setting"))
         return SaveFile(str(path), read_text(path), is_shuffled)
@@ -56,7 +56,7 @@ def read_save(game: Game, save: object, at: object) -> SaveRequest | None:
         saves = _format_of(game)
         if save is None or at is None:
             raise InputError("--save FILE and --at TURN go together: say where to save, and when.")
-        path = _path(save)
+        path = user_path(_name(save))
         check_new_file(path)
     with blaming("--at"):
         return SaveRequest(saves, path, values.whole_number(at, "the turn", 1, MAX_STEPS))
@@ -69,7 +69,7 @@ def _format_of(game: Game) -> SaveFormat:
     return game.saves
 
 
-def _path(name: object) -> Path:
+def _name(name: object) -> str:
     if not isinstance(name, str | os.PathLike) or name == "":
         raise InputError(f"expected the name of a file, not {values.shown(name)}.")
-    return user_path(name)
+    return str(os.fspath(name))

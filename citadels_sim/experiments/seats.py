@@ -7,8 +7,10 @@ from numbers import Integral
 
 from citadels_sim.engine.game import Game
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.file_snapshot import is_file
+from citadels_sim.inputs.files import input_path, split_outside_files
 from citadels_sim.inputs.names import narrow
-from citadels_sim.inputs.shelf import is_file
+from citadels_sim.inputs.values import as_builtin
 from citadels_sim.strategies.model import DEFAULT, Script
 from citadels_sim.strategies.scripts import read_script
 
@@ -18,12 +20,12 @@ _MOST_LISTED = 100
 
 def read_players(game: Game, players: object) -> list[Script]:
     with blaming("--players"):
-        groups = groups_of(game.usual_players if players is None else players)
-        seats = sum(number for number, _ in groups)
+        listed = game.usual_players if players is None else as_builtin(players)
+        seats = sum(number for number, _ in groups_of(listed))
         check_seats(
             game, seats, f" List every player, as in {game.usual_players}x{DEFAULT}." if seats == 1 else ""
         )
-        return read_strategies(game, game.usual_players if players is None else players)
+        return read_strategies(game, listed)
 
 
 def read_field(game: Game, against: object) -> list[Script]:
@@ -66,17 +68,17 @@ def groups_of(players: object) -> list[tuple[int, object]]:
     ):
         return [(int(players), DEFAULT)]
     if isinstance(players, str):
-        return [_group(item.strip()) for item in re.split("[,，、]", players)]
+        return [_group(item.strip()) for item in split_outside_files(players, "[,，、]")]
     if isinstance(players, Sequence):
         return [_group(item) for item in players]
     return [_group(players)]
 
 
 def _group(spec: object) -> tuple[int, object]:
-    if spec == "":
+    if isinstance(spec, str) and not spec:
         raise InputError("a name is missing from the list.")
     if isinstance(spec, str) and (found := re.fullmatch(r"(\d{1,9})\s*[xX×ｘＸ]\s*(.+)", spec)):
-        return (1, spec) if is_file(spec) else (int(found[1]), found[2])
+        return (1, spec) if is_file(input_path(spec)) else (int(found[1]), found[2])
     return 1, spec
 
 

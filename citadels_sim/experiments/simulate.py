@@ -25,6 +25,7 @@ def simulate(
     confidence: Number = 0.95,
     seating: str = "balanced",
     cards: PathLike | None = None,
+    powers_by_name: bool = False,
     from_: PathLike | None = None,
     records: bool = False,
     workers: Number | None = None,
@@ -44,6 +45,7 @@ def simulate(
         confidence: Of every interval.
         seating: "balanced" rotates a random order through the seats; "fixed" keeps the listed order.
         cards: A card file, in place of the game's own.
+        powers_by_name: Give the cards of a file that are named after the game's own their power and value.
         from_: A saved game to play on from.
         records: Save a row for each game and seat too, in Parquet.
         workers: Threads; one for each core by default. It never changes a result.
@@ -56,7 +58,9 @@ def simulate(
         Interrupted: After Ctrl-C, with the partial result.
     """
     found = find_game(game)
-    plan = arguments.read_plan(found, [rules], players, cards, seed, seating, from_)
+    plan = arguments.read_plan(
+        found, [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
+    )
     sampling = arguments.read_sampling(found, games, precision, confidence)
 
     def play(runner: Runner) -> Findings:

@@ -7,13 +7,12 @@ from itertools import product
 from math import prod
 from typing import Any
 
-import numpy as np
-
 from citadels_sim.engine.rulesets import Ruleset, RulesSpec, with_setting
 from citadels_sim.experiments import arguments
 from citadels_sim.experiments.arguments import Number, PathLike, Players
 from citadels_sim.experiments.estimates import (
     columns,
+    describe_card_files,
     describe_metrics,
     describe_run,
     figures_of,
@@ -24,6 +23,7 @@ from citadels_sim.experiments.jobs import Findings, Job, Rows
 from citadels_sim.experiments.verbs import verb
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.files import split_outside_files
 from citadels_sim.inputs.names import find, narrow, normal, spelling
 from citadels_sim.runner.deals import Summing
 from citadels_sim.runner.plan import Plan, Variant
@@ -50,6 +50,7 @@ def sweep(
     confidence: Number = 0.95,
     seating: str = "balanced",
     cards: PathLike | None = None,
+    powers_by_name: bool = False,
     from_: PathLike | None = None,
     workers: Number | None = None,
     scheduler: object = None,
@@ -67,7 +68,9 @@ def sweep(
         games: How many to play at each point.
     """
     found = find_game(game)
-    plan = arguments.read_plan(found, [rules], players, cards, seed, seating, from_)
+    plan = arguments.read_plan(
+        found, [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
+    )
     with blaming("--vary"):
         axes = _read_axes(vary)
         points = [_point(plan, dict(zip(axes, chosen, strict=True))) for chosen in product(*axes.values())]
@@ -98,6 +101,7 @@ def sweep(
         run = describe_run("sweep", plan, -(-least // plan.rotations), sampling, widest(rows))
         run |= {"games": least, "varied": list(points[0].values), "points": played, "focus": focus}
         run["metrics"] = describe_metrics(everywhere, sampling.margins)
+        run |= describe_card_files(variant.ruleset for variant in everywhere.variants)
         return run, {"sweep": rows}
 
     return Job([plan.variants[0].ruleset], play)
@@ -123,11 +127,10 @@ def _read_axes(vary: object) -> dict[str, list[Any]]:
 
 def _read_values(listed: object) -> list[Any]:
     if not isinstance(listed, str):
-        is_list = isinstance(listed, list | tuple | range | np.ndarray)
-        return list(listed[: _MOST_POINTS + 1]) if is_list else []  # type: ignore[index]
+        return list(listed[: _MOST_POINTS + 1]) if isinstance(listed, list | range) else []
     if found := re.fullmatch(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*", listed):
         return _read_values(range(int(found[1]), int(found[2]) + 1))
-    return [each.strip() for each in listed.split(",")]
+    return [each.strip() for each in split_outside_files(listed, ",")]
 
 
 @dataclass(frozen=True)

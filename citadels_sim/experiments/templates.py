@@ -14,6 +14,7 @@ from citadels_sim.engine.cards import REQUIRED
 from citadels_sim.engine.game import Game, Question
 from citadels_sim.engine.options import Number, Option
 from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.inputs.files import user_path
 from citadels_sim.reporting.sheets import Cell
 from citadels_sim.strategies.model import DEFAULT, WIDEST
 from citadels_sim.strategies.scripts import RANDOM, built_in_names, read_script
@@ -82,7 +83,7 @@ def study(game: Game, path: Path) -> str:
         [
             "format = 1",
             f"title = {_toml(f'Does skill pay in {game.title}?')}",
-            f"game = {_toml(os.path.relpath(game.file.name, path.parent) if game.file else game.name)}",
+            f"game = {_toml(os.path.relpath(user_path(game.file.name), path.parent) if game.file else game.name)}",
             "seed = 1",
         ],
         ["[defaults]", *_remark("Arguments for every step whose verb takes them."), "games = 20_000"],

@@ -41,6 +41,7 @@ def tournament(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
+    powers_by_name: bool = False,
     workers: Number | None = None,
     scheduler: object = None,
     out: PathLike | None = None,
@@ -69,7 +70,7 @@ def tournament(
             raise InputError(f"a tournament is for 2 to {_MOST_STRATEGIES} strategies, not {len(scripts)}.")
     names = numbered([each.label for each in scripts])
     scripts = [replace(script, label=name) for script, name in zip(scripts, names, strict=True)]
-    plan = arguments.read_plan(found, [rules], size, cards, seed)
+    plan = arguments.read_plan(found, [rules], size, cards, seed, powers_by_name=powers_by_name)
     with blaming("--line-ups"):
         most = values.whole_number(line_ups, "the number of line-ups", 1, 5000)
     is_complete = math.comb(len(names) + size - 1, size) - len(names) <= most

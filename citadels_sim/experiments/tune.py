@@ -37,6 +37,7 @@ def tune(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
+    powers_by_name: bool = False,
     save: PathLike | None = None,
     workers: Number | None = None,
     scheduler: object = None,
@@ -49,7 +50,7 @@ def tune(
 
     Args:
         against: The other players. Without them it plays against copies of itself, at a table of `seats`.
-        metric: What to raise: "win_rate" or "score".
+        metric: What to improve: "win_rate" or "score".
         budget: The games that the search may play.
         games: How many to measure the gain on.
         save: A new file, for the tuned script.
@@ -66,7 +67,7 @@ def tune(
         field = read_field(found, against)
     else:
         raise InputError("this is for self-play. With --against, list every other player there.", "--seats")
-    plan = arguments.read_plan(found, [rules], len(field) + 1, cards, seed)
+    plan = arguments.read_plan(found, [rules], len(field) + 1, cards, seed, powers_by_name=powers_by_name)
     ruleset = plan.variants[0].ruleset
     aim = arguments.read_aim(plan, metric)
     allowed = arguments.read_budget(budget)
@@ -105,6 +106,7 @@ def tune(
         run |= {
             "strategy": script.label,
             "aim": aim,
+            "lower_is_better": plan.sign_of(aim) < 0,
             "is_self_play": against is None and bool(field),
             "searched": searched,
         }

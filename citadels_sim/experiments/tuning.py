@@ -75,6 +75,6 @@ class Tuning:
             part = runner.run(race)
             # Beyond its range a dial has no effect, so among equals the point that strays less is better.
             strays = [1e-9 * np.abs(point - point.clip(0, 1)).sum() for point in points]
-            search.tell(list(zip(points, strays - race.means(part)[2:], strict=True)))
+            search.tell(list(zip(points, strays - race.merits(part)[2:], strict=True)))
             script = replace(self._dials.script_at(setting(search.mean)), label=self._label)
             yield Generation(script, race.moments(part, 0), race.moments(part, 1))

@@ -1,22 +1,23 @@
 """What all the verbs share: where the games are played, saving as they go, and stopping."""
 
 import inspect
-import shutil
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec
 
-from citadels_sim.experiments import arguments, folders
+from citadels_sim.experiments import arguments
 from citadels_sim.experiments.estimates import describe_rules
-from citadels_sim.experiments.filenames import MANIFEST
 from citadels_sim.experiments.jobs import Job, Recipe
-from citadels_sim.experiments.result import Interrupted, Result, Source
+from citadels_sim.experiments.result import Interrupted, Result
+from citadels_sim.experiments.saving import RunFolder
+from citadels_sim.experiments.source import LiveSource
 from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.file_snapshot import FileSnapshot
+from citadels_sim.inputs.values import as_builtin
 from citadels_sim.reporting.files import write_new_file
-from citadels_sim.runner import journal
 from citadels_sim.runner.cluster import Cluster
 from citadels_sim.runner.progress import show_in_notebook, show_progress
 from citadels_sim.runner.runner import Runner
@@ -48,7 +49,8 @@ def verb(prepare: Callable[P, Job]) -> Callable[P, Result]:
         if given.get("records") and not folder:
             raise InputError("records are saved with the run, so name a folder with --out.", "--records")
         where = Surroundings(given.get("workers"), given.get("scheduler"), given.get("quiet", False))
-        result = carry_out(recipe, job, where, folder)
+        source = LiveSource(recipe, job)
+        result = carry_out(source, where, RunFolder(folder, source.manifest) if folder else None)
         if script:
             write_new_file(script, result.run["script"])
         return result
@@ -57,65 +59,43 @@ def verb(prepare: Callable[P, Job]) -> Callable[P, Result]:
     return function
 
 
-def recipe_for(name: str, given: Mapping[str, Any]) -> Recipe:
-    kept = {key: value for key, value in given.items() if key not in SURROUNDINGS and value is not None}
+def recipe_for(name: str, given: Mapping[str, Any], folder: Path = Path()) -> Recipe:
+    """The files that the arguments name are found from `folder`."""
+    kept = {
+        key: as_builtin(value)
+        for key, value in given.items()
+        if key not in SURROUNDINGS and value is not None
+    }
     seed = {} if name == "solve" else {"seed": arguments.read_seed(kept.get("seed"))}
-    return Recipe(name, kept | seed, {})
+    return Recipe(name, kept | seed, FileSnapshot({}, folder))
 
 
-def carry_out(
-    recipe: Recipe, job: Job, where: Surroundings, folder: Path | None, is_new: bool = True
-) -> Result:
+def carry_out(source: LiveSource, where: Surroundings, folder: RunFolder | None) -> Result:
     """Raises `Interrupted`, with what there is, after Ctrl-C."""
-    source, workers = Source(recipe=recipe, job=job), arguments.read_workers(where.workers)
-    with suppress(InputError):  # only a run that is saved needs it
-        _ = source.manifest  # now, before the caller can change what the arguments hold
+    recipe, job, workers = source.recipe, source.job, arguments.read_workers(where.workers)
     with ExitStack() as stack:
         with blaming("--scheduler"):
             cluster = None if where.scheduler is None else Cluster(where.scheduler, stack)
         with show_progress(where.quiet) as progress:
             runner = Runner(workers, progress, cluster)
             if folder:
-                stack.enter_context(_saving(folder, source.manifest, runner, is_new))
+                stack.enter_context(folder.opened(runner))
             try:
                 run, tables = job.play(runner)
             except KeyboardInterrupt:
                 runner.is_interrupted = True
                 run = describe_rules(recipe.verb, job.rulesets[0]) | {"seed": recipe.arguments.get("seed")}
                 run, tables = run | {"games": round(runner.games), "interim": True}, runner.interim
-        result = Result(
-            run | {"partial": runner.is_interrupted, "timing": asdict(runner.timing)}, tables, source
-        )
+        run |= runner.unfinished.described() | {
+            "partial": runner.is_interrupted,
+            "timing": asdict(runner.timing),
+        }
+        source.first_plan = runner.first_plan
+        result = Result(run, tables, folder.source() if folder else source)
         if folder:
             runner.commit()
-            source.folder = folder.absolute()
-            result._write(folder, where.draws_plot)
+            folder.keep(result, where.draws_plot)
     if runner.is_interrupted:
         show_in_notebook(repr(result))
-        raise Interrupted(result, folder)
+        raise Interrupted(result, folder.path if folder else None)
     return result
-
-
-@contextmanager
-def _saving(folder: Path, manifest: Mapping[str, Any], runner: Runner, is_new: bool) -> Iterator[None]:
-    """A new folder is left free for another try, unless it holds something worth resuming."""
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with closing(journal.Journal(folder)) as opened:  # it holds the lock
-            if is_new and (folder / MANIFEST).exists():
-                raise InputError(f'"{folder}" holds another run, and nothing is ever overwritten.', "--out")
-            folders.write_document(folder / MANIFEST, manifest)
-            runner.save_in(folder, opened)
-            try:
-                yield
-            except InputError:  # a Python strategy has failed, or a worker was refused
-                if is_new and not runner.has_saved:
-                    shutil.rmtree(folder / "records", ignore_errors=True)
-                    (folder / MANIFEST).unlink()
-                raise
-    except journal.BusyError:
-        raise
-    except BaseException:
-        if not (folder / MANIFEST).exists():
-            (folder / journal.NAME).unlink(missing_ok=True)
-        raise

@@ -10,7 +10,7 @@ from citadels_sim.games import bloody_inn, citadels, gold_fortress, tower_of_dou
 from citadels_sim.games.declarations import check_declarations
 from citadels_sim.games.trial import try_out
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.inputs.files import read_text, user_path
+from citadels_sim.inputs.files import input_path, read_text
 from citadels_sim.inputs.names import find, look_up, normal
 from citadels_sim.strategies.python.declaring import run_file
 
@@ -39,7 +39,7 @@ def register(game: Game) -> None:
 def find_game(name: str | os.PathLike[str]) -> Game:
     """A file is run, as any program would be."""
     if is_game_file(name):
-        path = user_path(name)
+        path = input_path(name)
         return _game_in(path, read_text(path))
     if isinstance(name, Game):
         raise InputError(f'`kit.register` the game, and then give its name, "{name.name}".')

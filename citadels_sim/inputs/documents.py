@@ -10,8 +10,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.files import read_text
+from citadels_sim.inputs.files import read_text, split_outside_files
 from citadels_sim.inputs.names import narrow, normal
 
 Keys = tuple[str | int, ...]
@@ -64,7 +65,7 @@ class Document:
     def parse(cls, text: str, name: str, folder: Path = Path()) -> "Document":
         text = _SWITCH.sub(lambda found: found[1] + found[2].lower(), text)
         try:
-            content = tomllib.loads(text)
+            content = tomllib.loads(text, parse_float=values.float_as_typed)
             repr(content)  # refuses a hexadecimal number that is too long for any message to show
             return cls(content, Place(name, text), folder)
         except (ValueError, RecursionError) as error:
@@ -92,9 +93,9 @@ def settings_of(table: Any, place: Place) -> dict[str, Setting]:
     return settings
 
 
-def split_spec(spec: str) -> tuple[str, dict[str, str]]:
-    """The base and the changes of `BASE[:key=value]…`. The colon after a drive letter is kept."""
-    base, *parts = re.split(r"[:：](?![/\\])", spec.strip())
+def split_spec(spec: str, folder: Path = Path()) -> tuple[str, dict[str, str]]:
+    """The base and the changes of `BASE[:key=value]…`. A colon after a drive letter or in a file's name is kept."""
+    base, *parts = split_outside_files(spec.strip(), r"[:：](?![/\\])", folder)
     changes: dict[str, str] = {}
     for part in parts:
         key, *value = re.split("[=＝]", part, maxsplit=1)

@@ -1,14 +1,16 @@
 """Users' files. Nothing but `read_bytes` opens one."""
 
 import os
-from pathlib import Path
+import re
+from pathlib import Path, PureWindowsPath
 
 from citadels_sim.inputs.decoding import check_legible, decode
 from citadels_sim.inputs.errors import InputError, blaming
-from citadels_sim.inputs.shelf import shelved
+from citadels_sim.inputs.file_snapshot import is_file, on_disk, through_snapshot
 
 MAX_FILE_BYTES = 20_000_000  # a workbook may hold pictures
 MAX_TEXT_BYTES = 1_000_000
+_LONGEST_NAME, _LONGEST_ENDING = 260, 8  # letters, of a file whose name holds a separator
 
 
 def looks_like_a_file(name: str) -> bool:
@@ -16,17 +18,43 @@ def looks_like_a_file(name: str) -> bool:
 
 
 def user_path(name: str | os.PathLike[str]) -> Path:
-    """A shell leaves `~` alone after a comma or a colon, and so do Python and TOML."""
-    return Path(os.path.expanduser(name))  # noqa: PTH111  (it never raises)
+    """A file or a folder that is not an input of a run, such as one to write."""
+    return on_disk(Path(name))
+
+
+def input_path(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
+    """A file for `read_bytes`, which is named in `folder`. Windows' `\\` separates folders on any system."""
+    written = os.fspath(name)
+    if "\\" in written and not is_file(folder / written):
+        written = written.replace("\\", "/")
+    is_rooted = PureWindowsPath(written).root or re.match(r"~[^/]*/", written)
+    return Path(written) if is_rooted else folder / written
+
+
+def split_outside_files(text: str, separator: str, folder: Path = Path()) -> list[str]:
+    """Split at a pattern, except where it falls inside the name of a file that exists."""
+    starts = [0, *(found.end() for found in re.finditer(r"[,，、:：=＝]\s*|\d[xX×]\s*", text))]
+    ends = [*(found.start() for found in re.finditer(r"\s*[,，、:：#]", text)), len(text.rstrip())]
+    ends = [end for end in ends if re.search(r"\.\w+$", text[max(end - _LONGEST_ENDING, 0) : end])]
+
+    def is_inside_a_name(cut: re.Match[str]) -> bool:
+        names = (
+            text[start:end] for start in starts if start <= cut.start() for end in ends if end >= cut.end()
+        )
+        return any(is_file(input_path(name, folder)) for name in names if len(name) <= _LONGEST_NAME)
+
+    cuts = [cut.span() for cut in re.finditer(separator, text) if not is_inside_a_name(cut)]
+    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
+    return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def read_bytes(path: Path) -> bytes:
-    return shelved(path, _from_disk)
+    return through_snapshot(path, _from_disk)
 
 
 def _from_disk(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
+        with on_disk(path).open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         raise InputError(f'cannot read "{path}": {getattr(error, "strerror", error)}.') from None

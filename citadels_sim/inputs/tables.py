@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from citadels_sim.inputs.decoding import check_legible
 from citadels_sim.inputs.errors import InputError, blaming, printable
+from citadels_sim.inputs.file_snapshot import is_news
 from citadels_sim.inputs.headings import COMMENT, Headings, is_comment, is_number, quoted
 from citadels_sim.inputs.names import normal
 from citadels_sim.inputs.workbooks import Rows
@@ -61,7 +62,8 @@ class Table:
 
 def notify(where: object, notice: str) -> None:
     """Tell the user of something in a file that may not be read as they meant it."""
-    logging.getLogger("citadels_sim").warning(printable(f"{where}: {notice}"))
+    if is_news(message := printable(f"{where}: {notice}")):
+        logging.getLogger("citadels_sim").warning(message)
 
 
 def tidy(cell: str) -> str:

@@ -1,15 +1,28 @@
 """Numbers, switches and lists, given as Python values or as text."""
 
 import re
+from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from decimal import Decimal, InvalidOperation
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.file_snapshot import is_reading_a_saved_run
 from citadels_sim.inputs.names import narrow, normal
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*")
+
+
+def as_builtin(value: Any) -> Any:
+    """NumPy's and pandas' arrays and numbers, and Python's iterators, as ordinary lists and numbers."""
+    if isinstance(value, Mapping):
+        return {key: as_builtin(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | KeysView | ValuesView | Iterator):
+        return list(map(as_builtin, value))
+    return as_builtin(value.tolist()) if hasattr(value, "tolist") else value
 
 
 def _decimal(value: object) -> Decimal | None:
@@ -22,13 +35,32 @@ def _decimal(value: object) -> Decimal | None:
     return number if number.is_finite() else None
 
 
+class DottedFloat(float):
+    """One that is typed as 100.000, which may mean a hundred thousand. It keeps its text, for `whole_number`."""
+
+    def __str__(self) -> str:
+        return f"{self:.3f}"
+
+
+def float_as_typed(text: str) -> float:
+    return DottedFloat(text) if re.fullmatch(r"[1-9]\d{0,2}\.000", text) else float(text)
+
+
 def whole_number(value: object, what: str, low: int, high: int) -> int:
-    """Accepts 1000, 1e3, 1_000, 1,000, 1000.0 and full-width digits."""
-    is_grouped = isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", narrow(value))
-    number = _decimal(narrow(str(value)).replace(",", "") if is_grouped else value)
-    if number is None or not low <= number <= high or number != number.to_integral_value():
+    """Accepts 1000, 1e3, 1_000, 1,000, 1000.0 and full-width digits; and 1.000 where only one reading fits."""
+    readings = [_decimal(value)]
+    if isinstance(value, str | DottedFloat) and _GROUPED.fullmatch(typed := narrow(str(value))):
+        readings.append(Decimal(re.sub(r"\D", "", typed)))
+    fitting = [
+        int(each) for each in readings if each is not None and low <= each <= high and each == int(each)
+    ]
+    if not fitting:
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}.")
-    return int(number)
+    if len(fitting) > 1 and not is_reading_a_saved_run():  # a run of version 0.1.0 took the first
+        raise InputError(
+            f"{what} is {shown(value)}, which could be {fitting[0]} or {fitting[1]}. Write one of those."
+        )
+    return fitting[0]
 
 
 def real_number(value: object, what: str, low: float, high: float) -> float:

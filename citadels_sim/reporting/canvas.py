@@ -63,6 +63,9 @@ class Plot(Figure):
                 text.set_fontfamily(families)
         super().draw(renderer)
 
+    def retitle(self, title: str) -> None:
+        self.suptitle(_wrapped(title, self.get_figwidth()), x=0.01, ha="left", fontsize=12, fontweight="bold")
+
     def png(self) -> bytes:
         picture = io.BytesIO()
         with warnings.catch_warnings(record=True, action="always") as caught:
@@ -84,13 +87,20 @@ def _advice(warning: str) -> str:
 
 def new_plot(width: float, height: float, title: str, footnote: str, caveats: Sequence[str] = ()) -> Plot:
     """`height` is for the panels alone. Sizes are in inches."""
-    title = textwrap.fill(title, int(width * 9.5))
     footnote = "\n".join(textwrap.fill(each, int(width * 15)) for each in (*caveats, footnote))
-    extra = 0.22 * (title.count("\n") + 1) + 0.15 * (footnote.count("\n") + 1)
+    extra = 0.22 * (_wrapped(title, width).count("\n") + 1) + 0.15 * (footnote.count("\n") + 1)
     plot = Plot(figsize=(width, height + extra), layout="constrained")
-    plot.suptitle(plain(title), x=0.01, ha="left", fontsize=12, fontweight="bold")
+    plot.retitle(title)
     plot.supxlabel(plain(footnote), x=0.01, ha="left", fontsize=8, color=GREY)
     return plot
+
+
+def _wrapped(title: str, inches: float) -> str:
+    return plain(textwrap.fill(title, max(int(inches * 9.5), 20)))
+
+
+def title_axes(axes: Axes, title: str) -> None:
+    axes.set_title(_wrapped(title, axes.bbox.width / axes.figure.dpi * 1.3), loc="center", fontsize=10)
 
 
 def plain(text: str) -> str:

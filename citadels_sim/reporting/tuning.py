@@ -12,6 +12,8 @@ def headline(run: Run, tables: Tables) -> str:
     return (
         f"Tuning {verb} {gain.phrase} of {run['strategy']}{rivals(run)}: "
         f"from {start.value} to {tuned.value}, a change of {gain.change}."
+        + " The lowest score wins here."
+        * bool(run.get("lower_is_better"))
     )
 
 

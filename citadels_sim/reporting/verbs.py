@@ -5,9 +5,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from citadels_sim.reporting.pages import Grid, Page, Run, Tables
-from citadels_sim.reporting.wording import counted, game_caveat
+from citadels_sim.reporting.wording import counted, game_caveat, percent, unfinished_warning
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from citadels_sim.reporting.canvas import Plot
 
 # The name of a module here that has `page`, and of one in `plots` that has `plot`.
@@ -28,13 +30,42 @@ def page_of(run: Run, tables: Tables) -> Page:
     if run.get("interim"):
         return _interim_page(run, tables)
     page: Page = import_module(f"{__package__}.{_MODULES[run['verb']]}").page(run, tables)
-    warnings = [_PARTIAL] if run["partial"] else []
-    return replace(page, findings=[*warnings, *page.findings])
+    unfinished = unfinished_warning(run)
+    if has_no_answer(run):
+        page = Page(game_caveat(run), page.grids if run["verb"] == "simulate" else [], page.notes)
+    elif "unfinished" in run and not unfinished and "metrics" not in tables:  # that table has its own note
+        note = f"{percent(run['unfinished']['share'])} of the games stopped unfinished, with no winner."
+        page = replace(page, notes=[note, *page.notes])
+    others = [each for each in page.findings if each not in unfinished]
+    return replace(page, findings=[*[_PARTIAL] * run["partial"], *unfinished, *others])
+
+
+def has_no_answer(run: Run) -> bool:
+    """The question is about winning, and no game had a winner."""
+    is_about_winning = run["verb"] not in ("compare", "sweep") and run.get("aim", "win_rate") == "win_rate"
+    return bool(is_about_winning and run.get("unfinished", {}).get("share") == 1)
 
 
 def plot_of(run: Run, tables: Tables) -> "Plot":
-    plot: Plot = import_module(f"{__package__}.plots.{_MODULES[run['verb']]}").plot(run, tables)
+    module = import_module(f"{__package__}.plots.{_MODULES[run['verb']]}")
+    plot: Plot = module.plot(run, tables)
+    if unfinished_warning(run):
+        plot.retitle(_title(run, module.title(run, tables)))
     return plot
+
+
+def draw_on(axes: "Axes", run: Run, tables: Tables) -> None:
+    """Draw only the plot's main panel, in a figure of the user's."""
+    from citadels_sim.reporting.canvas import title_axes
+
+    module = import_module(f"{__package__}.plots.{_MODULES[run['verb']]}")
+    module.main_panel(axes, run, tables)
+    title_axes(axes, _title(run, module.title(run, tables)))
+
+
+def _title(run: Run, usual: str) -> str:
+    warning = [each.partition(". ")[0].rstrip(".") + "." for each in unfinished_warning(run)]
+    return " ".join(warning if has_no_answer(run) else [*warning, usual])
 
 
 def _interim_page(run: Run, tables: Tables) -> Page:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.reporting.pages import Grid, Row, Run
 
 _EACH = {
@@ -129,7 +130,43 @@ def measured(rows: Sequence[Row]) -> list[Row]:
 
 def game_caveat(run: Run) -> list[str]:
     """What the figures must not be read without."""
-    return [*_origin(run), *([run["caveat"]] if "caveat" in run else [])]
+    no_script = "This game has no script called balanced, so balanced plays at random."
+    return [
+        *unfinished_warning(run),
+        *_origin(run),
+        *_card_files(run),
+        *[no_script] * run.get("balanced_is_random", False),
+        *([run["caveat"]] if "caveat" in run else []),
+    ]
+
+
+def unfinished_warning(run: Run) -> list[str]:
+    """One, if enough games had no winner to move a win rate by its margin."""
+    if not (found := run.get("unfinished")):
+        return []
+    is_of_variant = run["verb"] in ("compare", "sweep") and found["worst_share"] > found["share"]
+    share = found["worst_share" if is_of_variant else "share"]
+    if share < RATE_MARGIN:
+        return []
+    games = f"{percent(share)} of the games" + f" under {found['worst']}" * is_of_variant
+    others = f" ({percent(found['share'])} of all)" * is_of_variant
+    effect = (
+        "so no figure about winning means anything" if found["share"] == 1 else "which distorts the figures"
+    )
+    return [f"UNFINISHED: {games}{others} were stopped with no winner, {effect}. {found['cause']}".rstrip()]
+
+
+def percent(share: float) -> str:
+    """It is 100% only if nothing is left over."""
+    return f"{min(100 * share, 99 if share < 1 else 100):.{2 if share < 1 else 3}g}%"
+
+
+def _card_files(run: Run) -> list[str]:
+    files = [
+        f"{each['file']} ({counted(each['cards'], 'card')} of {counted(each['kinds'], 'kind')})"
+        for each in run.get("card_files", ())
+    ]
+    return [f"Cards are read from {joined(files)}."] if files else []
 
 
 def _origin(run: Run) -> list[str]:

@@ -1,7 +1,9 @@
 """How the result of `cards` reads."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from citadels_sim.reporting.extremes import CHANGE_OF_RATE, UNBOUNDED, WIDENED, picked
 from citadels_sim.reporting.pages import Grid, Page, Row, Run, Tables
 from citadels_sim.reporting.standings import accuracy
 from citadels_sim.reporting.wording import (
@@ -54,11 +56,24 @@ def findings(run: Run, tables: Tables) -> list[str]:
     flags = [
         f"{flag.capitalize()} for their {cost}: {joined(names)}." for flag, names in flagged.items() if names
     ]
+    rows, bounds = [each.worth.row for each in cards], UNBOUNDED if best.worth.unit else CHANGE_OF_RATE
+    most, least = (Reading(run, picked(run, each.worth.row, rows, bounds)).change for each in (best, worst))
     return [
         f"{best.name} {'is worth most' if is_clear else 'leads, though not clearly'}: "
-        f"it changes {best.worth.phrase} by {best.worth.change}. {worst.name} is last, at {worst.worth.change}.",
+        f"it changes {best.worth.phrase} by {most}. {worst.name} is last, at {least}.",
         *(flags or [f"No card is clearly far from what its {cost} predicts."]),
+        *_left_out(run, [each.name for each in cards if each.flag == "unused"]),
     ]
+
+
+def _left_out(run: Run, unused: list[str]) -> Iterator[str]:
+    if unused:
+        yield (
+            f"These players never or hardly ever play {joined(unused)} "
+            f"(played means that {run['intervention']['played']}), so the figures show only the worth of holding them."
+        )
+    if absent := run.get("without_copies"):
+        yield f"Not weighed, since the deck has no copies: {joined(absent)}."
 
 
 def setting(run: Run) -> str:
@@ -129,5 +144,5 @@ def page(run: Run, tables: Tables) -> Page:
     return Page(
         [*findings(run, tables), setting(run), *game_caveat(run)],
         grids,
-        [naive, *precision_note(run), method(run)],
+        [naive, WIDENED, *precision_note(run), method(run)],
     )

@@ -82,7 +82,9 @@ class Deals(ABC):
         decisions = dealer.play(
             play_deals, self.plan.setup_addresses, deals.start, len(deals), self.first_rows, totals, marks
         )
-        part: Part = {"decisions": np.array(decisions)}
+        unfinished = totals[self.first_rows[:-1] + self.layouts[0].unfinished_row].sum(1)
+        games = np.full(len(unfinished), len(deals) * self.plan.rotations)
+        part: Part = {"decisions": np.array(decisions), "unfinished": np.array([unfinished, games])}
         if self.with_records:
             part[RECORDS] = [
                 record_columns(
@@ -174,3 +176,18 @@ class Pooling(Deals):
             part["totals"][self.first_rows[:-1] + row] for row in (figure.total_row, figure.count_row)
         )
         return total / figure.scale, count
+
+
+class Tracing(Deals):
+    """Keeps a digest of each game's seating, choices, winners and scores."""
+
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+        rows = [
+            start + figure.total_row
+            for start, layout in zip(self.first_rows, self.layouts, strict=False)
+            for figure in layout.of_seats
+            if figure.metric.name == "score"
+        ]
+        by_deal = marks.reshape(len(marks), len(deals), self.plan.rotations * MARKS).swapaxes(0, 1)
+        games = zip(by_deal.tolist(), totals[rows].T.tolist(), strict=True)
+        return {"digests": list(map(digest, games))}

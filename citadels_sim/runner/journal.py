@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.runner.work import Part
+from citadels_sim.runner.work import Part, Work
 
 NAME = "journal.sqlite"
 _FORMAT = 1
@@ -24,18 +24,27 @@ class BusyError(InputError):
     """Another run has the lock."""
 
 
+def journal_key(piece: int, work: Work) -> str:
+    """A run's pieces of work count from 1."""
+    return f"{piece} {work.plan.seed} {work.key}"
+
+
 class Journal:
-    def __init__(self, folder: Path) -> None:
+    """An extension of a run writes in a table of its own until it is whole, so that it can be given up."""
+
+    def __init__(self, folder: Path, is_extension: bool = False) -> None:
         self._path = folder / NAME
+        self._tables = ["extension", "work"] if is_extension else ["work"]  # it writes in the first
         with self._explaining():
             self._database = sqlite3.connect(self._path, timeout=0)
         try:
             with self._explaining():
                 self._database.execute("PRAGMA locking_mode = EXCLUSIVE")
                 self._database.execute("BEGIN EXCLUSIVE")
-                self._database.execute(
-                    "CREATE TABLE IF NOT EXISTS work (key PRIMARY KEY, done, total, checksum)"
-                )
+                for table in self._tables:
+                    self._database.execute(
+                        f"CREATE TABLE IF NOT EXISTS {table} (key PRIMARY KEY, done, total, checksum)"
+                    )
                 self._database.execute(f"PRAGMA user_version = {_FORMAT}")
                 self._database.commit()
         except BaseException:
@@ -44,10 +53,10 @@ class Journal:
 
     def read(self, key: str) -> tuple[int, Part] | None:
         """How many of the first units are done, and their total."""
+        query = "SELECT done, total, checksum FROM {} WHERE key = ?"
         with self._explaining():
-            row = self._database.execute(
-                "SELECT done, total, checksum FROM work WHERE key = ?", [key]
-            ).fetchone()
+            rows = (self._database.execute(query.format(table), [key]).fetchone() for table in self._tables)
+            row = next(filter(None, rows), None)
         if row is None:
             return None
         done, packed, checksum = row
@@ -61,8 +70,20 @@ class Journal:
         packed = zlib.compress(json.dumps(arrays).encode(), 1)
         with self._explaining():
             self._database.execute(
-                "REPLACE INTO work VALUES (?, ?, ?, ?)", [key, done, packed, _checksum(key, done, packed)]
+                f"REPLACE INTO {self._tables[0]} VALUES (?, ?, ?, ?)",
+                [key, done, packed, _checksum(key, done, packed)],
             )
+
+    def is_empty(self) -> bool:
+        with self._explaining():
+            return self._database.execute("SELECT 1 FROM work").fetchone() is None
+
+    def end_extension(self, is_kept: bool) -> None:
+        with self._explaining():
+            if is_kept:
+                self._database.execute("REPLACE INTO work SELECT * FROM extension")
+            self._database.execute("DELETE FROM extension")
+            self._database.commit()
 
     def commit(self) -> None:
         with self._explaining():

@@ -51,6 +51,7 @@ class Layout:
             for block, name in enumerate(variant.strategies, plan.seats)
             for index, metric in enumerate(of_seats)
         ]
+        self.unfinished_row = self.of_game[-1].total_row
         self.rows = row(plan.seats + len(variant.strategies), 0)
 
     @property

@@ -38,11 +38,6 @@ class RecordFiles:
         if rows != len(deals) * a_deal:
             raise InputError(_MISSING, str(self._folder))
 
-    def drop_from(self, deal: int) -> None:
-        for path in _files(self._folder):
-            if _first_deal(path) >= deal:
-                path.unlink()
-
     def add(self, first_deal: int, records: list[Columns]) -> None:
         table = pa.concat_tables(map(self._table, records))
         with self._explaining():
@@ -92,6 +87,12 @@ class RecordFiles:
         if writer:
             writer.is_open = False  # closing would write more, and writing may be what has failed
         self._draft.unlink(missing_ok=True)
+
+
+def drop_records(folder: Path, first_deal: int) -> None:
+    for path in _files(folder / NAME):
+        if _first_deal(path) >= first_deal:
+            path.unlink()
 
 
 def read_records(folder: Path, deals: int) -> Any:

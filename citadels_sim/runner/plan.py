@@ -14,6 +14,7 @@ from citadels_sim.engine.metrics import Metric
 from citadels_sim.engine.play import Match, Setup
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.saves import SaveFile
+from citadels_sim.engine.score_direction import score_sign
 from citadels_sim.strategies.desk import my_desk
 from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.python.advisor import PythonAdvisor
@@ -104,6 +105,14 @@ class Plan:
             each.advisor for variant in self.variants for script in variant.scripts for each in script.lineage
         )
         return any(isinstance(advisor, PythonAdvisor) and not advisor.is_compiled for advisor in advisors)
+
+    @property
+    def searches(self) -> bool:
+        return any(script.searches for variant in self.variants for script in variant.scripts)
+
+    def sign_of(self, metric: str) -> int:
+        """1 if a player wants more of it under the first variant, and -1 if less."""
+        return score_sign(self.variants[0].ruleset) if metric == "score" else 1
 
     def _setup(self, number: int) -> Setup:
         own_deals = 0 if self.shares_deals else (number + 1) * _SEED_STEP

@@ -95,6 +95,10 @@ class Race:
         results = np.concatenate([earlier["results"], later["results"]])
         return {"decisions": earlier["decisions"] + later["decisions"], "results": results}
 
+    def merits(self, part: Part) -> Any:
+        """Each entrant's figure, with its sign turned where a lower one is better."""
+        return self.means(part) * self.plan.sign_of(self.metric)
+
     def means(self, part: Part) -> Any:
         """Each entrant's figure."""
         totals = part["results"][:, 0].reshape(len(self.settings), -1).sum(1)

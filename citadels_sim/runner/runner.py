@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 from citadels_sim.runner.batches import Batches
 from citadels_sim.runner.cluster import Cluster
-from citadels_sim.runner.journal import Journal
+from citadels_sim.runner.journal import Journal, journal_key
+from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import Progress
 from citadels_sim.runner.records import Columns
 from citadels_sim.runner.stopping import aside, undisturbed
 from citadels_sim.runner.threads import on_this_thread, on_threads
+from citadels_sim.runner.unfinished import Unfinished
 from citadels_sim.runner.work import RECORDS, Part, Work
 
 if TYPE_CHECKING:  # PyArrow is slow to import
@@ -64,6 +66,9 @@ class Runner:
         self.expected: float | None = None  # games in all, where a run has several pieces of work
         self.interim: dict[str, Any] = {}  # tables to show if the run stops before it has a result
         self.take_records: Callable[[list[Columns]], None] | None = None
+        self.first_plan: Plan | None = None
+        self.before_first: Callable[[Work], None] = lambda work: None  # it is told of the first piece of work
+        self.unfinished = Unfinished()  # of the games that `sample` has played
         self._folder: Path | None = None
         self._journal: Journal | None = None
         self._files: RecordFiles | None = None
@@ -108,13 +113,30 @@ class Runner:
             self.is_interrupted = True
         if not tally.done:
             raise KeyboardInterrupt
+        self.unfinished.add(work.plan, tally.total)
         return tally
+
+    def probe(self, work: Work, units: range) -> Part:
+        """Play some units on the side. They are neither saved nor counted."""
+        self._compile(work)
+        total: Part = {}
+        with closing(self._batches(work, units)) as batches:
+            for batch in batches:
+                if batch:
+                    batch[1].pop(RECORDS, None)
+                    total = work.merge(total, batch[1]) if total else batch[1]
+                if not self._is_waiting():
+                    self._progress.report("Playing the first games, by which this run is recognised")
+        return total
 
     def _attempt(self, work: Work) -> Tally:
         if self.is_interrupted:
             raise KeyboardInterrupt
+        if not self.first_plan:
+            self.first_plan = work.plan
+            self.before_first(work)
         self._pieces += 1
-        key = f"{self._pieces} {work.plan.seed} {work.key}"
+        key = journal_key(self._pieces, work)
         tally = self._taken_up(work, key)
         try:
             try:
@@ -137,21 +159,25 @@ class Runner:
         tally = Tally(*stored) if stored and stored[0] <= len(work.units) else Tally()
         self._files = None
         if self._folder and work.with_records:
-            from citadels_sim.runner.parquet import RecordFiles
+            from citadels_sim.runner.parquet import RecordFiles, drop_records
 
             self._files = RecordFiles(self._folder, work.plan)
             self._files.check(work.units[: tally.done])
             if tally.done < len(work.units):
-                self._files.drop_from(work.units[tally.done])
+                drop_records(self._folder, work.units[tally.done])
         return tally
 
-    def _play(self, work: Work, key: str, tally: Tally) -> None:
+    def _compile(self, work: Work) -> None:
         started = time.perf_counter()
         if not self._cluster:
             aside(lambda: work.new_worker()(work.units[:0]))
+        took = time.perf_counter() - started
+        self.timing.compile_s += took
+        self._saved_at += took
+
+    def _play(self, work: Work, key: str, tally: Tally) -> None:
+        self._compile(work)
         compiled = time.perf_counter()
-        self.timing.compile_s += compiled - started
-        self._saved_at += compiled - started
         try:
             with closing(self._batches(work, work.units[tally.done :])) as batches:
                 for batch in batches:
@@ -182,11 +208,16 @@ class Runner:
         tally.total = work.merge(tally.total, part) if tally.total else part
         tally.done += len(units)
 
-    def _report(self, work: Work, tally: Tally) -> None:
+    def _is_waiting(self) -> bool:
+        """Whether the cluster has no worker. If so, this tells the user."""
         if self._cluster:
             self.timing.workers = self._cluster.threads
         if not self.timing.workers:
             self._progress.report("Waiting for a worker to join the cluster")
+        return not self.timing.workers
+
+    def _report(self, work: Work, tally: Tally) -> None:
+        if self._is_waiting():
             return
         everything = max(self.expected or 0, self.games + len(work.units) * work.games_a_unit)
         self._progress.playing(round(self.games + tally.done * work.games_a_unit), round(everything))

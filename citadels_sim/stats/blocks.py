@@ -20,9 +20,8 @@ class Measured:
     value: float
     errors: Any
     deals: float
-    spread: float = (
-        0.0  # the metric's standard deviation from deal to deal: the largest, if figures are combined
-    )
+    # The metric's standard deviation from deal to deal. If figures are combined, it is the largest.
+    spread: float = 0.0
 
     @classmethod
     def ratio(cls, totals: Any, counts: Any, deals: float) -> "Measured":
@@ -52,7 +51,8 @@ class Measured:
         return self._estimate((0, 1), (0, 1), confidence)
 
     def mean(self, confidence: float) -> Estimate:
-        return self._estimate((self.value - 1, self.value + 1), (-math.inf, math.inf), confidence)
+        reach = max(1.0, math.sqrt(2) * self.spread)
+        return self._estimate((self.value - reach, self.value + reach), (-math.inf, math.inf), confidence)
 
     def difference(self, confidence: float, is_rate: bool = True) -> Estimate:
         """Unless it is of rates, its imaginary deals differ by as much as two unrelated deals typically do."""

@@ -40,14 +40,15 @@ class _Ratio:
 
 
 def ratio(moments: Moments, variant: int, confidence: float, is_rate: bool) -> Estimate:
-    """A rate's imaginary deals are at 0 and 1. Another figure has no bounds, so its are one unit off."""
+    """A rate's imaginary deals are at 0 and 1. Those of another figure are as far off as two deals differ."""
     bounds = (0.0, 1.0) if is_rate else (-math.inf, math.inf)
     figure = _ratio(moments, variant)
     if figure is None:
         return Estimate(math.nan, *bounds)
-    value = float(figure.value)
-    extremes = bounds if is_rate else (value - 1, value + 1)
-    found = interval(value, _variance(moments, figure.influence), figure.deals, extremes, bounds, confidence)
+    value, variance = float(figure.value), _variance(moments, figure.influence)
+    reach = max(1.0, math.sqrt(2 * variance * figure.deals))
+    extremes = bounds if is_rate else (value - reach, value + reach)
+    found = interval(value, variance, figure.deals, extremes, bounds, confidence)
     return Estimate(value, found.low, found.high)
 
 

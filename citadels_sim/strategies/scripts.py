@@ -12,7 +12,7 @@ from citadels_sim.engine.rulesets import descend
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, split_spec
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.files import looks_like_a_file, user_path
+from citadels_sim.inputs.files import input_path, looks_like_a_file
 from citadels_sim.inputs.names import find, spelling
 from citadels_sim.strategies.model import DEFAULT, Parameter, Rule, Script
 from citadels_sim.strategies.optimal import Optimal
@@ -38,13 +38,18 @@ def built_in_names(game: Game) -> list[str]:
     return [DEFAULT, *others, *([OPTIMAL.label] if game.solver else []), SEARCH, RANDOM.label]
 
 
+def has_default_script(game: Game) -> bool:
+    """If not, `balanced` plays at random."""
+    return game.folder is not None or DEFAULT in game.scripts
+
+
 def read_script(game: Game, spec: object) -> Script:
     if isinstance(spec, Declared):
         return _from_function(game, spec)
     if isinstance(spec, str) and (
         found := re.fullmatch(r"(.+\.py)(?:[:：]([^:：=]*))?([:：].*)?", spec.strip())
     ):
-        script = _from_function(game, load_declared(user_path(found[1]), found[2]))
+        script = _from_function(game, load_declared(input_path(found[1]), found[2]))
         return changed(game, script, split_spec(found[3] or "")[1])
     if callable(spec):
         raise InputError(
@@ -66,9 +71,9 @@ def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Sc
         raise InputError(f"a strategy is a name, a file or a mapping, not {values.shown(spec)}.")
     if re.search(r"\.py([:：]|$)", os.fspath(spec)):
         raise InputError("a script cannot use Python. A Python strategy can have a script as its `parent`.")
-    base, changes = split_spec(spec) if isinstance(spec, str) else (os.fspath(spec), {})
+    base, changes = split_spec(spec, folder) if isinstance(spec, str) else (os.fspath(spec), {})
     if looks_like_a_file(base):
-        path = folder / user_path(base)
+        path = input_path(base, folder)
         return changed(
             game, _from_document(game, Document.read(path), path.stem, descend(trail, path)), changes
         )

@@ -27,6 +27,7 @@ from citadels_sim.engine.mind import Chains, Link, Mind, choose
 from citadels_sim.engine.play import MAX_STEPS
 from citadels_sim.engine.records import Address, Record, Row, row
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.score_direction import score_sign
 from citadels_sim.strategies.advisors import CodeLink, Reason
 from citadels_sim.strategies.desk import FORKS, MAX_DEPTH, NODES, STATE_WORDS, Desk, Fork, Results, Tree
 
@@ -41,6 +42,7 @@ _FACTORS = np.frombuffer(hashlib.shake_128().digest(8 * STATE_WORDS), "<i8") | 1
 
 class Search(Record):
     iterations: int
+    score_sign: int  # -1 where the lowest score wins
     resample: Address
     step: Address
     play_out: Address
@@ -124,7 +126,7 @@ def _play_on(state: Any, rules: Any, search: Search, tree: Tree, option: int) ->
             depth += 1
         call(search.step, state, rules, option)
     call(search.play_out, tree.rollout, state, rules)
-    win, lead = win_share(state, rules, me) / WHOLE_WIN, _lead(table, rules, me)
+    win, lead = win_share(state, rules, me) / WHOLE_WIN, _lead(table, rules, me, search.score_sign)
     tree.squared_leads += lead * lead
     for level in range(depth):
         _add(tree.forks[tree.path[level]].overall, win, lead)
@@ -159,13 +161,13 @@ def _fork_at(tree: Tree, key: Key) -> int:
 
 
 @kernel
-def _lead(table: Any, rules: Any, me: Seat) -> float:
+def _lead(table: Any, rules: Any, me: Seat, sign: int) -> float:
     """A lone player's is the score."""
     rivals = below(rules.seats) & ~bit(me)
-    best = table.scores[lowest(rivals)] if rivals else 0
+    best = sign * table.scores[lowest(rivals)] if rivals else 0
     for seat in members(rivals):
-        best = max(best, table.scores[seat])
-    return float(table.scores[me] - best)
+        best = max(best, sign * table.scores[seat])
+    return float(sign * table.scores[me] - best)
 
 
 @kernel
@@ -238,6 +240,7 @@ class TreeSearch:
             def prepare(parent: Address) -> tuple[Address, Search]:
                 search.resample, search.step = game.resample.address, game.step.address
                 search.play_out, search.mix_in = game.play_out.address, _mix_in.address
+                search.score_sign = score_sign(ruleset)
                 search.rollout.first[decision] = parent
                 return _advise_for(game).address, search
 

@@ -50,7 +50,7 @@ _in_use: "WeakValueDictionary[tuple[int, str, str], Strategy]" = WeakValueDictio
 def strategy_for(script: Script, ruleset: Ruleset) -> Strategy:
     """Many variants may share one, since a script knows the rules only by their names for things."""
     has_advisor = any(each.advisor for each in script.lineage)
-    key = id(script), ruleset.names_digest, repr(ruleset.options) if has_advisor else ""
+    key = id(script), ruleset.names_digest, repr((ruleset.options, ruleset.seats)) if has_advisor else ""
     return _in_use.get(key) or _in_use.setdefault(key, Strategy(script, ruleset))
 
 

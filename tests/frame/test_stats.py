@@ -6,6 +6,7 @@ from scipy import stats
 
 from citadels_sim.stats.ratios import Estimate, Moments, difference, ratio
 from citadels_sim.stats.verdicts import holm, verdict
+from tests.support.coverage import assert_covers
 
 
 def moments(*columns, scale=1):
@@ -25,6 +26,12 @@ def test_a_mean_of_many_deals_has_students_interval(confidence):
     found = ratio(moments(scores, 1), 0, confidence, is_rate=False)
     assert found.estimate == pytest.approx(scores.mean())
     assert (found.low, found.high) == pytest.approx(expected, abs=0.002)
+
+
+@pytest.mark.parametrize("deals", [10, 30])
+def test_a_mean_of_a_few_widely_spread_deals_is_covered(deals):
+    samples = np.random.default_rng(1).normal(20, 10, (1000, deals)).round().astype(int)
+    assert_covers([ratio(moments(each, 1), 0, 0.95, is_rate=False) for each in samples], 20)
 
 
 def test_a_difference_of_many_deals_is_the_paired_t_test():

@@ -5,11 +5,10 @@ import json
 
 import pytest
 from matplotlib.text import Text
-from typer.testing import CliRunner
 
 import citadels_sim as cs
-from citadels_sim.cli.commands import app
 from tests.gold_fortress.positions import GAME
+from tests.support.command import command
 
 RUN = {"games": 100, "seed": 1, "workers": 1}
 RULES = ["reconstruction", "reconstruction:max_tasks=3"]
@@ -42,12 +41,12 @@ def test_text_json_and_notebooks_say_so(verb):
     assert says_so(output._repr_html_())
 
 
-@pytest.mark.parametrize("flags", [[], ["--quiet"], ["--json"]], ids=str)
-@pytest.mark.parametrize("command", [["simulate", GAME, "--games", "100"], ["replay", GAME]], ids=str)
-def test_the_terminal_says_so(command, flags):
-    run = CliRunner().invoke(app, [*command, "--seed", "1", *flags])
-    assert run.exit_code == 0
-    assert says_so(run.stdout)
+@pytest.mark.parametrize("flags", ["", "--quiet", "--json"])
+@pytest.mark.parametrize("line", [f"simulate {GAME} --games 100", f"replay {GAME}"])
+def test_the_terminal_says_so(line, flags):
+    finished = command(f"{line} --seed 1 {flags}")
+    assert finished.status == 0
+    assert says_so(finished.out)
 
 
 @pytest.mark.parametrize("verb", RESULTS)

@@ -125,7 +125,7 @@ def test_a_registered_games_run_goes_on_only_with_the_same_game():
         cs.resume("run", games=400)
     for edit in (DOUBLE_ANTE, ("0.333333333", "0.3")):
         kit.register(in_a_notebook(edit))
-        with pytest.raises(cs.InputError, match=r"other code now.*register the game as it was"):
+        with pytest.raises(cs.InputError, match=r"come out differently now.*register the game as it was"):
             cs.resume("run", games=400)
     kit.register(in_a_notebook())
     assert cs.resume("run", games=400).run["games"] == 400

@@ -44,7 +44,7 @@ match sys.argv.pop(1):
     case "playing":
         once_saved(stall)
     case "waiting":  # for a batch that is slow to come back
-        progress.Progress.playing = lambda self, done, games: Path("asked").touch()
+        progress.Progress.report = lambda self, text, *_: text.startswith("Playing") and Path("asked").touch()
     case "committing":  # the records then hold more than the journal counts
         on_call(5, journal.Journal, "commit", stall)
     case "full":

@@ -3,14 +3,16 @@
 import json
 import re
 import shutil
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import duckdb
 import pandas as pd
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.experiments import folders
+from citadels_sim.experiments import arguments, folders
 from citadels_sim.experiments.filenames import MANIFEST, RESULT
 from citadels_sim.runner import runner
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, stopped, tables_of, write
@@ -159,6 +161,7 @@ def with_a_digit_changed(content):
             for name in ("manifest.json", "result.json")
             for each in (cut_short, with_a_digit_changed)
         ),
+        ("fingerprint.json", cut_short),
         ("manifest.json", lambda content: b"[]"),
         ("journal.sqlite", cut_short),
         ("journal.sqlite", lambda content: b"not a database" * 100),
@@ -195,20 +198,49 @@ def test_records_that_are_changed_or_gone_are_never_read_as_right():
             attempt()
 
 
-@pytest.mark.parametrize(
-    ("change", "reason"),
-    [({"code": "other"}, "is played by other code now"), ({"game_version": 0}, "and had version 0")],
-)
-def test_a_run_from_other_code_opens_but_is_not_played(change, reason):
-    partial = stopped(100, cs.compare, GAME, **OPTIONS, out="run")
-    folders.write_document(Path("run", MANIFEST), folders.read_manifest(Path("run")) | change)
+def assert_opens_but_is_not_played(partial, reason):
+    before = {path: path.read_bytes() for path in Path("run").glob("*.json")}
     assert tables_of(cs.load("run")) == tables_of(partial)
-    for line in ("resume run", "replay run --index 1"):
+    for line in ("resume run", "resume run --games 1e4", "replay run --index 1"):
         refused = command(line)
         assert refused.status == 2
         assert reason in refused.err
+        assert cs.__version__ not in refused.err
     with pytest.raises(cs.InputError, match=reason):
         cs.load("run").records()
+    assert {path: path.read_bytes() for path in Path("run").glob("*.json")} == before
+
+
+@pytest.mark.parametrize("key", ["game_version", "engine_version"])
+def test_a_run_of_another_version_opens_but_is_not_played(key):
+    partial = stopped(100, cs.compare, GAME, **OPTIONS, out="run")
+    folders.write_document(Path("run", MANIFEST), folders.read_manifest(Path("run")) | {key: 0})
+    assert_opens_but_is_not_played(partial, "and had version 0")
+
+
+@pytest.mark.parametrize("is_saved_later", [False, True])
+def test_a_run_whose_games_would_differ_opens_but_is_not_played(is_saved_later, monkeypatch):
+    partial = stopped(100, cs.compare, GAME, **OPTIONS, out=None if is_saved_later else "run")
+    if is_saved_later:
+        partial.save("run")
+    read = arguments.read_players
+    monkeypatch.setattr(arguments, "read_players", lambda *given: read(*given)[::-1])
+    assert_opens_but_is_not_played(partial, "its games come out differently now")
+
+
+def test_a_change_in_a_module_that_a_strategy_imports_is_noticed(here, monkeypatch):
+    monkeypatch.setitem(sys.modules, "settings", settings := SimpleNamespace(ODDS=0.3))
+    write({"bots.py": BOTS.replace("ODDS = 0.3", "from settings import ODDS")})
+    partial = stopped(10, cs.simulate, GAME, "bots.py:plain,random", games=100, seed=1, out="run")
+    settings.ODDS = 0.6
+    assert_opens_but_is_not_played(partial, "a module that a strategy or the game imports")
+
+
+def test_a_run_outlives_a_change_of_source_that_changes_no_game(whole, monkeypatch):
+    stopped(100, cs.compare, GAME, **OPTIONS, out="run")
+    folders.write_document(Path("run", MANIFEST), folders.read_manifest(Path("run")) | {"code": "other"})
+    assert tables_of(cs.resume("run")) == tables_of(whole)
+    assert cs.load("run").records().equals(whole.records())
 
 
 def test_a_newer_format_and_a_folder_with_no_run_are_refused():

@@ -2,12 +2,14 @@
 
 import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.experiments import tuning
+from citadels_sim.experiments import arguments, tuning
 from tests.lasting.support import BOTS, GAME, PLAYERS, stopped, tables_of, write
 from tests.support.command import command
 
@@ -82,13 +84,37 @@ def test_an_extended_run_is_the_longer_one(name):
     assert decisions(short) + decisions(extended) == decisions(long)
 
 
-def test_a_stopped_extension_is_resumed_and_leaves_no_older_table():
-    verb, own = RUNS["attribute"]
-    verb(GAME, **own, seed=2, out="run")
-    assert Path("run/attribution.csv").exists()
+def results_in(folder):
+    paths = (
+        path for path in Path(folder).iterdir() if path.suffix in (".csv", ".png") or path.stem == "result"
+    )
+    return {path.name: path.read_bytes() for path in paths}
+
+
+@pytest.mark.parametrize("name", ["sweep", "attribute", "tune"])
+def test_a_finished_result_stays_until_its_extension_is_whole(name):
+    verb, own = RUNS[name]
+    finished = verb(GAME, **own, seed=2, out="run")
+    before = results_in("run")
+    assert "plot.png" in before
     stopped(1, cs.resume, "run", games=4000)
-    assert not Path("run/attribution.csv").exists()
+    assert results_in("run") == before
+    assert tables_of(cs.load("run")) == tables_of(finished)
     assert tables_of(cs.resume("run")) == tables_of(verb(GAME, **own | {"games": 4000}, seed=2))
+    assert decisions(cs.load("run")) > 0
+    assert results_in("run").keys() == before.keys()
+
+
+@pytest.mark.parametrize("games", [1000, 1500])
+def test_an_extension_that_asks_too_much_can_be_given_up(games):
+    options = {"game": GAME, "players": PLAYERS, "seed": 2}
+    finished = cs.simulate(**options, games=1000, records=True, out="run")
+    stopped(5000, cs.resume, "run", games=2e9)
+    assert cs.load("run").records().equals(finished.records())
+    shorter, fresh = cs.resume("run", games=games), cs.simulate(**options, games=games)
+    assert tables_of(shorter) == tables_of(cs.resume("run")) == tables_of(fresh)
+    assert decisions(finished) + decisions(shorter) == decisions(fresh)
+    assert len(pd.read_parquet("run/records")) == 2 * games
 
 
 def test_a_run_cannot_be_made_shorter_and_a_finished_one_is_left_alone():
@@ -167,3 +193,28 @@ def test_a_strategy_that_cannot_be_saved_is_refused_only_when_it_is_to_be():
     with pytest.raises(cs.InputError, match="cannot be saved"):
         cs.simulate(GAME, [holding, "random"], games=2, out="run")
     assert not Path("run").exists()
+
+
+def test_a_run_is_replayed_from_its_own_copies_under_another_home_folder(here, monkeypatch):
+    write({"ann/mine.toml": 'extends = "greedy"', "bob/mine.toml": 'extends = "random"'})
+    monkeypatch.setenv("HOME", str(here / "ann"))
+    records = cs.simulate(GAME, "~/mine.toml,balanced", games=200, seed=1, out="run").records()
+    assert str(here) not in Path("run/manifest.json").read_text()
+    monkeypatch.setenv("HOME", str(here / "bob"))
+    assert cs.load("run").records().equals(records)
+
+
+def test_two_threads_each_run_their_own_study(monkeypatch):
+    study = f'game = "{GAME}"\n[[step]]\nverb = "simulate"\nrules = "house.toml"\ngames = 10'
+    for rounds in (1, 2):
+        write({f"{rounds}/study.toml": study, f"{rounds}/house.toml": f"rounds_to_win = {rounds}"})
+    together, read = threading.Barrier(2, timeout=60), arguments.read_players
+
+    def read_together(*given):
+        together.wait()
+        return read(*given)
+
+    monkeypatch.setattr(arguments, "read_players", read_together)
+    with ThreadPoolExecutor(2) as pool:
+        studies = list(pool.map(cs.run, ["1/study.toml", "2/study.toml"]))
+    assert [each.steps["simulate"].run["rules"]["rounds_to_win"] for each in studies] == [1, 2]

@@ -105,7 +105,7 @@ def test_the_leader_of_ten_tied_orders_is_covered():
     """The finalists' blocks are made up, with each order winning a quarter of its games."""
     luck, metric = np.random.default_rng(1), Stub(name="win_rate", is_rate=True)
     work = Stub(
-        plan=Stub(variants=[Stub(label="")] * 11),
+        plan=Stub(variants=[Stub(label="")] * 11, sign_of=lambda _: 1),
         figures=lambda _: [Stub(metric=metric)],
         totals=lambda *_: (luck.binomial(50, 0.25, 64), np.full(64, 50)),
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from citadels_sim.experiments import folders
@@ -32,9 +33,10 @@ class Checked:
     index: int | None  # for a replay: which game it is, of the `simulate` that the manifest describes
 
 
-def check(outline: Outline, seed: int, is_draft: bool) -> list[Checked]:
+def check(outline: Outline, seed: int, is_draft: bool, folder: Path) -> list[Checked]:
+    """Every file is found from `folder`, and is saved and labelled as the study names it."""
     runs = [
-        _checked(step, case, seed, is_draft)
+        _checked(step, case, seed, is_draft, folder)
         for step in outline.steps.values()
         for case in step.cases
         if case.is_in_draft or not is_draft
@@ -49,7 +51,7 @@ def check(outline: Outline, seed: int, is_draft: bool) -> list[Checked]:
     return runs
 
 
-def _checked(step: Step, case: Case, seed: int, is_draft: bool) -> Checked:
+def _checked(step: Step, case: Case, seed: int, is_draft: bool, folder: Path) -> Checked:
     parameters, quick = parameters_of(step.verb), case.quick if is_draft else {}
     with _at_its_line({**case.settings, **quick}, case):
         given = {"seed": seed} if "seed" in parameters else {}
@@ -66,7 +68,7 @@ def _checked(step: Step, case: Case, seed: int, is_draft: bool) -> Checked:
         with blaming("--index"):
             index = values.whole_number(arguments.pop("index", 0), "the index", 0, MAX_GAMES)
         is_replay = step.verb == "replay"
-        recipe = recipe_for("simulate" if is_replay else step.verb, arguments)
+        recipe = recipe_for("simulate" if is_replay else step.verb, arguments, folder)
         job = recipe.job()
     return Checked(step.name, case.name, job, folders.manifest_of(recipe, job), index if is_replay else None)
 
@@ -75,7 +77,7 @@ def _plain(value: Any, name: str, is_switch: bool) -> Any:
     """TOML reads 1e6 as a float."""
     if is_switch:
         return values.switch(value, f"`{name}`")
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return int(value) if type(value) is float and value.is_integer() else value
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """`run`: play the steps of a study that have not been played as they now stand."""
 
 import sys
-from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
@@ -49,8 +48,7 @@ def run(
         seed = arguments.read_seed(outline.seed.value if outline.seed else earlier.get("seed"))
     except InputError as error:
         raise InputError(error.problem, str(outline.seed.place if outline.seed else folder)) from None
-    with chdir(path.parent):  # so that every file is found, saved and labelled as the study names it
-        runs = check(outline, seed, is_draft)
+    runs = check(outline, seed, is_draft, path.parent)
     heading = {"file": path.name, "text": document.place.text, "seed": seed, "quick": is_draft}
     store.lay_out(folder, heading, runs, earlier)
     return finish_study(folder, Surroundings(workers, scheduler, quiet), str(path))

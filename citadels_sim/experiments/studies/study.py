@@ -49,6 +49,13 @@ class Study:
         """Its sentences, each with its players, and marked if this run does not bear it out."""
         return list(map(str, self._telling.findings))
 
+    @property
+    def holds(self) -> bool:
+        """Whether the figures meet every condition of its findings and its other text."""
+        return not any(
+            self._telling.finding(claim).statement.doubts for claim in self._telling.outline.claims
+        )
+
     def to_json(self) -> str:
         """The document that `--json` prints."""
         heading: dict[str, Any] = {key: self._document[key] for key in ("file", "seed", "quick", "version")}

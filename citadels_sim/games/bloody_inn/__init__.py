@@ -22,6 +22,7 @@ GAME = Game(
     aliases=("The Bloody Inn", "ブラッディ・イン"),
     designer="Nicolas Robert",
     version=1,
+    lowest_score_wins=False,
     player_counts=range(1, MAX_PLAYERS + 1),
     usual_players=4,
     folder=Path(__file__).parent,

@@ -40,4 +40,5 @@ GIFT = Gift(
     give=_give,
     played=_built,
     played_help="its annex is built",
+    can_be_played=lambda card: card["annex"] is not None,
 )

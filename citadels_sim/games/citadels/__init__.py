@@ -10,7 +10,7 @@ from citadels_sim.games.citadels.features import FEATURES
 from citadels_sim.games.citadels.metrics import METRICS
 from citadels_sim.games.citadels.narration import TELLINGS
 from citadels_sim.games.citadels.options import PRESETS, Rules
-from citadels_sim.games.citadels.prepare import prepare
+from citadels_sim.games.citadels.prepare import prepare, why_unfinished
 from citadels_sim.games.citadels.resample import resample
 from citadels_sim.games.citadels.rules.machine import apply, start
 from citadels_sim.games.citadels.state import Secret, State, Table
@@ -23,6 +23,7 @@ GAME = Game(
     aliases=("あやつり人形",),
     designer="Bruno Faidutti",
     version=1,
+    lowest_score_wins=False,
     player_counts=range(2, 9),
     usual_players=4,
     folder=Path(__file__).parent,
@@ -43,6 +44,7 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    why_unfinished=why_unfinished,
     course=COURSE,
     gift=GIFT,
 )

@@ -6,19 +6,19 @@ from citadels_sim.engine.luck import Key, draw_below, restart
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.seats import places_after
 from citadels_sim.engine.watching import Course, Draft, Gift, round_number, score_so_far
+from citadels_sim.games.citadels.cards import power_of
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.deck import add_to_hand, random_card, remove_from_hand
 from citadels_sim.games.citadels.state import State, Table
-from citadels_sim.games.citadels.words import District
+from citadels_sim.games.citadels.words import District, Power
+from citadels_sim.inputs.errors import InputError
 
 
 @entry
 def _give(state: State, rules: Rules, seat: Seat, district: District, luck: Key) -> None:
     """Swap a random card of the hand with a random copy of the district, wherever that lies."""
     table, copies = state.table, 0
-    if table.hand_size[seat] == 0:
-        return
     for place in range(rules.deck_size):
         copies += rules.deck[place] == district
     restart(state.stream, luck)
@@ -36,6 +36,13 @@ def _give(state: State, rules: Rules, seat: Seat, district: District, luck: Key)
             copy -= 1
     add_to_hand(state, seat, district)
     remove_from_hand(state, seat, own)
+
+
+def _check_hands(rules: Rules) -> None:
+    if rules.starting_cards == 0:
+        raise InputError(
+            "a card is weighed by swapping it into a starting hand, so starting_cards cannot be 0."
+        )
 
 
 @kernel
@@ -59,4 +66,6 @@ GIFT = Gift(
     played=_in_city,
     played_help="it is in the city at the end",
     draft=Draft(Decision.PICK, _place_in_draft),
+    can_be_played=lambda card: power_of(card) != Power.SECRET_VAULT,
+    check=_check_hands,
 )

@@ -10,7 +10,14 @@ from citadels_sim.engine.game import Cards
 from citadels_sim.engine.records import fill
 from citadels_sim.games.citadels.cards import COLOUR, by_number, in_deck, power_of
 from citadels_sim.games.citadels.casting import CLASSIC_CAST, cast_of
-from citadels_sim.games.citadels.options import MAX_COST, NEVER, AbilityTiming, DestroyPrice, Rules
+from citadels_sim.games.citadels.options import (
+    MAX_COST,
+    NEVER,
+    AbilityTiming,
+    DestroyPrice,
+    Duplicates,
+    Rules,
+)
 from citadels_sim.games.citadels.sets import ROLES
 from citadels_sim.games.citadels.words import (
     COLOURS,
@@ -43,6 +50,20 @@ def prepare(rules: Rules, cards: Cards) -> None:
             "starting_cards",
             "cards",
         )
+
+
+def why_unfinished(rules: Rules) -> str:
+    needed, cards = int(rules.city_size), int(rules.deck_size)
+    kinds = len({rules.deck[place] for place in range(cards)})
+    if rules.duplicates == Duplicates.FORBIDDEN and kinds < needed:
+        return (
+            f"The deck is the cause: a city needs {needed} different districts, and it has only {kinds}. "
+            "Add more, or set duplicates=allowed or a lower districts_to_finish."
+        )
+    cap = f"No city was complete within max_rounds={rules.max_rounds}."
+    if cards < int(rules.seats) * needed:
+        return f"{cap} The deck may be the cause: {rules.seats} cities of {needed} need more than its {cards} cards."
+    return cap
 
 
 def is_extended(cast: list[Character], cards: list[Card]) -> bool:

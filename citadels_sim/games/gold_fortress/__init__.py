@@ -23,6 +23,7 @@ GAME = Game(
     aliases=("金の砦",),
     designer="",  # the support page names nobody
     version=1,
+    lowest_score_wins=False,
     player_counts=range(1, 2),
     usual_players=1,
     folder=Path(__file__).parent,

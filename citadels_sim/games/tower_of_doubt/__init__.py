@@ -22,6 +22,7 @@ GAME = Game(
     aliases=("ギシンアンキの塔",),
     designer="Susumu Kawasaki",
     version=1,
+    lowest_score_wins=False,
     player_counts=range(SEATS, SEATS + 1),
     usual_players=SEATS,
     folder=Path(__file__).parent,

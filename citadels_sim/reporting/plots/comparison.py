@@ -25,6 +25,7 @@ from citadels_sim.reporting.canvas import (
 from citadels_sim.reporting.pages import Row, Run, Tables
 from citadels_sim.reporting.wording import Reading, game_caveat, label, line_up, method
 
+_MOST_IN_ONE_PANEL = 10
 _MARKS: dict[str, dict[str, Any]] = {
     "changes": {"marker": "D", "color": ORANGE},
     "negligible": {"marker": "o", "color": BLUE},
@@ -32,9 +33,25 @@ _MARKS: dict[str, dict[str, Any]] = {
 }
 
 
+def title(run: Run, tables: Tables) -> str:
+    variants = comparison.by_variant(run, tables["effects"])
+    return " ".join(comparison.headline(run, name, rows) for name, rows in variants.items())
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
+    """Each variant's largest changes, of those that are in the headline's unit."""
+    variants = comparison.by_variant(run, tables["effects"])
+    unit = Reading(run, comparison.largest(run, next(iter(variants.values())))[0]).difference_unit
+    alike = ([row for row in rows if Reading(run, row).difference_unit == unit] for rows in variants.values())
+    most = max(_MOST_IN_ONE_PANEL // len(variants), 1)
+    shown = [row for rows in alike for row in sorted(rows, key=lambda row: -abs(row["estimate"]))[:most]]
+    labels = [label(row) + f", {row['variant']}" * (len(variants) > 1) for row in shown]
+    _effect_marks(axes, run, shown, _reach([Reading(run, row) for row in shown]), labels)
+    axes.set_xlabel(f"Change ({unit})")
+
+
 def plot(run: Run, tables: Tables) -> Plot:
     variants = comparison.by_variant(run, tables["effects"])
-    title = " ".join(comparison.headline(run, name, rows) for name, rows in variants.items())
     columns = {f"{name} less {comparison.baseline(run)}": rows for name, rows in variants.items()}
     adapted = comparison.by_variant(run, tables.get("adapted", []))
     columns = _shared_rows(
@@ -48,7 +65,9 @@ def plot(run: Run, tables: Tables) -> Plot:
     heights = [1.1 + 0.25 * len(causes.shares_of(tables, rows[0])) for rows in split if rows]
     heights.append(0.8 + 0.21 * len(units) + 0.55 * len(set(units)))
     width = max(3 + 6 * len(columns), 12 if any(split) else 0)
-    drawn = new_plot(width, sum(heights), title, f"{method(run)} Players: {line_up(run)}.", game_caveat(run))
+    drawn = new_plot(
+        width, sum(heights), title(run, tables), f"{method(run)} Players: {line_up(run)}.", game_caveat(run)
+    )
     parts = drawn.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     for part, effects in zip(parts, filter(None, split), strict=False):
         _shares(part, run, tables, effects)

@@ -3,6 +3,7 @@
 import textwrap
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from citadels_sim.reporting import orders
 from citadels_sim.reporting.canvas import (
@@ -20,6 +21,28 @@ from citadels_sim.reporting.pages import Run, Tables
 from citadels_sim.reporting.wording import Reading, game_caveat, method, written
 
 
+def title(run: Run, tables: Tables) -> str:
+    return orders.findings(run, tables)[0]
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
+    finalists = tables["finalists"]
+    reading = Reading(run, finalists[0])
+    for place, row in enumerate(finalists):
+        colour = BLUE if row["rank"] else GREY
+        dot(
+            axes,
+            place,
+            row,
+            reading.factor,
+            color=colour,
+            markerfacecolor=colour if row["standing"] == "tied" else "white",
+        )
+        note_row(axes, place, str(Reading(run, row)))
+    label_rows(axes, [orders.spelled(row) for row in finalists], width=80)
+    axes.set_xlabel(f"{value_label(reading)}, on fresh deals")
+
+
 def plot(run: Run, tables: Tables) -> Plot:
     names, finalists = list(dict.fromkeys(row["option"] for row in tables["places"])), tables["finalists"]
     footnote = " ".join(
@@ -28,7 +51,7 @@ def plot(run: Run, tables: Tables) -> Plot:
     drawn = new_plot(
         10,
         2 + 0.33 * (len(names) + len(finalists)),
-        orders.findings(run, tables)[0],
+        title(run, tables),
         footnote,
         game_caveat(run),
     )
@@ -50,17 +73,5 @@ def plot(run: Run, tables: Tables) -> Plot:
     )
     places.set_title(textwrap.fill(orders.places_title(run, tables), 110), loc="left", fontsize=10)
     places.set_xlabel("Place in the order")
-    for place, row in enumerate(finalists):
-        colour = BLUE if row["rank"] else GREY
-        dot(
-            ranks,
-            place,
-            row,
-            reading.factor,
-            color=colour,
-            markerfacecolor=colour if row["standing"] == "tied" else "white",
-        )
-        note_row(ranks, place, str(Reading(run, row)))
-    label_rows(ranks, [orders.spelled(row) for row in finalists], width=80)
-    ranks.set_xlabel(f"{value_label(reading)}, on fresh deals")
+    main_panel(ranks, run, tables)
     return drawn

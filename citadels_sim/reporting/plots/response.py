@@ -15,27 +15,40 @@ from citadels_sim.reporting.wording import Reading, game_caveat, label, line_up,
 _MOST_PANELS = 4
 
 
+def title(run: Run, tables: Tables) -> str:
+    return response.finding(run, response.curves(run, tables)[0])
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
+    values = _values(run)
+    if len(values) == 2:
+        _map(axes, run, response.curves(run, tables)[0], *values)
+    else:
+        _curves(axes, run, _panels(run, tables)[0], values[0])
+
+
 def plot(run: Run, tables: Tables) -> Plot:
-    curves = response.curves(run, tables)
-    title, footnote = response.finding(run, curves[0]), f"{method(run)} Players: {line_up(run)}."
-    axes_values = [list(dict.fromkeys(point[name] for point in run["points"])) for name in run["varied"]]
-    if len(axes_values) == 2:
-        drawn = new_plot(
-            max(8, 2 + 0.6 * len(axes_values[0])),
-            1.5 + 0.4 * len(axes_values[1]),
-            title,
-            footnote,
-            game_caveat(run),
-        )
-        _map(drawn.subplots(), run, curves[0], *axes_values)
+    values, footnote = _values(run), f"{method(run)} Players: {line_up(run)}."
+    width, height = (max(8, 2 + 0.6 * len(values[0])), 1.5 + 0.4 * len(values[1])) if values[1:] else (10, 6)
+    drawn = new_plot(width, height, title(run, tables), footnote, game_caveat(run))
+    if len(values) == 2:
+        main_panel(drawn.subplots(), run, tables)
         return drawn
-    panels: dict[tuple[str, bool], list[list[Row]]] = {}  # a metric of all seats, or of all strategies
-    for rows in curves:
-        panels.setdefault((rows[0]["metric"], rows[0]["subject"].startswith("seat ")), []).append(rows)
-    drawn = new_plot(10, 6, title, footnote, game_caveat(run))
-    for place, panel in enumerate(list(panels.values())[:_MOST_PANELS], 1):
-        _curves(drawn.add_subplot(2, 2, place), run, panel, axes_values[0])
+    for place, panel in enumerate(_panels(run, tables)[:_MOST_PANELS], 1):
+        _curves(drawn.add_subplot(2, 2, place), run, panel, values[0])
     return drawn
+
+
+def _values(run: Run) -> list[list[Any]]:
+    return [list(dict.fromkeys(point[name] for point in run["points"])) for name in run["varied"]]
+
+
+def _panels(run: Run, tables: Tables) -> list[list[list[Row]]]:
+    """Each has the curves of one metric, for all seats or for all strategies."""
+    panels: dict[tuple[str, bool], list[list[Row]]] = {}
+    for rows in response.curves(run, tables):
+        panels.setdefault((rows[0]["metric"], rows[0]["subject"].startswith("seat ")), []).append(rows)
+    return list(panels.values())
 
 
 def _curves(axes: Axes, run: Run, panel: list[list[Row]], values: list[Any]) -> None:

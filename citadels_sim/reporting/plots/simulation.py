@@ -10,12 +10,25 @@ from citadels_sim.reporting.pages import Row, Run, Tables
 from citadels_sim.reporting.wording import Reading, game_caveat, is_solo, line_up, measured, method
 
 
+def title(run: Run, tables: Tables) -> str:
+    return simulation.findings(run, tables)[0]
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
+    _win_bars(axes, run, [bar for panel in _rate_panels(run, tables) for bar in panel])
+    axes.set_xlabel(_scale(run))
+
+
+def _scale(run: Run) -> str:
+    return "Share of games (%)" if is_solo(run) else "Games won by one player (%)"
+
+
 def plot(run: Run, tables: Tables) -> Plot:
     panels = [panel for panel in _rate_panels(run, tables) if panel]
     footnote = f"{method(run)} Rules: {run['rules_name']}. Players: {line_up(run)}."
     height = 0.9 + sum(0.3 + 0.32 * len(panel) for panel in panels)
     heights = [height, *([2.1] if "spread" in tables else [])]
-    drawn = new_plot(9, sum(heights), simulation.findings(run, tables)[0], footnote, game_caveat(run))
+    drawn = new_plot(9, sum(heights), title(run, tables), footnote, game_caveat(run))
     parts = drawn.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     if "spread" in tables:
         _health(parts[1], run, tables)
@@ -26,7 +39,7 @@ def plot(run: Run, tables: Tables) -> Plot:
         top = (100 / len(run["players"]), 1)
         where = ("data", "axes fraction")
         grid[0, 0].annotate("fair share", top, (0, 2), where, "offset points", ha="center", fontsize=9)
-    grid[-1, 0].set_xlabel("Share of games (%)" if is_solo(run) else "Games won by one player (%)")
+    grid[-1, 0].set_xlabel(_scale(run))
     return drawn
 
 

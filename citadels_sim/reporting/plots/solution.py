@@ -3,10 +3,25 @@
 import textwrap
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from citadels_sim.reporting import solution
 from citadels_sim.reporting.canvas import Plot, heat_map, new_plot
 from citadels_sim.reporting.pages import Run, Tables
+
+
+def title(run: Run, tables: Tables) -> str:
+    return f"How often perfect play makes each move, under {run['rules_name']} rules"
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
+    axes.set_xlabel(_advice(axes, run, next(solution.panels(run, tables))), fontsize=9)
+
+
+def _advice(axes: Axes, run: Run, panel: solution.Panel) -> str:
+    """Draw one question, and return its heading."""
+    heat_map(axes, np.array(panel.shares, float), panel.situations, panel.cases, "{:.0%}".format, (0, 1))
+    return textwrap.fill(f"{panel.question.capitalize()}. {run['advice'][panel.question]['help']}", 70)
 
 
 def plot(run: Run, tables: Tables) -> Plot:
@@ -16,12 +31,8 @@ def plot(run: Run, tables: Tables) -> Plot:
         for first in range(0, len(panels), 2)
     ]
     heights = [max(len(panel.situations) for panel in pair) for pair in pairs]
-    title = f"How often perfect play makes each move, under {run['rules_name']} rules"
-    drawn = new_plot(13, 0.27 * sum(heights) + 1.3 * len(pairs), title, solution.method(run))
+    drawn = new_plot(13, 0.27 * sum(heights) + 1.3 * len(pairs), title(run, tables), solution.method(run))
     grid = drawn.subplots(len(pairs), 2, squeeze=False, height_ratios=heights)
     for axes, panel in zip(grid.flat, (panel for pair in pairs for panel in pair), strict=False):
-        shares = np.array(panel.shares, float)
-        heat_map(axes, shares, panel.situations, panel.cases, "{:.0%}".format, (0, 1))
-        heading = f"{panel.question.capitalize()}. {run['advice'][panel.question]['help']}"
-        axes.set_title(textwrap.fill(heading, 70), loc="left", fontsize=9)
+        axes.set_title(_advice(axes, run, panel), loc="left", fontsize=9)
     return drawn

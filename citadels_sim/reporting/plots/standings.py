@@ -1,6 +1,7 @@
 """The plot of `tournament`: ratings, and match-ups."""
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from citadels_sim.reporting import standings
 from citadels_sim.reporting.canvas import BLUE, Plot, dot, heat_map, label_rows, new_plot, note_row
@@ -8,25 +9,35 @@ from citadels_sim.reporting.pages import Run, Tables
 from citadels_sim.reporting.wording import game_caveat, method
 
 
-def plot(run: Run, tables: Tables) -> Plot:
+def title(run: Run, tables: Tables) -> str:
+    return standings.findings(run, tables)[0]
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     order = standings.ranked(tables)
-    names = [row["strategy"] for row in order]
-    title, footnote = standings.findings(run, tables)[0], f"{standings.field(run)} {method(run)}"
-    drawn = new_plot(8 + 0.55 * len(names), 1.6 + 0.35 * len(names), title, footnote, game_caveat(run))
-    ratings, matches = drawn.subplots(1, 2, width_ratios=[4, 1 + 0.55 * len(names)])
     ends = np.array([[row["low"], row["estimate"], row["high"]] for row in order])
     bounded = ends[np.isfinite(ends)]
     room = 0.1 * np.ptp(bounded) + 1
     edges = {"low": bounded.min() - room, "high": bounded.max() + room}
     for place, row in enumerate(order):
         unbounded = {end: edge for end, edge in edges.items() if np.isinf(row[end])}
-        dot(ratings, place, {**row, **unbounded}, 1, color=BLUE)
+        dot(axes, place, {**row, **unbounded}, 1, color=BLUE)
         for end, edge in unbounded.items():
-            ratings.plot(edge, place, marker="<" if end == "low" else ">", color=BLUE)
-        note_row(ratings, place, standings.rating(row))
-    label_rows(ratings, names)
-    ratings.axvline(0, color="black", linestyle="--", linewidth=1)
-    ratings.set_xlabel(f"Rating (Elo points; {standings.zero(run)})")
+            axes.plot(edge, place, marker="<" if end == "low" else ">", color=BLUE)
+        note_row(axes, place, standings.rating(row))
+    label_rows(axes, [row["strategy"] for row in order])
+    axes.axvline(0, color="black", linestyle="--", linewidth=1)
+    axes.set_xlabel(f"Rating (Elo points; {standings.zero(run)})")
+
+
+def plot(run: Run, tables: Tables) -> Plot:
+    names = [row["strategy"] for row in standings.ranked(tables)]
+    footnote = f"{standings.field(run)} {method(run)}"
+    drawn = new_plot(
+        8 + 0.55 * len(names), 1.6 + 0.35 * len(names), title(run, tables), footnote, game_caveat(run)
+    )
+    ratings, matches = drawn.subplots(1, 2, width_ratios=[4, 1 + 0.55 * len(names)])
+    main_panel(ratings, run, tables)
     shares = np.full((len(names), len(names)), np.nan)
     for row in tables["match_ups"]:
         shares[names.index(row["strategy"]), names.index(row["rival"])] = row["estimate"]

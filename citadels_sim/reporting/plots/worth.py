@@ -1,6 +1,7 @@
 """The plot of `cards`: each one's worth beside its naive win rate, and the draft."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from citadels_sim.reporting import worth
@@ -19,33 +20,46 @@ from citadels_sim.reporting.pages import Run, Tables
 from citadels_sim.reporting.standings import accuracy
 from citadels_sim.reporting.wording import game_caveat, is_solo, method
 
-_MARKS = {"": ("o", BLUE), "strong": (">", ORANGE), "weak": ("<", ORANGE)}
+_MARKS = {"": ("o", BLUE), "strong": (">", ORANGE), "weak": ("<", ORANGE), "unused": ("s", GREY)}
+
+
+def title(run: Run, tables: Tables) -> str:
+    return worth.findings(run, tables)[0]
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
+    cards = worth.weighed(run, tables)
+    for place, card in enumerate(cards):
+        marker, colour = _MARKS[card.flag]
+        dot(axes, place, card.worth.row, card.worth.factor, marker=marker, color=colour)
+        expected = card.worth.row["estimate"] - card.beyond_cost.row["estimate"]
+        axes.plot(expected * card.worth.factor, place, "x", color=GREY, markersize=4)
+        note_row(axes, place, f"{card.worth.number(card.worth.row['estimate'], '+')} {card.flag}")
+    label_rows(axes, _labels(cards))
+    axes.axvline(0, color="black", linewidth=0.8)
+    axes.set_xlabel(
+        f"Cause: change in {cards[0].worth.phrase} ({cards[0].worth.difference_unit})\n"
+        f"×: what its {run['intervention']['cost']}, in brackets, predicts"
+    )
+
+
+def _labels(cards: list[worth.Weighed]) -> list[str]:
+    return [f"{card.name} ({card.cost:g})" for card in cards]
 
 
 def plot(run: Run, tables: Tables) -> Plot:
     cards, options = worth.weighed(run, tables), len(worth.draft_cells(tables, "round", "pick_rate"))
     heights = [1 + 0.22 * len(cards), *([2.2 + 0.48 * options] if options else [])]
     footnote = f"{worth.setting(run)} {method(run)}"
-    drawn = new_plot(11, sum(heights), worth.findings(run, tables)[0], footnote, game_caveat(run))
+    drawn = new_plot(11, sum(heights), title(run, tables), footnote, game_caveat(run))
     parts = drawn.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     causal, naive = parts[0].subplots(1, 2, sharey=True, width_ratios=[3, 2])
+    main_panel(causal, run, tables)
     for place, card in enumerate(cards):
-        marker, colour = _MARKS[card.flag]
-        dot(causal, place, card.worth.row, card.worth.factor, marker=marker, color=colour)
-        expected = card.worth.row["estimate"] - card.beyond_cost.row["estimate"]
-        causal.plot(expected * card.worth.factor, place, "x", color=GREY, markersize=4)
-        note_row(causal, place, f"{card.worth.number(card.worth.row['estimate'], '+')} {card.flag}")
         dot(naive, place, card.when_played.row, 100, color=GREY)
-    for axes in (causal, naive):
-        label_rows(axes, [f"{card.name} ({card.cost:g})" for card in cards])
-    causal.axvline(0, color="black", linewidth=0.8)
+    label_rows(naive, _labels(cards))
     if not is_solo(run):
         naive.axvline(100 / len(run["players"]), color="black", linestyle="--", linewidth=1)
-    cost = run["intervention"]["cost"]
-    causal.set_xlabel(
-        f"Cause: change in {cards[0].worth.phrase} ({cards[0].worth.difference_unit})\n"
-        f"×: what its {cost}, in brackets, predicts"
-    )
     naive.set_xlabel("Correlation: games won when played (%)")
     if options:
         _draft(parts[1], tables)
@@ -58,7 +72,7 @@ def _draft(part: SubFigure, tables: Tables) -> None:
         part.subplots(2, 2, width_ratios=[5, 2]),
         list(worth.draft_cells(tables, "round", "pick_rate")),
     )
-    for panels, (metric, title) in zip(grid, titles.items(), strict=True):
+    for panels, (metric, heading) in zip(grid, titles.items(), strict=True):
         for axes, by in zip(panels, ("round", "place"), strict=True):
             cells = worth.draft_cells(tables, by, metric)
             numbers = sorted({row["number"] for row in worth.draft_rows(tables, by, *titles)}) or [1]
@@ -69,4 +83,4 @@ def _draft(part: SubFigure, tables: Tables) -> None:
             rates = [row["estimate"] for row in shown] or [0, 1]
             span = (min(rates), max(rates))
             heat_map(axes, values, options, list(map(str, numbers)), lambda value: f"{100 * value:.0f}", span)
-            axes.set_title(f"{title}, by {by}\n({accuracy(shown)})", loc="left", fontsize=9)
+            axes.set_title(f"{heading}, by {by}\n({accuracy(shown)})", loc="left", fontsize=9)

@@ -9,6 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.file_snapshot import on_disk
 from citadels_sim.inputs.files import read_text
 from citadels_sim.inputs.names import spelling
 
@@ -59,7 +60,7 @@ def strategy(
 
 def run_file(path: Path, text: str) -> dict[str, Any]:
     """All that a user's Python defines. Whatever goes wrong is put down to its line."""
-    names = {"__name__": path.stem, "__file__": str(path)}
+    names = {"__name__": path.stem, "__file__": str(on_disk(path))}
     try:
         exec(compile(text, str(path), "exec"), names)
     except SyntaxError as error:

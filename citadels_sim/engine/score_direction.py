@@ -1,0 +1,54 @@
+"""Is a high score good, or a low one? A game may say so. If it does not, games of random play show it."""
+
+import math
+import random
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.bits import has, members
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.machine import Status
+from citadels_sim.engine.rulesets import Ruleset
+
+_GAMES, _STEPS = 300, 100_000  # at most, in all
+_CLEAR = 3  # standard errors, by which winners' scores must be the lower
+
+
+def score_sign(ruleset: Ruleset) -> int:
+    """1 if players want a high score, and -1 if a low one."""
+    lowest_wins = ruleset.lowest_score_wins
+    if lowest_wins is None:
+        rules = ruleset.record(ruleset.seats or ruleset.game.usual_players)
+        lowest_wins = _do_winners_score_less(ruleset.game, rules.tobytes())
+    return -1 if lowest_wins else 1
+
+
+@lru_cache(maxsize=256)
+def _do_winners_score_less(game: Game, packed_rules: bytes) -> bool:
+    rules: Any = np.frombuffer(bytearray(packed_rules), game.rules.new().dtype)[0]
+    seats, tables = range(rules.seats), _finished_tables(game, rules)
+    if len(tables) < 2:
+        return False
+    scores = np.array([[table.scores[seat] for seat in seats] for table in tables], float)
+    wins = np.array([[has(table.winners, seat) for seat in seats] for table in tables], float)
+    rivals = 1 if len(seats) > 1 else 0  # the axis to compare along: a lone player has only other games
+    products = (
+        (scores - scores.mean(rivals, keepdims=True)) * (wins - wins.mean(rivals, keepdims=True))
+    ).sum(1)
+    return bool(products.mean() < -_CLEAR * products.std() / math.sqrt(len(products)))
+
+
+def _finished_tables(game: Game, rules: Any) -> list[Any]:
+    chance, steps, tables = random.Random(0), 0, []
+    for key in range(_GAMES):
+        state: Any = game.state.new()
+        game.start(state, rules, key)
+        while state.table.status == Status.PLAYING and steps < _STEPS:
+            legal = list(members(int(state.secrets[state.table.seat].legal)))
+            game.step(state, rules, legal[int(chance.random() * len(legal))])
+            steps += 1
+        if state.table.status == Status.FINISHED:
+            tables.append(state.table)
+    return tables

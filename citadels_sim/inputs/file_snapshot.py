@@ -1,0 +1,96 @@
+"""A copy of every file that a run reads, so that it can be set up again whatever becomes of the files.
+
+Each file is kept under the name that the user gave it, with `/` between folders and any `~` as it was typed.
+So the copy is found under any working folder, home folder or operating system.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+
+from citadels_sim.inputs.errors import InputError
+
+_PACKAGE = Path(__file__).parents[1]
+_BUILT_IN = "built-in:"
+
+
+@dataclass(frozen=True)
+class FileSnapshot:
+    files: dict[str, bytes]
+    folder: Path = Path()  # where relative names lead
+    is_saved: bool = False  # it is that of a saved run, so none of the user's files is read from the disk
+    notices: set[str] = field(default_factory=set)  # those that the user has had about these files
+
+
+_current: ContextVar[FileSnapshot | None] = ContextVar("file_snapshot", default=None)
+
+
+@contextmanager
+def using_snapshot(snapshot: FileSnapshot) -> Iterator[None]:
+    """A file that is in the snapshot is read from there, and any other is added to it."""
+    token = _current.set(snapshot)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def is_reading_a_saved_run() -> bool:
+    return (snapshot := _current.get()) is not None and snapshot.is_saved
+
+
+def is_news(notice: str) -> bool:
+    """A run may read a file once for each variant, and a saved run has had its notices."""
+    snapshot = _current.get() or FileSnapshot({})
+    is_new = notice not in snapshot.notices
+    snapshot.notices.add(notice)
+    return is_new and not snapshot.is_saved
+
+
+def on_disk(path: Path) -> Path:
+    """A shell leaves `~` alone after a comma or a colon, and so do Python and TOML."""
+    snapshot = _current.get()
+    return (snapshot.folder if snapshot else Path()) / os.path.expanduser(path)  # noqa: PTH111  (it never raises)
+
+
+def through_snapshot(path: Path, read: Callable[[Path], bytes]) -> bytes:
+    if (snapshot := _current.get()) is None:
+        return read(path)
+    if (key := _key(path, snapshot)) not in snapshot.files:
+        if snapshot.is_saved and not key.startswith(_BUILT_IN):
+            raise InputError(f'the saved run holds no copy of "{path}".')
+        snapshot.files[key] = read(path)
+    return snapshot.files[key]
+
+
+def is_file(path: Path) -> bool:
+    snapshot = _current.get() or FileSnapshot({})
+    if _key(path, snapshot) in snapshot.files:
+        return True
+    return not snapshot.is_saved and os.path.isfile(on_disk(path))  # noqa: PTH113  (it never raises)
+
+
+def _key(path: Path, snapshot: FileSnapshot) -> str:
+    if path.is_relative_to(_PACKAGE):  # the package may be installed somewhere else next time
+        return _BUILT_IN + path.relative_to(_PACKAGE).as_posix()
+    key = path.as_posix()
+    if snapshot.is_saved and key.startswith("~") and key not in snapshot.files:
+        return _with_home_spelt_out(key, snapshot) or key
+    return key
+
+
+def _with_home_spelt_out(key: str, snapshot: FileSnapshot) -> str | None:
+    """Version 0.1.0 saved `~/mine.toml` as `/home/ann/mine.toml`, and did not record whose home that was."""
+    ending = "/" + key.partition("/")[2]
+    found = {
+        each.removesuffix(ending): each
+        for each in snapshot.files
+        if each.endswith(ending) and PureWindowsPath(each).root
+    }
+    home = min(found, key=len, default="")
+    if all(each.startswith(home) for each in found):
+        return found.get(home)
+    return found.get(Path.home().as_posix())

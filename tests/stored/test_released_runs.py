@@ -1,0 +1,170 @@
+"""What version 0.1.0 saved still loads, replays the same games, resumes and reports. See `make_archive.py`."""
+
+import json
+import shutil
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+from matplotlib.figure import Figure
+
+import citadels_sim as cs
+from citadels_sim import games, kit
+from citadels_sim.experiments import arguments, fingerprints, folders
+from tests.lasting.support import tables_of
+from tests.stored.make_archive import cell
+
+ARCHIVE = Path(__file__).with_name("0.1.0.tar.xz")
+with tarfile.open(ARCHIVE) as archive:
+    PATHS = list(map(Path, archive.getnames()))
+WHOLE, HALF, REPLAYED = (
+    [path.stem for path in PATHS if path.parent == Path(folder)] for folder in ("whole", "half", "games")
+)
+
+
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    with tarfile.open(ARCHIVE) as archive:
+        archive.extractall(folder := tmp_path_factory.mktemp("released"), filter="data")
+    return folder
+
+
+@pytest.fixture
+def stored(unpacked, here, monkeypatch):
+    """Gives a copy of one folder. The home and working folders have other files by the names that it uses."""
+    monkeypatch.setattr(games, "_registered", {})
+    monkeypatch.setenv("HOME", str(here))
+    for name in ("mine.toml", "house.toml", "bots.py", "deck.csv", "kuhn.py", "turn.save"):
+        (here / name).write_text("not the file that the run read")
+
+    def copy(name):
+        if name.endswith("python-cell") and sys.version_info[:2] != (3, 11):
+            pytest.skip("a function from a cell needs the Python that saved it")
+        if name.endswith("registered-game"):
+            kit.register(cell((unpacked / "kuhn.py").read_text())["GAME"])
+        return shutil.copytree(unpacked / name, here / name)
+
+    return copy
+
+
+def assert_holds(now, then):
+    """Today's document may have more keys."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert_holds(now[key], value)
+    elif isinstance(then, list):
+        for pair in zip(now, then, strict=True):
+            assert_holds(*pair)
+    else:
+        assert now == (pytest.approx(then, rel=1e-9) if isinstance(then, float) else then)
+
+
+def estimates(result):
+    """Those that later versions have had no reason to correct."""
+    return {
+        name: [row.get("estimate") for row in rows if row.get("metric") != "rating"]
+        for name, rows in tables_of(result).items()
+        if name != "finalists"
+    }
+
+
+def test_the_archive_has_every_verb_and_game(unpacked):
+    manifests = [json.loads(path.read_text()) for path in unpacked.glob("whole/*/manifest.json")]
+    assert {each["version"] for each in manifests} == {"0.1.0"}
+    assert len({each["verb"] for each in manifests}) == 8
+    assert {each["game"] for each in manifests} > {game.name for game in games.GAMES}
+
+
+@pytest.mark.parametrize("name", WHOLE)
+def test_a_finished_run_opens_and_is_written_up(name, stored):
+    folder = stored(f"whole/{name}")
+    loaded = cs.load(folder)
+    assert repr(cs.resume(folder)) == repr(loaded)
+    [readme, *_] = cs.report(folder, format="markdown")
+    assert "citadels-sim 0.1.0" in readme.read_text("utf-8")
+    if name != "study":
+        assert tables_of(loaded) == json.loads((folder / "result.json").read_text())["tables"]
+
+
+@pytest.mark.parametrize(
+    "name", ["script", "attribute", "sweep", "tournament", "tune", "priorities", "cards-citadels", "solve"]
+)
+def test_each_verb_draws_its_main_panel_on_axes_of_the_users(name, unpacked):
+    figure, result = Figure(), cs.load(unpacked / "whole" / name)
+    mine, given = figure.subplots(2)
+    assert result.plot(ax=given) is figure
+    assert (figure.axes, mine.has_data(), given.has_data()) == ([mine, given], False, True)
+    assert given.get_title().split() == result.plot().get_suptitle().split()
+    assert given.get_xlabel()
+
+
+@pytest.mark.parametrize("name", REPLAYED)
+def test_a_run_replays_the_same_games(name, stored, unpacked):
+    folder, then = stored(f"whole/{name}"), json.loads((unpacked / f"games/{name}.json").read_text())
+    played = json.loads(cs.replay(folder, index=7).to_json())
+    for event in then["replay"]["events"]:
+        event.pop("rule", None)  # it may name the home folder
+    del then["replay"]["run"]["version"]
+    assert_holds(played, then["replay"])
+    assert cs.load(folder).records().score.tolist() == then["scores"]
+
+
+@pytest.mark.parametrize("name", HALF)
+def test_a_half_done_run_ends_as_it_would_have(name, stored, unpacked):
+    resumed, whole = cs.resume(stored(f"half/{name}")), cs.load(unpacked / "whole" / name)
+    if name == "study":
+        assert resumed.findings == whole.findings
+        assert resumed.steps["replay"].events == whole.steps["replay"].events
+        resumed, whole = resumed.steps["compare"], whole.steps["compare"]
+    assert_holds(estimates(resumed), estimates(whole))
+    assert resumed.run["timing"]["decisions"] < whole.run["timing"]["decisions"]
+
+
+def test_a_finished_run_can_be_extended(stored):
+    extended = cs.resume(stored("whole/simulate-tower-of-doubt"), games=500)
+    fresh = cs.simulate("tower-of-doubt", "balanced,greedy", games=500, seed=1)
+    assert tables_of(extended) == tables_of(fresh)
+    assert extended.records().equals(fresh.records())
+
+
+def test_a_run_saved_on_windows_replays_here(stored, unpacked):
+    folder = stored("whole/script")
+    manifest = folders.read_manifest(folder)
+    manifest["arguments"]["players"] = "sub\\mine.toml,greedy"
+    folders.write_document(folder / "manifest.json", manifest)
+    assert (
+        cs.load(folder).records().score.tolist()
+        == json.loads((unpacked / "games/script.json").read_text())["scores"]
+    )
+    assert set(cs.replay(folder).run["players"]) == {"mine", "greedy"}
+
+
+@pytest.mark.parametrize(
+    ("name", "lost"),
+    [
+        ("whole/registered-game", None),
+        ("copied/registered-game", None),
+        ("half/registered-game", "result.json"),
+    ],
+)
+def test_a_registered_game_is_refused_only_if_it_plays_differently(name, lost, stored, unpacked):
+    folder, source = stored(name), (unpacked / "kuhn.py").read_text()
+    if lost:  # as after a kill
+        (folder / lost).unlink()
+    assert cs.replay(folder).outcome["scores"]
+    kit.register(cell(source.replace("table.staked[1] = 1", "table.staked[1] = 2"))["GAME"])
+    with pytest.raises(cs.InputError, match=r"come out differently .* register the game as it was then"):
+        cs.replay(folder)
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+@pytest.mark.parametrize("name", ["script", "sweep"])
+def test_code_that_seats_other_players_is_noticed(name, is_large, stored, monkeypatch):
+    read = arguments.read_players
+    monkeypatch.setattr(arguments, "read_players", lambda *given: read(*given)[::-1])
+    monkeypatch.setattr(fingerprints, "_MOST_TO_PLAY_AGAIN", 0 if is_large else 10**6)
+    with pytest.raises(
+        cs.InputError, match=r"come out differently .* the citadels-sim that saved it, 0\.1\.0"
+    ):
+        cs.resume(stored(f"half/{name}"))
