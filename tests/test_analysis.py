@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from citadels_sim.experiments.studies.telling import DRAFT, FAILED
+from citadels_sim.studies.findings import DRAFT, FAILED
 from tests.support.command import ROOT, command
 
 each_study = pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from citadels_sim.games import GAMES
 from citadels_sim.games.declarations import check_declarations
 from citadels_sim.kit import conformance
 from citadels_sim.kit.subject import Subject
-from citadels_sim.strategies.scripts import built_in_names
+from citadels_sim.strategies.lookup import built_in_names
 from tests.support.recorded import assert_is_current
 
 HAS_BOUNDS_CHECKS = "NUMBA_BOUNDSCHECK" in os.environ
@@ -51,7 +51,7 @@ def test_every_game_is_declared_as_a_users_must_be(game):
 
 @each_game
 def test_every_games_folder_has_the_same_files(game):
-    shared = "options state words prepare view resample narration metrics course rules/machine features/of_position"
+    shared = "options state words prepare view resample narration metrics observers rules/machine features/of_position"
     for name in [
         *(f"{each}.py" for each in shared.split()),
         "strategies/balanced.toml",

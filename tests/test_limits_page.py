@@ -2,7 +2,7 @@
 
 import re
 
-from citadels_sim.engine import mind
+from citadels_sim.engine import policy as policy
 from citadels_sim.engine.rulesets import MAX_EXTENDS
 from citadels_sim.games import find_game
 from citadels_sim.games.bloody_inn import words as inn
@@ -10,7 +10,7 @@ from citadels_sim.games.citadels import options as citadels
 from citadels_sim.games.gold_fortress import symbols
 from citadels_sim.games.gold_fortress import words as fortress
 from citadels_sim.inputs import files, sheets, workbooks
-from citadels_sim.strategies import expressions
+from citadels_sim.strategies.script import expressions
 from tests.support.recorded import assert_is_current
 from tests.test_docs import ROOT, markdown
 
@@ -30,9 +30,9 @@ LIMITS = {
         "files that extend one another": MAX_EXTENDS,
     },
     "scripts": {
-        "rules for one decision, in one file": mind.MAX_RULES,
-        "names in those rules' lists": mind.MAX_LISTED,
-        "parameters that they read, and `is_` names likewise": mind.MAX_SLOTS,
+        "rules for one decision, in one file": policy.MAX_RULES,
+        "names in those rules' lists": policy.MAX_LISTED,
+        "parameters that they read, and `is_` names likewise": policy.MAX_SLOTS,
         "characters in an expression": expressions.MAX_LENGTH,
         "depth of an expression; each term of a sum adds one": expressions.MAX_DEPTH,
     },

@@ -3,7 +3,6 @@
 import gc
 import io
 import sys
-from importlib import import_module
 
 from citadels_sim.inputs.errors import InputError
 
@@ -14,11 +13,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a narrow code page must not lose the result
     try:
-        # Here, so that an early Ctrl-C is caught too. Each adds its commands.
-        for module in ("verbs", "commands"):
-            import_module(f"{__name__}.{module}")
+        from citadels_sim.cli.app import application  # here, so that an early Ctrl-C is caught too
 
-        import_module(f"{__name__}.app").app(prog_name="citadels-sim")
+        application(sys.argv[1:])(prog_name="citadels-sim")
     except KeyboardInterrupt:
         sys.exit(130)
     except InputError as error:

@@ -1,30 +1,35 @@
-"""The application, and how a command hands its flags to the Python function of the same name."""
+"""Builds the Typer application. A command's flags are the parameters of the Python function that it calls.
 
-import os
-import shlex
+Values are handed over as text, so that Python and the shell get the same checks.
+"""
+
+import inspect
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 import citadels_sim as cs
-from citadels_sim.experiments.filenames import MANIFEST, STUDY
+from citadels_sim.cli.commands import Command, all_commands
+from citadels_sim.cli.flags import SHARED_FLAGS
+from citadels_sim.cli.output import show, stopping_cleanly
 from citadels_sim.inputs.errors import InputError, printable
+from citadels_sim.runs.verb import Flag
 
-if TYPE_CHECKING:
-    from citadels_sim.experiments.result import Listing
-    from citadels_sim.experiments.studies.study import Study
 
-_REPEATABLE = ("rules", "vary", "margin")
-_LISTS = {"players": ",", "strategies": ",", "against": ",", "options": "+"}  # each with its separator
-
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
-)
+def application(typed: Collection[str]) -> typer.Typer:
+    """Only a command whose name was typed gets its flags, since finding them imports its function."""
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
+    app.callback()(_main)
+    for command in all_commands():
+        app.command(command.name, help=command.help)(
+            _callback(command) if command.name in typed else lambda: None
+        )
+    return app
 
 
 def _print_version(is_asked: bool) -> None:
@@ -33,7 +38,6 @@ def _print_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _main(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
@@ -42,91 +46,57 @@ def _main(
     """Play millions of tabletop games, to learn which strategy wins and what a rule change does."""
 
 
-def given(flags: dict[str, Any], has_variants: bool = False) -> dict[str, Any]:
-    """The arguments for a function, which has its own defaults for the flags that were left out."""
-    found = {
-        name: _one_value(name, value) if isinstance(value, list) and name not in _REPEATABLE else value
-        for name, value in flags.items()
-        if value is not None and name not in ("json", "strict")
-    }
-    if "rules" in found and not has_variants:
-        if len(found["rules"]) > 1:
-            raise InputError(
-                "this command takes one set of rules. To set several side by side, use `compare`.", "--rules"
-            )
-        found["rules"] = found["rules"][0]
-    return found
+def _callback(command: Command) -> Callable[..., None]:
+    function, flags = getattr(cs, command.function), {**SHARED_FLAGS, **command.flags}
+    signature = inspect.signature(function)
+    required = [name for name, each in signature.parameters.items() if each.default is each.empty]
+    json_flag = [] if signature.return_annotation in (None, list[Path]) else ["json"]
+    names = dict.fromkeys([*signature.parameters, *command.flags, *json_flag])
+
+    def call(**typed: Any) -> None:
+        as_json, is_strict = typed.pop("json", False), typed.pop("strict", False)
+        arguments = {
+            name: _value(name, flags[name], each) for name, each in typed.items() if each is not None
+        }
+        with stopping_cleanly(command.name, arguments, as_json):
+            show(answer := function(**arguments), command.name, as_json)
+        for name in arguments:
+            if flags[name].done and not as_json:
+                print(flags[name].done.format_map(arguments), file=sys.stderr)
+        if is_strict and not getattr(answer, "holds", True):
+            raise typer.Exit(3)
+
+    parameters = [_parameter(name, flags[name], name in required) for name in names]
+    vars(call)["__signature__"] = inspect.Signature(parameters)
+    return call
 
 
-def _one_value(name: str, listed: list[str]) -> str:
-    """Lists add up. Of any other flag the last counts, as in most commands, but not in silence."""
-    is_a_number = any(each.strip().isdecimal() for each in listed)  # such as --players 4
-    if name in _LISTS and not is_a_number:
-        return _LISTS[name].join(listed)
-    if len(set(listed)) > 1:
-        flag = name.rstrip("_").replace("_", "-")
-        print(
-            printable(f"--{flag} is given {len(listed)} times. Only the last counts: {listed[-1]}"),
-            file=sys.stderr,
+def _spelt(name: str) -> str:
+    return "--" + name.rstrip("_").replace("_", "-")
+
+
+def _parameter(name: str, flag: Flag, is_required: bool) -> inspect.Parameter:
+    """Every flag with a value arrives as a list, so that `_value` can see one that is repeated."""
+    annotation: Any = Annotated[list[str], typer.Option(_spelt(name), metavar=flag.metavar, help=flag.help)]
+    default: Any = inspect.Parameter.empty if is_required else None
+    if flag.is_positional:
+        annotation = Annotated[str, typer.Argument(metavar=flag.metavar, help=flag.help)]
+    elif not flag.metavar:
+        annotation, default = Annotated[bool, typer.Option(_spelt(name), help=flag.help)], False
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _value(name: str, flag: Flag, typed: Any) -> Any:
+    """Lists add up. Of any other repeated flag the last counts, as in most commands, but not in silence."""
+    if not isinstance(typed, list) or flag.is_repeatable:
+        return typed
+    if name == "rules" and len(typed) > 1:
+        raise InputError(
+            "this command takes one set of rules. To set several side by side, use `compare`.", "--rules"
         )
-    return listed[-1]
-
-
-def show(listing: "Listing | Study", as_json: bool) -> None:
-    from citadels_sim.reporting.terminal import print_page
-
-    if as_json:
-        print(listing.to_json())
-    else:
-        print_page(listing._page)
-
-
-def answer(verb: Callable[..., "Listing | Study"], flags: dict[str, Any], has_variants: bool = False) -> None:
-    arguments = given(flags, has_variants)
-    with stopping_cleanly(
-        flags["json"], lambda: _how_to_resume(arguments.get("out") or arguments.get("folder"))
-    ):
-        show(found := verb(**arguments), flags["json"])
-    for name, what in (("out", "the tables and the plot"), ("save", "the script")):
-        if arguments.get(name) and not flags["json"]:
-            print(f"Saved {what} in {arguments[name]}", file=sys.stderr)
-    exit_if_not_borne_out(found, flags.get("strict", False))
-
-
-def exit_if_not_borne_out(found: "Listing | Study", is_strict: bool) -> None:
-    if is_strict and not getattr(found, "holds", True):
-        raise typer.Exit(3)
-
-
-@contextmanager
-def stopping_cleanly(as_json: bool, how_to_go_on: Callable[[], str]) -> Iterator[None]:
-    """After Ctrl-C or a failure of the machine, show what there is and say how to go on."""
-    try:
-        yield
-    except KeyboardInterrupt as stop:
-        if result := getattr(stop, "result", None):
-            show(result, as_json)
-        sys.stderr.write(how_to_go_on())
-        _leave_threads_behind()
-        raise typer.Exit(130) from None
-    except BrokenPipeError:  # Typer ends quietly
-        raise
-    except OSError as error:
-        sys.stderr.write(f"citadels-sim: {error}\n{how_to_go_on()}")
-        raise typer.Exit(1) from None
-
-
-def _how_to_resume(folder: str | None) -> str:
-    if folder and any((Path(folder).expanduser() / name).exists() for name in (MANIFEST, STUDY)):
-        return f"To go on: citadels-sim resume {shlex.quote(folder)}\n"
-    return ""
-
-
-def _leave_threads_behind() -> None:
-    """Python would wait for one that is compiling, and free the code under one that loops for ever."""
-    from citadels_sim.runner.stopping import THREAD_NAME
-
-    if any(thread.name == THREAD_NAME for thread in threading.enumerate()):
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(130)
+    if flag.separator and not any(each.strip().isdecimal() for each in typed):  # --players 4 is no list
+        return flag.separator.join(typed)
+    if len(set(typed)) > 1:
+        notice = f"{_spelt(name)} is given {len(typed)} times. Only the last counts: {typed[-1]}"
+        print(printable(notice), file=sys.stderr)
+    return typed[-1]

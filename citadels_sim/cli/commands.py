@@ -1,92 +1,42 @@
-"""The commands around the verbs: single games, reports, files to start from, and listings."""
+"""Every command: one for each verb, and those for studies, saved runs and listings."""
 
-import sys
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
-import typer
-
-import citadels_sim as cs
-from citadels_sim.cli import flags
-from citadels_sim.cli.app import app, given, show
+from citadels_sim.runs.verb import Flag
+from citadels_sim.verbs import VERBS
 
 
-@app.command()
-def replay(
-    game: flags.GameOrFolder,
-    players: flags.Players = None,
-    rules: flags.Rules = None,
-    seed: flags.Seed = None,
-    index: flags.Index = None,
-    variant: flags.Variant = None,
-    seating: flags.Seating = None,
-    cards: flags.Cards = None,
-    powers_by_name: flags.PowersByName = False,
-    from_: flags.From = None,
-    save: flags.Save = None,
-    at: flags.At = None,
-    views: flags.Views = False,
-    json: flags.Json = False,
-    quiet: flags.Quiet = False,
-) -> None:
-    """What happened in that game, and why?"""
-    arguments = given(locals())
-    played = cs.replay(**arguments)
-    print(played.to_json() if json else played)
-    if save:
-        print(f"Saved the start of turn {arguments['at']} in {arguments['save']}", file=sys.stderr)
+@dataclass(frozen=True)
+class Command:
+    name: str
+    function: str  # the public function that it calls. Each of its parameters is a flag
+    help: str
+    flags: Mapping[str, Flag] = field(default_factory=dict)  # in place of the shared ones, or besides them
 
 
-@app.command()
-def play(
-    game: flags.Game,
-    players: flags.WithYou = None,
-    rules: flags.Rules = None,
-    seed: flags.Seed = None,
-    cards: flags.Cards = None,
-    powers_by_name: flags.PowersByName = False,
-    from_: flags.From = None,
-) -> None:
-    """Can I beat it?"""
-    cs.play(**given(locals()))
+_STRICT = {"strict": Flag("", "Exit with 3 if a study's figures do not bear out its text.")}
+_RUN_FLAGS = {
+    "study": Flag("STUDY", "A .toml file. `citadels-sim new study` writes one.", is_positional=True),
+    "out": Flag("FOLDER", "Where its results are kept. STUDY-results, or STUDY-draft, if left out."),
+    "quick": Flag("", "Play a small draft."),
+}
+_REPORT_FLAGS = {
+    "out": Flag("FOLDER", "Where to write it. FOLDER/report if left out."),
+    "format": Flag("F", "html or markdown. Both if left out."),
+}
 
 
-@app.command()
-def report(folder: flags.Folder, out: flags.ReportOut = None, format: flags.Format = None) -> None:
-    """Write up a study or a saved run, as HTML and as Markdown."""
-    for path in cs.report(**given(locals())):
-        print(f"Wrote {path}")
-
-
-@app.command()
-def new(
-    kind: Annotated[str, typer.Argument(metavar="KIND", help="strategy, rules, cards or study.")],
-    game: flags.Game,
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A new .toml; for cards, .csv, .tsv or .xlsx.")],
-) -> None:
-    """Write a commented file to start from."""
-    for path in cs.new(kind, game, file):
-        print(f"Wrote {path}. Its first lines say how to use it.")
-
-
-@app.command()
-def games(json: flags.Json = False) -> None:
-    """List the games."""
-    show(cs.list_games(), json)
-
-
-@app.command()
-def rules(game: flags.Game, json: flags.Json = False) -> None:
-    """List a game's presets, options, metrics and cards."""
-    show(cs.list_rules(game), json)
-
-
-@app.command()
-def strategies(game: flags.Game, json: flags.Json = False) -> None:
-    """List a game's built-in strategies."""
-    show(cs.list_strategies(game), json)
-
-
-@app.command()
-def features(game: flags.Game, json: flags.Json = False) -> None:
-    """List the decisions and features that scripts use."""
-    show(cs.list_features(game), json)
+def all_commands() -> Iterator[Command]:
+    yield from (Command(name, name, verb.question, verb.flags) for name, verb in VERBS.items())
+    yield Command(
+        "run", "run", "Play the steps of a study that are new or have changed.", _RUN_FLAGS | _STRICT
+    )
+    yield Command("resume", "resume", "Finish a saved run or study, or extend a run.", _STRICT)
+    yield Command(
+        "report", "report", "Write up a study or a saved run, as HTML and as Markdown.", _REPORT_FLAGS
+    )
+    yield Command("games", "list_games", "List the games.")
+    yield Command("rules", "list_rules", "List a game's presets, options, metrics and cards.")
+    yield Command("strategies", "list_strategies", "List a game's built-in strategies.")
+    yield Command("features", "list_features", "List the decisions and features that scripts use.")

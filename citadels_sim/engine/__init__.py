@@ -1,1 +1,1 @@
-"""What a game is: records, kernels, luck, options, the play loop. Nothing here names a game."""
+"""What a game is, and the loop that plays one. Nothing here names a game."""

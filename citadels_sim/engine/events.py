@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import at
-from citadels_sim.engine.records import Int32, Record, Row, row
 from citadels_sim.engine.vocabulary import Vocabulary
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import at
+from citadels_sim.jit.records import Int32, Record, Row, row
 
 _MOST_IN_A_STEP = 4096
 

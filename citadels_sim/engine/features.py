@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from citadels_sim.engine.bits import has
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.lanes import LANES, Pages
+from citadels_sim.jit.bits import has
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.vectors import LANES, VectorPair
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -25,8 +25,8 @@ class Feature:
     compute: Callable[..., Any]
     is_truth: bool
     as_set: Callable[..., Any] | None = None  # gives all the options that it is true of
-    as_lanes: Callable[..., Any] | None = None  # gives its value for every option
-    is_paged: bool = False  # `as_lanes` gives `Pages`
+    as_vector: Callable[..., Any] | None = None  # gives its value for every option
+    is_pair: bool = False  # `as_vector` gives `VectorPair`
 
 
 class Features(dict[str, Feature]):
@@ -50,41 +50,41 @@ class Features(dict[str, Feature]):
         def declare(function: F) -> F:
             as_set = kernel(function)
 
-            def holds(table: Any, secret: Any, rules: Any, option: int) -> bool:
-                return has(as_set(table, secret, rules), option)
+            def holds(table: Any, secret: Any, rules: Any, action: int) -> bool:
+                return has(as_set(table, secret, rules), action)
 
             self._add_in_place_of(function, holds, kind, as_set=as_set)
             return as_set
 
         return declare
 
-    def lanes_of(self, kind: str) -> Callable[[F], F]:
+    def vector_of(self, kind: str) -> Callable[[F], F]:
         """Declare `function(table, secret, rules)`, which returns a lane for each of eight options at most.
 
-        A rule that reads only these and sets, of an option's features, needs no loop either.
-        Where there may be up to sixteen, it returns `Pages`.
+        A rule works it out once, before its loop over the options.
+        Where there may be up to sixteen, it returns `VectorPair`.
         """
 
         def declare(function: F) -> F:
-            as_lanes = kernel(function)
+            as_vector = kernel(function)
 
-            def lane(table: Any, secret: Any, rules: Any, option: int) -> float:
-                return float(as_lanes(table, secret, rules)[option])
+            def lane(table: Any, secret: Any, rules: Any, action: int) -> float:
+                return float(as_vector(table, secret, rules)[action])
 
-            def paged_lane(table: Any, secret: Any, rules: Any, option: int) -> float:
-                low, high = as_lanes(table, secret, rules)
-                return float(low[option] if option < LANES else high[option - LANES])
+            def lane_of_pair(table: Any, secret: Any, rules: Any, action: int) -> float:
+                low, high = as_vector(table, secret, rules)
+                return float(low[action] if action < LANES else high[action - LANES])
 
-            is_paged = function.__annotations__["return"] == Pages
-            by_option = paged_lane if is_paged else lane
-            self._add_in_place_of(function, by_option, kind, as_lanes=as_lanes, is_paged=is_paged)
-            return as_lanes
+            is_pair = function.__annotations__["return"] == VectorPair
+            by_action = lane_of_pair if is_pair else lane
+            self._add_in_place_of(function, by_action, kind, as_vector=as_vector, is_pair=is_pair)
+            return as_vector
 
         return declare
 
-    def _add_in_place_of(self, declared: F, by_option: Callable[..., Any], kind: str, **form: Any) -> None:
-        by_option.__name__, by_option.__doc__ = declared.__name__, declared.__doc__
-        self._add(by_option, kind)
+    def _add_in_place_of(self, declared: F, by_action: Callable[..., Any], kind: str, **form: Any) -> None:
+        by_action.__name__, by_action.__doc__ = declared.__name__, declared.__doc__
+        self._add(by_action, kind)
         self[declared.__name__] = replace(self[declared.__name__], **form)
 
     def _add(self, function: F, kind: str | None) -> F:

@@ -9,21 +9,22 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from citadels_sim.engine import play, watching
-from citadels_sim.engine.cards import Card, CardFile
+from citadels_sim.engine import play
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.features import Features
-from citadels_sim.engine.kernels import Entry, specialised
 from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
-from citadels_sim.engine.options import Option, options_of
-from citadels_sim.engine.records import Record, record_in
-from citadels_sim.engine.saves import SaveFormat
-from citadels_sim.engine.solving import Solver
+from citadels_sim.engine.optional import observers
+from citadels_sim.engine.optional.observers import Intervention, Progress
+from citadels_sim.engine.optional.saves import SaveFormat
+from citadels_sim.engine.optional.solver import Solver
+from citadels_sim.engine.settings.cards import Card, CardFile
+from citadels_sim.engine.settings.options import Option, options_of
 from citadels_sim.engine.views import every_field
 from citadels_sim.engine.vocabulary import Vocabulary
-from citadels_sim.engine.watching import Course, Gift
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.kernels import Entry, specialised
+from citadels_sim.jit.records import Record, record_in
 
 Cards = Mapping[str, tuple[Card, ...]]  # by the option that names each card file
 Vocabularies = Mapping[str, Vocabulary]  # by kind of option
@@ -106,8 +107,8 @@ class Game:
     why_unfinished: Callable[[Any], str] = lambda rules: ""
     saves: SaveFormat | None = None
     solver: Solver | None = None
-    course: Course | None = None
-    gift: Gift | None = None  # it needs a `course` too
+    progress: Progress | None = None
+    intervention: Intervention | None = None  # it needs a `course` too
     file: GameFile | None = None  # set by whatever reads it from one
 
     def __post_init__(self) -> None:
@@ -177,19 +178,19 @@ class Game:
         return self._with_my_rules(play.step)
 
     @cached_property
-    def watchers(self) -> dict[str, tuple[Entry[..., None], type[Record]]]:
+    def observers(self) -> dict[str, tuple[Entry[..., None], type[Record]]]:
         """Each one's code, and the record that it counts in."""
-        if not self.course:
+        if not self.progress:
             return {}
         records: dict[str, type] = {"state": self.state, "rules": self.rules}
-        names: dict[str, object] = {"length": self.course.length, "standing": self.course.standing}
+        names: dict[str, object] = {"length": self.progress.length, "standing": self.progress.standing}
         found: dict[str, Any] = {
-            "health": (specialised(watching.watch_health, records, names), watching.Health)
+            "health": (specialised(observers.observe_health, records, names), observers.Health)
         }
-        if self.gift:
-            draft = self.gift.draft or watching.NO_DRAFT
-            names |= {"played": self.gift.played, "DRAFT": int(draft.decision), "place": draft.place}
-            found["usage"] = specialised(watching.watch_usage, records, names), watching.Usage
+        if self.intervention:
+            draft = self.intervention.draft or observers.NO_DRAFT
+            names |= {"played": self.intervention.played, "DRAFT": int(draft.decision), "place": draft.place}
+            found["usage"] = specialised(observers.observe_usage, records, names), observers.Usage
         return found
 
     def _with_my_rules(self, template: Callable[..., None]) -> Entry[..., None]:

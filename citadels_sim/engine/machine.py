@@ -12,9 +12,9 @@ one for each seat. A strategy is handed the table and its own secret, and so can
 from enum import IntEnum
 from typing import Any
 
-from citadels_sim.engine.bits import Mask
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.records import Address, Int8, Int32, Record, Row, row
+from citadels_sim.jit.bits import Mask
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.records import Address, Int8, Int32, Record, Row, row
 
 Seat = int
 MAX_SEATS = 8

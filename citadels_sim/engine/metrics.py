@@ -10,12 +10,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from citadels_sim.engine.bits import count, has
 from citadels_sim.engine.features import help_of
-from citadels_sim.engine.kernels import Entry, generated_entry, kernel
 from citadels_sim.engine.machine import MAX_SEATS, Seat, Status
-from citadels_sim.engine.memory import select
-from citadels_sim.engine.records import Record, Row, row
+from citadels_sim.jit.bits import count, has
+from citadels_sim.jit.kernels import Entry, generated_entry, kernel
+from citadels_sim.jit.memory import select
+from citadels_sim.jit.records import Record, Row, row
 
 F = TypeVar("F", bound=Callable[..., Any])
 Applies = Callable[[Any, int], bool]  # whether a member of a family has any meaning under some rules

@@ -8,18 +8,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from citadels_sim.engine.cards import Card, ConflictError
-from citadels_sim.engine.fingerprint import digest
 from citadels_sim.engine.game import Cards, Game, Vocabularies
-from citadels_sim.engine.options import Value
-from citadels_sim.engine.records import duplicate
+from citadels_sim.engine.settings.cards import Card, ConflictError
+from citadels_sim.engine.settings.options import Value
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of, split_spec
-from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.file_snapshot import on_disk
 from citadels_sim.inputs.files import input_path, looks_like_a_file
 from citadels_sim.inputs.names import find, look_up, normal, spelling
+from citadels_sim.jit.digests import digest
+from citadels_sim.jit.records import duplicate
 
 RulesSpec = str | os.PathLike[str] | Mapping[str, Any]
 MAX_EXTENDS = 20
@@ -47,7 +47,7 @@ class Ruleset:
     @cached_property
     def vocabularies(self) -> Vocabularies:
         seats, in_play = Vocabulary.of_seats(max(self.game.player_counts)), self.game.vocabularies_in_play
-        with self._blaming():
+        with self._error_context():
             varying = in_play(self._encoded(self.seats), self.cards) if in_play else {}
         return {"seat": seats, **self.game.vocabularies(self.cards), **varying}
 
@@ -81,14 +81,16 @@ class Ruleset:
     def _prepared(self, seats: int) -> Any:
         self._check_cards()
         rules = self._encoded(seats)
-        with self._blaming():
+        with self._error_context():
             self.game.prepare(rules, self.cards)
         return rules
 
     def in_play(self, file: str) -> list[Card]:
         """The cards of one list, less those with no copies and those that the options leave out."""
-        gift = self.game.gift
-        words = self.vocabularies[gift.kind].words if gift and gift.file == file else {}
+        intervention = self.game.intervention
+        words = (
+            self.vocabularies[intervention.kind].words if intervention and intervention.file == file else {}
+        )
         return [card for card in self.cards[file] if card.get("copies", 1) and words.get(card["name"], 1)]
 
     def described(self) -> dict[str, Any]:
@@ -102,13 +104,13 @@ class Ruleset:
     def _check_cards(self) -> None:
         for name, file in self.game.card_files.items():
             for card in self.cards[name]:
-                with self._blaming(card):
+                with self._error_context(card):
                     file.check_card(card)
-            with self._blaming(name):
+            with self._error_context(name):
                 file.check_list(self.cards[name])
 
     @contextmanager
-    def _blaming(self, *settings: str | Card) -> Iterator[None]:
+    def _error_context(self, *settings: str | Card) -> Iterator[None]:
         """Name the place of whichever setting at fault was set last."""
         try:
             yield
@@ -138,12 +140,12 @@ def read_rules(
         lowest_score_wins=game.lowest_score_wins,
     )
     if cards is not None:
-        with blaming("--cards"):
+        with error_context("--cards"):
             if len(game.card_files) != 1:
                 ways = " or ".join(f"--rules BASE:{name}=FILE" for name in game.card_files)
                 raise InputError(f"use {ways}." if ways else f"{game.title} has no cards.")
             defaults = _with_card_file(defaults, next(iter(game.card_files)), cards, Path())
-    with blaming(_FLAG):
+    with error_context(_FLAG):
         return _read(defaults, next(iter(game.presets)) if spec is None else spec, _FLAG, Path(), ())
 
 
@@ -198,13 +200,13 @@ def _read_document(defaults: Ruleset, document: Document, label: str, trail: tup
     settings = document.settings()
     check_game(defaults.game, settings.pop("game", None))
     if name := settings.pop("name", None):
-        with blaming(name.place):
+        with error_context(name.place):
             label = values.text(name.value, "name")
     extends = settings.pop("extends", Setting("extends", next(iter(defaults.game.presets)), document.place))
-    with blaming(extends.place):
+    with error_context(extends.place):
         ruleset = replace(_read(defaults, extends.value, extends.place, document.folder, trail), label=label)
     for setting in _card_files_first(defaults.game, list(settings.values())):
-        with blaming(setting.place):
+        with error_context(setting.place):
             ruleset = _with(ruleset, setting, document.folder)
     return ruleset
 
@@ -224,7 +226,7 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
     if isinstance(setting.value, Mapping):  # TOML reads `university.cost = 5` as a table
         file, name = _find_card(ruleset, setting.key)
         for inner in settings_of(setting.value, setting.place).values():
-            with blaming(inner.place):
+            with error_context(inner.place):
                 ruleset = _with_card_edit(ruleset, file, name, inner)
         return ruleset
     card, dot, column = setting.key.rpartition(".")

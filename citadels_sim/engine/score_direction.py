@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.bits import has, members
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.jit.bits import has, members
 
 _GAMES, _STEPS = 300, 100_000  # at most, in all
 _CLEAR = 3  # standard errors, by which winners' scores must be the lower

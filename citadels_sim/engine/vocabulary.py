@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
 
-from citadels_sim.engine.bits import Mask, bit, members
 from citadels_sim.inputs.names import look_up
+from citadels_sim.jit.bits import Mask, bit, members
 
 _JAPANESE_COLOURS = {
     "yellow": ("黄", "黄色", "きいろ", "イエロー"),
@@ -39,9 +39,9 @@ class Vocabulary:
     is_usual: bool = True  # if not, it is one of many, and scripts are compiled to suit them all
 
     @classmethod
-    def of(cls, options: type[IntEnum], aliases: Mapping[str, int] | None = None) -> "Vocabulary":
-        masks = {alias: bit(option) for alias, option in (aliases or {}).items()}
-        return cls({int(option): word(option) for option in options}, masks)
+    def of(cls, actions: type[IntEnum], aliases: Mapping[str, int] | None = None) -> "Vocabulary":
+        masks = {alias: bit(action) for alias, action in (aliases or {}).items()}
+        return cls({int(action): word(action) for action in actions}, masks)
 
     @classmethod
     def of_seats(cls, seats: int) -> "Vocabulary":
@@ -49,11 +49,11 @@ class Vocabulary:
 
     @property
     def words(self) -> dict[str, Mask]:
-        named = {name: bit(option) for option, name in self.names.items()}
+        named = {name: bit(action) for action, name in self.names.items()}
         return named | {alias: mask for alias, mask in self.aliases.items() if alias not in named}
 
     def mask(self, name: str, kind: str) -> Mask:
         return look_up(name, self.words, kind)
 
     def listed(self, mask: Mask) -> list[str]:
-        return [self.names[option] for option in members(mask)]
+        return [self.names[action] for action in members(mask)]

@@ -9,7 +9,7 @@ from citadels_sim.engine.game import Game, GameFile
 from citadels_sim.games import bloody_inn, citadels, gold_fortress, tower_of_doubt
 from citadels_sim.games.declarations import check_declarations
 from citadels_sim.games.trial import try_out
-from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path, read_text
 from citadels_sim.inputs.names import find, look_up, normal
 from citadels_sim.strategies.python.declaring import run_file
@@ -53,7 +53,7 @@ def is_game_file(name: object) -> bool:
 
 @lru_cache(maxsize=16)  # by the text too, so that an edit takes effect at once
 def _game_in(path: Path, text: str) -> Game:
-    with blaming(path):
+    with error_context(path):
         game = run_file(path, text).get("GAME")
         if not isinstance(game, Game):
             raise InputError("this file has no `GAME = Game(…)`.")

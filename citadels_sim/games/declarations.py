@@ -10,19 +10,19 @@ from typing import Any, get_origin
 
 import numpy as np
 
-from citadels_sim.engine.bits import MAX_MEMBERS
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.game import Game, Question
-from citadels_sim.engine.kernels import Entry, Kernel
-from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.machine import MAX_SEATS, BaseRules, BaseSecret, BaseState, BaseTable
-from citadels_sim.engine.mind import MAX_DECISIONS
-from citadels_sim.engine.options import Number
-from citadels_sim.engine.records import Row, record_in
-from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.engine.policy import MAX_DECISIONS
+from citadels_sim.engine.rng import Stream
+from citadels_sim.engine.settings.options import Number
+from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import unknown
+from citadels_sim.jit.bits import MAX_MEMBERS
+from citadels_sim.jit.kernels import Entry, Kernel
+from citadels_sim.jit.records import Row, record_in
+from citadels_sim.strategies.lookup import OPTIMAL, RANDOM, SEARCH
 from citadels_sim.strategies.python.declaring import place_in
-from citadels_sim.strategies.scripts import OPTIMAL, RANDOM, SEARCH
 
 
 def check_declarations(game: Game) -> None:
@@ -36,7 +36,7 @@ def check_declarations(game: Game) -> None:
     _check_metrics(game)
     _check_tellings(game)
     _check_scripts(game)
-    _check_function(game.start, "start", Entry, state=game.state, rules=game.rules, luck=int)
+    _check_function(game.start, "start", Entry, state=game.state, rules=game.rules, key=int)
     _check_function(game.apply, "apply", Kernel, state=game.state, rules=game.rules, option=int)
     known = {"table": game.table, "secret": game.secret, "rules": game.rules}
     _check_function(game.resample, "resample", Entry, out=game.state, **known, stream=Stream)
@@ -113,7 +113,7 @@ def _check_features(game: Game) -> None:
     kinds = [question.kind for question in game.questions.values()]
     for feature in game.features.values():
         function = _function_of(feature.compute)
-        with blaming(_place_of(function)):
+        with error_context(_place_of(function)):
             if feature.kind is not None and feature.kind not in kinds:
                 raise unknown(f'kind of option "{feature.kind}"', feature.kind, kinds)
             parameters = ["table", "secret", "rules", *(["option"] if feature.kind else [])]
@@ -124,7 +124,7 @@ def _check_features(game: Game) -> None:
 def _check_metrics(game: Game) -> None:
     for metric in game.metrics.of_game:
         function = _function_of(metric.compute)
-        with blaming(_place_of(function)):
+        with error_context(_place_of(function)):
             if metric.argument is None and function.__code__.co_argcount != 2:
                 raise InputError(f"the metric `{metric.name}` takes (state, rules).")
             if function.__annotations__["return"] is float:

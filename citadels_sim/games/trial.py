@@ -7,20 +7,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from citadels_sim.engine.bits import mask_of, members
 from citadels_sim.engine.events import Log
 from citadels_sim.engine.game import Game, Vocabularies
-from citadels_sim.engine.kernels import CompileError
-from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.machine import Status
-from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.metrics import Outcome
+from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.rulesets import Ruleset, read_rules
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.bits import mask_of, members
+from citadels_sim.jit.compile_watch import CompileError
+from citadels_sim.jit.memory import address_of
+from citadels_sim.strategies.lookup import built_in_names, read_script
 from citadels_sim.strategies.model import DEFAULT
-from citadels_sim.strategies.python.complaints import cause_in, places_in, plain_text
 from citadels_sim.strategies.python.declaring import place_in
-from citadels_sim.strategies.scripts import built_in_names, read_script
+from citadels_sim.strategies.python.numba_errors import cause_in, places_in, plain_text
 from citadels_sim.strategies.strategy import Strategy
 
 _PACKAGE = Path(__file__).parents[1]
@@ -68,7 +68,7 @@ def fault_in(state: Any, rules: Any, game: Game, vocabularies: Vocabularies) -> 
 def feature_reader(game: Game, parent: str | Mapping[str, Any] = DEFAULT) -> dict[str, Any]:
     """A script that reads every feature at every decision, and leaves every choice to its parent.
 
-    The position's features have a link to themselves, which is compiled once for all the decisions.
+    The position's features have a stage to themselves, which is compiled once for all the decisions.
     """
 
     def reading(kinds: Mapping[str, str | None]) -> dict[str, Any]:
@@ -83,7 +83,7 @@ def feature_reader(game: Game, parent: str | Mapping[str, Any] = DEFAULT) -> dic
 
 
 def _play_at_random(ruleset: Ruleset, seats: int) -> None:
-    game, rules, luck, steps = ruleset.game, ruleset.record(seats), random.Random(seats), 0
+    game, rules, rng, steps = ruleset.game, ruleset.record(seats), random.Random(seats), 0
     imagined, stream, log = game.state.new(), Stream.new(), Log.new()
     for key in range(_GAMES):
         state: Any = game.state.new()
@@ -97,7 +97,7 @@ def _play_at_random(ruleset: Ruleset, seats: int) -> None:
             game.resample(imagined, state.table, secret, rules, stream)
             if imagined.log:
                 raise InputError("`resample` must begin with `clear(out)`.")
-            game.step(state, rules, luck.choice(list(members(int(secret.legal)))))
+            game.step(state, rules, rng.choice(list(members(int(secret.legal)))))
             steps += 1
         if fault:
             raise InputError(f"in a trial game, {fault}")

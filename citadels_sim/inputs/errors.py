@@ -18,7 +18,7 @@ class InputError(ValueError):
 
 
 @contextmanager
-def blaming(where: object) -> Iterator[None]:
+def error_context(where: object) -> Iterator[None]:
     """Name a flag, or a file and line, in any InputError that names no place yet."""
     try:
         yield

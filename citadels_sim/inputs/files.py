@@ -5,7 +5,7 @@ import re
 from pathlib import Path, PureWindowsPath
 
 from citadels_sim.inputs.decoding import check_legible, decode
-from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.file_snapshot import is_file, on_disk, through_snapshot
 
 MAX_FILE_BYTES = 20_000_000  # a workbook may hold pictures
@@ -65,7 +65,7 @@ def _from_disk(path: Path) -> bytes:
 
 def text_of(content: bytes, path: Path) -> str:
     """Each part of it that is used must pass `check_legible`."""
-    with blaming(path):
+    with error_context(path):
         if len(content) > MAX_TEXT_BYTES:
             raise InputError(f"the file is larger than {MAX_TEXT_BYTES:,} bytes.")
         return decode(content).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
@@ -75,7 +75,7 @@ def read_text(path: Path) -> str:
     text = text_of(read_bytes(path), path)
     for number, line in enumerate(text.split("\n"), 1):
         if not line.isascii() and not line.lstrip().startswith("#"):
-            with blaming(f"{path}:{number}"):
+            with error_context(f"{path}:{number}"):
                 check_legible(line)
     legible = text.encode(errors="replace").decode()  # comments may still hold doubtful bytes
     return legible.replace("\xa0", " ")  # a no-break space comes with text copied from a web page

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.headings import Headings, quoted
 from citadels_sim.inputs.names import normal
 from citadels_sim.inputs.tables import Table, check_width, tidy
@@ -21,7 +21,7 @@ def read_json_list(name: str, text: str, headings: Headings) -> Table:
     keys: dict[str, str] = {}  # the first spelling of each, by its normal form
     items = {}
     for number, item in enumerate(_unwrapped(_parsed(name, text)), 1):
-        with blaming(where := f"{name}, item {number}"):
+        with error_context(where := f"{name}, item {number}"):
             if not isinstance(item, dict):
                 raise InputError(_EXPECTED)
             items[where] = {normal(key): _cell(key, value, headings) for key, value in item.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Place, Setting, settings_of
-from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling
 
 Settings = Mapping[str, Setting]
@@ -13,14 +13,14 @@ Settings = Mapping[str, Setting]
 def check_keys(settings: Settings, known: Iterable[str], hint: str = "") -> None:
     known = list(known)
     for setting in settings.values():
-        with blaming(setting.place):
+        with error_context(setting.place):
             spelling(setting.key, known, "key", hint)
 
 
 def text_in(settings: Settings, key: str) -> str:
     if key not in settings:
         return ""
-    with blaming(settings[key].place):
+    with error_context(settings[key].place):
         return values.text(settings[key].value, f"`{key}`")
 
 

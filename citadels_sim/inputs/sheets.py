@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import read_bytes, text_of
 from citadels_sim.inputs.headings import Headings
 from citadels_sim.inputs.json_lists import is_json, read_json_list
@@ -34,7 +34,7 @@ def read_tables(path: Path, headings: Headings) -> list[Table]:
     named = re.fullmatch(r"(.+\.xls[xm])#(.+)", path.name, re.IGNORECASE)
     file = path.with_name(named[1]) if named else path
     content = read_bytes(file)
-    with blaming(file):
+    with error_context(file):
         if is_workbook(content):
             sheets = {title: _tidied(rows) for title, rows in read_workbook(content).items()}
             title = spelling(named[2], sheets, "sheet") if named else _best_sheet(sheets, headings, file)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from citadels_sim.inputs.decoding import check_legible
-from citadels_sim.inputs.errors import InputError, blaming, printable
+from citadels_sim.inputs.errors import InputError, error_context, printable
 from citadels_sim.inputs.file_snapshot import is_news
 from citadels_sim.inputs.headings import COMMENT, Headings, is_comment, is_number, quoted
 from citadels_sim.inputs.names import normal
@@ -30,7 +30,7 @@ class Table:
     @classmethod
     def read(cls, where: str, top: list[str], rows: dict[str, list[str]], headings: Headings) -> "Table":
         """Work out what the cells of `top` mean, and give every row one cell for each."""
-        with blaming(where):
+        with error_context(where):
             check_width(top)
             top = top[:MAX_COLUMNS]
             numeric = {

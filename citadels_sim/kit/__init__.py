@@ -3,18 +3,18 @@
 Import them by name. Compiled code cannot look inside a module, so `kit.ask(…)` is refused in a kernel.
 """
 
-from citadels_sim.engine.bits import below, bit, count, has, members
 from citadels_sim.engine.events import Telling, note
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.game import Game, Preset, Question
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.luck import Stream, draw_below, draw_member, fresh_key, restart, shuffle
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseState, BaseTable, Status, ask, end_game
-from citadels_sim.engine.memory import clear, copy
 from citadels_sim.engine.metrics import Metrics
-from citadels_sim.engine.options import choice, number, switch
-from citadels_sim.engine.records import Record, Row, row
+from citadels_sim.engine.rng import Stream, draw_below, draw_member, fresh_key, restart, shuffle
+from citadels_sim.engine.settings.options import choice, number, switch
 from citadels_sim.games import register
+from citadels_sim.jit.bits import below, bit, count, has, members
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import clear, copy
+from citadels_sim.jit.records import Record, Row, row
 from citadels_sim.kit.conformance import check_game
 
 __all__ = [

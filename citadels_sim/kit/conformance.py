@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.bits import has
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.luck import Stream
-from citadels_sim.engine.mind import Sheet, weigh_decision
+from citadels_sim.engine.policy import ActionScores, weigh_decision
+from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.rulesets import read_rules
-from citadels_sim.experiments.replay import replay
-from citadels_sim.experiments.result import Result
-from citadels_sim.experiments.simulate import simulate
 from citadels_sim.games import all_games, find_game, register
 from citadels_sim.games.trial import feature_reader
 from citadels_sim.inputs import values
+from citadels_sim.jit.bits import has
 from citadels_sim.kit.subject import Invariants, Subject, require, steps
+from citadels_sim.runs.result import Result
+from citadels_sim.strategies.lookup import SEARCH, built_in_names
 from citadels_sim.strategies.model import DEFAULT
-from citadels_sim.strategies.scripts import SEARCH, built_in_names
+from citadels_sim.verbs.replay.run import replay
+from citadels_sim.verbs.simulate.run import simulate
 
 
 def check_game(
@@ -139,18 +139,21 @@ def every_strategy_finishes_its_games(subject: Subject) -> None:
 
 
 def exact_odds_cover_the_choice_and_add_up_to_one(subject: Subject) -> None:
-    played, sheet = next(subject.deals([DEFAULT] * subject.game.usual_players, None, seed=8)), Sheet.new()
+    played, scores = (
+        next(subject.deals([DEFAULT] * subject.game.usual_players, None, seed=8)),
+        ActionScores.new(),
+    )
     for _ in range(12):
         if played.is_over:
             break
         seat = played.table.seat
-        weigh_decision(played.state, played.rules, played.match.minds[seat], sheet)
-        odds, option = np.asarray(sheet.of), played.decide()
+        weigh_decision(played.state, played.rules, played.context.policies[seat], scores)
+        odds, action = np.asarray(scores.of), played.decide()
         require(math.isclose(odds.sum(), 1), f"the odds of {played.decision} add up to {odds.sum()}.")
-        require(odds[option] > 0, f"a choice at {played.decision} had no chance.")
+        require(odds[action] > 0, f"a choice at {played.decision} had no chance.")
         is_legal = all(has(played.secrets[seat].legal, int(each)) for each in np.flatnonzero(odds))
         require(is_legal, f"an option that is not legal has a chance at {played.decision}.")
-        played.apply(option)
+        played.apply(action)
 
 
 def every_feature_can_be_read_at_every_decision(subject: Subject) -> None:

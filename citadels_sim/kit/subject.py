@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.machine import Status
+from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.games.trial import fault_in
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
+from citadels_sim.strategies.lookup import read_script
 from citadels_sim.strategies.model import Script
-from citadels_sim.strategies.scripts import read_script
 
 Invariants = Callable[[Any, Any], object]
 
@@ -85,6 +85,6 @@ class Subject:
         is_same = imagined.secrets[seat].tobytes() == played.secrets[seat].tobytes()
         require(is_same, "`resample` changes the secret of the seat that decides.")
         self.check_state(imagined, played)
-        self.game.play_out(played.match, imagined, played.rules)
+        self.game.play_out(played.context, imagined, played.rules)
         require(imagined.table.status != Status.PLAYING, "a resampled game does not end.")
         self.check_state(imagined, played)

@@ -1,1 +1,1 @@
-"""Tables in; sentences, terminal views, plots and files out."""
+"""What all pages and plots share: wording, the terminal, notebooks, the canvas and exports."""

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from citadels_sim.reporting.files import write_whole
 from citadels_sim.reporting.pages import Row, Tables
+from citadels_sim.reporting.writing import write_whole
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

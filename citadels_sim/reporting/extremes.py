@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from citadels_sim.reporting.pages import Row, Run
+from citadels_sim.reporting.pages import Row
+from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import measured
 from citadels_sim.stats.extremes import widened
 from citadels_sim.stats.ratios import Estimate

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-Run = Mapping[str, Any]
 Row = Mapping[str, Any]
 Tables = Mapping[str, Sequence[Row]]
 

@@ -3,19 +3,12 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from citadels_sim.engine.metrics import RATE_MARGIN
-from citadels_sim.reporting.pages import Grid, Row, Run
-
-_EACH = {
-    "compare": " for each variant",
-    "sweep": " or more at each point",
-    "tune": " for each script",
-    "priorities": " for each finalist",
-    "cards": " with each card",
-}
+from citadels_sim.reporting.pages import Grid, Row
+from citadels_sim.reporting.run_record import Run
 
 
 @dataclass(frozen=True)
@@ -128,6 +121,15 @@ def measured(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if not math.isnan(row["estimate"])]
 
 
+def accuracy(rates: Iterable[Row]) -> str:
+    """One bound for a grid of rates that has no room for their intervals."""
+    reach = max(
+        (max(row["high"] - row["estimate"], row["estimate"] - row["low"]) for row in measured(list(rates))),
+        default=1,
+    )
+    return f"each ±{math.ceil(1000 * reach) / 10:g} pp or better"
+
+
 def game_caveat(run: Run) -> list[str]:
     """What the figures must not be read without."""
     no_script = "This game has no script called balanced, so balanced plays at random."
@@ -144,7 +146,7 @@ def unfinished_warning(run: Run) -> list[str]:
     """One, if enough games had no winner to move a win rate by its margin."""
     if not (found := run.get("unfinished")):
         return []
-    is_of_variant = run["verb"] in ("compare", "sweep") and found["worst_share"] > found["share"]
+    is_of_variant = "varied" in run and found["worst_share"] > found["share"]
     share = found["worst_share" if is_of_variant else "share"]
     if share < RATE_MARGIN:
         return []
@@ -187,10 +189,9 @@ def saved_position(run: Run) -> list[Grid]:
     return [Grid("Saved position", ["place", "cards"], list(run["from"]["summary"].items()))]
 
 
-def method(run: Run) -> str:
-    """How the figures were made, in one line."""
-    each = _EACH.get(run["verb"], "")
-    deals = "" if run["verb"] == "sweep" else f" on {counted(run['deals'], 'deal')}"
+def method(run: Run, each: str = "") -> str:
+    """How the figures were made, in one line. `each` says what the number of games is for."""
+    deals = "" if "points" in run else f" on {counted(run['deals'], 'deal')}"
     seating = "" if is_solo(run) else f"{run['seating']} seating, "
     return (
         f"{'PARTIAL. ' * run['partial']}{run['title']}: {counted(run['games'], 'game')}{each}{deals}, "

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Generator
 from typing import TypeVar
 
-from citadels_sim.runner.work import Part, Work, Worker
+from citadels_sim.runner.work.protocol import Part, Work, Worker
 
 Done = tuple[range, Part]
 Batches = Generator[Done | None]  # with None now and then while waiting. Closing it stops the work.

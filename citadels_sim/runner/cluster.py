@@ -10,11 +10,11 @@ from typing import Any, cast
 from uuid import uuid4
 from weakref import WeakSet
 
-from citadels_sim.engine.sources import code_digest
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.runner.batches import POLL_SECONDS, Batches, Timed, in_order, timed
+from citadels_sim.runner.code_digest import code_digest
 from citadels_sim.runner.packing import pack
-from citadels_sim.runner.work import Work
+from citadels_sim.runner.work.protocol import Work
 
 _BATCH_SECONDS = 0.5
 _GLANCE_SECONDS = 0.01

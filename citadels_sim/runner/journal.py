@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.runner.work import Part, Work
+from citadels_sim.runner.work.protocol import Part, Work
 
 NAME = "journal.sqlite"
 _FORMAT = 1

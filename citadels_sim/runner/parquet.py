@@ -11,7 +11,7 @@ from pyarrow import parquet
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.records import Columns, labels
+from citadels_sim.runner.work.record_columns import Columns, labels
 
 NAME = "records"
 _FORMAT = "1"

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.metrics import Metric
-from citadels_sim.engine.play import Match, Setup
+from citadels_sim.engine.optional.saves import SaveFile
+from citadels_sim.engine.play import VariantConfig, WorkerContext
 from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.engine.saves import SaveFile
 from citadels_sim.engine.score_direction import score_sign
-from citadels_sim.strategies.desk import my_desk
+from citadels_sim.jit.memory import address_of
 from citadels_sim.strategies.model import Script
-from citadels_sim.strategies.python.advisor import PythonAdvisor
+from citadels_sim.strategies.python.policy import PythonPolicy
+from citadels_sim.strategies.scratch import thread_scratch
 from citadels_sim.strategies.strategy import strategy_for
 
 _SEED_STEP = 0x2545F4914F6CDD1D  # far from any seed that a person would try next
@@ -32,33 +32,33 @@ class Variant:
         ruleset: Ruleset,
         players: Sequence[Script],
         save: SaveFile | None = None,
-        gift: int | None = None,  # a card for the first player
+        card: int | None = None,  # a card for the first player
     ) -> None:
         ruleset = ruleset.at_table(len(players))
-        self.label, self.ruleset, self.scripts, self.save, self.gift = label, ruleset, players, save, gift
+        self.label, self.ruleset, self.scripts, self.save, self.card = (label, ruleset, players, save, card)
         self.players = [script.label for script in players]
         self.rules = ruleset.record(len(players))
         saves = ruleset.game.saves
         self.loaded = saves.load(save, self.rules, ruleset.cards) if save and saves else None
         self.strategies = {script.label: strategy_for(script, ruleset) for script in players}
 
-    def setup(self, seed: int) -> Setup:
-        game, setup = self.ruleset.game, Setup.new()
-        setup.rules, setup.seed = address_of(self.rules), seed
+    def config(self, seed: int) -> VariantConfig:
+        game, config = self.ruleset.game, VariantConfig.new()
+        config.rules, config.seed = address_of(self.rules), seed
         if self.loaded and game.saves:
-            setup.start, setup.saved = game.saves.resume.address, address_of(self.loaded.record)
+            config.start, config.saved = game.saves.resume.address, address_of(self.loaded.record)
         else:
-            setup.start = game.start.address
-        if self.gift is not None and game.gift:
-            setup.give, setup.gift = game.gift.give.address, self.gift
+            config.start = game.start.address
+        if self.card is not None and game.intervention:
+            config.give, config.card = game.intervention.give.address, self.card
         for number, strategy in enumerate(self.strategies.values()):
-            setup.chains_of_strategy[number] = strategy.address
+            config.table_of_strategy[number] = strategy.address
         for player, name in enumerate(self.players):
-            setup.strategy_of_player[player] = list(self.strategies).index(name)
-        return setup
+            config.strategy_of_player[player] = list(self.strategies).index(name)
+        return config
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Variant, (self.label, self.ruleset, self.scripts, self.save, self.gift)
+        return Variant, (self.label, self.ruleset, self.scripts, self.save, self.card)
 
 
 @dataclass(frozen=True)
@@ -101,10 +101,10 @@ class Plan:
     @property
     def runs_python(self) -> bool:
         """Whether any strategy is a function that is not to be compiled."""
-        advisors = (
-            each.advisor for variant in self.variants for script in variant.scripts for each in script.lineage
+        policies = (
+            each.policy for variant in self.variants for script in variant.scripts for each in script.lineage
         )
-        return any(isinstance(advisor, PythonAdvisor) and not advisor.is_compiled for advisor in advisors)
+        return any(isinstance(policy, PythonPolicy) and not policy.is_compiled for policy in policies)
 
     @property
     def searches(self) -> bool:
@@ -114,29 +114,29 @@ class Plan:
         """1 if a player wants more of it under the first variant, and -1 if less."""
         return score_sign(self.variants[0].ruleset) if metric == "score" else 1
 
-    def _setup(self, number: int) -> Setup:
+    def _config(self, number: int) -> VariantConfig:
         own_deals = 0 if self.shares_deals else (number + 1) * _SEED_STEP
-        return self.variants[number].setup((self.seed + own_deals) % 2**63)
+        return self.variants[number].config((self.seed + own_deals) % 2**63)
 
     @cached_property
-    def _setups(self) -> list[Setup]:
-        return [self._setup(number) for number in range(len(self.variants))]
+    def _configs(self) -> list[VariantConfig]:
+        return [self._config(number) for number in range(len(self.variants))]
 
     @cached_property
-    def setup_addresses(self) -> NDArray[np.int64]:
+    def config_addresses(self) -> NDArray[np.int64]:
         """Of each variant, for all threads to read. They are good for as long as the plan is kept."""
-        return np.array([address_of(setup) for setup in self._setups])
+        return np.array([address_of(config) for config in self._configs])
 
-    def match(self, variant: Variant) -> Match:
-        """A new `Match` for this thread. The first call compiles the game and the variant's strategies."""
-        game, match = self.game, Match.new()
-        match.play_out, match.measure = game.play_out.address, game.measure.address
-        match.setup = self._setup(self.variants.index(variant))
-        match.rotations, match.is_seating_random = self.rotations, self.is_seating_random
-        match.game_metrics, match.seat_metrics = len(self.metrics), len(game.metrics.of_seats)
+    def context(self, variant: Variant) -> WorkerContext:
+        """A new `WorkerContext` for this thread. The first call compiles the game and the variant's strategies."""
+        game, context = self.game, WorkerContext.new()
+        context.play_out, context.measure = game.play_out.address, game.measure.address
+        context.config = self._config(self.variants.index(variant))
+        context.rotations, context.is_seating_random = self.rotations, self.is_seating_random
+        context.game_metrics, context.seat_metrics = len(self.metrics), len(game.metrics.of_seats)
         declared = [metric.name for metric in game.metrics.of_game]
         for place, metric in enumerate(self.metrics):
-            match.game_metric[place] = declared.index(metric.name)
+            context.game_metric[place] = declared.index(metric.name)
         for seat in range(self.seats):
-            match.minds[seat].desk = address_of(my_desk())
-        return match
+            context.policies[seat].scratch = address_of(thread_scratch())
+        return context

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
-from citadels_sim.engine.bits import count
 from citadels_sim.engine.events import EventReader, Log
 from citadels_sim.engine.machine import Status
-from citadels_sim.engine.memory import address_of
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.play import MAX_STEPS, deal_game, decide, finish_game
 from citadels_sim.engine.vocabulary import Vocabulary
+from citadels_sim.jit.bits import count
+from citadels_sim.jit.memory import address_of
 from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.strategies.python.advisor import failure
 from citadels_sim.strategies.python.asking import StrategyFailedError
+from citadels_sim.strategies.python.policy import failure
 
 Event = dict[str, Any]
 
@@ -23,14 +23,14 @@ class Playthrough:
     def __init__(self, plan: Plan, variant: Variant, index: int) -> None:
         self.game, self.variant, self.rules = plan.game, variant, variant.rules
         self.state = cast(Any, self.game.state.new())
-        self.match, self._log = plan.match(variant), Log.new()
-        self.match.log = address_of(self._log)
+        self.context, self._log = plan.context(variant), Log.new()
+        self.context.log = address_of(self._log)
         self.table, self.secrets = self.state.table, list(self.state.secrets)
         self._reader = EventReader(self.game.tellings, variant.ruleset.vocabularies)
         self._decisions = {int(decision): name for name, decision in self.game.decisions.items()}
-        deal_game(self.match, self.state, self.rules, index)
+        deal_game(self.context, self.state, self.rules, index)
         names = list(variant.strategies)
-        self.players = [names[self.match.strategy_of_seat[seat]] for seat in range(plan.seats)]
+        self.players = [names[self.context.strategy_of_seat[seat]] for seat in range(plan.seats)]
 
     @property
     def is_over(self) -> bool:
@@ -50,13 +50,13 @@ class Playthrough:
     def decide(self) -> int:
         """What the deciding seat's strategy chooses."""
         try:
-            return decide(self.match, self.state, self.rules)
+            return decide(self.context, self.state, self.rules)
         except StrategyFailedError:
-            error = failure(self.match.index)
+            error = failure(self.context.index)
         raise error
 
-    def apply(self, option: int) -> None:
-        self.game.step(self.state, self.rules, option)
+    def apply(self, action: int) -> None:
+        self.game.step(self.state, self.rules, action)
 
     def new_events(self) -> list[Event]:
         return self._reader.drain(self._log)
@@ -67,28 +67,28 @@ class Playthrough:
         for _ in range(MAX_STEPS):
             if self.is_over:
                 break
-            seat, vocabulary, option = int(self.table.seat), self.vocabulary, self.decide()
+            seat, vocabulary, action = int(self.table.seat), self.vocabulary, self.decide()
             legal = int(self.secrets[seat].legal)
             yield {
                 "event": "decision",
                 "seat": seat,
                 "decision": self.decision,
                 "legal": vocabulary.listed(legal),
-                "choice": vocabulary.names[option],
+                "choice": vocabulary.names[action],
                 **(self._reason(seat) if count(legal) > 1 else {"rule": None, "why": None}),
                 **({"view": self.view(seat)} if views else {}),
             }
-            self.apply(option)
+            self.apply(action)
             yield from self.new_events()
 
     def _reason(self, seat: int) -> dict[str, str | None]:
-        reason = self.variant.strategies[self.players[seat]].last_reason(self.match.minds[seat])
+        reason = self.variant.strategies[self.players[seat]].last_reason(self.context.policies[seat])
         return {"rule": reason.place, "why": reason.why}
 
     def outcome(self) -> dict[str, Any]:
         """Measure the game, which ends it if it is not over."""
-        finish_game(self.match, self.state, self.rules)
-        outcome, metrics = self.match.outcome, self.game.metrics
+        finish_game(self.context, self.state, self.rules)
+        outcome, metrics = self.context.outcome, self.game.metrics
         seats = [
             [int(outcome.by_seat[seat][index]) for index in range(len(metrics.of_seats))]
             for seat in range(len(self.players))

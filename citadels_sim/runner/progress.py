@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from html import escape
 from typing import Any
 
-from citadels_sim.engine import waiting
-from citadels_sim.engine.kernels import watch_compiling
+from citadels_sim.engine import slow_work
+from citadels_sim.jit.compile_watch import watch_compiling
 
 _PATIENCE_SECONDS = 0.4
 
 
-class Progress:
+class ProgressDisplay:
     """This one shows nothing."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Progress:
         pass
 
 
-class _TerminalProgress(Progress):
+class _TerminalDisplay(ProgressDisplay):
     _bar: Any = None
     _has_share: bool | None = None
 
@@ -70,7 +70,7 @@ class _TerminalProgress(Progress):
             self._bar.stop()
 
 
-class _NotebookProgress(Progress):
+class _NotebookDisplay(ProgressDisplay):
     _output: Any = None
 
     def _show(self, text: str, share: float | None) -> None:
@@ -91,19 +91,19 @@ def _is_in_notebook() -> bool:
 
 
 @contextmanager
-def show_progress(quiet: bool) -> Iterator[Progress]:
+def show_progress(quiet: bool) -> Iterator[ProgressDisplay]:
     if quiet:
-        progress = Progress()
+        progress = ProgressDisplay()
     elif _is_in_notebook():
-        progress = _NotebookProgress()
+        progress = _NotebookDisplay()
     else:
-        progress = _TerminalProgress() if sys.stderr and sys.stderr.isatty() else Progress()
-    token = waiting.listener.set(progress.report)
+        progress = _TerminalDisplay() if sys.stderr and sys.stderr.isatty() else ProgressDisplay()
+    token = slow_work.listener.set(progress.report)
     try:
         with watch_compiling(progress.compiling):
             yield progress
     finally:
-        waiting.listener.reset(token)
+        slow_work.listener.reset(token)
         progress.end()
 
 

@@ -15,12 +15,12 @@ from citadels_sim.runner.batches import Batches
 from citadels_sim.runner.cluster import Cluster
 from citadels_sim.runner.journal import Journal, journal_key
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.progress import Progress
-from citadels_sim.runner.records import Columns
+from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.stopping import aside, undisturbed
 from citadels_sim.runner.threads import on_this_thread, on_threads
 from citadels_sim.runner.unfinished import Unfinished
-from citadels_sim.runner.work import RECORDS, Part, Work
+from citadels_sim.runner.work.protocol import RECORDS, Part, Work
+from citadels_sim.runner.work.record_columns import Columns
 
 if TYPE_CHECKING:  # PyArrow is slow to import
     from citadels_sim.runner.parquet import RecordFiles
@@ -57,7 +57,7 @@ class Tally:
 
 
 class Runner:
-    def __init__(self, workers: int, progress: Progress, cluster: Cluster | None = None) -> None:
+    def __init__(self, workers: int, progress: ProgressDisplay, cluster: Cluster | None = None) -> None:
         self.workers, self._progress, self._cluster = workers, progress, cluster
         self.timing = Timing(workers=workers)
         self.is_interrupted = False

@@ -10,8 +10,8 @@ from types import FrameType
 from typing import TypeVar
 
 from citadels_sim.runner.batches import POLL_SECONDS
-from citadels_sim.strategies.desk import my_desk
-from citadels_sim.strategies.python.advisor import is_answering
+from citadels_sim.strategies.python.policy import is_answering
+from citadels_sim.strategies.scratch import thread_scratch
 
 T = TypeVar("T")
 
@@ -63,10 +63,10 @@ def undisturbed(on_hearing: Callable[[FrameType | None], None] = lambda frame: N
 @contextmanager
 def asking_python() -> Iterator[None]:
     """Between a kernel and an uncompiled strategy an exception would be lost, and a wrong answer used."""
-    desk = my_desk()
+    scratch = thread_scratch()
 
     def stop(frame: FrameType | None) -> None:
-        desk.must_stop = True
+        scratch.must_stop = True
         if is_answering(frame):
             raise KeyboardInterrupt
 
@@ -76,4 +76,4 @@ def asking_python() -> Iterator[None]:
     except InterruptedError:  # from a search
         raise KeyboardInterrupt from None
     finally:
-        desk.must_stop = False
+        scratch.must_stop = False

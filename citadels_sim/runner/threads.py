@@ -8,8 +8,8 @@ from queue import SimpleQueue
 
 from citadels_sim.runner.batches import POLL_SECONDS, Batches, Timed, in_order, timed
 from citadels_sim.runner.stopping import THREAD_NAME, asking_python
-from citadels_sim.runner.work import Work
-from citadels_sim.strategies.desk import Desk, my_desk
+from citadels_sim.runner.work.protocol import Work
+from citadels_sim.strategies.scratch import ThreadScratch, thread_scratch
 
 _BATCH_SECONDS = 0.1  # compiled code ignores Ctrl-C, so a batch must be short
 _STOP_SECONDS = 0.2  # a user's strategy may loop for ever, so no thread is waited for without a limit
@@ -30,10 +30,10 @@ def on_this_thread(work: Work, units: range) -> Batches:
 
 def on_threads(work: Work, units: range, workers: int) -> Batches:
     waiting = SimpleQueue[tuple[range, Future[Timed]] | None]()
-    stop, desks = threading.Event(), list[Desk]()
+    stop, scratches = threading.Event(), list[ThreadScratch]()
 
     def serve() -> None:
-        desks.append(my_desk())
+        scratches.append(thread_scratch())
         play = None
         while (job := waiting.get()) and not stop.is_set():
             batch, ticket = job
@@ -60,8 +60,8 @@ def on_threads(work: Work, units: range, workers: int) -> Batches:
         stop.set()
         for _ in threads:
             waiting.put(None)
-        for desk in desks:
-            desk.must_stop = True
+        for scratch in scratches:
+            scratch.must_stop = True
         deadline = time.perf_counter() + _STOP_SECONDS
         for thread in filter(threading.Thread.is_alive, threads):
             thread.join(max(deadline - time.perf_counter(), 0))

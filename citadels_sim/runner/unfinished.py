@@ -1,10 +1,17 @@
 """How many of a run's games were stopped at a cap, with no winner."""
 
 from collections import Counter
-from typing import Any
+from typing import TypedDict
 
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.work import Part
+from citadels_sim.runner.work.protocol import Part
+
+
+class UnfinishedGames(TypedDict):
+    share: float
+    worst: str
+    worst_share: float
+    cause: str
 
 
 class Unfinished:
@@ -21,16 +28,9 @@ class Unfinished:
             if stopped:
                 self._causes[variant.label] = plan.game.why_unfinished(variant.rules)
 
-    def described(self) -> dict[str, Any]:
-        """For the record of a run: nothing, or the share of all its games and that of its worst variant."""
+    def described(self) -> UnfinishedGames | None:
         if not self._causes:
-            return {}
-        worst = max(self._causes, key=lambda label: self._stopped[label] / self._games[label])
-        return {
-            "unfinished": {
-                "share": self._stopped.total() / self._games.total(),
-                "worst": worst,
-                "worst_share": self._stopped[worst] / self._games[worst],
-                "cause": self._causes[worst],
-            }
-        }
+            return None
+        shares = {label: self._stopped[label] / self._games[label] for label in self._causes}
+        worst, overall = max(shares, key=shares.__getitem__), self._stopped.total() / self._games.total()
+        return {"share": overall, "worst": worst, "worst_share": shares[worst], "cause": self._causes[worst]}

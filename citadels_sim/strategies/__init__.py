@@ -1,1 +1,1 @@
-"""Strategies for any game: scripts, read from TOML and compiled to native code."""
+"""Strategies that work in any game: scripts, tree search, Python functions and the solver."""

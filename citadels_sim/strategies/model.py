@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Place
-from citadels_sim.strategies.advisors import Advisor
-from citadels_sim.strategies.search import TreeSearch
+from citadels_sim.strategies.policies import Policy
+from citadels_sim.strategies.search.ismcts import TreeSearch
 
 DEFAULT = "balanced"
 WIDEST = 1e12
@@ -57,7 +57,7 @@ class Script:
     parent: "Script | None" = None
     parameters: Mapping[str, Parameter] = field(default_factory=dict)  # the inherited ones too
     rules: Mapping[str, tuple[Rule, ...]] = field(default_factory=dict)  # by decision
-    advisor: Advisor | None = None  # asked after its own rules
+    policy: Policy | None = None  # asked after its own rules
     built_in: str | None = field(default=None, compare=False)  # its name, if it is one of those
 
     def __repr__(self) -> str:
@@ -71,4 +71,4 @@ class Script:
 
     @property
     def searches(self) -> bool:
-        return any(isinstance(each.advisor, TreeSearch) for each in self.lineage)
+        return any(isinstance(each.policy, TreeSearch) for each in self.lineage)

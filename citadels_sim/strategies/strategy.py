@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from weakref import WeakValueDictionary
 
-from citadels_sim.engine.memory import address_of
-from citadels_sim.engine.mind import Chains, Mind
-from citadels_sim.engine.records import Address
+from citadels_sim.engine.policy import PolicyState, PolicyTable
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.documents import Place
-from citadels_sim.strategies.advisors import CodeLink, Reason
-from citadels_sim.strategies.links import LinkSource
+from citadels_sim.jit.memory import address_of
+from citadels_sim.jit.records import Address
 from citadels_sim.strategies.model import Parameter, Rule, Script
+from citadels_sim.strategies.policies import CodeStage, Reason
+from citadels_sim.strategies.script.stages import ScriptStage
 
-_ANY_OPTION = (Rule(Place("random")),)
-_MOST_TRANSLATED = 2000  # links, of 10 kB each
+_ANY_ACTION = (Rule(Place("random")),)
+_MOST_TRANSLATED = 2000  # stages, of 10 kB each
 
 
 class Strategy:
@@ -22,26 +22,26 @@ class Strategy:
 
     def __init__(self, script: Script, ruleset: Ruleset) -> None:
         self.script = script
-        self.links: dict[int, list[LinkSource | CodeLink]] = {each: [] for each in ruleset.game.questions}
-        for name, link in _links(script, ruleset):
-            self.links[ruleset.game.decisions[name]].append(link)
-        self._chains = Chains.new()
-        self._link_at: dict[Address, LinkSource | CodeLink] = {}
+        self.stages: dict[int, list[ScriptStage | CodeStage]] = {each: [] for each in ruleset.game.questions}
+        for name, stage in _stages(script, ruleset):
+            self.stages[ruleset.game.decisions[name]].append(stage)
+        self._policy_table = PolicyTable.new()
+        self._stage_at: dict[Address, ScriptStage | CodeStage] = {}
 
     @cached_property
     def address(self) -> Address:
-        """Where its `Chains` lie. The first use compiles the script, or loads it from the cache."""
-        for decision, links in self.links.items():
+        """Where its `PolicyTable` lie. The first use compiles the script, or loads it from the cache."""
+        for decision, stages in self.stages.items():
             address = 0
-            for link in reversed(links):
-                address = address_of(link.compile(parent=address))
-                self._link_at[address] = link
-            self._chains.first[decision] = address
-        return address_of(self._chains)
+            for stage in reversed(stages):
+                address = address_of(stage.compile(parent=address))
+                self._stage_at[address] = stage
+            self._policy_table.first[decision] = address
+        return address_of(self._policy_table)
 
-    def last_reason(self, mind: Mind) -> Reason:
-        """What lies behind the choice that this mind has just made."""
-        return self._link_at[mind.link].reason(mind.rule)
+    def last_reason(self, policy: PolicyState) -> Reason:
+        """What lies behind the choice that this policy has just made."""
+        return self._stage_at[policy.stage].reason(policy.rule)
 
 
 _in_use: "WeakValueDictionary[tuple[int, str, str], Strategy]" = WeakValueDictionary()
@@ -49,28 +49,28 @@ _in_use: "WeakValueDictionary[tuple[int, str, str], Strategy]" = WeakValueDictio
 
 def strategy_for(script: Script, ruleset: Ruleset) -> Strategy:
     """Many variants may share one, since a script knows the rules only by their names for things."""
-    has_advisor = any(each.advisor for each in script.lineage)
-    key = id(script), ruleset.names_digest, repr((ruleset.options, ruleset.seats)) if has_advisor else ""
+    has_policy = any(each.policy for each in script.lineage)
+    key = id(script), ruleset.names_digest, repr((ruleset.options, ruleset.seats)) if has_policy else ""
     return _in_use.get(key) or _in_use.setdefault(key, Strategy(script, ruleset))
 
 
-def _links(script: Script, ruleset: Ruleset) -> Iterator[tuple[str, LinkSource | CodeLink]]:
-    """The script's own links, then its parent's and so on, and last a rule that likes every option."""
+def _stages(script: Script, ruleset: Ruleset) -> Iterator[tuple[str, ScriptStage | CodeStage]]:
+    """The script's own stages, then its parent's and so on, and last a rule that likes every option."""
     values = {name: parameter.value for name, parameter in script.parameters.items()}
     for each in script.lineage:
         for decision, rules in each.rules.items():
             yield decision, _source(ruleset, decision, rules, script.parameters)
-        yield from each.advisor.links(ruleset, values).items() if each.advisor else ()
+        yield from each.policy.stages(ruleset, values).items() if each.policy else ()
     for decision in ruleset.game.decisions:
-        yield decision, _source(ruleset, decision, _ANY_OPTION, script.parameters)
+        yield decision, _source(ruleset, decision, _ANY_ACTION, script.parameters)
 
 
-_translated: dict[object, LinkSource] = {}
+_translated: dict[object, ScriptStage] = {}
 
 
 def _source(
     ruleset: Ruleset, decision: str, rules: tuple[Rule, ...], parameters: Mapping[str, Parameter]
-) -> LinkSource:
+) -> ScriptStage:
     """Most players inherit the same rules, and translating them takes longer than a short run."""
     game = ruleset.game
     words = ruleset.vocabularies[game.questions[game.decisions[decision]].kind]
@@ -78,5 +78,5 @@ def _source(
     if not (found := _translated.get(key)):
         if len(_translated) >= _MOST_TRANSLATED:
             _translated.clear()
-        found = _translated[key] = LinkSource(ruleset, decision, rules, parameters)
+        found = _translated[key] = ScriptStage(ruleset, decision, rules, parameters)
     return found.twin(rules, parameters)

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from citadels_sim.engine.bits import bit
-from citadels_sim.engine.kernels import entry
 from citadels_sim.engine.machine import NOBODY
 from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels.options import Rules
@@ -13,6 +11,8 @@ from citadels_sim.games.citadels.rules.machine import run_on
 from citadels_sim.games.citadels.sets import ROLES, Unique
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import Character, Next
+from citadels_sim.jit.bits import bit
+from citadels_sim.jit.kernels import entry
 from tests.support.scenario import Scenario
 
 SEVEN = ["Temple", "Church", "Monastery", "Tavern", "Market", "Docks", "Prison"]  # 14 points, three colours

@@ -6,7 +6,7 @@ from itertools import chain
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.luck import Stream
+from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels import GAME
 from citadels_sim.games.citadels.words import Move

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from citadels_sim.engine.kernels import entry
-from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.machine import Status
-from citadels_sim.engine.memory import call
-from citadels_sim.engine.play import Match, next_option
+from citadels_sim.engine.play import WorkerContext, next_action
+from citadels_sim.engine.rng import Stream
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.state import DRAFTING, State
+from citadels_sim.jit.kernels import entry
+from citadels_sim.jit.memory import call
 from tests.support.scenario import Scenario
 
 FOUR_STANDARD_ERRORS = 6.3e-5  # as a p-value, since some cells are too small for the normal curve
@@ -38,7 +38,7 @@ def test_the_second_of_four_knows_that_one_of_two_missing_cards_is_held():
 
 
 @entry
-def _play_into_round(match: Match, state: State, rules: Rules, step: int, number: int) -> None:
+def _play_into_round(context: WorkerContext, state: State, rules: Rules, step: int, number: int) -> None:
     """Stop at a turn of that round or a later one, after a call that differs from round to round."""
     table, state.log = state.table, 0
     while table.status == Status.PLAYING:
@@ -48,7 +48,7 @@ def _play_into_round(match: Match, state: State, rules: Rules, step: int, number
             and table.called >= table.round_number % 8
         ):
             return
-        call(step, state, rules, next_option(match, state, rules))
+        call(step, state, rules, next_action(context, state, rules))
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_the_chances_match_real_drafts_and_resampled_ones(players, rules):
     )
     imagined, stream = game.game.state.new(), Stream.new()
     held = {"real": defaultdict(Counter), "resampled": defaultdict(Counter)}
-    play_into_round = partial(_play_into_round, game.match, game.state, game.rules, game.game.step.address)
+    play_into_round = partial(_play_into_round, game.context, game.state, game.rules, game.game.step.address)
     play_into_round(1)
     cast = game.variant.ruleset.vocabularies["character"].names
     while not game.is_over:

@@ -7,14 +7,14 @@ from importlib import import_module, invalidate_caches
 
 import pytest
 
-from citadels_sim.engine.fingerprint import globals_read
-from citadels_sim.engine.kernels import watch_compiling
+from citadels_sim.jit.compile_watch import watch_compiling
+from citadels_sim.jit.digests import globals_read
 from tests.support.command import ROOT
 
 CALLED = """
 from enum import IntEnum
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.records import Int16, Record
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.records import Int16, Record
 
 BONUS = 1
 
@@ -31,7 +31,7 @@ def worth(purse: Purse) -> int:
 """
 CALLER = """
 from called import Purse, worth
-from citadels_sim.engine.kernels import entry
+from citadels_sim.jit.kernels import entry
 
 @entry
 def doubled(purse: Purse) -> int:
@@ -115,7 +115,7 @@ def test_processes_that_start_together_each_get_their_own_code(start, cache, tmp
             path.write_bytes(path.read_bytes()[:-100])
     versions = [CALLED, CALLED, CALLED.replace("BONUS = 1", "BONUS = 2")]
     # Each waits with Numba loaded, so that all compile at the same moment.
-    script = "import caller, citadels_sim.engine.native.compiler; input('ready\\n'); print(caller.answer())"
+    script = "import caller, citadels_sim.jit.native.compiler; input('ready\\n'); print(caller.answer())"
     processes = []
     for number, called in enumerate(versions):
         folder = tmp_path / str(number)

@@ -8,7 +8,7 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.games import GAMES
-from citadels_sim.strategies.scripts import read_script
+from citadels_sim.strategies.lookup import read_script
 from citadels_sim.strategies.strategy import Strategy
 from tests.support.command import command
 

@@ -16,7 +16,7 @@ import citadels_sim as cs
 from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.reporting import canvas
-from citadels_sim.strategies.scripts import read_script
+from citadels_sim.strategies.lookup import read_script
 from tests.support.command import ROOT, command
 
 SIMULATE = "simulate citadels --players rush,random --games 100 --seed 1"

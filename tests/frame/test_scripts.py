@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 import citadels_sim as cs
-from citadels_sim.engine.bits import mask_of
-from citadels_sim.engine.kernels import watch_compiling
 from citadels_sim.games.citadels.words import Character
+from citadels_sim.jit.bits import mask_of
+from citadels_sim.jit.compile_watch import watch_compiling
 from tests.support.scenario import Scenario
 
 OFFER = ["assassin", "thief", "king", "bishop", "warlord"]  # of ranks 1, 2, 4, 5 and 8

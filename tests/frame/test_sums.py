@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from citadels_sim.runner.batches import in_order
-from citadels_sim.runner.layout import Layout
-from citadels_sim.runner.sums import Sums
 from citadels_sim.runner.threads import on_threads
+from citadels_sim.runner.work.layout import Layout
+from citadels_sim.runner.work.sums import Sums
 from tests.support.replays import plan_of
 
 DEALS = 8

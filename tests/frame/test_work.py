@@ -7,11 +7,11 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.play import BLOCKS
-from citadels_sim.experiments.seats import challenge
-from citadels_sim.runner.deals import Blocking, Pooling
 from citadels_sim.runner.plan import Variant
-from citadels_sim.runner.race import Race
-from citadels_sim.strategies.dials import Dials
+from citadels_sim.runner.work.deals import Blocking, Pooling
+from citadels_sim.runner.work.race import Race
+from citadels_sim.runs.players import challenge
+from citadels_sim.strategies.search_space import SearchSpace
 from tests.support.replays import plan_of
 
 TOWER = "tower-of-doubt"
@@ -59,15 +59,15 @@ def test_an_entrant_of_a_race_plays_as_the_script_with_its_setting(game, players
         return replace(plan, variants=[Variant("", ruleset, challenge(script, [rival]))])
 
     raced = seating(script, rival)
-    dials, firsts, deals = Dials.of(raced.variants[0].scripts[0]), np.array([0, 1000, 7]), 260
-    settings = np.random.default_rng(1).uniform(*dials.bounds, (len(firsts), len(dials.start)))
+    space, firsts, deals = SearchSpace.of(raced.variants[0].scripts[0]), np.array([0, 1000, 7]), 260
+    settings = np.random.default_rng(1).uniform(*space.bounds, (len(firsts), len(space.start)))
     copies = (rival.label, settings[0]) if is_self_play else None
-    race = Race(raced, dials, "score", settings, firsts, deals, copies)
+    race = Race(raced, space, "score", settings, firsts, deals, copies)
     play = race.new_worker()
     part = race.merge(play(race.units[:3]), play(race.units[3:]))
     if is_self_play:
-        rival = replace(dials.script_at(settings[0]), label=rival.label)
+        rival = replace(space.script_at(settings[0]), label=rival.label)
     for entrant, (setting, first) in enumerate(zip(settings, firsts, strict=True)):
-        wanted = scores(seating(dials.script_at(setting), rival), range(first, first + deals))
+        wanted = scores(seating(space.script_at(setting), rival), range(first, first + deals))
         moments = race.moments(part, entrant)
         assert (moments.sums[0], moments.products[0][0]) == (wanted.sum(), wanted @ wanted)

@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from citadels_sim.engine.bits import mask_of
 from citadels_sim.games.gold_fortress.words import MAX_KINDS
+from citadels_sim.jit.bits import mask_of
 
 
 def check(state, rules):

@@ -38,7 +38,7 @@ SLIPS = [
     ("taken: int) -> int", "taken: int)", "`draw_other` must say what it returns"),
     ("@kernel\ndef draw_other", "def draw_other", "A function of your own needs @kernel"),
     (
-        "    luck: Stream\n",
+        "    rng: Stream\n",
         "\n",
         f"kuhn.py:{line_of('card = 1 + draw')}: `draw_other` does not compile: the record has no",
     ),
@@ -70,7 +70,7 @@ FLAWS = [
     (IMAGINING, f"{IMAGINING}; out.secrets[table.seat].card += 3", "changes the secret of the seat"),
     (IMAGINING, "out.secrets[1 - table.seat].card = secret.card", "one card in two hands"),
     (IMAGINING, "out.secrets[1 - table.seat].card = secret.card % 3 + 1", "always imagines the same"),
-    (IMAGINING, f"{IMAGINING}; restart(out.luck, 0)", "with a `fresh_key`"),
+    (IMAGINING, f"{IMAGINING}; restart(out.rng, 0)", "with a `fresh_key`"),
     (ENDING, OPENING, "the game does not end"),
     (ENDING, "end_game(state, Status.FINISHED, 0)", "a finished game has no winner"),
     (ENDING, "end_game(state, Status.UNFINISHED, 0)", "balanced leaves 100% of its games unfinished"),

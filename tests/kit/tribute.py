@@ -58,26 +58,26 @@ class State(BaseState):
     table: Table
     secrets: Row[BaseSecret] = row(SEATS)
     purses: Row[int] = row(SEATS)
-    luck: Stream
+    rng: Stream
 
 
 @kernel
 def next_payer(state: State, rules: Rules) -> None:
-    seat = draw_member(state.luck, state.table.debts.owing)
+    seat = draw_member(state.rng, state.table.debts.owing)
     ask(state, seat, Decision.PAY, below(rules.seats) & ~(0 if rules.may_keep else bit(seat)))
 
 
 @kernel
-def fill_purses(state: State, rules: Rules, luck: int) -> None:
-    restart(state.luck, luck)
+def fill_purses(state: State, rules: Rules, key: int) -> None:
+    restart(state.rng, key)
     for seat in range(rules.seats):
         state.purses[seat] = seat + 1
-    shuffle(state.luck, state.purses, rules.seats)
+    shuffle(state.rng, state.purses, rules.seats)
 
 
 @entry
-def start(state: State, rules: Rules, luck: int) -> None:
-    fill_purses(state, rules, luck)
+def start(state: State, rules: Rules, key: int) -> None:
+    fill_purses(state, rules, key)
     state.table.debts.owing = below(rules.seats)
     next_payer(state, rules)
 

@@ -36,7 +36,7 @@ def once_saved(act):
         if done > 10:
             act()
 
-    progress.Progress.playing = playing
+    progress.ProgressDisplay.playing = playing
 
 
 runner._SAVE_SECONDS = -1
@@ -44,7 +44,9 @@ match sys.argv.pop(1):
     case "playing":
         once_saved(stall)
     case "waiting":  # for a batch that is slow to come back
-        progress.Progress.report = lambda self, text, *_: text.startswith("Playing") and Path("asked").touch()
+        progress.ProgressDisplay.report = lambda self, text, *_: (
+            text.startswith("Playing") and Path("asked").touch()
+        )
     case "committing":  # the records then hold more than the journal counts
         on_call(5, journal.Journal, "commit", stall)
     case "full":
@@ -52,7 +54,7 @@ match sys.argv.pop(1):
     case "full-at-once":
         fill_the_disk()
     case "compiling":
-        from citadels_sim.engine.native import compiler
+        from citadels_sim.jit.native import compiler
 
         # As LLVM does, this ignores Ctrl-C.
         def optimise(library):

@@ -13,7 +13,7 @@ from unittest.mock import patch
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.runner.progress import Progress
+from citadels_sim.runner.progress import ProgressDisplay
 from tests.support.command import ROOT
 
 GAME, PLAYERS = "tower-of-doubt", "balanced,greedy"
@@ -47,7 +47,7 @@ def tables_of(result):
 
 def after(games, act):
     """Call `act` whenever a run in this process reports that it has played so many."""
-    return patch.object(Progress, "playing", lambda _, done, of: done >= games and act())
+    return patch.object(ProgressDisplay, "playing", lambda _, done, of: done >= games and act())
 
 
 def stopped(games, verb, /, *arguments, **options):

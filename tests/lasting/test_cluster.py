@@ -10,9 +10,9 @@ from unittest.mock import patch
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.experiments import tuning
 from citadels_sim.runner import cluster
-from citadels_sim.runner.progress import Progress
+from citadels_sim.runner.progress import ProgressDisplay
+from citadels_sim.runs import tuning
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, started, stopped, tables_of, wait_until, write
 from tests.support.command import ROOT, command
 
@@ -136,7 +136,9 @@ def test_a_worker_with_other_code_is_refused_and_a_lost_scheduler_is_told(here):
         assert refused.err.startswith("--scheduler: the worker at tcp://127.0.0.1:")
         assert "has other code" in refused.err
         dask.client.close()
-        with patch.object(Progress, "report", lambda _, text: "Waiting" in text and dask.scheduler.kill()):
+        with patch.object(
+            ProgressDisplay, "report", lambda _, text: "Waiting" in text and dask.scheduler.kill()
+        ):
             lost = command(line + dask.address)
     assert lost.status == 1
     assert "the connection to the Dask scheduler was lost" in lost.err

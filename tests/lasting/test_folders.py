@@ -12,9 +12,10 @@ import pandas as pd
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.experiments import arguments, folders
-from citadels_sim.experiments.filenames import MANIFEST, RESULT
 from citadels_sim.runner import runner
+from citadels_sim.runs import arguments
+from citadels_sim.runs.store import documents
+from citadels_sim.runs.store.filenames import MANIFEST, RESULT
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, stopped, tables_of, write
 from tests.support.command import command
 
@@ -214,7 +215,7 @@ def assert_opens_but_is_not_played(partial, reason):
 @pytest.mark.parametrize("key", ["game_version", "engine_version"])
 def test_a_run_of_another_version_opens_but_is_not_played(key):
     partial = stopped(100, cs.compare, GAME, **OPTIONS, out="run")
-    folders.write_document(Path("run", MANIFEST), folders.read_manifest(Path("run")) | {key: 0})
+    documents.write_document(Path("run", MANIFEST), documents.read_manifest(Path("run")) | {key: 0})
     assert_opens_but_is_not_played(partial, "and had version 0")
 
 
@@ -238,14 +239,14 @@ def test_a_change_in_a_module_that_a_strategy_imports_is_noticed(here, monkeypat
 
 def test_a_run_outlives_a_change_of_source_that_changes_no_game(whole, monkeypatch):
     stopped(100, cs.compare, GAME, **OPTIONS, out="run")
-    folders.write_document(Path("run", MANIFEST), folders.read_manifest(Path("run")) | {"code": "other"})
+    documents.write_document(Path("run", MANIFEST), documents.read_manifest(Path("run")) | {"code": "other"})
     assert tables_of(cs.resume("run")) == tables_of(whole)
     assert cs.load("run").records().equals(whole.records())
 
 
 def test_a_newer_format_and_a_folder_with_no_run_are_refused():
     shutil.copytree(SAMPLE, "run")
-    folders.write_document(Path("run", MANIFEST), {"format": 2})
+    documents.write_document(Path("run", MANIFEST), {"format": 2})
     with pytest.raises(cs.InputError, match="needs a newer citadels-sim"):
         cs.load("run")
     assert '"nowhere" is not a saved run' in command("resume nowhere").err

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.experiments import arguments, tuning
+from citadels_sim.runs import arguments, tuning
 from tests.lasting.support import BOTS, GAME, PLAYERS, stopped, tables_of, write
 from tests.support.command import command
 
@@ -59,7 +59,7 @@ def test_a_run_that_is_stopped_again_and_again_plays_each_game_once(name, monkey
     options, reports = {"game": GAME, "seed": 1, **own}, []
     with monkeypatch.context() as patch:
         patch.setattr(
-            "citadels_sim.runner.progress.Progress.playing", lambda _, done, of: reports.append(done)
+            "citadels_sim.runner.progress.ProgressDisplay.playing", lambda _, done, of: reports.append(done)
         )
         whole = verb(**options, workers=1)
     sittings = [stopped(1, verb, **options, workers=4, out="run")]

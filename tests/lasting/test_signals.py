@@ -11,7 +11,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.runner.stopping import THREAD_NAME
-from citadels_sim.strategies.python import advisor
+from citadels_sim.strategies.python import policy as policy
 from tests.lasting.support import (
     GAME,
     GIVE_UP_SECONDS,
@@ -136,7 +136,7 @@ def test_ctrl_c_ends_a_search_and_leaves_no_thread_behind():
 
 def test_ctrl_c_on_the_way_into_an_uncompiled_strategy_is_not_lost(monkeypatch):
     """There Python would print the exception, and hand the kernel a made-up answer."""
-    usual, calls = advisor._Answerer._call_back, count()
+    usual, calls = policy._Answerer._call_back, count()
 
     def call_back(*arguments):
         if next(calls) == 100:
@@ -144,7 +144,7 @@ def test_ctrl_c_on_the_way_into_an_uncompiled_strategy_is_not_lost(monkeypatch):
         return usual(*arguments)
 
     players = [cs.strategy(GAME, compiled=False)(lambda view: view.options[0]), "random"]
-    monkeypatch.setattr(advisor._Answerer, "_call_back", call_back)
+    monkeypatch.setattr(policy._Answerer, "_call_back", call_back)
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(cs.Interrupted) as stop:

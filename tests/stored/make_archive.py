@@ -18,7 +18,7 @@ from unittest.mock import patch
 
 import citadels_sim as cs
 from citadels_sim import kit
-from citadels_sim.runner.progress import Progress
+from citadels_sim.runner.progress import ProgressDisplay
 
 ROOT = Path(__file__).parents[2]
 TOWER, PAIR = "tower-of-doubt", "balanced,greedy"
@@ -107,7 +107,7 @@ def stop_after(games, verb, /, **arguments):
         if done >= games:
             raise KeyboardInterrupt
 
-    with patch.object(Progress, "playing", press), suppress(cs.Interrupted):
+    with patch.object(ProgressDisplay, "playing", press), suppress(cs.Interrupted):
         verb(**arguments, workers=1)
         raise AssertionError("the run was not stopped")
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from citadels_sim.engine.fingerprint import digest
-from citadels_sim.experiments.arguments import read_plan
 from citadels_sim.games import GAMES
-from citadels_sim.runner.deals import Tracing
-from citadels_sim.runner.progress import Progress
+from citadels_sim.jit.digests import digest
+from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.runner import Runner
-from citadels_sim.strategies.scripts import built_in_names
+from citadels_sim.runner.work.deals import Tracing
+from citadels_sim.runs.arguments import read_plan
+from citadels_sim.strategies.lookup import built_in_names
 from citadels_sim.version import ENGINE_VERSION
 
 PINS = Path(__file__).with_name("pinned_games.json")
@@ -25,7 +25,7 @@ GAMES_OF_A_PRESET = 10_000
 def digest_of(game, preset, players, games):
     plan = read_plan(game, [preset], players, None, seed=1)
     deals = range(-(-games // plan.rotations))
-    return digest(Runner(2, Progress()).probe(Tracing(plan, deals), deals)["digests"])
+    return digest(Runner(2, ProgressDisplay()).probe(Tracing(plan, deals), deals)["digests"])
 
 
 def todays_digests(game):

@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 
 import citadels_sim as cs
 from citadels_sim import games, kit
-from citadels_sim.experiments import arguments, fingerprints, folders
+from citadels_sim.runs import arguments
+from citadels_sim.runs.store import documents, fingerprints
 from tests.lasting.support import tables_of
 from tests.stored.make_archive import cell
 
@@ -130,9 +131,9 @@ def test_a_finished_run_can_be_extended(stored):
 
 def test_a_run_saved_on_windows_replays_here(stored, unpacked):
     folder = stored("whole/script")
-    manifest = folders.read_manifest(folder)
+    manifest = documents.read_manifest(folder)
     manifest["arguments"]["players"] = "sub\\mine.toml,greedy"
-    folders.write_document(folder / "manifest.json", manifest)
+    documents.write_document(folder / "manifest.json", manifest)
     assert (
         cs.load(folder).records().score.tolist()
         == json.loads((unpacked / "games/script.json").read_text())["scores"]

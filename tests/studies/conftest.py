@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from citadels_sim.experiments.studies import folder
+from citadels_sim.studies import folder
 
 
 @pytest.fixture(autouse=True)

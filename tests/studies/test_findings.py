@@ -5,9 +5,9 @@ import re
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.experiments.studies import schema
-from citadels_sim.reporting.quotes import Quote
 from citadels_sim.reporting.wording import Reading
+from citadels_sim.studies.writeup.quotes import Quote
+from citadels_sim.verbs import VERBS
 from tests.studies.support import DUEL, HEAD, VANISHED, finding, markdown_of, run
 
 WINS = 'step = "duel", metric = "win_rate", strategy = "balanced"'
@@ -133,10 +133,10 @@ def test_every_row_of_every_verb_is_foreseen_and_can_be_quoted():
     assert study.steps.keys() == schema.TABLES.keys()
     for verb, result in study.steps.items():
         for table, rows in result._rows.items():
-            columns = {*schema.TABLES[verb][table].split(), "estimate", "low", "high", "rounds_to_win"}
+            columns = {*VERBS[verb].tables[table].split(), "estimate", "low", "high", "rounds_to_win"}
             for row in rows:
                 assert row.keys() <= columns
-                assert row.get("metric") in [None, *result.run["metrics"], *schema.METRICS.get(verb, [])]
+                assert row.get("metric") in [None, *result.run["metrics"], *VERBS[verb].metrics]
                 assert re.search(r"\w", str(Quote(result.run, table, row)))
             quotes = [Quote(result.run, table, row) for row in rows]
             if quotes and quotes[0].has_figure:

@@ -9,9 +9,9 @@ from markdown_it import MarkdownIt
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
-from citadels_sim.reporting.commands import command_line
-from citadels_sim.reporting.markdown import escaped
-from citadels_sim.reporting.plots.chosen import plot
+from citadels_sim.studies.writeup.chosen_plot import plot
+from citadels_sim.studies.writeup.commands import command_line
+from citadels_sim.studies.writeup.markdown import escaped
 from tests.studies.support import DUEL, HEAD, VANISHED, finding, markdown_of, run
 from tests.support.command import command
 

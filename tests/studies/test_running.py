@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.experiments.studies import folder
 from citadels_sim.games import GAMES
+from citadels_sim.studies import folder
 from tests.studies.support import DUEL, HEAD, REPLAY, VANISHED, finding, markdown_of, run
 from tests.support.command import command
 
@@ -50,7 +50,7 @@ def test_a_drawn_seed_is_kept(played):
 def test_an_interrupted_study_resumes_without_its_files(monkeypatch):
     whole = run(HEAD + DUEL + VANISHED + REPLAY, out="whole")
     with monkeypatch.context() as patch:
-        patch.setattr("citadels_sim.experiments.compare.figures_of", _press_ctrl_c)
+        patch.setattr("citadels_sim.verbs.compare.run.figures_of", _press_ctrl_c)
         stopped = command("run study.toml --workers 1")
     assert (stopped.status, "same command again" in stopped.err) == (130, True)
     with pytest.raises(cs.InputError, match=r'the step "vanished" .* has no result yet'):

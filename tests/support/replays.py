@@ -1,8 +1,8 @@
 """Many replays of one table, without reading its rules and scripts again for each."""
 
-from citadels_sim.experiments.arguments import read_plan
-from citadels_sim.experiments.replay import replay_of
 from citadels_sim.games import find_game
+from citadels_sim.runs.arguments import read_plan
+from citadels_sim.verbs.replay.run import replay_of
 
 
 def plan_of(game, players=None, rules=None, seed=0, cards=None, seating="balanced"):

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.kernels import generated_entry
-from citadels_sim.engine.mind import Sheet, weigh_decision
+from citadels_sim.engine.policy import ActionScores, weigh_decision
+from citadels_sim.jit.kernels import generated_entry
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.strategies.scripts import read_script
+from citadels_sim.strategies.lookup import read_script
 from citadels_sim.strategies.strategy import Strategy
 from tests.support.replays import plan_of
 
@@ -53,10 +53,10 @@ class Scenario(Playthrough):
     def odds(self, strategy):
         """The exact chance that a strategy takes each option now. Those of 0 are left out."""
         player = Strategy(read_script(self.game, strategy), self.variant.ruleset)
-        mind, odds = self.match.minds[self.seat], Sheet.new()
-        own_chains, mind.chains = mind.chains, player.address
-        weigh_decision(self.state, self.rules, mind, odds)
-        mind.chains = own_chains
+        policy, odds = self.context.policies[self.seat], ActionScores.new()
+        own_chains, policy.policy_table = policy.policy_table, player.address
+        weigh_decision(self.state, self.rules, policy, odds)
+        policy.policy_table = own_chains
         return {
             name: float(odds.of[option]) for option, name in self.vocabulary.names.items() if odds.of[option]
         }

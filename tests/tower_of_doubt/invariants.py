@@ -1,7 +1,7 @@
 """What is true of every state, real or resampled."""
 
-from citadels_sim.engine.bits import count
 from citadels_sim.games.tower_of_doubt.words import NO_TOWER, SEATS, SIDES, UNSEEN, UNTURNED, turned
+from citadels_sim.jit.bits import count
 
 
 def _unturned(faces):

@@ -1,9 +1,9 @@
 """Rounds of Tower of Doubt with the towers standing as a test says."""
 
-from citadels_sim.engine.kernels import entry
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules.towers import show_towers
 from citadels_sim.games.tower_of_doubt.state import State
+from citadels_sim.jit.kernels import entry
 from tests.support.scenario import Scenario
 
 # Towers 1 to 6 are worth 0, 1, 2, 2, 3 and 4. Seat 0 sees the first two faces of each.

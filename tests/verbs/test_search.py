@@ -5,10 +5,10 @@ from itertools import product
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.luck import Stream
-from citadels_sim.engine.memory import address_of
+from citadels_sim.engine.rng import Stream
 from citadels_sim.games import GAMES
-from citadels_sim.strategies.search import Words, _mix_in
+from citadels_sim.jit.memory import address_of
+from citadels_sim.strategies.search.ismcts import Words, _mix_in
 from tests.support.scenario import Scenario
 
 
@@ -21,7 +21,7 @@ def test_other_hidden_cards_and_other_luck_give_the_same_choice(game):
     played = Scenario(game.name, ["ismcts:iterations=20"] * game.usual_players, seed=2)
     other, stream, choices = game.state.new(), Stream.new(), set()
     for _ in range(15):
-        real, luck = played.state, played.match.minds[played.seat].luck
+        real, luck = played.state, played.context.policies[played.seat].rng
         game.resample(other, played.table, played.secrets[played.seat], played.rules, stream)
         assert other.tobytes() != real.tobytes()
         before, played.state = luck.counter, other

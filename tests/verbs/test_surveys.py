@@ -8,11 +8,11 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
-from citadels_sim.reporting import standings
-from citadels_sim.reporting.plots.standings import plot as standings_plot
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.stats import ratings
+from citadels_sim.verbs.tournament import page as standings
+from citadels_sim.verbs.tournament.plot import plot as standings_plot
 from tests.support.command import command
 from tests.support.replays import plan_of, replays
 from tests.verbs.test_tuning import TOWER, row
@@ -201,15 +201,15 @@ def test_a_card_that_is_swapped_in_leaves_the_deck_whole(name):
     first, game = plan.variants[0], plan.game
     check = import_module(f"tests.{game.folder.name}.invariants").check
     players = first.scripts
-    for card, card_name in first.ruleset.vocabularies[game.gift.kind].names.items():
+    for card, card_name in first.ruleset.vocabularies[game.intervention.kind].names.items():
         if card_name != "none":
-            variant = Variant("", first.ruleset, players, gift=card)
+            variant = Variant("", first.ruleset, players, card=card)
             table = Playthrough(Plan([variant], seed=card), variant, 0)
             check(table.state, table.rules)
             assert card_name in table.view(len(players) - 1)["hand" if name == "citadels" else "sanctum"]
 
 
-@pytest.mark.parametrize("game", [game for game in GAMES if game.gift], ids=lambda game: game.name)
+@pytest.mark.parametrize("game", [game for game in GAMES if game.intervention], ids=lambda game: game.name)
 def test_cards_works_for_each_game_that_has_them(game):
     result = cs.cards(game.name, min(game.player_counts), games=400, seed=1)
     worth = result.tables["cards"].query("metric == 'worth'")

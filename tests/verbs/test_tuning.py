@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.experiments.priorities import _ranking
 from citadels_sim.games import GAMES
+from citadels_sim.verbs.priorities.run import _ranking
 from tests.support.command import command
 from tests.support.coverage import assert_covers
 

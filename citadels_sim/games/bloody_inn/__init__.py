@@ -4,10 +4,10 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
-from citadels_sim.games.bloody_inn.course import COURSE, GIFT
 from citadels_sim.games.bloody_inn.features import FEATURES
 from citadels_sim.games.bloody_inn.metrics import METRICS
 from citadels_sim.games.bloody_inn.narration import TELLINGS
+from citadels_sim.games.bloody_inn.observers import INTERVENTION, PROGRESS
 from citadels_sim.games.bloody_inn.options import PRESETS, Rules
 from citadels_sim.games.bloody_inn.prepare import prepare
 from citadels_sim.games.bloody_inn.resample import resample
@@ -42,6 +42,6 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
-    course=COURSE,
-    gift=GIFT,
+    progress=PROGRESS,
+    intervention=INTERVENTION,
 )

@@ -7,9 +7,9 @@ They are applied once, before play, for every number of rounds left and of empty
 import numpy as np
 from numpy.typing import NDArray
 
-from citadels_sim.engine.bits import members
 from citadels_sim.games.bloody_inn.options import AMPLE_SPACE, FAR_OFF, Rules
 from citadels_sim.games.bloody_inn.words import Kind, Power
+from citadels_sim.jit.bits import members
 
 _ACCOMPLICE = 2.0  # spent on a bribe or a build
 _GRAVE = 5.5  # that will be filled

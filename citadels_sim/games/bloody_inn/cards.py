@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from citadels_sim.engine.bits import bit, mask_of
-from citadels_sim.engine.cards import REQUIRED, Card, CardFile
 from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.options import Choice, Number, Text
+from citadels_sim.engine.settings.cards import REQUIRED, Card, CardFile
+from citadels_sim.engine.settings.options import Choice, Number, Text
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.games.bloody_inn.words import (
     MAX_GUESTS,
@@ -26,6 +25,7 @@ from citadels_sim.games.bloody_inn.words import (
 )
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import find
+from citadels_sim.jit.bits import bit, mask_of
 
 _JAPANESE_COLOURS = japanese_colours(Colour) | dict.fromkeys(("警察", "警官"), Colour.POLICE)
 

@@ -1,13 +1,13 @@
 """What is measured in each game."""
 
-from citadels_sim.engine.bits import below, bit, count, lowest
-from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.components.seats import is_solo
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import largest, places_of
 from citadels_sim.engine.metrics import Metrics
-from citadels_sim.engine.seats import is_solo
 from citadels_sim.games.bloody_inn.options import Length, Rules
 from citadels_sim.games.bloody_inn.state import State
+from citadels_sim.jit.bits import below, bit, count, lowest
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import largest, places_of
 
 METRICS = Metrics(score_unit="francs", score_margin=1)
 

@@ -2,12 +2,10 @@
 
 from enum import IntEnum
 
-from citadels_sim.engine.bits import MAX_MEMBERS, Mask
+from citadels_sim.engine.components.piles import Pile
 from citadels_sim.engine.game import Preset
 from citadels_sim.engine.machine import BaseRules
-from citadels_sim.engine.options import choice, number, switch
-from citadels_sim.engine.piles import Pile
-from citadels_sim.engine.records import Int8, Int16, Record, Row, row
+from citadels_sim.engine.settings.options import choice, number, switch
 from citadels_sim.games.bloody_inn.words import (
     ACTIONS_A_NIGHT,
     CHECK,
@@ -20,6 +18,8 @@ from citadels_sim.games.bloody_inn.words import (
     ROOMS,
     Power,
 )
+from citadels_sim.jit.bits import MAX_MEMBERS, Mask
+from citadels_sim.jit.records import Int8, Int16, Record, Row, row
 
 FAR_OFF, AMPLE_SPACE = 20, 4  # more rounds left, or more empty graves, change no outlook
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from citadels_sim.engine.bits import below, bit, mask_of
-from citadels_sim.engine.cards import Card, ConflictError
 from citadels_sim.engine.game import Cards
+from citadels_sim.engine.settings.cards import Card, ConflictError
 from citadels_sim.games.bloody_inn.appraisal import appraise
 from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
 from citadels_sim.games.bloody_inn.options import Length, NightOrder, Rules
@@ -17,6 +16,7 @@ from citadels_sim.games.bloody_inn.words import (
     PEASANT,
     Kind,
 )
+from citadels_sim.jit.bits import below, bit, mask_of
 
 _PEASANT_MONEY = 4
 

@@ -1,11 +1,11 @@
 """A game in progress. All of it is on the open table but the order of the entrance stack."""
 
-from citadels_sim.engine.bits import Mask
-from citadels_sim.engine.luck import Key, Stream
+from citadels_sim.engine.components.piles import Pile
 from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
-from citadels_sim.engine.piles import Pile
-from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
+from citadels_sim.engine.rng import Key, Stream
 from citadels_sim.games.bloody_inn.words import COLOURS, DEEDS, MAX_GUESTS, MAX_PLAYERS, NO_CARD, ROOMS
+from citadels_sim.jit.bits import Mask
+from citadels_sim.jit.records import Int8, Int16, Int32, Record, Row, row
 
 
 class Player(Record):
@@ -83,6 +83,6 @@ class State(BaseState):
     table: Table
     secrets: Row[Secret] = row(MAX_PLAYERS)
     tallies: Row[Tally] = row(MAX_PLAYERS)
-    luck: Key
+    key: Key
     stream: Stream  # restarted from `luck` for each shuffle
     entrance: Row[Int8] = row(MAX_GUESTS)  # from the bottom up

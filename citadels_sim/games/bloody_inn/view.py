@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from citadels_sim.engine.bits import has, members
 from citadels_sim.engine.game import Vocabularies
 from citadels_sim.engine.machine import NOBODY
-from citadels_sim.engine.records import Row
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.state import Secret, Table
 from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind, Move, Room
+from citadels_sim.jit.bits import has, members
+from citadels_sim.jit.records import Row
 
 
 def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies) -> dict[str, Any]:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.citadels.cards import DISTRICTS
-from citadels_sim.games.citadels.course import COURSE, GIFT
 from citadels_sim.games.citadels.decisions import QUESTIONS
 from citadels_sim.games.citadels.features import FEATURES
 from citadels_sim.games.citadels.metrics import METRICS
 from citadels_sim.games.citadels.narration import TELLINGS
+from citadels_sim.games.citadels.observers import INTERVENTION, PROGRESS
 from citadels_sim.games.citadels.options import PRESETS, Rules
 from citadels_sim.games.citadels.prepare import prepare, why_unfinished
 from citadels_sim.games.citadels.resample import resample
@@ -45,6 +45,6 @@ GAME = Game(
     apply=apply,
     resample=resample,
     why_unfinished=why_unfinished,
-    course=COURSE,
-    gift=GIFT,
+    progress=PROGRESS,
+    intervention=INTERVENTION,
 )

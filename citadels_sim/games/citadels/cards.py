@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from citadels_sim.engine.bits import Mask, bit, mask_of, members
-from citadels_sim.engine.cards import REQUIRED, Card, CardFile, ConflictError
 from citadels_sim.engine.game import Cards
-from citadels_sim.engine.options import Choice, Number, Switch, Text
+from citadels_sim.engine.settings.cards import REQUIRED, Card, CardFile, ConflictError
+from citadels_sim.engine.settings.options import Choice, Number, Switch, Text
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST, Rules
 from citadels_sim.games.citadels.sets import Unique
@@ -20,6 +19,7 @@ from citadels_sim.games.citadels.words import (
 )
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import normal
+from citadels_sim.jit.bits import Mask, bit, mask_of, members
 
 _DISTRICT_TYPES = {  # the rulebook's words for the colours
     "noble": Colour.YELLOW,

@@ -1,13 +1,13 @@
 """Which characters play, from the options and the number of players."""
 
-from citadels_sim.engine.bits import bit, members
-from citadels_sim.engine.cards import ConflictError
 from citadels_sim.engine.machine import MAX_SEATS
+from citadels_sim.engine.settings.cards import ConflictError
 from citadels_sim.engine.vocabulary import Vocabulary, word
 from citadels_sim.games.citadels.options import Rules, Unnamed
 from citadels_sim.games.citadels.sets import ROLES, SETS, Cast
 from citadels_sim.games.citadels.words import JAPANESE_CHARACTERS, Character, Rank
 from citadels_sim.inputs.names import normal
+from citadels_sim.jit.bits import bit, members
 
 _FEWEST_PLAYERS = {Character.EMPEROR: 3, Character.QUEEN: 5, Character.ARTIST: 3, Character.TAX_COLLECTOR: 3}
 _STAND_INS = {Character.EMPEROR: Character.KING, Character.QUEEN: Character.ARTIST}

@@ -10,15 +10,15 @@ either player is as likely as the other to hold any pick of theirs, which is not
 
 from typing import Any
 
-from citadels_sim.engine.bits import Mask, bit, count, has, lowest, members
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.lanes import LANES, Pages, lanes, where
+from citadels_sim.engine.components.seats import places_after
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import rarely
-from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.draft import is_drafting
 from citadels_sim.games.citadels.state import Secret, Table
+from citadels_sim.jit.bits import Mask, bit, count, has, lowest, members
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import rarely
+from citadels_sim.jit.vectors import LANES, VectorPair, vector, where
 
 
 @kernel
@@ -105,14 +105,14 @@ def _chance_in(table: Table, secret: Secret, rules: Rules, stretch: int, seats: 
 
 
 @kernel
-def _set_chance(chances: Pages, characters: Mask, chance: float) -> Pages:
+def _set_chance(chances: VectorPair, characters: Mask, chance: float) -> VectorPair:
     return where(characters, chance, chances[0]), where(characters >> LANES, chance, chances[1])
 
 
 @kernel
-def chances_held(table: Table, secret: Secret, rules: Rules, seats: Mask, by_gold: bool) -> Pages:
+def chances_held(table: Table, secret: Secret, rules: Rules, seats: Mask, by_gold: bool) -> VectorPair:
     """For each character, the chance that one of some rivals holds it, or that times the holder's gold."""
-    chances = lanes(0), lanes(0)
+    chances = vector(0), vector(0)
     for seat in members(seats):
         chances = _set_chance(chances, table.shown[seat], _weight(table, seat, by_gold))
     if rarely(secret.gave != 0) and seats & table.swapped:

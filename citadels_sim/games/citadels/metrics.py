@@ -1,14 +1,14 @@
 """What is measured in each game."""
 
-from citadels_sim.engine.bits import below, count, has, only_if
 from citadels_sim.engine.machine import NOBODY
-from citadels_sim.engine.memory import largest
 from citadels_sim.engine.metrics import WHOLE_WIN, Metrics, win_share
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.sets import ROLES
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import Character
 from citadels_sim.inputs.names import normal
+from citadels_sim.jit.bits import below, count, has, only_if
+from citadels_sim.jit.memory import largest
 
 _RANK_OF = tuple(int(ROLES[character].rank) for character in Character)
 

@@ -3,11 +3,9 @@
 from enum import IntEnum
 from typing import Any
 
-from citadels_sim.engine.bits import MAX_MEMBERS, Mask
 from citadels_sim.engine.game import Preset
 from citadels_sim.engine.machine import MAX_SEATS, BaseRules
-from citadels_sim.engine.options import Choice, choice, number, ordering, subset, switch
-from citadels_sim.engine.records import Int8, Int16, Row, row
+from citadels_sim.engine.settings.options import Choice, choice, number, ordering, subset, switch
 from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels.sets import ROLES, SETS, Cast, Unique
 from citadels_sim.games.citadels.words import (
@@ -19,6 +17,8 @@ from citadels_sim.games.citadels.words import (
     Power,
     Rank,
 )
+from citadels_sim.jit.bits import MAX_MEMBERS, Mask
+from citadels_sim.jit.records import Int8, Int16, Row, row
 
 MAX_CARDS = 500
 DECK_RING = 512  # places for the deck, which moves round them; a power of two

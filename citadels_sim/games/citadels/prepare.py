@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from citadels_sim.engine.bits import Mask, below, bit, has, mask_of, members
-from citadels_sim.engine.cards import Card, ConflictError
 from citadels_sim.engine.game import Cards
-from citadels_sim.engine.records import fill
+from citadels_sim.engine.settings.cards import Card, ConflictError
 from citadels_sim.games.citadels.cards import COLOUR, by_number, in_deck, power_of
 from citadels_sim.games.citadels.casting import CLASSIC_CAST, cast_of
 from citadels_sim.games.citadels.options import (
@@ -29,6 +27,8 @@ from citadels_sim.games.citadels.words import (
     Move,
     Power,
 )
+from citadels_sim.jit.bits import Mask, below, bit, has, mask_of, members
+from citadels_sim.jit.records import fill
 
 _SMALL_TABLE = 3  # players at most, who have two characters each
 _DRAFT_PLACES = {2: (0, 1, 1, 0, 0, 1), 3: (0, 1, 2, 0, 1, 2)}

@@ -1,19 +1,19 @@
 """Draw a whole state that agrees with all that the deciding seat knows, and knows nothing more."""
 
-from citadels_sim.engine.bits import Mask, bit, count, has, highest, lowest, members, only_if
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.luck import Stream, draw_fraction, draw_member, fresh_key, shuffle
+from citadels_sim.engine.components.piles import Pile, add, remove
+from citadels_sim.engine.components.seats import clockwise, places_after
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat
-from citadels_sim.engine.memory import clear, copy
-from citadels_sim.engine.piles import Pile, add, remove
-from citadels_sim.engine.seats import clockwise, places_after
+from citadels_sim.engine.rng import Stream, draw_fraction, draw_member, fresh_key, shuffle
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.deductions import last_took_face_down, taken_in
+from citadels_sim.games.citadels.districts.theater import change_character
 from citadels_sim.games.citadels.options import NEVER, Rules
 from citadels_sim.games.citadels.rules.draft import is_drafting
-from citadels_sim.games.citadels.rules.theater import change_character
 from citadels_sim.games.citadels.state import Secret, State, Table
 from citadels_sim.games.citadels.words import RANKS
+from citadels_sim.jit.bits import Mask, bit, count, has, highest, lowest, members, only_if
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import clear, copy
 
 
 @entry
@@ -21,7 +21,7 @@ def resample(out: State, table: Table, secret: Secret, rules: Rules, stream: Str
     clear(out)
     copy(out.table, table)
     copy(out.secrets[table.seat], secret)
-    out.luck = fresh_key(stream)
+    out.key = fresh_key(stream)
     out.tally.halfway_leader = NOBODY
     _deal_unseen_cards(out, rules, stream)
     _sign_again(out, stream)

@@ -3,13 +3,13 @@
 A character is held by its rank, and a set of them as a mask of ranks, except in `Turn.character`.
 """
 
-from citadels_sim.engine.bits import Mask
-from citadels_sim.engine.luck import Key, Stream
+from citadels_sim.engine.components.piles import Pile
 from citadels_sim.engine.machine import MAX_SEATS, BaseSecret, BaseState, BaseTable
-from citadels_sim.engine.piles import Pile
-from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
+from citadels_sim.engine.rng import Key, Stream
 from citadels_sim.games.citadels.options import DECK_RING
 from citadels_sim.games.citadels.words import COLOURS, RANKS
+from citadels_sim.jit.bits import Mask
+from citadels_sim.jit.records import Int8, Int16, Int32, Record, Row, row
 
 DRAFTING = -1  # in place of the character that has been called
 MOST_DRAWN = 7  # by the Scholar
@@ -138,7 +138,7 @@ class Tally(Record):
 class State(BaseState):
     table: Table
     secrets: Row[Secret] = row(MAX_SEATS)
-    luck: Key
+    key: Key
     stream: Stream  # restarted from `luck` for the deck, and for each round
     pool: int  # the characters being passed round
     face_down: int

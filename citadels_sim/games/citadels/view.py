@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from citadels_sim.engine.bits import Mask, count, has, lowest, members
+from citadels_sim.engine.components.piles import Pile, card_names
 from citadels_sim.engine.game import Vocabularies
 from citadels_sim.engine.machine import NOBODY, Seat
-from citadels_sim.engine.piles import Pile, card_names
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.state import Marks, Secret, Table
 from citadels_sim.games.citadels.words import NO_CARD, Character, Power
+from citadels_sim.jit.bits import Mask, count, has, lowest, members
 
 # A view has each of these keys only if one of its cards is in the game.
 _ONLY_WITH: dict[str, tuple[Character | Power, ...]] = {

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from citadels_sim.engine.bits import mask_of
+from citadels_sim.jit.bits import mask_of
 
 District = int  # a kind of card, numbered from the cheapest up
 

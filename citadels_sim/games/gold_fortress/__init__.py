@@ -4,10 +4,10 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.gold_fortress.cards import CARD_FILES, vocabularies
-from citadels_sim.games.gold_fortress.course import COURSE, GIFT
 from citadels_sim.games.gold_fortress.features import FEATURES
 from citadels_sim.games.gold_fortress.metrics import METRICS
 from citadels_sim.games.gold_fortress.narration import TELLINGS
+from citadels_sim.games.gold_fortress.observers import INTERVENTION, PROGRESS
 from citadels_sim.games.gold_fortress.options import PRESETS, Rules
 from citadels_sim.games.gold_fortress.prepare import prepare
 from citadels_sim.games.gold_fortress.resample import resample
@@ -43,8 +43,8 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
-    course=COURSE,
-    gift=GIFT,
+    progress=PROGRESS,
+    intervention=INTERVENTION,
     caveat=CAVEAT,
     saves=SAVES,
 )

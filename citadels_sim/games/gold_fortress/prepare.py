@@ -1,7 +1,7 @@
 """Fill in the tables that follow from the cards, and refuse options that cannot be played."""
 
-from citadels_sim.engine.cards import Card, ConflictError
 from citadels_sim.engine.game import Cards
+from citadels_sim.engine.settings.cards import Card, ConflictError
 from citadels_sim.games.gold_fortress.cards import check_together, mixes
 from citadels_sim.games.gold_fortress.options import CardList, Rules
 from citadels_sim.games.gold_fortress.symbols import packed

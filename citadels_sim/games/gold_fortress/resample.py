@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.luck import Stream, fresh_key
-from citadels_sim.engine.memory import clear, copy
-from citadels_sim.engine.piles import Pile
+from citadels_sim.engine.components.piles import Pile
+from citadels_sim.engine.rng import Stream, fresh_key
 from citadels_sim.games.gold_fortress.options import CardList, Rules
 from citadels_sim.games.gold_fortress.rules.places import shuffle_decks
 from citadels_sim.games.gold_fortress.state import PLAYER, Secret, State, Table
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import clear, copy
 
 
 @entry

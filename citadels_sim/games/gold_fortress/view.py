@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from citadels_sim.engine.components.piles import card_names
 from citadels_sim.engine.game import Vocabularies
-from citadels_sim.engine.piles import card_names
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.state import Offering, Secret, Table
 from citadels_sim.games.gold_fortress.words import Decision

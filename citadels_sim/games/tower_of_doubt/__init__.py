@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from citadels_sim.engine.game import Game
-from citadels_sim.games.tower_of_doubt.course import COURSE
 from citadels_sim.games.tower_of_doubt.features import FEATURES
 from citadels_sim.games.tower_of_doubt.metrics import METRICS
 from citadels_sim.games.tower_of_doubt.narration import TELLINGS
+from citadels_sim.games.tower_of_doubt.observers import PROGRESS
 from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules
 from citadels_sim.games.tower_of_doubt.prepare import prepare
 from citadels_sim.games.tower_of_doubt.resample import resample
@@ -42,6 +42,6 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
-    course=COURSE,
+    progress=PROGRESS,
     solver=SOLVER,
 )

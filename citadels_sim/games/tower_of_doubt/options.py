@@ -4,9 +4,9 @@ from enum import IntEnum
 
 from citadels_sim.engine.game import Preset
 from citadels_sim.engine.machine import BaseRules
-from citadels_sim.engine.options import choice, number, switch
-from citadels_sim.engine.records import Int8, Record, Row, row
+from citadels_sim.engine.settings.options import choice, number, switch
 from citadels_sim.games.tower_of_doubt.words import LOOKED_AT, SIGHTS, TOWERS, VALUES
+from citadels_sim.jit.records import Int8, Record, Row, row
 
 # A clue numbers all that a player knows of the row, bar its order. It is the sum of what each tower in
 # sight adds, by its diamonds, and of what the look adds.

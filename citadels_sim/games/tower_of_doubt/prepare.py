@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
-from citadels_sim.engine.bits import count
 from citadels_sim.engine.game import Cards
 from citadels_sim.games.tower_of_doubt.options import CLUE_OF_LOOK, CLUE_OF_SIGHT, Rules
 from citadels_sim.games.tower_of_doubt.words import (
@@ -18,6 +17,7 @@ from citadels_sim.games.tower_of_doubt.words import (
     VALUES,
     turned,
 )
+from citadels_sim.jit.bits import count
 
 _VALUE = tuple(map(count, UNTURNED))
 

@@ -1,9 +1,6 @@
 """Draw a whole state from what one seat knows."""
 
-from citadels_sim.engine.bits import below, bit, lowest
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.luck import Stream, fresh_key, restart
-from citadels_sim.engine.memory import clear, copy, places_of
+from citadels_sim.engine.rng import Stream, fresh_key, restart
 from citadels_sim.games.tower_of_doubt.options import CLUE_OF_LOOK, Rules
 from citadels_sim.games.tower_of_doubt.rules.markers import rival_of
 from citadels_sim.games.tower_of_doubt.rules.towers import (
@@ -16,6 +13,9 @@ from citadels_sim.games.tower_of_doubt.rules.towers import (
 )
 from citadels_sim.games.tower_of_doubt.state import Secret, State, Table
 from citadels_sim.games.tower_of_doubt.words import ALL_TOWERS, NO_TOWER, SIDES, TOWERS
+from citadels_sim.jit.bits import below, bit, lowest
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import clear, copy, places_of
 
 
 @entry
@@ -29,7 +29,7 @@ def resample(out: State, table: Table, secret: Secret, rules: Rules, stream: Str
     see_row(out, rival, table.now.vanished)
     if table.now.looked[rival] != NO_TOWER:
         learn_value(out.secrets[rival], table.now.looked[rival], value_of(out, table.now.looked[rival]))
-    restart(out.luck, fresh_key(stream))
+    restart(out.rng, fresh_key(stream))
 
 
 @kernel

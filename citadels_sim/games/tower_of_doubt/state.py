@@ -1,11 +1,11 @@
 """The state of a game: what both players see, what each knows alone, and the rest."""
 
-from citadels_sim.engine.bits import Mask
-from citadels_sim.engine.lanes import LANES
-from citadels_sim.engine.luck import Stream
 from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
-from citadels_sim.engine.records import Int8, Int32, Record, Row, row
+from citadels_sim.engine.rng import Stream
 from citadels_sim.games.tower_of_doubt.words import SEATS, TOWERS
+from citadels_sim.jit.bits import Mask
+from citadels_sim.jit.records import Int8, Int32, Record, Row, row
+from citadels_sim.jit.vectors import LANES
 
 MAX_MOVES = 9  # two looks and seven markers
 
@@ -47,4 +47,4 @@ class State(BaseState):
     table: Table
     secrets: Row[Secret] = row(SEATS)
     faces: Row[Int8] = row(TOWERS)
-    luck: Stream
+    rng: Stream

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from citadels_sim.engine.bits import has
 from citadels_sim.engine.game import Vocabularies
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.state import Secret, Table
 from citadels_sim.games.tower_of_doubt.words import NO_VALUE, SEATS, TOWERS, UNSEEN
+from citadels_sim.jit.bits import has
 
 
 def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies) -> dict[str, Any]:

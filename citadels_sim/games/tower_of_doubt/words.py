@@ -2,9 +2,9 @@
 
 from enum import IntEnum
 
-from citadels_sim.engine.bits import below
 from citadels_sim.engine.game import Cards, Question, Vocabularies
 from citadels_sim.engine.vocabulary import Vocabulary
+from citadels_sim.jit.bits import below
 
 TOWERS, SIDES, SEATS = 6, 4, 2
 ALL_TOWERS = below(TOWERS)

@@ -9,12 +9,12 @@ from numba import types
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.strategies.python.asking import FAILED
-from citadels_sim.strategies.python.complaints import cause_in, places_in, plain_text
 from citadels_sim.strategies.python.declaring import place_in
 from citadels_sim.strategies.python.lexicon import Lexicon
-from citadels_sim.strategies.python.native import ASKING, WordType, legal_among, read_as, view_class
+from citadels_sim.strategies.python.numba_errors import cause_in, places_in, plain_text
 from citadels_sim.strategies.python.snapshot import Snapshot
 from citadels_sim.strategies.python.view import NOT_A_CHOICE, READ_ONLY, no_such_feature
+from citadels_sim.strategies.python.view_types import ASKING, WordType, legal_among, read_as, view_class
 
 _OPTIONS = {
     "boundscheck": True,

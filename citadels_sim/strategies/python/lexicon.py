@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from citadels_sim.engine.bits import MAX_MEMBERS, bit
-from citadels_sim.engine.fingerprint import digest
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.names import normal, unknown
+from citadels_sim.jit.bits import MAX_MEMBERS, bit
+from citadels_sim.jit.digests import digest
 
 KIND_SPAN = MAX_MEMBERS + 1
 

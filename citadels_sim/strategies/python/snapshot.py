@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.fingerprint import globals_read
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.digests import globals_read
 from citadels_sim.strategies.python.declaring import Declared, place_in
 
 _LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))

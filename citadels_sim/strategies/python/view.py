@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from citadels_sim.engine.bits import count, lowest, members
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.game import Game
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import unknown
-from citadels_sim.strategies.desk import Asking
+from citadels_sim.jit.bits import count, lowest, members
 from citadels_sim.strategies.python.asking import draw, reader
 from citadels_sim.strategies.python.lexicon import KIND_SPAN, Lexicon
+from citadels_sim.strategies.scratch import Asking
 
 READ_ONLY = "a strategy cannot write to its view."
 NOT_A_CHOICE = "a strategy returns an option, the name of one, or None."

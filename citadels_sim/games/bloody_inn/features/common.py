@@ -1,13 +1,13 @@
 """The list that the features join, and the sums that several of them need."""
 
-from citadels_sim.engine.bits import Mask, bit, highest, only_if
 from citadels_sim.engine.features import Features
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import select
 from citadels_sim.games.bloody_inn.options import AMPLE_SPACE, FAR_OFF, Outlook, Rules
 from citadels_sim.games.bloody_inn.rules.evening import guests_to_come
 from citadels_sim.games.bloody_inn.state import Player, Table
 from citadels_sim.games.bloody_inn.words import PEASANT
+from citadels_sim.jit.bits import Mask, bit, highest, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import select
 
 FEATURES = Features()
 

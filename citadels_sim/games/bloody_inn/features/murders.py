@@ -1,13 +1,13 @@
 """Planning a kill together with its burial."""
 
-from citadels_sim.engine.bits import Mask, has, only_if
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import select
 from citadels_sim.games.bloody_inn.features.common import may_be_last_round, me
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.targets import peasant_limit, seats_with_space
 from citadels_sim.games.bloody_inn.state import Table
 from citadels_sim.games.bloody_inn.words import PEASANT, Colour, Move
+from citadels_sim.jit.bits import Mask, has, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import select
 
 _OVERNIGHT_WAGES = 2  # for those who stay on to help with the burial
 

@@ -1,7 +1,5 @@
 """Features of a card. The option `none` has 0 for each."""
 
-from citadels_sim.engine.bits import Mask, bit, has, highest
-from citadels_sim.engine.memory import select
 from citadels_sim.games.bloody_inn.features.common import FEATURES, me, outlook
 from citadels_sim.games.bloody_inn.features.murders import quick_victims, slow_victims
 from citadels_sim.games.bloody_inn.options import Rules
@@ -9,6 +7,8 @@ from citadels_sim.games.bloody_inn.rules.accomplices import stayers
 from citadels_sim.games.bloody_inn.rules.annexes import pays_at_once
 from citadels_sim.games.bloody_inn.state import Secret, Table
 from citadels_sim.games.bloody_inn.words import PEASANT, Decision, Kind
+from citadels_sim.jit.bits import Mask, bit, has, highest
+from citadels_sim.jit.memory import select
 
 feature, of_cards = FEATURES.of("card"), FEATURES.set_of("card")
 

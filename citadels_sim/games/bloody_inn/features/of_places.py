@@ -1,13 +1,13 @@
 """Features of a room, and of the player under whose annex a corpse might go."""
 
-from citadels_sim.engine.bits import Mask, bit
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import places_of
 from citadels_sim.games.bloody_inn.features.common import FEATURES, me
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import wealth
 from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
 from citadels_sim.games.bloody_inn.state import Secret, Table
+from citadels_sim.jit.bits import Mask, bit
+from citadels_sim.jit.memory import places_of
 
 of_rooms, of_seats, of_seat = FEATURES.set_of("room"), FEATURES.set_of("seat"), FEATURES.of("seat")
 

@@ -1,8 +1,5 @@
 """Features of the position."""
 
-from citadels_sim.engine.bits import bit, count, lowest
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import largest, select
 from citadels_sim.games.bloody_inn.features.common import (
     FEATURES,
     best_money,
@@ -19,6 +16,9 @@ from citadels_sim.games.bloody_inn.rules.morning import wages_of
 from citadels_sim.games.bloody_inn.rules.targets import seats_with_space
 from citadels_sim.games.bloody_inn.state import Secret, Table
 from citadels_sim.games.bloody_inn.words import NO_CARD, PEASANT, Colour, Move
+from citadels_sim.jit.bits import bit, count, lowest
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import largest, select
 
 feature = FEATURES.of_position
 

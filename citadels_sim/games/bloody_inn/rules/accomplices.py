@@ -1,8 +1,6 @@
 """Paying for an action."""
 
-from citadels_sim.engine.bits import Mask, below, bit, has, lowest, only_if, several
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import ask
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
@@ -10,6 +8,8 @@ from citadels_sim.games.bloody_inn.rules.annexes import raise_annex
 from citadels_sim.games.bloody_inn.rules.piles import send_away
 from citadels_sim.games.bloody_inn.state import Player, State
 from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind, Move, Next, Power
+from citadels_sim.jit.bits import Mask, below, bit, has, lowest, only_if, several
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel
@@ -25,13 +25,13 @@ def call_accomplices(state: State, rules: Rules) -> int:
     table, action = state.table, state.table.action
     least = action.rank - table.players[table.seat].discount[action.move]
     while action.played < action.rank:
-        options = action.playable | only_if(action.played >= least, bit(NO_CARD))
-        if several(options):
-            ask(state, table.seat, Decision.PAY, options)
+        actions = action.playable | only_if(action.played >= least, bit(NO_CARD))
+        if several(actions):
+            ask(state, table.seat, Decision.PAY, actions)
             return Next.WAIT
-        if options == bit(NO_CARD):
+        if actions == bit(NO_CARD):
             break
-        _play(state, rules, lowest(options))
+        _play(state, rules, lowest(actions))
     return Next.PAID
 
 

@@ -1,10 +1,8 @@
 """Building, and what annexes pay."""
 
-from citadels_sim.engine.bits import bit, members
+from citadels_sim.engine.components.piles import add
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
-from citadels_sim.engine.piles import add
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
@@ -13,6 +11,8 @@ from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
 from citadels_sim.games.bloody_inn.rules.targets import count_target
 from citadels_sim.games.bloody_inn.state import Player, State, Table
 from citadels_sim.games.bloody_inn.words import Decision, Kind, Move, Next, Power, Room, Source
+from citadels_sim.jit.bits import bit, members
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

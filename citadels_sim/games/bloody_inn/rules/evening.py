@@ -1,19 +1,19 @@
 """The entrance stack, and the guests' arrival."""
 
-from citadels_sim.engine.bits import lowest, only_if, several
+from citadels_sim.engine.components.piles import add, lay_out, remove
+from citadels_sim.engine.components.seats import is_solo
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.luck import branch, restart, shuffle
 from citadels_sim.engine.machine import NOBODY, ask
-from citadels_sim.engine.memory import clear, copy
-from citadels_sim.engine.piles import add, lay_out, remove
-from citadels_sim.engine.seats import is_solo
+from citadels_sim.engine.rng import branch, restart, shuffle
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
 from citadels_sim.games.bloody_inn.rules.rooms import occupy
 from citadels_sim.games.bloody_inn.state import State, Table
 from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind, Next, Room, Source
+from citadels_sim.jit.bits import lowest, only_if, several
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import clear, copy
 
 _FIRST_SHUFFLE, _SECOND_SHUFFLE = 0, 1
 
@@ -38,7 +38,7 @@ def _reshuffle(state: State, rules: Rules) -> None:
 @kernel
 def _stack_unseen(state: State, rules: Rules, purpose: int, removed: int) -> None:
     table, cards = state.table, state.table.unseen.cards
-    restart(state.stream, branch(state.luck, purpose))
+    restart(state.stream, branch(state.key, purpose))
     shuffle(state.stream, state.entrance, cards)
     table.entrance_size = cards - removed
     if state.log:

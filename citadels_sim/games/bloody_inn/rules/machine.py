@@ -1,10 +1,8 @@
 """The step machine: set-up, and the way from each choice to the next decision."""
 
-from citadels_sim.engine.bits import below, bit
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.luck import Key
+from citadels_sim.engine.components.seats import is_solo
 from citadels_sim.engine.machine import NOBODY
-from citadels_sim.engine.seats import is_solo
+from citadels_sim.engine.rng import Key
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.accomplices import call_accomplices, finish_paying, play_accomplice
 from citadels_sim.games.bloody_inn.rules.annexes import name_builder, serve, take_key
@@ -24,6 +22,8 @@ from citadels_sim.games.bloody_inn.rules.scoring import score_game
 from citadels_sim.games.bloody_inn.rules.targets import bury, name_corpse, name_victim, take_from_room
 from citadels_sim.games.bloody_inn.state import State
 from citadels_sim.games.bloody_inn.words import NO_CARD, PEASANT, ROOMS, Decision, Next
+from citadels_sim.jit.bits import below, bit
+from citadels_sim.jit.kernels import entry, kernel
 
 _STARTING_CASH, _STARTING_CHECKS, _STARTING_PEASANTS = 5, 1, 2
 _BARN_SPACE = 1
@@ -31,9 +31,9 @@ _SOLO_BISTRO = 2
 
 
 @entry
-def start(state: State, rules: Rules, luck: Key) -> None:
+def start(state: State, rules: Rules, key: Key) -> None:
     table = state.table
-    state.luck = luck
+    state.key = key
     for seat in range(rules.seats):
         player = table.players[seat]
         player.cash, player.checks, player.rooms = _STARTING_CASH, _STARTING_CHECKS, bit(seat)
@@ -51,8 +51,8 @@ def start(state: State, rules: Rules, luck: Key) -> None:
 
 
 @kernel
-def apply(state: State, rules: Rules, option: int) -> None:
-    run_on(state, rules, _carry_out(state, rules, option))
+def apply(state: State, rules: Rules, action: int) -> None:
+    run_on(state, rules, _carry_out(state, rules, action))
 
 
 @kernel
@@ -85,30 +85,30 @@ def run_on(state: State, rules: Rules, step: int) -> None:
 
 
 @kernel
-def _carry_out(state: State, rules: Rules, option: int) -> int:
+def _carry_out(state: State, rules: Rules, action: int) -> int:
     decision = state.table.decision
     if decision == Decision.LODGE:
-        return lodge(state, rules, option)
+        return lodge(state, rules, action)
     if decision == Decision.ACTION:
-        return begin_action(state, rules, option)
+        return begin_action(state, rules, action)
     if decision == Decision.BRIBE or decision == Decision.KILL:
-        return name_victim(state, rules, option)
+        return name_victim(state, rules, action)
     if decision == Decision.PAY:
-        return play_accomplice(state, rules, option)
+        return play_accomplice(state, rules, action)
     if decision == Decision.DISMISS:
-        return dismiss(state, rules, option)
+        return dismiss(state, rules, action)
     if decision == Decision.BUILD:
-        return name_builder(state, rules, option)
+        return name_builder(state, rules, action)
     if decision == Decision.BURY:
-        return name_corpse(state, rules, option)
+        return name_corpse(state, rules, action)
     if decision == Decision.ROOM:
-        return take_from_room(state, rules, option)
+        return take_from_room(state, rules, action)
     if decision == Decision.SITE:
-        return bury(state, rules, option)
+        return bury(state, rules, action)
     if decision == Decision.LAUNDER:
-        return launder(state, rules, option)
+        return launder(state, rules, action)
     if decision == Decision.FINE:
-        return choose_payment(state, option)
+        return choose_payment(state, action)
     if decision == Decision.KEY:
-        return take_key(state, option)
-    return serve(state, option)
+        return take_key(state, action)
+    return serve(state, action)

@@ -1,13 +1,13 @@
 """Cash, its cap, and checks."""
 
-from citadels_sim.engine.bits import Mask, bit, has, only_if
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Overflow, Rules
 from citadels_sim.games.bloody_inn.state import Player, State
 from citadels_sim.games.bloody_inn.words import CHECK, Decision, Exchange, Next
+from citadels_sim.jit.bits import Mask, bit, has, only_if
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

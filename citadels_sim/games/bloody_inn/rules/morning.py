@@ -1,12 +1,9 @@
 """Departures, the police and wages."""
 
-from citadels_sim.engine.bits import bit, count, members, only_if
+from citadels_sim.engine.components.piles import add
+from citadels_sim.engine.components.seats import clockwise, is_solo
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Status, ask, end_game
-from citadels_sim.engine.memory import clear
-from citadels_sim.engine.piles import add
-from citadels_sim.engine.seats import clockwise, is_solo
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Fine, MorningOrder, Rules, Wages
 from citadels_sim.games.bloody_inn.rules.money import earn
@@ -14,6 +11,9 @@ from citadels_sim.games.bloody_inn.rules.piles import send_away
 from citadels_sim.games.bloody_inn.rules.rooms import occupied_rooms
 from citadels_sim.games.bloody_inn.state import Player, State
 from citadels_sim.games.bloody_inn.words import CHECK, NO_CARD, Decision, Kind, Next, Payment, Source
+from citadels_sim.jit.bits import bit, count, members, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import clear
 
 
 @kernel

@@ -1,16 +1,16 @@
 """Two actions for each player."""
 
-from citadels_sim.engine.bits import bit, only_if
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import ask
-from citadels_sim.engine.memory import clear
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import exchanges
 from citadels_sim.games.bloody_inn.rules.targets import most_rank, targets_of
 from citadels_sim.games.bloody_inn.state import State, Table
 from citadels_sim.games.bloody_inn.words import ACTIONS_A_NIGHT, Decision, Move, Next
+from citadels_sim.jit.bits import bit, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import clear
 
 
 @kernel

@@ -1,11 +1,11 @@
 """Moving cards about."""
 
-from citadels_sim.engine.bits import members
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.piles import Pile, add, remove
+from citadels_sim.engine.components.piles import Pile, add, remove
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.state import Player, Table
 from citadels_sim.games.bloody_inn.words import PEASANT, Kind
+from citadels_sim.jit.bits import members
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

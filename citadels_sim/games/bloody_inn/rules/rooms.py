@@ -1,12 +1,12 @@
 """Who is in which room."""
 
-from citadels_sim.engine.bits import Mask, bit, only_if
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY
-from citadels_sim.engine.memory import places_of
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.state import Table
 from citadels_sim.games.bloody_inn.words import NO_CARD, Colour, Kind, Room
+from citadels_sim.jit.bits import Mask, bit, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import places_of
 
 
 @kernel

@@ -1,13 +1,13 @@
 """The end of the game."""
 
-from citadels_sim.engine.bits import bit, only_if
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Status, end_game
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.annexes import end_bonus_of
 from citadels_sim.games.bloody_inn.rules.money import earn, wealth
 from citadels_sim.games.bloody_inn.state import State
 from citadels_sim.games.bloody_inn.words import Source
+from citadels_sim.jit.bits import bit, only_if
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

@@ -1,11 +1,8 @@
 """Whom an action can bribe, kill or bury, and what becomes of them. The accomplices are played afterwards."""
 
-from citadels_sim.engine.bits import Mask, below, bit, has, lowest, only_if, several
+from citadels_sim.engine.components.piles import add, remove
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
-from citadels_sim.engine.memory import places_of
-from citadels_sim.engine.piles import add, remove
 from citadels_sim.games.bloody_inn.narration import Event
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
@@ -23,6 +20,9 @@ from citadels_sim.games.bloody_inn.words import (
     Room,
     Source,
 )
+from citadels_sim.jit.bits import Mask, below, bit, has, lowest, only_if, several
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import places_of
 
 _PEASANTS, _PEASANTS_WITH_BREWERY = 2, 4
 

@@ -1,13 +1,13 @@
 """Income: something for each district of the character's colour."""
 
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.characters.rank_5 import ask_abbot
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.rules.deck import draw
 from citadels_sim.games.citadels.rules.player import gain_gold
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import Character, Next
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import rarely
 
 
 @kernel

@@ -1,8 +1,6 @@
 """The Assassin, the Witch and the Magistrate."""
 
-from citadels_sim.engine.bits import Mask, bit, count, has
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
@@ -11,6 +9,8 @@ from citadels_sim.games.citadels.rules.city import names_taken
 from citadels_sim.games.citadels.rules.player import ask_player, note_end_of_turn
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import Next, Rank
+from citadels_sim.jit.bits import Mask, bit, count, has
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

@@ -1,8 +1,6 @@
 """The Thief, the Spy and the Blackmailer."""
 
-from citadels_sim.engine.bits import Mask, below, bit, count, has, only_if
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
@@ -11,6 +9,8 @@ from citadels_sim.games.citadels.rules.deck import copies_among, draw, see_hand
 from citadels_sim.games.citadels.rules.player import ask_player, move_gold, others
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import COLOURS, NOT_NAMED, YES_OR_NO, Answer, Next, Rank
+from citadels_sim.jit.bits import Mask, below, bit, count, has, only_if
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

@@ -1,12 +1,9 @@
 """The Magician, the Wizard and the Seer."""
 
-from citadels_sim.engine.bits import Mask, below, bit, has, lowest
+from citadels_sim.engine.components.piles import remove
+from citadels_sim.engine.components.seats import clockwise
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import places_of, swap
-from citadels_sim.engine.piles import remove
-from citadels_sim.engine.seats import clockwise
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
@@ -24,6 +21,9 @@ from citadels_sim.games.citadels.rules.deck import (
 from citadels_sim.games.citadels.rules.player import ask_for_a_card, ask_player, others
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import NO_CARD, District, Move, Next
+from citadels_sim.jit.bits import Mask, below, bit, has, lowest
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import places_of, swap
 
 # Magician, who either swaps or redraws
 

@@ -1,8 +1,6 @@
 """The King, the Emperor and the Patrician. Their income is in `income`."""
 
-from citadels_sim.engine.bits import bit, only_if
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
@@ -11,6 +9,8 @@ from citadels_sim.games.citadels.rules.deck import random_card, take_card
 from citadels_sim.games.citadels.rules.player import ask_player, others, pay_player
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import Next, Rank, Resource
+from citadels_sim.jit.bits import bit, only_if
+from citadels_sim.jit.kernels import kernel
 
 # King and Patrician, when they are called or at the end of the round in which they were killed
 

@@ -1,9 +1,6 @@
 """The Bishop, the Abbot and the Cardinal."""
 
-from citadels_sim.engine.bits import Mask, bit, only_if
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import largest, places_below, places_of
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
@@ -11,6 +8,9 @@ from citadels_sim.games.citadels.rules.deck import draw, give_card
 from citadels_sim.games.citadels.rules.player import ask_for_a_card, ask_player, gain_gold, others, pay_player
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import GOLD_OR_CARDS, Character, District, Next, Resource
+from citadels_sim.jit.bits import Mask, bit, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import largest, places_below, places_of
 
 # Bishop
 

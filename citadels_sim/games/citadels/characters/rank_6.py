@@ -1,12 +1,12 @@
 """The Merchant, the Alchemist and the Trader."""
 
-from citadels_sim.engine.bits import Mask, only_if
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.player import gain_gold
 from citadels_sim.games.citadels.state import State, Turn
 from citadels_sim.games.citadels.words import Character, Colour
+from citadels_sim.jit.bits import Mask, only_if
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

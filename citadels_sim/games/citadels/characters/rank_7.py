@@ -1,6 +1,5 @@
 """The Architect, the Navigator and the Scholar."""
 
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
@@ -14,6 +13,7 @@ from citadels_sim.games.citadels.rules.deck import (
 from citadels_sim.games.citadels.rules.player import ask_player, gain_gold
 from citadels_sim.games.citadels.state import MOST_DRAWN, State
 from citadels_sim.games.citadels.words import District, Next, Resource
+from citadels_sim.jit.kernels import kernel
 
 NAVIGATORS_GAIN = 4
 

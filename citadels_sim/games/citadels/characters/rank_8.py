@@ -1,8 +1,6 @@
 """The Diplomat and the Marshal. The Warlord has a file of his own."""
 
-from citadels_sim.engine.bits import Mask, bit, has, members, only_if
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
@@ -21,6 +19,8 @@ from citadels_sim.games.citadels.rules.prices import (
 from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
 from citadels_sim.games.citadels.state import City, State, Table
 from citadels_sim.games.citadels.words import Character, District, Next, Power
+from citadels_sim.jit.bits import Mask, bit, has, members, only_if
+from citadels_sim.jit.kernels import kernel
 
 MARSHALS_LIMIT = 3
 

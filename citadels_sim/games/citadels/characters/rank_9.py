@@ -1,16 +1,16 @@
 """The Queen, the Artist and the Tax Collector."""
 
-from citadels_sim.engine.bits import Mask, bit, has, only_if
+from citadels_sim.engine.components.seats import places_after
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
-from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import add_artists_gold
 from citadels_sim.games.citadels.rules.player import gain_gold
 from citadels_sim.games.citadels.state import City, State, Table
 from citadels_sim.games.citadels.words import Character, District, Move, Next, Rank
+from citadels_sim.jit.bits import Mask, bit, has, only_if
+from citadels_sim.jit.kernels import kernel
 
 QUEENS_GOLD = 3
 ARTISTS_LIMIT = 2

@@ -1,11 +1,8 @@
 """The Warlord's attack, and what stands against it: the Bishop, a complete city and the Graveyard."""
 
-from citadels_sim.engine.bits import Mask, bit, members, only_if
+from citadels_sim.engine.components.seats import clockwise, places_after
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
-from citadels_sim.engine.memory import places_below, rarely
-from citadels_sim.engine.seats import clockwise, places_after
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import MAX_COST, AbilityTiming, Rules
@@ -16,6 +13,9 @@ from citadels_sim.games.citadels.rules.player import ask_player
 from citadels_sim.games.citadels.rules.prices import destroy_price, safe_from_rank_8, targets_in, walled_in
 from citadels_sim.games.citadels.state import OUT_OF_REACH, City, State, Table
 from citadels_sim.games.citadels.words import NO_CARD, District, Next, Power
+from citadels_sim.jit.bits import Mask, bit, members, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import places_below, rarely
 
 GRAVEYARD_PRICE = 1
 

@@ -1,10 +1,7 @@
 """The list that the features join, and the sums that several of them need."""
 
-from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.features import Features
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import largest, places_of, rarely
 from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.building import affordable_outright
@@ -13,6 +10,9 @@ from citadels_sim.games.citadels.rules.prices import payable_with
 from citadels_sim.games.citadels.rules.scoring import top_scorers
 from citadels_sim.games.citadels.state import DRAFTING, City, Secret, Table
 from citadels_sim.games.citadels.words import Power
+from citadels_sim.jit.bits import Mask
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import largest, places_of, rarely
 
 FEATURES = Features()
 

@@ -1,11 +1,11 @@
 """Features of a colour, for the Spy."""
 
-from citadels_sim.engine.bits import has, only_if
 from citadels_sim.games.citadels.features.common import FEATURES
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import cards_in
 from citadels_sim.games.citadels.rules.deck import copies_among
 from citadels_sim.games.citadels.state import Secret, Table
+from citadels_sim.jit.bits import has, only_if
 
 
 @FEATURES.of("colour")

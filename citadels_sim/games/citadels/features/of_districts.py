@@ -1,7 +1,5 @@
 """Features of a district. All are 0 for the option `none`."""
 
-from citadels_sim.engine.bits import Mask, bit, has, lowest, mask_of, members, only_if
-from citadels_sim.engine.memory import rarely, select
 from citadels_sim.games.citadels.characters.rank_8 import offers_for
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.features.common import FEATURES, may_repeat, my_city, within_means
@@ -11,6 +9,8 @@ from citadels_sim.games.citadels.rules.city import colours_shown, has_power
 from citadels_sim.games.citadels.rules.prices import destroy_price
 from citadels_sim.games.citadels.state import Secret, Table
 from citadels_sim.games.citadels.words import COLOURS, Character, Colour, District, Power
+from citadels_sim.jit.bits import Mask, bit, has, lowest, mask_of, members, only_if
+from citadels_sim.jit.memory import rarely, select
 
 feature = FEATURES.of("district")
 

@@ -1,9 +1,7 @@
 """Features of the position, for any decision."""
 
-from citadels_sim.engine.bits import count, has, highest, members, only_if
+from citadels_sim.engine.components.seats import places_after
 from citadels_sim.engine.machine import NOBODY
-from citadels_sim.engine.memory import largest, rarely, smallest
-from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.deductions import chance_held
 from citadels_sim.games.citadels.features.common import (
@@ -28,6 +26,8 @@ from citadels_sim.games.citadels.rules.deck import copies_among
 from citadels_sim.games.citadels.rules.prices import dearest_of, payable_with
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
 from citadels_sim.games.citadels.words import NO_CARD, Character, Move, Power, Rank
+from citadels_sim.jit.bits import count, has, highest, members, only_if
+from citadels_sim.jit.memory import largest, rarely, smallest
 
 feature = FEATURES.of_position
 

@@ -1,17 +1,17 @@
 """Features of another player."""
 
-from citadels_sim.engine.bits import Mask, bit, has
-from citadels_sim.engine.lanes import Lanes, lanes, larger, where
+from citadels_sim.engine.components.seats import places_after
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.seats import places_after
 from citadels_sim.games.citadels.characters.rank_8 import exchangeable, giveable, seizable
 from citadels_sim.games.citadels.features.common import FEATURES, within_reach
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.prices import dearest_of, payable_with
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Secret, Table
 from citadels_sim.games.citadels.words import Character
+from citadels_sim.jit.bits import Mask, bit, has
+from citadels_sim.jit.vectors import SimdVector, larger, vector, where
 
-feature = FEATURES.lanes_of("seat")
+feature = FEATURES.vector_of("seat")
 
 
 @FEATURES.set_of("seat")
@@ -21,33 +21,33 @@ def myself(table: Table, secret: Secret, rules: Rules) -> Mask:
 
 
 @feature
-def their_gold(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def their_gold(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """Their gold."""
-    return lanes(table.gold)
+    return vector(table.gold)
 
 
 @feature
-def their_hand(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def their_hand(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """Cards in their hand."""
-    return lanes(table.hand_size)
+    return vector(table.hand_size)
 
 
 @feature
-def their_score(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def their_score(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """Their score so far, with a Haunted City at its best."""
-    return lanes(table.scores)
+    return vector(table.scores)
 
 
 @feature
-def their_to_go(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def their_to_go(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """Districts that their city lacks to be complete."""
-    return larger(0, rules.city_size - lanes(table.districts))
+    return larger(0, rules.city_size - vector(table.districts))
 
 
 @feature
-def their_price(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def their_price(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """The least that a Warlord with your gold would pay in their city, or 99 if he cannot hit it."""
-    return where(within_reach(table), lanes(table.least_price), OUT_OF_REACH)
+    return where(within_reach(table), vector(table.least_price), OUT_OF_REACH)
 
 
 @FEATURES.of("seat")

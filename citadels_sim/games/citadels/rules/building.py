@@ -1,9 +1,6 @@
 """What may be built from the hand, and at what price. `paying` takes a build from there."""
 
-from citadels_sim.engine.bits import Mask, below, bit, has, only_if
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import rarely, select
 from citadels_sim.games.citadels.characters.rank_5 import credit
 from citadels_sim.games.citadels.characters.rank_6 import free_for_trader
 from citadels_sim.games.citadels.options import Rules
@@ -12,6 +9,9 @@ from citadels_sim.games.citadels.rules.deck import play_from_hand
 from citadels_sim.games.citadels.rules.prices import payable_with
 from citadels_sim.games.citadels.state import City, Secret, State, Table, Turn
 from citadels_sim.games.citadels.words import MAX_KINDS, Character, Colour, District, Move, Next, Power, Rank
+from citadels_sim.jit.bits import Mask, below, bit, has, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import rarely, select
 
 
 @kernel

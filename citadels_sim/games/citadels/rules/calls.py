@@ -1,8 +1,6 @@
 """The characters are called in order, and then the round ends."""
 
-from citadels_sim.engine.bits import below, bit, has, lowest, members
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat
 from citadels_sim.games.citadels.characters.rank_2 import steal
 from citadels_sim.games.citadels.characters.rank_4 import ask_emperor, take_crown
@@ -13,6 +11,8 @@ from citadels_sim.games.citadels.rules.scoring import score_game
 from citadels_sim.games.citadels.rules.turn import begin_turn
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import NOT_NAMED, Character, Next, Rank
+from citadels_sim.jit.bits import below, bit, has, lowest, members
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

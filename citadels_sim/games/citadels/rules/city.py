@@ -1,15 +1,15 @@
 """What a city is worth, what it earns, and what may be built in it."""
 
-from citadels_sim.engine.bits import Mask, bit, count, has, only_if
-from citadels_sim.engine.kernels import kernel
+from citadels_sim.engine.components.piles import Pile, add, remove
 from citadels_sim.engine.machine import NOBODY, Seat
-from citadels_sim.engine.memory import rarely
-from citadels_sim.engine.piles import Pile, add, remove
+from citadels_sim.games.citadels.districts.bonuses import SCORING_POWERS, best_bonuses
 from citadels_sim.games.citadels.options import Duplicates, Rules
-from citadels_sim.games.citadels.rules.bonuses import SCORING_POWERS, best_bonuses
 from citadels_sim.games.citadels.rules.prices import least_price
 from citadels_sim.games.citadels.state import City, Table
 from citadels_sim.games.citadels.words import COLOURS, Colour, District, Move, Power
+from citadels_sim.jit.bits import Mask, bit, count, has, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import rarely
 
 _TOO_MANY_FOR_A_MONUMENT = 5
 

@@ -1,16 +1,16 @@
 """Moving cards between the deck and the hands."""
 
-from citadels_sim.engine.bits import Mask, bit, has, lowest, members
+from citadels_sim.engine.components.piles import Pile, add, nth_card, remove
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.luck import draw_below
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import clear, copy, places_of, rarely
-from citadels_sim.engine.piles import Pile, add, nth_card, remove
+from citadels_sim.engine.rng import draw_below
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import DECK_RING
 from citadels_sim.games.citadels.state import Secret, State
 from citadels_sim.games.citadels.words import District
+from citadels_sim.jit.bits import Mask, bit, has, lowest, members
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import clear, copy, places_of, rarely
 
 
 @kernel

@@ -1,18 +1,18 @@
 """The start of a round: characters are put aside, and the rest are passed round."""
 
-from citadels_sim.engine.bits import bit, has, lowest, only_if
+from citadels_sim.engine.components.seats import clockwise
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.luck import branch, draw_member, restart
 from citadels_sim.engine.machine import NOBODY, ask
-from citadels_sim.engine.memory import clear, rarely
-from citadels_sim.engine.seats import clockwise
+from citadels_sim.engine.rng import branch, draw_member, restart
 from citadels_sim.games.citadels.decisions import Decision
+from citadels_sim.games.citadels.districts.theater import offer_theater
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.theater import offer_theater
 from citadels_sim.games.citadels.state import DRAFTING, State, Table
 from citadels_sim.games.citadels.words import NOT_NAMED, RANKS, Character, Next, Power, Rank
+from citadels_sim.jit.bits import bit, has, lowest, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import clear, rarely
 
 
 @kernel
@@ -52,7 +52,7 @@ def _clear_marks(state: State, rules: Rules) -> None:
 
 @kernel
 def _put_characters_aside(state: State, rules: Rules) -> None:
-    restart(state.stream, branch(state.luck, state.table.round_number))
+    restart(state.stream, branch(state.key, state.table.round_number))
     state.pool = rules.all_ranks
     if not rules.face_up_first:
         state.face_down = _put_face_down(state)

@@ -1,9 +1,6 @@
 """Every turn gathers once: gold, or cards."""
 
-from citadels_sim.engine.bits import bit, mask_of, only_if
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.characters.rank_6 import take_merchants_gold
 from citadels_sim.games.citadels.characters.rank_7 import take_architects_cards
 from citadels_sim.games.citadels.decisions import Decision
@@ -21,6 +18,9 @@ from citadels_sim.games.citadels.rules.deck import (
 from citadels_sim.games.citadels.rules.player import ask_player, gain_gold
 from citadels_sim.games.citadels.state import State
 from citadels_sim.games.citadels.words import Character, District, Move, Next, Power
+from citadels_sim.jit.bits import bit, mask_of, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import rarely
 
 GATHERING = mask_of([Move.GOLD, Move.CARDS])
 

@@ -1,17 +1,17 @@
 """Districts that come and go in play, with all that follows from it."""
 
-from citadels_sim.engine.bits import has, lowest
+from citadels_sim.engine.components.piles import remove
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import rarely
-from citadels_sim.engine.piles import remove
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import add_artists_gold, add_to_city, remove_from_city
 from citadels_sim.games.citadels.rules.deck import put_under
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import District, Power
+from citadels_sim.jit.bits import has, lowest
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import rarely
 
 
 @kernel

@@ -1,16 +1,15 @@
 """The step machine: set-up, and the way from each choice to the next decision."""
 
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.luck import Key, branch, restart, shuffle
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY
-from citadels_sim.engine.memory import copy, rarely
+from citadels_sim.engine.rng import Key, branch, restart, shuffle
 from citadels_sim.games.citadels.characters.rank_1 import kill
 from citadels_sim.games.citadels.characters.rank_2 import rob
 from citadels_sim.games.citadels.characters.rank_3 import redraw, swap_hands
 from citadels_sim.games.citadels.characters.rank_7 import keep_studied
 from citadels_sim.games.citadels.characters.warlord import attack, destroy, rescue
 from citadels_sim.games.citadels.decisions import Decision
+from citadels_sim.games.citadels.districts.powers import use_laboratory
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.building import build
@@ -21,22 +20,23 @@ from citadels_sim.games.citadels.rules.draft import begin_round, offer_character
 from citadels_sim.games.citadels.rules.gathering import keep_card
 from citadels_sim.games.citadels.rules.of_2016 import carry_out_of_2016
 from citadels_sim.games.citadels.rules.paying import finish_build, offer_payments, pay_gold
-from citadels_sim.games.citadels.rules.powers import use_laboratory
 from citadels_sim.games.citadels.rules.turn import end_turn, hold_up, make_move, offer_moves, release
 from citadels_sim.games.citadels.state import OUT_OF_REACH, State
 from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, Next
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import copy, rarely
 
-_DECK_LUCK = 0  # each round's luck is the branch with its number
+_DECK_KEY = 0  # each round's luck is the branch with its number
 
 
 @entry
-def start(state: State, rules: Rules, luck: Key) -> None:
-    state.luck = luck
+def start(state: State, rules: Rules, key: Key) -> None:
+    state.key = key
     state.table.first_finisher = state.tally.halfway_leader = NOBODY
     state.table.bewitched, state.table.turn.site = NOT_NAMED, NO_CARD
     state.table.deck_size = rules.deck_size
     copy(state.deck, rules.deck)
-    restart(state.stream, branch(luck, _DECK_LUCK))
+    restart(state.stream, branch(key, _DECK_KEY))
     shuffle(state.stream, state.deck, rules.deck_size)
     for place in range(rules.deck_size):
         note(state, Event.SHUFFLE, (state.deck[place],))
@@ -51,8 +51,8 @@ def start(state: State, rules: Rules, luck: Key) -> None:
 
 
 @kernel
-def apply(state: State, rules: Rules, option: int) -> None:
-    run_on(state, rules, _carry_out(state, rules, option))
+def apply(state: State, rules: Rules, action: int) -> None:
+    run_on(state, rules, _carry_out(state, rules, action))
 
 
 @kernel
@@ -84,32 +84,32 @@ def run_on(state: State, rules: Rules, step: int) -> None:
 
 
 @kernel
-def _carry_out(state: State, rules: Rules, option: int) -> int:
+def _carry_out(state: State, rules: Rules, action: int) -> int:
     decision = state.table.decision
     if decision == Decision.TURN:
-        return make_move(state, rules, option)
+        return make_move(state, rules, action)
     if decision == Decision.PICK or decision == Decision.SET_ASIDE:
-        return take_character(state, rules, option)
+        return take_character(state, rules, action)
     if decision == Decision.BUILD:
-        return build(state, rules, option)
+        return build(state, rules, action)
     if decision == Decision.KEEP:
         if rarely(state.table.turn.is_studying):
-            return keep_studied(state, option)
-        return keep_card(state, rules, option)
+            return keep_studied(state, action)
+        return keep_card(state, rules, action)
     if decision == Decision.KILL:
-        return kill(state, option)
+        return kill(state, action)
     if decision == Decision.ROB:
-        return rob(state, option)
+        return rob(state, action)
     if decision == Decision.SWAP:
-        return swap_hands(state, option)
+        return swap_hands(state, action)
     if decision == Decision.REDRAW:
-        return redraw(state, option)
+        return redraw(state, action)
     if decision == Decision.ATTACK:
-        return attack(state, rules, option)
+        return attack(state, rules, action)
     if decision == Decision.DESTROY:
-        return destroy(state, rules, option)
+        return destroy(state, rules, action)
     if decision == Decision.RESCUE:
-        return rescue(state, rules, option)
+        return rescue(state, rules, action)
     if rarely(decision > Decision.LABORATORY):
-        return carry_out_of_2016(state, rules, option)
-    return use_laboratory(state, rules, option)
+        return carry_out_of_2016(state, rules, action)
+    return use_laboratory(state, rules, action)

@@ -1,6 +1,5 @@
 """Where each move and decision of the 2016 edition leads. The rules themselves are with their cards."""
 
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.games.citadels.characters.rank_1 import ask_magistrate, bewitch, place_warrant, sign_warrant
 from citadels_sim.games.citadels.characters.rank_2 import (
     ask_blackmailer,
@@ -38,13 +37,14 @@ from citadels_sim.games.citadels.characters.rank_9 import (
     take_favour,
 )
 from citadels_sim.games.citadels.decisions import Decision
+from citadels_sim.games.citadels.districts.powers import aim_armory, cities_in_range, demolish, use_museum
+from citadels_sim.games.citadels.districts.theater import choose_partner, trade
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.paying import answer_warrant, pay_by, sacrifice, spend_card
 from citadels_sim.games.citadels.rules.player import ask_for_a_card, ask_player
-from citadels_sim.games.citadels.rules.powers import aim_armory, cities_in_range, demolish, use_museum
-from citadels_sim.games.citadels.rules.theater import choose_partner, trade
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import GOLD_OR_CARDS, Character, Move
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel
@@ -105,69 +105,69 @@ def make_move_of_2016(state: State, rules: Rules, move: int) -> int:
 
 
 @kernel
-def carry_out_of_2016(state: State, rules: Rules, option: int) -> int:
+def carry_out_of_2016(state: State, rules: Rules, action: int) -> int:
     decision, character = state.table.decision, state.table.turn.character
     if decision == Decision.THEATER:
-        return choose_partner(state, option)
+        return choose_partner(state, action)
     if decision == Decision.TRADE:
-        return trade(state, option)
+        return trade(state, action)
     if decision == Decision.BEWITCH:
-        return bewitch(state, option)
+        return bewitch(state, action)
     if decision == Decision.WARRANT:
-        return place_warrant(state, rules, option)
+        return place_warrant(state, rules, action)
     if decision == Decision.THREATEN:
-        return place_threat(state, rules, option)
+        return place_threat(state, rules, action)
     if decision == Decision.SIGN:
         if character == Character.MAGISTRATE:
-            return sign_warrant(state, option)
-        return sign_threat(state, option)
+            return sign_warrant(state, action)
+        return sign_threat(state, action)
     if decision == Decision.CONFISCATE:
-        return answer_warrant(state, rules, option)
+        return answer_warrant(state, rules, action)
     if decision == Decision.BRIBE:
-        return bribe(state, option)
+        return bribe(state, action)
     if decision == Decision.EXPOSE:
-        return expose(state, option)
+        return expose(state, action)
     if decision == Decision.SPY:
-        return spy_on(state, option)
+        return spy_on(state, action)
     if decision == Decision.GUESS:
-        return guess(state, rules, option)
+        return guess(state, rules, action)
     if decision == Decision.CONJURE:
-        return conjure(state, option)
+        return conjure(state, action)
     if decision == Decision.TAKE:
-        return take_seen_card(state, rules, option)
+        return take_seen_card(state, rules, action)
     if decision == Decision.BUILD_NOW:
-        return build_now(state, rules, option)
+        return build_now(state, rules, action)
     if decision == Decision.GIVE:
-        return give_back(state, option) if character == Character.SEER else repay(state, option)
+        return give_back(state, action) if character == Character.SEER else repay(state, action)
     if decision == Decision.CROWN:
-        return give_crown(state, option)
+        return give_crown(state, action)
     if decision == Decision.RESOURCE:
-        return _take_resource(state, option)
+        return _take_resource(state, action)
     if decision == Decision.ALMS:
-        return take_alms(state, option)
+        return take_alms(state, action)
     if decision == Decision.PAY:
-        return pay_by(state, rules, option)
+        return pay_by(state, rules, action)
     if decision == Decision.SPEND:
-        return spend_card(state, option)
+        return spend_card(state, action)
     if decision == Decision.SACRIFICE:
-        return sacrifice(state, rules, option)
+        return sacrifice(state, rules, action)
     if decision == Decision.BORROW:
-        return borrow(state, option)
+        return borrow(state, action)
     if decision == Decision.EXCHANGE or decision == Decision.SEIZE:
-        return ask_acquire(state, rules, option)
+        return ask_acquire(state, rules, action)
     if decision == Decision.ACQUIRE:
         if character == Character.DIPLOMAT:
-            return ask_offer(state, rules, option)
-        return seize(state, rules, option)
+            return ask_offer(state, rules, action)
+        return seize(state, rules, action)
     if decision == Decision.OFFER:
-        return exchange(state, rules, option)
+        return exchange(state, rules, action)
     if decision == Decision.BEAUTIFY:
-        return beautify(state, rules, option)
+        return beautify(state, rules, action)
     if decision == Decision.ARMORY:
-        return aim_armory(state, rules, option)
+        return aim_armory(state, rules, action)
     if decision == Decision.DEMOLISH:
-        return demolish(state, rules, option)
-    return use_museum(state, rules, option)
+        return demolish(state, rules, action)
+    return use_museum(state, rules, action)
 
 
 @kernel

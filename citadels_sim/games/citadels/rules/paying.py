@@ -1,10 +1,7 @@
 """From the card that has left the hand to the district in a city: payment, any warrant, and tax."""
 
-from citadels_sim.engine.bits import Mask, bit, has, lowest, only_if
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
-from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.characters.rank_1 import confiscate, may_confiscate
 from citadels_sim.games.citadels.characters.rank_5 import ask_cardinal, credit
 from citadels_sim.games.citadels.characters.rank_9 import pay_tax
@@ -18,6 +15,9 @@ from citadels_sim.games.citadels.rules.player import ask_for_a_card, ask_player
 from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import NO_CARD, YES_OR_NO, Answer, District, Next, Payment, Power
+from citadels_sim.jit.bits import Mask, bit, has, lowest, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import rarely
 
 
 @kernel

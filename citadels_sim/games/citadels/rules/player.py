@@ -1,13 +1,13 @@
 """The player whose turn it is: asking them, and the gold that comes and goes."""
 
-from citadels_sim.engine.bits import Mask
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat, ask
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import Next
+from citadels_sim.jit.bits import Mask
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

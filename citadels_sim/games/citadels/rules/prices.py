@@ -1,11 +1,11 @@
 """What districts cost, and what rank 8 may touch and pays, with the Keep, Great Wall and Artist's gold."""
 
-from citadels_sim.engine.bits import Mask, count, has, highest, lowest, members, only_if
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import rarely, smallest
 from citadels_sim.games.citadels.options import MAX_COST, Rules
 from citadels_sim.games.citadels.state import OUT_OF_REACH, City, Table
 from citadels_sim.games.citadels.words import District, Power
+from citadels_sim.jit.bits import Mask, count, has, highest, lowest, members, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import rarely, smallest
 
 
 @kernel

@@ -1,13 +1,13 @@
 """Who leads, and who wins."""
 
-from citadels_sim.engine.bits import Mask, below, bit, count, highest, lowest, members, only_if
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import NOBODY, Seat, Status, end_game
-from citadels_sim.engine.memory import largest, places_of, rarely
+from citadels_sim.games.citadels.districts.bonuses import final_bonuses
 from citadels_sim.games.citadels.options import Rules, TieBreak
-from citadels_sim.games.citadels.rules.bonuses import final_bonuses
 from citadels_sim.games.citadels.rules.city import update_score
 from citadels_sim.games.citadels.state import State, Table
+from citadels_sim.jit.bits import Mask, below, bit, count, highest, lowest, members, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import largest, places_of, rarely
 
 _TIE_BREAKS = len(TieBreak)
 

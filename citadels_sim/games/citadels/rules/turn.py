@@ -1,9 +1,6 @@
 """A turn is a run of moves: gather once, then build, with abilities and powers at any point."""
 
-from citadels_sim.engine.bits import Mask, bit, has, mask_of, members, only_if
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import rarely
 from citadels_sim.games.citadels.characters.income import take_income
 from citadels_sim.games.citadels.characters.rank_1 import ask_assassin, ask_witch, resume_as_victim
 from citadels_sim.games.citadels.characters.rank_2 import ask_thief, is_own_threat
@@ -12,6 +9,7 @@ from citadels_sim.games.citadels.characters.rank_5 import protect_if_bishop
 from citadels_sim.games.citadels.characters.rank_6 import refund_alchemist
 from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.decisions import Decision
+from citadels_sim.games.citadels.districts.powers import use_park, use_poor_house, use_smithy
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.building import buildable
 from citadels_sim.games.citadels.rules.gathering import (
@@ -23,9 +21,11 @@ from citadels_sim.games.citadels.rules.gathering import (
 )
 from citadels_sim.games.citadels.rules.of_2016 import is_possible, make_move_of_2016
 from citadels_sim.games.citadels.rules.player import ask_for_a_card, ask_player, note_end_of_turn
-from citadels_sim.games.citadels.rules.powers import use_park, use_poor_house, use_smithy
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import YES_OR_NO, Character, Move, Next
+from citadels_sim.jit.bits import Mask, bit, has, mask_of, members, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import rarely
 
 _OF_POWERS = mask_of([Move.LABORATORY, Move.SMITHY, Move.ARMORY, Move.MUSEUM])
 _NEEDING_A_CARD = mask_of([Move.REDRAW, Move.LABORATORY, Move.MUSEUM])

@@ -1,12 +1,12 @@
 """Features of a task that can be gained, and of a way to pay for it."""
 
-from citadels_sim.engine.bits import count, members
 from citadels_sim.games.gold_fortress.features.common import FEATURES
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.assumed import has_glow_of_power
 from citadels_sim.games.gold_fortress.state import Secret, Table
 from citadels_sim.games.gold_fortress.symbols import total
 from citadels_sim.games.gold_fortress.words import Payment, Treasure
+from citadels_sim.jit.bits import count, members
 
 of_treasure, of_payment = FEATURES.of("treasure"), FEATURES.of("payment")
 

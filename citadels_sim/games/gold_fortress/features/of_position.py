@@ -1,11 +1,11 @@
 """Features of the position, for any decision."""
 
-from citadels_sim.engine.bits import members
 from citadels_sim.games.gold_fortress.features.common import FEATURES, OUT_OF_REACH
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.assumed import has_glow_of_power, has_room_for_task
 from citadels_sim.games.gold_fortress.state import Secret, Table
 from citadels_sim.games.gold_fortress.symbols import lacking, total
+from citadels_sim.jit.bits import members
 
 feature = FEATURES.of_position
 

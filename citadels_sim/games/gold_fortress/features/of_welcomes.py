@@ -1,16 +1,26 @@
 """Features of a card in the sanctum, and of a column to put it on."""
 
-from citadels_sim.engine.bits import Mask, count, members
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.lanes import Lanes, Packs, excess, lanes, least, packs, smaller, true_lanes, where
 from citadels_sim.games.gold_fortress.features.common import FEATURES, OUT_OF_REACH
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.known import columns_for
 from citadels_sim.games.gold_fortress.state import Secret, Table
 from citadels_sim.games.gold_fortress.symbols import of_each_kind, total
 from citadels_sim.games.gold_fortress.words import Spirit
+from citadels_sim.jit.bits import Mask, count, members
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.vectors import (
+    Packs,
+    SimdVector,
+    excess,
+    least,
+    packs,
+    smaller,
+    true_lanes,
+    vector,
+    where,
+)
 
-of_spirit, of_column = FEATURES.of("spirit"), FEATURES.lanes_of("column")
+of_spirit, of_column = FEATURES.of("spirit"), FEATURES.vector_of("column")
 
 
 @kernel
@@ -20,8 +30,8 @@ def _tops_with(table: Table, rules: Rules, card: Spirit) -> Packs:
 
 
 @kernel
-def _missing_with(table: Table, rules: Rules, card: Spirit) -> Lanes:
-    missing, tops = lanes(OUT_OF_REACH), _tops_with(table, rules, card)
+def _missing_with(table: Table, rules: Rules, card: Spirit) -> SimdVector:
+    missing, tops = vector(OUT_OF_REACH), _tops_with(table, rules, card)
     for task in members(table.tasks.kinds):
         missing = smaller(excess(rules.treasures.symbols[task], tops), missing)
     return missing
@@ -65,7 +75,7 @@ def in_sanctum(table: Table, secret: Secret, rules: Rules, card: Spirit) -> int:
 
 
 @of_column
-def missing_after(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def missing_after(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """What `missing` would be with the card on this column."""
     return _missing_with(table, rules, table.chosen)
 
@@ -77,12 +87,12 @@ def glows_after(table: Table, secret: Secret, rules: Rules) -> Mask:
 
 
 @of_column
-def height(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def height(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """Cards in it."""
-    return lanes(table.stand.height)
+    return vector(table.stand.height)
 
 
 @of_column
-def top_symbols(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def top_symbols(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """The symbols on its top card, or 0 if it is empty."""
     return excess(packs(table.stand.top), 0)

@@ -1,9 +1,6 @@
 """The rules that are assumed, because the manual is not public. The published game may differ in any."""
 
-from citadels_sim.engine.bits import Mask, bit, has, members, only_if
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.luck import Key
-from citadels_sim.engine.memory import copy
+from citadels_sim.engine.rng import Key
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.known import welcomable
 from citadels_sim.games.gold_fortress.rules.places import (
@@ -16,15 +13,18 @@ from citadels_sim.games.gold_fortress.rules.places import (
 from citadels_sim.games.gold_fortress.state import Stand, State, Table
 from citadels_sim.games.gold_fortress.symbols import Symbols, covers, has_of_one_kind
 from citadels_sim.games.gold_fortress.words import Move, Payment, Treasure
+from citadels_sim.jit.bits import Mask, bit, has, members, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import copy
 
 
 @kernel
-def set_up(state: State, rules: Rules, luck: Key) -> None:
+def set_up(state: State, rules: Rules, key: Key) -> None:
     table = state.table
     copy(state.mana_deck, rules.spirits.deck)
     copy(state.treasure_deck, rules.treasures.deck)
     table.mana_left, table.treasures_left = rules.spirits.cards, rules.treasures.cards
-    shuffle_decks(state, luck)
+    shuffle_decks(state, key)
     note_decks(state)
     lay_out_stand(table.stand, rules)
     for _ in range(rules.sanctum):

@@ -1,9 +1,7 @@
 """The rules that are known: from the publisher's FAQ and, where it says so, from one player's review."""
 
-from citadels_sim.engine.bits import Mask, members
+from citadels_sim.engine.components.piles import remove
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.piles import remove
 from citadels_sim.games.gold_fortress.narration import Event
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.places import (
@@ -15,6 +13,8 @@ from citadels_sim.games.gold_fortress.rules.places import (
 )
 from citadels_sim.games.gold_fortress.state import Stand, State, Table
 from citadels_sim.games.gold_fortress.words import Column, Payment, Spirit, Treasure
+from citadels_sim.jit.bits import Mask, members
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

@@ -1,10 +1,8 @@
 """The step machine: the way from each choice to the next decision."""
 
-from citadels_sim.engine.bits import bit
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.luck import Key
 from citadels_sim.engine.machine import Status, ask, end_game
+from citadels_sim.engine.rng import Key
 from citadels_sim.games.gold_fortress.narration import Event
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules.assumed import (
@@ -25,11 +23,13 @@ from citadels_sim.games.gold_fortress.rules.known import (
 from citadels_sim.games.gold_fortress.rules.places import draw_task
 from citadels_sim.games.gold_fortress.state import PLAYER, State
 from citadels_sim.games.gold_fortress.words import Decision, Move
+from citadels_sim.jit.bits import bit
+from citadels_sim.jit.kernels import entry, kernel
 
 
 @entry
-def start(state: State, rules: Rules, luck: Key) -> None:
-    set_up(state, rules, luck)
+def start(state: State, rules: Rules, key: Key) -> None:
+    set_up(state, rules, key)
     begin_turn(state, rules)
 
 
@@ -45,22 +45,22 @@ def begin_turn(state: State, rules: Rules) -> None:
 
 
 @kernel
-def apply(state: State, rules: Rules, option: int) -> None:
+def apply(state: State, rules: Rules, action: int) -> None:
     table, decision = state.table, state.table.decision
     if decision == Decision.TURN:
-        _begin_action(state, rules, option)
+        _begin_action(state, rules, action)
     elif decision == Decision.WELCOME:
-        table.chosen = option
-        ask(state, PLAYER, Decision.COLUMN, columns_for(table.stand, rules, option))
+        table.chosen = action
+        ask(state, PLAYER, Decision.COLUMN, columns_for(table.stand, rules, action))
     elif decision == Decision.COLUMN:
-        welcome(state, rules, table.chosen, option)
+        welcome(state, rules, table.chosen, action)
         refill_sanctum(state)
         _end_turn(state, rules, Move.WELCOME)
     elif decision == Decision.GAIN:
-        table.chosen = option
-        ask(state, PLAYER, Decision.PAY, payments_for(table.stand, rules, option))
+        table.chosen = action
+        ask(state, PLAYER, Decision.PAY, payments_for(table.stand, rules, action))
     else:
-        gain(state, rules, table.chosen, option)
+        gain(state, rules, table.chosen, action)
         _end_turn(state, rules, Move.GAIN)
 
 

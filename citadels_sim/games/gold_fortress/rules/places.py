@@ -1,14 +1,14 @@
 """Moving cards between the places on the table. Nothing here says when that is allowed."""
 
-from citadels_sim.engine.bits import Mask, below, bit, only_if
+from citadels_sim.engine.components.piles import add
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.luck import Key, branch, restart, shuffle
-from citadels_sim.engine.piles import add
+from citadels_sim.engine.rng import Key, branch, restart, shuffle
 from citadels_sim.games.gold_fortress.narration import Event
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.state import PLAYER, Offering, Stand, State, Table
 from citadels_sim.games.gold_fortress.words import NO_CARD, Column, Spirit, Treasure
+from citadels_sim.jit.bits import Mask, below, bit, only_if
+from citadels_sim.jit.kernels import kernel
 
 _MANA_LUCK, _TREASURE_LUCK = 0, 1
 
@@ -17,10 +17,10 @@ _MANA_LUCK, _TREASURE_LUCK = 0, 1
 
 
 @kernel
-def shuffle_decks(state: State, luck: Key) -> None:
-    restart(state.stream, branch(luck, _MANA_LUCK))
+def shuffle_decks(state: State, key: Key) -> None:
+    restart(state.stream, branch(key, _MANA_LUCK))
     shuffle(state.stream, state.mana_deck, state.table.mana_left)
-    restart(state.stream, branch(luck, _TREASURE_LUCK))
+    restart(state.stream, branch(key, _TREASURE_LUCK))
     shuffle(state.stream, state.treasure_deck, state.table.treasures_left)
 
 

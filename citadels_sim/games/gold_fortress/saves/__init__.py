@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.saves import Loaded, SaveFile, SaveFormat
+from citadels_sim.engine.optional.saves import Loaded, SaveFile, SaveFormat
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.saves.checks import check_all_named, check_complete, check_layout
 from citadels_sim.games.gold_fortress.saves.pile import stack, unstack
@@ -12,7 +12,7 @@ from citadels_sim.games.gold_fortress.saves.resume import record_of, resume
 from citadels_sim.games.gold_fortress.saves.text import read_pile, write_pile
 from citadels_sim.games.gold_fortress.state import State
 from citadels_sim.games.gold_fortress.words import Decision
-from citadels_sim.inputs.errors import blaming
+from citadels_sim.inputs.errors import error_context
 
 
 def _turn(state: State) -> int | None:
@@ -24,7 +24,7 @@ def _write(state: State, rules: Rules, vocabularies: Vocabularies) -> str:
 
 
 def _load(file: SaveFile, rules: Rules, cards: Cards) -> Loaded:
-    with blaming(file.name):
+    with error_context(file.name):
         pile = read_pile(file, cards)
         check_complete(pile, cards)
         if not file.is_shuffled:

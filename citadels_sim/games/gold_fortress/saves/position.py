@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from citadels_sim.engine.game import Vocabularies
-from citadels_sim.engine.records import Row
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.state import PLAYER, State
 from citadels_sim.games.gold_fortress.view import view
+from citadels_sim.jit.records import Row
 
 C = TypeVar("C")  # a card: its name, or its line in a save file
 D = TypeVar("D")

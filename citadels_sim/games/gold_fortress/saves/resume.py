@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from citadels_sim.engine.components.piles import Pile, add
 from citadels_sim.engine.game import Cards
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.luck import Key
-from citadels_sim.engine.memory import copy
-from citadels_sim.engine.piles import Pile, add
-from citadels_sim.engine.records import Int8, Record, Row, row
+from citadels_sim.engine.rng import Key
 from citadels_sim.games.gold_fortress.cards import copies
 from citadels_sim.games.gold_fortress.options import MAX_ALTAR, MAX_COLUMNS, Rules
 from citadels_sim.games.gold_fortress.rules.machine import begin_turn
@@ -23,6 +20,9 @@ from citadels_sim.games.gold_fortress.rules.places import (
 from citadels_sim.games.gold_fortress.saves.position import Position
 from citadels_sim.games.gold_fortress.state import State
 from citadels_sim.games.gold_fortress.words import MAX_CARDS
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import copy
+from citadels_sim.jit.records import Int8, Record, Row, row
 
 
 class Packet(Record):
@@ -73,14 +73,14 @@ def record_of(position: Position[str], cards: Cards, is_shuffled: bool) -> Saved
 
 
 @entry
-def resume(state: State, rules: Rules, luck: Key, saved: Saved) -> None:
+def resume(state: State, rules: Rules, key: Key, saved: Saved) -> None:
     """A pile does not record whether the last action was a reveal, so a loaded game may reveal at once."""
     table = state.table
     copy(state.mana_deck, saved.mana_deck.cards)
     copy(state.treasure_deck, saved.treasure_deck.cards)
     table.mana_left, table.treasures_left = saved.mana_deck.count, saved.treasure_deck.count
     if saved.is_shuffled:
-        shuffle_decks(state, luck)
+        shuffle_decks(state, key)
     note_decks(state)
     _spread_out(table.tasks, saved.tasks)
     _spread_out(table.sanctum, saved.sanctum)

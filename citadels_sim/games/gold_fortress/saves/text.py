@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 
 from citadels_sim.engine.game import Cards
-from citadels_sim.engine.saves import SaveFile
+from citadels_sim.engine.optional.saves import SaveFile
 from citadels_sim.games.gold_fortress.cards import COMMENT, UNSEEN
 from citadels_sim.games.gold_fortress.saves.pile import DOWN, UP, Packet, PileCard
 from citadels_sim.games.gold_fortress.words import CAVEAT, MAX_CARDS
 from citadels_sim.inputs import values
-from citadels_sim.inputs.errors import InputError, blaming
+from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import narrow, normal, spelling
 
 TITLE, VERSION = "gold-fortress save pile", 1
@@ -35,11 +35,11 @@ def read_pile(file: SaveFile, cards: Cards) -> list[PileCard]:
         if (content := narrow(line).partition(COMMENT)[0].strip())
     ]
     where, heading = lines[0] if lines else (file.name, "")
-    with blaming(where):
+    with error_context(where):
         _check_heading(heading)
     pile: list[PileCard] = []
     for where, line in lines[1:]:
-        with blaming(where):
+        with error_context(where):
             pile += _cards_on(line, where, is_treasure)
             if len(pile) > 4 * MAX_CARDS:
                 raise InputError("the pile has far more cards than the game.")

@@ -1,14 +1,14 @@
 """Features of the position."""
 
-from citadels_sim.engine.bits import Mask, bit, count, lowest, members
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.memory import select
-from citadels_sim.engine.records import Row
 from citadels_sim.games.tower_of_doubt.features.common import FEATURES
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules.markers import rival_of
 from citadels_sim.games.tower_of_doubt.state import Secret, Table
 from citadels_sim.games.tower_of_doubt.words import SEATS, TOWERS
+from citadels_sim.jit.bits import Mask, bit, count, lowest, members
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import select
+from citadels_sim.jit.records import Row
 
 feature = FEATURES.of_position
 

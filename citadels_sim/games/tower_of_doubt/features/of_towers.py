@@ -1,16 +1,16 @@
 """Features of a tower."""
 
-from citadels_sim.engine.bits import Mask, bit, only_if
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.lanes import Lanes, lanes, looked_up, where
-from citadels_sim.engine.memory import places_of
 from citadels_sim.games.tower_of_doubt.features.common import FEATURES
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules.markers import marked, rival_of
 from citadels_sim.games.tower_of_doubt.state import Secret, Table
 from citadels_sim.games.tower_of_doubt.words import NO_TOWER, TOWERS, UNSEEN
+from citadels_sim.jit.bits import Mask, bit, only_if
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import places_of
+from citadels_sim.jit.vectors import SimdVector, looked_up, vector, where
 
-number, truth = FEATURES.lanes_of("tower"), FEATURES.set_of("tower")
+number, truth = FEATURES.vector_of("tower"), FEATURES.set_of("tower")
 
 _POSITIONS = tuple(range(1, TOWERS + 1))
 
@@ -21,21 +21,21 @@ def _if_any(tower: int) -> Mask:
 
 
 @number
-def expected(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def expected(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """Its expected value, given all the faces and the value that you have seen."""
     return looked_up(rules.beliefs[secret.clue].expected, secret.known)
 
 
 @number
-def two_chance(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def two_chance(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """The chance that it is a 2, given the same."""
     return looked_up(rules.beliefs[secret.clue].two_chance, secret.known)
 
 
 @number
-def diamonds(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def diamonds(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """The diamonds that you see on it, or -1 if it has vanished."""
-    return where(places_of(secret.sight, UNSEEN), -1, lanes(secret.sight))
+    return where(places_of(secret.sight, UNSEEN), -1, vector(secret.sight))
 
 
 @truth
@@ -57,7 +57,7 @@ def rival_looked(table: Table, secret: Secret, rules: Rules) -> Mask:
 
 
 @number
-def markers(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def markers(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """The markers on it."""
     return where(table.now.full, 2, where(marked(table.now), 1, 0))
 
@@ -75,6 +75,6 @@ def theirs(table: Table, secret: Secret, rules: Rules) -> Mask:
 
 
 @number
-def position(table: Table, secret: Secret, rules: Rules) -> Lanes:
+def position(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """Its place in the row, from 1."""
-    return lanes(_POSITIONS)
+    return vector(_POSITIONS)

@@ -1,11 +1,8 @@
 """The step machine: set-up, and the way from each choice to the next decision."""
 
-from citadels_sim.engine.bits import bit
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.luck import Key, draw_below, restart
 from citadels_sim.engine.machine import Status, ask, end_game
-from citadels_sim.engine.memory import rarely
+from citadels_sim.engine.rng import Key, draw_below, restart
 from citadels_sim.games.tower_of_doubt.narration import Event
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules.markers import open_towers, owns_two, place, rival_of
@@ -18,11 +15,14 @@ from citadels_sim.games.tower_of_doubt.rules.towers import (
 )
 from citadels_sim.games.tower_of_doubt.state import State
 from citadels_sim.games.tower_of_doubt.words import NO_TOWER, TOWERS, Decision
+from citadels_sim.jit.bits import bit
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import rarely
 
 
 @entry
-def start(state: State, rules: Rules, luck: Key) -> None:
-    restart(state.luck, luck)
+def start(state: State, rules: Rules, key: Key) -> None:
+    restart(state.rng, key)
     _deal_round(state, rules)
 
 
@@ -34,8 +34,8 @@ def apply(state: State, rules: Rules, tower: int) -> None:
 
 @kernel
 def _deal_round(state: State, rules: Rules) -> None:
-    shuffle_towers(state, state.luck)
-    in_the_bag = draw_below(state.luck, TOWERS)  # under any rules, so that variants keep the same luck
+    shuffle_towers(state, state.rng)
+    in_the_bag = draw_below(state.rng, TOWERS)  # under any rules, so that variants keep the same luck
     begin_round(state, rules, in_the_bag if rules.vanished_tower else NO_TOWER)
 
 

@@ -1,12 +1,12 @@
 """Placing markers."""
 
-from citadels_sim.engine.bits import Mask, bit, has, several
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
 from citadels_sim.games.tower_of_doubt.narration import Event
 from citadels_sim.games.tower_of_doubt.state import Round, State
 from citadels_sim.games.tower_of_doubt.words import ALL_TOWERS
+from citadels_sim.jit.bits import Mask, bit, has, several
+from citadels_sim.jit.kernels import kernel
 
 
 @kernel

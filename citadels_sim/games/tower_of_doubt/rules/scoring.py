@@ -1,15 +1,15 @@
 """Who wins a round, and who starts the next."""
 
-from citadels_sim.engine.bits import highest, lowest
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import select
 from citadels_sim.games.tower_of_doubt.narration import Event
 from citadels_sim.games.tower_of_doubt.options import EqualSums, LevelStarter, Rules, Starter
 from citadels_sim.games.tower_of_doubt.rules.markers import rival_of
 from citadels_sim.games.tower_of_doubt.rules.towers import value_of
 from citadels_sim.games.tower_of_doubt.state import State
+from citadels_sim.jit.bits import highest, lowest
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import select
 
 Pair = tuple[int, int]  # the values of a player's towers
 

@@ -4,12 +4,9 @@ from itertools import permutations
 
 import numpy as np
 
-from citadels_sim.engine.bits import Mask, bit, count
 from citadels_sim.engine.events import note
-from citadels_sim.engine.kernels import kernel
-from citadels_sim.engine.luck import Stream, draw_below
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.memory import clear, select
+from citadels_sim.engine.rng import Stream, draw_below
 from citadels_sim.games.tower_of_doubt.narration import Event
 from citadels_sim.games.tower_of_doubt.options import CLUE_OF_LOOK, CLUE_OF_SIGHT, Rules
 from citadels_sim.games.tower_of_doubt.state import Secret, State
@@ -27,6 +24,9 @@ from citadels_sim.games.tower_of_doubt.words import (
     VALUES,
     turned,
 )
+from citadels_sim.jit.bits import Mask, bit, count
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import clear, select
 
 _ORDERS = np.array(list(permutations(range(TOWERS))), np.uint8)
 _TURNED = np.array([[turned(faces, quarters) for quarters in range(SIDES)] for faces in UNTURNED], np.int8)

@@ -1,6 +1,6 @@
 """The exact solution of one round."""
 
-from citadels_sim.engine.solving import Solution, Solver
+from citadels_sim.engine.optional.solver import Solution, Solver
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.solver.advice import advice
 from citadels_sim.games.tower_of_doubt.solver.book import advise, book

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.bits import Mask, below, bit, count, has, members
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.memory import at, clear, places_of
-from citadels_sim.engine.mind import BY_CHANCE, Link, Mind, Sheet
-from citadels_sim.engine.records import Int8, Int16, Int32, Record, Row, row
-from citadels_sim.engine.solving import DEFAULT_GAP
+from citadels_sim.engine.optional.solver import DEFAULT_GAP
+from citadels_sim.engine.policy import BY_CHANCE, ActionScores, PolicyStage, PolicyState
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
 from citadels_sim.games.tower_of_doubt.solver.rows import SHOWN
 from citadels_sim.games.tower_of_doubt.state import Secret, Table
 from citadels_sim.games.tower_of_doubt.words import ALL_TOWERS, NO_TOWER, TOWERS, VALUES
+from citadels_sim.jit.bits import Mask, below, bit, count, has, members
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import at, clear, places_of
+from citadels_sim.jit.records import Int8, Int16, Int32, Record, Row, row
 
 _MAX_NODES, _MAX_INDEXES, _MAX_SEQUENCES = 4000, 64, 4_000_000
 _CODES = SHOWN**TOWERS * (VALUES + 1)
@@ -67,23 +67,23 @@ def _book(rules: bytes) -> Book:
 
 
 @entry
-def advise(table: Table, secret: Secret, rules: Rules, mind: Mind) -> int:
+def advise(table: Table, secret: Secret, rules: Rules, policy: PolicyState) -> int:
     """Offer each tower in turn, as if each had a rule of its own with a `chance`."""
-    odds = mind.sheet
-    if mind.rule == 0:  # otherwise it is being asked again, and the odds are still there
-        _look_up(at(Book, at(Link, mind.link).content), table, secret, odds)
-    left, total = mind.allowed & ~below(mind.rule), 0.0
+    odds = policy.scores
+    if policy.rule == 0:  # otherwise it is being asked again, and the odds are still there
+        _look_up(at(Book, at(PolicyStage, policy.stage).content), table, secret, odds)
+    left, total = policy.allowed & ~below(policy.rule), 0.0
     for tower in members(left):
         total += odds.of[tower]
     for tower in members(left):
         if odds.of[tower] > 0:
-            mind.rule, mind.chance = tower, odds.of[tower] / total
+            policy.rule, policy.chance = tower, odds.of[tower] / total
             return bit(tower) | BY_CHANCE
     return 0
 
 
 @kernel
-def _look_up(book: Book, table: Table, secret: Secret, odds: Sheet) -> None:
+def _look_up(book: Book, table: Table, secret: Secret, odds: ActionScores) -> None:
     now, page, touched, code, digit = table.now, book.pages[0], 0, 0, 1
     vanished = 0 if now.vanished == NO_TOWER else bit(now.vanished)
     numbers = _number_tower(0, now.vanished, TOWERS - 1) if vanished else 0

@@ -4,14 +4,14 @@ from itertools import product
 
 import numpy as np
 
-from citadels_sim.engine.kernels import entry
-from citadels_sim.engine.solving import Exact
+from citadels_sim.engine.optional.solver import Exact
 from citadels_sim.games.tower_of_doubt.metrics import METRICS
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules.scoring import next_starter
 from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
 from citadels_sim.games.tower_of_doubt.words import SEATS
-from citadels_sim.strategies.equilibrium import Equilibrium
+from citadels_sim.jit.kernels import entry
+from citadels_sim.strategies.solver.equilibrium import Equilibrium
 
 
 def figures(game: RoundGame, equilibrium: Equilibrium) -> list[Exact]:

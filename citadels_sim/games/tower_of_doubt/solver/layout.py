@@ -9,7 +9,7 @@ import numpy as np
 from citadels_sim.games.tower_of_doubt.solver.rows import Integers, Rows
 from citadels_sim.games.tower_of_doubt.solver.tree import TRUNK_MOVES, Node, decisions, steps
 from citadels_sim.games.tower_of_doubt.words import SEATS
-from citadels_sim.strategies.sequence_form import Choices, Subgame, Vector
+from citadels_sim.strategies.solver.sequence_form import Choices, Subgame, Vector
 
 Ending = tuple[Integers, Integers, Vector]  # the starter's sequences, the other's, and their payoffs
 

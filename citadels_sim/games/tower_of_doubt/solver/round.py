@@ -8,19 +8,20 @@ from typing import Any, cast
 
 import numpy as np
 
-from citadels_sim.engine import cache, waiting
-from citadels_sim.engine.bits import Mask, highest, lowest
-from citadels_sim.engine.fingerprint import digest
-from citadels_sim.engine.kernels import entry
+from citadels_sim.engine import slow_work
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules.scoring import starter_result
 from citadels_sim.games.tower_of_doubt.solver.layout import lay_out
 from citadels_sim.games.tower_of_doubt.solver.rows import Rows
 from citadels_sim.games.tower_of_doubt.solver.tree import Node, decisions, grow, steps
 from citadels_sim.games.tower_of_doubt.words import UNTURNED, VALUES
-from citadels_sim.strategies import equilibrium, sequence_form
-from citadels_sim.strategies.equilibrium import Equilibrium
-from citadels_sim.strategies.sequence_form import Policies, SequenceGame, Vector
+from citadels_sim.jit import cache
+from citadels_sim.jit.bits import Mask, highest, lowest
+from citadels_sim.jit.digests import digest
+from citadels_sim.jit.kernels import entry
+from citadels_sim.strategies.solver import equilibrium, sequence_form
+from citadels_sim.strategies.solver.equilibrium import Equilibrium
+from citadels_sim.strategies.solver.sequence_form import Policies, SequenceGame, Vector
 
 _METHOD = [Path(each.__file__ or "") for each in (equilibrium, sequence_form)]
 _SOURCES = [path.read_bytes() for path in (*_METHOD, *sorted(Path(__file__).parent.glob("*.py")))]
@@ -72,5 +73,5 @@ class RoundGame:
         return found
 
     def sequence_form(self, workers: int = 1) -> SequenceGame:
-        waiting.report("Laying out the game tree")
+        slow_work.report("Laying out the game tree")
         return SequenceGame(*lay_out(self.root, self.rows, self.results), workers)

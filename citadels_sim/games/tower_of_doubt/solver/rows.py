@@ -13,8 +13,8 @@ from itertools import permutations, product
 import numpy as np
 from numpy.typing import NDArray
 
-from citadels_sim.engine.bits import count
 from citadels_sim.games.tower_of_doubt.words import FRONT, NO_TOWER, SIDES, UNSEEN, turned
+from citadels_sim.jit.bits import count
 
 Integers = NDArray[np.int32]
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.bits import Mask, below, bit, count, members
-from citadels_sim.engine.kernels import entry, kernel
-from citadels_sim.engine.memory import clear
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules.machine import begin_round, move
 from citadels_sim.games.tower_of_doubt.solver.rows import Integers, Rows, Views
 from citadels_sim.games.tower_of_doubt.state import State
 from citadels_sim.games.tower_of_doubt.words import NO_TOWER, SEATS
+from citadels_sim.jit.bits import Mask, below, bit, count, members
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import clear
 
 TRUNK_MOVES = 2 * SEATS  # a look and a marker each. Both players move again before any round ends
 

@@ -1,0 +1,1 @@
+"""Kernels that the rules of several games share."""

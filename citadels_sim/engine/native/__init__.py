@@ -1,1 +1,0 @@
-"""Everything that touches Numba. Its source is part of every key in the compile cache."""

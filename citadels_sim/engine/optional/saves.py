@@ -1,0 +1,46 @@
+"""Saving a position as text, and playing on from it. A game may offer this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from citadels_sim.jit.kernels import Entry
+
+
+@dataclass(frozen=True)
+class SaveFormat:
+    # turn(state) is the number of the turn that is about to begin, or None at any other point.
+    turn: Callable[[Any], int | None]
+    # write(state, rules, vocabularies) gives the text for the start of a turn, or refuses.
+    write: Callable[..., str]
+    # load(file, rules, cards) refuses a text that cannot be a position under these rules.
+    load: Callable[..., "Loaded"]
+    # resume(state, rules, luck, record) takes the place of the game's `start`.
+    resume: Entry[..., None]
+
+
+@dataclass(frozen=True)
+class SaveFile:
+    """What a user has asked to play on from."""
+
+    name: str
+    text: str
+    is_shuffled: bool  # whether each game draws afresh what the players cannot see
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A save file that has been found to hold a position."""
+
+    file: SaveFile
+    record: Any  # what `SaveFormat.resume` reads
+    position: Mapping[str, Any]  # in plain values
+    summary: Mapping[str, str]  # for people to read: each place, and what lies there
+
+    def described(self) -> dict[str, Any]:
+        return {
+            "file": self.file.name,
+            "shuffle": self.file.is_shuffled,
+            "position": self.position,
+            "summary": self.summary,
+        }

@@ -1,1 +1,0 @@
-"""The verbs: each plans its games, runs them and returns a result."""

@@ -1,1 +1,0 @@
-"""Study files: several runs with their prose and findings, played and reported as one."""

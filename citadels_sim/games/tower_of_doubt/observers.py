@@ -1,0 +1,5 @@
+"""How far a game has got, and who leads."""
+
+from citadels_sim.engine.optional.observers import Progress, round_number, score_so_far
+
+PROGRESS = Progress("rounds", round_number, score_so_far)

@@ -1,0 +1,102 @@
+"""`@kernel` and `@entry`: Python functions that run as native code.
+
+Annotations are the signature: `int`, `float`, `bool` or a record class. A parameter annotated `Any`
+or as an array takes the type of its argument. Nothing is compiled, and Numba is not even
+imported, until an entry is first used.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.digests import fingerprint
+from citadels_sim.jit.records import Address
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _annotated(function: Callable[..., Any]) -> FunctionType:
+    if "return" not in function.__annotations__:
+        raise TypeError(f"`{function.__name__}` must say what it returns, as in `-> int` or `-> None`")
+    return cast(FunctionType, function)
+
+
+class Kernel:
+    """A function that is inlined wherever compiled code calls it, and so costs nothing."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = _annotated(function)
+        self.__name__ = function.__name__
+        self.__doc__ = function.__doc__
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.function)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        from citadels_sim.jit.native.compiler import callable_type
+
+        return callable_type(self.function, self.fingerprint)
+
+    def __call__(self, *arguments: Any) -> Any:
+        raise TypeError(f"`{self.__name__}` is a kernel: only compiled code can call it")
+
+
+class Entry(Generic[P, R]):
+    """A function that Python calls, without the GIL, and that kernels call by its address."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.function = _annotated(function)
+        self.__doc__ = function.__doc__
+
+    @cached_property
+    def _native(self) -> Any:
+        from numba import config
+
+        if config.DISABLE_JIT:
+            raise InputError(
+                "games run only as compiled code. Unset it, or set it to 0.", "NUMBA_DISABLE_JIT"
+            )
+        from citadels_sim.jit.native.compiler import NativeEntry
+
+        return NativeEntry(self.function, fingerprint(self.function))
+
+    @property
+    def address(self) -> Address:
+        return cast(Address, self._native.address())
+
+    def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
+        return cast(R, self._native.call(*arguments, **keywords))
+
+
+def kernel(function: F) -> F:
+    return cast(F, Kernel(function))
+
+
+def entry(function: Callable[P, R]) -> Entry[P, R]:
+    return Entry(function)
+
+
+def specialised(
+    template: Callable[..., Any], parameters: Mapping[str, type], names: Mapping[str, object]
+) -> Entry[..., Any]:
+    """An entry from a template, with types for its `Any` parameters and kernels for some of its names."""
+    function = FunctionType(template.__code__, {**template.__globals__, **names})
+    function.__annotations__ = {**template.__annotations__, **parameters}
+    return Entry(function)
+
+
+_generated: dict[str, Entry[..., Any]] = {}
+
+
+def generated_entry(source: str, name: str, names: Mapping[str, object]) -> Entry[..., Any]:
+    """The entry called `name` that `source` defines. The source is ours: never a user's text."""
+    namespace: dict[str, Any] = {"__name__": __name__, **names}
+    exec(compile(source, f"<{name}>", "exec"), namespace)
+    function = namespace[name]
+    return _generated.setdefault(fingerprint(function), Entry(function))

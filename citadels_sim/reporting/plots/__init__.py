@@ -1,1 +1,0 @@
-"""A plot for each verb. Only these import matplotlib, which is slow to load."""

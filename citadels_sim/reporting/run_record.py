@@ -1,0 +1,92 @@
+"""The type of `result.run`. It is an ordinary dict, and docs/results.md describes its keys."""
+
+from typing import Any, NotRequired, TypedDict
+
+from citadels_sim.runner.unfinished import UnfinishedGames
+
+
+class MetricRecord(TypedDict):
+    help: str
+    unit: str | None  # None for a rate
+    margin: NotRequired[float]
+    some_variants_only: NotRequired[bool]
+
+
+class Precision(TypedDict):
+    asked: float
+    reached: float
+    cap: int
+
+
+_Origin = TypedDict("_Origin", {"from": dict[str, Any]}, total=False)  # `from` is a keyword
+
+
+class Run(_Origin, total=False):
+    """A run has only the keys that apply to it. A new verb may extend this type in its own folder."""
+
+    # Every run
+    verb: str
+    game: str
+    title: str
+    caveat: str
+    version: str
+    game_version: int
+    rules_name: str
+    rules: dict[str, Any]
+    metrics: dict[str, MetricRecord]
+    partial: bool
+    interim: bool
+    timing: dict[str, float]
+
+    # A run that plays games
+    card_files: list[dict[str, Any]]
+    players: list[str]
+    balanced_is_random: bool
+    seating: str
+    seed: int | None
+    games: int
+    deals: int
+    confidence: float
+    precision: Precision
+    unfinished: UnfinishedGames
+    records: bool
+    watched: dict[str, Any]
+
+    # compare and sweep
+    varied: str | list[str]
+    variants: list[dict[str, Any]]
+    attribution: dict[str, str]
+    adapted: dict[str, Any]
+    points: list[dict[str, Any]]
+    focus: str | None
+
+    # tournament
+    seats: int
+    line_ups: int
+    has_every_line_up: bool
+    rating_zero: str
+    clear_leader: str | None
+    cycles: list[list[str]]
+    equilibrium_gain: float
+
+    # tune, priorities and cards
+    aim: str
+    lower_is_better: bool
+    strategy: str
+    searched: int
+    is_self_play: bool
+    script: str
+    decision: str
+    orders: int
+    has_joint_intervals: bool
+    intervention: dict[str, str]
+    without_copies: list[str]
+
+    # solve
+    against: str | None
+    gap: float
+    advice: dict[str, dict[str, Any]]
+
+    # replay
+    index: int
+    deal: int

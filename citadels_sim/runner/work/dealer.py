@@ -1,0 +1,24 @@
+"""One thread's means of playing a plan."""
+
+from typing import Any
+
+from citadels_sim.jit.kernels import Entry
+from citadels_sim.runner.plan import Plan
+from citadels_sim.strategies.python.asking import StrategyFailedError
+from citadels_sim.strategies.python.policy import failure
+
+
+class Dealer:
+    def __init__(self, plan: Plan) -> None:
+        self.context, self._state = plan.context(plan.variants[0]), plan.game.state.new()
+
+    def play(self, games: Entry[..., None], *arguments: Any) -> int:
+        """Call `games(match, state, *arguments)`, and return how many real decisions that took."""
+        self.context.decisions = 0
+        try:
+            games(self.context, self._state, *arguments)
+        except StrategyFailedError:
+            error = failure(self.context.index)
+        else:
+            return int(self.context.decisions)
+        raise error

@@ -1,0 +1,193 @@
+"""Work whose units are deals, each played under every variant of a plan."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citadels_sim.engine.play import BLOCKS, MARKS, Mark, play_deals
+from citadels_sim.jit.digests import digest
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.work.dealer import Dealer
+from citadels_sim.runner.work.layout import GAMES_ROW, Figure, Layout, Totals
+from citadels_sim.runner.work.protocol import RECORDS, Part, Worker
+from citadels_sim.runner.work.record_columns import record_columns
+from citadels_sim.runner.work.sums import Sums
+
+WATCHED_GAMES = 20_000
+EXAMPLES = 5
+NO_EXAMPLE = np.iinfo(np.int64).max
+_AT_ONCE = 2000  # deals; not a power of two, or the rows of totals would fight for the same cache lines
+
+
+@dataclass(frozen=True)
+class Deals(ABC):
+    plan: Plan
+    units: range
+    observer: str | None = None  # of the first variant's first games. Its counts are the part's "counts".
+    with_records: bool = False
+
+    @property
+    def games_a_unit(self) -> float:
+        return self.plan.rotations * len(self.plan.variants)
+
+    @property
+    def key(self) -> str:
+        return digest(
+            type(self).__name__, self.units.start, [(each.label, each.players) for each in self.plan.variants]
+        )
+
+    @cached_property
+    def layouts(self) -> list[Layout]:
+        return [Layout(self.plan, variant) for variant in self.plan.variants]
+
+    @cached_property
+    def first_rows(self) -> NDArray[np.int64]:
+        """Of each variant's totals. After the last comes a row of ones."""
+        return np.cumsum([0, *(layout.rows for layout in self.layouts)])
+
+    @property
+    def watched_deals(self) -> int:
+        return WATCHED_GAMES // self.plan.rotations if self.observer else 0
+
+    def new_worker(self) -> Worker:
+        dealer = Dealer(self.plan)
+        context = dealer.context
+        context.is_by_game = self.with_records
+        if self.observer:
+            observe, counts = self.plan.game.observers[self.observer]
+            context.observe, context.step = observe.address, self.plan.game.step.address
+            context.watched_deals, context.counts_size = self.watched_deals, counts.dtype.itemsize
+
+        at_once = _AT_ONCE * (5 if self.with_records else 1)  # each chunk of records has a fixed cost
+
+        def play(deals: range) -> Part:
+            part: Part = {}
+            if deals.start < self.watched_deals:
+                part["counts"] = np.zeros((BLOCKS, context.counts_size // 8), np.int64)
+                context.first_counts = part["counts"].ctypes.data
+            chunks = [deals[first : first + at_once] for first in range(0, len(deals), at_once)] or [deals]
+            return part | reduce(self.merge, (self._play(dealer, chunk) for chunk in chunks))
+
+        return play
+
+    def _play(self, dealer: Dealer, deals: range) -> Part:
+        columns = self.plan.rotations if self.with_records else 1  # for each deal
+        totals = np.zeros((self.first_rows[-1] + 1, len(deals) * columns), np.int64)
+        marks = np.empty((len(self.layouts), len(deals) * self.plan.rotations, MARKS), np.int64)
+        decisions = dealer.play(
+            play_deals, self.plan.config_addresses, deals.start, len(deals), self.first_rows, totals, marks
+        )
+        unfinished = totals[self.first_rows[:-1] + self.layouts[0].unfinished_row].sum(1)
+        games = np.full(len(unfinished), len(deals) * self.plan.rotations)
+        part: Part = {"decisions": np.array(decisions), "unfinished": np.array([unfinished, games])}
+        if self.with_records:
+            part[RECORDS] = [
+                record_columns(
+                    self.plan, number, layout, deals, totals[self.first_rows[number] :], marks[number]
+                )
+                for number, layout in enumerate(self.layouts)
+            ]
+            totals = reduce(np.add, (totals[:, turn::columns] for turn in range(columns)))
+        totals[-1] = 1
+        return part | self._kept(deals, totals, marks)
+
+    @abstractmethod
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part: ...
+
+    def merge(self, earlier: Part, later: Part) -> Part:
+        shared = earlier.keys() & later.keys()
+        merged = {key: (np.minimum if key == "examples" else add)(earlier[key], later[key]) for key in shared}
+        return earlier | later | merged
+
+
+class Summing(Deals):
+    """Keeps the sums that give every figure an interval by deal, and how often each variant's games differ."""
+
+    @cached_property
+    def sums(self) -> Sums:
+        return Sums(self.layouts[0], len(self.layouts))
+
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+        part = {"sums": self.sums.of_batch(totals)}
+        if len(marks) > 1:
+            differs = marks[1:] != marks[0]
+            by_deal = differs.reshape(len(differs), len(deals), self.plan.rotations, len(Mark)).any(2)
+            part["differing"] = by_deal.sum(1)
+            # The first game of each remainder, so that the examples do not depend on the batches.
+            index = np.arange(deals.start * self.plan.rotations, deals.stop * self.plan.rotations)
+            part["examples"] = np.full((len(differs), len(Mark), EXAMPLES), NO_EXAMPLE)
+            variant, game, mark = np.nonzero(differs)
+            np.minimum.at(
+                part["examples"], (variant, mark, index[game] // self.plan.rotations % EXAMPLES), index[game]
+            )
+        return part
+
+
+@dataclass(frozen=True)
+class Blocking(Deals):
+    """Keeps the totals of each block of deals, from which any function of many variants gets an interval."""
+
+    only: str | None = None  # the one metric of the strategies to keep, if not every figure
+
+    def figures(self, variant: int) -> list[Figure]:
+        layout = self.layouts[variant]
+        return (
+            [each for each in layout.of_strategies if each.metric.name == self.only]
+            if self.only
+            else layout.figures
+        )
+
+    @cached_property
+    def _rows(self) -> NDArray[np.int64]:
+        rows = {
+            start + row
+            for variant, start in enumerate(self.first_rows[:-1])
+            for figure in self.figures(variant)
+            for row in (GAMES_ROW, figure.total_row, figure.count_row)
+        }
+        return np.array(sorted(rows))
+
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+        whole_rounds = np.pad(totals[self._rows], [(0, 0), (deals.start % BLOCKS, -deals.stop % BLOCKS)])
+        return {"blocks": whole_rounds.reshape(len(self._rows), -1, BLOCKS).sum(1).T}
+
+    def totals(self, part: Part, variant: int, figure: Figure) -> tuple[Any, Any]:
+        """A figure's total and its count, in each block that has had a deal."""
+        rows = self.first_rows[variant] + np.array([GAMES_ROW, figure.total_row, figure.count_row])
+        games, total, count = part["blocks"][:, self._rows.searchsorted(rows)].T
+        total, count = total[games > 0], count[games > 0]
+        return total / figure.scale, count
+
+
+class Pooling(Deals):
+    """Keeps only the totals of all its deals, for work that is itself one of many replicates."""
+
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+        return {"totals": totals.sum(1)}
+
+    def totals(self, part: Part, figure: Figure) -> tuple[Any, Any]:
+        """A figure's total and its count, under each variant. They must all seat the same players."""
+        total, count = (
+            part["totals"][self.first_rows[:-1] + row] for row in (figure.total_row, figure.count_row)
+        )
+        return total / figure.scale, count
+
+
+class Tracing(Deals):
+    """Keeps a digest of each game's seating, choices, winners and scores."""
+
+    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+        rows = [
+            start + figure.total_row
+            for start, layout in zip(self.first_rows, self.layouts, strict=False)
+            for figure in layout.of_seats
+            if figure.metric.name == "score"
+        ]
+        by_deal = marks.reshape(len(marks), len(deals), self.plan.rotations * MARKS).swapaxes(0, 1)
+        games = zip(by_deal.tolist(), totals[rows].T.tolist(), strict=True)
+        return {"digests": list(map(digest, games))}

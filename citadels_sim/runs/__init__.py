@@ -1,0 +1,1 @@
+"""What all verbs share: their arguments, players, estimates and result."""

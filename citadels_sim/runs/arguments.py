@@ -1,0 +1,163 @@
+"""The arguments that the verbs share. All are checked before anything is compiled or played."""
+
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import RulesSpec, read_rules
+from citadels_sim.inputs import values
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.files import user_path
+from citadels_sim.inputs.names import look_up, narrow, spelling
+from citadels_sim.reporting.writing import check_folder, check_new_file
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Amount
+from citadels_sim.runner.threads import available_cores
+from citadels_sim.runs.players import check_seats, numbered, read_players
+from citadels_sim.runs.positions import read_from
+from citadels_sim.runs.saved_rules import as_saved
+from citadels_sim.strategies.lookup import StrategySpec
+
+Players = int | StrategySpec | Sequence[StrategySpec] | None
+PathLike = str | os.PathLike[str]
+Number = float | str
+Margins = Mapping[str, float] | Sequence[str] | str | None
+
+_DEFAULT_GAMES, _DEFAULT_CAP = 100_000, 100_000_000
+MAX_GAMES = 10**12
+_MAX_WORKERS = 1024
+
+
+def read_plan(
+    game: Game,
+    rules: Sequence[RulesSpec | None],
+    players: Players,
+    cards: PathLike | None,
+    seed: object,
+    seating: object = "balanced",
+    from_: PathLike | None = None,
+    *,
+    powers_by_name: bool = False,
+) -> Plan:
+    scripts = read_players(game, players)
+    rulesets = [
+        as_saved(read_rules(game, each, cards, bool(powers_by_name)), number)
+        for number, each in enumerate(rules)
+    ]
+    labels = numbered([ruleset.label for ruleset in rulesets])
+    save = None if from_ is None else read_from(game, from_)
+    with error_context("--rules"):
+        variants = [Variant(label, each, scripts, save) for label, each in zip(labels, rulesets, strict=True)]
+    return Plan(variants, read_seed(seed), _read_seating(seating))
+
+
+@dataclass(frozen=True)
+class Sampling:
+    amount: Amount
+    confidence: float
+    margins: Mapping[str, float]
+
+
+def read_sampling(
+    game: Game, games: object, precision: object, confidence: object, margin: Margins = None
+) -> Sampling:
+    amount = read_amount(games, precision)
+    with error_context("--confidence"):
+        level = values.real_number(confidence, "the confidence", 0.5, 0.999999)
+    return Sampling(amount, level, _read_margins(game, margin))
+
+
+def read_amount(games: object, precision: object) -> Amount:
+    with error_context("--precision"):
+        width = None if precision is None else values.real_number(precision, "the precision", 1e-6, 0.5)
+    if games is None:
+        return Amount(_DEFAULT_CAP if width else _DEFAULT_GAMES, width)
+    with error_context("--games"):
+        return Amount(values.whole_number(games, "the number of games", 1, MAX_GAMES), width)
+
+
+def read_budget(budget: object) -> int:
+    with error_context("--budget"):
+        return values.whole_number(budget, "the budget", 1, MAX_GAMES)
+
+
+def read_seats(game: Game, seats: object, flag: str = "--seats") -> int:
+    with error_context(flag):
+        number = (
+            game.usual_players
+            if seats is None
+            else values.whole_number(seats, "the number of players", 1, 99)
+        )
+        check_seats(game, number)
+        return number
+
+
+def default_metric(plan: Plan) -> str:
+    """Someone who plays a contest alone always wins it, and has only a score to raise."""
+    return "score" if plan.seats == 1 < max(plan.game.player_counts) else "win_rate"
+
+
+def read_aim(plan: Plan, metric: object) -> str:
+    with error_context("--metric"):
+        return default_metric(plan) if metric is None else spelling(metric, ["win_rate", "score"], "metric")
+
+
+def read_seed(seed: object) -> int:
+    with error_context("--seed"):
+        return (
+            secrets.randbelow(10**9) if seed is None else values.whole_number(seed, "the seed", 0, 2**63 - 1)
+        )
+
+
+def _read_seating(seating: object) -> bool:
+    """Whether it is random."""
+    with error_context("--seating"):
+        return look_up(seating, {"balanced": True, "fixed": False}, "seating")
+
+
+def read_workers(workers: object) -> int:
+    with error_context("--workers"):
+        return (
+            available_cores() if workers is None else values.whole_number(workers, "workers", 1, _MAX_WORKERS)
+        )
+
+
+def read_out(out: object) -> Path:
+    with error_context("--out"):
+        folder = read_folder(out)
+        check_folder(folder)
+        return folder
+
+
+def read_folder(name: object) -> Path:
+    if not isinstance(name, str | os.PathLike) or name == "":
+        raise InputError(f"expected the name of a folder, not {values.shown(name)}.")
+    return user_path(name)
+
+
+def read_new_file(name: object, flag: str) -> Path:
+    with error_context(flag):
+        if not isinstance(name, str | os.PathLike) or name == "":
+            raise InputError(f"expected the name of a file, not {values.shown(name)}.")
+        check_new_file(user_path(name))
+        return user_path(name)
+
+
+def _read_margins(game: Game, margin: Margins) -> dict[str, float]:
+    """Every metric's margin: its own, or the user's."""
+    margins = {name: metric.margin for name, metric in game.metrics.by_name.items()}
+    with error_context("--margin"):
+        given: list[tuple[object, object]]
+        if isinstance(margin, Mapping):
+            given = list(margin.items())
+        else:
+            items = margin if isinstance(margin, list | tuple) else [] if margin is None else [margin]
+            given = [narrow(str(item)).partition("=")[::2] for item in items]
+        for key, value in given:
+            name = spelling(key, margins, "metric", "Write METRIC=SIZE.")
+            highest = 1 if game.metrics.by_name[name].is_rate else 1e6
+            margins[name] = values.real_number(value, f"the margin of {name}", 1e-9, highest)
+    return margins

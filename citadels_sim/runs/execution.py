@@ -1,0 +1,113 @@
+"""What all the verbs share: where the games are played, saving as they go, and stopping."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec
+
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.file_snapshot import FileSnapshot
+from citadels_sim.inputs.values import as_builtin
+from citadels_sim.reporting.writing import write_new_file
+from citadels_sim.runner.cluster import Cluster
+from citadels_sim.runner.progress import show_in_notebook, show_progress
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runs import arguments
+from citadels_sim.runs.estimates import describe_rules
+from citadels_sim.runs.jobs import Job, RunSpec
+from citadels_sim.runs.result import Interrupted, Result
+from citadels_sim.runs.store.run_folder import RunFolder
+from citadels_sim.runs.store.sources import LiveSource
+from citadels_sim.runs.verb import Verb
+
+P = ParamSpec("P")
+
+EXECUTION_OPTIONS = (
+    "workers",
+    "scheduler",
+    "out",
+    "quiet",
+    "save",
+)  # the arguments that cannot change a result
+
+
+@dataclass(frozen=True)
+class ExecutionOptions:
+    workers: object = None
+    scheduler: object = None
+    quiet: bool = False
+    draws_plot: bool = True  # in the run's folder
+
+
+def verb(declared: Verb) -> Callable[[Callable[P, Job]], Callable[P, Result]]:
+    """Make a public function of one that checks the arguments. That one need not read those in `EXECUTION_OPTIONS`."""
+
+    def decorate(prepare: Callable[P, Job]) -> Callable[P, Result]:
+        signature = inspect.signature(prepare)
+
+        @wraps(prepare)
+        def function(*listed: P.args, **named: P.kwargs) -> Result:
+            return _answer(declared, signature.bind(*listed, **named).arguments)
+
+        vars(function)["__signature__"] = signature.replace(return_annotation=Result)
+        return function
+
+    return decorate
+
+
+def _answer(declared: Verb, given: Mapping[str, Any]) -> Result:
+    spec = spec_for(declared, given)
+    source = LiveSource(spec, spec.job())
+    folder = None if given.get("out") is None else arguments.read_out(given["out"])
+    script = None if given.get("save") is None else arguments.read_new_file(given["save"], "--save")
+    if given.get("records") and not folder:
+        raise InputError("records are saved with the run, so name a folder with --out.", "--records")
+    where = ExecutionOptions(given.get("workers"), given.get("scheduler"), given.get("quiet", False))
+    result = carry_out(source, where, RunFolder(folder, source.manifest) if folder else None)
+    if script:
+        write_new_file(script, result.run["script"])
+    return result
+
+
+def spec_for(declared: Verb, given: Mapping[str, Any], folder: Path = Path()) -> RunSpec:
+    """The files that the arguments name are found from `folder`."""
+    kept = {
+        key: as_builtin(value)
+        for key, value in given.items()
+        if key not in EXECUTION_OPTIONS and value is not None
+    }
+    seed = {"seed": arguments.read_seed(kept.get("seed"))} if "seed" in declared.parameters else {}
+    return RunSpec(declared, kept | seed, FileSnapshot({}, folder))
+
+
+def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | None) -> Result:
+    """Raises `Interrupted`, with what there is, after Ctrl-C."""
+    spec, job, workers = source.spec, source.job, arguments.read_workers(where.workers)
+    with ExitStack() as stack:
+        with error_context("--scheduler"):
+            cluster = None if where.scheduler is None else Cluster(where.scheduler, stack)
+        with show_progress(where.quiet) as progress:
+            runner = Runner(workers, progress, cluster)
+            if folder:
+                stack.enter_context(folder.opened(runner))
+            try:
+                run, tables = job.play(runner)
+            except KeyboardInterrupt:
+                runner.is_interrupted = True
+                run = describe_rules(spec.verb.name, job.rulesets[0]) | {"seed": spec.arguments.get("seed")}
+                run, tables = run | {"games": round(runner.games), "interim": True}, runner.interim
+        if unfinished := runner.unfinished.described():
+            run["unfinished"] = unfinished
+        run |= {"partial": runner.is_interrupted, "timing": asdict(runner.timing)}
+        source.first_plan = runner.first_plan
+        result = Result(run, tables, folder.source(spec.verb) if folder else source)
+        if folder:
+            runner.commit()
+            folder.keep(run, lambda path: result._write(path, where.draws_plot))
+    if runner.is_interrupted:
+        show_in_notebook(repr(result))
+        raise Interrupted(result, folder.path if folder else None)
+    return result

@@ -1,0 +1,137 @@
+"""What a verb makes of its arguments, and the spec from which it can make that again."""
+
+import base64
+import inspect
+import os
+import pickle
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.file_snapshot import FileSnapshot, using_snapshot
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.runner.packing import pack
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runs.saved_rules import keeping_rules_of
+from citadels_sim.runs.verb import Verb
+from citadels_sim.strategies.python.declaring import Declared, source_of
+from citadels_sim.strategies.python.snapshot import Snapshot
+
+Rows = list[dict[str, Any]]
+Findings = tuple[Run, dict[str, Rows]]  # the record of a run, and its tables
+
+_PYTHON = "{}.{}".format(*sys.version_info)
+
+
+@dataclass(frozen=True)
+class Job:
+    """All input has been checked, and nothing compiled or played."""
+
+    rulesets: Sequence[Ruleset]
+    play: Callable[[Runner], Findings]
+    plan: Plan | None = None  # if its games can be replayed and recorded
+
+    @property
+    def game(self) -> Game:
+        return self.rulesets[0].game
+
+
+@dataclass(frozen=True)
+class RunSpec:
+    """The arguments are those that can change a result, and the files are all that they lead to."""
+
+    verb: Verb
+    arguments: Mapping[str, Any]
+    snapshot: FileSnapshot
+    manifest: Mapping[str, Any] | None = None  # if it is that of a saved run
+
+    def job(self) -> Job:
+        with using_snapshot(self.snapshot), keeping_rules_of(self.manifest):
+            job: Job = inspect.unwrap(self.verb.function)(**self.arguments)
+        return job
+
+    def described(self) -> dict[str, Any]:
+        return {
+            "verb": self.verb.name,
+            "arguments": {name: plain(value) for name, value in self.arguments.items()},
+            "files": {name: _file_entry(content) for name, content in self.snapshot.files.items()},
+        }
+
+    @classmethod
+    def read(cls, verb: Verb, described: Mapping[str, Any]) -> "RunSpec":
+        """This runs any Python strategy's code, so `load` never calls it."""
+        functions: dict[str, Declared] = {}
+        arguments = {name: _restored(value, functions) for name, value in described["arguments"].items()}
+        return cls(verb, arguments, snapshot_in(described), described)
+
+
+def snapshot_in(manifest: Mapping[str, Any]) -> FileSnapshot:
+    files = {
+        name: entry["text"].encode() if "text" in entry else base64.b64decode(entry["base64"])
+        for name, entry in manifest["files"].items()
+    }
+    return FileSnapshot(files, is_saved=True)
+
+
+def _file_entry(content: bytes) -> dict[str, str]:
+    try:
+        return {"text": content.decode()}
+    except UnicodeDecodeError:
+        return {"base64": base64.b64encode(content).decode()}
+
+
+def plain(value: Any) -> Any:
+    """As JSON holds it. Every object says what it stands for."""
+    if isinstance(value, Declared):
+        return {
+            "function": value.function.__name__,
+            "source": source_of(value),
+            "python": _PYTHON,
+            "pickle": _packed(value),
+        }
+    if isinstance(value, Mapping):
+        return {"mapping": {str(key): plain(item) for key, item in value.items()}}
+    if isinstance(value, os.PathLike):
+        return {"path": os.fspath(value)}
+    if isinstance(value, list | tuple | range):
+        return [plain(item) for item in value]
+    return value if isinstance(value, str | int | float | None) else str(value)
+
+
+def _packed(declared: Declared) -> str:
+    with error_context(declared.place):
+        return base64.b64encode(pack(_as_it_stands(declared))).decode()
+
+
+def _as_it_stands(value: Any) -> Any:
+    """A copy that needs nothing from the module that it was defined in."""
+    if not isinstance(value, Declared):
+        return value
+    return replace(value, function=Snapshot(value).function, parent=_as_it_stands(value.parent))
+
+
+def _restored(value: Any, functions: dict[str, Declared]) -> Any:
+    """A function that was listed twice must be one strategy again."""
+    match value:
+        case {"function": name, "python": python, "pickle": packed}:
+            if python != _PYTHON:
+                raise InputError(
+                    f"the strategy {name} was saved by Python {python}, and only that can run it."
+                )
+            try:
+                return functions.setdefault(packed, pickle.loads(base64.b64decode(packed)))
+            except (ImportError, AttributeError) as error:
+                raise InputError(f"the strategy {name} needs what is no longer here: {error}.") from None
+        case {"mapping": items}:
+            return {key: _restored(item, functions) for key, item in items.items()}
+        case {"path": path}:
+            return Path(path)
+        case list():
+            return [_restored(item, functions) for item in value]
+    return value

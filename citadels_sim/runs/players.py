@@ -1,0 +1,98 @@
+"""Who sits at the table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Integral
+
+from citadels_sim.engine.game import Game
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.file_snapshot import is_file
+from citadels_sim.inputs.files import input_path, split_outside_files
+from citadels_sim.inputs.names import narrow
+from citadels_sim.inputs.values import as_builtin
+from citadels_sim.strategies.lookup import read_script
+from citadels_sim.strategies.model import DEFAULT, Script
+
+CHALLENGER = "challenger"  # the label of the one player whom a verb changes
+_MOST_LISTED = 100
+
+
+def read_players(game: Game, players: object) -> list[Script]:
+    with error_context("--players"):
+        listed = game.usual_players if players is None else as_builtin(players)
+        seats = sum(number for number, _ in groups_of(listed))
+        check_seats(
+            game, seats, f" List every player, as in {game.usual_players}x{DEFAULT}." if seats == 1 else ""
+        )
+        return read_strategies(game, listed)
+
+
+def read_field(game: Game, against: object) -> list[Script]:
+    """The players other than the challenger."""
+    with error_context("--against"):
+        listed = game.usual_players - 1 if against is None else against
+        seats = 1 + sum(number for number, _ in groups_of(listed))
+        check_seats(game, seats, " List every other player, and leave out the one who is changed.")
+        return read_strategies(game, listed)
+
+
+def challenge(script: Script, field: Sequence[Script]) -> list[Script]:
+    """A table whose first player is told apart from the rest, even from those with the same script."""
+    others = {
+        each.label: replace(each, label=f"{CHALLENGER} (2)") for each in field if each.label == CHALLENGER
+    }
+    return [replace(script, label=CHALLENGER), *(others.get(each.label, each) for each in field)]
+
+
+def check_seats(game: Game, seats: int, hint: str = "") -> None:
+    if seats not in (allowed := game.player_counts):
+        span = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
+        raise InputError(f"{game.title} is for {span} player{'s' * (allowed[-1] > 1)}, not {seats}.{hint}")
+
+
+def read_strategies(game: Game, listed: object) -> list[Script]:
+    groups = groups_of(listed)
+    scripts = _told_apart([read_script(game, spec) for _, spec in groups])
+    return [
+        script
+        for script, (number, _) in zip(scripts, groups, strict=True)
+        for _ in range(min(number, _MOST_LISTED))
+    ]
+
+
+def groups_of(players: object) -> list[tuple[int, object]]:
+    """How many there are of each listed strategy."""
+    if isinstance(players, Integral) or (
+        isinstance(players, str) and re.fullmatch(r"-?\d{1,9}", narrow(players))
+    ):
+        return [(int(players), DEFAULT)]
+    if isinstance(players, str):
+        return [_group(item.strip()) for item in split_outside_files(players, "[,，、]")]
+    if isinstance(players, Sequence):
+        return [_group(item) for item in players]
+    return [_group(players)]
+
+
+def _group(spec: object) -> tuple[int, object]:
+    if isinstance(spec, str) and not spec:
+        raise InputError("a name is missing from the list.")
+    if isinstance(spec, str) and (found := re.fullmatch(r"(\d{1,9})\s*[xX×ｘＸ]\s*(.+)", spec)):
+        return (1, spec) if is_file(input_path(spec)) else (int(found[1]), found[2])
+    return 1, spec
+
+
+def _told_apart(scripts: list[Script]) -> list[Script]:
+    """Players who share a label are counted as one strategy, so different scripts must not share one."""
+    distinct = [script for place, script in enumerate(scripts) if script not in scripts[:place]]
+    labels = numbered([script.label for script in distinct])
+    return [replace(script, label=labels[distinct.index(script)]) for script in scripts]
+
+
+def numbered(labels: Sequence[str]) -> list[str]:
+    """The labels, with a number after each repeat."""
+    distinct: list[str] = []
+    for label in labels:
+        candidates = (label if number == 1 else f"{label} ({number})" for number in range(1, len(labels) + 2))
+        distinct.append(next(each for each in candidates if each not in distinct))
+    return distinct

@@ -1,0 +1,72 @@
+"""Gets a result's page and plot from its verb, and puts any warning first."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from citadels_sim.reporting.pages import Grid, Page, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import counted, game_caveat, percent, unfinished_warning
+from citadels_sim.runs.verb import Verb
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from citadels_sim.reporting.canvas import Plot
+
+_PARTIAL = "PARTIAL: this run was stopped early, and shows only the games played by then."
+
+
+def page_of(verb: Verb, run: Run, tables: Tables) -> Page:
+    if run.get("interim"):
+        return _interim_page(run, tables)
+    page: Page = verb.module("page").page(run, tables)
+    unfinished = unfinished_warning(run)
+    if has_no_answer(run):
+        page = Page(game_caveat(run), page.grids if "metrics" in tables else [], page.notes)
+    elif "unfinished" in run and not unfinished and "metrics" not in tables:  # that table has its own note
+        note = f"{percent(run['unfinished']['share'])} of the games stopped unfinished, with no winner."
+        page = replace(page, notes=[note, *page.notes])
+    others = [each for each in page.findings if each not in unfinished]
+    return replace(page, findings=[*[_PARTIAL] * run["partial"], *unfinished, *others])
+
+
+def has_no_answer(run: Run) -> bool:
+    """The question is about winning, and no game had a winner."""
+    is_about_winning = "varied" not in run and run.get("aim", "win_rate") == "win_rate"
+    return bool(is_about_winning and run.get("unfinished", {}).get("share") == 1)
+
+
+def plot_of(verb: Verb, run: Run, tables: Tables) -> "Plot":
+    module = verb.module("plot")
+    plot: Plot = module.plot(run, tables)
+    if unfinished_warning(run):
+        plot.retitle(_title(run, module.title(run, tables)))
+    return plot
+
+
+def draw_on(axes: "Axes", verb: Verb, run: Run, tables: Tables) -> None:
+    """Draw only the plot's main panel, in a figure of the user's."""
+    from citadels_sim.reporting.canvas import title_axes
+
+    module = verb.module("plot")
+    module.main_panel(axes, run, tables)
+    title_axes(axes, _title(run, module.title(run, tables)))
+
+
+def _title(run: Run, usual: str) -> str:
+    warning = [each.partition(". ")[0].rstrip(".") + "." for each in unfinished_warning(run)]
+    return " ".join(warning if has_no_answer(run) else [*warning, usual])
+
+
+def _interim_page(run: Run, tables: Tables) -> Page:
+    def cell(value: object) -> str:
+        return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+    grids = [
+        Grid(f"{name.capitalize()} so far", list(rows[0]), [list(map(cell, row.values())) for row in rows])
+        for name, rows in tables.items()
+        if rows
+    ]
+    games = counted(run["games"], "game")
+    finding = f"PARTIAL: this `{run['verb']}` was stopped after {games}, before it had a result."
+    return Page([finding, *game_caveat(run)], grids)

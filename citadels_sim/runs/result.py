@@ -1,0 +1,142 @@
+"""What the verbs return."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.reporting.exports import json_text, write_tables
+from citadels_sim.reporting.notebook import page_html
+from citadels_sim.reporting.pages import Page, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.terminal import page_text
+from citadels_sim.reporting.writing import write_whole
+from citadels_sim.runner.stopping import undisturbed
+from citadels_sim.runs.arguments import read_out
+from citadels_sim.runs.presenting import draw_on, page_of, plot_of
+from citadels_sim.runs.store import documents
+from citadels_sim.runs.store.documents import FORMAT
+from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, RESULT
+from citadels_sim.runs.store.sources import Source
+
+if TYPE_CHECKING:  # both are slow to import, and the command line seldom needs them
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from citadels_sim.reporting.canvas import Plot
+
+
+class Listing:
+    """Named tables. Printed, or left at the end of a notebook cell, it shows them."""
+
+    def __init__(self, rows: Tables, page: Page, heading: Mapping[str, Any]) -> None:
+        self._rows, self._page, self._heading = rows, page, heading
+
+    @cached_property
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        import pandas as pd
+
+        return {name: self._with_caveat(pd.DataFrame(list(rows))) for name, rows in self._rows.items()}
+
+    def _with_caveat(self, frame: "pd.DataFrame") -> "pd.DataFrame":
+        if caveat := self._heading.get("run", self._heading).get("caveat"):
+            frame.attrs["caveat"] = caveat
+        return frame
+
+    def to_json(self) -> str:
+        """The document that `--json` prints."""
+        return json_text(self._document)
+
+    @property
+    def _document(self) -> dict[str, Any]:
+        return {"format": FORMAT, **self._heading, "tables": self._rows}
+
+    def __repr__(self) -> str:
+        return page_text(self._page)
+
+    def _repr_html_(self) -> str:
+        return page_html(self._page)
+
+
+class Result(Listing):
+    """The record of a run, in `run`, and its tables in long form, in `tables`."""
+
+    def __init__(self, run: Run, rows: Tables, source: Source) -> None:
+        super().__init__(rows, page_of(source.verb, run, rows), {"run": run})
+        self.run, self._source = run, source
+
+    @overload
+    def plot(self, ax: None = None) -> "Plot": ...
+
+    @overload
+    def plot(self, ax: "Axes") -> "Figure": ...
+
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
+        """A matplotlib Figure whose title states the main finding.
+
+        Args:
+            ax: Draw only the main panel, on these axes, and return their figure.
+        """
+        if self.run.get("interim"):
+            raise InputError("this run was stopped before it had anything to plot.")
+        if ax is None:
+            return plot_of(self._source.verb, self.run, self._rows)
+        draw_on(ax, self._source.verb, self.run, self._rows)
+        return ax.figure.figure
+
+    def records(self, *, quiet: bool = False) -> "pd.DataFrame":
+        """One row for each game and seat. Unless they were saved, the games are played again, exactly as before."""
+        from citadels_sim.runs.store.records import played_again, saved_records
+
+        if "records" not in self.run:
+            raise InputError("only a `simulate` or a `compare` that has played games has records.")
+        if self.run["records"] and self._source.records_folder:
+            return self._with_caveat(saved_records(self._source.records_folder, self.run["deals"]))
+        return self._with_caveat(played_again(self._source.plan(quiet), self.run["deals"], quiet))
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write what `out` does, but for any records, into a new or empty folder."""
+        path, manifest = read_out(folder), self._source.manifest
+        fingerprint = self._source.fingerprint(self.run.get("deals", 0))
+        path.mkdir(parents=True, exist_ok=True)
+        (path / MANIFEST).touch(exist_ok=False)  # so that two cannot both take the folder
+        documents.write_document(path / MANIFEST, manifest)
+        if fingerprint:
+            documents.write_document(path / FINGERPRINT, fingerprint)
+        self._write(path)
+
+    def _write(self, folder: Path, draws_plot: bool = True) -> None:
+        # Whoever pressed Ctrl-C is not to wait for a plot.
+        png = self.plot().png() if draws_plot and not self.run["partial"] else None
+        earlier = documents.read_if_there(folder / RESULT) or {"tables": {}}
+        with undisturbed():
+            for name in earlier["tables"].keys() - self._rows.keys():  # such as those of a search so far
+                (folder / f"{Path(name).name}.csv").unlink(missing_ok=True)
+            write_tables(folder, self._rows, self.run.get("caveat"))
+            if "script" in self.run:
+                write_whole(folder / "tuned.toml", self.run["script"].encode())
+            if png is None:
+                (folder / "plot.png").unlink(missing_ok=True)
+            else:
+                write_whole(folder / "plot.png", png)
+            made_by = documents.checksum(self._source.manifest)
+            documents.write_document(folder / RESULT, self._document | {"manifest": made_by})
+
+    def _repr_html_(self) -> str:
+        return page_html(self._page, None if self.run.get("interim") else self.plot().png())
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `result` holds what there is of it, marked as partial."""
+
+    def __init__(self, result: Result, folder: Path | None) -> None:
+        super().__init__(
+            f'To go on, resume "{folder}".' if folder else "The partial result is this exception's `result`."
+        )
+        self.result, self._folder = result, folder
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Interrupted, (self.result, self._folder)

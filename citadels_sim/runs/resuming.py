@@ -1,0 +1,61 @@
+"""One saved run: its result, or the rest of its games."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.file_snapshot import using_snapshot
+from citadels_sim.runner.runner import Amount
+from citadels_sim.runs import arguments
+from citadels_sim.runs.execution import ExecutionOptions, carry_out
+from citadels_sim.runs.jobs import snapshot_in
+from citadels_sim.runs.result import Result
+from citadels_sim.runs.store import documents
+from citadels_sim.runs.store.filenames import EXTENSION
+from citadels_sim.runs.store.fingerprints import SavedRun
+from citadels_sim.runs.store.run_folder import RunFolder
+from citadels_sim.runs.store.sources import LiveSource, SavedSource
+from citadels_sim.runs.verb import Verbs
+
+
+def load_run(path: Path, verbs: Verbs) -> Result:
+    saved = SavedRun.read(path, verbs)
+    if not saved.result:
+        raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
+    source = SavedSource(saved, saved.folder if (path / "records").is_dir() else None)
+    return Result(saved.result["run"], documents.restored_tables(saved.result["tables"]), source)
+
+
+def finish(path: Path, games: object, where: ExecutionOptions, verbs: Verbs) -> Result:
+    saved, stopped = SavedRun.read(path, verbs), documents.read_if_there(path / EXTENSION)
+    with error_context("--games"):
+        extension = stopped if games is None else _extended(saved, games)
+    if not extension and _is_whole(saved):
+        return load_run(path, verbs)
+    is_shorter = bool(stopped and extension and _amount(extension).games < _amount(stopped).games)
+    folder = RunFolder(path, extension or saved.manifest, saved, bool(extension), is_shorter)
+    spec = documents.spec_in(folder.manifest, saved.verb)
+    return carry_out(LiveSource(spec, spec.job()), where, folder)
+
+
+def _is_whole(saved: SavedRun) -> bool:
+    if not saved.result or saved.result["run"]["partial"]:
+        return False
+    return bool(saved.result["manifest"] == documents.checksum(saved.manifest))
+
+
+def _amount(manifest: Mapping[str, Any]) -> Amount:
+    with using_snapshot(snapshot_in(manifest)):
+        return arguments.read_amount(*map(manifest["arguments"].get, ("games", "precision")))
+
+
+def _extended(saved: SavedRun, games: object) -> dict[str, Any]:
+    manifest = saved.manifest
+    if "games" not in saved.verb.parameters:
+        raise InputError(f"`{saved.verb.name}` plays no games.")
+    before = _amount(manifest)
+    if (wanted := arguments.read_amount(games, None).games) < before.games:
+        length = f"plays to ±{before.precision:g}, with a cap of" if before.precision else "is of"
+        raise InputError(f"this run {length} {before.games:,} games, and that number can only be raised.")
+    return {**manifest, "arguments": {**manifest["arguments"], "games": wanted}}

@@ -1,0 +1,111 @@
+"""The folder of a saved run. Each file appears whole or not at all, and `result.json` comes last."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.engine.game import Game
+from citadels_sim.games import GAMES, find_game
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.file_snapshot import using_snapshot
+from citadels_sim.reporting.exports import json_text
+from citadels_sim.reporting.writing import write_whole
+from citadels_sim.runner.code_digest import code_digest
+from citadels_sim.runs.jobs import Job, RunSpec, snapshot_in
+from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, RESULT
+from citadels_sim.runs.verb import Verb
+from citadels_sim.version import ENGINE_VERSION, __version__
+
+FORMAT = 1  # of the manifest, and of the JSON document of any result
+
+_UNBOUNDED = {"estimate": math.nan, "baseline": math.nan, "low": -math.inf, "high": math.inf}
+
+
+def manifest_of(spec: RunSpec, job: Job) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": __version__,
+        "game": job.game.name,
+        **({"game_file": job.game.file.name} if job.game.file else {}),
+        "game_version": job.game.version,
+        "engine_version": ENGINE_VERSION,
+        "code": code_digest(job.game),
+        "rules": [{"name": each.label, "rules": each.described()} for each in job.rulesets],
+        **spec.described(),
+    }
+
+
+def checksum(document: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json_text(document).encode()).hexdigest()
+
+
+def write_document(path: Path, document: Mapping[str, Any]) -> None:
+    write_whole(path, (json_text({**document, "checksum": checksum(document)}) + "\n").encode())
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    try:
+        document: dict[str, Any] = json.loads(path.read_bytes())
+        stored, number = document.pop("checksum"), document["format"]
+        if number > FORMAT:
+            raise InputError(f"this has format {number}, so it needs a newer citadels-sim.", str(path))
+        if stored == checksum(document):
+            return document
+    except OSError as error:
+        raise InputError(f'cannot read "{path}": {error.strerror}.') from None
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        pass
+    advice = " Delete it, and `resume` will write it again." if path.name in (RESULT, FINGERPRINT) else ""
+    raise InputError(f"this file is damaged, or has been edited.{advice}", str(path))
+
+
+def read_if_there(path: Path) -> dict[str, Any] | None:
+    return read_document(path) if path.exists() else None
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    if not (folder / MANIFEST).exists():
+        raise InputError(f'"{folder}" is not a saved run: it has no {MANIFEST}.')
+    return read_document(folder / MANIFEST)
+
+
+def spec_in(manifest: Mapping[str, Any], verb: Verb) -> RunSpec:
+    """Refuses if a version number says that a seed gives other games now. This runs any game's file."""
+    with using_snapshot(snapshot_in(manifest)):
+        game = find_game(manifest.get("game_file", manifest["game"]))
+    versions = [
+        (f"{game.title} has rules version", game.version, manifest["game_version"]),
+        ("the engine has version", ENGINE_VERSION, manifest.get("engine_version", 1)),
+    ]
+    for what, now, then in versions:
+        if now != then:
+            raise other_games(f"{what} {now} now, and had version {then}", game, manifest)
+    return RunSpec.read(verb, manifest)
+
+
+def other_games(change: str, game: Game, manifest: Mapping[str, Any]) -> InputError:
+    if game not in GAMES and not game.file:
+        remedy = "register the game as it was then"
+    elif manifest["version"] != __version__:
+        remedy = f"install the citadels-sim that saved it, {manifest['version']}"
+    else:
+        remedy = "undo any change to citadels-sim, or to a module that a strategy or the game imports"
+    return InputError(
+        f"{change}, so this run cannot be played again as it was. Its results still open. To play it, {remedy}."
+    )
+
+
+def restored_tables(tables: Mapping[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
+    """JSON has null for a figure that is undefined or unbounded."""
+    return {
+        name: [
+            {key: _UNBOUNDED.get(key) if value is None else value for key, value in row.items()}
+            for row in rows
+        ]
+        for name, rows in tables.items()
+    }

@@ -1,0 +1,92 @@
+"""The folder of a run, while the run is played."""
+
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.runner import journal
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.work.protocol import Work
+from citadels_sim.runs.store import documents
+from citadels_sim.runs.store.filenames import EXTENSION, FINGERPRINT, MANIFEST
+from citadels_sim.runs.store.fingerprints import SavedRun, take_fingerprint
+from citadels_sim.runs.store.sources import SavedSource
+from citadels_sim.runs.verb import Verb
+
+
+@dataclass
+class RunFolder:
+    """To extend a run is to play another manifest. That replaces the folder's own only once its result is whole."""
+
+    path: Path
+    manifest: Mapping[str, Any]
+    earlier: SavedRun | None = None  # what the folder holds, unless it is new
+    is_extension: bool = False
+    drops_extension: bool = False  # an earlier one was stopped, and asked for more games than this one
+
+    @contextmanager
+    def opened(self, runner: Runner) -> Iterator[None]:
+        """A new folder is left free for another try, unless it holds something worth resuming."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            with closing(journal.Journal(self.path, self.is_extension)) as self._journal:  # it holds the lock
+                if not self.earlier:
+                    self._claim()
+                runner.save_in(self.path, self._journal)
+                runner.before_first = lambda work: self._begin(work, runner)
+                try:
+                    yield
+                except InputError:  # a Python strategy has failed, or a worker was refused
+                    if not self.earlier and not runner.has_saved:
+                        shutil.rmtree(self.path / "records", ignore_errors=True)
+                        (self.path / FINGERPRINT).unlink(missing_ok=True)
+                        (self.path / MANIFEST).unlink()
+                    raise
+        except journal.BusyError:
+            raise
+        except BaseException:
+            if not (self.path / MANIFEST).exists():
+                (self.path / journal.NAME).unlink(missing_ok=True)
+            raise
+
+    def _claim(self) -> None:
+        if (self.path / MANIFEST).exists():
+            raise InputError(f'"{self.path}" holds another run, and nothing is ever overwritten.', "--out")
+        documents.write_document(self.path / MANIFEST, self.manifest)
+
+    def _begin(self, work: Work, runner: Runner) -> None:
+        if self.earlier:
+            self.earlier.check(work, runner, self._journal)
+        if not (self.path / FINGERPRINT).exists():
+            fingerprint = take_fingerprint(work.plan, runner, len(work.units))
+            documents.write_document(self.path / FINGERPRINT, fingerprint)
+        if self.drops_extension:
+            self._journal.end_extension(is_kept=False)
+        if self.is_extension:
+            documents.write_document(self.path / EXTENSION, self.manifest)
+
+    def source(self, verb: Verb) -> SavedSource:
+        saved = self.earlier or SavedRun(verb, self.manifest)
+        fingerprint = documents.read_if_there(self.path / FINGERPRINT)
+        return SavedSource(
+            replace(saved, manifest=self.manifest, fingerprint=fingerprint), self.path.absolute()
+        )
+
+    def keep(self, run: Run, write: Callable[[Path], None]) -> None:
+        """A partial result never replaces a whole one, nor one that asked for fewer games."""
+        was_whole = self.earlier and self.earlier.result and not self.earlier.result["run"]["partial"]
+        if run["partial"] and (was_whole or self.is_extension):
+            return
+        write(self.path)
+        if self.is_extension:
+            self._journal.end_extension(is_kept=True)
+            if run.get("records"):
+                from citadels_sim.runner.parquet import drop_records
+
+                drop_records(self.path, run["deals"])  # of a longer extension that was given up
+            (self.path / EXTENSION).replace(self.path / MANIFEST)

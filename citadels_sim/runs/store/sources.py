@@ -1,0 +1,87 @@
+"""Where a result came from, so that it can be saved and its games can be played again."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.progress import show_progress
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.threads import available_cores
+from citadels_sim.runner.work.deals import Summing
+from citadels_sim.runs.jobs import Job, RunSpec
+from citadels_sim.runs.store import documents
+from citadels_sim.runs.store.fingerprints import Fingerprint, SavedRun, take_fingerprint
+from citadels_sim.runs.verb import Verb
+
+
+@dataclass
+class SavedSource:
+    """A run that was saved, or played in another process."""
+
+    saved: SavedRun
+    records_folder: Path | None = None
+
+    @property
+    def verb(self) -> Verb:
+        return self.saved.verb
+
+    @property
+    def manifest(self) -> dict[str, Any]:
+        return dict(self.saved.manifest)
+
+    def fingerprint(self, deals: int) -> Fingerprint | None:
+        return self.saved.fingerprint
+
+    def plan(self, quiet: bool) -> Plan:
+        """It is checked to give the games that the run played."""
+        if (plan := documents.spec_in(self.manifest, self.verb).job().plan) is None:
+            verb = self.verb.name
+            raise InputError(
+                f"only the games of a `simulate` or a `compare` can be replayed, and this is a `{verb}`."
+            )
+        with show_progress(quiet) as progress:
+            self.saved.check(Summing(plan, range(0)), Runner(available_cores(), progress))
+        return plan
+
+
+@dataclass
+class LiveSource:
+    """A run that this process has played, and has not saved."""
+
+    spec: RunSpec
+    job: Job
+    first_plan: Plan | None = None
+    records_folder = None
+
+    def __post_init__(self) -> None:
+        with suppress(InputError):  # only a run that is saved needs it
+            _ = self.manifest  # now, before the caller can change what the arguments hold
+
+    @property
+    def verb(self) -> Verb:
+        return self.spec.verb
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        return documents.manifest_of(self.spec, self.job)
+
+    def fingerprint(self, deals: int) -> Fingerprint | None:
+        if not (self.first_plan and deals):
+            return None
+        with show_progress(quiet=True) as progress:
+            return take_fingerprint(self.first_plan, Runner(available_cores(), progress), deals)
+
+    def plan(self, quiet: bool) -> Plan:
+        assert self.job.plan
+        return self.job.plan
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Compiled code cannot be pickled, but the manifest leads to it again."""
+        return SavedSource, (SavedRun(self.verb, self.manifest),)
+
+
+Source = SavedSource | LiveSource

@@ -1,0 +1,80 @@
+"""Improve one player's script with CMA-ES (Hansen and Ostermeier, 2001)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.work.race import SEARCH_DEALS, Race
+from citadels_sim.runs.players import challenge
+from citadels_sim.stats.ratios import Moments
+from citadels_sim.strategies.model import Script
+from citadels_sim.strategies.search_space import SearchSpace
+
+GENERATIONS, POPULATION = 30, 22  # the starting script and the latest mean play beside each generation
+_FIRST_STEP = 0.2  # of each parameter's range
+
+
+@dataclass(frozen=True)
+class Generation:
+    script: Script  # the mean once this generation has been weighed
+    start: Moments  # how the starting script did on this generation's deals
+    mean: Moments  # and the mean that it was drawn from
+
+
+def check_plain(script: Script) -> None:
+    if any(each.policy for each in script.lineage):
+        raise InputError(f"{script.label} is code, or extends code. Only a plain script can be varied.")
+
+
+def is_tunable(script: Script) -> bool:
+    return not any(each.policy for each in script.lineage) and len(SearchSpace.of(script).start) > 0
+
+
+class Tuning:
+    """Rivals who have the label `copies` use the script too, and follow the mean: that is self-play."""
+
+    def __init__(
+        self, plan: Plan, script: Script, field: Sequence[Script], copies: str | None, metric: str
+    ) -> None:
+        first, players = plan.variants[0], challenge(script, field)
+        self._plan = replace(plan, variants=[Variant(first.label, first.ruleset, players, first.save)])
+        self._space = SearchSpace.of(players[0])
+        self._label = script.label
+        self._copies = copies
+        self._metric = metric
+
+    def generations(self, runner: Runner, budget: int, stream: int = 0) -> Iterator[Generation]:
+        """Each has new deals, which all its members share. Another `stream` has other luck throughout."""
+        from cmaes import CMA  # slow to import
+        from threadpoolctl import ThreadpoolController
+
+        (low, high), start = self._space.bounds, self._space.start
+
+        def setting(point: Any) -> Any:
+            """To three digits of its range, so that the script that is written is the one that was tried."""
+            digits = 2 - np.floor(np.log10(high - low)).astype(int)
+            values = (low + point * (high - low)).tolist()
+            return np.clip(list(map(round, values, digits.tolist())), low, high)
+
+        seed = int(np.random.default_rng([self._plan.seed, stream]).integers(2**31))
+        search = CMA((start - low) / (high - low), _FIRST_STEP, seed=seed, population_size=POPULATION)
+        deals = max(budget // (GENERATIONS * (POPULATION + 2) * self._plan.rotations), 1)
+        libraries = ThreadpoolController()
+        for number in range(GENERATIONS):
+            with libraries.limit(limits=1):  # once woken, their threads would spin while the games are played
+                points = [search.ask() for _ in range(POPULATION)]
+            settings = np.array([start, setting(search.mean), *map(setting, points)])
+            first = np.full(len(settings), SEARCH_DEALS + (stream * GENERATIONS + number) * deals)
+            copies = (self._copies, settings[1]) if self._copies else None
+            race = Race(self._plan, self._space, self._metric, settings, first, deals, copies)
+            part = runner.run(race)
+            # Beyond its range a dial has no effect, so among equals the point that strays less is better.
+            strays = [1e-9 * np.abs(point - point.clip(0, 1)).sum() for point in points]
+            search.tell(list(zip(points, strays - race.merits(part)[2:], strict=True)))
+            script = replace(self._space.script_at(setting(search.mean)), label=self._label)
+            yield Generation(script, race.moments(part, 0), race.moments(part, 1))

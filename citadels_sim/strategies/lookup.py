@@ -1,0 +1,137 @@
+"""Find the strategy that a user names: a built-in one, a file, a mapping, a function or `BASE:key=value`."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import descend
+from citadels_sim.inputs import values
+from citadels_sim.inputs.documents import Document, Place, split_spec
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.files import input_path, looks_like_a_file
+from citadels_sim.inputs.names import find, spelling
+from citadels_sim.strategies.model import DEFAULT, Parameter, Rule, Script
+from citadels_sim.strategies.python.declaring import Declared, load_declared
+from citadels_sim.strategies.python.policy import PythonPolicy
+from citadels_sim.strategies.script.reading import names_of, read_document
+from citadels_sim.strategies.search.ismcts import TreeSearch
+from citadels_sim.strategies.solver.optimal import Optimal
+
+StrategySpec = str | os.PathLike[str] | Mapping[str, Any] | Declared
+
+RANDOM = Script("random", "Takes any legal option, each as likely as the next.", built_in="random")
+OPTIMAL = Script(
+    "optimal", "Plays the equilibrium that `solve` finds, in every round.", RANDOM, policy=Optimal()
+)
+SEARCH = "ismcts"
+_ITERATIONS = Parameter(1000, 1, 1_000_000, is_budget=True)
+_NO_SCRIPT = 'summary = "The same as random, since this game has no script of this name."'
+
+
+def built_in_names(game: Game) -> list[str]:
+    files = (game.folder / "strategies").glob("*.toml") if game.folder else ()
+    others = sorted({*game.scripts, *(path.stem for path in files)} - {DEFAULT})
+    return [DEFAULT, *others, *([OPTIMAL.label] if game.solver else []), SEARCH, RANDOM.label]
+
+
+def has_default_script(game: Game) -> bool:
+    """If not, `balanced` plays at random."""
+    return game.folder is not None or DEFAULT in game.scripts
+
+
+def read_script(game: Game, spec: object) -> Script:
+    if isinstance(spec, Declared):
+        return _from_function(game, spec)
+    if isinstance(spec, str) and (
+        found := re.fullmatch(r"(.+\.py)(?:[:：]([^:：=]*))?([:：].*)?", spec.strip())
+    ):
+        script = _from_function(game, load_declared(input_path(found[1]), found[2]))
+        return changed(game, script, split_spec(found[3] or "")[1])
+    if callable(spec):
+        raise InputError(
+            f'put @citadels_sim.strategy("{game.name}") above the function, to make it a strategy.'
+        )
+    return _read(game, spec, Path(), ())
+
+
+def _from_function(game: Game, declared: Declared) -> Script:
+    policy, parent = PythonPolicy(game, declared), read_script(game, declared.parent)
+    return Script(declared.function.__name__, "", parent, parent.parameters, policy=policy)
+
+
+def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Script:
+    """All but Python, which no script may bring in."""
+    if isinstance(spec, Mapping):
+        return _from_document(game, Document(spec, Place("--players")), "custom", trail)
+    if not isinstance(spec, str | os.PathLike):
+        raise InputError(f"a strategy is a name, a file or a mapping, not {values.shown(spec)}.")
+    if re.search(r"\.py([:：]|$)", os.fspath(spec)):
+        raise InputError("a script cannot use Python. A Python strategy can have a script as its `parent`.")
+    base, changes = split_spec(spec, folder) if isinstance(spec, str) else (os.fspath(spec), {})
+    if looks_like_a_file(base):
+        path = input_path(base, folder)
+        return changed(
+            game, _from_document(game, Document.read(path), path.stem, descend(trail, path)), changes
+        )
+    name = spelling(base, built_in_names(game), "strategy", f"See `citadels-sim strategies {game.argument}`.")
+    if name == SEARCH:
+        key = find("rollout", changes)
+        script = _searching(_read(game, changes.pop(key) if key else DEFAULT, folder, trail))
+    elif name in (RANDOM.label, OPTIMAL.label):
+        script = RANDOM if name == RANDOM.label else OPTIMAL
+    else:
+        script = replace(_built_in(game, name, trail), built_in=name)
+    return changed(game, script, changes)
+
+
+def _built_in(game: Game, name: str, trail: tuple[Path, ...]) -> Script:
+    path = (game.folder or Path(f"<{game.name}>")) / "strategies" / f"{name}.toml"
+    if game.folder and name not in game.scripts:
+        document = Document.read(path, path.name)
+    else:
+        document = Document.parse(game.scripts.get(name, _NO_SCRIPT), path.name)
+    if name == DEFAULT:  # every other script extends it, unless it says otherwise
+        document = replace(document, content={"extends": RANDOM.label, **document.content})
+    built_in_trail = tuple(each for each in trail if each.parent == path.parent.resolve())
+    return _from_document(game, document, name, descend(built_in_trail, path))
+
+
+def _from_document(game: Game, document: Document, label: str, trail: tuple[Path, ...]) -> Script:
+    return read_document(game, document, label, lambda parent: _read(game, parent, document.folder, trail))
+
+
+def _searching(rollout: Script) -> Script:
+    if rollout.searches:
+        raise InputError(f"the rollout of {SEARCH} cannot search too.")
+    if "iterations" in rollout.parameters:
+        raise InputError(f"the rollout of {SEARCH} cannot have a parameter of its own named iterations.")
+    return Script(
+        SEARCH if rollout.label == DEFAULT else f"{SEARCH}:rollout={rollout.label}",
+        "Searches: tries each option in many imagined games. Strong, and very slow.",
+        rollout,
+        {**rollout.parameters, "iterations": _ITERATIONS},
+        policy=TreeSearch(),
+    )
+
+
+def changed(game: Game, script: Script, changes: Mapping[str, Any]) -> Script:
+    """A child of the script with other parameters, or with priority lists to try first."""
+    if not changes:
+        return script
+    parameters, rules, label = dict(script.parameters), {}, script.label
+    for key, value in changes.items():
+        name = spelling(key, [*parameters, *game.decisions], "parameter or decision")
+        if name in parameters:
+            parameters[name] = parameters[name].set_to(value, name)
+            label += f":{name}={parameters[name].value:.12g}"
+        else:
+            names = names_of(value, name)
+            label += f":{name}={'+'.join(each.casefold() for each in names)}"
+            rules[name] = (Rule(Place(f"{name}={'+'.join(names)}"), names, Place("--players")),)
+    return replace(
+        script, label=label, parent=script, parameters=parameters, rules=rules, policy=None, built_in=None
+    )

@@ -1,0 +1,81 @@
+"""One thread's room for the strategies that are code. Only one of them thinks at a time."""
+
+import threading
+
+from citadels_sim.engine.play import WorkerContext
+from citadels_sim.engine.rng import Key, Stream
+from citadels_sim.jit.bits import MAX_MEMBERS, Mask
+from citadels_sim.jit.records import Address, Int32, Record, Row, row
+from citadels_sim.jit.vectors import LANES
+
+MAX_DEPTH = 32
+NODES = 1 << 14
+FORKS = 256
+STATE_WORDS = 1 << 14
+
+
+class Results(Record):
+    """What has come of some imagined games."""
+
+    games: float
+    wins: float
+    leads: float  # in score, over the best rival
+
+
+class Fork(Record):
+    """An information set at which the search chooses for itself."""
+
+    by_action: Row[Results] = row(MAX_MEMBERS + 1)
+    overall: Results
+
+
+class Node(Record):
+    key: Key
+    search: int  # a node of an earlier search is free
+    visits: Int32
+    fork: Int32  # 0 until it has one; the root's is the first
+
+
+class Tree(Record):
+    search: int
+    forks_used: int
+    squared_leads: float
+    rng: Stream
+    rollout: WorkerContext
+    path: Row[Int32] = row(MAX_DEPTH)  # the forks that an imagined game went through
+    turns: Row[Int32] = row(MAX_DEPTH)  # and the option taken at each
+    state: Row[int] = row(STATE_WORDS)  # room for any game's
+    nodes: Row[Node] = row(NODES)
+    forks: Row[Fork] = row(FORKS)
+
+
+class Asking(Record):
+    """What a Python strategy is being asked. It stays filled in if the strategy fails."""
+
+    table: Address
+    secret: Address
+    rules: Address
+    policy: Address
+    code: Address
+    decision: int
+    allowed: Mask
+    rng: Stream  # as it was at first, so that the question can be put again
+    filled: Mask  # which of `values` hold their features
+    values: Row[Row[float]] = row(MAX_MEMBERS, 2 * LANES)  # of those that work out all their options at once
+
+
+class ThreadScratch(Record):
+    must_stop: bool  # set from another thread
+    asking: Asking
+    tree: Tree
+
+
+_mine = threading.local()
+
+
+def thread_scratch() -> ThreadScratch:
+    """It lasts as long as the thread does."""
+    if not hasattr(_mine, "scratch"):
+        _mine.scratch = ThreadScratch.new()
+    scratch: ThreadScratch = _mine.scratch
+    return scratch

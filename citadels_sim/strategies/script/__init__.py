@@ -1,0 +1,1 @@
+"""Scripts are read from TOML, and compiled to native code."""

@@ -1,0 +1,123 @@
+"""Read the TOML file or the mapping of a script."""
+
+import ast
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import check_game
+from citadels_sim.inputs import values
+from citadels_sim.inputs.documents import Document, Place, Setting, settings_of
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.keys import check_keys, text_in
+from citadels_sim.inputs.names import normal, unknown
+from citadels_sim.strategies.model import DEFAULT, WIDEST, Expression, Parameter, Rule, Script
+from citadels_sim.strategies.script import expressions
+
+_HEAD_KEYS = ("game", "name", "summary", "extends", "params")
+_RULE_KEYS = ("choose", "avoid", "best", "when", "chance", "why")
+
+
+def read_document(
+    game: Game, document: Document, label: str, read_parent: Callable[[object], Script]
+) -> Script:
+    settings = document.settings()
+    check_game(game, settings.get("game"))
+    check_keys(settings, [*_HEAD_KEYS, *game.decisions], f"See `citadels-sim features {game.argument}`.")
+    extends = settings.get("extends", Setting("extends", DEFAULT, document.place))
+    with error_context(extends.place):
+        parent = read_parent(extends.value)
+    rules = {name: _rules(settings[name]) for name in game.decisions if name in settings}
+    parameters = dict(parent.parameters)
+    if table := settings.get("params"):
+        trees = (each.tree for listed in rules.values() for rule in listed for each in rule.expressions)
+        used = {name for tree in trees for name in expressions.names_in(tree)}
+        for name, setting in settings_of(table.value, table.place).items():
+            with error_context(setting.place):
+                _check_parameter_name(game, name, used | parameters.keys())
+                parameters[name] = _parameter(setting, parameters.get(name, Parameter(0)))
+    return Script(text_in(settings, "name") or label, text_in(settings, "summary"), parent, parameters, rules)
+
+
+def _check_parameter_name(game: Game, name: str, used: set[str]) -> None:
+    if (
+        name in game.features
+        or name in game.decisions
+        or name in expressions.RESERVED
+        or name.startswith("is_")
+    ):
+        raise InputError(f'"{name}" already means something in a script. Give the parameter another name.')
+    if name not in used:
+        raise unknown(f'parameter "{name}": no rule reads it', name, sorted(used - game.features.keys()))
+
+
+def _parameter(setting: Setting, inherited: Parameter) -> Parameter:
+    if not isinstance(setting.value, Mapping):
+        return inherited.set_to(setting.value, setting.key)
+    parts = settings_of(setting.value, setting.place)
+    check_keys(parts, ["value", "min", "max"])
+    if inherited.is_budget and parts.keys() - {"value"}:
+        raise InputError(f"the range of {setting.key} is fixed. Give only its value.")
+    if "value" not in parts:
+        raise InputError(f"{setting.key} needs a `value`.")
+    low = values.real_number(parts["min"].value, "min", -WIDEST, WIDEST) if "min" in parts else inherited.low
+    high = values.real_number(parts["max"].value, "max", low, WIDEST) if "max" in parts else inherited.high
+    if low > high:
+        raise InputError(f"`min` is above the `max` of {high:g} that {setting.key} inherits. Set both.")
+    return replace(inherited, low=low, high=high).set_to(parts["value"].value, setting.key)
+
+
+def names_of(value: object, key: str) -> tuple[str, ...]:
+    if not (names := values.name_list(value, f"`{key}`")):
+        raise InputError(f"`{key}` names nothing.")
+    return tuple(names)
+
+
+def _rules(setting: Setting) -> tuple[Rule, ...]:
+    """A decision's `[[rules]]`, its one `[rule]`, or its plain priority list."""
+    value, place = setting.value, setting.place
+    if isinstance(value, Mapping):
+        return (_rule(value, place),)
+    if isinstance(value, list | tuple) and any(isinstance(item, Mapping) for item in value):
+        return tuple(_rule(item, place / index) for index, item in enumerate(value))
+    with error_context(place):
+        return (Rule(place, names_of(value, normal(setting.key)), place),)
+
+
+def _rule(table: object, place: Place) -> Rule:
+    settings = settings_of(table, place)
+    check_keys(settings, list(_RULE_KEYS))
+    with error_context(place):
+        if "avoid" in settings and settings.keys() & {"choose", "best", "chance"}:
+            raise InputError("a rule with `avoid` may have only `when` and `why` besides.")
+        if not settings.keys() & {"choose", "avoid", "best", "when"}:
+            raise InputError("a rule needs `choose`, `avoid`, `best` or `when`.")
+    rule = Rule(
+        place,
+        avoids="avoid" in settings,
+        when=_expression(settings, "when"),
+        best=_expression(settings, "best"),
+        chance=_expression(settings, "chance"),
+        why=text_in(settings, "why") or None,
+    )
+    if listed := settings.get("choose") or settings.get("avoid"):
+        with error_context(listed.place):
+            return replace(rule, names=names_of(listed.value, listed.key), names_place=listed.place)
+    return rule
+
+
+def _expression(settings: Mapping[str, Setting], key: str) -> Expression | None:
+    if key not in settings:
+        return None
+    value, place = settings[key].value, settings[key].place
+    with error_context(place):
+        tree = expressions.parse(
+            str(value) if isinstance(value, int | float) else values.text(value, f"`{key}`")
+        )
+        if (
+            key == "chance"
+            and not expressions.names_in(tree)
+            and isinstance(tree, ast.Constant | ast.UnaryOp)
+        ):
+            values.real_number(ast.unparse(tree), "`chance`", 0, 1)
+        return Expression(ast.unparse(tree), tree, key, place)

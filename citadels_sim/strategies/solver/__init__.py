@@ -1,0 +1,1 @@
+"""The equilibrium solver, and the strategy that plays its solution."""

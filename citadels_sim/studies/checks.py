@@ -1,0 +1,123 @@
+"""Check every step and every figure of a study, before any game is played."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.inputs import values
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.keys import Settings
+from citadels_sim.inputs.names import look_up, normal, spelling
+from citadels_sim.runs.arguments import MAX_GAMES
+from citadels_sim.runs.execution import spec_for
+from citadels_sim.runs.jobs import Job
+from citadels_sim.runs.store import documents
+from citadels_sim.studies.drafts import cut_down
+from citadels_sim.studies.outline import Case, Outline, Step, parameters_of
+from citadels_sim.studies.picks import Pick
+from citadels_sim.studies.writeup.quotes import CASE, WORDINGS
+from citadels_sim.verbs import VERBS
+
+_FLAG = re.compile(r"(?<![\w`\"-])--([a-z][a-z-]*)")
+
+
+@dataclass(frozen=True)
+class Checked:
+    step: str
+    case: str
+    job: Job
+    manifest: dict[str, Any]
+    index: int | None  # for a replay: which game it is, of the `simulate` that the manifest describes
+
+
+def check(outline: Outline, seed: int, is_draft: bool, folder: Path) -> list[Checked]:
+    """Every file is found from `folder`, and is saved and labelled as the study names it."""
+    runs = [
+        _checked(step, case, seed, is_draft, folder)
+        for step in outline.steps.values()
+        for case in step.cases
+        if case.is_in_draft or not is_draft
+    ]
+    for step in outline.steps.values():
+        for _, pick in step.show or ():
+            _check_pick(outline, runs, pick, [])
+    for claim in outline.claims:
+        for name, figure in claim.figures.items():
+            parts = [part for each, part in claim.placeholders if each == name and part]
+            _check_pick(outline, runs, figure.pick, [*parts, *figure.texts])
+    return runs
+
+
+def _checked(step: Step, case: Case, seed: int, is_draft: bool, folder: Path) -> Checked:
+    parameters, quick = parameters_of(step.verb), case.quick if is_draft else {}
+    with _at_its_line({**case.settings, **quick}, case):
+        given = {"seed": seed} if "seed" in parameters else {}
+        given |= {name: setting.value for name, setting in case.settings.items()}
+        if is_draft:
+            given = cut_down(given, parameters) | {name: setting.value for name, setting in quick.items()}
+        arguments = {}
+        for name, parameter in parameters.items():  # in the verb's order, so that the file's does not matter
+            if name in given:
+                with error_context(f"--{name}"):
+                    arguments[parameter.name] = _plain(given[name], name, isinstance(parameter.default, bool))
+            elif parameter.default is parameter.empty:
+                raise InputError(f"this `{step.verb}` needs a `{name}`.")
+        with error_context("--index"):
+            index = values.whole_number(arguments.pop("index", 0), "the index", 0, MAX_GAMES)
+        is_replay = step.verb == "replay"
+        spec = spec_for(VERBS["simulate" if is_replay else step.verb], arguments, folder)
+        job = spec.job()
+    return Checked(step.name, case.name, job, documents.manifest_of(spec, job), index if is_replay else None)
+
+
+def _plain(value: Any, name: str, is_switch: bool) -> Any:
+    """TOML reads 1e6 as a float."""
+    if is_switch:
+        return values.switch(value, f"`{name}`")
+    return int(value) if type(value) is float and value.is_integer() else value
+
+
+@contextmanager
+def _at_its_line(settings: Settings, case: Case) -> Iterator[None]:
+    """The verbs blame flags, and a study has keys instead."""
+    try:
+        yield
+    except InputError as error:
+        flag = _FLAG.fullmatch(error.where or "")
+        key = normal(flag[1]) if flag else "game" if error.problem.startswith("unknown game") else ""
+        problem = _FLAG.sub(r"`\1`", error.problem if flag else str(error))
+        which = f' (in the case "{case.name}")' if case.name else ""
+        raise InputError(
+            problem + which, str(settings[key].place if key in settings else case.place)
+        ) from None
+
+
+def _check_pick(outline: Outline, runs: Sequence[Checked], pick: Pick, parts: Sequence[str]) -> None:
+    with error_context(pick.place):
+        step = look_up(pick.step, outline.steps, "step")
+        if step.verb == "replay":
+            raise InputError(f'the step "{step.name}" is a replay, which has no figures.')
+        _check_columns(step, pick, parts)
+        for case in pick.columns.get(CASE, ()):
+            spelling(case, [each.name for each in step.cases], "case")
+        games = [each.job.game for each in runs if each.step == step.name]
+        metrics = [
+            *(name for game in games for name in game.metrics.by_name),
+            *VERBS[step.verb].metrics,
+        ]
+        for metric in pick.columns.get("metric", ()) if step.verb != "solve" else ():
+            spelling(metric, metrics, "metric")
+
+
+def _check_columns(step: Step, pick: Pick, parts: Sequence[str]) -> None:
+    tables = VERBS[step.verb].tables
+    listed = look_up(pick.table, tables, "table") if pick.table else " ".join(tables.values())
+    columns = [*listed.split(), "estimate", "low", "high", *[CASE] * bool(step.cases[0].name)]
+    if step.verb != "sweep":  # it has a column for each thing that it varies
+        for name in pick.columns:
+            spelling(name, columns, "column")
+        for part in parts:
+            spelling(part, [*columns, *WORDINGS], "column")

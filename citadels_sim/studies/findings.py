@@ -1,0 +1,141 @@
+"""A study's words, with the figures of its results."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.names import spelling
+from citadels_sim.reporting.wording import joined, rivals
+from citadels_sim.runs.result import Result
+from citadels_sim.studies.claims import Claim, Statement
+from citadels_sim.studies.outline import Outline, Step
+from citadels_sim.studies.picks import Pick
+from citadels_sim.studies.writeup.chosen import Chosen, Column
+from citadels_sim.studies.writeup.markdown import escaped
+from citadels_sim.studies.writeup.quotes import CASE, Quote, players_of, strategies_in
+from citadels_sim.verbs.compare import page as comparison
+from citadels_sim.verbs.replay.run import Replay
+
+DRAFT = "DRAFT: this is a quick run of very few games, to try the study out. Do not rely on its figures."
+FAILED = "Not borne out by this run"
+
+_MOST_TABLES, _MOST_DOUBTS = 3, 2
+_LEFT_OUT = Statement("Left out of this draft, which lacks the figures for it.")
+
+
+@dataclass(frozen=True)
+class Finding:
+    statement: Statement
+    players: str = ""
+    steps: Sequence[str] = ()
+
+    @property
+    def holds(self) -> bool | None:
+        return None if self.statement is _LEFT_OUT else not self.statement.doubts
+
+    def __str__(self) -> str:
+        text, players = self.statement.text, f" (Players: {self.players}.)" * bool(self.players)
+        if not self.statement.doubts:
+            return text + players
+        return f'{FAILED.upper()}: "{text}" {reasons(self.statement)}{players}'
+
+
+@dataclass(frozen=True)
+class Telling:
+    outline: Outline
+    outcomes: Mapping[str, Mapping[str, Result | Replay]]  # by step and case
+    is_draft: bool
+
+    def check(self) -> None:
+        """Raises if a figure matches no row, or several."""
+        for claim in self.outline.claims:
+            self.finding(claim)
+        for step in self.outline.steps.values():
+            self.chosen(step)
+
+    def results(self, step: str) -> dict[str, Result]:
+        return {case: each for case, each in self.outcomes[step].items() if isinstance(each, Result)}
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The author's, or else each step's own."""
+        return [self.finding(claim) for claim in self.outline.findings] or [
+            each
+            for name in self.outline.steps
+            for case, result in self.results(name).items()
+            for each in headlines(result, name, case)
+        ]
+
+    def finding(self, claim: Claim) -> Finding:
+        picks = {name: figure.pick for name, figure in claim.figures.items()}
+        steps = list(dict.fromkeys(self._step_of(pick).name for pick in picks.values()))
+        quoted = {name: self._rows(pick, is_one=True) for name, pick in picks.items()}
+        if not all(quoted.values()):
+            return Finding(_LEFT_OUT, "", steps)
+        return Finding(claim.stated(quoted), _players(list(chain(*quoted.values()))), steps)
+
+    def chosen(self, step: Step) -> Chosen | None:
+        columns = []
+        for title, pick in step.show or ():
+            cases: dict[object, list[Quote]] = {}
+            for quote in self._rows(pick, is_one=False):
+                cases.setdefault(quote.row.get(CASE), []).append(quote)
+            with error_context(pick.place):
+                quotes = [quote for each in cases.values() for quote in pick.chosen(each)]
+            if quotes:
+                columns.append(Column(title, quotes, is_extreme=pick.which in ("highest", "lowest")))
+        return Chosen(columns) if columns else None
+
+    def _step_of(self, pick: Pick) -> Step:
+        return self.outline.steps[spelling(pick.step, self.outline.steps, "step")]
+
+    def _rows(self, pick: Pick, is_one: bool) -> Sequence[Quote]:
+        """There may be none in a draft, if the step's `quick` has cut them."""
+        step = self._step_of(pick)
+        with error_context(pick.place):
+            try:
+                matches = pick.matches(self.results(step.name))
+            except InputError:
+                if self.is_draft and step.is_cut_in_draft:
+                    return []
+                raise
+            return pick.single(matches) if is_one else matches
+
+
+def headlines(result: Result, step: str, case: str = "") -> Iterator[Finding]:
+    run, told = result.run, result._page.findings[:1]
+    if run["verb"] == "compare":
+        variants = comparison.by_variant(run, result._rows["effects"])
+        told = [comparison.headline(run, name, rows) for name, rows in variants.items()]
+    for each in told:
+        text = f"{case}: {each}" if case else each
+        yield Finding(Statement(escaped(text)), players_of(run), [step])
+
+
+def reasons(statement: Statement) -> str:
+    more = len(statement.doubts) - _MOST_DOUBTS
+    return " ".join([*statement.doubts[:_MOST_DOUBTS], *[f"And {more} more."] * (more > 0)])
+
+
+def _players(quotes: Sequence[Quote]) -> str:
+    """Of strategies that took one seat in turn, only those that are quoted."""
+    runs, challengers = [each.run for each in quotes], dict[str, list[str]]()
+    for quote in quotes:
+        if quote.run.get("varied") == "strategy":
+            baseline = [comparison.baseline(quote.run)] * quote.is_change
+            challengers.setdefault(rivals(quote.run), []).extend([*baseline, quote.row["variant"]])
+    others = (players_of(run) for run in runs if run.get("varied") != "strategy")
+    tables = [_each_of(list(dict.fromkeys(names))) + field for field, names in challengers.items()]
+    tables += dict.fromkeys(others)
+    if len(tables) <= _MOST_TABLES:
+        return "; ".join(tables)
+    names = dict.fromkeys(name for run in runs for name in strategies_in(run))
+    sizes = sorted({run.get("seats") or len(run["players"]) for run in runs if "players" in run})
+    seated = f" of {joined(list(map(str, sizes)))} seats" * bool(sizes)
+    return f"{len(tables)} tables{seated}, from {joined(list(names))}"
+
+
+def _each_of(names: Sequence[str]) -> str:
+    return "each of " * (len(names) > 1) + joined(names)

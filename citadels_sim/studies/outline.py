@@ -1,0 +1,189 @@
+"""What a study file says. Reading it opens no other file, and runs no code."""
+
+import inspect
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from citadels_sim.inputs import values
+from citadels_sim.inputs.documents import Document, Place, Setting, settings_of
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.keys import Settings, check_keys, list_in, table_in, text_in
+from citadels_sim.inputs.names import find, normal, spelling
+from citadels_sim.runs.execution import EXECUTION_OPTIONS
+from citadels_sim.studies.claims import Claim
+from citadels_sim.studies.picks import Pick
+from citadels_sim.verbs import VERBS
+
+FORMAT = 1  # of a study file
+
+_HEAD_KEYS = ("format", "title", "text", "figures", "game", "seed", "defaults", "step", "finding")
+_STEP_KEYS = ("verb", "name", "title", "text", "figures", "each", "show", "plot", "quick")
+_NOT_IN_STEPS = (*EXECUTION_OPTIONS, "variant", "at", "views")
+
+
+@dataclass(frozen=True)
+class Case:
+    """One run of a step. That of a step with no `each` has no name."""
+
+    name: str
+    place: Place
+    settings: Settings
+    quick: Settings
+    is_in_draft: bool
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    verb: str
+    title: str
+    claim: Claim
+    cases: Sequence[Case]
+    show: Sequence[tuple[str, Pick]] | None  # each with its title. None shows the verb's whole page
+    plot: str  # "own", "chosen" or empty
+
+    @property
+    def is_cut_in_draft(self) -> bool:
+        return any(case.quick or not case.is_in_draft for case in self.cases)
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    claim: Claim
+    seed: Setting | None
+    steps: Mapping[str, Step]
+    findings: Sequence[Claim]
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [self.claim, *self.findings, *(step.claim for step in self.steps.values())]
+
+
+def _step_verbs() -> list[str]:
+    return [*(name for name, verb in VERBS.items() if verb.tables), "replay"]
+
+
+def parameters_of(verb: str) -> dict[str, inspect.Parameter]:
+    """Those that a step may set, by the names of their flags."""
+    listed = VERBS[verb].parameters
+    return {name.rstrip("_"): each for name, each in listed.items() if name not in _NOT_IN_STEPS}
+
+
+def read_outline(document: Document, title: str) -> Outline:
+    head = document.settings()
+    if number := head.get("format"):
+        with error_context(number.place):
+            if values.whole_number(number.value, "`format`", 1, 999) > FORMAT:
+                raise InputError(f"this study has format {number.value}, so it needs a newer citadels-sim.")
+    check_keys(head, _HEAD_KEYS, "Arguments that the steps share go under [defaults].")
+    defaults = table_in(head, "defaults")
+    check_keys(defaults, (name for verb in _step_verbs() for name in parameters_of(verb)))
+    shared = {name: head[name] for name in ("game", "seed") if name in head} | defaults
+    steps: dict[str, Step] = {}
+    for table, place in list_in(head, "step"):
+        step = _read_step(settings_of(table, place), place, shared)
+        if find(step.name, steps):
+            raise InputError(f'two steps are named "{step.name}". Give each its own `name`.', str(place))
+        steps[step.name] = step
+    if not steps:
+        raise InputError(
+            "a study needs a [[step]]. `citadels-sim new study` writes one.", str(document.place)
+        )
+    findings = [_read_finding(settings_of(table, place), place) for table, place in list_in(head, "finding")]
+    title = text_in(head, "title") or title
+    return Outline(title, Claim.read(head, document.place), shared.get("seed"), steps, findings)
+
+
+def _read_finding(settings: Settings, place: Place) -> Claim:
+    check_keys(settings, ["text", "figures"])
+    if "text" not in settings:
+        raise InputError("a finding needs a `text`.", str(place))
+    return Claim.read(settings, place)
+
+
+def _read_step(settings: Settings, place: Place, shared: Settings) -> Step:
+    verb = _read_verb(settings, place)
+    known = parameters_of(verb)
+    check_keys(settings, [*_STEP_KEYS, *known], f"See `citadels-sim {verb} --help`.")
+    name = text_in(settings, "name") or verb
+    if not re.fullmatch(r"[\w-]{1,60}", name):  # it names the step's picture too
+        raise InputError("a name is up to 60 letters, digits, - and _.", str(settings["name"].place))
+    arguments = {key: each for key, each in {**shared, **settings}.items() if key in known}
+    cases = _read_cases(settings, place, arguments, list(known))
+    show = [_read_shown(item, where, name) for item, where in list_in(settings, "show")]
+    if verb == "replay" and (key := next((key for key in ("each", "show", "plot") if key in settings), None)):
+        raise InputError(
+            f"a replay is one game, with no figures, so it takes no `{key}`.", str(settings[key].place)
+        )
+    if "each" in settings and "show" not in settings:
+        raise InputError('a step with `each` lists its figures, as in show = ["win_rate"].', str(place))
+    return Step(
+        name,
+        verb,
+        text_in(settings, "title") or name,
+        Claim.read(settings, place, name),
+        cases,
+        show if "show" in settings else None,
+        _read_plot(settings, has_chosen=bool(show)),
+    )
+
+
+def _read_verb(settings: Settings, place: Place) -> str:
+    if not (verb := text_in(settings, "verb")):
+        raise InputError(f"a step needs a `verb`: {', '.join(_step_verbs())}.", str(place))
+    with error_context(settings["verb"].place):
+        if normal(verb) == "play":
+            raise InputError(
+                "`play` waits for a person's moves, so a study could not repeat it. Use `replay`."
+            )
+        return spelling(verb, _step_verbs(), "verb")
+
+
+def _read_cases(step: Settings, place: Place, arguments: Settings, known: Sequence[str]) -> list[Case]:
+    each, quick = table_in(step, "each"), table_in(step, "quick")
+    check_keys(quick, [*known, *["each"] * bool(each)])
+    if "each" not in step:
+        return [Case("", place, arguments, quick, is_in_draft=True)]
+    if not each or "" in each:
+        raise InputError("name each case, as in each.four = { players = 4 }.", str(step["each"].place))
+    drafted = []
+    for name, where in list_in(quick, "each"):
+        with error_context(where):
+            drafted.append(spelling(name, [case.key for case in each.values()], "case"))
+    cases = []
+    for case in each.values():
+        own = settings_of(case.value, case.place)
+        check_keys(own, [*known, "quick"])
+        check_keys(table_in(own, "quick"), known)
+        settings, cut = (
+            {key: setting for key, setting in merged.items() if key in known}
+            for merged in ({**arguments, **own}, quick | table_in(own, "quick"))
+        )
+        cases.append(Case(case.key, case.place, settings, cut, not drafted or case.key in drafted))
+    return cases
+
+
+def _read_shown(item: object, place: Place, step: str) -> tuple[str, Pick]:
+    settings = settings_of({"metric": item} if isinstance(item, str) else item, place)
+    pick = Pick.read(settings, place, step, ["title"])
+    named = [
+        " or ".join(f"{name} {each}" if isinstance(each, int | float) else str(each) for each in wanted)
+        for name, wanted in pick.columns.items()
+    ]
+    title = ", ".join(filter(None, [*named, pick.which])) or pick.table
+    return text_in(settings, "title") or title, pick
+
+
+def _read_plot(step: Settings, has_chosen: bool) -> str:
+    plot = step["plot"].value if "plot" in step else True
+    if plot not in (True, False, "own"):
+        raise InputError(
+            f'`plot` is true, false or "own", not {values.shown(plot)}.', str(step["plot"].place)
+        )
+    if plot == "own" and "each" in step:
+        raise InputError("a step with `each` has one plot, of what it shows.", str(step["plot"].place))
+    if plot is True and has_chosen:
+        return "chosen"
+    return "own" if plot and "each" not in step else ""

@@ -1,0 +1,76 @@
+"""`run`: play the steps of a study that have not been played as they now stand."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from citadels_sim.inputs import values
+from citadels_sim.inputs.documents import Document
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.files import user_path
+from citadels_sim.runs import arguments
+from citadels_sim.runs.arguments import PathLike
+from citadels_sim.runs.execution import ExecutionOptions
+from citadels_sim.runs.result import Interrupted
+from citadels_sim.runs.store import documents
+from citadels_sim.runs.store.filenames import STUDY
+from citadels_sim.studies import folder as store
+from citadels_sim.studies.checks import check
+from citadels_sim.studies.outline import read_outline
+from citadels_sim.studies.study import Study
+
+
+def run(
+    study: PathLike,
+    *,
+    out: PathLike | None = None,
+    quick: bool = False,
+    workers: int | str | None = None,
+    scheduler: object = None,
+    quiet: bool = False,
+) -> Study:
+    """Check every step of a study file, and then play those whose results are not saved yet.
+
+    Args:
+        out: The study's folder. For `mine.toml` it is `mine-results` beside it, or `mine-draft` if `quick`.
+        quick: Play a small draft.
+    """
+    if not isinstance(study, str | Path) or study == "":
+        raise InputError(f"expected the name of a study file, not {values.shown(study)}.")
+    path, is_draft = user_path(study), bool(quick)
+    document = Document.read(path)
+    outline = read_outline(document, path.stem)
+    with error_context("--out"):
+        beside = path.with_name(f"{path.stem}-{'draft' if is_draft else 'results'}")
+        folder = beside if out is None else arguments.read_folder(out)
+    earlier = store.earlier_in(folder, is_draft)
+    arguments.read_workers(workers)
+    try:
+        seed = arguments.read_seed(outline.seed.value if outline.seed else earlier.get("seed"))
+    except InputError as error:
+        raise InputError(error.problem, str(outline.seed.place if outline.seed else folder)) from None
+    runs = check(outline, seed, is_draft, path.parent)
+    heading = {"file": path.name, "text": document.place.text, "seed": seed, "quick": is_draft}
+    store.lay_out(folder, heading, runs, earlier)
+    return finish_study(folder, ExecutionOptions(workers, scheduler, quiet), str(path))
+
+
+def finish_study(folder: Path, where: ExecutionOptions, name: str | None = None) -> Study:
+    """`name` is what errors call the study's file."""
+    runs = documents.read_document(folder / STUDY)["runs"]
+    for number, each in enumerate(runs, 1):
+        if store.is_done(folder, each):
+            continue
+        if not where.quiet and sys.stderr and sys.stderr.isatty():
+            print(f"Run {number} of {len(runs)}: {each['step']} {each['case']}".rstrip(), file=sys.stderr)
+        try:
+            store.play(folder, each, replace(where, draws_plot=False))  # the report draws those that it needs
+        except Interrupted as stop:
+            raise Interrupted(stop.result, folder) from None
+    study = Study(folder, name)
+    try:
+        study._telling.check()
+    except InputError as error:
+        advice = "The results are saved: mend the study, and `run` plays nothing again."
+        raise InputError(f"{error.problem} {advice}", error.where) from None
+    return study

@@ -1,0 +1,167 @@
+"""What goes in a report, and in which order."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from citadels_sim.reporting.pages import Page
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import caveats, game_caveat, joined, precision_note
+from citadels_sim.runs.result import Result
+from citadels_sim.studies.claims import Claim
+from citadels_sim.studies.findings import DRAFT, FAILED, Finding, Telling, reasons
+from citadels_sim.studies.outline import Step
+from citadels_sim.studies.writeup.article import (
+    Article,
+    Block,
+    Code,
+    Fold,
+    Heading,
+    Note,
+    Notice,
+    Picture,
+    Prose,
+    folded_if_long,
+)
+from citadels_sim.studies.writeup.background import Manifest, background
+from citadels_sim.studies.writeup.commands import command_line
+from citadels_sim.studies.writeup.markdown import escaped
+from citadels_sim.studies.writeup.quotes import players_of
+
+
+@dataclass(frozen=True)
+class Saved:
+    name: str
+    run: Run
+    manifest: Manifest
+
+    @property
+    def command(self) -> str:
+        arguments = self.manifest["arguments"]
+        if self.run["verb"] == "replay":
+            arguments = {**arguments, "index": self.run["index"]}
+        return command_line(self.run["verb"], arguments)
+
+
+def run_article(result: Result) -> Article:
+    """The report of one saved run."""
+    run, saved = result.run, Saved("", result.run, result._source.manifest)
+    blocks: list[Block] = [
+        Heading(2, "Findings"),
+        Prose("\n".join(f"- {escaped(each)}" for each in result._page.findings)),
+    ]
+    if not run.get("interim"):  # a search that was stopped has no players or plot to show yet
+        blocks += [
+            Heading(2, "Results"),
+            Note(f"Players: {players_of(run)}."),
+            Picture.of("plot", result.plot()),
+        ]
+    blocks += _tables(result._page)
+    blocks += [] if run.get("interim") else background([(run, saved.manifest)])
+    seed = f"seed {run['seed']} and " if run.get("seed") is not None else ""
+    blocks += [
+        Heading(2, "To repeat it"),
+        Prose(f"Made with {seed}citadels-sim {run['version']}."),
+        Code(saved.command),
+    ]
+    return Article(f"{run['title']}: {run['verb']}", blocks)
+
+
+def study_article(telling: Telling, saved: Sequence[Saved], document: Mapping[str, Any]) -> Article:
+    outline = telling.outline
+    numbers = {name: number for number, name in enumerate(outline.steps, 1)}
+    warnings = [DRAFT] * telling.is_draft + [each.run["caveat"] for each in saved if "caveat" in each.run]
+    blocks: list[Block] = [*map(Notice, dict.fromkeys(warnings)), *_prose(telling, outline.claim)]
+    if telling.findings:
+        blocks += [
+            Heading(2, "Findings"),
+            Prose("\n".join(_point(each, numbers) for each in telling.findings)),
+        ]
+    for name, step in outline.steps.items():
+        blocks += [Heading(2, f"{numbers[name]}. {step.title}"), *_prose(telling, step.claim)]
+        blocks += _results(telling, step)
+    blocks += background([(each.run, each.manifest) for each in saved])
+    drawn = (
+        "" if outline.seed else f" The study names no seed, so first add `seed = {document['seed']}` to it."
+    )
+    blocks += [
+        Heading(2, "To repeat it"),
+        Prose(
+            f"Made with seed {document['seed']} and citadels-sim {document['version']}.{drawn} In the study's folder:"
+        ),
+        Code(shlex.join(["citadels-sim", "run", document["file"], *["--quick"] * telling.is_draft])),
+        Fold(
+            "Each step's own command", [Code("\n".join(f"# {each.name}\n{each.command}" for each in saved))]
+        ),
+    ]
+    return Article(outline.title, blocks)
+
+
+def _point(finding: Finding, numbers: Mapping[str, int]) -> str:
+    text = " ".join(finding.statement.markdown.split())
+    if finding.statement.doubts:
+        text = f"**{FAILED}:** ~~{text}~~ {escaped(reasons(finding.statement))}"
+    sections = [str(number) for name, number in numbers.items() if name in finding.steps]
+    sources = [
+        f"Players: {escaped(finding.players)}." * bool(finding.players),
+        f"Section{'s' * (len(sections) > 1)} {joined(sections)}." * bool(sections),
+    ]
+    return f"- {text} *({' '.join(filter(None, sources))})*" if sections else f"- {text}"
+
+
+def _prose(telling: Telling, claim: Claim) -> Iterator[Block]:
+    statement = telling.finding(claim).statement
+    if statement.doubts:
+        yield Notice(f"{FAILED}: the text below. {reasons(statement)}")
+    if statement.markdown:
+        yield Prose(statement.markdown)
+
+
+def _results(telling: Telling, step: Step) -> Iterator[Block]:
+    if step.verb == "replay":
+        played = telling.outcomes[step.name][""]
+        yield Fold(
+            f"Game {played.run['index']}, move by move: {players_of(played.run)}", [Code(repr(played))]
+        )
+        return
+    results, chosen = list(telling.results(step.name).values()), telling.chosen(step)
+    if step.show is None:
+        told = [each for each in results[0]._page.findings if each != results[0].run.get("caveat")]
+        yield Prose(escaped(" ".join(told)))
+    if step.plot == "own":
+        yield Picture.of(step.name, results[0].plot())
+    elif step.plot and chosen and any(column.quotes[0].has_figure for column in chosen.columns):
+        from citadels_sim.studies.writeup.chosen_plot import plot
+
+        yield Picture.of(step.name, plot(chosen, step.title))
+    if step.show is None:
+        yield from _tables(results[0]._page)
+    elif chosen:
+        yield folded_if_long(chosen.grid(), is_plotted=step.plot == "chosen")
+        yield Note(" ".join(dict.fromkeys([*chosen.notes(), *_case_notes(telling.results(step.name))])))
+
+
+def _case_notes(results: Mapping[str, Result]) -> Iterator[str]:
+    """A note that does not hold for every case names those that it does."""
+    cases: dict[str, list[str]] = {}
+    for case, result in results.items():
+        for note in _notes(result):
+            cases.setdefault(note, []).append(case)
+    for note, names in cases.items():
+        yield note if len(names) == len(results) else f"({'; '.join(names)}) {note}"
+
+
+def _notes(result: Result) -> list[str]:
+    """What a few figures must not be read without, when the rest of the page is left out."""
+    run, metrics = result.run, result._rows.get("metrics")
+    origin = [each for each in game_caveat(run) if each != run.get("caveat")]
+    return [*origin, *(caveats(run, metrics) if metrics else precision_note(run))]
+
+
+def _tables(page: Page) -> Iterator[Block]:
+    yield from map(folded_if_long, page.grids)
+    if page.listing:
+        yield Fold("The script", [Code(page.listing)])
+    if page.notes:
+        yield Note(" ".join(page.notes))

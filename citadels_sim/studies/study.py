@@ -1,0 +1,95 @@
+"""What `run` returns."""
+
+import json
+import shlex
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from citadels_sim.inputs.documents import Document
+from citadels_sim.reporting.exports import json_text
+from citadels_sim.reporting.pages import Page
+from citadels_sim.reporting.terminal import page_text
+from citadels_sim.reporting.wording import game_caveat
+from citadels_sim.runs.result import Result
+from citadels_sim.runs.store import documents
+from citadels_sim.runs.store.filenames import STUDY
+from citadels_sim.studies import folder as store
+from citadels_sim.studies.findings import DRAFT, FAILED, Telling, reasons
+from citadels_sim.studies.outline import read_outline
+from citadels_sim.studies.sections import Saved, study_article
+from citadels_sim.studies.writeup.article import Article
+from citadels_sim.studies.writeup.webpage import article_body
+from citadels_sim.verbs.replay.run import Replay
+
+
+class Study:
+    """A study's results. Printed, it gives its findings; left at the end of a notebook cell, its report.
+
+    Attributes:
+        steps: Each step's `Result` or `Replay`, by its name. Those of a step with `each` are named `STEP/CASE`.
+        folder: Where it is saved.
+    """
+
+    def __init__(self, folder: Path, name: str | None = None) -> None:
+        self.folder, self._document = folder, documents.read_document(folder / STUDY)
+        file = self._document["file"]
+        outline = read_outline(Document.parse(self._document["text"], name or file), Path(file).stem)
+        self.steps: dict[str, Result | Replay] = {}
+        self._saved: list[Saved] = []
+        outcomes: dict[str, dict[str, Result | Replay]] = {}
+        for run in self._document["runs"]:
+            found, label = store.outcome(folder, run), "/".join(filter(None, [run["step"], run["case"]]))
+            self.steps[label] = outcomes.setdefault(run["step"], {})[run["case"]] = found
+            self._saved.append(Saved(label, found.run, documents.read_manifest(store.place_of(folder, run))))
+        self._telling = Telling(outline, outcomes, self._document["quick"])
+
+    @property
+    def findings(self) -> list[str]:
+        """Its sentences, each with its players, and marked if this run does not bear it out."""
+        return list(map(str, self._telling.findings))
+
+    @property
+    def holds(self) -> bool:
+        """Whether the figures meet every condition of its findings and its other text."""
+        return not any(
+            self._telling.finding(claim).statement.doubts for claim in self._telling.outline.claims
+        )
+
+    def to_json(self) -> str:
+        """The document that `--json` prints."""
+        heading: dict[str, Any] = {key: self._document[key] for key in ("file", "seed", "quick", "version")}
+        return json_text(
+            {
+                "format": documents.FORMAT,
+                "study": heading | {"title": self._telling.outline.title, "folder": str(self.folder)},
+                "findings": [{"text": str(each), "holds": each.holds} for each in self._telling.findings],
+                "steps": {name: json.loads(each.to_json()) for name, each in self.steps.items()},
+            }
+        )
+
+    @cached_property
+    def _page(self) -> Page:
+        telling, outline = self._telling, self._telling.outline
+        texts = {"the study": outline.claim} | {
+            f'"{name}"': step.claim for name, step in outline.steps.items()
+        }
+        failures = [
+            f"{FAILED.upper()}: the text of {name}. {reasons(found.statement)}"
+            for name, claim in texts.items()
+            if (found := telling.finding(claim)).statement.doubts
+        ]
+        caveats = dict.fromkeys(each for saved in self._saved for each in game_caveat(saved.run))
+        points = [f"- {each}" for each in (*self.findings, *failures)]
+        command = shlex.join(["citadels-sim", "report", str(self.folder)])
+        note = f"Seed {self._document['seed']}. For the tables and plots: {command}"
+        return Page([outline.title, *[DRAFT] * telling.is_draft, *points, *caveats], [], [note])
+
+    def _article(self) -> Article:
+        return study_article(self._telling, self._saved, self._document)
+
+    def __repr__(self) -> str:
+        return page_text(self._page)
+
+    def _repr_html_(self) -> str:
+        return f'<div class="tex2jax_ignore mathjax_ignore">{article_body(self._article())}</div>'

@@ -1,0 +1,1 @@
+"""The parts of a report, and the formats that it is written in."""

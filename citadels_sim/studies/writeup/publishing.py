@@ -1,0 +1,59 @@
+"""A report's files. They replace those of an earlier report, and no others."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from urllib.parse import unquote
+
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.reporting.writing import write_whole
+from citadels_sim.studies.writeup.article import MARK, Article, Picture
+from citadels_sim.studies.writeup.markdown import article_markdown
+from citadels_sim.studies.writeup.webpage import article_html
+
+_README = "README.md"  # which a code host shows with its folder
+_MARKED_WITHIN = 200  # bytes
+
+
+def _markdown_files(article: Article) -> dict[str, bytes]:
+    pictures = {block.name: block.png for block in article.blocks if isinstance(block, Picture)}
+    return {_README: article_markdown(article).encode(), **pictures}
+
+
+FORMATS: dict[str, Callable[[Article], dict[str, bytes]]] = {
+    "html": lambda article: {"report.html": article_html(article).encode()},
+    "markdown": _markdown_files,
+}
+
+
+def publish(article: Article, folder: Path, formats: Iterable[str]) -> list[Path]:
+    files = {folder / name: content for each in formats for name, content in FORMATS[each](article).items()}
+    for path in files:
+        if os.path.lexists(path) and not _is_ours(path):
+            raise InputError(
+                f'"{path}" was not written by a report, so it is not replaced. Name another folder.'
+            )
+    earlier = _pictures_in(folder / _README) if folder / _README in files else []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f'cannot use "{folder}": {error.strerror}.') from None
+    for path in earlier:
+        if path not in files and _is_ours(path):
+            path.unlink()
+    for path, content in files.items():
+        write_whole(path, content)
+    return list(files)
+
+
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return MARK.encode() in file.read(_MARKED_WITHIN)
+
+
+def _pictures_in(readme: Path) -> list[Path]:
+    text = readme.read_text("utf-8", "replace") if readme.exists() else ""
+    return [readme.parent / Path(unquote(name)).name for name in re.findall(r"\]\(([\w%-]+\.png)\)", text)]

@@ -1,0 +1,136 @@
+"""Any row of any verb's tables, as it reads in a sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from citadels_sim.inputs.names import spelling
+from citadels_sim.reporting import extremes
+from citadels_sim.reporting.pages import Row
+from citadels_sim.reporting.run_record import MetricRecord, Run
+from citadels_sim.reporting.wording import Reading, joined, line_up, rivals, written_value
+from citadels_sim.verbs.solve import page as solution
+from citadels_sim.verbs.tournament import page as standings
+
+CASE = "each"  # the column that names a row's case, in a step that is repeated
+WORDINGS = ("size", "half_width", "players", "games")  # what can be said of a row, besides its columns
+JUDGEMENTS = ("verdict", "flag", "standing")
+
+_CHANGES = ("effects", "adapted", "attribution", "interactions", "places", "health")
+_WORTHS = ("worth", "beyond_cost")
+_MEASURES = ("estimate", "low", "high", "baseline", "p_adjusted", "share", "frequency", "games")
+
+
+@dataclass(frozen=True)
+class Quote:
+    run: Run
+    table: str
+    row: Row
+
+    @property
+    def metric(self) -> str:
+        return str(self.row.get("metric", "share"))
+
+    @property
+    def has_figure(self) -> bool:
+        return self.table != "parameters"
+
+    @property
+    def is_change(self) -> bool:
+        return self.table in _CHANGES or self.metric in _WORTHS or self.row.get("script") == "gain"
+
+    @property
+    def is_from_watched_games(self) -> bool:
+        """Only a run's first games are followed step by step."""
+        return self.table in ("spread", "leaders", "draft") or self.metric == "win_rate_when_played"
+
+    @cached_property
+    def reading(self) -> Reading:
+        """A figure that is not one of the game's metrics is a rating or a rate."""
+        measured_in = self.run["aim"] if self.metric in _WORTHS else self.metric
+        other: MetricRecord = {"help": "", "unit": "Elo" if self.metric == "rating" else None}
+        described = other if self.table == "spread" else self.run["metrics"].get(measured_in, other)
+        exact = dict.fromkeys(("estimate", "low", "high"), self.row.get("share"))
+        return Reading({"metrics": {self.metric: described}}, {**exact, **self.row, "metric": self.metric})
+
+    @property
+    def identity(self) -> dict[str, str]:
+        """The columns that say what the figure is of."""
+        return {
+            name: value if isinstance(value, str) else f"{name} {written_value(value)}"
+            for name, value in self.row.items()
+            if name not in (*_MEASURES, *JUDGEMENTS, CASE, "cost", "rank")
+        }
+
+    def picked_from(self, quotes: Sequence["Quote"]) -> "Quote":
+        """Itself as the highest or lowest of these, with an interval that allows for that."""
+        if self.run["verb"] == "solve":  # its figures are exact, or have proven bounds
+            return self
+        rate = extremes.CHANGE_OF_RATE if self.is_change else extremes.RATE
+        bounds = extremes.UNBOUNDED if self.reading.unit else rate
+        freedom = self.run["adapted"]["tunings"] - 1 if self.table == "adapted" else extremes.FREEDOM
+        rows = [each.reading.row for each in quotes]
+        return replace(self, row=extremes.picked(self.run, self.row, rows, bounds, freedom))
+
+    def __str__(self) -> str:
+        if not self.has_figure:
+            return str(self.row["tuned"])
+        if self.table == "advice":
+            return f"{self.row['share']:.0%}"
+        if self.table == "solution":
+            value, bounds = solution.figure(self.run, self.row)
+            return f"{value} (proven: {bounds})" if bounds else value
+        if self.metric == "rating":
+            return standings.rating(self.row, "Elo")
+        reading = self.reading
+        if self.is_change:
+            return reading.change
+        return f"{reading.value} {reading.unit} ({reading.interval()})" if reading.unit else str(reading)
+
+    def told(self, part: str) -> str:
+        """One of its columns, or one of `WORDINGS`."""
+        name = spelling(part, [*self.row, *(WORDINGS if self.has_figure else ())], "column")
+        if name in ("estimate", "low", "high", "baseline"):
+            is_change = self.is_change and name != "baseline"
+            return (
+                self.reading.number(self.row[name], "+") if is_change else self.reading.level(self.row[name])
+            )
+        if name in self.row:
+            return written_value(self.row[name])
+        if name == "players":
+            return players_of(self.run)
+        if name == "games":
+            return f"{self.run.get('games', 0):,}"
+        reading, row = self.reading, self.reading.row
+        unit = reading.difference_unit
+        if name == "half_width":
+            return f"±{reading.number((row['high'] - row['low']) / 2)} {unit}"
+        low, high = (-row["high"], -row["low"]) if row["estimate"] < 0 else (row["low"], row["high"])
+        return (
+            f"{reading.number(abs(row['estimate']))} {unit} ({reading.number(low)} to {reading.number(high)})"
+        )
+
+
+def strategies_in(run: Run) -> list[str]:
+    """Each one that played, by its own name."""
+    if run["verb"] == "solve":
+        return [run["against"] or "optimal"]
+    if run.get("varied") == "strategy":
+        return [*(each["name"] for each in run["variants"]), *run["players"][1:]]
+    return [run["strategy"], *run["players"][1:]] if "strategy" in run else list(run["players"])
+
+
+def players_of(run: Run) -> str:
+    """Those that a run's figures hold for."""
+    if run["verb"] == "solve":
+        return f"{run['against']} against its best response" if run["against"] else "perfect play"
+    if run["verb"] == "tournament":
+        return f"tables of {run['seats']} from {joined(run['players'])}"
+    if run.get("varied") == "strategy":
+        return f"each of {joined([each['name'] for each in run['variants']])}{rivals(run)}"
+    if run["verb"] == "sweep" and "players" in run["varied"]:
+        sizes = sorted({point["players"] for point in run["points"]})
+        return (
+            f"tables of {joined(list(map(str, sizes)))}, from {joined(list(dict.fromkeys(run['players'])))}"
+        )
+    return f"{run['strategy']}{rivals(run)}" if "strategy" in run else line_up(run)

@@ -1,0 +1,26 @@
+from citadels_sim.runs.verb import Flag, Verb
+
+VERB = Verb(
+    __name__,
+    "What does this rule change do?",
+    flags={
+        "rules": Flag(
+            "R",
+            "A preset or a file. Give it once for the baseline, then for each variant.",
+            is_repeatable=True,
+        ),
+        "attribute": Flag("", "Split each difference among the options that differ."),
+        "adapt": Flag("", "Also tune the players under each variant, and compare again."),
+    },
+    tables={
+        "effects": "variant subject metric baseline p_adjusted verdict",
+        "strategies": "variant strategy metric",
+        "seats": "variant seat metric",
+        "metrics": "variant metric",
+        "differences": "variant metric",
+        "attribution": "variant subject option metric p_adjusted verdict",
+        "interactions": "variant subject option other_option metric p_adjusted verdict",
+        "adapted": "variant subject metric baseline p_adjusted verdict",
+    },
+    metrics=["play_differs", "winner_differs"],
+)

@@ -1,0 +1,179 @@
+"""Which of the options that differ makes the difference? Each one's Shapley value, and each pair's interaction."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial, reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.work.deals import Blocking, Pooling
+from citadels_sim.runner.work.layout import Figure
+from citadels_sim.runs.arguments import Sampling
+from citadels_sim.runs.estimates import effect_rows, reported_figures
+from citadels_sim.runs.jobs import Findings, Rows
+from citadels_sim.stats.blocks import Measured, of_replicates
+from citadels_sim.stats.shapley import Design, full_design, sampled_design
+
+Change = Callable[[Ruleset], Ruleset]
+Measure = Callable[[Figure, tuple[int, ...]], Measured]  # of a factor, or a pair
+
+_MOST_IN_FULL, _MOST = 6, 16  # factors
+_REPLICATES = 32
+
+
+class Attribution:
+    def __init__(self, plan: Plan) -> None:
+        with error_context("--attribute"):
+            self._splits = [_Split(plan, variant) for variant in plan.variants[1:]]
+        self._plan = plan
+
+    def findings(self, runner: Runner, deals: int, sampling: Sampling) -> Findings:
+        runner.expected = (
+            runner.games + sum(each.size for each in self._splits) * deals * self._plan.rotations
+        )
+        measures = [split.play(runner, deals) for split in self._splits]
+        tables = {
+            name: self._rows(measures, size, sampling)
+            for name, size in (("attribution", 1), ("interactions", 2))
+        }
+        methods = {each.label: "full" if len(each.designs) == 1 else "sampled" for each in self._splits}
+        return {"attribution": methods}, {name: rows for name, rows in tables.items() if rows}
+
+    def _rows(self, measures: list[Measure], size: int, sampling: Sampling) -> Rows:
+        effects, names = [], []
+        for split, measure in zip(self._splits, measures, strict=True):
+            for figure in reported_figures(self._plan):
+                for members in (each for each in split.designs[0] if len(each) == size):
+                    share = measure(figure, members).difference(sampling.confidence, figure.metric.is_rate)
+                    effects.append((split.label, figure, 0.0, share))
+                    columns = zip(("option", "other_option"), members, strict=False)
+                    names.append({column: split.names[member] for column, member in columns})
+        rows = effect_rows(effects, sampling.margins, sampling.confidence)
+        return [
+            {"variant": row["variant"], "subject": row["subject"], **named}
+            | {key: value for key, value in row.items() if key != "baseline"}
+            for row, named in zip(rows, names, strict=True)
+        ]
+
+
+class _Split:
+    """One variant's difference. With many factors, each replicate has a sample of their sets, and deals of its own."""
+
+    def __init__(self, plan: Plan, variant: Variant) -> None:
+        baseline, self.label = plan.variants[0], variant.label
+        changes = dict(_changes(baseline.ruleset, variant.ruleset))
+        self.names = list(changes)
+        if not 1 <= len(changes) <= _MOST:
+            raise InputError(
+                f"{variant.label} must differ in 1 to {_MOST} options or cards, not {len(changes)}."
+            )
+        generator = np.random.default_rng(plan.seed)
+        self.designs: list[Design] = (
+            [full_design(len(changes))]
+            if len(changes) <= _MOST_IN_FULL
+            else [sampled_design(len(changes), generator) for _ in range(_REPLICATES)]
+        )
+        self._sets = [
+            sorted({chosen for contrast in each.values() for chosen in contrast}) for each in self.designs
+        ]
+        variants = {chosen: _mixture(baseline, changes, chosen) for chosen in set().union(*self._sets)}
+        self._plans = [
+            replace(plan, variants=[variants[chosen] for chosen in sets]).measured_like(plan)
+            for sets in self._sets
+        ]
+        self.size = sum(map(len, self._sets)) / len(self._sets)
+
+    def play(self, runner: Runner, deals: int) -> Measure:
+        return self._in_full(runner, deals) if len(self.designs) == 1 else self._from_samples(runner, deals)
+
+    def _in_full(self, runner: Runner, deals: int) -> Measure:
+        work = Blocking(self._plans[0], range(deals))
+        part = runner.run(work)
+
+        @lru_cache(maxsize=1)
+        def levels(figure: Figure) -> dict[int, Measured]:
+            return {
+                chosen: Measured.ratio(*work.totals(part, place, figure), deals)
+                for place, chosen in enumerate(self._sets[0])
+            }
+
+        def measure(figure: Figure, members: tuple[int, ...]) -> Measured:
+            level = levels(figure)
+            return reduce(add, (level[each] * weight for each, weight in self.designs[0][members].items()))
+
+        return measure
+
+    def _from_samples(self, runner: Runner, deals: int) -> Measure:
+        ends = np.linspace(0, deals, min(len(self._plans), deals) + 1).astype(int).tolist()
+        works = [
+            Pooling(plan, range(*span)) for plan, *span in zip(self._plans, ends, ends[1:], strict=False)
+        ]
+        parts, sizes = [runner.run(work) for work in works], np.diff(ends)
+
+        @lru_cache(maxsize=1)
+        def levels(figure: Figure) -> list[dict[int, float]]:
+            totals = [work.totals(part, figure) for work, part in zip(works, parts, strict=True)]
+            return _by_replicate(self._sets[: len(works)], totals, sizes)
+
+        def measure(figure: Figure, members: tuple[int, ...]) -> Measured:
+            values = [
+                sum(level[chosen] * weight for chosen, weight in design[members].items())
+                for level, design in zip(levels(figure), self.designs, strict=False)
+            ]
+            return of_replicates(values, sizes, deals, [level[0] for level in levels(figure)])
+
+        return measure
+
+
+def _by_replicate(sets: list[list[int]], totals: list[Any], deals: Any) -> list[dict[int, float]]:
+    """Each set's figure in each replicate, linearised so that the weighted mean is the ratio of all its totals."""
+    chosen, (total, count) = np.concatenate(sets), np.hstack(totals)
+    own_deals = np.repeat(deals, [len(each) for each in sets])
+    all_total, all_count, all_deals = (
+        np.bincount(chosen, each)[chosen] for each in (total, count, own_deals)
+    )
+    all_count[all_count == 0] = np.nan
+    pooled = all_total / all_count
+    levels = iter((pooled + (total - pooled * count) / all_count * all_deals / own_deals).tolist())
+    return [{chosen: next(levels) for chosen in each} for each in sets]
+
+
+def _mixture(baseline: Variant, changes: dict[str, Change], chosen: int) -> Variant:
+    names = [name for place, name in enumerate(changes) if chosen >> place & 1]
+    ruleset = reduce(lambda rules, name: changes[name](rules), names, baseline.ruleset)
+    try:
+        return Variant("+".join(names), ruleset, baseline.scripts, baseline.save)
+    except InputError as error:
+        raise InputError(
+            f"the baseline with only {', '.join(names)} changed cannot be played: {error}"
+        ) from None
+
+
+def _changes(before: Ruleset, after: Ruleset) -> Iterator[tuple[str, Change]]:
+    """Each option that differs; and each card, or the whole list if it has other cards."""
+    for name, value in after.options.items():
+        if value != before.options[name]:
+            yield name, partial(_with_option, name, value)
+    for file, cards in after.cards.items():
+        if [card["name"] for card in cards] != [card["name"] for card in before.cards[file]]:
+            yield file, partial(_with_cards, file, slice(None), cards)
+            continue
+        for place, card in enumerate(cards):
+            if card != before.cards[file][place]:
+                yield card["name"], partial(_with_cards, file, slice(place, place + 1), [card])
+
+
+def _with_option(name: str, value: Any, ruleset: Ruleset) -> Ruleset:
+    return replace(ruleset, options={**ruleset.options, name: value})
+
+
+def _with_cards(file: str, places: slice, cards: Any, ruleset: Ruleset) -> Ruleset:
+    listed = list(ruleset.cards[file])
+    listed[places] = cards
+    return replace(ruleset, cards={**ruleset.cards, file: tuple(listed)})

@@ -1,0 +1,132 @@
+"""How the result of `compare` reads."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import (
+    Reading,
+    caveats,
+    game_caveat,
+    is_solo,
+    joined,
+    label,
+    line_up,
+    method,
+    rivals,
+    saved_position,
+)
+from citadels_sim.verbs.compare import page_causes
+
+EACH = " for each variant"  # what the number of games is for
+_MOST_TOLD = 3
+
+
+def page(run: Run, tables: Tables) -> Page:
+    variants, findings, grids = by_variant(run, tables["effects"]), [], saved_position(run)
+    for name, rows in variants.items():
+        main = largest(run, rows)
+        findings += _findings(run, name, rows)
+        findings += [
+            *page_causes.main_causes(run, tables, main[0]),
+            *page_causes.after_adapting(run, tables, main[0]),
+        ]
+        findings += page_causes.how_often(run, tables, name)
+        grids += [
+            _grid(run, f"{name} less {baseline(run)}", rows),
+            *page_causes.grids(run, tables, name, main),
+        ]
+    for name, rows in by_variant(run, tables.get("adapted", [])).items():
+        grids.append(_grid(run, f"{name} less {baseline(run)}, once the players adapt", rows))
+    notes = [
+        "pp: percentage points. negligible: the whole interval is within the margin. "
+        "changes: significant after Holm's correction, and not shown to be negligible. "
+        "undecided: neither, so play more games.",
+        *page_causes.notes(run, tables),
+        *caveats(run, tables["metrics"]),
+        method(run, EACH),
+    ]
+    setting = f"This holds for {'the player' if is_solo(run) else 'a table of'} {line_up(run)}."
+    if run["varied"] == "strategy":
+        setting = f"Each plays as the challenger{rivals(run)}, under {run['rules_name']} rules."
+    return Page([*findings, setting, *game_caveat(run)], grids, notes)
+
+
+def baseline(run: Run) -> str:
+    return str(run["variants"][0]["name"])
+
+
+def by_variant(run: Run, effects: Sequence[Row]) -> dict[str, list[Row]]:
+    """The rows to show. A lone player's seat would only repeat the strategy."""
+    variants: dict[str, list[Row]] = {}
+    for row in effects:
+        if not (math.isnan(row["estimate"]) or (is_solo(run) and row["subject"] == "seat 0")):
+            variants.setdefault(row["variant"], []).append(row)
+    return variants
+
+
+def largest(run: Run, rows: Sequence[Row]) -> list[Row]:
+    """A few: the clear changes, or failing those, the largest estimates."""
+    by_size = sorted(rows, key=lambda row: -abs(row["estimate"]) / Reading(run, row).margin)
+    return ([each.row for each in _changes(run, rows)] or by_size)[:_MOST_TOLD]
+
+
+def _changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
+    """The largest first, in margins. The challenger's results go before all, and a figure is not told twice."""
+    changes = {
+        (row["baseline"], row["estimate"]): Reading(run, row)
+        for row in reversed(rows)
+        if row["verdict"] == "changes"
+    }
+
+    def interest(each: Reading) -> tuple[bool, bool, bool, float]:
+        is_asked = run["varied"] == "strategy" and each.row["subject"] == run["players"][0]
+        return (
+            is_asked,
+            is_asked and each.row["metric"] == "win_rate",
+            not each.is_foregone,
+            abs(each.row["estimate"]) / each.margin,
+        )
+
+    return sorted(changes.values(), key=interest, reverse=True)
+
+
+def _change(reading: Reading) -> str:
+    row = reading.row
+    verb, sign = ("raises", 1) if row["estimate"] > 0 else ("lowers", -1)
+    low, high = sorted([sign * row["low"], sign * row["high"]])
+    size = f"{reading.number(abs(row['estimate']))} {reading.difference_unit}"
+    return f"{verb} {reading.phrase} by {size} ({reading.number(low)} to {reading.number(high)})"
+
+
+def headline(run: Run, name: str, rows: Sequence[Row]) -> str:
+    start = f"Compared with {baseline(run)}, {name}"
+    if changes := _changes(run, rows):
+        return f"{start} {_change(changes[0])}."
+    if all(row["verdict"] == "negligible" for row in rows):
+        return f"{start} moves no figure by more than its margin."
+    return f"{start} shows no clear change, but these games are too few to rule one out."
+
+
+def _findings(run: Run, name: str, rows: Sequence[Row]) -> list[str]:
+    verdicts = Counter(row["verdict"] for row in rows)
+    others = [_change(each) for each in _changes(run, rows)[1:_MOST_TOLD]]
+    tally = ", ".join(f"{verdicts[each]} {each}" for each in ("changes", "negligible", "undecided"))
+    return [
+        headline(run, name, rows),
+        *([f"It also {joined(others)}."] if others else []),
+        f"Verdicts on its {len(rows)} figures: {tally}.",
+    ]
+
+
+def _grid(run: Run, title: str, rows: Sequence[Row]) -> Grid:
+    def cells(row: Row) -> list[str]:
+        reading = Reading(run, row)
+        difference = reading.number(row["estimate"], "+") + ("" if reading.unit else " pp")
+        return [label(row), reading.level(row["baseline"]), difference, reading.interval("+"), row["verdict"]]
+
+    return Grid(
+        title, ["figure", "baseline", "change", "interval", "verdict"], list(map(cells, rows)), [1, 2, 3]
+    )

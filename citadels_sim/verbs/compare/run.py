@@ -1,0 +1,179 @@
+"""What does this rule change do?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from citadels_sim.engine.play import Mark
+from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.games import find_game
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner, Tally
+from citadels_sim.runner.work.deals import NO_EXAMPLE, Summing
+from citadels_sim.runs import arguments
+from citadels_sim.runs.arguments import Margins, Number, PathLike, Players
+from citadels_sim.runs.estimates import (
+    Figures,
+    columns,
+    describe_run,
+    effect_rows,
+    figures_of,
+    level_tables,
+    paired_effects,
+    widest,
+)
+from citadels_sim.runs.execution import verb
+from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.players import challenge, numbered, read_field, read_strategies
+from citadels_sim.stats.ratios import Moments, pairing_gain, ratio
+from citadels_sim.strategies.model import Script
+from citadels_sim.verbs.compare import VERB
+from citadels_sim.verbs.compare.adapting import Adaptation
+from citadels_sim.verbs.compare.attribution import Attribution
+
+_MAX_VARIANTS = 32
+
+
+@verb(VERB)
+def compare(
+    game: str,
+    players: Players = None,
+    *,
+    rules: Sequence[RulesSpec] | RulesSpec | None = None,
+    strategies: Players = None,
+    against: Players = None,
+    attribute: bool = False,
+    adapt: bool = False,
+    budget: Number = 1_000_000,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
+    margin: Margins = None,
+    seating: str = "balanced",
+    cards: PathLike | None = None,
+    powers_by_name: bool = False,
+    from_: PathLike | None = None,
+    records: bool = False,
+    workers: Number | None = None,
+    scheduler: object = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+) -> Job:
+    """Play two or more variants on the same deals, and return each one's differences from the first.
+
+    The table `effects` has a difference and a verdict for each figure of `simulate`, whose own tables are
+    there too, with a column `variant`. `differences` says how often a variant changes a game at all.
+    The arguments are those of `simulate`, and:
+
+    Args:
+        rules: The baseline, and then the variants.
+        strategies: Instead, strategies that each take one seat in turn. `against` names the other players.
+        attribute: Split each difference among the options that differ, in the table `attribution`.
+        adapt: Also tune the players under each variant and compare again, in the table `adapted`.
+        budget: The games that each tuning may play.
+        games: How many to play of each variant.
+        precision: Play until every difference of win rates is known to ± this.
+        margin: For any metric, the smallest difference that matters, as in {"rounds": 0.5}.
+    """
+    found = find_game(game)
+    listed: list[Any] = list(rules) if isinstance(rules, list | tuple) else [] if rules is None else [rules]
+    if strategies is None:
+        if against is not None:
+            raise InputError(
+                "this goes with --strategies. To compare rules, list the table with --players.", "--against"
+            )
+        if not 2 <= len(listed) <= _MAX_VARIANTS:
+            problem = f"compare needs 2 to {_MAX_VARIANTS} sets of rules: the baseline, then each variant."
+            raise InputError(problem, "--rules")
+        plan = arguments.read_plan(
+            found, listed, players, cards, seed, seating, from_, powers_by_name=powers_by_name
+        )
+    else:
+        if len(listed) > 1 or players is not None or attribute or adapt:
+            problem = "this takes --against and one set of rules, and not --players, --attribute or --adapt."
+            raise InputError(problem, "--strategies")
+        field = read_field(found, against)
+        table = arguments.read_plan(
+            found,
+            [*listed, None][:1],
+            len(field) + 1,
+            cards,
+            seed,
+            seating,
+            from_,
+            powers_by_name=powers_by_name,
+        )
+        plan = _strategy_plan(table, strategies, field)
+    sampling = arguments.read_sampling(found, games, precision, confidence, margin)
+    extras: list[Attribution | Adaptation] = [
+        *([Attribution(plan)] if attribute else []),
+        *([Adaptation(plan, arguments.read_budget(budget))] if adapt else []),
+    ]
+
+    def effects_of(figures: Figures) -> Rows:
+        return effect_rows(
+            paired_effects(plan, figures, sampling.confidence), sampling.margins, sampling.confidence
+        )
+
+    def play(runner: Runner) -> Findings:
+        tally = runner.sample(
+            lambda deals: Summing(plan, deals, with_records=records),
+            sampling.amount,
+            lambda so_far: widest(effects_of(figures_of(plan, so_far))),
+        )
+        figures = figures_of(plan, tally)
+        tables = {"effects": effects_of(figures), **level_tables(plan, figures, sampling.confidence)}
+        tables["differences"] = _differences(plan, tally, sampling.confidence)
+        run = describe_run("compare", plan, tally.done, sampling, widest(tables["effects"]))
+        run |= {"variants": _variants(plan, tally, figures), "records": bool(records)}
+        run |= {"varied": "rules" if strategies is None else "strategy"}
+        for extra in extras:
+            try:
+                more_run, more_tables = extra.findings(runner, tally.done, sampling)
+            except KeyboardInterrupt:
+                runner.is_interrupted = True
+                break
+            run, tables = run | more_run, tables | more_tables
+        return run, tables
+
+    return Job([each.ruleset for each in plan.variants], play, plan)
+
+
+def _strategy_plan(plan: Plan, strategies: Players, field: Sequence[Script]) -> Plan:
+    with error_context("--strategies"):
+        scripts = read_strategies(plan.game, strategies)
+        if not 2 <= len(scripts) <= _MAX_VARIANTS:
+            raise InputError(f"compare needs 2 to {_MAX_VARIANTS} strategies: the baseline, then each other.")
+    first, labels = plan.variants[0], numbered([each.label for each in scripts])
+    variants = [
+        Variant(label, first.ruleset, challenge(script, field), first.save)
+        for label, script in zip(labels, scripts, strict=True)
+    ]
+    return replace(plan, variants=variants)
+
+
+def _differences(plan: Plan, tally: Tally, confidence: float) -> Rows:
+    deals = tally.done
+    return [
+        {"variant": variant.label, "metric": metric, **columns(ratio(moments, 0, confidence, is_rate=True))}
+        for variant, counts in zip(plan.variants[1:], tally.total["differing"].tolist(), strict=True)
+        for metric, count in (("play_differs", counts[Mark.PLAY]), ("winner_differs", counts[Mark.WINNERS]))
+        for moments in [Moments([count, deals], [[count, count], [count, deals]])]
+    ]
+
+
+def _variants(plan: Plan, tally: Tally, figures: Figures) -> list[dict[str, Any]]:
+    """With some games in which each differs, and how many times more games the win rates would need unpaired."""
+    described: list[dict[str, Any]] = [
+        {"name": each.label, "rules": each.ruleset.described()} for each in plan.variants
+    ]
+    win_rates = [moments for figure, moments in figures if figure.metric.name == "win_rate"]
+    for number, examples in enumerate(tally.total["examples"].tolist(), 1):
+        described[number]["examples"] = {
+            name: sorted(index for index in examples[mark] if index != NO_EXAMPLE)
+            for name, mark in (("play_differs", Mark.PLAY), ("winner_differs", Mark.WINNERS))
+        }
+        described[number]["pairing_gain"] = pairing_gain(win_rates, 0, number)
+    return described

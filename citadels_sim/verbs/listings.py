@@ -1,0 +1,118 @@
+"""What exists: the games, and each game's rules, strategies and features. All of it comes from the code."""
+
+from typing import Any
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.games import all_games, find_game
+from citadels_sim.reporting.pages import Grid, Page
+from citadels_sim.reporting.wording import game_caveat, written_value
+from citadels_sim.runs.estimates import describe_caveat
+from citadels_sim.runs.result import Listing
+from citadels_sim.strategies.lookup import built_in_names, read_script
+
+
+def list_games() -> Listing:
+    """The table `games`."""
+    rows = [
+        {
+            "game": game.name,
+            "title": game.title,
+            "players": " to ".join(map(str, sorted({game.player_counts[0], game.player_counts[-1]}))),
+            "designer": game.designer,
+            "caveat": game.caveat,
+        }
+        for game in all_games()
+    ]
+    return _listing(None, {"games": rows})
+
+
+def list_rules(game: str) -> Listing:
+    """The tables `presets`, `options` and `metrics`, and one for each card file."""
+    found = find_game(game)
+    presets = [
+        {
+            "preset": name,
+            "help": preset.help,
+            "changes": " ".join(f"{k}={written_value(v)}" for k, v in preset.settings.items()),
+        }
+        for name, preset in found.presets.items()
+    ]
+    options = [
+        {"option": name, "default": option.default, "values": option.allowed, "help": option.help}
+        for name, option in found.options.items()
+    ]
+    options += [
+        {"option": name, "default": None, "values": "a file", "help": file.help}
+        for name, file in found.card_files.items()
+    ]
+    metrics = [
+        {"metric": name, "unit": metric.unit or "rate", "margin": metric.margin, "help": metric.help}
+        for name, metric in found.metrics.by_name.items()
+    ]
+    cards = {name: list(map(dict, listed)) for name, listed in read_rules(found, None).cards.items()}
+    return _listing(found, {"presets": presets, "options": options, "metrics": metrics, **cards})
+
+
+def list_strategies(game: str) -> Listing:
+    """The tables `strategies` and `parameters`."""
+    found = find_game(game)
+    scripts = [read_script(found, name) for name in built_in_names(found)]
+    strategies = [
+        {
+            "strategy": each.label,
+            "extends": each.parent.label if each.parent else None,
+            "summary": each.summary,
+        }
+        for each in scripts
+    ]
+    parameters = [
+        {
+            "strategy": each.label,
+            "parameter": name,
+            "value": parameter.value,
+            "min": parameter.low,
+            "max": parameter.high,
+        }
+        for each in scripts
+        for name, parameter in each.parameters.items()
+        if each.parent and parameter != each.parent.parameters.get(name)
+    ]
+    home = found.folder / "strategies" if found.folder else "the game's `scripts`"
+    note = f"To start a script of your own, copy one from {home}"
+    return _listing(found, {"strategies": strategies, "parameters": parameters}, note)
+
+
+def list_features(game: str) -> Listing:
+    """The tables `decisions`, `options` and `features`: all that a script can name."""
+    found = find_game(game)
+    decisions = [
+        {"decision": name, "chooses": found.questions[decision].kind, "help": found.questions[decision].help}
+        for name, decision in found.decisions.items()
+    ]
+    features = [
+        {"feature": each.name, "of": each.kind or "position", "help": each.help}
+        for each in sorted(found.features.values(), key=lambda each: each.kind or "")
+    ]
+    note = (
+        "`is_NAME` is true of the option with that name. A feature of the position works in every decision."
+    )
+    return _listing(
+        found, {"decisions": decisions, "options": _option_names(found), "features": features}, note
+    )
+
+
+def _option_names(game: Game) -> list[dict[str, Any]]:
+    vocabularies = read_rules(game, None).vocabularies
+    kinds = dict.fromkeys(question.kind for question in game.questions.values())
+    return [{"kind": kind, "names": ", ".join(vocabularies[kind].words)} for kind in kinds]
+
+
+def _listing(game: Game | None, tables: dict[str, list[dict[str, Any]]], *notes: str) -> Listing:
+    grids = [
+        Grid(name.capitalize(), list(rows[0]), [list(map(written_value, row.values())) for row in rows])
+        for name, rows in tables.items()
+        if rows
+    ]
+    caveat = describe_caveat(game) if game else {}
+    return Listing(tables, Page(game_caveat(caveat), grids, notes), caveat)

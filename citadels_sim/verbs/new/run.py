@@ -1,0 +1,57 @@
+"""`new`: a commented file to start from, which works as it is."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from citadels_sim.engine.game import Game
+from citadels_sim.games import find_game
+from citadels_sim.inputs import values
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.files import user_path
+from citadels_sim.inputs.names import look_up
+from citadels_sim.reporting.writing import write_new_file
+from citadels_sim.verbs.new import templates
+from citadels_sim.verbs.new.spreadsheets import SHEET_FORMATS
+
+
+@dataclass(frozen=True)
+class Kind:
+    endings: tuple[str, ...]
+    files: Callable[[Game, Path], Mapping[Path, str | bytes]]
+
+
+def _card_files(game: Game, path: Path) -> dict[Path, bytes]:
+    """A game with several lists gets a file for each, such as `mine-spells.csv`."""
+    if not game.card_files:
+        raise InputError(f"{game.title} has no cards.")
+    has_several = len(game.card_files) > 1
+    paths = {name: path.with_stem(f"{path.stem}-{name}") if has_several else path for name in game.card_files}
+    write = SHEET_FORMATS[path.suffix.lower()]
+    return {each: write(templates.cards(game, name, paths)) for name, each in paths.items()}
+
+
+KINDS = {
+    "strategy": Kind((".toml",), lambda game, path: {path: templates.strategy(game, path)}),
+    "rules": Kind((".toml",), lambda game, path: {path: templates.rules(game, path)}),
+    "cards": Kind(tuple(SHEET_FORMATS), _card_files),
+    "study": Kind((".toml",), lambda game, path: {path: templates.study(game, path)}),
+}
+
+
+def new(kind: str, game: str, file: str | os.PathLike[str]) -> list[Path]:
+    """Write a `strategy`, `rules`, `cards` or `study` to start from, and return the files. Nothing is overwritten."""
+    chosen, found = look_up(kind, KINDS, "kind of file"), find_game(game)
+    if not isinstance(file, str | os.PathLike) or user_path(file).suffix.lower() not in chosen.endings:
+        raise InputError(f"name a file that ends in {' or '.join(chosen.endings)}, not {values.shown(file)}.")
+    written: list[Path] = []
+    try:
+        for path, content in chosen.files(found, user_path(file)).items():
+            write_new_file(path, content)
+            written.append(path)
+    except InputError:
+        for path in written:  # half of a set would stand in the way of another try
+            path.unlink()
+        raise
+    return written

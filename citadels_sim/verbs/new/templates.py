@@ -1,0 +1,203 @@
+"""What `new` writes. All of it comes from the game's own declarations.
+
+In TOML, `# text` explains, and `#name = value` is a setting that works once its `#` is removed.
+"""
+
+import json
+import os
+import re
+import textwrap
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from citadels_sim.engine.game import Game, Question
+from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.engine.settings.cards import REQUIRED
+from citadels_sim.engine.settings.options import Number, Option
+from citadels_sim.inputs.files import user_path
+from citadels_sim.strategies.lookup import RANDOM, built_in_names, read_script
+from citadels_sim.strategies.model import DEFAULT, WIDEST
+from citadels_sim.verbs.new.spreadsheets import Cell
+
+_HOW = "Remove the # before a setting to use it."
+
+
+def rules(game: Game, path: Path) -> str:
+    usual, preset = read_rules(game, None), next(iter(game.presets))
+    blocks = [
+        _heading(
+            game, "House rules", f"compare {_typed(game.argument)} --rules {preset} --rules {_typed(path)}"
+        ),
+        [
+            f"game = {_toml(game.name)}",
+            *_remark(f"What you change: {', '.join(game.presets)}, or another rules file."),
+            f"extends = {_toml(preset)}",
+        ],
+        *(
+            [*_remark(_help(option)), f"#{name} = {_toml(usual.options[name])}"]
+            for name, option in game.options.items()
+        ),
+    ]
+    for name, file in game.card_files.items():
+        card = usual.cards[name][0]
+        column = next(key for key, each in file.columns.items() if isinstance(each, Number))
+        blocks.append(
+            [
+                *_remark(f'{file.help} Name it as in {name} = "{name}.csv". Or change one card:'),
+                f"#{_toml(card['name'])}.{column} = {_toml(card[column])}",
+            ]
+        )
+    return _joined(blocks)
+
+
+def strategy(game: Game, path: Path) -> str:
+    rivals = f",{game.usual_players - 1}x{DEFAULT}" if game.usual_players > 1 else ""
+    vocabularies = read_rules(game, None).vocabularies
+    blocks = [
+        _heading(game, "A strategy", f"simulate {_typed(game.argument)} --players {_typed(path, rivals)}"),
+        [
+            f"game = {_toml(game.name)}",
+            *_remark(f"Who decides whatever this file does not: {', '.join(built_in_names(game))}."),
+            f"extends = {_toml(DEFAULT)}",
+        ],
+        ["[params]", *_remark(f"Named numbers for your rules. These are {DEFAULT}'s."), *_parameters(game)],
+        _remark(
+            "Each decision has a list of rules, tried in order. `choose` takes the first of its names that "
+            "is legal, `avoid` rules names out, `when` keeps the options for which it is true, `best` takes "
+            "the highest score, and `chance` is how often the rule is followed. "
+            f"`citadels-sim features {_typed(game.argument)}` explains each feature."
+        ),
+        _remark(f"Features of the position, for any rule: {', '.join(_features(game, None))}."),
+    ]
+    for name, decision in game.decisions.items():
+        question = game.questions[decision]
+        blocks.append(_decision(game, name, question, list(vocabularies[question.kind].names.values())))
+    return _joined(blocks)
+
+
+def study(game: Game, path: Path) -> str:
+    rivals = game.usual_players - 1
+    lone, random = (f"{name},{rivals}x{DEFAULT}" if rivals else name for name in (DEFAULT, RANDOM.label))
+    blocks = [
+        _heading(game, "A study", f"run {_typed(path)} --quick"),
+        [
+            "format = 1",
+            f"title = {_toml(f'Does skill pay in {game.title}?')}",
+            f"game = {_toml(os.path.relpath(user_path(game.file.name), path.parent) if game.file else game.name)}",
+            "seed = 1",
+        ],
+        ["[defaults]", *_remark("Arguments for every step whose verb takes them."), "games = 20_000"],
+        [
+            *_remark(
+                "A step is a verb, with the flags of its command as keys. Files are found beside this one."
+            ),
+            "[[step]]",
+            'verb = "simulate"',
+            'name = "usual"',
+            'title = "The usual game"',
+            'text = "Prose goes here, in **Markdown**."',
+            f"players = {game.usual_players}",
+            f"#rules = {_toml(next(iter(game.presets)))}",
+            "#plot = false",
+        ],
+        [
+            *_remark(
+                "`each` repeats a step over named cases, and `show` picks the figures to set side by side."
+            ),
+            "[[step]]",
+            'verb = "simulate"',
+            'name = "skill"',
+            'title = "A careful player and a careless one"',
+            f"each.careful = {{ players = {_toml(lone)} }}",
+            f"each.careless = {{ players = {_toml(random)} }}",
+            'seating = "fixed"',
+            'show = [{ metric = "win_rate", seat = 0 }, { metric = "score", seat = 0 }]',
+            *_remark("What --quick uses, in place of its own cuts."),
+            "#quick = { games = 500 }",
+        ],
+        [
+            *_remark(
+                "Findings head the report. Each {name} is one row of a step's tables. If a condition such as "
+                "`above` fails, the finding is marked as not borne out."
+            ),
+            "[[finding]]",
+            'text = "Skill pays: in seat 0, a careful player wins {careful} of games, and a careless one {careless}."',
+            'figures.careful = { step = "skill", each = "careful", metric = "win_rate", seat = 0, above = "careless" }',
+            'figures.careless = { step = "skill", each = "careless", metric = "win_rate", seat = 0 }',
+        ],
+    ]
+    return _joined(blocks)
+
+
+def cards(game: Game, name: str, paths: Mapping[str, Path]) -> list[list[Cell]]:
+    """The game's own list, below a line of help for each column."""
+    file, listed = game.card_files[name], read_rules(game, None).cards[name]
+    base = ":".join([next(iter(game.presets)), *(f"{key}={path}" for key, path in paths.items())])
+    use = f"--rules {_typed(base)}" if len(paths) > 1 else f"--cards {_typed(paths[name])}"
+    columns = {**file.columns, **({"any other column": file.other_columns} if file.other_columns else {})}
+    remarks = [
+        f"{game.title}: one row for each kind of card. Rows that begin with # are comments.",
+        *filter(None, [game.caveat]),
+        f"Try it: citadels-sim simulate {_typed(game.argument)} {use}",
+        *(f"{key}: {_help(column)}{_if_empty(column)}" for key, column in columns.items()),
+    ]
+    defaults = {key: each.default for key, each in file.columns_with(listed[0]).items() if key != "copies"}
+    rows = [[None if value == defaults.get(key) else value for key, value in each.items()] for each in listed]
+    comments: list[list[Cell]] = [[f"# {remark}"] for remark in remarks]
+    return [*comments, [], list(listed[0]), *rows]
+
+
+def _heading(game: Game, what: str, command: str) -> list[str]:
+    title = _remark(f"{what} for {game.title}. {_HOW} {game.caveat or ''}")
+    return [*title, f"# Try it: citadels-sim {' '.join(command.splitlines())}"]
+
+
+def _parameters(game: Game) -> Iterator[str]:
+    for name, each in read_script(game, DEFAULT).parameters.items():
+        is_bounded = max(-each.low, each.high) < WIDEST
+        yield f"#{name} = {each.value:.12g}" + f"  # {each.low:g} to {each.high:g}" * is_bounded
+
+
+def _decision(game: Game, name: str, question: Question, options: list[str]) -> list[str]:
+    features = _features(game, question.kind)
+    return [
+        *_remark(question.help),
+        *_remark(f"Options: {', '.join(options)}."),
+        *(_remark(f"Their features: {', '.join(features)}.") if features else []),
+        f"#[[{name}]]",
+        f"#choose = {_toml(options[:2])}",
+        *(f"#best = {_toml(feature)}" for feature in features[:1]),
+        "#chance = 0.5",
+    ]
+
+
+def _features(game: Game, kind: str | None) -> list[str]:
+    return [name for name, feature in game.features.items() if feature.kind == kind]
+
+
+def _help(option: Option) -> str:
+    return f"{option.help} Values: {option.allowed}."
+
+
+def _if_empty(column: Option) -> str:
+    if column.default is REQUIRED:
+        return " Required."
+    return "" if column.default is None else f" If empty: {column.default}."
+
+
+def _typed(*parts: object) -> str:
+    """As one argument, in the quotes that every shell knows."""
+    argument = "".join(map(str, parts))
+    return f'"{argument}"' if re.search(r"[\s&()']", argument) else argument
+
+
+def _toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _remark(text: str) -> list[str]:
+    return textwrap.wrap(text, 100, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False)
+
+
+def _joined(blocks: list[list[str]]) -> str:
+    return "\n\n".join(map("\n".join, blocks)) + "\n"

@@ -1,0 +1,65 @@
+"""How the result of `priorities` reads."""
+
+from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import Reading, counted, game_caveat, method, precision_note, rivals
+
+EACH = " for each finalist"  # what the number of games is for
+
+
+def spelled(finalist: Row) -> str:
+    """With spaces, so that a long order can be wrapped."""
+    return str(finalist["order"]).replace("+", ", ") if finalist["rank"] else str(finalist["order"])
+
+
+def findings(run: Run, tables: Tables) -> list[str]:
+    leader, *others, plain = tables["finalists"]
+    tied = sum(row["standing"] == "tied" for row in others)
+    return [
+        f"Of {run['orders']:,} orders for `{run['decision']}`, the leader on fresh deals is {spelled(leader)}: "
+        f"{Reading(run, leader).phrase} is {Reading(run, leader)}{rivals(run)}.",
+        f"{counted(tied, 'other finalist')} of {len(others)} cannot be told apart from it. "
+        "That is no proof of the best: the screening may have dropped a better order.",
+        f"{run['strategy']} itself, with no fixed order, has {Reading(run, plain)}.",
+    ]
+
+
+def page(run: Run, tables: Tables) -> Page:
+    finalists = [
+        [str(row["rank"] or ""), row["order"], str(Reading(run, row)), row["standing"]]
+        for row in tables["finalists"]
+    ]
+    places: dict[str, list[str]] = {}
+    for row in tables["places"]:
+        places.setdefault(row["option"], []).append(Reading(run, row).number(row["estimate"], "+"))
+    numbers = range(1, len(places) + 1)
+    grids = [
+        Grid("Finalists", ["rank", "order", run["aim"], "against the leader"], finalists, [0, 2]),
+        Grid(
+            places_title(run, tables),
+            ["option", *map(str, numbers)],
+            [[name, *cells] for name, cells in places.items()],
+            numbers,
+        ),
+    ]
+    notes = [
+        f"The screening played {run['searched']:,} other games.",
+        *precision_note(run),
+        *joint_note(run),
+        method(run, EACH),
+    ]
+    return Page([*findings(run, tables), *game_caveat(run)], grids, notes)
+
+
+def joint_note(run: Run) -> list[str]:
+    if not run.get("has_joint_intervals"):
+        return ["The leader is picked after the fact, which its interval does not allow for."]
+    precision = " They are wider than those that --precision goes by." * ("precision" in run)
+    return [f"The finalists' intervals hold all at once, to allow for picking the leader.{precision}"]
+
+
+def places_title(run: Run, tables: Tables) -> str:
+    widest = Reading(run, max(tables["places"], key=lambda row: row["high"] - row["low"]))
+    reach = widest.number((widest.row["high"] - widest.row["low"]) / 2)
+    accuracy = f"{widest.difference_unit}, each ±{reach} or better"
+    return f"What each option adds at each place, over the average order ({accuracy})"

@@ -1,0 +1,122 @@
+"""What happened in that game, and why?"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from citadels_sim.engine.events import Telling
+from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.games import all_games, find_game, is_game_file
+from citadels_sim.inputs import values
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.files import looks_like_a_file
+from citadels_sim.inputs.names import find, look_up
+from citadels_sim.reporting.exports import json_text
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.playthrough import Playthrough
+from citadels_sim.runner.progress import show_progress
+from citadels_sim.runs import arguments
+from citadels_sim.runs.arguments import MAX_GAMES, PathLike, Players
+from citadels_sim.runs.estimates import describe_table
+from citadels_sim.runs.positions import read_save
+from citadels_sim.runs.store.fingerprints import SavedRun
+from citadels_sim.runs.store.sources import SavedSource
+from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.replay.page import commentary
+
+FORMAT = 1  # of the JSON document
+
+
+class Replay:
+    """One game: its set-up in `run`, then `events` and `outcome`. Printed, it is a commentary."""
+
+    def __init__(
+        self,
+        run: Run,
+        events: list[dict[str, Any]],
+        outcome: dict[str, Any],
+        tellings: Mapping[str, Telling],
+    ) -> None:
+        self.run, self.events, self.outcome, self._tellings = run, events, outcome, tellings
+
+    def to_json(self) -> str:
+        """The document that `--json` prints."""
+        return json_text({"format": FORMAT, "run": self.run, "events": self.events, "outcome": self.outcome})
+
+    def __repr__(self) -> str:
+        return commentary(self.run, self.events, self.outcome, self._tellings)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(repr(self))}</pre>"
+
+
+def replay(
+    game: PathLike,
+    players: Players = None,
+    *,
+    rules: RulesSpec | None = None,
+    seed: int | str | None = None,
+    index: int | str = 0,
+    variant: str | None = None,
+    seating: str = "balanced",
+    cards: PathLike | None = None,
+    powers_by_name: bool = False,
+    from_: PathLike | None = None,
+    save: PathLike | None = None,
+    at: int | str | None = None,
+    views: bool = False,
+    quiet: bool = False,
+) -> Replay:
+    """Play one game of the run that `simulate` makes from the same arguments, or of a saved run.
+
+    Args:
+        game: Its name, or the folder of a saved `simulate` or `compare`.
+        variant: Which of a saved `compare`'s variants: by default, the baseline.
+        index: Which game, as in the column `index` of `Result.records()`.
+        save: A new file, for the position at the start of the turn `at`.
+        views: Add to each decision all that the deciding seat knew.
+    """
+    if _is_saved_run(game):
+        is_given = any(each is not None for each in (players, rules, seed, cards, from_))
+        if is_given or powers_by_name or seating != "balanced":
+            raise InputError(
+                "a saved run has its own players, rules and seed. Give only --index and --variant."
+            )
+        plan = SavedSource(SavedRun.read(arguments.read_folder(game), VERBS)).plan(quiet)
+    else:
+        plan = arguments.read_plan(
+            find_game(str(game)), [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
+        )
+    with error_context("--variant"):
+        variants = {each.label: each for each in plan.variants}
+        label = plan.variants[0].label if variant is None else variant
+        chosen = variants.get(label) or look_up(label, variants, "variant")
+    request = read_save(plan.game, save, at)
+    with error_context("--index"):
+        number = values.whole_number(index, "the index", 0, MAX_GAMES)
+    with show_progress(quiet):
+        if request:
+            request.carry_out(Playthrough(plan, chosen, number))
+        return replay_of(plan, number, views, chosen)
+
+
+def _is_saved_run(name: object) -> bool:
+    """A game's name wins over a folder's, which can be written ./citadels."""
+    if isinstance(name, str) and any(find(name, [each.name, *each.aliases]) for each in all_games()):
+        return False
+    if is_game_file(name):
+        return False
+    return isinstance(name, str | os.PathLike) and (looks_like_a_file(os.fspath(name)) or os.path.isdir(name))  # noqa: PTH112
+
+
+def replay_of(plan: Plan, index: int, views: bool, variant: Variant | None = None) -> Replay:
+    variant = variant or plan.variants[0]
+    playthrough = Playthrough(plan, variant, index)
+    events, outcome = list(playthrough.play_out(views)), playthrough.outcome()
+    run = describe_table("replay", replace(plan, variants=[variant]))
+    run |= {"players": playthrough.players, "index": index, "deal": index // plan.rotations}
+    tellings = {event.name.lower(): telling for event, telling in plan.game.tellings.items()}
+    return Replay(run, events, outcome, tellings)

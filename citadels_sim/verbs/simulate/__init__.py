@@ -1,0 +1,15 @@
+from citadels_sim.runs.verb import Verb
+
+VERB = Verb(
+    __name__,
+    "Who wins at this table, and how do the games go?",
+    tables={
+        "strategies": "strategy metric",
+        "seats": "seat metric",
+        "metrics": "metric",
+        "health": "metric",
+        "spread": "metric value",
+        "leaders": "round games metric",
+    },
+    metrics=["first_seat_advantage", "seat_gap", "length", "leader_wins"],
+)

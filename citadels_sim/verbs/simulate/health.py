@@ -1,0 +1,58 @@
+"""How healthy a game is: its seats, the spread of its lengths and scores, and how early it is decided."""
+
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.metrics import WHOLE_WIN
+from citadels_sim.engine.optional.observers import Health
+from citadels_sim.runs.estimates import Figures, columns
+from citadels_sim.runs.jobs import Rows
+from citadels_sim.stats.blocks import Measured
+from citadels_sim.stats.ratios import ratio
+
+
+def seat_advantage(figures: Figures, confidence: float) -> Rows:
+    """The best and the worst seat are picked after the fact, so their gap rests on intervals that all hold at once."""
+    seats = [
+        moments for figure, moments in figures if figure.seat is not None and figure.metric.name == "win_rate"
+    ]
+    if len(seats) == 1:
+        return []
+    first, fair = ratio(seats[0], 0, confidence, is_rate=True), 1 / len(seats)
+    rates = [ratio(each, 0, 1 - (1 - confidence) / len(seats), is_rate=True) for each in seats]
+    estimates, lows, highs = zip(*((each.estimate, each.low, each.high) for each in rates), strict=True)
+    return [
+        {"metric": "first_seat_advantage", **{name: value - fair for name, value in columns(first).items()}},
+        {
+            "metric": "seat_gap",
+            "estimate": max(estimates) - min(estimates),
+            "low": max(max(lows) - min(highs), 0.0),
+            "high": max(highs) - min(lows),
+        },
+    ]
+
+
+def progress_tables(blocks: Any, deals: int, seats: int, confidence: float) -> dict[str, Rows]:
+    """`spread` and `leaders`, from the watcher's counts."""
+    counts = blocks.view(Health.dtype)[:, 0]
+    counts = counts[counts["games"] > 0]
+
+    def share(part: Any, whole: Any) -> dict[str, float]:
+        return columns(Measured.ratio(part, whole, deals).rate(confidence))
+
+    spread = [
+        {"metric": metric, "value": int(value), **share(counts[field][:, value], counts["games"] * each)}
+        for metric, field, each in (("length", "lengths", 1), ("score", "scores", seats))
+        for value in np.flatnonzero(counts[field].sum(0))
+    ]
+    leaders = [
+        {
+            "round": int(ended),
+            "games": int(counts["led"][:, ended].sum()),
+            "metric": "leader_wins",
+            **share(counts["leader_wins"][:, ended] / WHOLE_WIN, counts["led"][:, ended]),
+        }
+        for ended in np.flatnonzero(counts["led"].sum(0))
+    ]
+    return {"spread": spread, **({"leaders": leaders} if seats > 1 and leaders else {})}

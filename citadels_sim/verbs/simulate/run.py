@@ -1,0 +1,92 @@
+"""Who wins at this table, from which seat, and how do the games go?"""
+
+from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.games import find_game
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.runner import Runner, Tally
+from citadels_sim.runner.work.deals import Summing
+from citadels_sim.runs import arguments
+from citadels_sim.runs.arguments import Number, PathLike, Players
+from citadels_sim.runs.estimates import describe_run, figures_of, level_tables, widest
+from citadels_sim.runs.execution import verb
+from citadels_sim.runs.jobs import Findings, Job
+from citadels_sim.verbs.simulate import VERB
+from citadels_sim.verbs.simulate.health import progress_tables, seat_advantage
+
+
+@verb(VERB)
+def simulate(
+    game: str,
+    players: Players = None,
+    *,
+    rules: RulesSpec | None = None,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
+    seating: str = "balanced",
+    cards: PathLike | None = None,
+    powers_by_name: bool = False,
+    from_: PathLike | None = None,
+    records: bool = False,
+    workers: Number | None = None,
+    scheduler: object = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+) -> Job:
+    """Play many games at one table, and return the tables `strategies`, `seats`, `metrics` and those of health.
+
+    Args:
+        game: Its name, such as "citadels".
+        players: A number of the default strategy, or a list of names, script files, mappings and functions.
+        rules: A preset, a file or a mapping, as in "standard:duplicates=allowed".
+        games: How many to play: 100,000 by default. It is rounded up to whole deals.
+        precision: Play until every win rate is known to ± this. `games` is then the cap: 100 million by default.
+        seed: The same seed gives the same tables. Without one, one is drawn and recorded in `run`.
+        confidence: Of every interval.
+        seating: "balanced" rotates a random order through the seats; "fixed" keeps the listed order.
+        cards: A card file, in place of the game's own.
+        powers_by_name: Give the cards of a file that are named after the game's own their power and value.
+        from_: A saved game to play on from.
+        records: Save a row for each game and seat too, in Parquet.
+        workers: Threads; one for each core by default. It never changes a result.
+        scheduler: The address of a Dask scheduler, or a `Client`, to play on its workers instead.
+        out: A new or empty folder, in which the run is saved as it goes.
+        quiet: Show no progress.
+
+    Raises:
+        InputError: For any bad argument, before a game is played.
+        Interrupted: After Ctrl-C, with the partial result.
+    """
+    found = find_game(game)
+    plan = arguments.read_plan(
+        found, [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
+    )
+    sampling = arguments.read_sampling(found, games, precision, confidence)
+
+    def play(runner: Runner) -> Findings:
+        def work_on(deals: range) -> Summing:
+            return Summing(plan, deals, "health" if found.progress else None, records)
+
+        tally = runner.sample(
+            work_on, sampling.amount, lambda so_far: width_of(plan, so_far, sampling.confidence)
+        )
+        figures = figures_of(plan, tally)
+        tables = level_tables(plan, figures, sampling.confidence)
+        run = describe_run(
+            "simulate", plan, tally.done, sampling, widest([*tables["strategies"], *tables["seats"]])
+        )
+        if health := seat_advantage(figures, sampling.confidence):
+            tables["health"] = health
+        if found.progress:
+            watched = min(tally.done, work_on(range(0)).watched_deals)
+            tables |= progress_tables(tally.total["counts"], watched, plan.seats, sampling.confidence)
+            run["watched"] = {"games": watched * plan.rotations, "length_unit": found.progress.unit}
+        return run | {"records": bool(records)}, tables
+
+    return Job([plan.variants[0].ruleset], play, plan)
+
+
+def width_of(plan: Plan, tally: Tally, confidence: float) -> float:
+    tables = level_tables(plan, figures_of(plan, tally), confidence)
+    return widest([*tables["strategies"], *tables["seats"]])

@@ -1,0 +1,39 @@
+"""The plot of `solve`: its advice, as a heat map for each question."""
+
+import textwrap
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from citadels_sim.reporting.canvas import Plot, heat_map, new_plot
+from citadels_sim.reporting.pages import Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.verbs.solve import page
+
+
+def title(run: Run, tables: Tables) -> str:
+    return f"How often perfect play makes each move, under {run['rules_name']} rules"
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
+    axes.set_xlabel(_advice(axes, run, next(page.panels(run, tables))), fontsize=9)
+
+
+def _advice(axes: Axes, run: Run, panel: page.Panel) -> str:
+    """Draw one question, and return its heading."""
+    heat_map(axes, np.array(panel.shares, float), panel.situations, panel.cases, "{:.0%}".format, (0, 1))
+    return textwrap.fill(f"{panel.question.capitalize()}. {run['advice'][panel.question]['help']}", 70)
+
+
+def plot(run: Run, tables: Tables) -> Plot:
+    panels = list(page.panels(run, tables))
+    pairs = [
+        sorted(panels, key=lambda each: len(each.situations))[first : first + 2]
+        for first in range(0, len(panels), 2)
+    ]
+    heights = [max(len(panel.situations) for panel in pair) for pair in pairs]
+    drawn = new_plot(13, 0.27 * sum(heights) + 1.3 * len(pairs), title(run, tables), page.method(run))
+    grid = drawn.subplots(len(pairs), 2, squeeze=False, height_ratios=heights)
+    for axes, panel in zip(grid.flat, (panel for pair in pairs for panel in pair), strict=False):
+        axes.set_title(_advice(axes, run, panel), loc="left", fontsize=9)
+    return drawn

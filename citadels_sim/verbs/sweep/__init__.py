@@ -1,0 +1,15 @@
+from citadels_sim.runs.verb import Flag, Verb
+
+VERB = Verb(
+    __name__,
+    "How does the game respond to this option, card or parameter?",
+    flags={
+        "vary": Flag(
+            "NAME=V1,V2",
+            "An option, players, CARD.COLUMN or PLAYER.PARAMETER. Give it once or twice.",
+            is_repeatable=True,
+        ),
+        "metric": Flag("M", "The metric to lead with. The one that moves most if left out."),
+    },
+    tables={"sweep": "subject metric"},
+)

@@ -1,0 +1,80 @@
+"""How the result of `sweep` reads."""
+
+from collections.abc import Sequence
+
+from citadels_sim.reporting.extremes import RATE, UNBOUNDED, WIDENED, picked
+from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import (
+    Reading,
+    game_caveat,
+    is_solo,
+    label,
+    line_up,
+    measured,
+    method,
+    precision_note,
+    written_value,
+)
+
+EACH = " or more at each point"  # what the number of games is for
+_MOST_SHOWN = 3
+
+
+def curves(run: Run, tables: Tables) -> list[list[Row]]:
+    """Each figure's rows: the focus first, then who wins if that moves, and then by how far each surely moves."""
+    found: dict[str, list[Row]] = {}
+    for row in measured(tables["sweep"]):
+        is_of_seat = row["subject"].startswith("seat ")
+        # With more players, every win rate falls.
+        is_trivial = "players" in run["varied"] and row["metric"] == "win_rate" != run["focus"]
+        if not is_trivial and not (is_of_seat and (is_solo(run) or row["metric"] != "win_rate")):
+            found.setdefault(label(row), []).append(row)
+
+    def interest(rows: list[Row]) -> tuple[bool, bool, bool, float]:
+        first, metric = Reading(run, rows[0]), rows[0]["metric"]
+        margins = (max(row["low"] for row in rows) - min(row["high"] for row in rows)) / first.margin
+        return metric == run["focus"], metric == "win_rate" and margins > 1, not first.is_foregone, margins
+
+    return sorted(found.values(), key=interest, reverse=True)
+
+
+def _point(run: Run, row: Row) -> str:
+    return ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
+
+
+def finding(run: Run, rows: Sequence[Row]) -> str:
+    bounds = UNBOUNDED if Reading(run, rows[0]).unit else RATE
+    ends = (extreme(rows, key=lambda row: row["estimate"]) for extreme in (min, max))
+    lowest, highest = (Reading(run, picked(run, row, rows, bounds)) for row in ends)
+    subject = lowest.phrase[0].upper() + lowest.phrase[1:]
+    if highest.row["low"] <= lowest.row["high"]:
+        return f"{subject} shows no clear response: its estimates run from {lowest} to {highest}."
+    return f"{subject} runs from {lowest} at {_point(run, lowest.row)} to {highest} at {_point(run, highest.row)}."
+
+
+def page(run: Run, tables: Tables) -> Page:
+    leading: dict[str, list[Row]] = {}
+    for rows in curves(run, tables):
+        leading.setdefault(rows[0]["metric"], rows)
+    shown, cells = list(leading.values())[:_MOST_SHOWN], []
+    for point in run["points"]:
+        values = [point[name] for name in run["varied"]]
+        here = ([row for row in rows if [row[name] for name in run["varied"]] == values] for rows in shown)
+        cells.append(
+            [*map(written_value, values), *(str(Reading(run, rows[0])) if rows else "" for rows in here)]
+        )
+    headings = [*run["varied"], *(label(rows[0]) for rows in shown)]
+    grid = Grid("The figures that move most", headings, cells, range(len(headings)))
+    findings = [
+        *(finding(run, rows) for rows in shown[:2]),
+        f"The listed players are {line_up(run)}.",
+        *game_caveat(run),
+    ]
+    notes = [
+        "The table `sweep` has every figure. To lead with another, use --metric.",
+        WIDENED,
+        *precision_note(run),
+        method(run, EACH),
+    ]
+    return Page(findings, [grid], notes)

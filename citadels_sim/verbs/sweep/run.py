@@ -1,0 +1,193 @@
+"""How does the game respond to this option, card or strategy parameter?"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+from typing import Any
+
+from citadels_sim.engine.rulesets import Ruleset, RulesSpec, with_setting
+from citadels_sim.games import find_game
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.files import split_outside_files
+from citadels_sim.inputs.names import find, narrow, normal, spelling
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner, Tally
+from citadels_sim.runner.work.deals import Summing
+from citadels_sim.runs import arguments
+from citadels_sim.runs.arguments import Number, PathLike, Players
+from citadels_sim.runs.estimates import (
+    columns,
+    describe_card_files,
+    describe_metrics,
+    describe_run,
+    figures_of,
+    subject_of,
+    widest,
+)
+from citadels_sim.runs.execution import verb
+from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.stats.ratios import ratio
+from citadels_sim.strategies.lookup import changed
+from citadels_sim.strategies.model import Script
+from citadels_sim.verbs.sweep import VERB
+
+_MOST_POINTS = 400
+_PLAYERS = "players"
+
+
+@verb(VERB)
+def sweep(
+    game: str,
+    players: Players = None,
+    *,
+    vary: Mapping[str, Iterable[Any]] | Sequence[str] | str,
+    metric: str | None = None,
+    rules: RulesSpec | None = None,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
+    seating: str = "balanced",
+    cards: PathLike | None = None,
+    powers_by_name: bool = False,
+    from_: PathLike | None = None,
+    workers: Number | None = None,
+    scheduler: object = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+) -> Job:
+    """Play every value of one or two things on the same deals. The table `sweep` has `simulate`'s figures for each.
+
+    The arguments are those of `simulate`, and:
+
+    Args:
+        vary: As in {"starting_gold": [0, 2, 4]} or "starting_gold=0,2,4". A name is an option, "players",
+            a card's column such as "castle.cost", or a player's parameter such as "mine.rich".
+        metric: The one to lead with. By default it is the one that moves most.
+        games: How many to play at each point.
+    """
+    found = find_game(game)
+    plan = arguments.read_plan(
+        found, [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
+    )
+    with error_context("--vary"):
+        axes = _read_axes(vary)
+        points = [_point(plan, dict(zip(axes, chosen, strict=True))) for chosen in product(*axes.values())]
+        if len({tuple(each.values.values()) for each in points}) < len(points):
+            raise InputError("a value is listed twice.")
+    everywhere = replace(plan, variants=[each.plan.variants[0] for each in points])
+    plan = plan.measured_like(everywhere)
+    points = [replace(each, plan=each.plan.measured_like(plan)) for each in points]
+    with error_context("--metric"):
+        focus = None if metric is None else spelling(metric, found.metrics.by_name, "metric")
+    sampling = arguments.read_sampling(found, games, precision, confidence)
+
+    def play(runner: Runner) -> Findings:
+        runner.expected = None if precision else len(points) * sampling.amount.games
+        rows: Rows = []
+        played: list[dict[str, Any]] = []
+        for point in points:
+            try:
+                tally = point.sample(runner, sampling)
+            except KeyboardInterrupt:
+                runner.is_interrupted = True
+                if not rows:
+                    raise
+                break
+            rows += point.rows(tally, sampling.confidence)
+            played.append({**point.values, "games": tally.done * point.plan.rotations})
+        least = min(each["games"] for each in played)
+        run = describe_run("sweep", plan, -(-least // plan.rotations), sampling, widest(rows))
+        run |= {"games": least, "varied": list(points[0].values), "points": played, "focus": focus}
+        run["metrics"] = describe_metrics(everywhere, sampling.margins)
+        run |= describe_card_files(variant.ruleset for variant in everywhere.variants)
+        return run, {"sweep": rows}
+
+    return Job([plan.variants[0].ruleset], play)
+
+
+def _read_axes(vary: object) -> dict[str, list[Any]]:
+    if isinstance(vary, Mapping):
+        pairs = [(str(name), listed) for name, listed in vary.items()]
+    else:
+        pairs = [
+            narrow(str(each)).partition("=")[::2]
+            for each in (vary if isinstance(vary, list | tuple) else [vary])
+        ]
+    axes = {name.strip(): _read_values(listed) for name, listed in pairs}
+    if not 1 <= len(pairs) == len(set(map(normal, axes))) <= 2:
+        raise InputError("vary one thing, or two different ones, each as NAME=V1,V2.")
+    if min(map(len, axes.values())) < 2 or prod(map(len, axes.values())) > _MOST_POINTS:
+        raise InputError(
+            f"give two values or more, as NAME=V1,V2 or NAME=2..6, and {_MOST_POINTS} points at most."
+        )
+    return axes
+
+
+def _read_values(listed: object) -> list[Any]:
+    if not isinstance(listed, str):
+        return list(listed[: _MOST_POINTS + 1]) if isinstance(listed, list | range) else []
+    if found := re.fullmatch(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*", listed):
+        return _read_values(range(int(found[1]), int(found[2]) + 1))
+    return [each.strip() for each in split_outside_files(listed, ",")]
+
+
+@dataclass(frozen=True)
+class _Point:
+    values: dict[str, Any]  # each as it was understood
+    plan: Plan
+
+    def sample(self, runner: Runner, sampling: arguments.Sampling) -> Tally:
+        return runner.sample(
+            lambda deals: Summing(self.plan, deals),
+            sampling.amount,
+            lambda so_far: widest(self.rows(so_far, sampling.confidence)),
+        )
+
+    def rows(self, tally: Tally, confidence: float) -> Rows:
+        return [
+            {**self.values, "subject": subject_of(figure), "metric": figure.metric.name}
+            | columns(ratio(moments, 0, confidence, figure.metric.is_rate))
+            for figure, moments in figures_of(self.plan, tally)
+        ]
+
+
+def _point(plan: Plan, chosen: Mapping[str, Any]) -> _Point:
+    first, understood = plan.variants[0], {}
+    ruleset, scripts = first.ruleset, list(first.scripts)
+    for name, value in chosen.items():
+        owner, _, key = name.rpartition(".")
+        if normal(name) == _PLAYERS:
+            seats = understood[_PLAYERS] = arguments.read_seats(plan.game, value, "--vary")
+            scripts = [*scripts, *[scripts[-1]] * seats][:seats]  # the last listed player fills the table
+        elif labels := _players_meant(first, owner, key):
+            scripts, understood[name] = _with_parameter(ruleset, scripts, labels, key, value)
+        else:
+            ruleset, understood[name] = with_setting(ruleset, name, value)
+    label = ":".join(f"{name}={value}" for name, value in understood.items())
+    return _Point(understood, replace(plan, variants=[Variant(label, ruleset, scripts, first.save)]))
+
+
+def _players_meant(variant: Variant, owner: str, key: str) -> list[str]:
+    """With no owner, a parameter is that of every player who has it."""
+    if owner:
+        label = find(owner, variant.players)
+        return [label] if label else []
+    is_option = find(key, variant.ruleset.game.options)
+    return [] if is_option else [each.label for each in variant.scripts if find(key, each.parameters)]
+
+
+def _with_parameter(
+    ruleset: Ruleset, scripts: list[Script], labels: list[str], key: str, value: Any
+) -> tuple[list[Script], Any]:
+    """The players keep their labels, so that each has one curve."""
+    new = {
+        each.label: replace(changed(ruleset.game, each, {key: value}), label=each.label)
+        for each in scripts
+        if each.label in labels
+    }
+    parameters = next((each.parameters for each in new.values()), {})
+    name = find(key, parameters)
+    return [new.get(each.label, each) for each in scripts], parameters[name].value if name else str(value)

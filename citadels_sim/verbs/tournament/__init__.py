@@ -1,0 +1,13 @@
+from citadels_sim.runs.verb import Flag, Verb
+
+VERB = Verb(
+    __name__,
+    "Which strategy is best, and against which field?",
+    flags={"line_ups": Flag("N", "Sample the line-ups if there are more. 500 if left out.")},
+    tables={
+        "ratings": "strategy metric",
+        "match_ups": "strategy rival metric",
+        "equilibrium": "strategy metric",
+    },
+    metrics=["rating", "share"],
+)

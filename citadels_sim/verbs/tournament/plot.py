@@ -1,0 +1,50 @@
+"""The plot of `tournament`: ratings, and match-ups."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from citadels_sim.reporting.canvas import BLUE, Plot, dot, heat_map, label_rows, new_plot, note_row
+from citadels_sim.reporting.pages import Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import accuracy, game_caveat, method
+from citadels_sim.verbs.tournament import page
+
+
+def title(run: Run, tables: Tables) -> str:
+    return page.findings(run, tables)[0]
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
+    order = page.ranked(tables)
+    ends = np.array([[row["low"], row["estimate"], row["high"]] for row in order])
+    bounded = ends[np.isfinite(ends)]
+    room = 0.1 * np.ptp(bounded) + 1
+    edges = {"low": bounded.min() - room, "high": bounded.max() + room}
+    for place, row in enumerate(order):
+        unbounded = {end: edge for end, edge in edges.items() if np.isinf(row[end])}
+        dot(axes, place, {**row, **unbounded}, 1, color=BLUE)
+        for end, edge in unbounded.items():
+            axes.plot(edge, place, marker="<" if end == "low" else ">", color=BLUE)
+        note_row(axes, place, page.rating(row))
+    label_rows(axes, [row["strategy"] for row in order])
+    axes.axvline(0, color="black", linestyle="--", linewidth=1)
+    axes.set_xlabel(f"Rating (Elo points; {page.zero(run)})")
+
+
+def plot(run: Run, tables: Tables) -> Plot:
+    names = [row["strategy"] for row in page.ranked(tables)]
+    footnote = f"{page.field(run)} {method(run)}"
+    drawn = new_plot(
+        8 + 0.55 * len(names), 1.6 + 0.35 * len(names), title(run, tables), footnote, game_caveat(run)
+    )
+    ratings, matches = drawn.subplots(1, 2, width_ratios=[4, 1 + 0.55 * len(names)])
+    main_panel(ratings, run, tables)
+    shares = np.full((len(names), len(names)), np.nan)
+    for row in tables["match_ups"]:
+        shares[names.index(row["strategy"]), names.index(row["rival"])] = row["estimate"]
+    heat_map(matches, shares, names, names, "{:.0%}".format, (0, 1), "RdBu")
+    for label in matches.get_xticklabels():
+        label.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
+    heading = f"The row's share of the pair's wins\n({accuracy(tables['match_ups'])})"
+    matches.set_title(heading, loc="left", fontsize=10)
+    return drawn

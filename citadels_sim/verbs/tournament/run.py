@@ -1,0 +1,217 @@
+"""Which strategy is best, and against which field?"""
+
+import math
+from dataclasses import replace
+from itertools import combinations, combinations_with_replacement
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.games import find_game
+from citadels_sim.inputs import values
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner, Tally
+from citadels_sim.runner.work.deals import Blocking
+from citadels_sim.runs import arguments
+from citadels_sim.runs.arguments import Number, PathLike, Players
+from citadels_sim.runs.estimates import columns, describe_run, widest
+from citadels_sim.runs.execution import verb
+from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.players import numbered, read_strategies
+from citadels_sim.stats import ratings
+from citadels_sim.stats.blocks import Measured
+from citadels_sim.stats.verdicts import holm
+from citadels_sim.strategies.lookup import SEARCH, built_in_names
+from citadels_sim.verbs.tournament import VERB
+
+_MOST_STRATEGIES, _RESAMPLES = 32, 100
+
+
+@verb(VERB)
+def tournament(
+    game: str,
+    strategies: Players = None,
+    *,
+    seats: Number | None = None,
+    line_ups: Number = 500,
+    rules: RulesSpec | None = None,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
+    cards: PathLike | None = None,
+    powers_by_name: bool = False,
+    workers: Number | None = None,
+    scheduler: object = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+) -> Job:
+    """Play line-ups of some strategies, and return `ratings`, `match_ups` and `equilibrium`.
+
+    The arguments are those of `simulate`, and:
+
+    Args:
+        strategies: By default, all the built-in ones but "ismcts". One that is listed twice is rated twice.
+        seats: The size of each table.
+        line_ups: If there are more than this, a sample is played, in which every strategy sits equally often.
+        games: How many to play in all.
+    """
+    found = find_game(game)
+    size = arguments.read_seats(found, seats)
+    if size == 1:
+        raise InputError(f"a lone player has no rivals. Use `compare {found.name} --strategies A,B`.")
+    with error_context("--strategies"):
+        scripts = read_strategies(
+            found,
+            [each for each in built_in_names(found) if each != SEARCH] if strategies is None else strategies,
+        )
+        if not 2 <= len(scripts) <= _MOST_STRATEGIES:
+            raise InputError(f"a tournament is for 2 to {_MOST_STRATEGIES} strategies, not {len(scripts)}.")
+    names = numbered([each.label for each in scripts])
+    scripts = [replace(script, label=name) for script, name in zip(scripts, names, strict=True)]
+    plan = arguments.read_plan(found, [rules], size, cards, seed, powers_by_name=powers_by_name)
+    with error_context("--line-ups"):
+        most = values.whole_number(line_ups, "the number of line-ups", 1, 5000)
+    is_complete = math.comb(len(names) + size - 1, size) - len(names) <= most
+    tables = (
+        _all_tables(len(names), size) if is_complete else _sampled_tables(len(names), size, most, plan.seed)
+    )
+    ruleset = plan.variants[0].ruleset
+    plan = replace(
+        plan,
+        variants=[Variant(str(table), ruleset, [scripts[each] for each in table]) for table in tables],
+        shares_deals=False,  # many more deals are seen, and no two line-ups are ever set against each other
+    )
+    sampling = arguments.read_sampling(found, games, precision, confidence)
+    each_table = replace(sampling.amount, games=-(-sampling.amount.games // len(tables)))
+
+    def play(runner: Runner) -> Findings:
+        def width(tally: Tally) -> float:
+            return widest(_Standings(plan, names, tally, sampling.confidence).win_rates())
+
+        tally = runner.sample(lambda deals: Blocking(plan, deals, only="win_rate"), each_table, width)
+        standings = _Standings(plan, names, tally, sampling.confidence)
+        rated, leader = standings.ratings()
+        match_ups, cycles = standings.match_ups()
+        mix, gain = standings.equilibrium(is_complete)
+        run = describe_run("tournament", plan, tally.done, sampling, widest(standings.win_rates()))
+        run |= {
+            "games": run["games"] * len(tables),
+            "deals": run["deals"] * len(tables),
+            "players": names,
+            "seats": size,
+            "line_ups": len(tables),
+        }
+        run |= {"has_every_line_up": is_complete, "cycles": cycles, "equilibrium_gain": gain}
+        run |= {"rating_zero": "even", "clear_leader": leader}
+        return run, {
+            "ratings": [*rated, *standings.win_rates()],
+            "match_ups": match_ups,
+            "equilibrium": mix,
+        }
+
+    return Job([ruleset], play)
+
+
+def _all_tables(strategies: int, seats: int) -> list[tuple[int, ...]]:
+    return [each for each in combinations_with_replacement(range(strategies), seats) if len(set(each)) > 1]
+
+
+def _sampled_tables(strategies: int, seats: int, most: int, seed: int) -> list[tuple[int, ...]]:
+    """Each table that is drawn is shifted through all the strategies. The first ones make every pair meet."""
+    generator, tables = np.random.default_rng(seed), list[tuple[int, ...]]()
+    for number in range(max(most // strategies, strategies // 2)):
+        drawn = np.array([0, number % (strategies - 1) + 1, *generator.integers(strategies, size=seats - 2)])
+        tables += [tuple(sorted(((drawn + shift) % strategies).tolist())) for shift in range(strategies)]
+    return tables
+
+
+class _Standings:
+    def __init__(self, plan: Plan, names: list[str], tally: Tally, confidence: float) -> None:
+        self._names, self._deals, self._confidence, self._seed = names, tally.done, confidence, plan.seed
+        work = Blocking(plan, range(0), only="win_rate")
+        self._games = work.totals(tally.total, 0, work.figures(0)[0])[1]  # by block, at each table
+        self._seats = np.array([[variant.players.count(name) for name in names] for variant in plan.variants])
+        self._each_won = np.zeros((len(self._games), *self._seats.shape))  # by block, table and strategy
+        for table in range(len(plan.variants)):
+            for figure in work.figures(table):
+                wins, _ = work.totals(tally.total, table, figure)
+                self._each_won[:, table, names.index(str(figure.strategy))] = wins
+
+    def win_rates(self) -> Rows:
+        wins, seats = (self._each_won * self._seats).sum(1), self._seats.sum(0)
+        rates = (
+            Measured.ratio(wins[:, each], self._games * taken, self._deals * taken)
+            for each, taken in enumerate(seats)
+        )
+        return [
+            {"strategy": name, "metric": "win_rate", **columns(rate.rate(self._confidence))}
+            for name, rate in zip(self._names, rates, strict=True)
+        ]
+
+    def ratings(self) -> tuple[Rows, str | None]:
+        """The rows, and the strategy that is clearly ahead if there is one."""
+        found = ratings.Ratings(self._seats, self._each_won * self._seats, self._confidence)
+        rows = [
+            {"strategy": name, "metric": "rating", **columns(found.of(each))}
+            for each, name in enumerate(self._names)
+        ]
+        leader = found.clear_leader()
+        return rows, None if leader is None else self._names[leader]
+
+    def match_ups(self) -> tuple[Rows, list[list[str]]]:
+        """Of the games that one of two players wins, the first one's share. A cycle needs every step significant."""
+        rows, leads = [], {}
+        for first, second in combinations(range(len(self._names)), 2):
+            both = self._each_won[:, (self._seats[:, first] > 0) & (self._seats[:, second] > 0)]
+            mine = both[..., first].sum(1)
+            theirs = both[..., second].sum(1)
+            deals = self._deals * both.shape[1]
+            for own, rival, wins in ((first, second, mine), (second, first, theirs)):
+                share = Measured.ratio(wins, mine + theirs, deals).rate(self._confidence)
+                rows.append(
+                    {
+                        "strategy": self._names[own],
+                        "rival": self._names[rival],
+                        "metric": "share",
+                        **columns(share),
+                    }
+                )
+            leads[first, second] = Measured.ratio(mine - theirs, mine + theirs, deals).difference(
+                self._confidence
+            )
+        adjusted = holm([lead.p_value for lead in leads.values()])
+        beats = [
+            pair if lead.estimate > 0 else (pair[1], pair[0])
+            for (pair, lead), p_adjusted in zip(leads.items(), adjusted, strict=True)
+            if p_adjusted < 1 - self._confidence
+        ]
+        return rows, [[self._names[each] for each in cycle] for cycle in ratings.cycles(beats)]
+
+    def equilibrium(self, is_complete: bool) -> tuple[Rows, float]:
+        """Its intervals are percentiles, from resampling the blocks."""
+        blocks, generator = len(self._games), np.random.default_rng(self._seed)
+        weights: Any = np.vstack(
+            [np.ones(blocks), generator.multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLES)]
+        )
+        rates = np.tensordot(weights, self._each_won, 1) / (weights @ self._games)[:, None, None]
+        mixes, gains = ratings.Population(self._seats, rates, is_complete).equilibrium()
+        tail = (1 - self._confidence) / 2
+        lows, highs = (
+            np.quantile(mixes[1:], [tail, 1 - tail], axis=0)
+            if blocks >= 8
+            else np.tile([[0], [1]], len(self._names))
+        )
+        rows = [
+            {
+                "strategy": name,
+                "metric": "share",
+                "estimate": float(share),
+                "low": float(min(low, share)),
+                "high": float(max(high, share)),
+            }
+            for name, share, low, high in zip(self._names, mixes[0], lows, highs, strict=True)
+        ]
+        return rows, float(gains[0])

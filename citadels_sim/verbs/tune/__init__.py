@@ -1,0 +1,12 @@
+from citadels_sim.runs.verb import Flag, Verb
+
+VERB = Verb(
+    __name__,
+    "What are this strategy's best parameters?",
+    flags={"save": Flag("FILE", "A new file, for the tuned script.", done="Saved the script in {save}")},
+    tables={
+        "gain": "script metric",
+        "parameters": "parameter start tuned",
+        "progress": "generation script metric",
+    },
+)
