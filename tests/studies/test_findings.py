@@ -130,7 +130,7 @@ def test_a_figure_that_is_not_one_row_loses_no_results(keys, message, played):
 
 def test_every_row_of_every_verb_is_foreseen_and_can_be_quoted():
     study = run(EVERY_VERB)
-    assert study.steps.keys() == schema.TABLES.keys()
+    assert study.steps.keys() == {name for name, verb in VERBS.items() if verb.tables}
     for verb, result in study.steps.items():
         for table, rows in result._rows.items():
             columns = {*VERBS[verb].tables[table].split(), "estimate", "low", "high", "rounds_to_win"}
@@ -141,7 +141,7 @@ def test_every_row_of_every_verb_is_foreseen_and_can_be_quoted():
             quotes = [Quote(result.run, table, row) for row in rows]
             if quotes and quotes[0].has_figure:
                 assert re.search(r"\d|n/a", str(quotes[0].picked_from(quotes)))
-    assert len(study.findings) == len(schema.TABLES)
+    assert len(study.findings) == len(study.steps)
     assert all("(Players: " in each for each in study.findings)
 
 
