@@ -1,4 +1,4 @@
-"""The command line: one thin command for each verb."""
+"""The `citadels-sim` command line, whose commands are thin wrappers round the public functions."""
 
 import gc
 import io
@@ -9,11 +9,11 @@ from citadels_sim.inputs.errors import InputError
 
 def main() -> None:
     """Exit with 0 when done, 2 for bad input, 3 if --strict fails, 130 when interrupted and otherwise 1."""
-    gc.set_threshold(50_000, 20, 100)  # collecting while the libraries load is a third of a short run
+    gc.set_threshold(50_000, 20, 100)  # or garbage collection in imports takes a third of a short run
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a narrow code page must not lose the result
+        sys.stdout.reconfigure(errors="replace")  # an unprintable letter must not lose the result
     try:
-        from citadels_sim.cli.app import application  # here, so that an early Ctrl-C is caught too
+        from citadels_sim.cli.app import application  # imported here to catch an early Ctrl-C too
 
         application(sys.argv[1:])(prog_name="citadels-sim")
     except KeyboardInterrupt:

@@ -1,7 +1,4 @@
-"""Builds the Typer application. A command's flags are the parameters of the Python function that it calls.
-
-Values are handed over as text, so that Python and the shell get the same checks.
-"""
+"""The Typer application. Flags reach the functions as text, so that Python and the shell get the same checks."""
 
 import inspect
 import sys
@@ -20,7 +17,7 @@ from citadels_sim.runs.verb import Flag
 
 
 def application(typed: Collection[str]) -> typer.Typer:
-    """Only a command whose name was typed gets its flags, since finding them imports its function."""
+    """Build the application. Only a command that was typed gets its flags, since finding them imports its function."""
     app = typer.Typer(
         add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
     )
@@ -76,7 +73,7 @@ def _spelt(name: str) -> str:
 
 
 def _parameter(name: str, flag: Flag, is_required: bool) -> inspect.Parameter:
-    """Every flag with a value arrives as a list, so that `_value` can see one that is repeated."""
+    """Describe a flag to Typer. Values arrive as a list, so that `_value` can tell when a flag is repeated."""
     annotation: Any = Annotated[list[str], typer.Option(_spelt(name), metavar=flag.metavar, help=flag.help)]
     default: Any = inspect.Parameter.empty if is_required else None
     if flag.is_positional:
@@ -87,14 +84,14 @@ def _parameter(name: str, flag: Flag, is_required: bool) -> inspect.Parameter:
 
 
 def _value(name: str, flag: Flag, typed: Any) -> Any:
-    """Lists add up. Of any other repeated flag the last counts, as in most commands, but not in silence."""
+    """Combine a repeated flag's values. Lists are joined; otherwise the last value counts, and the user is told."""
     if not isinstance(typed, list) or flag.is_repeatable:
         return typed
     if name == "rules" and len(typed) > 1:
         raise InputError(
             "this command takes one set of rules. To set several side by side, use `compare`.", "--rules"
         )
-    if flag.separator and not any(each.strip().isdecimal() for each in typed):  # --players 4 is no list
+    if flag.separator and not any(each.strip().isdecimal() for each in typed):  # --players 4 is a count
         return flag.separator.join(typed)
     if len(set(typed)) > 1:
         notice = f"{_spelt(name)} is given {len(typed)} times. Only the last counts: {typed[-1]}"

@@ -1,4 +1,4 @@
-"""Every command: one for each verb, and those for studies, saved runs and listings."""
+"""The list of commands: one for each verb, and those for studies, saved runs and listings."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,9 +10,9 @@ from citadels_sim.verbs import VERBS
 @dataclass(frozen=True)
 class Command:
     name: str
-    function: str  # the public function that it calls. Each of its parameters is a flag
+    function: str  # the name of the public function, whose parameters become the flags
     help: str
-    flags: Mapping[str, Flag] = field(default_factory=dict)  # in place of the shared ones, or besides them
+    flags: Mapping[str, Flag] = field(default_factory=dict)  # these add to or override the shared flags
 
 
 _STRICT = {"strict": Flag("", "Exit with 3 if a study's figures do not bear out its text.")}

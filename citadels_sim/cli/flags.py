@@ -1,4 +1,4 @@
-"""The flags that commands share, by the names of their functions' parameters. A verb declares its own others."""
+"""The flags that several commands share, keyed by parameter name. Each verb declares its other flags itself."""
 
 from citadels_sim.runs.verb import Flag
 

@@ -1,4 +1,4 @@
-"""Prints what a function returned, or what there is of it if it was stopped."""
+"""Printing of a function's result, or of the partial result if the function was stopped."""
 
 import os
 import shlex
@@ -30,7 +30,7 @@ def show(answer: Any, command: str, as_json: bool) -> None:
 
 @contextmanager
 def stopping_cleanly(command: str, arguments: Mapping[str, Any], as_json: bool) -> Iterator[None]:
-    """After Ctrl-C or a failure of the machine, show what there is and say how to go on."""
+    """After Ctrl-C or an OS error, show any partial result and say how to resume."""
     try:
         yield
     except KeyboardInterrupt as stop:
@@ -39,7 +39,7 @@ def stopping_cleanly(command: str, arguments: Mapping[str, Any], as_json: bool) 
         sys.stderr.write(_how_to_go_on(command, arguments))
         _leave_threads_behind()
         raise typer.Exit(130) from None
-    except BrokenPipeError:  # Typer ends quietly
+    except BrokenPipeError:  # Typer handles this one quietly
         raise
     except OSError as error:
         sys.stderr.write(f"citadels-sim: {error}\n{_how_to_go_on(command, arguments)}")
@@ -56,7 +56,7 @@ def _how_to_go_on(command: str, arguments: Mapping[str, Any]) -> str:
 
 
 def _leave_threads_behind() -> None:
-    """Python would wait for a thread that is compiling, and would free the code under one that loops for ever."""
+    """Exit at once if workers still run. Python would wait for one that compiles, and free a looping one's code."""
     from citadels_sim.runner.stopping import THREAD_NAME
 
     if any(thread.name == THREAD_NAME for thread in threading.enumerate()):
