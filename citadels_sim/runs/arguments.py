@@ -1,4 +1,4 @@
-"""The arguments that the verbs share. All are checked before anything is compiled or played."""
+"""Readers for the arguments that verbs share. Every argument is checked before anything is compiled or played."""
 
 import os
 import secrets
@@ -96,7 +96,7 @@ def read_seats(game: Game, seats: object, flag: str = "--seats") -> int:
 
 
 def default_metric(plan: Plan) -> str:
-    """Someone who plays a contest alone always wins it, and has only a score to raise."""
+    """A lone player of a competitive game always wins, so the score is the default there."""
     return "score" if plan.seats == 1 < max(plan.game.player_counts) else "win_rate"
 
 
@@ -113,7 +113,7 @@ def read_seed(seed: object) -> int:
 
 
 def _read_seating(seating: object) -> bool:
-    """Whether it is random."""
+    """Return whether the seating is random."""
     with error_context("--seating"):
         return look_up(seating, {"balanced": True, "fixed": False}, "seating")
 
@@ -147,7 +147,7 @@ def read_new_file(name: object, flag: str) -> Path:
 
 
 def _read_margins(game: Game, margin: Margins) -> dict[str, float]:
-    """Every metric's margin: its own, or the user's."""
+    """Return each metric's margin, which is the game's own unless the user gave one."""
     margins = {name: metric.margin for name, metric in game.metrics.by_name.items()}
     with error_context("--margin"):
         given: list[tuple[object, object]]

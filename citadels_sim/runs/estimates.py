@@ -1,4 +1,4 @@
-"""From a run's sums to its tables, and to its record."""
+"""Functions that turn a run's sums into its tables and its record."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -23,7 +23,7 @@ Effect = tuple[str, Figure, float, Estimate]  # a variant, a figure, its baselin
 
 
 def reported_figures(plan: Plan) -> list[Figure]:
-    """A strategy in every seat of a contest wins the fair share by construction, so that is left out."""
+    """Leave out the win rate of a strategy that fills all of several seats, since it is bound to be the fair share."""
     return [
         figure
         for figure in Layout(plan).figures
@@ -45,7 +45,7 @@ def columns(estimate: Estimate) -> dict[str, float]:
 
 
 def widest(rows: Iterable[Mapping[str, Any]], metric: str = "win_rate") -> float:
-    """What `--precision` looks at: how far the furthest end of an interval is from its estimate."""
+    """Return the largest distance from an estimate to an end of its interval. `--precision` limits this."""
     ends = (
         max(row["high"] - row["estimate"], row["estimate"] - row["low"])
         for row in rows
@@ -55,7 +55,7 @@ def widest(rows: Iterable[Mapping[str, Any]], metric: str = "win_rate") -> float
 
 
 def level_tables(plan: Plan, figures: Figures, confidence: float) -> dict[str, Rows]:
-    """`strategies`, `seats` and `metrics`, with a column `variant` if there are several."""
+    """Build the tables `strategies`, `seats` and `metrics`. They have a column `variant` if there are several."""
     tables: dict[str, Rows] = {"strategies": [], "seats": [], "metrics": []}
     for number, variant in enumerate(plan.variants):
         start: dict[str, Any] = {"variant": variant.label} if len(plan.variants) > 1 else {}
@@ -82,7 +82,7 @@ def paired_effects(plan: Plan, figures: Figures, confidence: float) -> list[Effe
         )
         for figure, moments in figures:
             effect = difference(moments, 0, number, confidence, figure.metric.is_rate)
-            if is_baseline_again and effect.estimate == 0:  # only here can no unseen deal differ
+            if is_baseline_again and effect.estimate == 0:  # identical variants cannot differ on any deal
                 effect = Estimate(0.0, 0.0, 0.0, p_value=1.0)
             effects.append(
                 (variant.label, figure, ratio(moments, 0, confidence, figure.metric.is_rate).estimate, effect)
@@ -111,7 +111,7 @@ def describe_caveat(game: Game) -> Run:
 
 
 def describe_rules(verb: str, ruleset: Ruleset) -> Run:
-    """The start of every run's record."""
+    """Return the keys that every run's record starts with."""
     game = ruleset.game
     return {
         "verb": verb,
@@ -126,7 +126,7 @@ def describe_rules(verb: str, ruleset: Ruleset) -> Run:
 
 
 def describe_card_files(rulesets: Iterable[Ruleset]) -> Run:
-    """The user's own. The first rules that name a file give its size."""
+    """Describe the user's own card files. Cards are counted under the first rules that name the file."""
     files: dict[str, dict[str, Any]] = {}
     for ruleset in rulesets:
         for name, path in ruleset.card_paths.items():

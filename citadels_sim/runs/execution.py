@@ -1,4 +1,4 @@
-"""What all the verbs share: where the games are played, saving as they go, and stopping."""
+"""The `@verb` decorator, which plays a job on threads or a cluster, saves it as it goes, and handles Ctrl-C."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -25,13 +25,7 @@ from citadels_sim.runs.verb import Verb
 
 P = ParamSpec("P")
 
-EXECUTION_OPTIONS = (
-    "workers",
-    "scheduler",
-    "out",
-    "quiet",
-    "save",
-)  # the arguments that cannot change a result
+EXECUTION_OPTIONS = ("workers", "scheduler", "out", "quiet", "save")  # these cannot change a result
 
 
 @dataclass(frozen=True)
@@ -39,11 +33,11 @@ class ExecutionOptions:
     workers: object = None
     scheduler: object = None
     quiet: bool = False
-    draws_plot: bool = True  # in the run's folder
+    draws_plot: bool = True  # whether to save a plot in the run's folder
 
 
 def verb(declared: Verb) -> Callable[[Callable[P, Job]], Callable[P, Result]]:
-    """Make a public function of one that checks the arguments. That one need not read those in `EXECUTION_OPTIONS`."""
+    """Turn a function that returns a `Job` into a public one that plays it and handles the `EXECUTION_OPTIONS`."""
 
     def decorate(prepare: Callable[P, Job]) -> Callable[P, Result]:
         signature = inspect.signature(prepare)
@@ -73,7 +67,7 @@ def _answer(declared: Verb, given: Mapping[str, Any]) -> Result:
 
 
 def spec_for(declared: Verb, given: Mapping[str, Any], folder: Path = Path()) -> RunSpec:
-    """The files that the arguments name are found from `folder`."""
+    """Build the spec of a run. Relative paths in the arguments start from `folder`."""
     kept = {
         key: as_builtin(value)
         for key, value in given.items()
@@ -84,7 +78,7 @@ def spec_for(declared: Verb, given: Mapping[str, Any], folder: Path = Path()) ->
 
 
 def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | None) -> Result:
-    """Raises `Interrupted`, with what there is, after Ctrl-C."""
+    """Play the job and save it in any folder. After Ctrl-C, raise `Interrupted` with the partial result."""
     spec, job, workers = source.spec, source.job, arguments.read_workers(where.workers)
     with ExitStack() as stack:
         with error_context("--scheduler"):

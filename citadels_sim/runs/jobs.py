@@ -1,4 +1,4 @@
-"""What a verb makes of its arguments, and the spec from which it can make that again."""
+"""`Job`, which a verb builds from its arguments, and `RunSpec`, from which the same job can be built again."""
 
 import base64
 import inspect
@@ -31,11 +31,11 @@ _PYTHON = "{}.{}".format(*sys.version_info)
 
 @dataclass(frozen=True)
 class Job:
-    """All input has been checked, and nothing compiled or played."""
+    """A run that is ready to start. All its input has been checked, but nothing has been compiled or played."""
 
     rulesets: Sequence[Ruleset]
     play: Callable[[Runner], Findings]
-    plan: Plan | None = None  # if its games can be replayed and recorded
+    plan: Plan | None = None  # set if the games can be replayed and recorded
 
     @property
     def game(self) -> Game:
@@ -44,12 +44,12 @@ class Job:
 
 @dataclass(frozen=True)
 class RunSpec:
-    """The arguments are those that can change a result, and the files are all that they lead to."""
+    """The arguments that can change a result, with a snapshot of every file that they lead to."""
 
     verb: Verb
     arguments: Mapping[str, Any]
     snapshot: FileSnapshot
-    manifest: Mapping[str, Any] | None = None  # if it is that of a saved run
+    manifest: Mapping[str, Any] | None = None  # set if the spec comes from a saved run
 
     def job(self) -> Job:
         with using_snapshot(self.snapshot), keeping_rules_of(self.manifest):
@@ -65,7 +65,7 @@ class RunSpec:
 
     @classmethod
     def read(cls, verb: Verb, described: Mapping[str, Any]) -> "RunSpec":
-        """This runs any Python strategy's code, so `load` never calls it."""
+        """Rebuild a saved spec. This runs the code of any Python strategy, so `load` never calls it."""
         functions: dict[str, Declared] = {}
         arguments = {name: _restored(value, functions) for name, value in described["arguments"].items()}
         return cls(verb, arguments, snapshot_in(described), described)
@@ -87,7 +87,7 @@ def _file_entry(content: bytes) -> dict[str, str]:
 
 
 def plain(value: Any) -> Any:
-    """As JSON holds it. Every object says what it stands for."""
+    """Convert an argument to JSON values. The keys of each JSON object say which type it stands for."""
     if isinstance(value, Declared):
         return {
             "function": value.function.__name__,
@@ -110,14 +110,14 @@ def _packed(declared: Declared) -> str:
 
 
 def _as_it_stands(value: Any) -> Any:
-    """A copy that needs nothing from the module that it was defined in."""
+    """Copy a Python strategy so that it needs nothing from the module that defined it."""
     if not isinstance(value, Declared):
         return value
     return replace(value, function=Snapshot(value).function, parent=_as_it_stands(value.parent))
 
 
 def _restored(value: Any, functions: dict[str, Declared]) -> Any:
-    """A function that was listed twice must be one strategy again."""
+    """Undo `plain`. A function that was listed twice becomes a single strategy again."""
     match value:
         case {"function": name, "python": python, "pickle": packed}:
             if python != _PYTHON:

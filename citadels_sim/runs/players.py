@@ -1,4 +1,4 @@
-"""Who sits at the table."""
+"""Functions that read lists of players, and give each different strategy its own label."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from citadels_sim.inputs.values import as_builtin
 from citadels_sim.strategies.lookup import read_script
 from citadels_sim.strategies.model import DEFAULT, Script
 
-CHALLENGER = "challenger"  # the label of the one player whom a verb changes
+CHALLENGER = "challenger"  # the label of the one player whose strategy or cards a verb changes
 _MOST_LISTED = 100
 
 
@@ -29,7 +29,7 @@ def read_players(game: Game, players: object) -> list[Script]:
 
 
 def read_field(game: Game, against: object) -> list[Script]:
-    """The players other than the challenger."""
+    """Read the players other than the challenger."""
     with error_context("--against"):
         listed = game.usual_players - 1 if against is None else against
         seats = 1 + sum(number for number, _ in groups_of(listed))
@@ -38,7 +38,7 @@ def read_field(game: Game, against: object) -> list[Script]:
 
 
 def challenge(script: Script, field: Sequence[Script]) -> list[Script]:
-    """A table whose first player is told apart from the rest, even from those with the same script."""
+    """Seat `script` first as the challenger, whose results stay apart even from players with the same script."""
     others = {
         each.label: replace(each, label=f"{CHALLENGER} (2)") for each in field if each.label == CHALLENGER
     }
@@ -62,7 +62,7 @@ def read_strategies(game: Game, listed: object) -> list[Script]:
 
 
 def groups_of(players: object) -> list[tuple[int, object]]:
-    """How many there are of each listed strategy."""
+    """Split a list of players into pairs of a count and a strategy."""
     if isinstance(players, Integral) or (
         isinstance(players, str) and re.fullmatch(r"-?\d{1,9}", narrow(players))
     ):
@@ -90,7 +90,7 @@ def _told_apart(scripts: list[Script]) -> list[Script]:
 
 
 def numbered(labels: Sequence[str]) -> list[str]:
-    """The labels, with a number after each repeat."""
+    """Make the labels unique by numbering each repeat."""
     distinct: list[str] = []
     for label in labels:
         candidates = (label if number == 1 else f"{label} ({number})" for number in range(1, len(labels) + 2))

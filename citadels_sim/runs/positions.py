@@ -1,4 +1,4 @@
-"""`--from` and `--save`, for the games that can be saved."""
+"""The handling of `--from` and `--save`, for games whose positions can be saved."""
 
 import os
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from citadels_sim.runner.playthrough import Playthrough
 
 
 def read_from(game: Game, spec: object) -> SaveFile:
-    """`FILE`, or `FILE:shuffle=false`."""
+    """Read the saved position that `spec` names, as `FILE` or `FILE:shuffle=false`."""
     with error_context("--from"):
         _format_of(game)
         name, changes = split_spec(spec) if isinstance(spec, str) else (spec, {})
@@ -35,7 +35,7 @@ class SaveRequest:
     turn: int
 
     def carry_out(self, game: Playthrough) -> None:
-        """Play a new game on to the start of the turn, and write its position."""
+        """Play a new game up to the start of the requested turn, and write that position."""
         with error_context("--at"):
             latest = 0
             while (turn := self.format.turn(game.state)) != self.turn:

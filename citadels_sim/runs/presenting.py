@@ -1,4 +1,4 @@
-"""Gets a result's page and plot from its verb, and puts any warning first."""
+"""Functions that get a result's page and plot from its verb, and put any warning first."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -23,7 +23,7 @@ def page_of(verb: Verb, run: Run, tables: Tables) -> Page:
     unfinished = unfinished_warning(run)
     if has_no_answer(run):
         page = Page(game_caveat(run), page.grids if "metrics" in tables else [], page.notes)
-    elif "unfinished" in run and not unfinished and "metrics" not in tables:  # that table has its own note
+    elif "unfinished" in run and not unfinished and "metrics" not in tables:  # `metrics` gets its own note
         note = f"{percent(run['unfinished']['share'])} of the games stopped unfinished, with no winner."
         page = replace(page, notes=[note, *page.notes])
     others = [each for each in page.findings if each not in unfinished]
@@ -31,7 +31,7 @@ def page_of(verb: Verb, run: Run, tables: Tables) -> Page:
 
 
 def has_no_answer(run: Run) -> bool:
-    """The question is about winning, and no game had a winner."""
+    """Return whether the run asks about winning although no game had a winner."""
     is_about_winning = "varied" not in run and run.get("aim", "win_rate") == "win_rate"
     return bool(is_about_winning and run.get("unfinished", {}).get("share") == 1)
 
@@ -45,7 +45,7 @@ def plot_of(verb: Verb, run: Run, tables: Tables) -> "Plot":
 
 
 def draw_on(axes: "Axes", verb: Verb, run: Run, tables: Tables) -> None:
-    """Draw only the plot's main panel, in a figure of the user's."""
+    """Draw only the plot's main panel, on the user's axes."""
     from citadels_sim.reporting.canvas import title_axes
 
     module = verb.module("plot")

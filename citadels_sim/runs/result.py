@@ -1,4 +1,4 @@
-"""What the verbs return."""
+"""`Result` and `Listing`, which the public functions return, and `Interrupted`."""
 
 import os
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ from citadels_sim.runs.store.documents import FORMAT
 from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, RESULT
 from citadels_sim.runs.store.sources import Source
 
-if TYPE_CHECKING:  # both are slow to import, and the command line seldom needs them
+if TYPE_CHECKING:  # pandas and matplotlib are slow to import, and the command line seldom needs them
     import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
@@ -30,7 +30,7 @@ if TYPE_CHECKING:  # both are slow to import, and the command line seldom needs 
 
 
 class Listing:
-    """Named tables. Printed, or left at the end of a notebook cell, it shows them."""
+    """A set of named tables. It shows them when it is printed or left at the end of a notebook cell."""
 
     def __init__(self, rows: Tables, page: Page, heading: Mapping[str, Any]) -> None:
         self._rows, self._page, self._heading = rows, page, heading
@@ -47,7 +47,7 @@ class Listing:
         return frame
 
     def to_json(self) -> str:
-        """The document that `--json` prints."""
+        """Return the document that `--json` prints."""
         return json_text(self._document)
 
     @property
@@ -62,7 +62,7 @@ class Listing:
 
 
 class Result(Listing):
-    """The record of a run, in `run`, and its tables in long form, in `tables`."""
+    """The result of a verb. `run` holds the run's record, and `tables` holds its tables in long form."""
 
     def __init__(self, run: Run, rows: Tables, source: Source) -> None:
         super().__init__(rows, page_of(source.verb, run, rows), {"run": run})
@@ -75,7 +75,7 @@ class Result(Listing):
     def plot(self, ax: "Axes") -> "Figure": ...
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
-        """A matplotlib Figure whose title states the main finding.
+        """Return a matplotlib Figure whose title states the main finding.
 
         Args:
             ax: Draw only the main panel, on these axes, and return their figure.
@@ -88,7 +88,7 @@ class Result(Listing):
         return ax.figure.figure
 
     def records(self, *, quiet: bool = False) -> "pd.DataFrame":
-        """One row for each game and seat. Unless they were saved, the games are played again, exactly as before."""
+        """Return a row for each game and seat. Unless the rows were saved, the games are played again exactly."""
         from citadels_sim.runs.store.records import played_again, saved_records
 
         if "records" not in self.run:
@@ -98,22 +98,22 @@ class Result(Listing):
         return self._with_caveat(played_again(self._source.plan(quiet), self.run["deals"], quiet))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write what `out` does, but for any records, into a new or empty folder."""
+        """Write the files that `out` would, except any records, into a new or empty folder."""
         path, manifest = read_out(folder), self._source.manifest
         fingerprint = self._source.fingerprint(self.run.get("deals", 0))
         path.mkdir(parents=True, exist_ok=True)
-        (path / MANIFEST).touch(exist_ok=False)  # so that two cannot both take the folder
+        (path / MANIFEST).touch(exist_ok=False)  # this fails if another process has just taken the folder
         documents.write_document(path / MANIFEST, manifest)
         if fingerprint:
             documents.write_document(path / FINGERPRINT, fingerprint)
         self._write(path)
 
     def _write(self, folder: Path, draws_plot: bool = True) -> None:
-        # Whoever pressed Ctrl-C is not to wait for a plot.
+        # A partial run gets no plot, so that the user does not wait after Ctrl-C.
         png = self.plot().png() if draws_plot and not self.run["partial"] else None
         earlier = documents.read_if_there(folder / RESULT) or {"tables": {}}
         with undisturbed():
-            for name in earlier["tables"].keys() - self._rows.keys():  # such as those of a search so far
+            for name in earlier["tables"].keys() - self._rows.keys():  # such as a stopped search's tables
                 (folder / f"{Path(name).name}.csv").unlink(missing_ok=True)
             write_tables(folder, self._rows, self.run.get("caveat"))
             if "script" in self.run:
@@ -130,7 +130,7 @@ class Result(Listing):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `result` holds what there is of it, marked as partial."""
+    """Ctrl-C stopped a run. `result` holds the results so far, marked as partial."""
 
     def __init__(self, result: Result, folder: Path | None) -> None:
         super().__init__(

@@ -1,4 +1,4 @@
-"""One saved run: its result, or the rest of its games."""
+"""Functions that load, finish or extend one saved run."""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -21,7 +21,7 @@ def keeping_rules_of(manifest: Mapping[str, Any] | None) -> Iterator[None]:
 
 
 def as_saved(ruleset: Ruleset, number: int) -> Ruleset:
-    """The rules of this variant in the run that is being set up again, if there is one."""
+    """Restore the saved rules of variant `number` if a saved run is being rebuilt. Otherwise change nothing."""
     if (manifest := _manifest.get()) is None:
         return ruleset
     saved = manifest["rules"][number]["rules"]
@@ -29,6 +29,6 @@ def as_saved(ruleset: Ruleset, number: int) -> Ruleset:
         ruleset,
         options={name: saved.get(name, value) for name, value in ruleset.options.items()},
         cards={name: tuple(saved.get(name, cards)) for name, cards in ruleset.cards.items()},
-        # The players of version 0.1.0 took a high score to be good in every game.
+        # In runs saved by version 0.1.0, the players treat a high score as good in every game.
         lowest_score_wins=False if manifest["version"] == "0.1.0" else ruleset.lowest_score_wins,
     )

@@ -1,4 +1,4 @@
-"""Improve one player's script with CMA-ES (Hansen and Ostermeier, 2001)."""
+"""`Tuning`, which improves one player's script with CMA-ES (Hansen and Ostermeier, 2001)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,15 +15,15 @@ from citadels_sim.stats.ratios import Moments
 from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.search_space import SearchSpace
 
-GENERATIONS, POPULATION = 30, 22  # the starting script and the latest mean play beside each generation
-_FIRST_STEP = 0.2  # of each parameter's range
+GENERATIONS, POPULATION = 30, 22  # the starting script and the latest mean also play in each generation
+_FIRST_STEP = 0.2  # as a fraction of each parameter's range
 
 
 @dataclass(frozen=True)
 class Generation:
-    script: Script  # the mean once this generation has been weighed
+    script: Script  # the search's mean after this generation's update
     start: Moments  # how the starting script did on this generation's deals
-    mean: Moments  # and the mean that it was drawn from
+    mean: Moments  # how the mean that this generation was drawn from did
 
 
 def check_plain(script: Script) -> None:
@@ -36,7 +36,7 @@ def is_tunable(script: Script) -> bool:
 
 
 class Tuning:
-    """Rivals who have the label `copies` use the script too, and follow the mean: that is self-play."""
+    """A search for a better script. For self-play, the rivals labelled `copies` use the search's current mean."""
 
     def __init__(
         self, plan: Plan, script: Script, field: Sequence[Script], copies: str | None, metric: str
@@ -49,14 +49,14 @@ class Tuning:
         self._metric = metric
 
     def generations(self, runner: Runner, budget: int, stream: int = 0) -> Iterator[Generation]:
-        """Each has new deals, which all its members share. Another `stream` has other luck throughout."""
+        """Each generation's members share new deals. A different `stream` gives independent random numbers."""
         from cmaes import CMA  # slow to import
         from threadpoolctl import ThreadpoolController
 
         (low, high), start = self._space.bounds, self._space.start
 
         def setting(point: Any) -> Any:
-            """To three digits of its range, so that the script that is written is the one that was tried."""
+            """Round to three digits of each range, so that the script that is written is the one that was tried."""
             digits = 2 - np.floor(np.log10(high - low)).astype(int)
             values = (low + point * (high - low)).tolist()
             return np.clip(list(map(round, values, digits.tolist())), low, high)
@@ -66,14 +66,14 @@ class Tuning:
         deals = max(budget // (GENERATIONS * (POPULATION + 2) * self._plan.rotations), 1)
         libraries = ThreadpoolController()
         for number in range(GENERATIONS):
-            with libraries.limit(limits=1):  # once woken, their threads would spin while the games are played
+            with libraries.limit(limits=1):  # or the libraries' idle threads would spin during the games
                 points = [search.ask() for _ in range(POPULATION)]
             settings = np.array([start, setting(search.mean), *map(setting, points)])
             first = np.full(len(settings), SEARCH_DEALS + (stream * GENERATIONS + number) * deals)
             copies = (self._copies, settings[1]) if self._copies else None
             race = Race(self._plan, self._space, self._metric, settings, first, deals, copies)
             part = runner.run(race)
-            # Beyond its range a dial has no effect, so among equals the point that strays less is better.
+            # Values outside a parameter's range are clipped, so ties go to the point that strays less from it.
             strays = [1e-9 * np.abs(point - point.clip(0, 1)).sum() for point in points]
             search.tell(list(zip(points, strays - race.merits(part)[2:], strict=True)))
             script = replace(self._space.script_at(setting(search.mean)), label=self._label)

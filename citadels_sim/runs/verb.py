@@ -1,4 +1,4 @@
-"""What a verb declares about itself. Its command, its step in a study, its saving and its page follow from this.
+"""`Verb` and `Flag`, the declarations from which a verb's command, study step, saving and page all follow.
 
 The command line imports every verb's declaration, so nothing here may import a slow library.
 """
@@ -12,28 +12,26 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Flag:
-    """How the command line takes one argument of a function."""
+    """A description of how the command line takes one argument of a function."""
 
     metavar: str  # empty for a switch
     help: str
     is_positional: bool = False
     is_repeatable: bool = False  # the function gets a list
-    separator: str = ""  # if it has one, the values of a repeated flag are joined by it
-    done: str = ""  # what to say afterwards, as a format string over the arguments
+    separator: str = ""  # if set, it joins the values of a repeated flag
+    done: str = ""  # a message to print afterwards, as a format string over the arguments
 
 
 @dataclass(frozen=True)
 class Verb:
-    """Its package has `run.py`, which defines a function of the verb's name, and may have `page.py` and `plot.py`."""
+    """A verb's package has `run.py`, with a function of the verb's name. It may also have `page.py` and `plot.py`."""
 
     package: str
     question: str
-    flags: Mapping[str, Flag] = field(
-        default_factory=dict
-    )  # those that `cli.flags` lacks, or words differently
-    # Each table's columns, besides `estimate`, `low` and `high`. A verb that returns no `Result` has no tables.
+    flags: Mapping[str, Flag] = field(default_factory=dict)  # these add to or override `cli.flags`
+    # This lists each table's columns besides `estimate`, `low` and `high`. It is empty if there is no `Result`.
     tables: Mapping[str, str] = field(default_factory=dict)
-    metrics: Sequence[str] = ()  # those in its tables that are not the game's own
+    metrics: Sequence[str] = ()  # the metrics in its tables that the game does not declare
 
     @property
     def name(self) -> str:

@@ -1,1 +1,1 @@
-"""The folder of a saved run."""
+"""The code that writes, reads and checks the folder of a saved run."""

@@ -1,4 +1,4 @@
-"""The folder of a saved run. Each file appears whole or not at all, and `result.json` comes last."""
+"""The JSON files of a saved run. Each is written atomically, and `result.json` is written last."""
 
 import hashlib
 import json
@@ -19,7 +19,7 @@ from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, RESULT
 from citadels_sim.runs.verb import Verb
 from citadels_sim.version import ENGINE_VERSION, __version__
 
-FORMAT = 1  # of the manifest, and of the JSON document of any result
+FORMAT = 1  # the format version of the manifest and of every result's JSON document
 
 _UNBOUNDED = {"estimate": math.nan, "baseline": math.nan, "low": -math.inf, "high": math.inf}
 
@@ -75,7 +75,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def spec_in(manifest: Mapping[str, Any], verb: Verb) -> RunSpec:
-    """Refuses if a version number says that a seed gives other games now. This runs any game's file."""
+    """Rebuild a saved spec, unless the game or the engine has another version now. This runs any game's file."""
     with using_snapshot(snapshot_in(manifest)):
         game = find_game(manifest.get("game_file", manifest["game"]))
     versions = [
@@ -101,7 +101,7 @@ def other_games(change: str, game: Game, manifest: Mapping[str, Any]) -> InputEr
 
 
 def restored_tables(tables: Mapping[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
-    """JSON has null for a figure that is undefined or unbounded."""
+    """Restore the undefined and unbounded figures, which JSON stores as null."""
     return {
         name: [
             {key: _UNBOUNDED.get(key) if value is None else value for key, value in row.items()}

@@ -1,4 +1,4 @@
-"""The files that mark a folder as a run's or a study's. Importing this is quick, even after Ctrl-C."""
+"""The names of the files that mark a run's or a study's folder. This module is quick to import, even after Ctrl-C."""
 
 MANIFEST, RESULT = "manifest.json", "result.json"
 FINGERPRINT, EXTENSION = "fingerprint.json", "extension.json"

@@ -1,6 +1,6 @@
-"""Would today's code play the very games of a saved run? It plays the run's first games again, and compares.
+"""The check that this code still plays a saved run's games, which replays the first ones and compares a fingerprint.
 
-A run stores a fingerprint of those games. One of version 0.1.0 has none, and is checked against its totals.
+A run saved by version 0.1.0 has no fingerprint, and is checked against its totals.
 """
 
 from collections.abc import Mapping
@@ -27,8 +27,8 @@ from citadels_sim.runs.verb import Verb, Verbs
 Fingerprint = Mapping[str, Any]
 
 _GAMES, _GAMES_IN_PYTHON = 1000, 50
-_MOST_TO_PLAY_AGAIN = 100_000  # games, where the code's digest already vouches for them
-# The built-in games' digests in version 0.1.0. The tests pin its games to the version numbers.
+_MOST_TO_PLAY_AGAIN = 100_000  # a run with more games is trusted if its code's digest is in `_RELEASED`
+# These are the built-in games' code digests in version 0.1.0. The tests pin those games to the version numbers.
 _RELEASED = {
     "da753b7a7da75dfe7689631ce7f37e95",
     "a04f97fa3d0a5cb44f4014f3570c8e69",
@@ -49,7 +49,7 @@ def _digest(plan: Plan, runner: Runner, deals: int) -> str:
 
 @dataclass(frozen=True)
 class SavedRun:
-    """What a saved run holds that shows which games it played."""
+    """The documents of a saved run that show which games it played."""
 
     verb: Verb
     manifest: Mapping[str, Any]
@@ -68,7 +68,7 @@ class SavedRun:
         return cls(verbs[manifest["verb"]], manifest, fingerprint, result, folder.absolute())
 
     def check(self, work: Work, runner: Runner, opened: journal.Journal | None = None) -> None:
-        """Refuse, unless `work`, the run's first, gives the same games."""
+        """Raise an error unless `work`, which is the run's first work, gives the saved games."""
         if not self._is_same(work, runner, opened):
             raise documents.other_games("its games come out differently now", work.plan.game, self.manifest)
 
@@ -84,7 +84,7 @@ class SavedRun:
         if self.folder and (self.folder / journal.NAME).exists():
             with closing(journal.Journal(self.folder)) as opened:
                 return self._has_same_totals(work, runner, opened)
-        return True  # it holds no games to differ from
+        return True  # the run has saved no games that could differ
 
     def _is_vouched_for(self, plan: Plan, games: float) -> bool:
         return self.manifest["code"] in _RELEASED and (games > _MOST_TO_PLAY_AGAIN or plan.searches)

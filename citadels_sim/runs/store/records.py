@@ -1,4 +1,4 @@
-"""A result's records, as a DataFrame."""
+"""Functions that return a result's records as a DataFrame, by reading them or by playing the games again."""
 
 from pathlib import Path
 

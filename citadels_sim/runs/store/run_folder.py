@@ -1,4 +1,4 @@
-"""The folder of a run, while the run is played."""
+"""`RunFolder`, which manages a run's folder while the run is played."""
 
 import shutil
 from collections.abc import Callable, Iterator, Mapping
@@ -21,20 +21,20 @@ from citadels_sim.runs.verb import Verb
 
 @dataclass
 class RunFolder:
-    """To extend a run is to play another manifest. That replaces the folder's own only once its result is whole."""
+    """An extension of a run is played under a new manifest, which replaces the folder's once its result is complete."""
 
     path: Path
     manifest: Mapping[str, Any]
-    earlier: SavedRun | None = None  # what the folder holds, unless it is new
+    earlier: SavedRun | None = None  # the run that the folder already holds, if any
     is_extension: bool = False
-    drops_extension: bool = False  # an earlier one was stopped, and asked for more games than this one
+    drops_extension: bool = False  # set if a stopped extension asked for more games than this one does
 
     @contextmanager
     def opened(self, runner: Runner) -> Iterator[None]:
-        """A new folder is left free for another try, unless it holds something worth resuming."""
+        """Lock the folder for the run. After a failure, a new folder is freed unless it has something to resume."""
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            with closing(journal.Journal(self.path, self.is_extension)) as self._journal:  # it holds the lock
+            with closing(journal.Journal(self.path, self.is_extension)) as self._journal:  # takes the lock
                 if not self.earlier:
                     self._claim()
                 runner.save_in(self.path, self._journal)
@@ -78,7 +78,7 @@ class RunFolder:
         )
 
     def keep(self, run: Run, write: Callable[[Path], None]) -> None:
-        """A partial result never replaces a whole one, nor one that asked for fewer games."""
+        """Write the result. A partial one never replaces a complete one, nor one that asked for fewer games."""
         was_whole = self.earlier and self.earlier.result and not self.earlier.result["run"]["partial"]
         if run["partial"] and (was_whole or self.is_extension):
             return
@@ -88,5 +88,5 @@ class RunFolder:
             if run.get("records"):
                 from citadels_sim.runner.parquet import drop_records
 
-                drop_records(self.path, run["deals"])  # of a longer extension that was given up
+                drop_records(self.path, run["deals"])  # left by a longer extension that was abandoned
             (self.path / EXTENSION).replace(self.path / MANIFEST)

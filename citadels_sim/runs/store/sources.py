@@ -1,4 +1,4 @@
-"""Where a result came from, so that it can be saved and its games can be played again."""
+"""The sources of a result, which let it be saved and let its games be played again."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from citadels_sim.runs.verb import Verb
 
 @dataclass
 class SavedSource:
-    """A run that was saved, or played in another process."""
+    """The source of a run that was saved, or was played in another process."""
 
     saved: SavedRun
     records_folder: Path | None = None
@@ -37,7 +37,7 @@ class SavedSource:
         return self.saved.fingerprint
 
     def plan(self, quiet: bool) -> Plan:
-        """It is checked to give the games that the run played."""
+        """Rebuild the plan, and check that it gives the games that the run played."""
         if (plan := documents.spec_in(self.manifest, self.verb).job().plan) is None:
             verb = self.verb.name
             raise InputError(
@@ -50,7 +50,7 @@ class SavedSource:
 
 @dataclass
 class LiveSource:
-    """A run that this process has played, and has not saved."""
+    """The source of a run that this process played and has not saved."""
 
     spec: RunSpec
     job: Job
@@ -58,8 +58,8 @@ class LiveSource:
     records_folder = None
 
     def __post_init__(self) -> None:
-        with suppress(InputError):  # only a run that is saved needs it
-            _ = self.manifest  # now, before the caller can change what the arguments hold
+        with suppress(InputError):  # an error here matters only if the run is saved
+            _ = self.manifest  # build it now, before the caller can mutate the arguments
 
     @property
     def verb(self) -> Verb:
@@ -80,7 +80,7 @@ class LiveSource:
         return self.job.plan
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Compiled code cannot be pickled, but the manifest leads to it again."""
+        """Compiled code cannot be pickled, so this pickles the manifest, from which the job can be rebuilt."""
         return SavedSource, (SavedRun(self.verb, self.manifest),)
 
 
