@@ -1,4 +1,4 @@
-"""Each verb answers one question, and has one folder here. To add one, add its folder and list its name."""
+"""The list of verbs, each of which answers one question. To add a verb, add its folder and list its name here."""
 
 from importlib import import_module
 

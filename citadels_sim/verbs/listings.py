@@ -1,4 +1,4 @@
-"""What exists: the games, and each game's rules, strategies and features. All of it comes from the code."""
+"""The listings of the games and of each game's rules, strategies and features, all made from their declarations."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from citadels_sim.strategies.lookup import built_in_names, read_script
 
 
 def list_games() -> Listing:
-    """The table `games`."""
+    """List the games, in the table `games`."""
     rows = [
         {
             "game": game.name,
@@ -28,7 +28,7 @@ def list_games() -> Listing:
 
 
 def list_rules(game: str) -> Listing:
-    """The tables `presets`, `options` and `metrics`, and one for each card file."""
+    """Return the tables `presets`, `options` and `metrics`, and one for each card file."""
     found = find_game(game)
     presets = [
         {
@@ -55,7 +55,7 @@ def list_rules(game: str) -> Listing:
 
 
 def list_strategies(game: str) -> Listing:
-    """The tables `strategies` and `parameters`."""
+    """List the built-in strategies, in the tables `strategies` and `parameters`."""
     found = find_game(game)
     scripts = [read_script(found, name) for name in built_in_names(found)]
     strategies = [
@@ -84,7 +84,7 @@ def list_strategies(game: str) -> Listing:
 
 
 def list_features(game: str) -> Listing:
-    """The tables `decisions`, `options` and `features`: all that a script can name."""
+    """List all that a script can name, in the tables `decisions`, `options` (the actions) and `features`."""
     found = find_game(game)
     decisions = [
         {"decision": name, "chooses": found.questions[decision].kind, "help": found.questions[decision].help}

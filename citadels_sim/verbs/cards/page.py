@@ -1,4 +1,4 @@
-"""How the result of `cards` reads."""
+"""The page of `cards`: its findings, grids and notes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from citadels_sim.reporting.wording import (
     precision_note,
 )
 
-EACH = " with each card"  # what the number of games is for
+EACH = " with each card"  # follows the number of games in the method note
 _WIDEST_SHOWN = 0.1
 
 
@@ -33,7 +33,7 @@ class Weighed:
 
 
 def weighed(run: Run, tables: Tables) -> list[Weighed]:
-    """The most valuable first."""
+    """Return each card's figures, with the most valuable card first."""
     rows = {(row["card"], row["metric"]): row for row in tables["cards"]}
     cards = [
         Weighed(
@@ -83,7 +83,7 @@ def setting(run: Run) -> str:
 
 
 def draft_rows(tables: Tables, by: str, *metrics: str) -> list[Row]:
-    """Those that are known well enough to show without their intervals."""
+    """Return the rows that are precise enough to show without their intervals."""
     return [
         row
         for row in measured(tables.get("draft", []))
@@ -92,7 +92,7 @@ def draft_rows(tables: Tables, by: str, *metrics: str) -> list[Row]:
 
 
 def draft_cells(tables: Tables, by: str, metric: str) -> dict[str, dict[int, float]]:
-    """By option, and then by round or place."""
+    """Return the estimates, keyed by action and then by round or place."""
     cells: dict[str, dict[int, float]] = {}
     for row in draft_rows(tables, by, metric):
         cells.setdefault(row["option"], {})[row["number"]] = row["estimate"]

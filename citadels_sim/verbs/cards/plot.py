@@ -1,4 +1,4 @@
-"""The plot of `cards`: each one's worth beside its naive win rate, and the draft."""
+"""The plot of `cards`, which shows each card's worth beside its win rate when played, and any draft."""
 
 import numpy as np
 from matplotlib.axes import Axes

@@ -1,4 +1,4 @@
-"""What is each card worth?"""
+"""The verb `cards`, which measures what each card is worth."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,7 +27,7 @@ from citadels_sim.stats.ratios import Estimate
 from citadels_sim.stats.verdicts import holm
 from citadels_sim.verbs.cards import VERB
 
-_RARELY = 0.01  # a card that is played in no larger a share of games counts as unused
+_RARELY = 0.01  # a card that is played in at most this share of games counts as unused
 
 
 @verb(VERB)
@@ -67,7 +67,7 @@ def cards(
     vocabulary = ruleset.vocabularies[intervention.kind]
     numbers, words = {name: number for number, name in vocabulary.names.items()}, vocabulary.words
     listed = [
-        {**card, "name": vocabulary.listed(words[card["name"]])[0]}  # as these rules call it
+        {**card, "name": vocabulary.listed(words[card["name"]])[0]}  # its name under these rules
         for card in ruleset.in_play(intervention.file)
     ]
     with error_context("--rules"):
@@ -138,7 +138,7 @@ def cards(
 
 
 def _beyond_cost(worths: list[Measured], costs: list[float]) -> list[Measured]:
-    """Each worth less the line's at its cost. An absurd card is left out of the line, or it would bend it."""
+    """Return the residuals from a linear fit of worth on cost. The fit leaves out outliers, which would distort it."""
     design = np.column_stack([np.ones(len(costs)), np.subtract(costs, np.mean(costs))])
     values, fitted = np.array([each.value for each in worths]), list(range(len(costs)))
     while True:
@@ -155,14 +155,14 @@ def _beyond_cost(worths: list[Measured], costs: list[float]) -> list[Measured]:
 
 
 def _usual_miss(misses: Any) -> float:
-    """Their standard deviation, reckoned from the median so that a few wild ones do not count."""
+    """Estimate the residuals' standard deviation from their median size, so that a few outliers do not count."""
     return 1.48 * float(np.median(np.abs(misses)))
 
 
 def _flags(surpluses: list[Estimate], is_used: list[bool], margin: float, confidence: float) -> list[str]:
-    """A card is flagged if its miss is significant, beyond the margin, and twice the usual.
+    """Flag each card whose residual is significant, beyond the margin, and over twice the usual size.
 
-    One that the players do not use says more about them than about the card, so it is never called weak.
+    An unused card says more about the players than about the card, so it is never called weak.
     """
     far = max(margin, 2 * _usual_miss([each.estimate for each in surpluses]))
 

@@ -1,4 +1,4 @@
-"""Does a difference hold when the players adapt? Tune them under each variant, several times, and compare again."""
+"""`compare --adapt`, which tunes the players several times under each variant to see whether a difference holds."""
 
 from dataclasses import replace
 
@@ -27,7 +27,7 @@ class Adaptation:
             raise InputError("none of these players is a script with parameters or lists to tune.", "--adapt")
 
     def findings(self, runner: Runner, deals: int, sampling: Sampling) -> Findings:
-        """Each tuning is measured on deals of its own, so their spread holds both the tuner's noise and the deals'."""
+        """Each tuning is measured on its own deals, so the spread includes the noise of both tuner and deals."""
         plan, each = self._plan, -(-deals // _TUNINGS)
         runner.expected = runner.games + len(plan.variants) * _TUNINGS * (
             self._budget * len(self._labels) + each * plan.rotations
@@ -65,7 +65,7 @@ class Adaptation:
         return {"adapted": record}, {"adapted": effect_rows(effects, sampling.margins, sampling.confidence)}
 
     def _adapted(self, runner: Runner, variant: Variant, stream: int) -> Variant:
-        """Each strategy in turn is tuned against the table as it then stands."""
+        """Tune each strategy in turn, against the latest scripts of the others."""
         players, plan = list(variant.scripts), replace(self._plan, variants=[variant])
         for turn, label in enumerate(self._labels):
             place = variant.players.index(label)

@@ -1,4 +1,4 @@
-"""Which of the options that differ makes the difference? Each one's Shapley value, and each pair's interaction."""
+"""`compare --attribute`, which finds each differing option's Shapley value and each pair's interaction."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -21,9 +21,9 @@ from citadels_sim.stats.blocks import Measured, of_replicates
 from citadels_sim.stats.shapley import Design, full_design, sampled_design
 
 Change = Callable[[Ruleset], Ruleset]
-Measure = Callable[[Figure, tuple[int, ...]], Measured]  # of a factor, or a pair
+Measure = Callable[[Figure, tuple[int, ...]], Measured]  # measures one factor or a pair
 
-_MOST_IN_FULL, _MOST = 6, 16  # factors
+_MOST_IN_FULL, _MOST = 6, 16  # numbers of factors, which are the options and cards that differ
 _REPLICATES = 32
 
 
@@ -63,7 +63,7 @@ class Attribution:
 
 
 class _Split:
-    """One variant's difference. With many factors, each replicate has a sample of their sets, and deals of its own."""
+    """Splits one variant's difference. With many factors, each replicate samples subsets and has its own deals."""
 
     def __init__(self, plan: Plan, variant: Variant) -> None:
         baseline, self.label = plan.variants[0], variant.label
@@ -132,7 +132,7 @@ class _Split:
 
 
 def _by_replicate(sets: list[list[int]], totals: list[Any], deals: Any) -> list[dict[int, float]]:
-    """Each set's figure in each replicate, linearised so that the weighted mean is the ratio of all its totals."""
+    """Return each subset's figure in each replicate, linearised so that their weighted mean is the pooled ratio."""
     chosen, (total, count) = np.concatenate(sets), np.hstack(totals)
     own_deals = np.repeat(deals, [len(each) for each in sets])
     all_total, all_count, all_deals = (
@@ -156,7 +156,7 @@ def _mixture(baseline: Variant, changes: dict[str, Change], chosen: int) -> Vari
 
 
 def _changes(before: Ruleset, after: Ruleset) -> Iterator[tuple[str, Change]]:
-    """Each option that differs; and each card, or the whole list if it has other cards."""
+    """Yield each option and card that differs. A card list with different names counts as one change."""
     for name, value in after.options.items():
         if value != before.options[name]:
             yield name, partial(_with_option, name, value)

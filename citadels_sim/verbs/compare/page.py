@@ -1,4 +1,4 @@
-"""How the result of `compare` reads."""
+"""The page of `compare`: its findings, grids and notes."""
 
 import math
 from collections import Counter
@@ -20,7 +20,7 @@ from citadels_sim.reporting.wording import (
 )
 from citadels_sim.verbs.compare import page_causes
 
-EACH = " for each variant"  # what the number of games is for
+EACH = " for each variant"  # follows the number of games in the method note
 _MOST_TOLD = 3
 
 
@@ -59,7 +59,7 @@ def baseline(run: Run) -> str:
 
 
 def by_variant(run: Run, effects: Sequence[Row]) -> dict[str, list[Row]]:
-    """The rows to show. A lone player's seat would only repeat the strategy."""
+    """Group the rows to show by variant. A lone player's seat is left out, since it repeats the strategy."""
     variants: dict[str, list[Row]] = {}
     for row in effects:
         if not (math.isnan(row["estimate"]) or (is_solo(run) and row["subject"] == "seat 0")):
@@ -68,13 +68,13 @@ def by_variant(run: Run, effects: Sequence[Row]) -> dict[str, list[Row]]:
 
 
 def largest(run: Run, rows: Sequence[Row]) -> list[Row]:
-    """A few: the clear changes, or failing those, the largest estimates."""
+    """Return the few largest clear changes or, if there are none, the largest estimates."""
     by_size = sorted(rows, key=lambda row: -abs(row["estimate"]) / Reading(run, row).margin)
     return ([each.row for each in _changes(run, rows)] or by_size)[:_MOST_TOLD]
 
 
 def _changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
-    """The largest first, in margins. The challenger's results go before all, and a figure is not told twice."""
+    """Return the clear changes without repeats: first the challenger's, then by size relative to the margin."""
     changes = {
         (row["baseline"], row["estimate"]): Reading(run, row)
         for row in reversed(rows)

@@ -1,4 +1,4 @@
-"""How the further tables of `compare` read: how often a change matters, which option did it, and adapting."""
+"""The parts of `compare`'s page on how often a change matters, which option caused it, and how players adapt."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The plot of `compare`: every effect against its margin, and any attribution."""
+"""The plot of `compare`, which shows every effect against its margin, and any attribution."""
 
 import math
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ def title(run: Run, tables: Tables) -> str:
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
-    """Each variant's largest changes, of those that are in the headline's unit."""
+    """Draw each variant's largest changes among those that have the headline's unit."""
     variants = page.by_variant(run, tables["effects"])
     unit = Reading(run, page.largest(run, next(iter(variants.values())))[0]).difference_unit
     alike = ([row for row in rows if Reading(run, row).difference_unit == unit] for rows in variants.values())
@@ -95,7 +95,6 @@ def _shares(part: SubFigure, run: Run, tables: Tables, effects: Sequence[Row]) -
 
 
 def _effects(part: SubFigure, run: Run, columns: dict[str, list[Row]], units: list[str]) -> None:
-    """A panel for each unit, in each column."""
     sizes = {unit: units.count(unit) for unit in units}
     ratios = [size + 0.2 for size in sizes.values()]
     grid = part.subplots(
@@ -125,7 +124,7 @@ def _effects(part: SubFigure, run: Run, columns: dict[str, list[Row]], units: li
 
 
 def _shared_rows(columns: dict[str, list[Row]]) -> dict[str, list[Row]]:
-    """The columns share their labels, so each keeps only the figures that all have."""
+    """Keep only the figures that every column has, since the columns share their labels."""
     shared = set.intersection(*(set(map(label, rows)) for rows in columns.values()))
     return {name: [row for row in rows if label(row) in shared] for name, rows in columns.items()}
 

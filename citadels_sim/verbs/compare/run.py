@@ -1,4 +1,4 @@
-"""What does this rule change do?"""
+"""The verb `compare`, which measures what a change of rules or of strategy does."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -165,7 +165,7 @@ def _differences(plan: Plan, tally: Tally, confidence: float) -> Rows:
 
 
 def _variants(plan: Plan, tally: Tally, figures: Figures) -> list[dict[str, Any]]:
-    """With some games in which each differs, and how many times more games the win rates would need unpaired."""
+    """Describe each variant, with examples of games that differ and the factor that pairing saves on win rates."""
     described: list[dict[str, Any]] = [
         {"name": each.label, "rules": each.ruleset.described()} for each in plan.variants
     ]

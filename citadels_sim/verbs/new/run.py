@@ -1,4 +1,4 @@
-"""`new`: a commented file to start from, which works as it is."""
+"""The verb `new`, which writes a commented file to start from. The file works without editing."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ class Kind:
 
 
 def _card_files(game: Game, path: Path) -> dict[Path, bytes]:
-    """A game with several lists gets a file for each, such as `mine-spells.csv`."""
+    """A game with several card lists gets a file for each, such as `mine-spells.csv`."""
     if not game.card_files:
         raise InputError(f"{game.title} has no cards.")
     has_several = len(game.card_files) > 1
@@ -51,7 +51,7 @@ def new(kind: str, game: str, file: str | os.PathLike[str]) -> list[Path]:
             write_new_file(path, content)
             written.append(path)
     except InputError:
-        for path in written:  # half of a set would stand in the way of another try
+        for path in written:  # files left behind would block another try
             path.unlink()
         raise
     return written

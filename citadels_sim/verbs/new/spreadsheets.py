@@ -1,4 +1,4 @@
-"""Rows as files that Excel opens properly in any language."""
+"""Writers of CSV, TSV and XLSX files that Excel opens properly in any language."""
 
 import csv
 import io
@@ -28,7 +28,7 @@ def _workbook(rows: Rows) -> bytes:
     return content.getvalue()
 
 
-# Without a byte-order mark, Excel reads the system's own encoding. Its own tab-separated text is UTF-16.
+# Without a byte-order mark, Excel assumes the system's encoding. It expects tab-separated text in UTF-16.
 SHEET_FORMATS: dict[str, Callable[[Rows], bytes]] = {
     ".csv": lambda rows: _separated(rows, ",").encode("utf-8-sig"),
     ".tsv": lambda rows: _separated(rows, "\t").encode("utf-16"),

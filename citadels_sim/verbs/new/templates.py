@@ -1,4 +1,4 @@
-"""What `new` writes. All of it comes from the game's own declarations.
+"""The files that `new` writes, all made from the game's declarations.
 
 In TOML, `# text` explains, and `#name = value` is a setting that works once its `#` is removed.
 """
@@ -130,7 +130,7 @@ def study(game: Game, path: Path) -> str:
 
 
 def cards(game: Game, name: str, paths: Mapping[str, Path]) -> list[list[Cell]]:
-    """The game's own list, below a line of help for each column."""
+    """Return the game's own card list, below a line of help for each column."""
     file, listed = game.card_files[name], read_rules(game, None).cards[name]
     base = ":".join([next(iter(game.presets)), *(f"{key}={path}" for key, path in paths.items())])
     use = f"--rules {_typed(base)}" if len(paths) > 1 else f"--cards {_typed(paths[name])}"
@@ -186,7 +186,7 @@ def _if_empty(column: Option) -> str:
 
 
 def _typed(*parts: object) -> str:
-    """As one argument, in the quotes that every shell knows."""
+    """Join the parts into one shell argument. Any quotes are double, since every shell knows those."""
     argument = "".join(map(str, parts))
     return f'"{argument}"' if re.search(r"[\s&()']", argument) else argument
 

@@ -1,11 +1,11 @@
-"""A seat's view in words, for a person at the table. It is made from the view alone, so it can show no secret."""
+"""The text that a person sees in `play`. It is made from the seat's view alone, so it cannot reveal a secret."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 Cards = Mapping[str, Mapping[str, Any]]  # by name
-Facts = dict[tuple[str, str], Any]  # by whose it is, or "" for the table's, and its name
+Facts = dict[tuple[str, str], Any]  # keyed by owner ("" for the table) and name
 
 
 def facts(view: Mapping[str, Any]) -> Facts:
@@ -43,7 +43,6 @@ def cards_in_sight(now: Facts, cards: Cards) -> list[str]:
 
 
 def _card(name: str, cards: Cards) -> str:
-    """With what is printed on it."""
     printed = [
         f"{_words(column)} {value}"
         for column, value in cards.get(name, {}).items()

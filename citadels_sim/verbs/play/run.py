@@ -1,4 +1,4 @@
-"""Can I beat it?"""
+"""The verb `play`, in which a person plays one game against the strategies."""
 
 from dataclasses import replace
 from typing import Any
@@ -44,7 +44,7 @@ def play(
     plan = arguments.read_plan(
         found, [rules], listed, cards, seed, "fixed", from_, powers_by_name=powers_by_name
     )
-    first, you = plan.variants[0], replace(RANDOM, label=YOU)  # it is never asked
+    first, you = plan.variants[0], replace(RANDOM, label=YOU)  # a placeholder that never makes your choices
     variant = Variant(
         first.label, first.ruleset, [*first.scripts[:mine], you, *first.scripts[mine + 1 :]], first.save
     )
@@ -58,7 +58,7 @@ def play(
 
 
 def _without_you(game: Game, players: object) -> tuple[list[Any], int]:
-    """The table with a stand-in, and your seat."""
+    """Return the players, with a placeholder in your seat, and that seat's number."""
     groups = groups_of(game.usual_players if players is None else as_builtin(players))
     listed = [spec for number, spec in groups for _ in range(min(number, 99))]
     mine = [seat for seat, spec in enumerate(listed) if isinstance(spec, str) and normal(spec) == YOU]
@@ -76,7 +76,7 @@ class _Sitting:
         self._adviser = Strategy(read_script(table.game, _HINT), table.variant.ruleset)
 
     def play_out(self) -> bool:
-        """Returns whether the game was played to its end."""
+        """Return whether the game was played to its end."""
         table, shown = self._table, None
         seen = wording.facts(table.view(self._seat))
         while not table.is_over:
@@ -89,14 +89,14 @@ class _Sitting:
                     return False
                 shown = seen
             table.apply(action)
-            table.new_events()  # they hold secrets, and are not shown
+            table.new_events()  # the events hold secrets, so they are discarded
             before, seen = seen, wording.facts(table.view(self._seat))
             if news := wording.changes(before, seen):
                 print(f"  · {news}")
         return True
 
     def _ask(self, actions: list[int]) -> int:
-        """The option that is typed, or -1 to stop."""
+        """Return the action that the user types, or -1 to stop."""
         table, names = self._table, self._table.vocabulary.names
         print(table.game.questions[table.table.decision].help)
         print(*wording.menu([names[action] for action in actions], self._cards), sep="\n")

@@ -1,14 +1,14 @@
-"""How the result of `priorities` reads."""
+"""The page of `priorities`: its findings, grids and notes."""
 
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, counted, game_caveat, method, precision_note, rivals
 
-EACH = " for each finalist"  # what the number of games is for
+EACH = " for each finalist"  # follows the number of games in the method note
 
 
 def spelled(finalist: Row) -> str:
-    """With spaces, so that a long order can be wrapped."""
+    """Write an order with spaces, so that a long one can be wrapped."""
     return str(finalist["order"]).replace("+", ", ") if finalist["rank"] else str(finalist["order"])
 
 

@@ -1,4 +1,4 @@
-"""The plot of `priorities`: what each option is worth at each place, and the finalists."""
+"""The plot of `priorities`, which shows what each action is worth at each place, and the finalists."""
 
 import textwrap
 

@@ -1,4 +1,4 @@
-"""Which orders of preference do best, of all possible orders?"""
+"""The verb `priorities`, which finds the best of all the orders of preference for a decision's actions."""
 
 import math
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ from citadels_sim.strategies.search_space import SearchSpace
 from citadels_sim.verbs.priorities import VERB
 
 _MOST_OPTIONS, _FINALISTS = 8, 10
-_MOST_IN_EVERY_HEAT = 720  # orders
+_MOST_IN_EVERY_HEAT = 720  # with up to this many orders, every order plays in every heat
 _FIRST_ROUND_SHARE = 1 / 3
 
 
@@ -66,7 +66,7 @@ def priorities(
     Args:
         decision: The one that the list decides, such as "pick".
         strategy: It makes the player's other decisions.
-        options: What to put in order, if not all of the decision's options. Eight at most.
+        options: The actions to put in order, if not all of the decision's. Eight at most.
         budget: The games that the screening may play: 1,000 for each order by default, and a million at least.
         games: How many each finalist plays, on deals that the screening never saw.
     """
@@ -145,7 +145,7 @@ def _read_options(ruleset: Ruleset, decision: str, options: object) -> list[str]
 
 
 class _Screen:
-    """Successive halving. An order's credit is how far it has beaten the others that played the same deals."""
+    """Screens orders by successive halving. An order's credit is its lead over those that played the same deals."""
 
     def __init__(self, plan: Plan, decision: str, metric: str) -> None:
         script = plan.variants[0].scripts[0]
@@ -154,7 +154,7 @@ class _Screen:
         self._credit, self._next_deal = np.zeros(len(self.orders)), SEARCH_DEALS
 
     def _race(self, runner: Runner, entrants: Any, heats: Any, games: float) -> tuple[Any, Any, int]:
-        """Each entrant's figure, how far it beat the rest of its heat, and the deals that it played."""
+        """Return each entrant's figure, its lead over its heat's mean, and the number of deals that it played."""
         deals = max(int(games / len(entrants) / self._plan.rotations), 1)
         keys = self.orders[entrants].argsort(1).astype(np.int8)
         race = Race(self._plan, self._space, self._metric, keys, self._next_deal + heats * deals, deals)
@@ -165,7 +165,7 @@ class _Screen:
         return means, ahead, deals
 
     def first_round(self, runner: Runner, budget: int) -> dict[tuple[int, int], Measured]:
-        """What each option adds at each place. The orders run in heats, or one set of deals would colour it all."""
+        """Measure each action at each place. Heats have their own deals, so that no one set of deals sways it all."""
         count = len(self.orders)
         if count <= _MOST_IN_EVERY_HEAT:
             entrants, heats = np.tile(np.arange(count), BLOCKS), np.repeat(np.arange(BLOCKS), count)
@@ -198,7 +198,7 @@ class _Screen:
 
 
 def _ranking(work: Blocking, tally: Tally, confidence: float, together: int) -> Rows:
-    """The ranks are picked after the fact, so the intervals of `together` finalists hold at once.
+    """Rank the finalists. The ranks come from the data, so the intervals of `together` finalists hold jointly.
 
     For the same reason, an order is behind the leader only by a test that allows for every pair.
     """

@@ -1,4 +1,4 @@
-"""A replay in words."""
+"""The commentary of a replay."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ _MOST_ACTIONS_SHOWN = 8
 def commentary(
     run: Run, events: Sequence[Event], outcome: Mapping[str, Any], tellings: Mapping[str, Telling]
 ) -> str:
-    """Under each event stand the choices that led to it, each with the script rule that made it."""
+    """Tell the game. Under each event come the choices that led to it, each with the script rule that made it."""
     players = [f"P{seat}" for seat in range(len(run["players"]))]
     lines = [
         f"{run['title']} under {run['rules_name']} rules: game {run['index']} of seed {run['seed']}.",

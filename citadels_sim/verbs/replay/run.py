@@ -1,4 +1,4 @@
-"""What happened in that game, and why?"""
+"""The verb `replay`, which tells what happened in one game and why."""
 
 import os
 from collections.abc import Mapping
@@ -27,11 +27,11 @@ from citadels_sim.runs.store.sources import SavedSource
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.replay.page import commentary
 
-FORMAT = 1  # of the JSON document
+FORMAT = 1  # the format version of the JSON document
 
 
 class Replay:
-    """One game: its set-up in `run`, then `events` and `outcome`. Printed, it is a commentary."""
+    """One game, with its set-up in `run`, and its `events` and `outcome`. It prints as a commentary."""
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class Replay:
         self.run, self.events, self.outcome, self._tellings = run, events, outcome, tellings
 
     def to_json(self) -> str:
-        """The document that `--json` prints."""
+        """Return the document that `--json` prints."""
         return json_text({"format": FORMAT, "run": self.run, "events": self.events, "outcome": self.outcome})
 
     def __repr__(self) -> str:
@@ -104,7 +104,7 @@ def replay(
 
 
 def _is_saved_run(name: object) -> bool:
-    """A game's name wins over a folder's, which can be written ./citadels."""
+    """A game's name takes precedence over a folder's. To mean the folder, a user writes ./citadels."""
     if isinstance(name, str) and any(find(name, [each.name, *each.aliases]) for each in all_games()):
         return False
     if is_game_file(name):

@@ -1,4 +1,4 @@
-"""How healthy a game is: its seats, the spread of its lengths and scores, and how early it is decided."""
+"""The tables of a game's health: seat advantage, the spread of lengths and scores, and how early it is decided."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from citadels_sim.stats.ratios import ratio
 
 
 def seat_advantage(figures: Figures, confidence: float) -> Rows:
-    """The best and the worst seat are picked after the fact, so their gap rests on intervals that all hold at once."""
+    """The best and the worst seat are picked from the data, so their gap uses simultaneous intervals."""
     seats = [
         moments for figure, moments in figures if figure.seat is not None and figure.metric.name == "win_rate"
     ]
@@ -34,7 +34,7 @@ def seat_advantage(figures: Figures, confidence: float) -> Rows:
 
 
 def progress_tables(blocks: Any, deals: int, seats: int, confidence: float) -> dict[str, Rows]:
-    """`spread` and `leaders`, from the watcher's counts."""
+    """Build the tables `spread` and `leaders` from the observer's counts."""
     counts = blocks.view(Health.dtype)[:, 0]
     counts = counts[counts["games"] > 0]
 

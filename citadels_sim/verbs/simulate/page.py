@@ -1,4 +1,4 @@
-"""How the result of `simulate` reads."""
+"""The page of `simulate`: its findings, grids and notes."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ from citadels_sim.reporting.wording import (
 )
 from citadels_sim.verbs.simulate import page_health
 
-_MOST_COLUMNS = 3  # of figures with their intervals
+_MOST_COLUMNS = 3  # a grid has room for this many figures with their intervals
 
 
 def page(run: Run, tables: Tables) -> Page:
@@ -37,7 +37,6 @@ def win_rates(rows: Sequence[Row]) -> list[Row]:
 
 
 def findings(run: Run, tables: Tables) -> list[str]:
-    """The first is the headline."""
     strategies, seats = win_rates(tables["strategies"]), win_rates(tables["seats"])
     setting = f"The table is {line_up(run)}, under {run['rules_name']} rules"
     if is_solo(run):
@@ -55,7 +54,7 @@ def findings(run: Run, tables: Tables) -> list[str]:
 
 
 def _who_leads(run: Run, rates: list[tuple[str, Row]], kind: str) -> str:
-    """It claims a leader only where the intervals are apart."""
+    """Name a leader only if its interval is clear of the runner-up's."""
     (name, best), (next_name, second) = sorted(rates, key=lambda pair: -pair[1]["estimate"])[:2]
     runner_up = next_name.lower() if kind == "seat" else next_name
     figures = f"{Reading(run, best)}, against {Reading(run, second)} for {runner_up}"

@@ -1,4 +1,4 @@
-"""How a game's health reads."""
+"""The sentences about a game's health on the page of `simulate`."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -7,7 +7,7 @@ from citadels_sim.reporting.pages import Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import as_rate, counted
 
-_FEWEST_GAMES = 100  # that a round must have been led in, to be spoken of
+_FEWEST_GAMES = 100  # a round is reported only if this many games had a sole leader after it
 
 
 def spread_of(tables: Tables, metric: str) -> list[Row]:

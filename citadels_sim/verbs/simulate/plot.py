@@ -1,4 +1,4 @@
-"""The plot of `simulate`: who wins, and the game's health."""
+"""The plot of `simulate`, which shows who wins and the game's health."""
 
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
@@ -45,7 +45,7 @@ def plot(run: Run, tables: Tables) -> Plot:
 
 
 def _rate_panels(run: Run, tables: Tables) -> list[list[tuple[str, Row]]]:
-    """Win rates by strategy and by seat. A lone player has no rivals, so the game's rates stand there."""
+    """Return the win rates by strategy and by seat. A lone player's panel shows the game's rates instead of seats."""
     strategies = sorted(page.win_rates(tables["strategies"]), key=lambda row: -row["estimate"])
     if is_solo(run):
         rates = [row for row in measured(tables["metrics"]) if Reading(run, row).unit is None]

@@ -1,4 +1,4 @@
-"""Who wins at this table, from which seat, and how do the games go?"""
+"""The verb `simulate`, which measures who wins at one table, from which seat, and how the games go."""
 
 from citadels_sim.engine.rulesets import RulesSpec
 from citadels_sim.games import find_game

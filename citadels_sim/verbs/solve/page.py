@@ -1,4 +1,4 @@
-"""How the result of `solve` reads."""
+"""The page of `solve`: its findings, grids and notes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from citadels_sim.reporting.wording import written
 
 @dataclass(frozen=True)
 class Panel:
-    """One question of the advice, as a table of shares. A cell that hardly ever comes up is None."""
+    """The advice on one question, as a table of shares. A cell that hardly ever comes up is None."""
 
     question: str
     situations: list[str]
@@ -51,7 +51,6 @@ def page(run: Run, tables: Tables) -> Page:
 
 
 def findings(run: Run, tables: Tables) -> list[str]:
-    """The first is the headline."""
     rows = {row["metric"]: row for row in tables["solution"]}
     value, bounds = figure(run, rows["starter_value"])
     low, high = rows["starter_value"]["low"], rows["starter_value"]["high"]
@@ -82,11 +81,11 @@ def method(run: Run) -> str:
 
 
 def figure(run: Run, row: Row) -> tuple[str, str]:
-    """The value, and its bounds if it has any."""
+    """Return the value as text, and its bounds if it has any."""
     if run["metrics"][row["metric"]]["unit"] is None:
         return f"{row['estimate']:.1%}", ""
     digits = 4 if run["gap"] >= 0.001 else 5
-    # Rounded outwards, so that the bounds as written still hold.
+    # The bounds are rounded outwards, so that they still hold as written.
     low, high = (
         written(row[end] + side * 0.5 * 10**-digits, digits) for end, side in (("low", -1), ("high", 1))
     )

@@ -1,4 +1,4 @@
-"""The plot of `solve`: its advice, as a heat map for each question."""
+"""The plot of `solve`, which shows its advice as a heat map for each question."""
 
 import textwrap
 

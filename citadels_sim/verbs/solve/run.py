@@ -1,4 +1,4 @@
-"""What does perfect play achieve, and how exploitable is a strategy?"""
+"""The verb `solve`, which finds what perfect play achieves and how exploitable a strategy is."""
 
 import time
 from collections.abc import Iterator, Sequence

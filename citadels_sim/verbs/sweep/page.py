@@ -1,4 +1,4 @@
-"""How the result of `sweep` reads."""
+"""The page of `sweep`: its findings, grids and notes."""
 
 from collections.abc import Sequence
 
@@ -17,16 +17,16 @@ from citadels_sim.reporting.wording import (
     written_value,
 )
 
-EACH = " or more at each point"  # what the number of games is for
+EACH = " or more at each point"  # follows the number of games in the method note
 _MOST_SHOWN = 3
 
 
 def curves(run: Run, tables: Tables) -> list[list[Row]]:
-    """Each figure's rows: the focus first, then who wins if that moves, and then by how far each surely moves."""
+    """Return each figure's rows: the focus first, then win rates that move, then the rest by how far they must move."""
     found: dict[str, list[Row]] = {}
     for row in measured(tables["sweep"]):
         is_of_seat = row["subject"].startswith("seat ")
-        # With more players, every win rate falls.
+        # Every win rate falls as players are added, so that is not worth showing.
         is_trivial = "players" in run["varied"] and row["metric"] == "win_rate" != run["focus"]
         if not is_trivial and not (is_of_seat and (is_solo(run) or row["metric"] != "win_rate")):
             found.setdefault(label(row), []).append(row)

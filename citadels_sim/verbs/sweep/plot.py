@@ -1,4 +1,4 @@
-"""The plot of `sweep`: curves with bands for one thing varied, and a heat map for two."""
+"""The plot of `sweep`, which shows curves with bands if one thing is varied, and a heat map if two are."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -45,7 +45,7 @@ def _values(run: Run) -> list[list[Any]]:
 
 
 def _panels(run: Run, tables: Tables) -> list[list[list[Row]]]:
-    """Each has the curves of one metric, for all seats or for all strategies."""
+    """Group the curves into panels, each with one metric for all seats or for all strategies."""
     panels: dict[tuple[str, bool], list[list[Row]]] = {}
     for rows in page.curves(run, tables):
         panels.setdefault((rows[0]["metric"], rows[0]["subject"].startswith("seat ")), []).append(rows)

@@ -1,4 +1,4 @@
-"""How does the game respond to this option, card or strategy parameter?"""
+"""The verb `sweep`, which measures how a game responds to an option, a card or a strategy's parameter."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -136,7 +136,7 @@ def _read_values(listed: object) -> list[Any]:
 
 @dataclass(frozen=True)
 class _Point:
-    values: dict[str, Any]  # each as it was understood
+    values: dict[str, Any]  # the varied values, after parsing
     plan: Plan
 
     def sample(self, runner: Runner, sampling: arguments.Sampling) -> Tally:
@@ -171,7 +171,7 @@ def _point(plan: Plan, chosen: Mapping[str, Any]) -> _Point:
 
 
 def _players_meant(variant: Variant, owner: str, key: str) -> list[str]:
-    """With no owner, a parameter is that of every player who has it."""
+    """Return the labels of the players meant. A parameter with no owner belongs to every player who has it."""
     if owner:
         label = find(owner, variant.players)
         return [label] if label else []
@@ -182,7 +182,7 @@ def _players_meant(variant: Variant, owner: str, key: str) -> list[str]:
 def _with_parameter(
     ruleset: Ruleset, scripts: list[Script], labels: list[str], key: str, value: Any
 ) -> tuple[list[Script], Any]:
-    """The players keep their labels, so that each has one curve."""
+    """Set the parameter. The players keep their labels, so that each has one curve."""
     new = {
         each.label: replace(changed(ruleset.game, each, {key: value}), label=each.label)
         for each in scripts

@@ -1,4 +1,4 @@
-"""How the result of `tournament` reads."""
+"""The page of `tournament`: its findings, grids and notes."""
 
 from citadels_sim.reporting.extremes import WIDENED, picked
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
@@ -29,7 +29,7 @@ def rating(row: Row, unit: str = "") -> str:
 
 
 def zero(run: Run) -> str:
-    """What a rating of 0 means. A run that does not say has its ratings centred on their mean."""
+    """Say what a rating of 0 means. A run without `rating_zero` has its ratings centred on their mean."""
     return _ZEROS[run.get("rating_zero", "mean")]
 
 

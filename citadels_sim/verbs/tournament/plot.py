@@ -1,4 +1,4 @@
-"""The plot of `tournament`: ratings, and match-ups."""
+"""The plot of `tournament`, which shows the ratings and the match-ups."""
 
 import numpy as np
 from matplotlib.axes import Axes

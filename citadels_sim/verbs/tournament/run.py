@@ -1,4 +1,4 @@
-"""Which strategy is best, and against which field?"""
+"""The verb `tournament`, which finds the best strategy and the fields that it is best against."""
 
 import math
 from dataclasses import replace
@@ -82,7 +82,7 @@ def tournament(
     plan = replace(
         plan,
         variants=[Variant(str(table), ruleset, [scripts[each] for each in table]) for table in tables],
-        shares_deals=False,  # many more deals are seen, and no two line-ups are ever set against each other
+        shares_deals=False,  # line-ups are never compared in pairs, so separate deals give a larger sample
     )
     sampling = arguments.read_sampling(found, games, precision, confidence)
     each_table = replace(sampling.amount, games=-(-sampling.amount.games // len(tables)))
@@ -120,7 +120,7 @@ def _all_tables(strategies: int, seats: int) -> list[tuple[int, ...]]:
 
 
 def _sampled_tables(strategies: int, seats: int, most: int, seed: int) -> list[tuple[int, ...]]:
-    """Each table that is drawn is shifted through all the strategies. The first ones make every pair meet."""
+    """Sample line-ups, and rotate each through all the strategies. The first ones make every pair meet."""
     generator, tables = np.random.default_rng(seed), list[tuple[int, ...]]()
     for number in range(max(most // strategies, strategies // 2)):
         drawn = np.array([0, number % (strategies - 1) + 1, *generator.integers(strategies, size=seats - 2)])
@@ -132,7 +132,7 @@ class _Standings:
     def __init__(self, plan: Plan, names: list[str], tally: Tally, confidence: float) -> None:
         self._names, self._deals, self._confidence, self._seed = names, tally.done, confidence, plan.seed
         work = Blocking(plan, range(0), only="win_rate")
-        self._games = work.totals(tally.total, 0, work.figures(0)[0])[1]  # by block, at each table
+        self._games = work.totals(tally.total, 0, work.figures(0)[0])[1]  # by block; equal at all tables
         self._seats = np.array([[variant.players.count(name) for name in names] for variant in plan.variants])
         self._each_won = np.zeros((len(self._games), *self._seats.shape))  # by block, table and strategy
         for table in range(len(plan.variants)):
@@ -152,7 +152,7 @@ class _Standings:
         ]
 
     def ratings(self) -> tuple[Rows, str | None]:
-        """The rows, and the strategy that is clearly ahead if there is one."""
+        """Return the rows, and the strategy that is clearly ahead if there is one."""
         found = ratings.Ratings(self._seats, self._each_won * self._seats, self._confidence)
         rows = [
             {"strategy": name, "metric": "rating", **columns(found.of(each))}
@@ -162,7 +162,7 @@ class _Standings:
         return rows, None if leader is None else self._names[leader]
 
     def match_ups(self) -> tuple[Rows, list[list[str]]]:
-        """Of the games that one of two players wins, the first one's share. A cycle needs every step significant."""
+        """Return each strategy's share of each pair's wins, and the cycles in which every step is significant."""
         rows, leads = [], {}
         for first, second in combinations(range(len(self._names)), 2):
             both = self._each_won[:, (self._seats[:, first] > 0) & (self._seats[:, second] > 0)]
@@ -191,7 +191,7 @@ class _Standings:
         return rows, [[self._names[each] for each in cycle] for cycle in ratings.cycles(beats)]
 
     def equilibrium(self, is_complete: bool) -> tuple[Rows, float]:
-        """Its intervals are percentiles, from resampling the blocks."""
+        """Return the mix, with percentile intervals from a bootstrap over blocks, and the best reply's gain."""
         blocks, generator = len(self._games), np.random.default_rng(self._seed)
         weights: Any = np.vstack(
             [np.ones(blocks), generator.multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLES)]

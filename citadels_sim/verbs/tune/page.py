@@ -1,10 +1,10 @@
-"""How the result of `tune` reads."""
+"""The page of `tune`: its findings, grids and notes."""
 
 from citadels_sim.reporting.pages import Grid, Page, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, method, precision_note, rivals
 
-EACH = " for each script"  # what the number of games is for
+EACH = " for each script"  # follows the number of games in the method note
 
 
 def headline(run: Run, tables: Tables) -> str:

@@ -1,4 +1,4 @@
-"""The plot of `tune`: its progress, and the gain on fresh deals."""
+"""The plot of `tune`, which shows the search's progress and the gain on fresh deals."""
 
 from matplotlib.axes import Axes
 

@@ -1,4 +1,4 @@
-"""What are this strategy's best parameters?"""
+"""The verb `tune`, which searches for a strategy's best parameters."""
 
 from dataclasses import replace
 
@@ -131,7 +131,7 @@ def _gain(trial: Plan, tally: Tally, confidence: float) -> Rows:
 
 
 def _changes(start: Script, tuned: Script) -> Rows:
-    """The values are text, since a list's are its names in order."""
+    """List the values before and after tuning. They are text, since a list's value is its names in order."""
     before, after = SearchSpace.of(start), SearchSpace.of(tuned)
     return [
         *(
