@@ -1,1 +1,1 @@
-"""A study is a file of several runs with their prose and findings. It is played and reported as one."""
+"""Studies, which are files of several runs with prose and findings. Each is played and reported as a whole."""

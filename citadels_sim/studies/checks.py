@@ -1,4 +1,4 @@
-"""Check every step and every figure of a study, before any game is played."""
+"""The checks on a study's steps and figures, which all run before any game is played."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -30,11 +30,11 @@ class Checked:
     case: str
     job: Job
     manifest: dict[str, Any]
-    index: int | None  # for a replay: which game it is, of the `simulate` that the manifest describes
+    index: int | None  # for a replay, the game's index in the `simulate` that the manifest describes
 
 
 def check(outline: Outline, seed: int, is_draft: bool, folder: Path) -> list[Checked]:
-    """Every file is found from `folder`, and is saved and labelled as the study names it."""
+    """Check every run. Files are found from `folder`, but are saved and labelled under the study's names for them."""
     runs = [
         _checked(step, case, seed, is_draft, folder)
         for step in outline.steps.values()
@@ -59,7 +59,7 @@ def _checked(step: Step, case: Case, seed: int, is_draft: bool, folder: Path) ->
         if is_draft:
             given = cut_down(given, parameters) | {name: setting.value for name, setting in quick.items()}
         arguments = {}
-        for name, parameter in parameters.items():  # in the verb's order, so that the file's does not matter
+        for name, parameter in parameters.items():  # use the verb's order, so that the file's does not matter
             if name in given:
                 with error_context(f"--{name}"):
                     arguments[parameter.name] = _plain(given[name], name, isinstance(parameter.default, bool))
@@ -74,7 +74,7 @@ def _checked(step: Step, case: Case, seed: int, is_draft: bool, folder: Path) ->
 
 
 def _plain(value: Any, name: str, is_switch: bool) -> Any:
-    """TOML reads 1e6 as a float."""
+    """Convert a TOML value to an argument. TOML reads 1e6 as a float, so whole floats become integers."""
     if is_switch:
         return values.switch(value, f"`{name}`")
     return int(value) if type(value) is float and value.is_integer() else value
@@ -82,7 +82,7 @@ def _plain(value: Any, name: str, is_switch: bool) -> Any:
 
 @contextmanager
 def _at_its_line(settings: Settings, case: Case) -> Iterator[None]:
-    """The verbs blame flags, and a study has keys instead."""
+    """Reword an error about a flag so that it names the study's key and line."""
     try:
         yield
     except InputError as error:
@@ -116,7 +116,7 @@ def _check_columns(step: Step, pick: Pick, parts: Sequence[str]) -> None:
     tables = VERBS[step.verb].tables
     listed = look_up(pick.table, tables, "table") if pick.table else " ".join(tables.values())
     columns = [*listed.split(), "estimate", "low", "high", *[CASE] * bool(step.cases[0].name)]
-    if step.verb != "sweep":  # it has a column for each thing that it varies
+    if step.verb != "sweep":  # a sweep has a column for each thing that it varies
         for name in pick.columns:
             spelling(name, columns, "column")
         for part in parts:

@@ -1,4 +1,4 @@
-"""Prose that quotes a study's figures, and says what must be true of them."""
+"""Claims, which are prose that quotes a study's figures and states conditions that they must meet."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,17 +16,17 @@ from citadels_sim.studies.writeup.quotes import CASE, Quote
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w-]+)(?:\.([^{}\n]+))?\}")
 _SIDES = ("above", "below")
 
-Quoted = Mapping[str, Sequence[Quote]]  # by the names of the figures
+Quoted = Mapping[str, Sequence[Quote]]  # keyed by the figure's name
 
 
 @dataclass(frozen=True)
 class Figure:
     pick: Pick
-    limits: Mapping[str, float | str]  # by side: a number, or the name of another figure
-    texts: Mapping[str, Sequence[object]]  # by column: what it must hold
+    limits: Mapping[str, float | str]  # maps "above" or "below" to a number or to another figure's name
+    texts: Mapping[str, Sequence[object]]  # maps a column to the values that it may hold
 
     def doubts(self, quote: Quote, quoted: Quoted) -> Iterator[str]:
-        """Each condition that this row fails, in words."""
+        """Yield a sentence for each condition that this row fails."""
         what = ", ".join(filter(None, [quote.row.get(CASE), *quote.identity.values()]))
         for name, wanted in self.texts.items():
             column = spelling(name, quote.row, "column")
@@ -85,7 +85,7 @@ class Claim:
 
     @property
     def placeholders(self) -> list[tuple[str, str]]:
-        """Each one's figure, and the part of it that is asked for."""
+        """Return each placeholder's figure, and the part of that figure that it asks for."""
         return [(normal(name), part) for name, part in _PLACEHOLDER.findall(self.text) if name]
 
     def stated(self, quoted: Quoted) -> Statement:

@@ -1,4 +1,4 @@
-"""How `--quick` cuts a step down."""
+"""The cuts that `--quick` makes to a step."""
 
 from collections.abc import Mapping
 from inspect import Parameter
@@ -9,7 +9,7 @@ from citadels_sim.inputs.errors import error_context
 from citadels_sim.runs.arguments import read_amount, read_budget
 
 _SHRINK, _WIDEN = 100, 10  # a hundredth of the games makes an interval ten times as wide
-_GAMES, _BUDGET = (20, 400), (1000, 5000)  # the least and the most
+_GAMES, _BUDGET = (20, 400), (1000, 5000)  # each is a minimum and a maximum
 _WIDEST_PRECISION, _GAP = 0.5, 0.05
 
 

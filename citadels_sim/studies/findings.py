@@ -1,4 +1,4 @@
-"""A study's words, with the figures of its results."""
+"""A study's findings, made by filling its text with the figures from its results."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class Telling:
     is_draft: bool
 
     def check(self) -> None:
-        """Raises if a figure matches no row, or several."""
+        """Raise an error if a figure matches no row, or several."""
         for claim in self.outline.claims:
             self.finding(claim)
         for step in self.outline.steps.values():
@@ -60,7 +60,7 @@ class Telling:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """The author's, or else each step's own."""
+        """Return the author's findings or, if there are none, each step's headline."""
         return [self.finding(claim) for claim in self.outline.findings] or [
             each
             for name in self.outline.steps
@@ -92,7 +92,7 @@ class Telling:
         return self.outline.steps[spelling(pick.step, self.outline.steps, "step")]
 
     def _rows(self, pick: Pick, is_one: bool) -> Sequence[Quote]:
-        """There may be none in a draft, if the step's `quick` has cut them."""
+        """Return the matching rows. A draft may have none, if the step's `quick` cut them."""
         step = self._step_of(pick)
         with error_context(pick.place):
             try:
@@ -120,7 +120,7 @@ def reasons(statement: Statement) -> str:
 
 
 def _players(quotes: Sequence[Quote]) -> str:
-    """Of strategies that took one seat in turn, only those that are quoted."""
+    """Name the players behind some figures. Of strategies that took one seat in turn, name only the quoted ones."""
     runs, challengers = [each.run for each in quotes], dict[str, list[str]]()
     for quote in quotes:
         if quote.run.get("varied") == "strategy":

@@ -1,4 +1,4 @@
-"""The folder of a study. Each run has a sub-folder that is named for its content, so none is ever replaced."""
+"""The folder of a study. Each run's sub-folder is named by its manifest's hash, so none is ever replaced."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ Listed = Mapping[str, Any]  # one of the `runs` in `study.json`
 
 
 class SavedReplay(Replay):
-    """It keeps its commentary, so that it reads the same whatever becomes of the game."""
+    """A replay with its commentary stored, so that it reads the same even if the game's code changes."""
 
     def __init__(self, document: Mapping[str, Any]) -> None:
         super().__init__(document["run"], document["events"], document["outcome"], {})
@@ -38,7 +38,7 @@ def is_study(folder: Path) -> bool:
 
 
 def earlier_in(folder: Path, is_draft: bool) -> dict[str, Any]:
-    """The study that a folder holds, if any. Refuses a folder that this one may not write in."""
+    """Return the study that the folder holds, if any. Refuse a folder that this study may not write in."""
     with error_context("--out"):
         if not is_study(folder):
             check_folder(folder)
@@ -54,7 +54,7 @@ def earlier_in(folder: Path, is_draft: bool) -> dict[str, Any]:
 def lay_out(
     folder: Path, study: Mapping[str, Any], runs: Sequence[Checked], earlier: Mapping[str, Any]
 ) -> None:
-    """Write all that is needed to play the study, whatever becomes of its files."""
+    """Write all that is needed to play the study, even if its own files later change or disappear."""
     listed = [
         {"step": each.step, "case": each.case, "folder": documents.checksum(each.manifest)[:_DIGITS]}
         | ({} if each.index is None else {"index": each.index})

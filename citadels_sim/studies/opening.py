@@ -1,4 +1,4 @@
-"""Open a saved run or study, or go on with it."""
+"""`load` and `resume`, which open or finish a saved run or study."""
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.runs import arguments
@@ -13,7 +13,7 @@ from citadels_sim.verbs import VERBS
 
 
 def load(folder: PathLike) -> Result | Study:
-    """What `out`, `Result.save` or `run` wrote. No game is played, and no saved code is run."""
+    """Open what `out`, `Result.save` or `run` wrote. No game is played, and no saved code is run."""
     path = arguments.read_folder(folder)
     return Study(path) if is_study(path) else load_run(path, VERBS)
 

@@ -1,4 +1,4 @@
-"""What a study file says. Reading it opens no other file, and runs no code."""
+"""The parser of study files. It opens no other file, and runs no code."""
 
 import inspect
 import re
@@ -15,7 +15,7 @@ from citadels_sim.studies.claims import Claim
 from citadels_sim.studies.picks import Pick
 from citadels_sim.verbs import VERBS
 
-FORMAT = 1  # of a study file
+FORMAT = 1  # the format version of a study file
 
 _HEAD_KEYS = ("format", "title", "text", "figures", "game", "seed", "defaults", "step", "finding")
 _STEP_KEYS = ("verb", "name", "title", "text", "figures", "each", "show", "plot", "quick")
@@ -24,7 +24,7 @@ _NOT_IN_STEPS = (*EXECUTION_OPTIONS, "variant", "at", "views")
 
 @dataclass(frozen=True)
 class Case:
-    """One run of a step. That of a step with no `each` has no name."""
+    """One run of a step. A step without `each` has one case, whose name is empty."""
 
     name: str
     place: Place
@@ -40,7 +40,7 @@ class Step:
     title: str
     claim: Claim
     cases: Sequence[Case]
-    show: Sequence[tuple[str, Pick]] | None  # each with its title. None shows the verb's whole page
+    show: Sequence[tuple[str, Pick]] | None  # titled figures, or None to show the verb's whole page
     plot: str  # "own", "chosen" or empty
 
     @property
@@ -66,7 +66,7 @@ def _step_verbs() -> list[str]:
 
 
 def parameters_of(verb: str) -> dict[str, inspect.Parameter]:
-    """Those that a step may set, by the names of their flags."""
+    """Return the parameters that a step may set, keyed by the names of their flags."""
     listed = VERBS[verb].parameters
     return {name.rstrip("_"): each for name, each in listed.items() if name not in _NOT_IN_STEPS}
 
@@ -108,7 +108,7 @@ def _read_step(settings: Settings, place: Place, shared: Settings) -> Step:
     known = parameters_of(verb)
     check_keys(settings, [*_STEP_KEYS, *known], f"See `citadels-sim {verb} --help`.")
     name = text_in(settings, "name") or verb
-    if not re.fullmatch(r"[\w-]{1,60}", name):  # it names the step's picture too
+    if not re.fullmatch(r"[\w-]{1,60}", name):  # the name is also that of the step's picture file
         raise InputError("a name is up to 60 letters, digits, - and _.", str(settings["name"].place))
     arguments = {key: each for key, each in {**shared, **settings}.items() if key in known}
     cases = _read_cases(settings, place, arguments, list(known))

@@ -1,4 +1,4 @@
-"""How a study names rows of its steps' tables."""
+"""`Pick`, with which a study selects rows from its steps' tables."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -19,23 +19,23 @@ _MOST_LISTED = 6
 class Pick:
     place: Place
     step: str
-    table: str  # if empty, the first that has such a row
-    columns: Mapping[str, Sequence[object]]  # the values that each may have
+    table: str  # if this is empty, the first table with a matching row is used
+    columns: Mapping[str, Sequence[object]]  # the values that each column may have
     which: str  # "highest", "lowest", "every" or empty
 
     @classmethod
     def read(cls, settings: Settings, place: Place, step: str, others: Sequence[str]) -> "Pick":
-        """Every key is a column, but for `table`, `pick` and the caller's own."""
+        """Read a pick. Every key names a column, except `table`, `pick` and those in `others`."""
         which = text_in(settings, "pick")
         with error_context(place):
             which = which and spelling(which, ["highest", "lowest", "every"], "pick")
         names = [name for name in settings if name not in ("table", "pick", *others)]
-        names.sort(key=lambda name: name not in (CASE, "metric"))  # so that an error blames the finer column
+        names.sort(key=lambda name: name not in (CASE, "metric"))  # so an error names the finer column
         columns = {name: choices_in(settings, name) for name in names}
         return cls(place, step, normal(text_in(settings, "table")), columns, which)
 
     def matches(self, cases: Mapping[str, Result]) -> list[Quote]:
-        """One at least, and all from one table."""
+        """Return the matching rows, of which there is at least one. They all come from one table."""
         quotes = [
             Quote(result.run, table, {CASE: case, **row} if case else row)
             for case, result in cases.items()
@@ -59,7 +59,7 @@ class Pick:
         return [extreme(measured, key=lambda each: each.reading.row["estimate"]).picked_from(measured)]
 
     def single(self, matches: Sequence[Quote]) -> Sequence[Quote]:
-        """Exactly one, unless every one is asked for."""
+        """Return exactly one row, unless the pick asks for every row."""
         quotes = self.chosen(matches)
         if len(quotes) > 1 and self.which != "every":
             raise InputError(

@@ -1,4 +1,4 @@
-"""`report`: a saved study or run, as a page to read."""
+"""`report`, which writes up a saved study or run."""
 
 from pathlib import Path
 

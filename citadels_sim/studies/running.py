@@ -1,4 +1,4 @@
-"""`run`: play the steps of a study that have not been played as they now stand."""
+"""`run`, which plays the steps of a study that are new or have changed."""
 
 import sys
 from dataclasses import replace
@@ -56,7 +56,7 @@ def run(
 
 
 def finish_study(folder: Path, where: ExecutionOptions, name: str | None = None) -> Study:
-    """`name` is what errors call the study's file."""
+    """Play the runs that are not done. Errors refer to the study's file as `name`."""
     runs = documents.read_document(folder / STUDY)["runs"]
     for number, each in enumerate(runs, 1):
         if store.is_done(folder, each):
@@ -64,7 +64,7 @@ def finish_study(folder: Path, where: ExecutionOptions, name: str | None = None)
         if not where.quiet and sys.stderr and sys.stderr.isatty():
             print(f"Run {number} of {len(runs)}: {each['step']} {each['case']}".rstrip(), file=sys.stderr)
         try:
-            store.play(folder, each, replace(where, draws_plot=False))  # the report draws those that it needs
+            store.play(folder, each, replace(where, draws_plot=False))  # the report draws its own plots
         except Interrupted as stop:
             raise Interrupted(stop.result, folder) from None
     study = Study(folder, name)

@@ -1,4 +1,4 @@
-"""What goes in a report, and in which order."""
+"""The sections of a report, in their order."""
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
@@ -45,7 +45,6 @@ class Saved:
 
 
 def run_article(result: Result) -> Article:
-    """The report of one saved run."""
     run, saved = result.run, Saved("", result.run, result._source.manifest)
     blocks: list[Block] = [
         Heading(2, "Findings"),
@@ -143,7 +142,7 @@ def _results(telling: Telling, step: Step) -> Iterator[Block]:
 
 
 def _case_notes(results: Mapping[str, Result]) -> Iterator[str]:
-    """A note that does not hold for every case names those that it does."""
+    """Yield the notes. One that does not hold for every case names the cases that it holds for."""
     cases: dict[str, list[str]] = {}
     for case, result in results.items():
         for note in _notes(result):
@@ -153,7 +152,7 @@ def _case_notes(results: Mapping[str, Result]) -> Iterator[str]:
 
 
 def _notes(result: Result) -> list[str]:
-    """What a few figures must not be read without, when the rest of the page is left out."""
+    """Return the warnings that must stay with a few figures when the rest of the page is left out."""
     run, metrics = result.run, result._rows.get("metrics")
     origin = [each for each in game_caveat(run) if each != run.get("caveat")]
     return [*origin, *(caveats(run, metrics) if metrics else precision_note(run))]

@@ -1,4 +1,4 @@
-"""What `run` returns."""
+"""`Study`, which `run` returns."""
 
 import json
 import shlex
@@ -24,7 +24,7 @@ from citadels_sim.verbs.replay.run import Replay
 
 
 class Study:
-    """A study's results. Printed, it gives its findings; left at the end of a notebook cell, its report.
+    """A study's results. It prints as its findings, and shows its report at the end of a notebook cell.
 
     Attributes:
         steps: Each step's `Result` or `Replay`, by its name. Those of a step with `each` are named `STEP/CASE`.
@@ -46,18 +46,18 @@ class Study:
 
     @property
     def findings(self) -> list[str]:
-        """Its sentences, each with its players, and marked if this run does not bear it out."""
+        """The study's findings. Each names its players, and is marked if this run does not bear it out."""
         return list(map(str, self._telling.findings))
 
     @property
     def holds(self) -> bool:
-        """Whether the figures meet every condition of its findings and its other text."""
+        """Whether the figures meet every condition in the study's findings and other text."""
         return not any(
             self._telling.finding(claim).statement.doubts for claim in self._telling.outline.claims
         )
 
     def to_json(self) -> str:
-        """The document that `--json` prints."""
+        """Return the document that `--json` prints."""
         heading: dict[str, Any] = {key: self._document[key] for key in ("file", "seed", "quick", "version")}
         return json_text(
             {

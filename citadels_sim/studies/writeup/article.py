@@ -1,4 +1,4 @@
-"""What a report holds, before it is written as Markdown or HTML. Only `Prose` is ever read as markup."""
+"""The blocks of a report, before it is written as Markdown or HTML. Only `Prose` is ever read as markup."""
 
 import io
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from citadels_sim.reporting.pages import Grid
 if TYPE_CHECKING:
     from citadels_sim.reporting.canvas import Plot
 
-MARK = "Written by citadels-sim report"  # near the start of every file, so that a later report may replace it
+MARK = "Written by citadels-sim report"  # every file starts with this, so a later report may replace it
 _MOST_UNFOLDED, _MOST_CELLS_UNDER_PLOT, _COLOURS = 16, 30, 256
 
 
@@ -27,7 +27,7 @@ class Prose:
 
 @dataclass(frozen=True)
 class Notice:
-    """What a reader must not miss."""
+    """A warning that a reader must not miss."""
 
     text: str
 
@@ -50,7 +50,7 @@ class Picture:
 
     @classmethod
     def of(cls, name: str, plot: "Plot") -> "Picture":
-        """A plot has few colours, so a palette makes its file far smaller."""
+        """Render a plot. It has few colours, so a palette makes its file far smaller."""
         from PIL import Image, PngImagePlugin
 
         small, details = io.BytesIO(), PngImagePlugin.PngInfo()
@@ -77,7 +77,7 @@ class Article:
 
 
 def folded_if_long(grid: Grid, is_plotted: bool = False) -> Block:
-    """A table that only repeats a plot is folded sooner."""
+    """Collapse a long table. The limit is lower for one that only repeats a plot."""
     is_wall = is_plotted and sum(map(len, grid.rows)) > _MOST_CELLS_UNDER_PLOT
     if len(grid.rows) <= _MOST_UNFOLDED and not is_wall:
         return grid

@@ -1,4 +1,4 @@
-"""The end of a report: the rules, assumptions and players behind its figures. No saved code is run."""
+"""The last section of a report, on the rules, assumptions and players behind its figures. It runs no saved code."""
 
 import json
 import re
@@ -32,7 +32,7 @@ def background(runs: Sequence[tuple[Run, Manifest]]) -> Iterator[Block]:
 
 def _of_one_game(runs: Sequence[tuple[Run, Manifest]]) -> Iterator[Block]:
     first = runs[0][0]
-    # Not `find_game`, which would run a game's file.
+    # This avoids `find_game`, which would run a game's file.
     game = next((each for each in all_games() if each.name == first["game"]), None)
     credit = f"{first['title']} was designed by {game.designer}." if game and game.designer else ""
     yield Heading(2, f"{first['title']}: rules, assumptions and players")
@@ -85,7 +85,7 @@ def _edits(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[tupl
 
 
 def _players(game: Game | None, runs: Sequence[tuple[Run, Manifest]]) -> Grid:
-    """A label such as `mine:rich=5 (2)` is explained by its script's summary."""
+    """List the strategies. A label such as `mine:rich=5 (2)` gets the summary of the script `mine`."""
     summaries = {name: read_script(game, name).summary for name in built_in_names(game)} if game else {}
     for _, manifest in runs:
         summaries |= _saved_summaries(manifest)
@@ -98,14 +98,14 @@ def _players(game: Game | None, runs: Sequence[tuple[Run, Manifest]]) -> Grid:
 def _saved_summaries(manifest: Manifest) -> dict[str, str]:
     summaries = dict(_written_summaries(list(manifest["arguments"].values())))
     for name, file in manifest["files"].items():
-        with suppress(tomllib.TOMLDecodeError, KeyError):  # it is not a script, or has no summary
+        with suppress(tomllib.TOMLDecodeError, KeyError):  # the file is no script, or has no summary
             script = tomllib.loads(file["text"].removeprefix("\ufeff"))
             summaries[str(script.get("name", PurePosixPath(name).stem))] = str(script["summary"])
     return summaries
 
 
 def _written_summaries(arguments: Sequence[Any]) -> Iterator[tuple[str, str]]:
-    """Those of scripts that were given as mappings."""
+    """Yield the names and summaries of scripts that were given as mappings."""
     for each in arguments:
         match each:
             case {"mapping": {"name": name, "summary": summary}}:

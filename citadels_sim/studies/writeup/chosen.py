@@ -1,4 +1,4 @@
-"""A few chosen figures of one run or of many, side by side: a column for each, and a row for each case."""
+"""The table of a step's chosen figures, with a column for each figure and a row for each case."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from citadels_sim.reporting.wording import rivals
 from citadels_sim.studies.writeup.quotes import CASE, JUDGEMENTS, Quote, players_of
 from citadels_sim.verbs.compare.page import baseline
 
-Line = tuple[str, ...]  # what tells one row from the others
+Line = tuple[str, ...]  # the labels that identify a row
 
-_RANKED = ("ratings", "cards")  # the tables whose own order means nothing
+_RANKED = ("ratings", "cards")  # these tables are sorted by estimate, since their own order means nothing
 _VERDICTS = (
     "A change with no word after it is significant, after Holm's correction within its run. "
     "negligible: the whole interval is within the margin. undecided: neither."
@@ -23,11 +23,11 @@ _VERDICTS = (
 class Column:
     title: str
     quotes: Sequence[Quote]
-    is_extreme: bool = False  # it has each case's highest or lowest, so a cell must say whose that is
+    is_extreme: bool = False  # set if it has each case's highest or lowest, so a cell must say whose that is
 
     @cached_property
     def varying(self) -> list[str]:
-        """What tells its figures apart within a case."""
+        """Return the names of the columns that tell this column's figures apart within a case."""
         return [
             name
             for name in self.quotes[0].identity
@@ -60,7 +60,7 @@ class Chosen:
 
     @cached_property
     def lines(self) -> dict[Line, dict[str, str]]:
-        """Each row, with the setting that it holds for. The rows of a case stay together."""
+        """Map each row to the setting that it holds for. The rows of a case stay together."""
         found: dict[Line, list[dict[str, str]]] = {}
         cases: dict[object, list[Line]] = {}
         for column in self.columns:
@@ -78,12 +78,12 @@ class Chosen:
 
     @property
     def setting(self) -> str:
-        """What all the rows have in common."""
+        """Describe what all the rows have in common."""
         return " ".join(f"{name.capitalize()}: {value}." for name, value in self._shared.items())
 
     @property
     def is_list(self) -> bool:
-        """One row of several figures reads better from the top down."""
+        """A single row of several figures reads better as a vertical list."""
         return len(self.lines) == 1 and len(self.columns) > 1
 
     def grid(self) -> Grid:
@@ -130,7 +130,7 @@ class Chosen:
 
 
 def _agreed(settings: Sequence[dict[str, str]]) -> dict[str, str]:
-    """Columns may be of different variants, and then none is the row's."""
+    """Keep the settings that all the columns agree on. The columns may come from different variants."""
     merged = {name: value for each in settings for name, value in each.items()}
     return {
         name: value
@@ -145,7 +145,7 @@ def _before(quote: Quote) -> str:
 
 def _setting(quote: Quote, varying: Sequence[str]) -> dict[str, str]:
     run = quote.run
-    is_named = run.get("varied") == "strategy"  # each row names its own
+    is_named = run.get("varied") == "strategy"  # then each row names its own strategy
     setting = {"players": f"each{rivals(run)}" if is_named and rivals(run) else players_of(run)}
     if "variant" in quote.row and "variant" not in varying:
         setting["variant"] = quote.row["variant"]

@@ -1,4 +1,4 @@
-"""The plot of chosen figures: a panel for each, and a row for each case."""
+"""The plot of a step's chosen figures, with a panel for each figure and a row for each case."""
 
 import textwrap
 from collections.abc import Callable, Sequence
@@ -30,7 +30,7 @@ def plot(chosen: Chosen, title: str) -> Plot:
 
 
 def _list(start: Callable[[float, float], Plot], columns: Sequence[Column]) -> Plot:
-    """A row for each figure, with its value beside it, and a panel for each unit."""
+    """Draw a panel for each unit, with a row for each figure and its value beside it."""
     by_unit: dict[str, list[Column]] = {}
     for column in columns:
         by_unit.setdefault(_unit(column.quotes[0]), []).append(column)
@@ -47,7 +47,7 @@ def _list(start: Callable[[float, float], Plot], columns: Sequence[Column]) -> P
 
 
 def _abreast(start: Callable[[float, float], Plot], columns: Sequence[Column], lines: Sequence[Line]) -> Plot:
-    """Panels of one metric share a scale, so that a small effect looks small."""
+    """Draw the panels side by side. Those of one metric share a scale, so that a small effect looks small."""
     tiers = -(-len(columns) // _MOST_ABREAST)
     across = -(-len(columns) // tiers)
     drawn = start(max(9, 2.4 + 2.4 * across), tiers * (0.26 * len(lines) + 1.1))
@@ -106,7 +106,7 @@ def _has_verdict(quote: Quote) -> bool:
 
 
 def _fair_share(quote: Quote) -> float | None:
-    if quote.table == "solution":  # of a game for two, whose only rates are of wins and draws
+    if quote.table == "solution":  # a solved game has two players, and its only rates are of wins and draws
         return 0.5 if quote.metric.endswith("_win") else None
     if quote.metric != "win_rate" or quote.is_change:
         return None

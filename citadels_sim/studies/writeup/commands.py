@@ -1,4 +1,4 @@
-"""The line that repeats a saved run."""
+"""The command line that repeats a saved run."""
 
 import shlex
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ _REPEATED = ("rules", "vary", "margin")
 
 
 def command_line(verb: str, saved: Mapping[str, Any]) -> str:
-    """In Python if an argument is a mapping or a function, which no flag can hold."""
+    """Return a shell command, or a Python call if an argument is a mapping or a function, which no flag can hold."""
     arguments = {name: _unwrapped(value) for name, value in saved.items()}
     game = arguments.pop("game")
     listed = [

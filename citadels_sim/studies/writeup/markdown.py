@@ -1,4 +1,4 @@
-"""Reports as Markdown, as code hosts show it."""
+"""The writer of reports in Markdown, in the dialect that code hosts show."""
 
 import html
 import re
@@ -26,7 +26,7 @@ _CODE = re.compile(r"^(`{3,})[^`\n]*\n(?s:.*?)^\1$|(?<![\\`])(`+)(?!`).+?(?<!`)\
 
 
 def escaped(text: str) -> str:
-    """As one line of Markdown that shows just this text."""
+    """Return one line of Markdown that shows exactly this text."""
     return re.sub(r"^(\d+)([.)] )", r"\1\\\2", _inline(text))
 
 
@@ -35,14 +35,14 @@ def _inline(text: str) -> str:
 
 
 def as_text(markdown: str) -> str:
-    """One paragraph without its markup, but for the backticks round code."""
+    """Strip the markup from one paragraph, except for the backticks round code."""
     [line] = MarkdownIt("commonmark", {"html": False}).parseInline(" ".join(markdown.split()))
     parts = line.children or []
     return "".join(f"`{each.content}`" if each.type == "code_inline" else each.content for each in parts)
 
 
 def rewritten(markdown: str, prose: Callable[[str], str], code: Callable[[str], str] = str) -> str:
-    """Change its code in one way, and the rest in another."""
+    """Apply `code` to the code spans and blocks, and `prose` to the rest."""
     parts, end = [], 0
     for found in _CODE.finditer(markdown):
         parts += [prose(markdown[end : found.start()]), code(found[0])]

@@ -1,4 +1,4 @@
-"""A report's files. They replace those of an earlier report, and no others."""
+"""The writing of a report's files. They may replace those of an earlier report, but no others."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from citadels_sim.studies.writeup.article import MARK, Article, Picture
 from citadels_sim.studies.writeup.markdown import article_markdown
 from citadels_sim.studies.writeup.webpage import article_html
 
-_README = "README.md"  # which a code host shows with its folder
+_README = "README.md"  # a code host shows this file with its folder
 _MARKED_WITHIN = 200  # bytes
 
 

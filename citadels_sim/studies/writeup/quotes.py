@@ -1,4 +1,4 @@
-"""Any row of any verb's tables, as it reads in a sentence."""
+"""`Quote`, which words any row of any verb's tables for use in a sentence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from citadels_sim.verbs.solve import page as solution
 from citadels_sim.verbs.tournament import page as standings
 
 CASE = "each"  # the column that names a row's case, in a step that is repeated
-WORDINGS = ("size", "half_width", "players", "games")  # what can be said of a row, besides its columns
+WORDINGS = ("size", "half_width", "players", "games")  # a study can quote these besides a row's columns
 JUDGEMENTS = ("verdict", "flag", "standing")
 
 _CHANGES = ("effects", "adapted", "attribution", "interactions", "places", "health")
@@ -41,7 +41,7 @@ class Quote:
 
     @property
     def is_from_watched_games(self) -> bool:
-        """Only a run's first games are followed step by step."""
+        """Observers follow only a run's first games step by step, so these figures rest on fewer games."""
         return self.table in ("spread", "leaders", "draft") or self.metric == "win_rate_when_played"
 
     @cached_property
@@ -55,7 +55,7 @@ class Quote:
 
     @property
     def identity(self) -> dict[str, str]:
-        """The columns that say what the figure is of."""
+        """Return the columns that say what the figure measures."""
         return {
             name: value if isinstance(value, str) else f"{name} {written_value(value)}"
             for name, value in self.row.items()
@@ -63,7 +63,7 @@ class Quote:
         }
 
     def picked_from(self, quotes: Sequence["Quote"]) -> "Quote":
-        """Itself as the highest or lowest of these, with an interval that allows for that."""
+        """Widen this row's interval to allow for its being picked as the highest or lowest of `quotes`."""
         if self.run["verb"] == "solve":  # its figures are exact, or have proven bounds
             return self
         rate = extremes.CHANGE_OF_RATE if self.is_change else extremes.RATE
@@ -88,7 +88,7 @@ class Quote:
         return f"{reading.value} {reading.unit} ({reading.interval()})" if reading.unit else str(reading)
 
     def told(self, part: str) -> str:
-        """One of its columns, or one of `WORDINGS`."""
+        """Return one of the row's columns, or one of `WORDINGS`, as text."""
         name = spelling(part, [*self.row, *(WORDINGS if self.has_figure else ())], "column")
         if name in ("estimate", "low", "high", "baseline"):
             is_change = self.is_change and name != "baseline"
@@ -112,7 +112,7 @@ class Quote:
 
 
 def strategies_in(run: Run) -> list[str]:
-    """Each one that played, by its own name."""
+    """Return the name of each strategy that played, with a challenger under its own name."""
     if run["verb"] == "solve":
         return [run["against"] or "optimal"]
     if run.get("varied") == "strategy":
@@ -121,7 +121,7 @@ def strategies_in(run: Run) -> list[str]:
 
 
 def players_of(run: Run) -> str:
-    """Those that a run's figures hold for."""
+    """Describe the players that a run's figures hold for."""
     if run["verb"] == "solve":
         return f"{run['against']} against its best response" if run["against"] else "perfect play"
     if run["verb"] == "tournament":

@@ -1,4 +1,4 @@
-"""Reports as one page of HTML, which needs no other file and no network."""
+"""The writer of reports as one HTML page, which needs no other file and no network."""
 
 from base64 import b64encode
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ from citadels_sim.studies.writeup.article import (
     Prose,
 )
 
-# An image in prose would be fetched from elsewhere.
+# Images in prose are disabled, since they would be fetched from elsewhere.
 _PROSE = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
 
 _STYLE = """
