@@ -1,4 +1,4 @@
-"""What every plot shares."""
+"""The figure class, colours and drawing helpers that all plots share."""
 
 import io
 import math
@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from citadels_sim.reporting.pages import Row
 from citadels_sim.reporting.wording import Reading
 
-# Of the Okabe–Ito palette. Shape and fill carry the meaning as well as colour does.
+# The colours come from the Okabe–Ito palette. Shape and fill repeat whatever colour means.
 BLUE, ORANGE, GREY, PALE = "#0072B2", "#D55E00", "#666666", "#E8E8E8"
 _OTHER_COLOURS = ("#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", GREY)
 SERIES = [
@@ -28,7 +28,7 @@ SERIES = [
     for colour, marker in zip((BLUE, ORANGE, *_OTHER_COLOURS), "osD^vP*X", strict=True)
 ]
 
-# Matplotlib's own font has no Japanese. These come with Linux, macOS and Windows.
+# Matplotlib's own font has no Japanese. These fonts come with Linux, macOS and Windows.
 _JAPANESE_FONTS = (
     "Noto Sans CJK JP",
     "Noto Sans JP",
@@ -43,10 +43,10 @@ _FIRST_JAPANESE = "\u3000"
 
 
 def _notice_new_fonts() -> None:
-    """Matplotlib lists the system's fonts once and for all, so it misses one that is installed later."""
+    """Add any fonts that were installed after Matplotlib cached its list of them."""
     if set(_JAPANESE_FONTS).isdisjoint(get_font_names()):
         for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
-            with suppress(OSError, RuntimeError, ValueError):  # it cannot use every kind of font
+            with suppress(OSError, RuntimeError, ValueError):  # Matplotlib cannot use every kind of font
                 fontManager.addfont(path)
 
 
@@ -79,14 +79,14 @@ class Plot(Figure):
 
 
 def _advice(warning: str) -> str:
-    """One warning in place of matplotlib's one for each letter."""
+    """Replace Matplotlib's warning for each missing letter with a single piece of advice."""
     if not warning.startswith("Glyph"):
         return warning
     return "The plot shows boxes for letters that its fonts lack. For Japanese, install Noto Sans CJK JP."
 
 
 def new_plot(width: float, height: float, title: str, footnote: str, caveats: Sequence[str] = ()) -> Plot:
-    """`height` is for the panels alone. Sizes are in inches."""
+    """Start a plot. Sizes are in inches, and `height` covers only the panels."""
     footnote = "\n".join(textwrap.fill(each, int(width * 15)) for each in (*caveats, footnote))
     extra = 0.22 * (_wrapped(title, width).count("\n") + 1) + 0.15 * (footnote.count("\n") + 1)
     plot = Plot(figsize=(width, height + extra), layout="constrained")
@@ -109,7 +109,7 @@ def plain(text: str) -> str:
 
 
 def label_rows(axes: Axes, labels: list[str], width: int = 40) -> None:
-    """One row for each label, from the top down."""
+    """Lay out one row for each label, from the top down."""
     axes.set_yticks(range(len(labels)), [plain(textwrap.fill(label, width)) for label in labels])
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
@@ -118,7 +118,7 @@ def label_rows(axes: Axes, labels: list[str], width: int = 40) -> None:
 
 
 def note_row(axes: Axes, place: int, text: str, colour: str = "black") -> None:
-    """Write to the right of a row."""
+    """Write text to the right of a row."""
     where = ("axes fraction", "data")
     axes.annotate(
         plain(text), (1, place), (8, 0), where, "offset points", va="center", fontsize=9, color=colour
@@ -126,14 +126,14 @@ def note_row(axes: Axes, place: int, text: str, colour: str = "black") -> None:
 
 
 def dot(axes: Axes, place: int, row: Row, factor: float, marker: str = "o", **style: Any) -> None:
-    """An estimate on its interval, along a row."""
+    """Draw an estimate as a dot on its interval, along a row."""
     if not math.isnan(row["estimate"]):
         axes.plot([row["low"] * factor, row["high"] * factor], [place, place], color=style["color"])
         axes.plot(row["estimate"] * factor, place, marker=marker, markersize=5, **style)
 
 
 def band(axes: Axes, places: Sequence[float], rows: Sequence[Row], factor: float, **style: Any) -> None:
-    """A curve of estimates, in the band of their intervals."""
+    """Draw a curve of estimates, with their intervals as a band."""
     estimates, lows, highs = ([row[end] * factor for row in rows] for end in ("estimate", "low", "high"))
     axes.plot(places, estimates, **style)
     axes.fill_between(places, lows, highs, color=style["color"], alpha=0.2, linewidth=0)
@@ -157,7 +157,7 @@ def heat_map(
     span: tuple[float, float],
     colours: str = "Blues",
 ) -> None:
-    """Every cell carries its figure, so colour only helps. A cell of NaN is left empty."""
+    """Every cell shows its figure, so the map can be read without colour. A NaN cell is left empty."""
     picture = axes.imshow(values, colours, vmin=span[0], vmax=span[1], aspect="auto")
     for (row, column), value in np.ndenumerate(values):
         if not math.isnan(value):

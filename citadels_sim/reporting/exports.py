@@ -1,4 +1,4 @@
-"""Results for other programs: as JSON, and as CSV files."""
+"""The export of results as JSON and as CSV files."""
 
 import csv
 import io
@@ -28,7 +28,7 @@ def _finite(value: Any) -> Any:
 
 
 def write_tables(folder: Path, tables: Tables, caveat: str | None) -> None:
-    """A caveat is a column of each CSV file, since one may be passed on alone."""
+    """Write a CSV file for each table. Any caveat becomes a column, since a file may be passed on alone."""
     for name, rows in tables.items():
         if rows:
             write_whole(

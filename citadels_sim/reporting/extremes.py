@@ -1,4 +1,4 @@
-"""A row that is quoted because it is the highest or the lowest."""
+"""Wider intervals for a row that is quoted because it is the highest or the lowest."""
 
 import math
 from collections.abc import Sequence
@@ -12,13 +12,13 @@ from citadels_sim.stats.ratios import Estimate
 UNBOUNDED, RATE, CHANGE_OF_RATE = (-math.inf, math.inf), (0.0, 1.0), (-1.0, 1.0)
 WIDENED = "A figure that is picked as the highest or lowest has a wider interval, if others come close to it."
 
-FREEDOM = 63  # that of a figure from blocks; one from single deals has more
+FREEDOM = 63  # the degrees of freedom of a figure from blocks; a figure from single deals has more
 
 
 def picked(
     run: Run, row: Row, among: Sequence[Row], bounds: tuple[float, float] = UNBOUNDED, freedom: int = FREEDOM
 ) -> Row:
-    """The row, with an interval that allows for its having been picked from `among`, which includes it."""
+    """Widen the row's interval to allow for its being picked from `among`, which includes it."""
     if not measured([row]):
         return row
     own, *rivals = (Estimate(each["estimate"], each["low"], each["high"]) for each in measured([row, *among]))

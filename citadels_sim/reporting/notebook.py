@@ -1,4 +1,4 @@
-"""Pages as HTML, for Jupyter."""
+"""The rendering of pages as HTML, for Jupyter."""
 
 import re
 from base64 import b64encode
@@ -7,7 +7,7 @@ from html import escape
 
 from citadels_sim.reporting.pages import Grid, Page
 
-_SENTENCE = 50  # letters: a longer cell is given room, rather than squeezed into a tall column
+_SENTENCE = 50  # a cell with more characters is given room, rather than squeezed into a tall column
 _INTERVAL = re.compile(r"\([^()]{,30} to [^()]{,12}\)")
 
 

@@ -1,4 +1,4 @@
-"""What a result shows, before it is drawn in a terminal or a notebook."""
+"""`Page` and `Grid`, which hold what a result shows before it is drawn in a terminal or a notebook."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ Tables = Mapping[str, Sequence[Row]]
 
 @dataclass(frozen=True)
 class Grid:
-    """A table of text. Any of it may be a user's, so none of it is ever read as markup."""
+    """A table of text. Any of the text may come from a user, so it is never read as markup."""
 
     title: str
     headings: Sequence[str]

@@ -1,4 +1,4 @@
-"""Pages as text."""
+"""The rendering of pages as text, for a terminal or a pipe."""
 
 import io
 

@@ -1,4 +1,4 @@
-"""Figures in words, with as many digits as their intervals justify."""
+"""Functions that put figures into words, with as many digits as their intervals justify."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from citadels_sim.reporting.run_record import Run
 
 @dataclass(frozen=True)
 class Reading:
-    """One row of a table, and what the run says about its metric."""
+    """One row of a table, together with what the run's record says about its metric."""
 
     run: Run
     row: Row
@@ -29,12 +29,11 @@ class Reading:
 
     @property
     def is_foregone(self) -> bool:
-        """It must change, as the pick rate of a character does that only some variants have. That is no news."""
+        """Whether the figure is bound to change, as is the pick rate of a character that only some variants have."""
         return bool(self.run["metrics"][self.row["metric"]].get("some_variants_only"))
 
     @property
     def factor(self) -> int:
-        """Rates are shown in percent."""
         return 100 if self.unit is None else 1
 
     @property
@@ -43,7 +42,7 @@ class Reading:
 
     @property
     def phrase(self) -> str:
-        """Such as "the number of rounds", or "the win rate of seat 0"."""
+        """Name the figure, as in "the number of rounds" or "the win rate of seat 0"."""
         start = re.split("[.:]", self.run["metrics"][self.row["metric"]]["help"])[0]
         subject = self.row.get("subject")
         return start[0].lower() + start[1:] + (f" of {subject}" if subject else "")
@@ -67,7 +66,7 @@ class Reading:
 
     @property
     def change(self) -> str:
-        """For a difference, such as "+1.2 pp (+0.9 to +1.5)"."""
+        """Write the figure as a difference, such as "+1.2 pp (+0.9 to +1.5)"."""
         return f"{self.number(self.row['estimate'], '+')} {self.unit or 'pp'} ({self.interval('+')})"
 
     def __str__(self) -> str:
@@ -75,7 +74,7 @@ class Reading:
 
 
 def as_rate(run: Run, row: Row) -> Reading:
-    """For a share that is not one of the game's metrics."""
+    """Read a share that is not one of the game's metrics as if it were a win rate."""
     return Reading(run, {**row, "metric": "win_rate"})
 
 
@@ -88,7 +87,7 @@ def written(value: float, digits: int, sign: str = "-") -> str:
 
 
 def written_value(value: object) -> str:
-    """An option's or a parameter's, as a user would type it."""
+    """Write an option's or a parameter's value as a user would type it."""
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
@@ -108,7 +107,7 @@ def line_up(run: Run) -> str:
 
 
 def rivals(run: Run) -> str:
-    """Those of the first player, to end a sentence with."""
+    """Name the first player's rivals, in a phrase that can end a sentence."""
     return "" if is_solo(run) else f" against {line_up({'players': run['players'][1:]})}"
 
 
@@ -117,12 +116,12 @@ def is_solo(run: Run) -> bool:
 
 
 def measured(rows: Sequence[Row]) -> list[Row]:
-    """The rows that have a figure: a metric may leave out every game of a run."""
+    """Return the rows that have a figure. A metric has none if it leaves out every game of a run."""
     return [row for row in rows if not math.isnan(row["estimate"])]
 
 
 def accuracy(rates: Iterable[Row]) -> str:
-    """One bound for a grid of rates that has no room for their intervals."""
+    """Give one error bound for a grid of rates that has no room for their intervals."""
     reach = max(
         (max(row["high"] - row["estimate"], row["estimate"] - row["low"]) for row in measured(list(rates))),
         default=1,
@@ -131,7 +130,7 @@ def accuracy(rates: Iterable[Row]) -> str:
 
 
 def game_caveat(run: Run) -> list[str]:
-    """What the figures must not be read without."""
+    """Return the warnings that must go with a run's figures."""
     no_script = "This game has no script called balanced, so balanced plays at random."
     return [
         *unfinished_warning(run),
@@ -143,7 +142,7 @@ def game_caveat(run: Run) -> list[str]:
 
 
 def unfinished_warning(run: Run) -> list[str]:
-    """One, if enough games had no winner to move a win rate by its margin."""
+    """Return a warning if enough games had no winner to move a win rate by its margin."""
     if not (found := run.get("unfinished")):
         return []
     is_of_variant = "varied" in run and found["worst_share"] > found["share"]
@@ -159,7 +158,7 @@ def unfinished_warning(run: Run) -> list[str]:
 
 
 def percent(share: float) -> str:
-    """It is 100% only if nothing is left over."""
+    """Write a share as a percentage, and never round it up to 100%."""
     return f"{min(100 * share, 99 if share < 1 else 100):.{2 if share < 1 else 3}g}%"
 
 
@@ -172,7 +171,7 @@ def _card_files(run: Run) -> list[str]:
 
 
 def _origin(run: Run) -> list[str]:
-    """Where the games begin, if that is not the set-up."""
+    """Say which saved position the games begin from, if there is one."""
     if "from" not in run:
         return []
     hidden = (
@@ -190,7 +189,7 @@ def saved_position(run: Run) -> list[Grid]:
 
 
 def method(run: Run, each: str = "") -> str:
-    """How the figures were made, in one line. `each` says what the number of games is for."""
+    """Say in one line how the figures were made. `each` follows the number of games, as in " for each variant"."""
     deals = "" if "points" in run else f" on {counted(run['deals'], 'deal')}"
     seating = "" if is_solo(run) else f"{run['seating']} seating, "
     return (

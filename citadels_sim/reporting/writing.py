@@ -1,4 +1,4 @@
-"""Writing files, so that none is left half written and none of a user's is replaced."""
+"""Functions that write files, so that none is left half written and none of a user's is replaced."""
 
 import os
 from pathlib import Path
@@ -32,7 +32,7 @@ def check_new_file(path: Path) -> None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """The file has its old content or the new, whatever happens meanwhile."""
+    """Replace the file atomically, so that it has either its old content or the new."""
     draft = path.with_name(f"{path.name}.part")
     try:
         with draft.open("wb") as file:
