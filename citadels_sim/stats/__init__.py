@@ -1,1 +1,1 @@
-"""Intervals and tests. Numbers in, numbers out, and no idea of a game."""
+"""Intervals, tests and ratings. This package works on numbers alone, and knows no game."""

@@ -15,12 +15,12 @@ from citadels_sim.stats.ratios import Estimate, interval
 
 @dataclass(frozen=True)
 class Measured:
-    """A figure, and what each block adds to its error. Sums and multiples of such figures keep their pairing."""
+    """A figure, with each block's contribution to its error. Sums and multiples of such figures keep their pairing."""
 
     value: float
     errors: Any
     deals: float
-    # The metric's standard deviation from deal to deal. If figures are combined, it is the largest.
+    # This is the metric's standard deviation from deal to deal. A combined figure takes the largest.
     spread: float = 0.0
 
     @classmethod
@@ -44,7 +44,7 @@ class Measured:
 
     @property
     def variance(self) -> float:
-        blocks = min(len(self.errors), self.deals)  # the others are empty
+        blocks = min(len(self.errors), self.deals)  # any further blocks are empty
         return float(self.errors @ self.errors) * blocks / max(blocks - 1, 1)
 
     def rate(self, confidence: float) -> Estimate:
@@ -55,7 +55,7 @@ class Measured:
         return self._estimate((self.value - reach, self.value + reach), (-math.inf, math.inf), confidence)
 
     def difference(self, confidence: float, is_rate: bool = True) -> Estimate:
-        """Unless it is of rates, its imaginary deals differ by as much as two unrelated deals typically do."""
+        """The imaginary deals (see `ratios`) differ by ±1 for a rate, and otherwise as two unrelated deals do."""
         if is_rate:
             return self._estimate((-1, 1), (-1, 1), confidence)
         reach = max(1.0, math.sqrt(2) * self.spread)
@@ -72,21 +72,21 @@ class Measured:
 
 
 def _effective_deals(counts: Any, deals: float) -> float:
-    """A figure that only some deals count towards rests on fewer than were played.
+    """Estimate how many deals a figure rests on, since only some of those played may count towards it.
 
-    Empty blocks show how many deals fell in the others. Uneven counts show (Σx)² / Σx², for a deal's count x.
+    Empty blocks show how many deals fell in the others. Uneven counts give (Σx)² / Σx², where x is a deal's count.
     """
     blocks, count = len(counts), float(counts.sum())
     limits = [deals, count]
     if empty := int((counts == 0).sum()):
         limits.append(blocks * math.log(blocks / empty))
-    if len(np.unique(counts)) > 2:  # deals that all count alike give two sizes of block at most
+    if len(np.unique(counts)) > 2:  # if all deals count alike, blocks have at most two sizes
         limits.append(1 / (1 / deals + blocks * float(counts.var(ddof=1)) / count**2))
     return min(limits)
 
 
 def of_replicates(values: Any, weights: Any, deals: float, levels: Any = None) -> Measured:
-    """The weighted mean of figures that were each measured apart.
+    """Return the weighted mean of figures that were measured independently.
 
     If they are differences, `levels` has each replicate's baseline, which shows how much the metric varies.
     """
@@ -97,7 +97,7 @@ def of_replicates(values: Any, weights: Any, deals: float, levels: Any = None) -
 
 
 def jackknife_interval(value: float, without_each: Any, confidence: float) -> tuple[float, float]:
-    """Student's interval for a figure, from what it would be with each block left out."""
+    """Return Student's interval for a figure, from its values with each block left out in turn."""
     freedom = len(without_each) - 1
     if freedom < 1:
         return -math.inf, math.inf

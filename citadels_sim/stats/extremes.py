@@ -1,7 +1,6 @@
 """Intervals for a figure that was picked as the highest or lowest of several, on the deals that measure it.
 
-Such a figure is likely to have been lucky. Its interval is widened by Bonferroni's correction over the figures
-that could have been picked in its place, so one that is far from all the others keeps its own.
+Picking biases it, so Bonferroni's correction over its close rivals widens its interval. With none, nothing changes.
 """
 
 from collections.abc import Sequence
@@ -12,12 +11,12 @@ from citadels_sim.stats.ratios import Estimate
 
 
 def jointly(confidence: float, figures: int) -> float:
-    """The confidence for each of so many intervals, if all are to hold at once."""
+    """Return the confidence that each interval needs if `figures` of them are to hold at once."""
     return 1 - (1 - confidence) / figures
 
 
 def widened(picked: Estimate, among: Sequence[Estimate], confidence: float, freedom: float) -> Estimate:
-    """`among` includes the picked figure. Another contends with it if their joint intervals overlap."""
+    """Widen the interval. `among` includes `picked`, and its rivals are those whose joint intervals overlap its own."""
 
     def stretched(each: Estimate, figures: int) -> Estimate:
         level, joint = (1 + confidence) / 2, (1 + jointly(confidence, figures)) / 2

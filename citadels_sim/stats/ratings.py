@@ -1,7 +1,7 @@
 """Ratings, cycles and the equilibrium mix, from the results of line-ups.
 
-`seats` has a row for each line-up, with the number of players who use each strategy. `wins` is alike, and may have
-leading axes for resamples.
+`seats` and `wins` have a row for each line-up and a column for each strategy. `seats` counts the players who use
+the strategy, and `wins` counts their wins. `wins` may also have leading axes for resamples.
 """
 
 from collections import deque
@@ -21,7 +21,7 @@ _FAINT_PRIOR = 0.01
 
 
 def strengths(seats: Any, wins: Any, prior: float = _PRIOR) -> Any:
-    """Luce's model: a player wins in proportion to e^strength.
+    """Fit Luce's model, in which a player wins in proportion to e^strength.
 
     The prior fixes the zero: a player of strength 0 would win half of its duels, if it met each strategy alike.
     A strategy that is far from the rest counts as one duel won or lost, so its error cannot move the zero.
@@ -31,7 +31,7 @@ def strengths(seats: Any, wins: Any, prior: float = _PRIOR) -> Any:
     for _ in range(100):  # Newton's method, in steps of at most 1
         shares = seats * np.exp(logs[..., None, :])
         shares /= shares.sum(-1, keepdims=True)
-        # The sums go by pairs of rivals, so that rounding in large totals does not swamp the prior.
+        # Summing over pairs of rivals keeps rounding errors in large totals from swamping the prior.
         taken, meetings = (
             wins.swapaxes(-1, -2) @ shares,
             (games * shares).swapaxes(-1, -2) @ shares * (1 - own),
@@ -61,13 +61,13 @@ class Ratings:
         self._won, self._lost = total.sum(0), ((total.sum(1, keepdims=True) - total) * (seats > 0)).sum(0)
 
     def of(self, strategy: int) -> Estimate:
-        """One that never won may be any amount worse, and one that never lost any amount better."""
+        """A strategy that never won has no lower bound, and one that never lost has no upper bound."""
         found = self._contrast(np.eye(len(self._levels))[strategy])
         low, high = found.low if self._won[strategy] else -inf, found.high if self._lost[strategy] else inf
         return Estimate(found.estimate, low, high)
 
     def clear_leader(self) -> int | None:
-        """The strategy whose lead over every other is significant. A lead does not depend on the zero."""
+        """Return any strategy whose lead over every other is significant. A lead does not depend on the zero."""
         best, own = int(self._levels.argmax()), np.eye(len(self._levels))
         leads = (self._contrast(own[best] - rival) for rival in np.delete(own, best, 0))
         return best if all(lead.low > 0 for lead in leads) else None
@@ -81,7 +81,7 @@ class Ratings:
 
 
 def cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
-    """The shortest cycle through each pair of a winner and a loser that lies on one, shortest first."""
+    """Return the shortest cycle through each (winner, loser) pair that lies on one, shortest first."""
     edges, found = sorted(beats), set()
     for winner, loser in edges:
         paths, seen = deque([(winner, loser)]), {loser}
@@ -97,13 +97,13 @@ def cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
 
 
 class Population:
-    """What one player wins with each strategy, when each rival draws theirs from a mix.
+    """A model of what one player wins with each strategy, when the rivals draw theirs from a mix.
 
     Where only a sample of the line-ups was played, a player's wins are fitted as a sum over the rivals.
     """
 
     def __init__(self, seats: Any, rates: Any, is_complete: bool) -> None:
-        """`rates` is like `wins`, but for one player and one game. It has one leading axis."""
+        """`rates` is like `wins`, but for each player and game. It has one leading axis."""
         if is_complete:
             self._tabulate(seats, rates)
         else:
@@ -116,14 +116,14 @@ class Population:
         places = {rivals: place for place, rivals in enumerate(sorted({rivals for *_, rivals in pairs}))}
         self._rivals = np.array(list(places))
         self._ways = np.array([factorial(players - 1) / prod(map(factorial, each)) for each in places])
-        self._payoffs = np.full((len(rates), len(places), strategies), 1 / players)  # for a table all alike
+        self._payoffs = np.full((len(rates), len(places), strategies), 1 / players)  # if all play alike
         for row, each, rivals in pairs:
             self._payoffs[:, places[rivals], each] = rates[:, row, each]
 
     def _fit(self, seats: Any, rates: Any) -> None:
         strategies, players = seats.shape[1], int(seats[0].sum())
         own, fits = np.eye(strategies, dtype=int), []
-        for each in range(strategies):  # from the line-ups that it played in, and a table all alike
+        for each in range(strategies):  # fit to its line-ups, and to a table at which everyone uses it
             played = seats[:, each] > 0
             rivals = np.vstack([seats[played] - own[each], (players - 1) * own[each]])
             won = np.vstack([rates[:, played, each].T, np.full(len(rates), 1 / players)])
@@ -136,7 +136,7 @@ class Population:
         return (chances[:, None, :] @ self._payoffs)[:, 0]
 
     def equilibrium(self) -> tuple[Any, Any]:
-        """A mix that no strategy beats, by the extragradient method, and how much the best one still gains."""
+        """Find a mix that no strategy beats, by the extragradient method, and what the best reply still gains."""
         mix = np.full(self._payoffs.shape[::2], 1 / self._payoffs.shape[2])
         pace = 0.5 / max(float(np.ptp(self._payoffs)) * int(self._rivals[0].sum()), 1e-9)
         best, least = mix.copy(), np.full(len(mix), np.inf)

@@ -21,7 +21,7 @@ class Moments:
 
     sums: Sequence[int]
     products: Sequence[Sequence[int]]
-    scale: int = 1  # how many units of y make 1
+    scale: int = 1  # the number of units of y that make 1
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,18 @@ class Estimate:
     estimate: float
     low: float
     high: float
-    p_value: float = math.nan  # for a difference: two-sided, against none
+    p_value: float = math.nan  # for a difference, the two-sided p-value against 0
 
 
 @dataclass(frozen=True)
 class _Ratio:
     value: Fraction
-    deals: float  # the effective number: fewer than were played, if their counts differ
+    deals: float  # the effective number, which is less than were played if their counts differ
     influence: dict[int, Fraction]  # what a unit of each column adds to the figure
 
 
 def ratio(moments: Moments, variant: int, confidence: float, is_rate: bool) -> Estimate:
-    """A rate's imaginary deals are at 0 and 1. Those of another figure are as far off as two deals differ."""
+    """A rate's imaginary deals are at 0 and 1. For other figures, they are as far off as two deals typically differ."""
     bounds = (0.0, 1.0) if is_rate else (-math.inf, math.inf)
     figure = _ratio(moments, variant)
     if figure is None:
@@ -53,10 +53,9 @@ def ratio(moments: Moments, variant: int, confidence: float, is_rate: bool) -> E
 
 
 def difference(moments: Moments, baseline: int, variant: int, confidence: float, is_rate: bool) -> Estimate:
-    """The variant's figure less the baseline's, on the same deals.
+    """Estimate the variant's figure minus the baseline's, on the same deals.
 
-    The imaginary deals differ by ±1 for a rate. For another figure they differ by as much as two unrelated
-    deals typically do, and by one unit at least.
+    Imaginary deals differ by ±1 for a rate, and otherwise by the typical gap between unrelated deals, or at least 1.
     """
     bounds = (-1.0, 1.0) if is_rate else (-math.inf, math.inf)
     before, after = _ratio(moments, baseline), _ratio(moments, variant)
@@ -71,7 +70,7 @@ def difference(moments: Moments, baseline: int, variant: int, confidence: float,
 
 
 def pairing_gain(figures: Sequence[Moments], baseline: int, variant: int) -> float | None:
-    """How many times more games the same accuracy would take on unrelated deals. None if no deal differed."""
+    """Return how many times more games the same accuracy would take on unrelated deals, or None if none differed."""
     paired = unpaired = 0.0
     for moments in figures:
         before, after = _ratio(moments, baseline), _ratio(moments, variant)
@@ -96,7 +95,7 @@ def _ratio(moments: Moments, variant: int) -> _Ratio | None:
 
 
 def _variance(moments: Moments, influence: dict[int, Fraction]) -> float:
-    """The sum of squared residuals, in exact arithmetic so that nothing is lost when terms cancel."""
+    """Sum the squared residuals, in exact arithmetic so that nothing is lost when terms cancel."""
     return float(
         sum(a * b * moments.products[i][j] for i, a in influence.items() for j, b in influence.items())
     )
@@ -111,7 +110,7 @@ def interval(
     confidence: float,
     freedom: float | None = None,
 ) -> Estimate:
-    """`freedom` is that of the variance, where it comes from fewer samples than there are deals."""
+    """`freedom` gives the variance's degrees of freedom, if it comes from fewer samples than there are deals."""
     freedom = deals - 1 if freedom is None else min(freedom, deals - 1)
     if freedom < 1:
         return Estimate(value, *bounds, p_value=1.0)

@@ -1,4 +1,4 @@
-"""Shapley values, and the interaction of each pair (Grabisch and Roubens, 1999), as weights on sets.
+"""Shapley values and pairwise interactions (Grabisch and Roubens, 1999), as weights on sets of factors.
 
 A set of factors is a mask. A contrast gives a weight to the figure under each set.
 """
@@ -10,7 +10,7 @@ from math import factorial
 import numpy as np
 
 Contrast = dict[int, float]
-Design = dict[tuple[int, ...], Contrast]  # for each factor, and each pair
+Design = dict[tuple[int, ...], Contrast]  # has a contrast for each factor and each pair
 
 
 def full_design(factors: int) -> Design:
@@ -28,7 +28,7 @@ def full_design(factors: int) -> Design:
 
 
 def sampled_design(factors: int, generator: np.random.Generator) -> Design:
-    """Its mean is the full design: a random order and its reverse, and one random context for the pairs."""
+    """Sample an order, its reverse, and one context for the pairs. On average, this gives the full design."""
     contrasts: dict[tuple[int, ...], Contrast] = defaultdict(lambda: defaultdict(float))
     order = [int(each) for each in generator.permutation(factors)]
     for way in (order, order[::-1]):
@@ -43,7 +43,7 @@ def sampled_design(factors: int, generator: np.random.Generator) -> Design:
 
 
 def _add_difference(contrast: Contrast, context: int, members: tuple[int, ...], weight: float) -> None:
-    """What one factor adds to a context; or what one adds more, when the other is there."""
+    """Add the effect of one factor in a context or, for a pair, the extra effect of one when the other is there."""
     if not members:
         contrast[context] += weight
         return
