@@ -1,1 +1,1 @@
-"""Compiles Python functions to native code with Numba. Nothing here knows what a game is."""
+"""The compiler of Python functions to native code, built on Numba. Nothing here knows what a game is."""

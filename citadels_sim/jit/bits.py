@@ -1,4 +1,4 @@
-"""Sets of the numbers 0 to 62, held in one integer. These work in Python and in kernels."""
+"""Bit sets of the numbers 0 to 62, held in one integer. These functions work in Python and in kernels."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +11,7 @@ def bit(member: int) -> Mask:
 
 
 def below(limit: int) -> Mask:
-    """The set of 0 to `limit` - 1."""
+    """Return the set of 0 to `limit` - 1."""
     return bit(limit) - 1
 
 
@@ -28,17 +28,17 @@ def several(mask: Mask) -> bool:
 
 
 def lowest(mask: Mask) -> int:
-    """The smallest member of a set that is not empty."""
+    """Return the smallest member. The set must not be empty."""
     return highest(mask & -mask)
 
 
 def highest(mask: Mask) -> int:
-    """The largest member of a set that is not empty."""
+    """Return the largest member. The set must not be empty."""
     return int(mask).bit_length() - 1
 
 
 def nth(mask: Mask, place: int) -> int:
-    """The member with this many smaller ones."""
+    """Return the member that has `place` smaller ones."""
     return list(members(mask))[place]
 
 
@@ -49,10 +49,10 @@ def members(mask: Mask) -> Iterator[int]:
 
 
 def only_if(condition: bool, mask: Mask) -> Mask:
-    """The set, or else the empty set, with no branch for the processor to guess."""
+    """Return the set if the condition holds, or else the empty set. This compiles to no branch."""
     return mask if condition else 0
 
 
 def mask_of(items: Iterable[int]) -> Mask:
-    """For Python only."""
+    """Make a set of some numbers. Kernels cannot call this."""
     return sum({bit(item) for item in items})

@@ -13,7 +13,7 @@ class CompileError(Exception):
 
 @dataclass
 class CompileWatch:
-    """Hears of each function that is really compiled, not loaded from the cache."""
+    """A counter of the functions that are compiled, not loaded from the cache."""
 
     on_compile: Callable[[], None]
     functions: int = 0

@@ -41,7 +41,7 @@ def globals_read(function: FunctionType) -> dict[str, Any]:
 
 
 def _global_names(code: CodeType) -> Iterator[str]:
-    """Read from the bytes, since `dis.get_instructions` would take a tenth of a short run."""
+    """Read the names from the raw bytecode, since `dis.get_instructions` would take a tenth of a short run."""
     high, steps = 0, code.co_code
     for operation, argument in zip(steps[::2], steps[1::2], strict=True):
         if operation == _LOAD_GLOBAL:

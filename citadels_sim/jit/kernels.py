@@ -85,7 +85,7 @@ def entry(function: Callable[P, R]) -> Entry[P, R]:
 def specialised(
     template: Callable[..., Any], parameters: Mapping[str, type], names: Mapping[str, object]
 ) -> Entry[..., Any]:
-    """An entry from a template, with types for its `Any` parameters and kernels for some of its names."""
+    """Make an entry from a template, with types for its `Any` parameters and kernels for some of its names."""
     function = FunctionType(template.__code__, {**template.__globals__, **names})
     function.__annotations__ = {**template.__annotations__, **parameters}
     return Entry(function)
@@ -95,7 +95,7 @@ _generated: dict[str, Entry[..., Any]] = {}
 
 
 def generated_entry(source: str, name: str, names: Mapping[str, object]) -> Entry[..., Any]:
-    """The entry called `name` that `source` defines. The source is ours: never a user's text."""
+    """Return the entry called `name` that `source` defines. The source must be ours, never a user's text."""
     namespace: dict[str, Any] = {"__name__": __name__, **names}
     exec(compile(source, f"<{name}>", "exec"), namespace)
     function = namespace[name]

@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 
-# Kernels read every signed field as a 64-bit integer, so a narrow field only saves space.
-# A field that one step writes and the next reads is best left wide: a processor hands those on sooner.
+# Kernels read every signed field as a 64-bit integer, so a narrow field only saves space. A field that one step writes
+# and the next reads is best left wide, since a processor forwards wide stores sooner.
 Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
@@ -67,12 +67,12 @@ class Record:
 
     @classmethod
     def new(cls) -> Self:
-        """A record of zeros, on cache lines of its own so that threads never share one."""
+        """Return a record of zeros, on cache lines of its own so that threads never share one."""
         return cast(Self, _own_lines(cls.dtype.itemsize).view(cls._as_record)[0])
 
 
 def duplicate(record: T) -> T:
-    """Byte for byte. NumPy's own copy leaves whatever was in memory between the fields."""
+    """Copy a record byte for byte. NumPy's own copy leaves the padding between fields uninitialised."""
     original: Any = record
     block = _own_lines(original.dtype.itemsize)
     block[:] = np.frombuffer(original, np.uint8)

@@ -1,6 +1,6 @@
-"""Eight numbers that a kernel works on at once, with no loop. `native.vectors` compiles each function.
+"""SIMD vectors: eight numbers that a kernel works on at once. `native.vectors` has the compiled forms.
 
-Arithmetic and `>` go lane by lane, and a plain number counts in every lane.
+Arithmetic and `>` work lane by lane, and a plain number is broadcast to every lane.
 """
 
 from typing import Any, Protocol, TypeVar
@@ -22,7 +22,7 @@ class SimdVector(Protocol):
 
 
 class Packs(Protocol):
-    """In each lane, eight small counts: a byte for each, so that they add and subtract as one integer."""
+    """Each lane holds eight small counts of one byte each, which add and subtract as one integer."""
 
     def __add__(self, other: "Packs | int", /) -> "Packs": ...
     def __rsub__(self, other: int, /) -> "Packs": ...
@@ -33,7 +33,7 @@ N = TypeVar("N", float, SimdVector)
 
 
 def vector(numbers: Row[int] | Row[float] | tuple[float, ...] | float) -> SimdVector:
-    """The start of a row or a tuple, with zeros after a short one. Or one number in every lane."""
+    """Load the start of a row or a tuple, padded with zeros, or broadcast one number to every lane."""
     raise TypeError("only a kernel has lanes")
 
 
@@ -42,27 +42,27 @@ def store_vector(row: Row[float], start: int, numbers: SimdVector) -> None:
 
 
 def packs(row: Row[int]) -> Packs:
-    """A short row of 64-bit integers, with zeros after it."""
+    """Load a short row of 64-bit integers, padded with zeros."""
     raise TypeError("only a kernel has lanes")
 
 
 def excess(first: Packs | int, second: Packs | int) -> SimdVector:
-    """By how much the first's counts exceed the second's in all, leaving out those that fall short."""
+    """Add up, in each lane, the amounts by which the first's counts exceed the second's. Shortfalls count as 0."""
     raise TypeError("only a kernel has lanes")
 
 
 def looked_up(numbers: Row[float], places: Row[int]) -> SimdVector:
-    """`numbers[place]` for each place of a short row."""
+    """Gather `numbers[place]` for each place in a short row."""
     raise TypeError("only a kernel has lanes")
 
 
 def where(chosen: Mask, inside: SimdVector | float, outside: SimdVector | float) -> SimdVector:
-    """One value in the lanes of a set, and another in the rest."""
+    """Take `inside` in the lanes that are in the set `chosen`, and `outside` in the rest."""
     raise TypeError("only a kernel has lanes")
 
 
 def larger(first: N | float, second: N) -> N:
-    """Of lanes or of plain numbers."""
+    """Return the larger of two numbers, or of two vectors lane by lane."""
     raise TypeError("only a kernel has lanes")
 
 
@@ -71,7 +71,7 @@ def smaller(first: N | float, second: N) -> N:
 
 
 def true_lanes(comparison: Any) -> Mask:
-    """The lanes in which a comparison holds."""
+    """Return the set of lanes in which a comparison holds."""
     raise TypeError("only a kernel has lanes")
 
 

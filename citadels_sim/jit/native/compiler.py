@@ -132,7 +132,7 @@ class _EntryLibrary(JITCodeLibrary):
         super().add_ir_module(module)
 
     def _get_module_for_linking(self) -> Any:
-        """Nothing stages an entry in, and its LLVM code is slow to read back. The cache needs only the names."""
+        """Keep only the names, as the cache needs no more. Nothing links an entry in, and its code is slow to read."""
         module = self._final_module
         defined = (each for each in (*module.functions, *module.global_variables) if not each.is_declaration)
         names = (each.name for each in defined if each.name)

@@ -1,4 +1,4 @@
-"""The compiled forms of `memory.select`, of the functions in `lanes` and of the operators on lanes."""
+"""The compiled forms of `memory.select`, of the functions in `jit.vectors` and of the operators on SIMD vectors."""
 
 import operator
 from functools import reduce
@@ -140,7 +140,7 @@ def _excess(context: Any, builder: Any, call: Any, first: Any, second: Any) -> A
 
 
 def _byte_sums(context: Any, builder: Any, counts: Any) -> Any:
-    """Of each eight bytes."""
+    """Return the sum of each group of eight bytes."""
     if "+avx2" not in context.codegen().magic_tuple()[2]:
         places = (_shuffled(builder, counts, list(range(byte, 8 * LANES, 8))) for byte in range(8))
         return reduce(builder.add, [builder.zext(each, _PACKS.lowered) for each in places])
