@@ -1,4 +1,4 @@
-"""Excel's xlsx files, as rows of text."""
+"""Reads Excel's xlsx files as rows of text."""
 
 import io
 import re
@@ -11,7 +11,7 @@ from typing import Any
 from citadels_sim.inputs.errors import InputError
 
 MAX_UNPACKED_BYTES = 30_000_000
-MAX_CONTENT = 2_000_000  # rows, cells and characters together
+MAX_CONTENT = 2_000_000  # this counts rows, cells and characters together
 
 Rows = list[list[str]]
 
@@ -35,11 +35,11 @@ def is_workbook(content: bytes) -> bool:
 
 
 def read_workbook(content: bytes) -> dict[str, Rows]:
-    """The sheets that are not hidden, by name."""
+    """Return the sheets that are not hidden, by name."""
     if content.startswith(_OLD_EXCEL):
         raise InputError("this is an xls file, or it has a password. Save it as xlsx with none, or as CSV.")
     try:
-        with warnings.catch_warnings(action="ignore"):  # of styles and extensions that openpyxl passes over
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it passes over
             return dict(_sheets(content))
     except InputError:
         raise
@@ -48,21 +48,23 @@ def read_workbook(content: bytes) -> dict[str, Rows]:
 
 
 def _sheets(content: bytes) -> Iterator[tuple[str, Rows]]:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
     archive, allowance = zipfile.ZipFile(io.BytesIO(content)), _Allowance(MAX_CONTENT)
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise InputError(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES:,} bytes.")
     calculated, typed = (
-        openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=each, keep_links=False)
+        ExcelReader(io.BytesIO(content), read_only=True, data_only=each, keep_links=False)
         for each in (True, False)
     )
-    sheet: Any
-    for sheet in calculated.worksheets:
+    calculated.read()
+    typed.read()
+    paths = {sheet.name: part.target for sheet, part in calculated.parser.find_sheets()}
+    for sheet in calculated.wb.worksheets:
         if sheet.sheet_state == "visible":
-            rows = list(_rows(sheet, typed[sheet.title], allowance))
-            source = archive.read(sheet._worksheet_path)  # a read-only sheet does not tell what is merged
-            for merged in re.findall(rb'mergeCell ref="(\w+:\w+)"', source):
+            rows = list(_rows(sheet, typed.wb[sheet.title], allowance))
+            # A read-only sheet does not tell what is merged, and any other builds every cell of a merged range.
+            for merged in re.findall(rb'mergeCell ref="(\w+:\w+)"', archive.read(paths[sheet.title])):
                 _fill_down(rows, merged.decode(), allowance)
             yield sheet.title, rows
 

@@ -42,12 +42,12 @@ def workbook(merged=(), hidden=(), **sheets):
 
 
 def with_xml(content, old, new):
-    """A workbook as openpyxl would not write it."""
-    changed = io.BytesIO()
+    """Change the first sheet into something that openpyxl would not write."""
+    changed, first = io.BytesIO(), "xl/worksheets/sheet1.xml"
     with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(changed, "w", 8) as target:
-        assert old in source.read("xl/worksheets/sheet1.xml")
+        assert old in source.read(first)
         for name in source.namelist():
-            target.writestr(name, source.read(name).replace(old, new))
+            target.writestr(name, source.read(name).replace(old, new if name == first else old))
     return changed.getvalue()
 
 
@@ -156,6 +156,25 @@ def test_an_encoding_with_no_mark_is_told_from_one_name(encoding, names):
         assert decode(f"name,cost\n{name},1".encode(encoding)) == f"name,cost\n{name},1"
 
 
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp932", "塔"),
+        ("cp932", "墓地"),
+        ("cp932", "見張り台"),
+        ("cp1252", "Évêque"),
+        ("utf-8", "Ação"),
+        ("utf-8", "Keep™"),
+    ],
+)
+def test_one_foreign_name_in_an_english_list(encoding, name):
+    content = separated(
+        [*HUT, *([f"Great Hall {number}", "yellow", 5, 1] for number in range(30)), [name, "red", 1, 1]],
+        encoding,
+    )
+    assert read(content)[-1]["name"] == name
+
+
 def test_a_doubtful_encoding_is_refused_only_where_it_matters():
     rows = [["colour", "name", "cost", "# note"], ["red", "Hut", 1, "鉄"]]
     assert read(separated(rows, "cp932"))[0]["name"] == "Hut"
@@ -175,6 +194,13 @@ def test_a_sheet_is_named_where_several_could_be_meant():
 def test_a_merged_cell_belongs_to_each_row_and_a_note_may_stand_beside_the_table():
     book = workbook(Deck=[*HUT, ["Hall", None, 4, None, None, "new"]], merged=["B2:B3", "D2:D3"])
     assert [(card["colour"], card["copies"]) for card in read(book)] == [("red", 20)] * 2
+
+
+def test_a_sheet_takes_only_its_own_merged_cells_and_a_vast_range_costs_nothing():
+    rows = [*HUT, ["Hall", "red", 4]]
+    vast = b'</sheetData><mergeCells><mergeCell ref="D2:XFD1048576"/></mergeCells>'
+    book = with_xml(workbook(Merged=rows, Plain=rows), b"</sheetData>", vast)
+    assert [read(book, f"deck.xlsx#{sheet}")[1]["copies"] for sheet in ("Merged", "Plain")] == [20, 1]
 
 
 def test_a_formula_gives_its_value_and_one_never_calculated_is_not_taken_for_empty():
