@@ -1,1 +1,1 @@
-"""Reading what people type and save, and telling them what is wrong with it."""
+"""This package reads what people type and save, and tells them what is wrong with it."""

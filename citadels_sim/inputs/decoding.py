@@ -1,7 +1,8 @@
-"""Bytes as text, in the encodings that Excel and Notepad write.
+"""Turns bytes into text, in the encodings that Excel and Notepad write.
 
 Shift-JIS and Windows-1252 carry no mark, and most files are valid in both. One is chosen only if it reads
 like language and the other does not. Otherwise the doubtful bytes stay undecoded, and using them is an error.
+General detectors, such as charset-normalizer and chardet, silently misread files with only a few foreign names.
 """
 
 import codecs
@@ -11,7 +12,7 @@ from contextlib import suppress
 
 from citadels_sim.inputs.errors import InputError
 
-_MARKS = {  # the first begins with the third
+_MARKS = {  # UTF-32's marks come first, since one of them begins with UTF-16's
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -24,11 +25,11 @@ _ODD_IN_JAPANESE = re.compile(
     rf"|(?<!{_HALF_WIDTH}){_HALF_WIDTH}(?!{_HALF_WIDTH})"
 )
 _ODD_IN_WESTERN = re.compile(rf"{_WIDE}{{3,}}|[ÃÂ‹›ŠŒŽ‘’“”•–—]{_WIDE}|[‚ƒ„†‡ˆ‰˜¤¦¨¬¯¸]{_WIDE}?")
-_FIRST_RARE_KANJI = b"\x98\x9f"  # JIS level 2, which is where Western small letters with accents fall
+_FIRST_RARE_KANJI = b"\x98\x9f"  # JIS level 2 begins here, and small Western letters with accents fall in it
 
 
 def decode(content: bytes) -> str:
-    """The text, with an escape for each byte that is in doubt."""
+    """Return the text, with an escape for each byte that is in doubt."""
     if encoding := _wide_encoding(content):
         with suppress(UnicodeDecodeError):
             if "\0" not in (text := content.decode(encoding)):
@@ -64,7 +65,7 @@ def _wide_encoding(content: bytes) -> str | None:
 
 
 def _reading(content: bytes, encoding: str, count_odd: Callable[[str], int]) -> str | None:
-    """The text, if it is valid and most of what is not ASCII is ordinary."""
+    """Return the text, if it is valid and most of what is not ASCII is ordinary."""
     with suppress(UnicodeDecodeError):
         text = content.decode(encoding)
         if 2 * count_odd(text) < len(re.findall(_WIDE, text)):

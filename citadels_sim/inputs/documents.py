@@ -1,4 +1,4 @@
-"""Settings from a TOML file, a mapping or `BASE:key=value`, which know where each one stands."""
+"""Reads settings from a TOML file, a mapping or `BASE:key=value`, and keeps the place of each."""
 
 import re
 import tomllib
@@ -18,7 +18,7 @@ from citadels_sim.inputs.names import narrow, normal
 Keys = tuple[str | int, ...]
 
 _SWITCH = re.compile(r"^([\w.\- \t]+=[ \t]*)(true|false)\b", re.IGNORECASE | re.MULTILINE)
-_SLIPS = {  # in the line at fault
+_SLIPS = {  # each pattern is sought in the line at fault
     r'"[^"]*\\': " Write a path with /, or between single quotes.",
     "[“”‘’]": " Use straight quotes.",
     "^[^#\"']*[\u3000\uff01-\uff5e]": " Outside quotes, use no full-width spaces, digits or signs.",
@@ -29,7 +29,7 @@ _SLIPS = {  # in the line at fault
 
 @dataclass(frozen=True)
 class Place:
-    """A value in a document. It prints as `mine.toml:7`."""
+    """This is where a value stands in a document. It prints as `mine.toml:7`."""
 
     name: str
     text: str | None = None
@@ -46,7 +46,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Setting:
-    key: str  # as written
+    key: str  # it is spelt as the user wrote it
     value: Any
     place: Place
 
@@ -55,7 +55,7 @@ class Setting:
 class Document:
     content: Mapping[str, Any]
     place: Place
-    folder: Path = Path()  # what the paths in it are relative to
+    folder: Path = Path()  # the paths in the document are relative to this
 
     @classmethod
     def read(cls, path: Path, name: str | None = None) -> "Document":
@@ -66,7 +66,7 @@ class Document:
         text = _SWITCH.sub(lambda found: found[1] + found[2].lower(), text)
         try:
             content = tomllib.loads(text, parse_float=values.float_as_typed)
-            repr(content)  # refuses a hexadecimal number that is too long for any message to show
+            repr(content)  # this refuses a hexadecimal number that is too long for any message to show
             return cls(content, Place(name, text), folder)
         except (ValueError, RecursionError) as error:
             last_line = text.rstrip().count("\n") + 1
@@ -82,7 +82,7 @@ class Document:
 
 
 def settings_of(table: Any, place: Place) -> dict[str, Setting]:
-    """The entries of a table, by their normal names."""
+    """Return the entries of a table, by their normal names."""
     if not isinstance(table, Mapping):
         raise InputError("expected a table of `name = value` entries.", str(place))
     settings: dict[str, Setting] = {}
@@ -94,7 +94,7 @@ def settings_of(table: Any, place: Place) -> dict[str, Setting]:
 
 
 def split_spec(spec: str, folder: Path = Path()) -> tuple[str, dict[str, str]]:
-    """The base and the changes of `BASE[:key=value]…`. A colon after a drive letter or in a file's name is kept."""
+    """Split `BASE[:key=value]…` into its base and its changes. A colon in a file's path does not split it."""
     base, *parts = split_outside_files(spec.strip(), r"[:：](?![/\\])", folder)
     changes: dict[str, str] = {}
     for part in parts:

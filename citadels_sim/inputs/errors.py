@@ -4,16 +4,15 @@ from contextlib import contextmanager
 
 
 def printable(message: str) -> str:
-    """It quotes a user's text, yet must stay one line and send a terminal no commands."""
+    """Escape control characters, so that a user's text stays on one line and sends a terminal no commands."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda sign: repr(sign[0])[1:-1], message)
 
 
 class InputError(ValueError):
-    """Bad input, found before any game is played. The message says where, why and what to do."""
+    """The input is wrong, and no game has been played. The message says where, why and what to do."""
 
     def __init__(self, problem: str, where: str | None = None) -> None:
-        message = f"{where}: {problem}" if where else problem
-        super().__init__(printable(message))
+        super().__init__(printable(f"{where}: {problem}" if where else problem))
         self.problem, self.where = problem, where
 
 

@@ -1,4 +1,4 @@
-"""A copy of every file that a run reads, so that it can be set up again whatever becomes of the files.
+"""Keeps a copy of every file that a run reads, so that it can be set up again whatever becomes of the files.
 
 Each file is kept under the name that the user gave it, with `/` between folders and any `~` as it was typed.
 So the copy is found under any working folder, home folder or operating system.
@@ -20,9 +20,9 @@ _BUILT_IN = "built-in:"
 @dataclass(frozen=True)
 class FileSnapshot:
     files: dict[str, bytes]
-    folder: Path = Path()  # where relative names lead
-    is_saved: bool = False  # it is that of a saved run, so none of the user's files is read from the disk
-    notices: set[str] = field(default_factory=set)  # those that the user has had about these files
+    folder: Path = Path()  # relative names are found from here
+    is_saved: bool = False  # a saved run reads none of the user's files from the disk
+    notices: set[str] = field(default_factory=set)  # the user has already been shown these
 
 
 _current: ContextVar[FileSnapshot | None] = ContextVar("file_snapshot", default=None)
@@ -43,7 +43,7 @@ def is_reading_a_saved_run() -> bool:
 
 
 def is_news(notice: str) -> bool:
-    """A run may read a file once for each variant, and a saved run has had its notices."""
+    """Tell whether to show a notice. A run shows each only once, and a saved run shows none."""
     snapshot = _current.get() or FileSnapshot({})
     is_new = notice not in snapshot.notices
     snapshot.notices.add(notice)
@@ -51,7 +51,7 @@ def is_news(notice: str) -> bool:
 
 
 def on_disk(path: Path) -> Path:
-    """A shell leaves `~` alone after a comma or a colon, and so do Python and TOML."""
+    """Return where a file is. This expands `~`, which Python, TOML and sometimes the shell leave alone."""
     snapshot = _current.get()
     return (snapshot.folder if snapshot else Path()) / os.path.expanduser(path)  # noqa: PTH111  (it never raises)
 

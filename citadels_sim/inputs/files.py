@@ -1,4 +1,4 @@
-"""Users' files. Nothing but `read_bytes` opens one."""
+"""Finds and reads users' files. Nothing but `read_bytes` opens one."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from citadels_sim.inputs.file_snapshot import is_file, on_disk, through_snapshot
 
 MAX_FILE_BYTES = 20_000_000  # a workbook may hold pictures
 MAX_TEXT_BYTES = 1_000_000
-_LONGEST_NAME, _LONGEST_ENDING = 260, 8  # letters, of a file whose name holds a separator
+_LONGEST_NAME, _LONGEST_ENDING = 260, 8  # these bound the search for a name that holds a separator
 
 
 def looks_like_a_file(name: str) -> bool:
@@ -18,12 +18,12 @@ def looks_like_a_file(name: str) -> bool:
 
 
 def user_path(name: str | os.PathLike[str]) -> Path:
-    """A file or a folder that is not an input of a run, such as one to write."""
+    """Return the path of a file or folder that is not an input of a run, such as one to write."""
     return on_disk(Path(name))
 
 
 def input_path(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
-    """A file for `read_bytes`, which is named in `folder`. Windows' `\\` separates folders on any system."""
+    """Return a path for `read_bytes`, relative to `folder`. Windows' `\\` separates folders on any system."""
     written = os.fspath(name)
     if "\\" in written and not is_file(folder / written):
         written = written.replace("\\", "/")
@@ -64,7 +64,7 @@ def _from_disk(path: Path) -> bytes:
 
 
 def text_of(content: bytes, path: Path) -> str:
-    """Each part of it that is used must pass `check_legible`."""
+    """Return the text of a file. Each part of it that is used must pass `check_legible`."""
     with error_context(path):
         if len(content) > MAX_TEXT_BYTES:
             raise InputError(f"the file is larger than {MAX_TEXT_BYTES:,} bytes.")

@@ -1,4 +1,4 @@
-"""What each heading of a table means."""
+"""Works out what each heading of a table means."""
 
 import difflib
 import re
@@ -15,12 +15,12 @@ COMMENT = "#"
 
 @dataclass(frozen=True)
 class Headings:
-    """The headings that a kind of table expects."""
+    """These are the headings that a kind of table expects. Synonyms are listed by column."""
 
     columns: Sequence[str]
     required: Collection[str]
-    synonyms: Mapping[str, Sequence[str]]  # by column. One counts only where the proper heading is absent
-    loose_synonyms: Mapping[str, Sequence[str]]  # the likeliest first. One counts only as a last resort
+    synonyms: Mapping[str, Sequence[str]]  # one counts only where the proper heading is absent
+    loose_synonyms: Mapping[str, Sequence[str]]  # these are a last resort, and are tried in order
 
     @cached_property
     def _meanings(self) -> dict[str, str]:

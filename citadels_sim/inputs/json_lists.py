@@ -18,14 +18,14 @@ def is_json(text: str) -> bool:
 
 
 def read_json_list(name: str, text: str, headings: Headings) -> Table:
-    keys: dict[str, str] = {}  # the first spelling of each, by its normal form
+    keys: dict[str, str] = {}  # it maps each key's normal form to its first spelling
     items = {}
     for number, item in enumerate(_unwrapped(_parsed(name, text)), 1):
         with error_context(where := f"{name}, item {number}"):
             if not isinstance(item, dict):
                 raise InputError(_EXPECTED)
             items[where] = {normal(key): _cell(key, value, headings) for key, value in item.items()}
-            keys = {**keys, **{normal(key): tidy(key) for key in item if normal(key) not in keys}}
+            keys |= {normal(key): tidy(key) for key in item if normal(key) not in keys}
             check_width(list(keys))
     if not keys:
         raise InputError("the file lists no cards.")

@@ -1,4 +1,4 @@
-"""Reading the tables of a TOML file, with the line of each key for its error."""
+"""Reads the tables of a TOML file. An error names the line of its key."""
 
 from collections.abc import Iterable, Mapping
 
@@ -38,7 +38,7 @@ def list_in(settings: Settings, key: str) -> list[tuple[object, Place]]:
 
 
 def choices_in(settings: Settings, key: str) -> list[object]:
-    """What a column may hold: one value, or any of a list."""
+    """Return the values that a column may hold. The setting gives one value or a list."""
     choices = [item for item, _ in list_in(settings, key)]
     if not choices or not all(isinstance(each, str | int | float) for each in choices):
         problem = f"`{key}` must be text, a number or a list of them. Put a name with a dot in quotes."

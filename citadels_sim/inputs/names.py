@@ -11,12 +11,12 @@ from citadels_sim.inputs.errors import InputError
 
 T = TypeVar("T")
 
-NEARLY = 0.75  # as alike as two words of four letters, with two of them swapped
+NEARLY = 0.75  # a word of four letters is this like itself with two letters swapped
 _MOST_LISTED = 12
 
 
 def narrow(text: str) -> str:
-    """The text with full-width letters, digits and signs, and typeset minus signs, made ordinary."""
+    """Replace full-width letters, digits and signs, and typeset minus signs, with ordinary ones."""
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()
 
 
@@ -30,15 +30,14 @@ def _normal(name: str) -> str:
 
 
 def find(name: object, known: Iterable[str]) -> str | None:
-    """The known spelling of a name."""
+    """Return the known spelling of a name, or None."""
     wanted = normal(name)
     return next((each for each in known if normal(each) == wanted), None)
 
 
 def spelling(name: object, known: Iterable[str], kind: str, hint: str = "") -> str:
     known = list(known)
-    found = find(name, known)
-    if found is None:
+    if (found := find(name, known)) is None:
         raise unknown(f'{kind} "{name}"', name, known, hint)
     return found
 

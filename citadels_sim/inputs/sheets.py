@@ -1,4 +1,4 @@
-"""Tables that people keep in files: CSV, TSV, xlsx or JSON, whatever the file is called."""
+"""Reads tables from CSV, TSV, xlsx or JSON, whatever the file is called."""
 
 import csv
 import io
@@ -26,7 +26,7 @@ from citadels_sim.inputs.tables import (
 from citadels_sim.inputs.workbooks import Rows, is_workbook, read_workbook
 
 _SEPARATORS = ",;\t|"
-_END = "\0"  # a last row, which a quotation that is never closed would swallow
+_END = "\0"  # this is added as a last row, which goes missing if a quotation is never closed
 
 
 def read_tables(path: Path, headings: Headings) -> list[Table]:
@@ -51,7 +51,7 @@ def _tidied(rows: Iterable[list[str]]) -> Rows:
 
 
 def _squared(rows: Rows) -> Rows:
-    """Where the headings may be, rows reach as far as any other, as in the CSV that Excel would write."""
+    """Pad the rows that may hold headings to the width of the widest, as Excel does in a CSV file."""
     width = min(MAX_COLUMNS, max(map(len, rows), default=0))
     return [row + [""] * (width - len(row)) for row in rows[:SEARCHED_ROWS]] + rows[SEARCHED_ROWS:]
 

@@ -15,15 +15,15 @@ from citadels_sim.inputs.names import normal
 from citadels_sim.inputs.workbooks import Rows
 
 MAX_COLUMNS = 200
-SEARCHED_ROWS = 100  # for the first headings
+SEARCHED_ROWS = 100  # the first headings must be within these
 _MOST_SHOWN = 12
 
 
 @dataclass(frozen=True)
 class Table:
-    """The rows below one row of headings. Each is kept under its place, such as `deck.csv:7`."""
+    """A table has the rows below one row of headings. Each is kept under its place, such as `deck.csv:7`."""
 
-    where: str  # of the headings
+    where: str  # this is the place of the headings
     header: Sequence[str]
     rows: dict[str, list[str]]
 

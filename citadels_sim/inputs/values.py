@@ -1,4 +1,4 @@
-"""Numbers, switches and lists, given as Python values or as text."""
+"""Reads numbers, switches and lists, which are given as Python values or as text."""
 
 import re
 from collections.abc import Iterator, KeysView, Mapping, ValuesView
@@ -17,7 +17,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*")
 
 
 def as_builtin(value: Any) -> Any:
-    """NumPy's and pandas' arrays and numbers, and Python's iterators, as ordinary lists and numbers."""
+    """Turn NumPy's and pandas' arrays and numbers, and Python's iterators, into ordinary lists and numbers."""
     if isinstance(value, Mapping):
         return {key: as_builtin(item) for key, item in value.items()}
     if isinstance(value, list | tuple | KeysView | ValuesView | Iterator):
@@ -36,7 +36,7 @@ def _decimal(value: object) -> Decimal | None:
 
 
 class DottedFloat(float):
-    """One that is typed as 100.000, which may mean a hundred thousand. It keeps its text, for `whole_number`."""
+    """A float typed as 100.000 may mean a hundred thousand, so it keeps its text for `whole_number`."""
 
     def __str__(self) -> str:
         return f"{self:.3f}"
@@ -47,7 +47,7 @@ def float_as_typed(text: str) -> float:
 
 
 def whole_number(value: object, what: str, low: int, high: int) -> int:
-    """Accepts 1000, 1e3, 1_000, 1,000, 1000.0 and full-width digits; and 1.000 where only one reading fits."""
+    """Accept 1000, 1e3, 1_000, 1,000, 1000.0 and full-width digits. Accept 1.000 if only one reading fits."""
     readings = [_decimal(value)]
     if isinstance(value, str | DottedFloat) and _GROUPED.fullmatch(typed := narrow(str(value))):
         readings.append(Decimal(re.sub(r"\D", "", typed)))
@@ -85,15 +85,11 @@ def text(value: object, what: str) -> str:
 
 
 def name_list(value: object, what: str) -> list[str]:
-    """The names in a list, or in text such as `king+merchant`."""
+    """Return the names in a list, or in text such as `king+merchant`."""
     items = narrow(value).split("+") if isinstance(value, str) else value
-    if not isinstance(items, list | tuple) or not all(map(_is_name, items)):
+    if not isinstance(items, list | tuple) or not all(isinstance(it, str) and it.strip() for it in items):
         raise InputError(f"{what} must be a name or a list of names, not {shown(value)}.")
     return [each.strip() for each in items]
-
-
-def _is_name(item: object) -> bool:
-    return isinstance(item, str) and bool(item.strip())
 
 
 def shown(value: object) -> str:
