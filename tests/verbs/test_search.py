@@ -1,15 +1,22 @@
 """`ismcts` is strong, repeatable, and blind to what its seat cannot see."""
 
-from itertools import product
+from itertools import cycle, product
 
 import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.rng import Stream
 from citadels_sim.games import GAMES
+from citadels_sim.jit.bits import members
 from citadels_sim.jit.memory import address_of
 from citadels_sim.strategies.search.ismcts import Words, _mix_in
 from tests.support.scenario import Scenario
+
+# The rivals do not see which action is taken at these decisions.
+SECRET_CHOICES = {
+    "citadels": {"pick", "set_aside", "keep", "sign", "trade", "take", "give", "museum", "laboratory"}
+}
+PUBLIC_BUT_NOT_IN_THE_VIEW = {"tower-of-doubt": {"tally"}}  # it counts what both players show as a round ends
 
 
 def win_rate(game, players, games, **more):
@@ -33,6 +40,55 @@ def test_other_hidden_cards_and_other_luck_give_the_same_choice(game):
         if played.is_over:
             break
     assert len(choices) > 1
+
+
+def leaks(played, states):
+    """Name the fields of `Table` that differ between states which a spectator could not tell apart."""
+    tables = {state.table.tobytes(): state.table for state in states}
+    game, vocabularies = played.game, played.variant.ruleset.vocabularies
+    no_secret, first_alike, found = game.state.new().secrets[0], {}, set()
+    for table in tables.values() if len(tables) > 1 else ():
+        seen = (
+            game.view(table, no_secret, played.rules, vocabularies),
+            table.status,
+            table.seat,
+            table.decision,
+        )
+        first = first_alike.setdefault(repr(seen), table)
+        found |= {name for name in table.dtype.names if table[name].tobytes() != first[name].tobytes()}
+    return found
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
+def test_the_deal_leaves_no_secret_in_the_table(game):
+    """`resample` copies the table, so the test above cannot see a secret there. Many of these deals look alike."""
+    played, states = Scenario(game.name), [game.state.new() for _ in range(300)]
+    for key, state in enumerate(states):
+        game.start(state, played.rules, key)
+    assert not leaks(played, states)
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        *((game.name, None) for game in GAMES),
+        ("citadels", "ambitious-aristocrats"),
+        ("citadels", "cunning-agents"),
+    ],
+)
+def test_no_action_leaves_a_secret_in_the_table(game, rules):
+    """Each step is also taken in states with other hidden cards, and with other secret choices."""
+    played, stream = Scenario(game, rules=rules, seed=2), Stream.new()
+    states = [played.game.state.new() for _ in range(8)]
+    while not played.is_over:
+        secret, chosen = played.secrets[played.seat], played.decide()
+        is_secret = played.decision in SECRET_CHOICES.get(game, ())
+        for state, action in zip(states, cycle(members(int(secret.legal)) if is_secret else [chosen])):
+            played.game.resample(state, played.table, secret, played.rules, stream)
+            played.game.step(state, played.rules, action)
+        assert leaks(played, states) <= PUBLIC_BUT_NOT_IN_THE_VIEW.get(game, set()), played.decision
+        played.apply(chosen)
+        played.new_events()
 
 
 def test_positions_that_differ_only_a_little_have_different_keys():
