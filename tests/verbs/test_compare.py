@@ -7,6 +7,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.stats.shapley import full_design, sampled_design
+from tests.support.plots import drawn, intervals, marks, panels
 from tests.support.replays import replays
 from tests.verbs.test_tuning import TOWER, row
 
@@ -57,7 +58,9 @@ def test_shares_add_up_and_an_option_with_no_effect_gets_none(more, method):
     assert row(pairs, option="districts_to_finish", other_option="gather_gold").low > 0
     assert row(pairs, option="tie_break", other_option="gather_gold").estimate == pytest.approx(0, abs=1e-9)
     assert "the largest shares are districts_to_finish" in " ".join(repr(result).split())
-    assert result.plot().png()
+    plot, rounds = drawn(result), shares.query("metric == 'rounds'")
+    assert marks(*panels(plot, "rounds\n")) == intervals(rounds, rounds.option)
+    assert marks(*panels(plot, "Change (rounds)")) == intervals(effects.loc[[("", "rounds")]], ["rounds"])
 
 
 def test_how_often_a_change_matters_agrees_with_the_games_themselves():

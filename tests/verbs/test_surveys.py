@@ -14,6 +14,7 @@ from citadels_sim.stats import ratings
 from citadels_sim.verbs.tournament import page as standings
 from citadels_sim.verbs.tournament.plot import plot as standings_plot
 from tests.support.command import command
+from tests.support.plots import cells, drawn, intervals, marks, panels
 from tests.support.replays import plan_of, replays
 from tests.verbs.test_tuning import TOWER, row
 
@@ -47,7 +48,19 @@ def test_a_sweep_leads_with_what_moves(vary):
     assert repr(result).startswith(
         ("The number of rounds runs from 1.0", "The share of rounds won by the rule", "The score")
     )
-    assert result.plot().png()
+    plot, rounds = drawn(result), result.tables["sweep"].query("metric == 'rounds'")
+    if len(vary) == 1:
+        [panel] = [axes for axes in plot.axes if axes.get_ylabel() == "rounds"]
+        assert panel.lines[0].get_xydata() == pytest.approx(rounds[["rounds_to_win", "estimate"]].to_numpy())
+        band = {(each.rounds_to_win, end) for each in rounds.itertuples() for end in (each.low, each.high)}
+        assert set(map(tuple, panel.collections[0].get_paths()[0].vertices)) == band
+    else:
+        [panel] = plot.axes
+        metric = panel.get_title("left").split()[0]
+        assert cells(panel) == {
+            (str(each.twos_win).lower(), str(each.rounds_to_win)): each.estimate
+            for each in result.tables["sweep"].query(f"metric == '{metric}'").itertuples()
+        }
 
 
 def test_a_sweeps_legends_cover_no_curve():
@@ -146,7 +159,21 @@ def test_copies_of_one_strategy_get_overlapping_ratings(line_ups):
     assert result.run["cycles"] == []
     assert row(result.tables["equilibrium"], strategy="hoarder").estimate < 0.01
     assert row(result.tables["match_ups"], strategy="hoarder", rival="balanced").high < 0.5
-    assert result.plot().png()
+    ratings_panel, match_ups_panel = drawn(result).axes
+    assert marks(ratings_panel) == intervals(table, table.strategy)
+    shares = result.tables["match_ups"].set_index(["strategy", "rival"]).estimate
+    assert cells(match_ups_panel) == pytest.approx(shares.dropna().to_dict())
+
+
+def assert_cards_are_drawn(result):
+    plot, table = drawn(result), result.tables["cards"].dropna(subset="estimate")
+    for xlabel, metric, factor in [
+        ("Cause", "worth", 100 if result.run["aim"] == "win_rate" else 1),
+        ("Correlation", "win_rate_when_played", 100),
+    ]:
+        rows = table[table.metric == metric]
+        labels = [f"{each.card} ({each.cost:g})" for each in rows.itertuples()]
+        assert marks(*panels(plot, xlabel)) == intervals(rows, labels, factor)
 
 
 def test_an_absurd_card_tops_the_list_and_twins_do_not_differ(here):
@@ -171,7 +198,7 @@ def test_an_absurd_card_tops_the_list_and_twins_do_not_differ(here):
     assert repr(result).startswith("Jewel is worth most")
     assert re.search(r"^Jewel .*% \([\d.]+ to [\d.]+\)$", repr(result), re.MULTILINE)  # wins when played
     assert result.run["intervention"]["help"] in " ".join(repr(result).split())
-    assert result.plot().png()
+    assert_cards_are_drawn(result)
 
 
 def test_the_naive_rate_and_the_draft_agree_with_replays():
@@ -214,7 +241,7 @@ def test_cards_works_for_each_game_that_has_them(game):
     result = cs.cards(game.name, min(game.player_counts), games=400, seed=1)
     worth = result.tables["cards"].query("metric == 'worth'")
     assert worth.estimate.nunique() > len(worth) / 2
-    assert result.plot().png()
+    assert_cards_are_drawn(result)
 
 
 @pytest.mark.parametrize(

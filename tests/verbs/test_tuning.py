@@ -1,5 +1,6 @@
 """`tune`, `priorities` and `compare --adapt` find what has been planted, and report it from fresh deals."""
 
+import re
 import tomllib
 from types import SimpleNamespace as Stub
 
@@ -11,6 +12,7 @@ from citadels_sim.games import GAMES
 from citadels_sim.verbs.priorities.run import _ranking
 from tests.support.command import command
 from tests.support.coverage import assert_covers
+from tests.support.plots import cells, drawn, intervals, marks, panels
 
 TOWER = "tower-of-doubt"
 # With a negative taste it takes the worst towers.
@@ -75,7 +77,12 @@ def test_priorities_finds_the_order_that_a_full_comparison_does():
     )
     assert finalists.estimate[0] == pytest.approx(direct.tables["strategies"].estimate[0])
     assert "no proof of the best" in repr(result)
-    assert result.plot().png()
+    plot = drawn(result)
+    worth = {(each.option, str(each.place)): 100 * each.estimate for each in places.itertuples()}
+    assert cells(*panels(plot, "Place in the order")) == pytest.approx(worth)
+    found = marks(*panels(plot, "win_rate (%)"))
+    assert found == intervals(finalists, found, 100)
+    assert re.findall(r"[a-z]+", next(iter(found))) == finalists.order[0].split("+")
 
 
 def test_priorities_tells_no_orders_apart_when_all_are_alike():
@@ -130,7 +137,9 @@ def test_adapting_removes_an_effect_that_rests_on_a_bad_habit():
     assert before.high < after.low
     assert after.high - after.low > before.high - before.low
     assert "Once the players adapt" in repr(result)
-    assert result.plot().png()
+    for panel, each in zip(panels(drawn(result), "Change (p"), (before, after), strict=True):
+        ends = 100 * np.array([each.low, each.estimate, each.high])
+        assert marks(panel)["win_rate of stubborn"] == pytest.approx(ends)
 
 
 def test_adapting_finds_nothing_between_equal_rules():
