@@ -84,5 +84,5 @@ class State(BaseState):
     secrets: Row[Secret] = row(MAX_PLAYERS)
     tallies: Row[Tally] = row(MAX_PLAYERS)
     key: Key
-    stream: Stream  # restarted from `luck` for each shuffle
+    stream: Stream  # restarted from `key` for each shuffle
     entrance: Row[Int8] = row(MAX_GUESTS)  # from the bottom up

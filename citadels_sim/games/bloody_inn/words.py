@@ -9,7 +9,7 @@ Room = int
 
 PEASANT = 0
 MAX_KINDS = 60  # of guest
-NO_CARD = MAX_KINDS + 1  # an empty room, and the option `none`
+NO_CARD = MAX_KINDS + 1  # an empty room, and the action `none`
 MAX_GUESTS = 250
 MAX_RANK = 7
 MAX_PLAYERS = 4

@@ -139,7 +139,7 @@ class State(BaseState):
     table: Table
     secrets: Row[Secret] = row(MAX_SEATS)
     key: Key
-    stream: Stream  # restarted from `luck` for the deck, and for each round
+    stream: Stream  # restarted from `key` for the deck, and for each round
     pool: int  # the characters being passed round
     face_down: int
     held: int

@@ -1,4 +1,4 @@
-"""The words for each kind of option."""
+"""The words for each kind of action."""
 
 from citadels_sim.engine.game import Cards, Vocabularies
 from citadels_sim.engine.vocabulary import Vocabulary, word

@@ -7,7 +7,7 @@ from citadels_sim.jit.bits import mask_of
 District = int  # a kind of card, numbered from the cheapest up
 
 MAX_KINDS = 60
-NO_CARD = MAX_KINDS  # the option `none`, where a decision may decline every card
+NO_CARD = MAX_KINDS  # the action `none`, where a decision may decline every card
 NOT_NAMED = -1
 
 

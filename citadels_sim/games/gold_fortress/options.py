@@ -7,7 +7,7 @@ from citadels_sim.games.gold_fortress.symbols import Symbols
 from citadels_sim.games.gold_fortress.words import MAX_CARDS, MAX_KINDS
 from citadels_sim.jit.records import Int8, Record, Row, row
 
-MAX_COLUMNS = 5  # so that every set of columns can be an option of one decision
+MAX_COLUMNS = 5  # so that every set of columns can be an action of one decision
 MAX_ALTAR = 30
 
 

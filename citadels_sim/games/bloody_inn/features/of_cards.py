@@ -1,4 +1,4 @@
-"""Features of a card. The option `none` has 0 for each."""
+"""Features of a card. The action `none` has 0 for each."""
 
 from citadels_sim.games.bloody_inn.features.common import FEATURES, me, outlook
 from citadels_sim.games.bloody_inn.features.murders import quick_victims, slow_victims

@@ -1,4 +1,4 @@
-"""Features of a district. All are 0 for the option `none`."""
+"""Features of a district. All are 0 for the action `none`."""
 
 from citadels_sim.games.citadels.characters.rank_8 import offers_for
 from citadels_sim.games.citadels.decisions import Decision

@@ -26,7 +26,7 @@ from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, Next
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import copy, rarely
 
-_DECK_KEY = 0  # each round's luck is the branch with its number
+_DECK_KEY = 0  # each round's key is the branch with its number
 
 
 @entry

@@ -35,7 +35,7 @@ def apply(state: State, rules: Rules, tower: int) -> None:
 @kernel
 def _deal_round(state: State, rules: Rules) -> None:
     shuffle_towers(state, state.rng)
-    in_the_bag = draw_below(state.rng, TOWERS)  # under any rules, so that variants keep the same luck
+    in_the_bag = draw_below(state.rng, TOWERS)  # under any rules, so that variants get the same draws
     begin_round(state, rules, in_the_bag if rules.vanished_tower else NO_TOWER)
 
 
