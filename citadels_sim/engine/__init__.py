@@ -1,1 +1,1 @@
-"""What a game is, and the loop that plays one. Nothing here names a game."""
+"""The definition of a game, and the loop that plays one. Nothing here names a particular game."""

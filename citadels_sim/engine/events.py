@@ -1,4 +1,4 @@
-"""What happens in a game, noted by its rules for replays. With no log, a note costs one test."""
+"""The log of events that a game's rules write for replays. With no log, a `note` costs one test."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -54,8 +54,6 @@ class Telling:
 
 
 class EventReader:
-    """Empties a log into plain dictionaries."""
-
     def __init__(self, tellings: Mapping[Any, Telling], vocabularies: Mapping[str, Vocabulary]) -> None:
         names = {kind: words.names for kind, words in vocabularies.items() if kind != "seat"}
         self._forms = {

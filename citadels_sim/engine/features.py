@@ -13,20 +13,20 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def help_of(function: Callable[..., Any]) -> str:
-    """The first paragraph of a docstring, on one line."""
+    """Return the first paragraph of a docstring, on one line."""
     return " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
 
 
 @dataclass(frozen=True)
 class Feature:
     name: str
-    kind: str | None  # the kind of option that it describes, or None for the position
+    kind: str | None  # the kind of action that it describes, or None for the position
     help: str
     compute: Callable[..., Any]
     is_truth: bool
-    as_set: Callable[..., Any] | None = None  # gives all the options that it is true of
-    as_vector: Callable[..., Any] | None = None  # gives its value for every option
-    is_pair: bool = False  # `as_vector` gives `VectorPair`
+    as_set: Callable[..., Any] | None = None  # returns the set of actions for which it is true
+    as_vector: Callable[..., Any] | None = None  # returns its value for every action
+    is_pair: bool = False  # whether `as_vector` returns a `VectorPair`
 
 
 class Features(dict[str, Feature]):
@@ -38,13 +38,13 @@ class Features(dict[str, Feature]):
         return self._add(function, None)
 
     def of(self, kind: str) -> Callable[[F], F]:
-        """Declare `function(table, secret, rules, option)` for one vocabulary's options."""
+        """Declare `function(table, secret, rules, action)` for one kind of action."""
         return lambda function: self._add(function, kind)
 
     def set_of(self, kind: str) -> Callable[[F], F]:
-        """Declare `function(table, secret, rules)`, which returns the set of options that a truth holds for.
+        """Declare `function(table, secret, rules)`, which returns the set of actions for which the feature is true.
 
-        A rule that only asks for it, or for its opposite, then needs no loop over the options.
+        A rule that tests only this feature, or its opposite, then needs no loop over the actions.
         """
 
         def declare(function: F) -> F:
@@ -59,10 +59,9 @@ class Features(dict[str, Feature]):
         return declare
 
     def vector_of(self, kind: str) -> Callable[[F], F]:
-        """Declare `function(table, secret, rules)`, which returns a lane for each of eight options at most.
+        """Declare `function(table, secret, rules)`, which returns a SIMD vector with a value for up to eight actions.
 
-        A rule works it out once, before its loop over the options.
-        Where there may be up to sixteen, it returns `VectorPair`.
+        A rule computes it once, before its loop over the actions. For up to sixteen, it returns a `VectorPair`.
         """
 
         def declare(function: F) -> F:

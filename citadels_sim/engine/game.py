@@ -1,4 +1,4 @@
-"""All that a game tells the engine about itself."""
+"""The `Game` class, which holds all that the engine is told about a game."""
 
 import sys
 from collections.abc import Callable, Mapping
@@ -27,7 +27,7 @@ from citadels_sim.jit.kernels import Entry, specialised
 from citadels_sim.jit.records import Record, record_in
 
 Cards = Mapping[str, tuple[Card, ...]]  # by the option that names each card file
-Vocabularies = Mapping[str, Vocabulary]  # by kind of option
+Vocabularies = Mapping[str, Vocabulary]  # by kind of action
 
 _DERIVED: Any = None  # a default that follows from the other fields
 
@@ -36,13 +36,13 @@ _DERIVED: Any = None  # a default that follows from the other fields
 class Question:
     """A kind of decision."""
 
-    kind: str  # the vocabulary of its options
+    kind: str  # the vocabulary of its actions
     help: str
     options: type[IntEnum] | None = None
 
     @classmethod
     def among(cls, options: type[IntEnum], help: str) -> "Question":
-        """One whose options are the members of an enum, which names them and their kind."""
+        """Make a question whose actions are the members of an enum, which names them and their kind."""
         return cls(options.__name__.lower(), help, options)
 
 
@@ -54,7 +54,7 @@ class Preset:
 
 @dataclass(frozen=True)
 class GameFile:
-    """A user's Python file, as it was when it was run."""
+    """The name of a user's Python file, and the text that it had when it was run."""
 
     name: str
     text: str
@@ -68,9 +68,9 @@ class Game:
     rules: type[BaseRules]
     questions: Mapping[Any, Question]  # by the members of the game's enum of decisions
 
-    # start(state, rules, luck) deals into a state of zeros.
+    # start(state, rules, key) deals a game into a state of zeros.
     start: Entry[..., None]
-    # The kernel apply(state, rules, option) carries out a legal option, and runs on to the next decision.
+    # The kernel apply(state, rules, action) carries out a legal action, and runs on to the next decision.
     apply: Callable[[Any, Any, int], None]
     # resample(out, table, secret, rules, stream) draws a whole state from what the deciding seat knows.
     resample: Entry[..., None]
@@ -100,16 +100,16 @@ class Game:
     view: Callable[[Any, Any, Any, Vocabularies], dict[str, Any]] = every_field
 
     caveat: str | None = None  # a sentence that every output about the game carries
-    # vocabularies_in_play(rules, cards) gives those that depend on the options too. The rules are not prepared,
-    # and have 0 seats until there is a table.
+    # vocabularies_in_play(rules, cards) gives the vocabularies that also depend on the options. It gets rules that are
+    # not prepared, and that have 0 seats until the number of players is known.
     vocabularies_in_play: Callable[[Any, Cards], Vocabularies] | None = None
     # why_unfinished(rules) says in a sentence why games under these prepared rules may not reach their end.
     why_unfinished: Callable[[Any], str] = lambda rules: ""
     saves: SaveFormat | None = None
     solver: Solver | None = None
     progress: Progress | None = None
-    intervention: Intervention | None = None  # it needs a `course` too
-    file: GameFile | None = None  # set by whatever reads it from one
+    intervention: Intervention | None = None  # it needs `progress` too
+    file: GameFile | None = None  # set if the game was read from a user's file
 
     def __post_init__(self) -> None:
         derived: dict[str, Callable[[], object]] = {
@@ -128,14 +128,14 @@ class Game:
         return f"<game {self.name}>"
 
     def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
-        """Hypothesis would spell out every field of a dataclass."""
+        """Keep the short form, since Hypothesis would print every field of a dataclass."""
         printer.text(repr(self))
 
     def _words_of_questions(self, cards: Cards) -> Vocabularies:
         return {each.kind: Vocabulary.of(each.options) for each in self.questions.values() if each.options}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets its own game of that name: to find the state's class, it must import the game."""
+        """Pickle by name. Another process imports the game to find the state's class, and so has its own copy."""
         if not self.module:
             raise InputError(
                 f"a cluster cannot import {self.title}. Put it in a module that every machine has, "
@@ -145,14 +145,14 @@ class Game:
 
     @property
     def module(self) -> ModuleType | None:
-        """The one that defines its state, if another process could import that too."""
+        """The module that defines the game's state, or None if another process could not import it."""
         name = self.state.__module__
         is_at_home = getattr(sys.modules.get(name), self.state.__name__, None) is self.state
         return sys.modules[name] if is_at_home and name != "__main__" else None
 
     @property
     def argument(self) -> str:
-        """What names it in a command."""
+        """The name or file that selects this game in a command."""
         return self.file.name if self.file else self.name
 
     @cached_property
@@ -174,12 +174,12 @@ class Game:
 
     @cached_property
     def step(self) -> Entry[..., None]:
-        """`apply`, for Python to call."""
+        """The `apply` kernel, as an entry that Python can call."""
         return self._with_my_rules(play.step)
 
     @cached_property
     def observers(self) -> dict[str, tuple[Entry[..., None], type[Record]]]:
-        """Each one's code, and the record that it counts in."""
+        """Each observer's entry and the record that holds its counts, by name."""
         if not self.progress:
             return {}
         records: dict[str, type] = {"state": self.state, "rules": self.rules}

@@ -1,9 +1,9 @@
-"""What the engine knows of every game's state.
+"""The base records of every game's state, and the kernels that ask for a decision or end the game.
 
-A game is a step machine. `start(state, rules, luck)` deals it, and `apply(state, rules, option)`
+A game is a step machine. `start(state, rules, key)` deals it, and `apply(state, rules, action)`
 carries out one choice. After either, the table says who decides and which kind of decision it is,
-and that seat's secret holds the legal options as a set of numbers. A compound choice is a run of
-small decisions, so no decision has more than 63 options.
+and that seat's secret holds the legal actions as a set of numbers. A compound choice is a run of
+small decisions, so no decision has more than 63 actions.
 
 A game extends these records. Its state also has a `table`, which every seat sees, and `secrets`,
 one for each seat. A strategy is handed the table and its own secret, and so cannot cheat.
@@ -33,14 +33,14 @@ class BaseRules(Record):
 
 class BaseTable(Record):
     status: Int8
-    seat: int  # who decides
+    seat: int  # the seat that decides
     decision: int
     winners: Mask
     scores: Row[Int32] = row(MAX_SEATS)
 
 
 class BaseSecret(Record):
-    legal: Mask  # at the latest decision that this seat was asked
+    legal: Mask  # the legal actions at this seat's latest decision
 
 
 class BaseState(Record):

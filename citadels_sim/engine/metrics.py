@@ -1,9 +1,9 @@
-"""What is measured at the end of each game.
+"""Metrics, which measure each game at its end.
 
-A metric is a kernel `function(state, rules)`, and its docstring is its help, whose start, up to a
-full stop or a colon, names it in sentences. Its figure is a ratio of
-totals over all games. It returns one integer, to be averaged over games, or a pair: what it counted,
-and out of how many (rounds, say, or 0 to leave the game out). Integers keep every sum exact.
+A metric is a kernel `function(state, rules)`. Its docstring is its help, and the part before the first full stop or
+colon names it in sentences. It returns either one integer, which is averaged over games, or a pair: what it counted,
+and out of how many (rounds, say, or 0 to leave the game out). The reported figure is a ratio of totals over all games.
+Integers keep every sum exact.
 """
 
 from collections.abc import Callable, Mapping
@@ -69,8 +69,6 @@ def _unfinished(state: Any, rules: Any) -> bool:
 
 
 class Metrics:
-    """A game's metrics: those of the whole game, and those of each seat."""
-
     def __init__(self, score_unit: str = "points", score_margin: float = 0.1) -> None:
         self.of_seats = [
             Metric(
@@ -116,7 +114,7 @@ class Metrics:
     def rate(
         self, scale: int = 1, each: Mapping[str, int] | None = None, applies: Applies | None = None
     ) -> Callable[[F], F]:
-        """With `each`, a family: the kernel takes a member's number too, and `{}` in its help is the name."""
+        """Declare a rate, or with `each` a family: its kernel also takes a member's number, whose name fills `{}`."""
         return lambda function: self._add(function, None, RATE_MARGIN, scale, each, applies)
 
     def _add(
@@ -146,7 +144,7 @@ class Metrics:
         return compute
 
     def measure(self, state: type[Record], rules: type[Record]) -> Entry[..., None]:
-        """One entry that fills an `Outcome` with every metric."""
+        """Generate one entry that fills an `Outcome` with every metric."""
         if len(self.of_game) > MAX_METRICS or len(self.of_seats) > _MAX_SEAT_METRICS:
             raise TypeError("too many metrics for an Outcome")
         names: dict[str, object] = {"State": state, "Rules": rules, "Outcome": Outcome}

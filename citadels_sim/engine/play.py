@@ -13,7 +13,7 @@ from citadels_sim.jit.memory import at, call, clear, copy
 from citadels_sim.jit.records import Address, Int8, Record, Row, row
 
 MAX_STEPS = 1_000_000  # a game that takes more is unfinished
-BLOCKS = 64  # deals are dealt out among this many blocks, where they must be kept apart
+BLOCKS = 64  # the number of independent groups into which deals are split, to estimate an error
 MAX_NOTES = 256
 _TRACE_FACTOR = 0x2545F4914F6CDD1D
 
@@ -28,7 +28,7 @@ class Purpose(IntEnum):
 
 
 class Mark(IntEnum):
-    """What is kept of each game for a moment, besides its totals."""
+    """The values that are kept briefly for each game, besides its totals."""
 
     PLAY = 0  # a digest of every step
     WINNERS = 1
@@ -39,13 +39,13 @@ MARKS = len(Mark)
 
 
 class VariantConfig(Record):
-    """What sets one variant apart from the others of a plan."""
+    """The settings in which one variant differs from the others of a plan."""
 
     rules: Address
     seed: int
     start: Address
     saved: Address  # a position for `start` to play on from, or 0
-    give: Address  # gives the card `gift` to the first player; or 0
+    give: Address  # an entry that gives `card` to the first player, or 0
     card: int
     strategy_of_player: Row[Int8] = row(MAX_SEATS)
     table_of_strategy: Row[Address] = row(MAX_SEATS)
@@ -66,7 +66,7 @@ class WorkerContext(Record):
     seat_metrics: int
     is_by_game: bool  # each game has a column of totals, and not each deal
 
-    # A watcher may play the first variant's first deals. Each block of them has its own counts.
+    # An observer may play the first variant's first deals. Each block of deals has its own counts.
     observe: Address
     step: Address
     watched_deals: int
@@ -119,7 +119,7 @@ def _deal(context: WorkerContext, state: Any, rules: Any, deal: int, rotation: i
 
 @kernel
 def next_action(context: WorkerContext, state: Any, rules: Any) -> int:
-    """A strategy is not asked when only one option is legal."""
+    """Return the deciding seat's action. Its policy is not asked when only one action is legal."""
     seat = state.table.seat
     secret = state.secrets[seat]
     if not several(secret.legal):
@@ -137,7 +137,7 @@ def _finish(context: WorkerContext, state: Any, rules: Any) -> None:
 
 @kernel
 def play_game(context: WorkerContext, state: Any, loop: Address, deal: int, rotation: int) -> None:
-    """Deal a game of `match.setup`, have the loop play it, and measure it."""
+    """Deal a game of the variant in `context.config`, have `loop` play it, and measure it."""
     rules = at(BaseRules, context.config.rules)
     _deal(context, state, rules, deal, rotation)
     call(loop, context, state, rules)
@@ -146,7 +146,7 @@ def play_game(context: WorkerContext, state: Any, loop: Address, deal: int, rota
 
 @kernel
 def _add_outcome(context: WorkerContext, seats: int, totals: Any, first_row: int, column: int) -> None:
-    """Add a game to one column of `totals`, whose rows `runner.layout.Layout` names."""
+    """Add a game to one column of `totals`, whose rows `runner.work.layout.Layout` names."""
     outcome, figure = context.outcome, first_row + 1
     totals[first_row, column] += 1
     for place in range(context.game_metrics):
@@ -183,7 +183,7 @@ def play_deals(
     totals: Any,
     marks: Any,
 ) -> None:
-    """Play whole deals under each variant, which has the address of its `VariantConfig` and its first row of totals."""
+    """Play whole deals under each variant, given the address of its `VariantConfig` and its first row of totals."""
     for variant in range(len(configs)):
         copy(context.config, at(VariantConfig, configs[variant]))
         seats = at(BaseRules, context.config.rules).seats
@@ -200,7 +200,7 @@ def play_deals(
                 _mark(context, state, seats, marks, variant, game)
 
 
-# Templates. `Game` makes an entry of each, in which `apply` is its own kernel and is inlined.
+# These are templates. `Game` makes an entry of each, with its own `apply` kernel inlined.
 
 
 def apply(state: Any, rules: Any, action: int) -> None:
@@ -214,7 +214,7 @@ def play_out(context: WorkerContext, state: Any, rules: Any) -> None:
             break
         action = next_action(context, state, rules)
         trace = trace * _TRACE_FACTOR + (state.table.decision << 8) + action + 1
-        state.log = 0  # only single steps are recorded, and saying so here compiles every `note` away
+        state.log = 0  # only single steps are logged, and this store compiles every `note` away
         apply(state, rules, action)
     context.steps_digest = trace
 
@@ -223,7 +223,7 @@ def step(state: Any, rules: Any, action: int) -> None:
     apply(state, rules, action)
 
 
-# The same steps one at a time, for Python to watch.
+# These entries let Python play the same game one step at a time.
 
 
 @entry

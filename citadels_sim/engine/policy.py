@@ -1,9 +1,9 @@
-"""How a strategy is asked for a choice.
+"""The records of a compiled policy, and the kernels that ask it for an action.
 
-For each kind of decision a strategy is a chain of stages, such as a script's rules, then its parent's, and
-last a stage that likes everything. A stage's code, `advise(table, secret, rules, policy)`, returns the options
-that its first applicable rule likes equally well, or none. It leaves `chance` and ties to the code here, so
-the same compiled stage gives both a choice and the exact probability of every choice.
+For each kind of decision, a policy is a list of stages: a script's rules, say, then its parent's, and last a stage that
+accepts every action. A stage's code, `advise(table, secret, rules, policy)`, returns the preferred actions of its first
+applicable rule, or none. The kernels here apply probabilities and break ties, so one compiled stage gives both a choice
+and the exact probability of every choice.
 """
 
 from typing import Any
@@ -18,25 +18,23 @@ MAX_DECISIONS = 64
 MAX_RULES = 100  # in one stage
 MAX_SLOTS = 100
 MAX_LISTED = 1000
-BY_CHANCE = -(1 << 63)  # added to advice that is taken only with the probability `policy.chance`
+BY_CHANCE = -(1 << 63)  # flags preferred actions that are taken only with probability `policy.chance`
 
 
 class ActionScores(Record):
-    """A number for each option."""
-
     of: Row[float] = row(MAX_MEMBERS + 1)
 
 
 class PolicyStage(Record):
-    """Everything here is run-time data: changing it compiles nothing."""
+    """A stage's fields are all run-time data, so changing them compiles nothing."""
 
     advise: Address
     parent: Address
-    content: Address  # what a stage that is code, not rules, works from
-    named: Row[Mask] = row(MAX_RULES)  # the options that each rule is about
-    list_start: Row[Int16] = row(MAX_RULES + 1)  # each rule's stretch of `listed`
+    content: Address  # the data of a stage that is code, such as a search
+    named: Row[Mask] = row(MAX_RULES)  # the actions that each rule is about
+    list_start: Row[Int16] = row(MAX_RULES + 1)  # where each rule's list starts in `listed`
     numbers: Row[float] = row(MAX_SLOTS)  # the parameters that the rules read
-    words: Row[Mask] = row(MAX_SLOTS)  # the options that each `is_…` is true of
+    words: Row[Mask] = row(MAX_SLOTS)  # the actions that each `is_…` is true of
     listed: Row[Mask] = row(MAX_LISTED)  # priority lists, best first
 
 
@@ -45,16 +43,16 @@ class PolicyTable(Record):
 
 
 class PolicyState(Record):
-    """A strategy's working memory, one for each seat and thread."""
+    """A policy's working memory. There is one for each seat and thread."""
 
     rng: Stream
     policy_table: Address
-    scratch: Address  # the thread's room for stages that are code
-    allowed: Mask  # the legal options, less those that a rule has avoided
+    scratch: Address  # the thread's `ThreadScratch`
+    allowed: Mask  # the legal actions, less those that a rule has avoided
     stage: Address
     rule: int  # going in, the first rule to try; coming out, the one that applies
     chance: float
-    scores: ActionScores  # for the stage that is being asked to work on
+    scores: ActionScores  # scratch memory for the stage that is being asked
 
 
 @kernel
@@ -66,20 +64,20 @@ def _begin(table: Any, secret: Any, policy: PolicyState) -> None:
 
 @entry
 def follow_list(table: Address, secret: Address, rules: Address, policy: PolicyState) -> Mask:
-    """The code of a stage that is one plain priority list. It serves every game, and every list."""
+    """Run a stage that is one plain priority list. This entry serves every game and every list."""
     return policy.allowed & at(PolicyStage, policy.stage).named[0]
 
 
 @kernel
 def _ask_stage(table: Any, secret: Any, rules: Any, policy: PolicyState) -> int:
-    """The stage and the options are in the policy too, but a script gets them sooner as further arguments."""
+    """Call the current stage. `policy` holds the last two arguments too, but a script reads arguments faster."""
     stage = at(PolicyStage, policy.stage)
     return call(stage.advise, table, secret, rules, policy, stage, policy.allowed)
 
 
 @kernel
 def _or_inherited(table: Any, secret: Any, rules: Any, policy: PolicyState, advice: int) -> int:
-    """The advice, or if there is none, that of the first stage up the chain that has some."""
+    """Return the preferred actions or, if there are none, those of the first later stage that has some."""
     while not advice:
         policy.stage = at(PolicyStage, policy.stage).parent
         policy.rule = 0
@@ -105,7 +103,7 @@ def _first_listed(policy: PolicyState, actions: Mask) -> Mask:
 
 @kernel
 def _settle(table: Any, secret: Any, rules: Any, policy: PolicyState, advice: int) -> int:
-    """Choose when the first stage's advice is silent, left to chance or tied."""
+    """Choose when the first stage prefers no action or several, or leaves its preference to chance."""
     if rarely(advice <= 0):
         advice = _or_inherited(table, secret, rules, policy, advice)
         while advice & BY_CHANCE and not draw_fraction(policy.rng) < policy.chance:
@@ -129,7 +127,7 @@ def choose(table: Any, secret: Any, rules: Any, policy: PolicyState) -> int:
 
 @kernel
 def weigh(table: Any, secret: Any, rules: Any, policy: PolicyState, odds: ActionScores) -> None:
-    """The exact probability that `choose` returns each option."""
+    """Fill `odds` with the exact probability that `choose` returns each action."""
     clear(odds)
     _begin(table, secret, policy)
     undecided = 1.0

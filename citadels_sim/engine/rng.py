@@ -1,8 +1,7 @@
-"""Random streams, each a pure function of a seed and of what it is for.
+"""Random streams, each a pure function of a seed and a purpose.
 
-A stream is a counter passed through SplitMix64's mixing function. `branch` derives the key of one
-stream from another's, so any game can be played from its index alone, and two rule variants stay
-on the same luck however differently they use it.
+A stream is a counter passed through SplitMix64's mixing function. `branch` derives one stream's key from another's, so
+any game can be played from its index alone, and two variants get the same random numbers however they use them.
 """
 
 from typing import Any
@@ -34,7 +33,7 @@ def _mix(value: np.uint64) -> np.uint64:
 
 @kernel
 def branch(key: Key, purpose: int) -> Key:
-    """A key that is unrelated to its parent and to its parent's other branches."""
+    """Derive a key that is unrelated to its parent and to its parent's other branches."""
     return int(np.int64(_mix(_mix(np.uint64(key) + _STEP) + np.uint64(purpose) * _STEP)))
 
 
@@ -51,7 +50,7 @@ def fresh_key(stream: Stream) -> Key:
 
 @kernel
 def draw_below(stream: Stream, limit: int) -> int:
-    """An integer from 0 to `limit` - 1, with no bias (Lemire's method). The limit is below 2**31."""
+    """Draw an integer from 0 to `limit` - 1, with no bias (Lemire's method). The limit must be below 2**31."""
     while True:
         product = (fresh_key(stream) & (_TWO_TO_32 - 1)) * limit
         remainder = product & (_TWO_TO_32 - 1)
@@ -61,7 +60,7 @@ def draw_below(stream: Stream, limit: int) -> int:
 
 @kernel
 def draw_fraction(stream: Stream) -> float:
-    """A number from 0 up to, but never reaching, 1."""
+    """Draw a number uniformly from [0, 1)."""
     return (fresh_key(stream) & ((1 << 53) - 1)) / (1 << 53)
 
 
@@ -72,7 +71,7 @@ def draw_member(stream: Stream, mask: Mask) -> int:
 
 @kernel
 def shuffle(stream: Stream, items: Any, length: int) -> None:
-    """Shuffle the start of a row. Working forwards, a card added to the end moves only one other."""
+    """Shuffle the start of a row. The loop runs forwards, so a card added to the end moves only one other."""
     for place in range(1, length):
         other = draw_below(stream, place + 1)
         items[place], items[other] = items[other], items[place]

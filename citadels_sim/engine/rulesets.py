@@ -32,13 +32,12 @@ class Ruleset:
     label: str
     options: Mapping[str, Value]
     cards: Cards
-    # Where each option, card file and card was last set, with the latest last.
+    # This holds the place where each option, card file and card was last set, with the latest last.
     places: Mapping[str, object] = field(default_factory=dict, compare=False)
-    seats: int = field(default=0, compare=False)  # at the table, once there is one
+    seats: int = field(default=0, compare=False)  # the number of players, or 0 until it is known
     card_paths: Mapping[str, str] = field(default_factory=dict, compare=False)  # of the user's own card files
-    has_powers_by_name: bool = field(
-        default=False, compare=False
-    )  # in any card file that is read from now on
+    # This applies to any card file that is read from now on.
+    has_powers_by_name: bool = field(default=False, compare=False)
     lowest_score_wins: bool | None = field(default=None, compare=False)  # None if the game does not say
 
     def __repr__(self) -> str:
@@ -53,11 +52,11 @@ class Ruleset:
 
     @cached_property
     def names_digest(self) -> str:
-        """Rules that share it have the same names for everything."""
+        """A digest that two rulesets share if they have the same names for everything."""
         return digest(self.game.name, self.vocabularies)
 
     def at_table(self, seats: int) -> "Ruleset":
-        """With the names, and the way that scores count, that hold for this many players."""
+        """Return the rules with the vocabularies and the score direction that hold for this many players."""
         is_affected = self.game.vocabularies_in_play or self.lowest_score_wins is None
         return replace(self, seats=seats) if is_affected and seats != self.seats else self
 
@@ -69,7 +68,7 @@ class Ruleset:
         return rules
 
     def record(self, seats: int) -> Any:
-        """The rules as kernels read them. Each caller gets a copy, since a tournament asks for hundreds."""
+        """Return a copy of the rules as kernels read them. They are cached, since a tournament asks for hundreds."""
         if seats not in self._records:
             self._records[seats] = self._prepared(seats)
         return duplicate(self._records[seats])
@@ -86,7 +85,7 @@ class Ruleset:
         return rules
 
     def in_play(self, file: str) -> list[Card]:
-        """The cards of one list, less those with no copies and those that the options leave out."""
+        """Return the cards of one list, less those with no copies and those that the options leave out."""
         intervention = self.game.intervention
         words = (
             self.vocabularies[intervention.kind].words if intervention and intervention.file == file else {}
@@ -111,7 +110,7 @@ class Ruleset:
 
     @contextmanager
     def _error_context(self, *settings: str | Card) -> Iterator[None]:
-        """Name the place of whichever setting at fault was set last."""
+        """Give an error the place of the setting at fault. Of several settings, blame the one that was set last."""
         try:
             yield
         except InputError as error:
@@ -130,7 +129,7 @@ def read_rules(
     cards: str | os.PathLike[str] | None = None,
     powers_by_name: bool = False,
 ) -> Ruleset:
-    """`cards` takes the place of the game's own card list, before the rules change anything."""
+    """Read a set of rules. `cards` replaces the game's own card list, before the rules change anything."""
     defaults = Ruleset(
         game,
         label="",
@@ -150,7 +149,7 @@ def read_rules(
 
 
 def with_setting(ruleset: Ruleset, key: str, value: object) -> tuple[Ruleset, Any]:
-    """The rules with one option, card file or card's column changed, and the value as it was understood."""
+    """Change one option, card file or card's column. Return the new rules and the parsed value."""
     changed = _with(ruleset, Setting(key, value, Place("--vary")), Path())
     card, dot, column = key.rpartition(".")
     if dot:
@@ -168,7 +167,7 @@ def check_game(game: Game, setting: Setting | None) -> None:
 
 
 def descend(trail: tuple[Path, ...], path: Path) -> tuple[Path, ...]:
-    """Add a file to those that extend one another."""
+    """Add a file to the trail of files that extend one another, and refuse a cycle or too long a trail."""
     if (resolved := on_disk(path).resolve()) in trail:
         names = [each.name for each in (*trail[trail.index(resolved) :], path)]
         raise InputError(f"{path.name} extends itself: {' → '.join(names)}.")
@@ -253,7 +252,7 @@ def _with_card_file(ruleset: Ruleset, name: str, path: object, folder: Path) -> 
 
 
 def _find_card(ruleset: Ruleset, name: str) -> tuple[str, str]:
-    """Its file and its proper name."""
+    """Return a card's file and its proper name."""
     cards = [(file, card) for file, listed in ruleset.cards.items() for card in listed]
     known = {card["name"]: (file, card["name"]) for file, card in cards}
     for file, card in cards:

@@ -1,4 +1,4 @@
-"""Is a high score good, or a low one? A game may say so. If it does not, games of random play show it."""
+"""The direction of scoring. If a game does not say whether a high or a low score wins, random games show it."""
 
 import math
 import random
@@ -12,12 +12,12 @@ from citadels_sim.engine.machine import Status
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.jit.bits import has, members
 
-_GAMES, _STEPS = 300, 100_000  # at most, in all
-_CLEAR = 3  # standard errors, by which winners' scores must be the lower
+_GAMES, _STEPS = 300, 100_000  # the limits for the whole test
+_CLEAR = 3  # the winners' scores must be lower by this many standard errors
 
 
 def score_sign(ruleset: Ruleset) -> int:
-    """1 if players want a high score, and -1 if a low one."""
+    """Return 1 if players want a high score, and -1 if they want a low one."""
     lowest_wins = ruleset.lowest_score_wins
     if lowest_wins is None:
         rules = ruleset.record(ruleset.seats or ruleset.game.usual_players)

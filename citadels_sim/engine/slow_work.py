@@ -1,9 +1,9 @@
-"""How slow work, however deep it lies, tells the user how far it has got."""
+"""A hook through which slow work, at any depth of the call stack, reports its progress."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
 
-Listener = Callable[[str, float | None], None]  # of what is being done, and what share of it is done
+Listener = Callable[[str, float | None], None]  # it gets what is being done, and the share that is done
 
 listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 

@@ -1,4 +1,4 @@
-"""What one seat knows, for a game that does not word it itself."""
+"""The default view of what one seat knows, for a game that has no `view` of its own."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ _THE_ENGINES = {*(BaseTable.dtype.names or ()), *(BaseSecret.dtype.names or ())}
 
 
 def every_field(table: Any, secret: Any, rules: Any, vocabularies: object) -> dict[str, Any]:
-    """The scores, and each field that the game has added to the table and the secret."""
+    """Return the scores, and each field that the game has added to the table and the secret."""
     public, private = (
         {name: _plain(record[name]) for name in record.dtype.names if name not in _THE_ENGINES}
         for record in (table, secret)

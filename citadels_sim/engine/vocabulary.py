@@ -1,4 +1,4 @@
-"""The words for a decision's options."""
+"""Vocabularies, which name the actions of a decision."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ _JAPANESE_COLOURS = {
 
 @lru_cache(maxsize=None, typed=True)  # typed, since members of different enums may be equal
 def word(member: IntEnum) -> str:
-    """`Reveal.ROUND_END` as people write it: `round-end`."""
+    """Spell a member as people write it, such as `round-end` for `Reveal.ROUND_END`."""
     return member.name.lower().replace("_", "-")
 
 
@@ -29,7 +29,7 @@ def japanese_colours(colours: type[IntEnum]) -> dict[str, IntEnum]:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`names` has one name for each option. `aliases` are further names, for any set of options.
+    """`names` has one name for each action. `aliases` are further names, each for any set of actions.
 
     An alias of the empty set is a name that is valid but not in play, such as a card left out.
     """

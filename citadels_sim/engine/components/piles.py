@@ -1,4 +1,4 @@
-"""Cards in no order, counted by kind."""
+"""Unordered piles of cards, stored as a count of each kind."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -30,7 +30,7 @@ def remove(pile: Pile, card: int) -> None:
 
 @kernel
 def nth_card(pile: Pile, place: int) -> int:
-    """Counting from 0, in order of kind."""
+    """Return the card at a place, counting from 0 in order of kind."""
     for card in members(pile.kinds):
         place -= pile.copies[card]
         if place < 0:
@@ -49,5 +49,5 @@ def lay_out(pile: Pile, stack: Any) -> None:
 
 
 def card_names(pile: Pile, names: Mapping[int, str]) -> list[str]:
-    """For Python only."""
+    """List the names of a pile's cards. Kernels cannot call this."""
     return [names[card] for card in members(pile.kinds) for _ in range(pile.copies[card])]

@@ -1,4 +1,4 @@
-"""Going round the table."""
+"""Kernels that count seats round the table."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""What a game may offer if it wants some verbs: saves, a solver and observers."""
+"""The optional parts of a game, which only some verbs need: saves, a solver and observers."""

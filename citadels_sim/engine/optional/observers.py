@@ -1,7 +1,7 @@
-"""Counting what happens inside games, which the play loop is too hurried to notice.
+"""Observers, which count what happens inside games. The usual play loop skips this for speed.
 
-A watcher takes the place of `play_out` for a run's first deals. It plays the very same games, a step at a
-time, and adds to the counts that `match.counts` leads to.
+An observer takes the place of `play_out` for a run's first deals. It plays the same games, a step at a time, and adds
+to the counts at the address `context.counts`.
 """
 
 from collections.abc import Callable
@@ -17,13 +17,13 @@ from citadels_sim.jit.kernels import Entry, kernel
 from citadels_sim.jit.memory import at, call
 from citadels_sim.jit.records import Record, Row, row
 
-ROUNDS, SCORES = 128, 512  # the last count of each holds all beyond it too
+ROUNDS, SCORES = 128, 512  # the last bin of each histogram also holds all larger values
 DRAFT_ROUNDS = 16
 
 
 @dataclass(frozen=True)
 class Progress:
-    """How far a game has got, and who is ahead. Both are kernels."""
+    """Two kernels that say how far a game has got, and who is ahead."""
 
     unit: str  # what its length is counted in
     length: Callable[[Any], int]  # length(table)
@@ -32,7 +32,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class Draft:
-    """A decision at which players take turns to choose from the same few options."""
+    """A decision at which players take turns to choose from the same few actions."""
 
     decision: int
     place: Callable[[Any, Any], int]  # the kernel place(table, rules) counts from 0, for the first to choose
@@ -40,23 +40,22 @@ class Draft:
 
 @dataclass(frozen=True)
 class Intervention:
-    """How to find what a card is worth: by giving it to one player. A game may offer this."""
+    """An intervention measures what a card is worth by giving it to one player."""
 
     help: str  # what is done, in a sentence
     kind: str  # the vocabulary of the cards
-    file: str  # and their list
+    file: str  # the card file that lists them
     cost_name: str
     cost: Callable[[Card], float]
-    # give(state, rules, seat, card, luck) changes a game that has just been dealt.
+    # give(state, rules, seat, card, key) changes a game that has just been dealt.
     give: Entry[..., None]
-    # The kernel played(table, seat) is the set of cards that a seat has played by the end, which means this:
+    # The kernel played(table, seat) gives the set of cards that a seat has played, as `played_help` defines that.
     played: Callable[[Any, Seat], int]
     played_help: str
     draft: Draft | None = None
     can_be_played: Callable[[Card], bool] = lambda card: True
-    check: Callable[[Any], None] = lambda rules: (
-        None
-    )  # refuses prepared rules under which nothing can be given
+    # It refuses prepared rules under which no card can be given.
+    check: Callable[[Any], None] = lambda rules: None
 
 
 class Health(Record):
@@ -80,7 +79,7 @@ class Usage(Record):
     by_place: Row[Row[Picks]] = row(MAX_SEATS, MAX_MEMBERS)
 
 
-# Templates, in which a game's own kernels and its draft's decision take the place of these.
+# The observers are templates. `Game` replaces these names with its own kernels and its draft's decision.
 length: Any = None
 standing: Any = None
 played: Any = None

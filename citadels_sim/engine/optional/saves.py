@@ -1,4 +1,4 @@
-"""Saving a position as text, and playing on from it. A game may offer this."""
+"""The optional interface for saving a position as text, and playing on from it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -15,13 +15,13 @@ class SaveFormat:
     write: Callable[..., str]
     # load(file, rules, cards) refuses a text that cannot be a position under these rules.
     load: Callable[..., "Loaded"]
-    # resume(state, rules, luck, record) takes the place of the game's `start`.
+    # resume(state, rules, key, record) takes the place of the game's `start`.
     resume: Entry[..., None]
 
 
 @dataclass(frozen=True)
 class SaveFile:
-    """What a user has asked to play on from."""
+    """A saved position from which a user has asked to play on."""
 
     name: str
     text: str
@@ -30,7 +30,7 @@ class SaveFile:
 
 @dataclass(frozen=True)
 class Loaded:
-    """A save file that has been found to hold a position."""
+    """A save file that has been checked, with the position that it holds."""
 
     file: SaveFile
     record: Any  # what `SaveFormat.resume` reads

@@ -1,4 +1,4 @@
-"""The exact solution of a game for two. A game may offer this."""
+"""The optional interface for solving a two-player game exactly."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from citadels_sim.jit.kernels import Entry
 from citadels_sim.jit.records import Address
 
 DEFAULT_GAP = 0.001
-RAREST = 1e-4  # times a round; in rarer situations a solution has had no reason to settle
+RAREST = 1e-4  # times a round; the solver need not have converged in rarer situations
 
 
 @dataclass(frozen=True)
 class Exact:
-    """A figure that owes nothing to sampling. A value that is not known exactly has proven `bounds`."""
+    """A figure that is computed without sampling. If its value is not known exactly, it has proven `bounds`."""
 
     name: str
     help: str
@@ -24,7 +24,7 @@ class Exact:
 
 @dataclass(frozen=True)
 class Advice:
-    """How often the solution does something, in a small table."""
+    """A small table of how often the solution does something."""
 
     question: str
     help: str
@@ -45,10 +45,10 @@ class Solution:
 class Solver:
     # solve(rules, gap, workers) finds an equilibrium, with bounds on its value that are at most `gap` apart.
     solve: Callable[[Any, float, int], Solution]
-    # best_responses(rules, chains) is the most that can be won from a strategy, as starter and as second.
+    # best_responses(rules, policy_table) is the most that can be won from a strategy, as starter and as second.
     best_responses: Callable[[Any, Address], tuple[float, float]]
-    # The features that `best_responses` cannot allow for, each with the reason. Nor can it, named options.
+    # `best_responses` cannot allow for these features, for the reasons given, nor for rules that name actions.
     unreadable: Mapping[str, str]
-    # The code of the strategy `optimal`, and book(rules), which makes the record that is its stage's data.
+    # `advise` is the policy stage of the strategy `optimal`, and book(rules) makes the record that it reads.
     advise: Entry[..., int]
     book: Callable[[Any], Any]

@@ -1,4 +1,4 @@
-"""Decides which columns of a card file are read, and names those that are not."""
+"""Helpers that decide which columns of a card file are read, and report those that are not."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -38,7 +38,7 @@ def is_empty(cell: str) -> bool:
 
 
 def with_copies(table: Table, headings: Headings) -> Table:
-    """A column such as `#` may count the cards or number them. It counts them if two cards share a number."""
+    """Read an ambiguous column such as `#` as `copies` if two cards share a number in it."""
     if "copies" not in headings.absent(table.header):
         return table
     for heading in table.header:
@@ -58,7 +58,7 @@ def with_copies(table: Table, headings: Headings) -> Table:
 
 
 def own_columns(table: Table, headings: Headings) -> list[str]:
-    """Return the headings of the user's own that do not stand over notes."""
+    """Return the headings of the columns that the user has added, except those that hold notes."""
     own = [heading for heading in headings.others(table.header) if not _holds_notes(table.column(heading))]
     for place, heading in enumerate(own):
         if normal(heading) in map(normal, own[:place]):
@@ -97,6 +97,6 @@ def _holds_notes(cells: list[str]) -> bool:
 
 
 def _holds_numbers(cells: Iterable[str]) -> bool:
-    """Most of what is filled in is a number."""
+    """Return whether most of the filled cells are numbers."""
     filled = [cell for cell in cells if not is_empty(cell)]
     return 2 * sum(map(is_number, filled)) > len(filled)

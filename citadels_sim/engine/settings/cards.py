@@ -1,4 +1,4 @@
-"""Card lists, which are data: a sheet with one row for each kind of card."""
+"""Card lists, which are read from files with one row for each kind of card."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -31,10 +31,10 @@ _TOTALS = ("total", "totals", "subtotal", "sum", "合計", "小計", "計")
 
 
 class ConflictError(InputError):
-    """Settings that are each valid, but make no game together. The one that was set last is blamed."""
+    """Some settings are each valid, but make no game together. The error blames the one that was set last."""
 
     def __init__(self, problem: str, *settings: str | Card) -> None:
-        """A setting is a card, or the name of an option or a card file."""
+        """Each setting is a card, or the name of an option or a card file."""
         super().__init__(problem)
         self.settings = settings
 
@@ -50,11 +50,11 @@ class CardFile:
     # Each raises an InputError for what the game cannot use, so that the message can name the file and line.
     check_card: Callable[[Card], None] = lambda card: None
     check_list: Callable[[Sequence[Card]], None] = lambda cards: None
-    # The columns that a card may take from the game's own card of its name. The first is its power.
+    # A card may take these columns from the built-in card of the same name. The first is its power.
     power_columns: Sequence[str] = ()
 
     def columns_with(self, headings: Iterable[str]) -> dict[str, Option]:
-        """Every column but `name`, in a file with these headings."""
+        """Return every column but `name`, for a file with these headings."""
         others = [heading for heading in headings if heading not in ("name", *self.columns)]
         return {**self.columns, **(dict.fromkeys(others, self.other_columns) if self.other_columns else {})}
 
@@ -62,7 +62,7 @@ class CardFile:
         return tuple(self.read_placed(path).values())
 
     def read_placed(self, path: Path, by_name: bool = False) -> dict[str, Card]:
-        """The cards, each under its file and row. `check_list` waits until the rules have changed them.
+        """Return the cards by their file and row. `check_list` waits until the rules have changed them.
 
         With `by_name`, a card named after one of the game's own takes the `power_columns` that it leaves empty.
         """
@@ -122,7 +122,7 @@ class CardFile:
         return used
 
     def _is_total(self, cells: Cells) -> bool:
-        """A row of sums, whose numbers could pass for a card's."""
+        """Return whether this is a row of sums, whose numbers could pass for a card's."""
         words = [cells.get(name) for name, column in self.columns.items() if not isinstance(column, Number)]
         return normal(cells["name"]).rstrip(":") in _TOTALS and not any(words)
 
@@ -161,7 +161,7 @@ class CardFile:
         return {} if has_another_power else unsaid
 
     def _added_up(self, cards: Mapping[str, Card]) -> dict[str, Card]:
-        """Identical rows make one card, in the place of the first, with the copies of them all."""
+        """Merge identical rows into the first of them, and add up their copies."""
         firsts: dict[str, str] = {}
         added_up: dict[str, Card] = {}
         for where, card in cards.items():
@@ -182,7 +182,7 @@ class CardFile:
 
 
 def _plain_names(card: Card) -> list[str]:
-    """Return its name and its aliases in their normal forms, without apostrophes."""
+    """Return a card's name and aliases in their normal forms, without apostrophes."""
     names = [card["name"], *str(card.get("aliases") or "").split("+")]
     return [re.sub("['’]", "", normal(name)) for name in names if name]
 

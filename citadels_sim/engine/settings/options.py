@@ -31,7 +31,7 @@ class Option(ABC):
 
     @abstractmethod
     def parse(self, value: object, name: str) -> Value:
-        """A user's value in its one proper spelling."""
+        """Check a user's value, and return it in its one proper spelling."""
 
     @property
     @abstractmethod
@@ -39,7 +39,7 @@ class Option(ABC):
         """The valid values, in words."""
 
     def encode(self, value: Any) -> Any:
-        """A parsed value as the kernel's record holds it."""
+        """Convert a parsed value to the form that the kernel's record holds."""
         return value
 
 
