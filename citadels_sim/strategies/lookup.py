@@ -1,4 +1,4 @@
-"""Find the strategy that a user names: a built-in one, a file, a mapping, a function or `BASE:key=value`."""
+"""The lookup of a strategy by a built-in name, a file, a mapping, a function or `BASE:key=value`."""
 
 import os
 import re
@@ -39,7 +39,7 @@ def built_in_names(game: Game) -> list[str]:
 
 
 def has_default_script(game: Game) -> bool:
-    """If not, `balanced` plays at random."""
+    """Return whether the game has a `balanced` script. If not, `balanced` plays at random."""
     return game.folder is not None or DEFAULT in game.scripts
 
 
@@ -64,7 +64,7 @@ def _from_function(game: Game, declared: Declared) -> Script:
 
 
 def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Script:
-    """All but Python, which no script may bring in."""
+    """Read any strategy but a Python one, which no script may bring in."""
     if isinstance(spec, Mapping):
         return _from_document(game, Document(spec, Place("--players")), "custom", trail)
     if not isinstance(spec, str | os.PathLike):
@@ -119,7 +119,7 @@ def _searching(rollout: Script) -> Script:
 
 
 def changed(game: Game, script: Script, changes: Mapping[str, Any]) -> Script:
-    """A child of the script with other parameters, or with priority lists to try first."""
+    """Return a child of the script with other parameters, or with priority lists to try first."""
     if not changes:
         return script
     parameters, rules, label = dict(script.parameters), {}, script.label

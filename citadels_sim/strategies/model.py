@@ -1,4 +1,4 @@
-"""What a strategy is, once it has been read."""
+"""The data model of a strategy that has been read: a script, with its parameters, rules and expressions."""
 
 import ast
 from collections.abc import Iterator, Mapping
@@ -37,7 +37,7 @@ class Expression:
 @dataclass(frozen=True)
 class Rule:
     place: Place = field(compare=False)
-    names: tuple[str, ...] = ()  # of `choose` or `avoid`; with none, the rule is about every option
+    names: tuple[str, ...] = ()  # of `choose` or `avoid`; with none, the rule is about every action
     names_place: Place | None = field(default=None, compare=False)
     avoids: bool = False
     when: Expression | None = None
@@ -58,14 +58,14 @@ class Script:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)  # the inherited ones too
     rules: Mapping[str, tuple[Rule, ...]] = field(default_factory=dict)  # by decision
     policy: Policy | None = None  # asked after its own rules
-    built_in: str | None = field(default=None, compare=False)  # its name, if it is one of those
+    built_in: str | None = field(default=None, compare=False)  # its name, if it is built in
 
     def __repr__(self) -> str:
         return f"<strategy {self.label}>"
 
     @property
     def lineage(self) -> Iterator["Script"]:
-        """Itself, its parent, and so on."""
+        """This script, its parent, and so on."""
         yield self
         yield from self.parent.lineage if self.parent else ()
 

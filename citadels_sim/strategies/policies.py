@@ -1,4 +1,4 @@
-"""The parts of a strategy that are code, not rules. Each is one more stage in a decision's chain."""
+"""The interface of policies that are code, not rules. Each adds one stage to the decisions that it handles."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from citadels_sim.jit.records import Address
 
 @dataclass(frozen=True)
 class Reason:
-    """What a replay gives for a choice."""
+    """The reason that a replay gives for a choice."""
 
     place: str
     why: str | None = None
@@ -22,7 +22,7 @@ class Reason:
 class CodeStage:
     """Like a `ScriptStage`, it does nothing slow until `compile`."""
 
-    # prepare(parent) gives the address of the stage's code, and the record that `PolicyStage.content` leads to.
+    # prepare(parent) gives the address of the stage's code, and the record that `PolicyStage.content` points to.
     prepare: Callable[[Address], tuple[Address, Any]]
     told: Reason
 
@@ -38,4 +38,4 @@ class CodeStage:
 
 class Policy(Protocol):
     def stages(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> Mapping[str, CodeStage]:
-        """By the name of each decision that it has a say in."""
+        """Return a stage for each decision that this policy handles, by the decision's name."""

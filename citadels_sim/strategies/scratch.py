@@ -1,4 +1,4 @@
-"""One thread's room for the strategies that are code. Only one of them thinks at a time."""
+"""Scratch memory for search and Python strategies, one for each thread. Only one strategy uses it at a time."""
 
 import threading
 
@@ -15,7 +15,7 @@ STATE_WORDS = 1 << 14
 
 
 class Results(Record):
-    """What has come of some imagined games."""
+    """The summed results of some rollouts."""
 
     games: float
     wins: float
@@ -42,9 +42,9 @@ class Tree(Record):
     squared_leads: float
     rng: Stream
     rollout: WorkerContext
-    path: Row[Int32] = row(MAX_DEPTH)  # the forks that an imagined game went through
-    turns: Row[Int32] = row(MAX_DEPTH)  # and the option taken at each
-    state: Row[int] = row(STATE_WORDS)  # room for any game's
+    path: Row[Int32] = row(MAX_DEPTH)  # the forks that a rollout went through
+    turns: Row[Int32] = row(MAX_DEPTH)  # the action taken at each fork
+    state: Row[int] = row(STATE_WORDS)  # large enough for any game's state
     nodes: Row[Node] = row(NODES)
     forks: Row[Fork] = row(FORKS)
 
@@ -59,9 +59,9 @@ class Asking(Record):
     code: Address
     decision: int
     allowed: Mask
-    rng: Stream  # as it was at first, so that the question can be put again
+    rng: Stream  # the stream as it was at first, so that the question can be asked again
     filled: Mask  # which of `values` hold their features
-    values: Row[Row[float]] = row(MAX_MEMBERS, 2 * LANES)  # of those that work out all their options at once
+    values: Row[Row[float]] = row(MAX_MEMBERS, 2 * LANES)  # the cached values of vector features
 
 
 class ThreadScratch(Record):
@@ -74,7 +74,7 @@ _mine = threading.local()
 
 
 def thread_scratch() -> ThreadScratch:
-    """It lasts as long as the thread does."""
+    """Return this thread's scratch memory, which lasts as long as the thread does."""
     if not hasattr(_mine, "scratch"):
         _mine.scratch = ThreadScratch.new()
     scratch: ThreadScratch = _mine.scratch

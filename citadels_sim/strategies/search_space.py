@@ -1,4 +1,4 @@
-"""What can be changed in a script without compiling it again: its parameters, and the order of its lists."""
+"""The parts of a script that can change without compiling it again: its parameters, and the order of its lists."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -41,12 +41,12 @@ class SearchSpace:
 
     @property
     def bounds(self) -> Any:
-        """The lowest and the highest of each."""
+        """The lowest and the highest value of each coordinate of a setting."""
         keys = [(0, 1)] * sum(len(rule.names) for rule in self.lists)
         return np.array([*(_range(self.script.parameters[name]) for name in self.parameters), *keys]).T
 
     def orders(self, setting: Any) -> Iterator[tuple[Rule, Any]]:
-        """Of one setting, or of each in a row."""
+        """Yield each list's rule and its order, for one setting or for each in an array."""
         start = len(self.parameters)
         for rule in self.lists:
             yield rule, np.argsort(setting[..., start : start + len(rule.names)], kind="stable")
@@ -79,12 +79,12 @@ def _range(parameter: Parameter) -> tuple[float, float]:
 
 
 class ParameterBuffer:
-    """One thread's own copy of a strategy's run-time data, and the places in it that the space lead to."""
+    """One thread's own copy of a strategy's run-time data, with the addresses in it that a setting changes."""
 
     def __init__(self, space: SearchSpace, strategy: Strategy) -> None:
         self._space, self._policy_table = space, PolicyTable.new()
-        self._strategy = strategy  # kept, since it owns the code that the copies lead to
-        assert strategy.address  # it is compiled
+        self._strategy = strategy  # kept, since it owns the code that the copies point to
+        assert strategy.address  # reading the address compiles the strategy
         sources = cast(list[ScriptStage], [each for chain in strategy.stages.values() for each in chain])
         stages = np.array([source.record for source in sources], PolicyStage.dtype)
         copy_at = {address_of(old.record): address_of(new) for old, new in zip(sources, stages, strict=True)}
@@ -104,7 +104,7 @@ class ParameterBuffer:
         )
 
     def words(self, settings: Any) -> Any:
-        """For each setting, what `write_setting` is to write in each place."""
+        """Return, for each setting, what `write_setting` is to write in each place."""
         numbers = np.ascontiguousarray(settings[:, self._parameter_of], float).view(np.int64)
         orders = (order for _, order in self._space.orders(settings))
         lists = (written[order] for written, order in zip(self._as_written, orders, strict=True))
@@ -125,7 +125,7 @@ def write_setting(places: Any, words: Any, setting: int) -> None:
 
 
 def _uses(parameters: Sequence[str], sources: list[ScriptStage]) -> Any:
-    """Three arrays: the stage and the slot that hold a parameter, and which one that is."""
+    """Return three arrays, with the stage, the slot and the parameter's index for each use of a parameter."""
     uses = [
         (row, slot, parameters.index(name))
         for row, source in enumerate(sources)
@@ -136,7 +136,7 @@ def _uses(parameters: Sequence[str], sources: list[ScriptStage]) -> Any:
 
 
 def _stretches(sources: list[ScriptStage], stages: Any) -> Iterator[tuple[Rule, Any]]:
-    """Where each rule's list lies."""
+    """Yield each rule with the slice of `listed` that holds its list."""
     for source, listed, starts in zip(sources, stages["listed"], stages["list_start"], strict=True):
         for index, rule in enumerate(source.rules):
             yield rule, listed[starts[index] : starts[index + 1]]

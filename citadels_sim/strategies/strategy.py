@@ -1,4 +1,4 @@
-"""A script, checked against one set of rules and ready to take a seat."""
+"""The `Strategy` class: a script that has been checked against one set of rules, and is ready to play."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -18,7 +18,7 @@ _MOST_TRANSLATED = 2000  # stages, of 10 kB each
 
 
 class Strategy:
-    """It owns the memory that its address leads to, so keep it for as long as any kernel runs."""
+    """A strategy owns the memory at its address, so keep it for as long as any kernel runs."""
 
     def __init__(self, script: Script, ruleset: Ruleset) -> None:
         self.script = script
@@ -30,7 +30,7 @@ class Strategy:
 
     @cached_property
     def address(self) -> Address:
-        """Where its `PolicyTable` lie. The first use compiles the script, or loads it from the cache."""
+        """The address of the `PolicyTable`. The first use compiles the script, or loads it from the cache."""
         for decision, stages in self.stages.items():
             address = 0
             for stage in reversed(stages):
@@ -40,7 +40,7 @@ class Strategy:
         return address_of(self._policy_table)
 
     def last_reason(self, policy: PolicyState) -> Reason:
-        """What lies behind the choice that this policy has just made."""
+        """Return the reason for the choice that this policy has just made."""
         return self._stage_at[policy.stage].reason(policy.rule)
 
 
@@ -48,14 +48,14 @@ _in_use: "WeakValueDictionary[tuple[int, str, str], Strategy]" = WeakValueDictio
 
 
 def strategy_for(script: Script, ruleset: Ruleset) -> Strategy:
-    """Many variants may share one, since a script knows the rules only by their names for things."""
+    """Return a strategy that many variants may share, since a script knows the rules only by their names for things."""
     has_policy = any(each.policy for each in script.lineage)
     key = id(script), ruleset.names_digest, repr((ruleset.options, ruleset.seats)) if has_policy else ""
     return _in_use.get(key) or _in_use.setdefault(key, Strategy(script, ruleset))
 
 
 def _stages(script: Script, ruleset: Ruleset) -> Iterator[tuple[str, ScriptStage | CodeStage]]:
-    """The script's own stages, then its parent's and so on, and last a rule that likes every option."""
+    """Yield the script's own stages, then its parent's and so on, and last a rule that accepts every action."""
     values = {name: parameter.value for name, parameter in script.parameters.items()}
     for each in script.lineage:
         for decision, rules in each.rules.items():
@@ -71,7 +71,7 @@ _translated: dict[object, ScriptStage] = {}
 def _source(
     ruleset: Ruleset, decision: str, rules: tuple[Rule, ...], parameters: Mapping[str, Parameter]
 ) -> ScriptStage:
-    """Most players inherit the same rules, and translating them takes longer than a short run."""
+    """Return a copy of a cached stage. Most players inherit the same rules, and translating outlasts a short run."""
     game = ruleset.game
     words = ruleset.vocabularies[game.questions[game.decisions[decision]].kind]
     key = (game, decision, repr(words), rules, *parameters)

@@ -15,15 +15,15 @@ from citadels_sim.jit.records import Address, Record
 from citadels_sim.jit.vectors import LANES, store_vector
 from citadels_sim.strategies.scratch import Asking, ThreadScratch
 
-FAILED = -1  # in place of advice
+FAILED = -1  # returned in place of the preferred actions
 
 
 class StrategyFailedError(Exception):
-    """The thread's scratch still holds the question."""
+    """A Python strategy has failed. The thread's scratch memory still holds what it was asked."""
 
 
 class Code(Record):
-    answer: Address  # answer(asking) gives the advice
+    answer: Address  # answer(asking) returns the preferred actions
 
 
 @entry
@@ -45,7 +45,7 @@ def draw(asking: Asking) -> float:
     return draw_fraction(at(PolicyState, asking.policy).rng)
 
 
-# Templates. `reader` puts a game's own records and feature in place of these.
+# These are templates. `reader` replaces these names with a game's own records and feature.
 Table, Secret, Rules, PLACE = BaseTable, BaseSecret, BaseRules, 0
 compute: Any = None
 
@@ -77,7 +77,7 @@ def _of_pair(asking: Asking, action: int) -> float:
 
 @cache
 def reader(game: Game, feature: Feature) -> Entry[..., Any]:
-    """`read(asking, option)`. The option must be a legal one of the feature's kind, if it has one."""
+    """Make `read(asking, action)`. If the feature has a kind, the action must be a legal one of that kind."""
     names = {"Table": game.table, "Secret": game.secret, "Rules": game.rules}
     remembered = [each for each in game.features.values() if each.as_vector][:MAX_MEMBERS]
     if feature in remembered:

@@ -1,4 +1,4 @@
-"""Compile a user's function with Numba, with bounds checks, and say in one line why not if it cannot be."""
+"""The compiling of a user's function with Numba and bounds checks, and a one-line error if that fails."""
 
 import re
 import warnings
@@ -25,7 +25,7 @@ _OPTIONS = {
 
 
 def compile_answer(snapshot: Snapshot, lexicon: Lexicon) -> Any:
-    """Numba's result for `answer(asking)`, which must be kept for as long as its code is used."""
+    """Compile `answer(asking)`. The caller must keep Numba's result for as long as the code is used."""
     word = WordType(lexicon, tuple(text for text in snapshot.texts if lexicon.knows(text)))
     view, legal = view_class(lexicon.game)(word), legal_among(word)
     function = snapshot.rebuilt(lambda each: numba.njit(each, **_OPTIONS))

@@ -1,4 +1,4 @@
-"""The decorator, and finding a decorated function in a file."""
+"""The `@strategy` decorator, and the loading of a decorated function from a file."""
 
 import inspect
 import traceback
@@ -35,7 +35,7 @@ class Declared:
 def strategy(
     game: str, *decisions: str, parent: Any = "balanced", compiled: bool = True
 ) -> Callable[[Callable[[Any], Any]], Declared]:
-    """Make `function(view)` a strategy. It returns an option or its name, or None to leave it to the parent.
+    """Make `function(view)` a strategy. It returns an action or its name, or None to leave it to the parent.
 
     Args:
         game: Its name, such as "citadels".
@@ -59,7 +59,7 @@ def strategy(
 
 
 def run_file(path: Path, text: str) -> dict[str, Any]:
-    """All that a user's Python defines. Whatever goes wrong is put down to its line."""
+    """Run a user's Python, and return all that it defines. Any error is reported with its line."""
     names = {"__name__": path.stem, "__file__": str(on_disk(path))}
     try:
         exec(compile(text, str(path), "exec"), names)
@@ -91,12 +91,12 @@ def source_of(declared: Declared) -> str | None:
 
 
 def place_in(file: str, line: int | None) -> str:
-    """A notebook's cell has a made-up file name, which would mean nothing to its author."""
+    """Word a file and line. A notebook's cell has a made-up file name, which would mean nothing to its author."""
     return f"line {line} of its cell" if "ipykernel_" in file or "<ipython" in file else f"{file}:{line}"
 
 
 def line_of(error: BaseException, files: set[str]) -> str | None:
-    """The last place in these files that an exception passed through."""
+    """Return the last place in these files that an exception passed through."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
     return place_in(frames[-1].filename, frames[-1].lineno) if frames else None
 

@@ -1,4 +1,4 @@
-"""A number for every word that a Python strategy can use: each option, name, alias and decision."""
+"""A number for every word that a Python strategy can use: each action, name, alias and decision."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ KIND_SPAN = MAX_MEMBERS + 1
 
 
 class Lexicon:
-    """Option `n` of the kind `k` is the word `k * KIND_SPAN + n`. The names come after all of those."""
+    """Action `n` of the kind `k` is the word `k * KIND_SPAN + n`. The names come after all the actions."""
 
     def __init__(self, ruleset: Ruleset) -> None:
         self.game = game = ruleset.game
@@ -21,7 +21,7 @@ class Lexicon:
         spellings = {normal(name): name for name in names}
         self._words = {name: word for word, name in enumerate(spellings, len(self.kinds) * KIND_SPAN)}
         self.texts = {self._words[name]: spelt for name, spelt in spellings.items()}
-        # The options of each kind that each word stands for.
+        # This holds the actions of each kind that each word stands for.
         self.masks = np.zeros((max(self.texts) + 1, len(self.kinds)), np.int64)
         for kind, vocabulary in enumerate(vocabularies):
             for option, name in vocabulary.names.items():

@@ -1,4 +1,4 @@
-"""Picking the cause and the place out of Numba's account of an error, which runs to pages."""
+"""Helpers that pick the cause and the place out of Numba's error text, which runs to pages."""
 
 import re
 
@@ -6,7 +6,7 @@ _LONGEST = 200
 
 
 def plain_text(error: BaseException) -> str:
-    """Without its colours."""
+    """Return an error's text without its colour codes."""
     return re.sub(r"\x1b\[[\d;]*m", "", str(error))
 
 
@@ -15,7 +15,7 @@ def places_in(text: str) -> list[tuple[str, int]]:
 
 
 def cause_in(text: str) -> str:
-    """The call that Numba could not make, or else the first line that says anything."""
+    """Return the call that Numba could not make, or else the first line that says anything."""
     if found := re.search(r">>> (.*)", text):
         return f"there is no {found[1]}"[:_LONGEST]
     lines = (line.strip(" .") for line in text.splitlines())

@@ -1,4 +1,4 @@
-"""A user's function as a stage in a strategy's chains, and the account of its failures."""
+"""The policy stage that calls a user's function, and the reporting of its failures."""
 
 import ctypes
 import sys
@@ -27,10 +27,10 @@ from citadels_sim.strategies.python.snapshot import Snapshot
 from citadels_sim.strategies.python.view import View, advice_from
 from citadels_sim.strategies.scratch import thread_scratch
 
-# As Numba's own functions are called: where to put the result and any exception, and then the argument.
+# This is Numba's calling convention: pointers for the result and for any exception, and then the argument.
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p, ctypes.c_void_p)
 
-# By where each one's `Code` lies.
+# The key is the address of each answerer's `Code`.
 _answerers: "WeakValueDictionary[Address, _Answerer]" = WeakValueDictionary()
 _latest = threading.local()
 
@@ -52,7 +52,7 @@ class PythonPolicy:
         )
 
     def __eq__(self, other: object) -> bool:
-        """A file is run afresh each time that it is named, which gives equal code."""
+        """Compare by code, since a file is run afresh each time that it is named."""
         return isinstance(other, PythonPolicy) and self._identity == other._identity
 
     @property
@@ -72,7 +72,7 @@ class PythonPolicy:
 
 
 class _Answerer:
-    """The function, for one set of names."""
+    """A user's function, bound to one lexicon."""
 
     def __init__(self, snapshot: Snapshot, lexicon: Lexicon, is_compiled: bool) -> None:
         self.snapshot, self.lexicon, self.is_compiled = snapshot, lexicon, is_compiled
@@ -98,7 +98,7 @@ class _Answerer:
         return 0
 
     def answer(self) -> int:
-        """Put this thread's question to the uncompiled function. What goes wrong is kept for `failure`."""
+        """Put this thread's question to the uncompiled function, and keep any exception for `failure`."""
 
         def watch(frame: Any, event: str, _: Any) -> None:
             if event == "return" and frame.f_code is self.snapshot.function.__code__:
@@ -106,7 +106,7 @@ class _Answerer:
 
         earlier = sys.getprofile()
         _latest.error, _latest.place = None, self.snapshot.place
-        if earlier is None:  # a profiler comes first
+        if earlier is None:  # leave a running profiler in place
             sys.setprofile(watch)
         try:
             return self._ask()
@@ -125,12 +125,12 @@ class _Answerer:
 
 
 def is_answering(frame: FrameType | None) -> bool:
-    """Whether an exception that is raised in this frame would be kept for `failure`."""
+    """Return whether an exception that is raised in this frame would be kept for `failure`."""
     return frame is not None and any(each.f_code is _Answerer._ask.__code__ for each, _ in walk_stack(frame))
 
 
 def failure(index: int) -> BaseException:
-    """What to tell the user, when a kernel on this thread has raised `StrategyFailedError` in this game."""
+    """Build the user's error, after a kernel on this thread has raised `StrategyFailedError` in game `index`."""
     question = thread_scratch().asking
     answerer = _answerers[question.code]
     snapshot, decision = answerer.snapshot, View(answerer.lexicon, question).decision

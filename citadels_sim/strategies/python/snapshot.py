@@ -1,4 +1,4 @@
-"""A user's function and all that it names, as they stand when a run begins."""
+"""A copy of a user's function and all that it names, as they stand when a run begins."""
 
 import dis
 import random
@@ -31,7 +31,7 @@ class Snapshot:
         return function
 
     def rebuilt(self, wrap: Callable[[FunctionType], Any]) -> Any:
-        """The function, with `wrap` applied to it and to every function of the user's that it calls."""
+        """Copy the function, with `wrap` applied to it and to every function of the user's that it calls."""
         return self._copy(self.function, wrap, {})
 
     def place_of(self, is_wanted: Callable[[dis.Instruction], bool]) -> str | None:
@@ -44,7 +44,7 @@ class Snapshot:
         return next(found, None)
 
     def file_named(self, name: str) -> str | None:
-        """Numba shortens the names of files."""
+        """Find a file by its base name, since Numba shortens paths."""
         return next((file for file in self.files if Path(file).name == Path(name).name), None)
 
     def _copy(self, function: FunctionType, wrap: Callable[[FunctionType], Any], done: dict[Any, Any]) -> Any:
@@ -67,7 +67,7 @@ class Snapshot:
 
 
 def _is_users(function: FunctionType, caller: FunctionType) -> bool:
-    """A library's function is left as it is, for Numba to know or to refuse."""
+    """Return whether the user wrote a function. A library's is left as it is, for Numba to accept or refuse."""
     is_installed = function.__code__.co_filename.startswith(_LIBRARIES)
     return not is_installed or function.__module__ == caller.__module__
 

@@ -1,4 +1,4 @@
-"""What a Python strategy sees when it runs uncompiled. `native` gives a compiled one the same."""
+"""The view that an uncompiled Python strategy gets. `view_types` gives a compiled one the same."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ def no_such_feature(game: Game, name: str) -> InputError:
 
 
 class Word(str):
-    """An option, or a decision. It equals any of its names, however they are spelt."""
+    """An action or a decision. It equals any of its names, however they are spelt."""
 
     lexicon: Lexicon
     number: int

@@ -1,6 +1,6 @@
-"""Numba's types for the view, its options and their names, which behave as those in `view` do.
+"""Numba's types for the view, its actions and their names, which behave as those in `view` do.
 
-Whatever goes wrong while the strategy runs raises a bare exception: the uncompiled function then says what it was.
+Any failure at run time raises a bare exception. The function is then run uncompiled, to say what went wrong.
 """
 
 import operator
@@ -40,7 +40,7 @@ _draw = kernel(asking.draw.function)
 
 
 class WordType(types.Type):
-    """Its value is a word's number. `texts` are the names that the strategy's code holds."""
+    """A value of this type is a word's number. `texts` are the names that the strategy's code holds."""
 
     def __init__(self, lexicon: Lexicon, texts: tuple[str, ...]) -> None:
         self.lexicon, self.texts = lexicon, texts
@@ -54,7 +54,7 @@ class WordType(types.Type):
 
 
 class ViewType(types.Type):
-    """Its value leads to an `Asking`. Each game has a subclass, with its features."""
+    """A value of this type points to an `Asking`. Each game has a subclass, with its features."""
 
     def __init__(self, word: WordType) -> None:
         self.word = word
@@ -62,7 +62,7 @@ class ViewType(types.Type):
 
 
 class OptionsType(types.SimpleIterableType):
-    """Its value is the view's."""
+    """This is the type of `view.options`. Its value is the same pointer as the view's."""
 
     def __init__(self, word: WordType) -> None:
         self.word = word
@@ -70,7 +70,7 @@ class OptionsType(types.SimpleIterableType):
 
 
 class _CursorType(types.SimpleIteratorType):
-    """Its value leads to two numbers: the options that are left, and the first word of their kind."""
+    """A value of this type points to two numbers: the actions that are left, and the first word of their kind."""
 
     def __init__(self, word: WordType) -> None:
         super().__init__(f"cursor_{word.name}", word)
@@ -85,7 +85,7 @@ register_model(_CursorType)(models.OpaqueModel)
 
 @intrinsic
 def read_as(context: Any, kind: Any, value: Any) -> Any:
-    """The same bits, as another type."""
+    """Reinterpret a value's bits as another type."""
     return kind.instance_type(kind, value), lambda context, builder, call, values: values[1]
 
 
@@ -139,7 +139,7 @@ overload(operator.ne, prefer_literal=True, **_INLINED)(_equality(False))
 
 @cache
 def legal_among(word: WordType) -> Any:
-    """`legal(view or options, option)` gives the legal options that a word stands for."""
+    """Make `legal(view or view.options, word)`, which returns the legal actions that a word stands for."""
     masks, kind_of = word.lexicon.masks, word.lexicon.kind_of_decision
 
     def legal(view: Any, option: Any) -> int:

@@ -1,9 +1,8 @@
-"""Translate a script's expression into kernel source.
+"""The translation of a script's expression into kernel source.
 
-The text is parsed, never run. The output is built from our own templates, numbers and the names that a
-`Scope` gives, so nothing that a user writes reaches the compiler. Every value is a float or a truth.
-Both sides of `and`, `or` and `if` are computed: features have no side effects, and the
-processor then has no branch to guess.
+The text is parsed, never run. The output is built from our own templates, numbers and the names that a `Scope` gives,
+so nothing that a user writes reaches the compiler. Every value is a float or a boolean. Both sides of `and`, `or` and
+`if` are computed: features have no side effects, and the processor then has no branch to predict.
 """
 
 import ast
@@ -111,12 +110,12 @@ def names_in(tree: ast.expr) -> list[str]:
 
 
 def conjuncts(tree: ast.expr) -> list[ast.expr]:
-    """The parts of `a and b and c`."""
+    """Return the parts of `a and b and c`."""
     return tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]
 
 
 def terms(tree: ast.expr) -> list[ast.expr]:
-    """The parts of `a + b + c`."""
+    """Return the parts of `a + b + c`."""
     return _operands(tree, ast.Add)
 
 
@@ -180,7 +179,7 @@ def _translate(tree: ast.expr, scope: Scope) -> Code:
 
 
 def _bounded(code: Code) -> Code:
-    """A chain of comparisons repeats its middle parts, and `min` and `max` nest their arguments."""
+    """Refuse source that has grown too large. Chained comparisons repeat their middles, and `min` and `max` nest."""
     brackets = accumulate((sign == "(") - (sign == ")") for sign in code.source)
     if len(code.source) > 50 * MAX_LENGTH or max(brackets) > _MAX_BRACKETS:
         raise InputError("this expression is too complicated.")

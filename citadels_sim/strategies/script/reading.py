@@ -1,4 +1,4 @@
-"""Read the TOML file or the mapping of a script."""
+"""The reader of a script's TOML file or mapping."""
 
 import ast
 from collections.abc import Callable, Mapping
@@ -74,7 +74,7 @@ def names_of(value: object, key: str) -> tuple[str, ...]:
 
 
 def _rules(setting: Setting) -> tuple[Rule, ...]:
-    """A decision's `[[rules]]`, its one `[rule]`, or its plain priority list."""
+    """Read a decision's `[[rules]]`, its one `[rule]`, or its plain priority list."""
     value, place = setting.value, setting.place
     if isinstance(value, Mapping):
         return (_rule(value, place),)

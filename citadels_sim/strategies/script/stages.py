@@ -1,7 +1,7 @@
-"""Turn one script's rules for one decision into a stage: its kernel source and its run-time data.
+"""The translation of a script's rules for one decision into a policy stage: kernel source and run-time data.
 
-Names and parameters go into the data, so the source depends only on the shape of the rules.
-The exception is a game's usual vocabulary. There a rule or term about what is not in play is left out.
+Names and parameters go into the data, so the source depends only on the shape of the rules. The exception is a game's
+usual vocabulary, for which a rule or term about something that is not in play is left out.
 """
 
 import ast
@@ -40,7 +40,7 @@ _HEAD = (
 
 @dataclass
 class _Body:
-    """What one rule works out once it has passed its test of the position."""
+    """The lines that one rule runs once it has passed its test of the position."""
 
     index: int
     before_loop: list[str] = field(default_factory=list)
@@ -49,7 +49,7 @@ class _Body:
 
 
 class ScriptStage:
-    """Making one checks every name in the rules. Nothing is compiled until `compile`."""
+    """Making a stage checks every name in the rules. Nothing is compiled until `compile`."""
 
     def __init__(
         self, ruleset: Ruleset, decision: str, rules: tuple[Rule, ...], parameters: Mapping[str, Parameter]
@@ -73,7 +73,7 @@ class ScriptStage:
         self.source = "\n    ".join([_HEAD, *lines, "return 0"])
 
     def twin(self, rules: tuple[Rule, ...], parameters: Mapping[str, Parameter]) -> "ScriptStage":
-        """For equal rules, which may stand in another file, and other values of the same parameters."""
+        """Copy this stage for equal rules, which may be in another file, and other values of the same parameters."""
         twin = copy(self)
         twin.rules, twin.record = rules, duplicate(self.record)
         for slot, name in enumerate(self.slots):
@@ -160,7 +160,7 @@ class ScriptStage:
             if rule.chance:
                 lines.append(f"    policy.chance = {self._chance(rule.chance)}")
             lines.append(f"    return {liked} | {BY_CHANCE if rule.chance else 0}")
-        # Of many rules that each name a few actions, most are passed by.
+        # Among many rules that each name a few actions, most are skipped.
         is_open = f"rarely({actions} != 0)" if rule.names and len(self.rules) > 4 else actions
         return [
             f"{actions} = {' & '.join(sets)}",
@@ -169,7 +169,7 @@ class ScriptStage:
         ]
 
     def _as_set(self, tree: ast.expr) -> str | None:
-        """The source of the actions that pass a test, if a feature gives them all at once."""
+        """Return source for the set of actions that pass a test, if a feature gives them all at once."""
         match tree:
             case ast.UnaryOp(op=ast.Not(), operand=operand) if opposite := self._as_set(operand):
                 return f"~{opposite}"
@@ -202,7 +202,7 @@ class ScriptStage:
         ]
 
     def _score(self, best: Expression, body: _Body) -> str:
-        """A term such as `is_king * gold` is about one action, so it is worked out once, for its place."""
+        """Return source for a score. A term about one action, such as `is_king * gold`, is computed before the loop."""
         others, entries = [], []
         for term in expressions.terms(best.tree):
             word, factor = self._single_action(term)
@@ -278,7 +278,7 @@ class ScriptStage:
         return Code(f"select(action < {vectors.LANES}, {low}[action], {high}[action - {vectors.LANES}])")
 
     def _word(self, name: str) -> str | None:
-        """The actions that `is_…` asks about."""
+        """Return the word of the vocabulary that an `is_…` name asks about."""
         is_question = name.startswith("is_") and name not in self._game.features
         return find(name.removeprefix("is_"), self._vocabulary.words) if is_question else None
 

@@ -1,4 +1,4 @@
-"""Write a script as TOML that a person can read."""
+"""The writer of a script as TOML that a person can read."""
 
 import json
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from citadels_sim.strategies.model import WIDEST, Parameter, Rule, Script
 
 
 def script_text(game: Game, script: Script, original: Script, summary: str) -> str:
-    """`script` is `original` with other values and orders. The text stands alone, but for a built-in parent."""
+    """Write `script`, which is `original` with other values and orders. The text needs only a built-in parent."""
     base = next(each for each in original.lineage if each.built_in)
     own = len(list(script.lineage)) - len(list(base.lineage))
     lines = [f"game = {_text(game.name)}", f"extends = {_text(base.built_in)}", f"summary = {_text(summary)}"]

@@ -3,8 +3,8 @@
 Each iteration plays out one game that `resample` has imagined from the seat's view. The tree holds the seat's own
 information sets. The rivals, and the seat itself beyond the tree, follow the rollout strategy.
 
-At the root the options are thinned by sequential halving (Karnin, Koren and Somekh, 2013), all on the same
-imagined games, so that luck cancels. Below it they are chosen by PUCT, with the rollout's choice as the prior.
+At the root, sequential halving (Karnin, Koren and Somekh, 2013) thins the actions, all on the same imagined games so
+that chance cancels. Below the root, PUCT chooses them, with the rollout's choice as the prior.
 """
 
 import hashlib
@@ -40,9 +40,9 @@ from citadels_sim.strategies.scratch import (
     Tree,
 )
 
-_LEAD_WORTH = 0.3  # in wins, of a lead of one standard deviation: it tells far more than the bare result
+_LEAD_WORTH = 0.3  # the worth in wins of a lead of one standard deviation; it tells far more than the result
 _HABIT = 0.5  # in standard errors: how much better than the rollout's own choice another must look
-_FORK_VISITS = 48  # an information set that has had fewer is left to the rollout strategy
+_FORK_VISITS = 48  # an information set with fewer visits is left to the rollout strategy
 _CURIOSITY = 0.7
 _PRIOR = 0.8  # on the rollout's choice
 _PROBES = 8
@@ -113,7 +113,7 @@ def _imagine(state: Any, table: Any, secret: Any, rules: Any, search: Search, tr
 
 @kernel
 def _play_on(state: Any, rules: Any, search: Search, tree: Tree, action: int) -> None:
-    """Take an option, go down the tree, play out the game, and tell each fork on the way how it ended."""
+    """Take an action, descend the tree, play out the game, and add its result to each fork on the path."""
     table, me, key, depth = state.table, state.table.seat, action, 1
     tree.path[0], tree.turns[0] = 0, action
     call(search.step, state, rules, action)
@@ -147,7 +147,7 @@ def _play_on(state: Any, rules: Any, search: Search, tree: Tree, action: int) ->
 
 @entry
 def _mix_in(key: Key, address: Address, length: int) -> Key:
-    """Each word has a factor of its own, so that none waits for the one before."""
+    """Hash some words into a key. Each has a factor of its own, so that none waits for the one before."""
     words, total = at(Words, address), 0
     for place in range(length):
         word = words.of[place]
@@ -157,7 +157,7 @@ def _mix_in(key: Key, address: Address, length: int) -> Key:
 
 @kernel
 def _fork_at(tree: Tree, key: Key) -> int:
-    """Count a visit to an information set. Returns its fork, or 0 if it has none."""
+    """Count a visit to an information set, and return its fork, or 0 if it has none."""
     for probe in range(_PROBES):
         node = tree.nodes[(key + probe) & (NODES - 1)]
         if node.search != tree.search:
@@ -174,7 +174,7 @@ def _fork_at(tree: Tree, key: Key) -> int:
 
 @kernel
 def _lead(table: Any, rules: Any, me: Seat, sign: int) -> float:
-    """A lone player's is the score."""
+    """Return the lead in score over the best rival. A lone player's lead is the score."""
     rivals = below(rules.seats) & ~bit(me)
     best = sign * table.scores[lowest(rivals)] if rivals else 0
     for seat in members(rivals):
@@ -212,7 +212,7 @@ def _most_promising(tree: Tree, fork: Fork, legal: Mask, habit: int) -> int:
 
 @kernel
 def _better_half(tree: Tree, rivals: Mask, habit: Mask) -> Mask:
-    """All have had the same games. The rollout's choice stays in to the last round."""
+    """Keep the better half of the actions, which have had the same games. The rollout's stays to the last round."""
     worth, kept = _lead_worth(tree), habit if count(rivals) > 2 else 0
     while count(kept) < (count(rivals) + 1) // 2:
         best, top = 0, -math.inf
@@ -239,7 +239,7 @@ def _advise_for(game: Game) -> Entry[..., int]:
 
 @dataclass(frozen=True)
 class TreeSearch:
-    """Its rollout strategy is whatever follows it in each chain."""
+    """The rollout strategy is made of the stages that follow the search in each decision."""
 
     def stages(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> dict[str, CodeStage]:
         game, search = ruleset.game, Search.new()

@@ -1,4 +1,4 @@
-"""Solve a game in sequence form, with proven bounds on its value."""
+"""A solver for games in sequence form, with proven bounds on the value."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -21,9 +21,9 @@ from citadels_sim.strategies.solver.sequence_form import (
     Vector,
 )
 
-# Works back through a stretch. It is given each sequence's gains, and adds each set's value to its parent's.
+# A response works back through a stretch. Given each sequence's gains, it adds each set's value to its parent's.
 Response = Callable[[Stretch, Vector], None]
-# Applies a function to each part of a game, in any order, and returns what it gave in the parts' order.
+# A sharing applies a function to each part of a game, in any order, and returns the results in the parts' order.
 Sharing = Callable[[Callable[[Part], Vector], Sequence[Part]], Iterable[Vector]]
 
 _CHECK_EVERY = 20  # iterations
@@ -37,7 +37,7 @@ class Equilibrium:
 
 
 def solve(game: SequenceGame, gap: float, workers: int = 1) -> Equilibrium:
-    """Policies whose bounds are at most `gap` apart. They do not depend on the number of workers.
+    """Find policies whose bounds are at most `gap` apart. They do not depend on the number of workers.
 
     The method is DCFR+ (Xu and others, 2024): CFR+, with early regrets and early plans discounted. Only the
     speed rests on it, since the bounds come from exact best responses.
@@ -54,7 +54,7 @@ def solve(game: SequenceGame, gap: float, workers: int = 1) -> Equilibrium:
                 _meet(game, player, learn, policies[rival], share, float(iteration**4), sums[rival])
             if iteration % _CHECK_EVERY:
                 continue
-            # The bounds close about as fast as 1 / iteration². They are dear, so none are taken until even
+            # The bounds close about as fast as 1 / iteration². They are costly, so none are computed until even
             # 1 / iteration³ would have brought them within the gap.
             if (high - low) * (checked / iteration) ** 3 <= gap:
                 first, second = map(_normalised, game.choices, sums)
@@ -68,7 +68,7 @@ def solve(game: SequenceGame, gap: float, workers: int = 1) -> Equilibrium:
 
 
 def best_response(game: SequenceGame, player: int, rival_policy: Vector, share: Sharing = map) -> float:
-    """The most that a player can expect against a policy."""
+    """Return the most that a player can expect against a policy."""
     return _meet(game, player, _take_best, rival_policy, share, 0.0, np.zeros(len(rival_policy)))
 
 
@@ -81,7 +81,7 @@ def _meet(
     weight: float,
     rival_sums: Vector,
 ) -> float:
-    """Play the rival's policy down the game, and a response back up it. Returns the response's value.
+    """Play the rival's policy down the game and a response back up it, and return the response's value.
 
     On the way, the rival's plan is added to its sums with a weight.
     """
@@ -111,7 +111,7 @@ def _meet(
 def _share(
     pool: ThreadPoolExecutor, workers: int, work: Callable[[Part], Vector], parts: Sequence[Part]
 ) -> list[Vector]:
-    """Each worker takes the largest part that is left. This thread is one of them.
+    """Give each worker, this thread included, the largest part that is left.
 
     `pool.map` would leave the largest for last, and wake a thread for every part.
     """
@@ -129,7 +129,7 @@ def _share(
 
 
 def _normalised(choices: Choices, weights: Vector) -> Vector:
-    """The policy in proportion to some weights, and uniform where they are all 0."""
+    """Return the policy that is proportional to some weights, and uniform where they are all 0."""
     policy = choices.zeros()
     _normalise(choices.first, weights, policy)
     return policy

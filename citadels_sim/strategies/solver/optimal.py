@@ -1,4 +1,4 @@
-"""The strategy of a game that can be solved."""
+"""The policy `optimal`, which plays the solution of a game that has a solver."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -25,7 +25,7 @@ Vector = NDArray[np.float64]  # a number for each of one player's sequences
 Policies = tuple[Vector, Vector]
 Places = NDArray[np.uint32]
 
-# What is played lies too far apart for the processor to foresee, so it is fetched this far ahead.
+# The played sequences are too scattered for the processor to predict, so the kernels prefetch this far ahead.
 _ROWS_AHEAD, _SEQUENCES_AHEAD = 20, 128
 _ENTRIES_IN_A_LINE = 16  # of the processor's cache
 
@@ -74,7 +74,7 @@ class Stretch:
         return np.zeros(self.length + len(self.entrances))
 
     def fill_plan(self, policy: Vector, plan: Vector) -> Places:
-        """Carry a plan down from the entrances. Returns the sequences that have any chance, which most have not."""
+        """Carry a plan down from the entrances, and return the few sequences whose probability is above 0."""
         played = np.empty(self.length + 1, np.uint32)
         return played[: _fill_plan(self.parent, self.first, policy[self.sequences], plan, played)]
 
@@ -105,7 +105,7 @@ class Part:
 
     stretches: Sequence[Stretch]  # by player
     losses: Sequence[Losses]
-    size: int  # its payoffs, which say how long it takes
+    size: int  # the number of its payoffs, which says how long it takes
 
 
 class SequenceGame:
@@ -135,7 +135,7 @@ def _part(choices: Sequence[Choices], subgame: Subgame) -> Part:
 
 @entry
 def _file_in_rows(rows: Any, columns: Any, code_bits: int, codes: Any, starts: Any, entries: Any) -> None:
-    """Going in, `starts` holds where each row ends."""
+    """Sort the entries into sparse rows. At first, `starts` holds where each row ends."""
     for place in range(len(rows) - 1, -1, -1):
         starts[rows[place]] -= 1
         entries[starts[rows[place]]] = columns[place] << code_bits | codes[place]
