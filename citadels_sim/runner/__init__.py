@@ -1,1 +1,1 @@
-"""Playing many games: what to play, on which threads, and what is kept of them."""
+"""The runner, which plays many games in batches, on threads or a cluster, and keeps their results."""

@@ -1,4 +1,4 @@
-"""Cut some work into batches, and take them back in order from whatever plays them."""
+"""The scheduler that cuts work into batches, and collects their results in order."""
 
 import time
 from collections import deque
@@ -8,7 +8,7 @@ from typing import TypeVar
 from citadels_sim.runner.work.protocol import Part, Work, Worker
 
 Done = tuple[range, Part]
-Batches = Generator[Done | None]  # with None now and then while waiting. Closing it stops the work.
+Batches = Generator[Done | None]  # It yields None now and then while waiting. Closing it stops the work.
 Timed = tuple[Part, float]
 Ticket = TypeVar("Ticket")
 
@@ -27,7 +27,7 @@ def in_order(
     send: Callable[[range], Ticket],
     collect: Callable[[Ticket], Timed | None],
 ) -> Batches:
-    """Each batch is to take about `seconds`. `collect` waits a moment, and gives None if that was too short."""
+    """Send batches of about `seconds` each, and yield their results. `collect` gives None if a short wait times out."""
     ahead, size = deque[tuple[range, Ticket]](), 1
     rows_a_unit = work.games_a_unit * work.plan.seats
     while units or ahead:

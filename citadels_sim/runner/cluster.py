@@ -1,4 +1,4 @@
-"""Share some work among the workers of a Dask cluster."""
+"""The backend that shares work among the workers of a Dask cluster."""
 
 import pickle
 import threading
@@ -52,7 +52,7 @@ class Cluster:
         return self.threads
 
     def share_out(self, work: Work, units: range) -> Batches:
-        """Dask plays a lost batch again, on another worker."""
+        """Play the units on the cluster. If a batch is lost, Dask plays it again on another worker."""
         name, code, sent = uuid4().hex, code_digest(work.plan.game), WeakSet[Any]()
 
         def send(batch: range) -> Any:
@@ -87,7 +87,7 @@ class Cluster:
 
 
 def _collect(ticket: Any) -> Timed | None:
-    """Dask's own time limit would cover the download too, which may need longer."""
+    """Poll for a result. Dask's own time limit would cover the download too, which may need longer."""
     deadline = time.perf_counter() + POLL_SECONDS
     while not ticket.done():
         if time.perf_counter() > deadline:

@@ -12,7 +12,7 @@ _PACKAGE = Path(__file__).parents[1]
 
 @cache
 def code_digest(game: Game) -> str:
-    """Of this package, and of a user's own game."""
+    """Return a digest of this package's code, and of a user's own game."""
     return digest(sorted(map(digest, [*_package_texts(), *_own_texts(game)])))
 
 
@@ -31,7 +31,7 @@ def _own_texts(game: Game) -> list[str]:
 
 
 def _in_memory(game: Game) -> str:
-    """A notebook's game has no file, and any user's game may import kernels from elsewhere."""
+    """Digest the game's objects, since a notebook's game has no file and any game may import kernels from elsewhere."""
     features = [each.compute for each in game.features.values()]
     compiled: list[Any] = [game.start, game.apply, game.resample, game.measure, *features]
     return digest(

@@ -1,4 +1,4 @@
-"""How far each piece of a saved run has got, so that it can be taken up again.
+"""The journal, which records how far each piece of a saved run has got, so that the run can be resumed.
 
 It is one SQLite file, which stays whole through a kill or a full disk. Its lock keeps a second writer out.
 """
@@ -25,12 +25,12 @@ class BusyError(InputError):
 
 
 def journal_key(piece: int, work: Work) -> str:
-    """A run's pieces of work count from 1."""
+    """Return the key of a piece of work. A run's pieces count from 1."""
     return f"{piece} {work.plan.seed} {work.key}"
 
 
 class Journal:
-    """An extension of a run writes in a table of its own until it is whole, so that it can be given up."""
+    """While a run is being extended, it writes in a separate table, so that the extension can be abandoned."""
 
     def __init__(self, folder: Path, is_extension: bool = False) -> None:
         self._path = folder / NAME
@@ -52,7 +52,7 @@ class Journal:
             raise
 
     def read(self, key: str) -> tuple[int, Part] | None:
-        """How many of the first units are done, and their total."""
+        """Return how many of the first units are done, and their total."""
         query = "SELECT done, total, checksum FROM {} WHERE key = ?"
         with self._explaining():
             rows = (self._database.execute(query.format(table), [key]).fetchone() for table in self._tables)

@@ -1,4 +1,4 @@
-"""Python strategies, and whatever holds them, as bytes that another process can unpickle."""
+"""Pickling for Python strategies and whatever holds them, so that another process can load them."""
 
 import io
 import marshal
@@ -15,7 +15,7 @@ _STEADY_MARSHAL = 2  # later versions write the same code differently from one m
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: object) -> Any:
-        """cloudpickle would drop the name of a function's file, which errors and replays give."""
+        """Keep the name of a function's file, which errors and replays show and cloudpickle would drop."""
         if isinstance(value, CodeType):
             return marshal.loads, (marshal.dumps(value, _STEADY_MARSHAL),)
         return super().reducer_override(value)

@@ -30,7 +30,7 @@ class RecordFiles:
         self._folder.mkdir(exist_ok=True)
 
     def check(self, deals: range) -> None:
-        """The deals that the journal counts as done must all be there."""
+        """Check that the files hold all the deals that the journal counts as done."""
         rows, a_deal = 0, self._plan.rotations * self._plan.seats * len(self._plan.variants)
         for path in _files(self._folder):
             if _first_deal(path) in deals:
@@ -96,7 +96,7 @@ def drop_records(folder: Path, first_deal: int) -> None:
 
 
 def read_records(folder: Path, deals: int) -> Any:
-    """A DataFrame of the first deals. A run that is being extended may have more."""
+    """Return a DataFrame of the first deals. A run that is being extended may have more."""
     tables = []
     for path in _files(folder / NAME):
         if _first_deal(path) >= deals:

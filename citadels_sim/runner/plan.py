@@ -1,4 +1,4 @@
-"""What a run plays: some variants, usually all on the same deals."""
+"""Variants and plans. A run plays a plan: some variants, usually all on the same deals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -24,7 +24,7 @@ _SEED_STEP = 0x2545F4914F6CDD1D  # far from any seed that a person would try nex
 
 
 class Variant:
-    """Rules and the players at the table. Making one checks that they fit, and compiles nothing."""
+    """A set of rules with its players. Making one checks that they fit, and compiles nothing."""
 
     def __init__(
         self,
@@ -79,14 +79,14 @@ class Plan:
 
     @cached_property
     def metrics(self) -> list[Metric]:
-        """Those of the game that apply to any variant."""
+        """The game's metrics that apply to at least one variant."""
         declared = self.game.metrics.of_game
         if self.metric_names:
             return [each for each in declared if each.name in self.metric_names]
         return [each for each in declared if any(each.applies_to(variant.rules) for variant in self.variants)]
 
     def measured_like(self, other: "Plan") -> "Plan":
-        """With the same metrics, so that the figures of the two line up."""
+        """Return this plan with the other's metrics, so that the figures of the two line up."""
         return replace(self, metric_names=tuple(metric.name for metric in other.metrics))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -94,7 +94,7 @@ class Plan:
 
     @cached_property
     def rotations(self) -> int:
-        """Games in a deal. Rotating players who are all alike would only repeat a game."""
+        """The number of games in a deal. Rotating players who are all alike would only repeat a game."""
         is_mixed = any(len(variant.strategies) > 1 for variant in self.variants)
         return self.seats if self.is_seating_random and is_mixed else 1
 
@@ -111,7 +111,7 @@ class Plan:
         return any(script.searches for variant in self.variants for script in variant.scripts)
 
     def sign_of(self, metric: str) -> int:
-        """1 if a player wants more of it under the first variant, and -1 if less."""
+        """Return 1 if a player wants more of the metric under the first variant, and -1 if less."""
         return score_sign(self.variants[0].ruleset) if metric == "score" else 1
 
     def _config(self, number: int) -> VariantConfig:
@@ -124,11 +124,11 @@ class Plan:
 
     @cached_property
     def config_addresses(self) -> NDArray[np.int64]:
-        """Of each variant, for all threads to read. They are good for as long as the plan is kept."""
+        """The address of each variant's config, for all threads to read. They are valid while the plan is kept."""
         return np.array([address_of(config) for config in self._configs])
 
     def context(self, variant: Variant) -> WorkerContext:
-        """A new `WorkerContext` for this thread. The first call compiles the game and the variant's strategies."""
+        """Make a context for this thread. The first call compiles the game and the variant's strategies."""
         game, context = self.game, WorkerContext.new()
         context.play_out, context.measure = game.play_out.address, game.measure.address
         context.config = self._config(self.variants.index(variant))

@@ -18,7 +18,7 @@ Event = dict[str, Any]
 
 
 class Playthrough:
-    """It runs the same compiled steps as a batch does, so it plays the same game."""
+    """A playthrough runs the same compiled steps as a batch does, so it plays the same game."""
 
     def __init__(self, plan: Plan, variant: Variant, index: int) -> None:
         self.game, self.variant, self.rules = plan.game, variant, variant.rules
@@ -48,7 +48,6 @@ class Playthrough:
         return self.game.view(self.table, self.secrets[seat], self.rules, self.variant.ruleset.vocabularies)
 
     def decide(self) -> int:
-        """What the deciding seat's strategy chooses."""
         try:
             return decide(self.context, self.state, self.rules)
         except StrategyFailedError:
@@ -62,7 +61,7 @@ class Playthrough:
         return self._reader.drain(self._log)
 
     def play_out(self, views: bool = False) -> Iterator[Event]:
-        """Every event to the end of the game, with each decision before what follows from it."""
+        """Yield every event to the end of the game, with each decision before what follows from it."""
         yield from self.new_events()
         for _ in range(MAX_STEPS):
             if self.is_over:

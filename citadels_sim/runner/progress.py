@@ -15,7 +15,7 @@ _PATIENCE_SECONDS = 0.4
 
 
 class ProgressDisplay:
-    """This one shows nothing."""
+    """The base display, which shows nothing."""
 
     def __init__(self) -> None:
         self._started = time.perf_counter()

@@ -1,6 +1,6 @@
-"""Carry out a run's work, on threads or a cluster, and keep what is done.
+"""The `Runner`, which carries out a run's work on threads or a cluster, and saves what is done.
 
-Batches are merged in the order of their units. So a run that stops has exactly what a shorter one would.
+Batches are merged in the order of their units, so a run that stops has exactly what a shorter one would.
 """
 
 import math
@@ -32,9 +32,9 @@ _MOST_GROWTH = 20  # from one stage to the next, so that a poor first guess wast
 
 @dataclass
 class Timing:
-    """Of this sitting alone, if the run has been resumed."""
+    """If the run has been resumed, these figures leave out its earlier attempts."""
 
-    compile_s: float = 0.0  # loading from the cache too
+    compile_s: float = 0.0  # includes loading from the cache
     play_s: float = 0.0
     decisions: int = 0
     workers: int = 1
@@ -50,7 +50,7 @@ class Amount:
 
 @dataclass
 class Tally:
-    """What has come of the first `done` units."""
+    """The merged result of the first `done` units."""
 
     done: int = 0
     total: Part = field(default_factory=dict)
@@ -61,13 +61,13 @@ class Runner:
         self.workers, self._progress, self._cluster = workers, progress, cluster
         self.timing = Timing(workers=workers)
         self.is_interrupted = False
-        self.has_saved = False  # any games
+        self.has_saved = False  # whether any games have been saved
         self.games = 0.0  # played so far
         self.expected: float | None = None  # games in all, where a run has several pieces of work
         self.interim: dict[str, Any] = {}  # tables to show if the run stops before it has a result
         self.take_records: Callable[[list[Columns]], None] | None = None
         self.first_plan: Plan | None = None
-        self.before_first: Callable[[Work], None] = lambda work: None  # it is told of the first piece of work
+        self.before_first: Callable[[Work], None] = lambda work: None  # called with the first piece of work
         self.unfinished = Unfinished()  # of the games that `sample` has played
         self._folder: Path | None = None
         self._journal: Journal | None = None
@@ -83,7 +83,7 @@ class Runner:
         self._saved_at = time.perf_counter()
 
     def run(self, work: Work) -> Part:
-        """All of the work, or KeyboardInterrupt."""
+        """Play all of the work, or raise KeyboardInterrupt."""
         tally = self._attempt(work)
         if self.is_interrupted:
             raise KeyboardInterrupt
@@ -94,7 +94,7 @@ class Runner:
     ) -> Tally:
         """Play deals until there are enough, or until Ctrl-C if some are done by then.
 
-        Only `width`, the half-width of the widest interval, has a say in that: never what the figures are.
+        The stopping rule reads only `width`, the half-width of the widest interval, and never the estimates.
         """
         tally = Tally()
         most = -(-amount.games // work_on(range(0)).plan.rotations)
@@ -209,7 +209,7 @@ class Runner:
         tally.done += len(units)
 
     def _is_waiting(self) -> bool:
-        """Whether the cluster has no worker. If so, this tells the user."""
+        """Return whether the cluster has no worker, and tell the user if so."""
         if self._cluster:
             self.timing.workers = self._cluster.threads
         if not self.timing.workers:
@@ -226,7 +226,7 @@ class Runner:
         return time.perf_counter() - self._saved_at > _SAVE_SECONDS
 
     def _save(self, key: str, tally: Tally) -> None:
-        """The records first, so that the journal never counts a deal that they lack."""
+        """Save the records first, so that the journal never counts a deal that they lack."""
         if self._files:
             self._files.finish_file()
         if self._journal and tally.done:

@@ -1,4 +1,4 @@
-"""Where Ctrl-C may land. Python acts on it only between its own steps, and only on the main thread."""
+"""The handling of Ctrl-C, which Python acts on only between its own steps, and only on the main thread."""
 
 import signal
 import threading
@@ -19,9 +19,9 @@ THREAD_NAME = "citadels-sim"
 
 
 def aside(task: Callable[[], T]) -> T:
-    """Wait for another thread to do it, since a single step of compiling can take seconds.
+    """Run a task on another thread and wait, since one step of compiling could hold up Ctrl-C for seconds.
 
-    After Ctrl-C that thread goes on until it next reports progress.
+    After Ctrl-C, that thread goes on until it next reports progress.
     """
     outcome, context = Future[T](), copy_context()
 
@@ -62,7 +62,7 @@ def undisturbed(on_hearing: Callable[[FrameType | None], None] = lambda frame: N
 
 @contextmanager
 def asking_python() -> Iterator[None]:
-    """Between a kernel and an uncompiled strategy an exception would be lost, and a wrong answer used."""
+    """Hold back Ctrl-C between a kernel and an uncompiled strategy, where it would be lost and a wrong answer used."""
     scratch = thread_scratch()
 
     def stop(frame: FrameType | None) -> None:

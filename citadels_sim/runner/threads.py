@@ -1,4 +1,4 @@
-"""Share some work among threads. Kernels release the GIL, so each thread has a core to itself."""
+"""The backend that shares work among threads. Kernels release the GIL, so each thread has a core to itself."""
 
 import os
 import threading
@@ -20,7 +20,7 @@ def available_cores() -> int:
 
 
 def on_this_thread(work: Work, units: range) -> Batches:
-    """For Python that a debugger is to stop in."""
+    """Play on the calling thread, so that a debugger can stop in a Python strategy."""
     play = work.new_worker()
     for unit in units:
         with asking_python():

@@ -1,4 +1,4 @@
-"""How many of a run's games were stopped at a cap, with no winner."""
+"""The count of a run's games that were stopped at a cap, with no winner."""
 
 from collections import Counter
 from typing import TypedDict

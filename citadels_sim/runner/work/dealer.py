@@ -1,4 +1,4 @@
-"""One thread's means of playing a plan."""
+"""The `Dealer`, which holds the context and the state with which one thread plays a plan."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ class Dealer:
         self.context, self._state = plan.context(plan.variants[0]), plan.game.state.new()
 
     def play(self, games: Entry[..., None], *arguments: Any) -> int:
-        """Call `games(match, state, *arguments)`, and return how many real decisions that took."""
+        """Call `games(context, state, *arguments)`, and return how many decisions had more than one legal action."""
         self.context.decisions = 0
         try:
             games(self.context, self._state, *arguments)

@@ -28,7 +28,7 @@ _AT_ONCE = 2000  # deals; not a power of two, or the rows of totals would fight 
 class Deals(ABC):
     plan: Plan
     units: range
-    observer: str | None = None  # of the first variant's first games. Its counts are the part's "counts".
+    observer: str | None = None  # It observes the first variant's first games, and fills the part's "counts".
     with_records: bool = False
 
     @property
@@ -47,7 +47,7 @@ class Deals(ABC):
 
     @cached_property
     def first_rows(self) -> NDArray[np.int64]:
-        """Of each variant's totals. After the last comes a row of ones."""
+        """The first row of each variant's totals. A row of ones follows the last variant's rows."""
         return np.cumsum([0, *(layout.rows for layout in self.layouts)])
 
     @property
@@ -106,7 +106,7 @@ class Deals(ABC):
 
 
 class Summing(Deals):
-    """Keeps the sums that give every figure an interval by deal, and how often each variant's games differ."""
+    """This work keeps the sums that give every figure an interval by deal, and how often the variants' games differ."""
 
     @cached_property
     def sums(self) -> Sums:
@@ -118,7 +118,7 @@ class Summing(Deals):
             differs = marks[1:] != marks[0]
             by_deal = differs.reshape(len(differs), len(deals), self.plan.rotations, len(Mark)).any(2)
             part["differing"] = by_deal.sum(1)
-            # The first game of each remainder, so that the examples do not depend on the batches.
+            # Keep the first game for each remainder of the deal, so that the examples do not depend on the batches.
             index = np.arange(deals.start * self.plan.rotations, deals.stop * self.plan.rotations)
             part["examples"] = np.full((len(differs), len(Mark), EXAMPLES), NO_EXAMPLE)
             variant, game, mark = np.nonzero(differs)
@@ -130,7 +130,7 @@ class Summing(Deals):
 
 @dataclass(frozen=True)
 class Blocking(Deals):
-    """Keeps the totals of each block of deals, from which any function of many variants gets an interval."""
+    """This work keeps the totals of each block of deals, which give an interval for any function of many variants."""
 
     only: str | None = None  # the one metric of the strategies to keep, if not every figure
 
@@ -157,7 +157,7 @@ class Blocking(Deals):
         return {"blocks": whole_rounds.reshape(len(self._rows), -1, BLOCKS).sum(1).T}
 
     def totals(self, part: Part, variant: int, figure: Figure) -> tuple[Any, Any]:
-        """A figure's total and its count, in each block that has had a deal."""
+        """Return a figure's total and its count, in each block that has had a deal."""
         rows = self.first_rows[variant] + np.array([GAMES_ROW, figure.total_row, figure.count_row])
         games, total, count = part["blocks"][:, self._rows.searchsorted(rows)].T
         total, count = total[games > 0], count[games > 0]
@@ -165,13 +165,13 @@ class Blocking(Deals):
 
 
 class Pooling(Deals):
-    """Keeps only the totals of all its deals, for work that is itself one of many replicates."""
+    """This work keeps only the totals of all its deals, because it is itself one of many replicates."""
 
     def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
         return {"totals": totals.sum(1)}
 
     def totals(self, part: Part, figure: Figure) -> tuple[Any, Any]:
-        """A figure's total and its count, under each variant. They must all seat the same players."""
+        """Return a figure's total and its count under each variant. The variants must all seat the same players."""
         total, count = (
             part["totals"][self.first_rows[:-1] + row] for row in (figure.total_row, figure.count_row)
         )
@@ -179,7 +179,7 @@ class Pooling(Deals):
 
 
 class Tracing(Deals):
-    """Keeps a digest of each game's seating, choices, winners and scores."""
+    """This work keeps a digest of each game's seating, choices, winners and scores."""
 
     def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
         rows = [

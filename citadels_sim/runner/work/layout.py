@@ -1,4 +1,4 @@
-"""Where the play loop puts each total, and the figures that the totals make."""
+"""The layout of the play loop's rows of totals, and the figures that the totals make."""
 
 from dataclasses import dataclass
 
@@ -30,7 +30,7 @@ class Figure:
 
 
 class Layout:
-    """One variant's rows: games; a total and a count for each metric of the game; seats; strategies."""
+    """One variant's rows hold the games, a total and a count for each game metric, the seats and the strategies."""
 
     def __init__(self, plan: Plan, variant: Variant | None = None) -> None:
         of_game, of_seats = plan.metrics, plan.game.metrics.of_seats

@@ -1,18 +1,18 @@
-"""What a runner can be given to do."""
+"""The `Work` protocol, which every kind of work implements."""
 
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from citadels_sim.runner.plan import Plan
 
-# Named arrays of whole numbers, so that merging parts is exact. Each part counts its "decisions".
+# A part is named arrays of whole numbers, so that merging is exact. Each part counts its "decisions".
 Part = dict[str, Any]
 Worker = Callable[[range], Part]
 RECORDS = "records"  # the key of a part's rows for each game and seat, which are passed on and never merged
 
 
 class Work(Protocol):
-    """Numbered units, such as deals. What comes of each depends on nothing but its number."""
+    """Work is a range of numbered units, such as deals. The result of each depends only on its number."""
 
     @property
     def plan(self) -> Plan: ...
@@ -28,9 +28,9 @@ class Work(Protocol):
 
     @property
     def key(self) -> str:
-        """Tells it from the other work of the same run. More units at the end do not change it."""
+        """A key that tells this work from the rest of its run. More units at the end do not change it."""
 
     def new_worker(self) -> Worker:
-        """For this thread alone. The first call compiles."""
+        """Make a worker for this thread alone. The first call compiles."""
 
     def merge(self, earlier: Part, later: Part) -> Part: ...

@@ -24,7 +24,7 @@ _SLICE = 250  # deals in a unit at most, so that none takes long
 def _play_units(
     context: WorkerContext, state: Any, places: Any, words: Any, deals: Any, metric: int, results: Any
 ) -> None:
-    """A unit's deals are a start and a stop. Its results are the sum of each deal's total, and of their squares."""
+    """Play each unit's range of deals, and sum the deals' totals and their squares in `results`."""
     seats = at(BaseRules, context.config.rules).seats
     for unit in range(len(results)):
         write_setting(places, words, unit)
@@ -48,8 +48,8 @@ class Race:
     space: SearchSpace
     metric: str
     settings: Any  # a row for each entrant
-    first_deals: Any  # each entrant's
-    deals: int  # that each plays
+    first_deals: Any  # the first deal of each entrant
+    deals: int  # how many each entrant plays
     copies: tuple[str, Any] | None = None  # the label of other players who use the script, and their setting
 
     with_records = False
@@ -98,11 +98,10 @@ class Race:
         return {"decisions": earlier["decisions"] + later["decisions"], "results": results}
 
     def merits(self, part: Part) -> Any:
-        """Each entrant's figure, with its sign turned where a lower one is better."""
+        """Return each entrant's mean, negated if a lower one is better."""
         return self.means(part) * self.plan.sign_of(self.metric)
 
     def means(self, part: Part) -> Any:
-        """Each entrant's figure."""
         totals = part["results"][:, 0].reshape(len(self.settings), -1).sum(1)
         return totals / (self.deals * self.plan.rotations * self.plan.game.metrics.by_name[self.metric].scale)
 

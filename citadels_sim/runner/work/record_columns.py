@@ -1,4 +1,4 @@
-"""One row for each game and seat."""
+"""The columns of a run's records, which have one row for each game and seat."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ Columns = dict[str, Any]
 def record_columns(
     plan: Plan, number: int, layout: Layout, deals: range, totals: Totals, marks: Any
 ) -> Columns:
-    """Of one variant, from a column of totals for each game. `variant` and `strategy` are codes of `labels`."""
+    """Make one variant's records from each game's column of totals. `variant` and `strategy` index `labels`."""
     seats, games = range(plan.seats), np.arange(deals.start * plan.rotations, deals.stop * plan.rotations)
     codes = np.array(
         [labels(plan)["strategy"].index(each) for each in plan.variants[number].strategies], np.int8

@@ -1,4 +1,4 @@
-"""All that is kept of a run: sums over deals of the totals, and of the products that variances need.
+"""The sums that a run keeps: the totals over all deals, and the products that variances need.
 
 They are exact integers, so the order in which batches are added cannot change a result.
 """
@@ -16,7 +16,7 @@ from citadels_sim.stats.ratios import Moments
 
 @entry
 def _sum_products(totals: Any, deals: int, pairs: Any, sums: Any) -> int:
-    """Returns the largest total, for the caller to tell whether a sum can have overflowed."""
+    """Fill `sums`, and return the largest total so that the caller can tell whether a sum may have overflowed."""
     largest = 0
     for row in range(totals.shape[0]):
         for deal in range(deals):
@@ -30,7 +30,7 @@ def _sum_products(totals: Any, deals: int, pairs: Any, sums: Any) -> int:
 
 
 class Sums:
-    """Its input has a column for each deal, and each variant's rows in turn, then one row of ones."""
+    """The input has a column for each deal. It has each variant's rows in turn, and then one row of ones."""
 
     def __init__(self, layout: Layout, variants: int) -> None:
         self._rows, self._variants = layout.rows, variants
