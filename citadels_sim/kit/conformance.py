@@ -1,4 +1,4 @@
-"""What every game must do. The built-in games and a user's own go through these same checks."""
+"""The conformance suite. The built-in games and a user's own go through the same checks."""
 
 import math
 import os
@@ -87,7 +87,7 @@ def many_games_share_out_their_wins(subject: Subject, preset: str, seats: int) -
 
 
 def resampling_draws_the_hidden_parts_afresh(subject: Subject) -> None:
-    """Deals that look alike to the first to decide show whether there is anything hidden to draw."""
+    """Compare deals that look alike to the first seat to decide, to learn whether anything is hidden."""
     game, stream = subject.game, Stream.new()
     rules, is_luck = read_rules(game, None).record(game.usual_players), _stream_bytes(game.state.dtype)
 
@@ -169,7 +169,7 @@ def _simulate(subject: Subject, players: list[Any], **settings: Any) -> Result:
 
 
 def _stream_bytes(dtype: np.dtype[Any]) -> Any:
-    """Which of a record's bytes belong to a `Stream`."""
+    """Return a mask of the bytes of a record that belong to a `Stream`."""
     if dtype.shape:
         return np.tile(_stream_bytes(dtype.base), math.prod(dtype.shape))
     found = np.full(dtype.itemsize, dtype == Stream.dtype)
@@ -178,7 +178,7 @@ def _stream_bytes(dtype: np.dtype[Any]) -> Any:
     return found
 
 
-# In this order, since each trusts what those before it have checked.
+# The checks run in this order, since each trusts what those before it have checked.
 TABLE_CHECKS = (
     every_state_is_sound_and_the_game_ends,
     a_resampled_state_is_sound_has_the_same_view_and_plays_on,

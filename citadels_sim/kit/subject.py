@@ -23,13 +23,13 @@ _MOST_STEPS = 20_000
 
 
 def require(condition: object, problem: str) -> None:
-    """Unlike `assert`, it is kept under `python -O`."""
+    """Assert a condition, even under `python -O`."""
     if not condition:
         raise AssertionError(problem)
 
 
 def steps(played: Playthrough) -> Iterator[int]:
-    """Stops at each decision of a whole game, and counts them."""
+    """Play a whole game, and yield the number of each decision before it is made."""
     for step in range(_MOST_STEPS):
         played.new_events()
         if played.is_over:
@@ -43,13 +43,13 @@ def steps(played: Playthrough) -> Iterator[int]:
 class Subject:
     game: Game
     invariants: Invariants
-    strategies: Sequence[str]  # those of its own that are to be played
-    games: int  # at each table, to be followed step by step
+    strategies: Sequence[str]  # the built-in strategies to play
+    games: int  # how many to follow step by step at each table
     _in_use: list[Variant] = field(default_factory=list, init=False)
 
     @property
     def tables(self) -> Iterator[tuple[str, int]]:
-        """Every preset at every size. Where that is too many, the presets after the first take turns."""
+        """Every preset with every number of players. If that is too many, the later presets get only some numbers."""
         counts = self.game.player_counts
         stride = min(math.ceil(len(self.game.presets) * len(counts) / _MOST_TABLES), len(counts))
         for place, preset in enumerate(self.game.presets):
@@ -64,7 +64,7 @@ class Subject:
         return {name: read_script(self.game, name) for name in self.strategies}
 
     def deals(self, players: list[str], preset: str | None, seed: int) -> Iterator[Playthrough]:
-        """Setting strategies up takes longer than playing, and tables share those that are still in use."""
+        """Start a playthrough of each deal. The variant is kept, so later tables need not rebuild its strategies."""
         ruleset = read_rules(self.game, preset)
         variant = Variant(ruleset.label, ruleset, [self._scripts[name] for name in players])
         self._in_use.append(variant)
