@@ -1,4 +1,4 @@
-"""The list of games: those built in, each a folder whose package offers one `GAME`, and a user's own."""
+"""The list of games. Each built-in game is a package with one `GAME`, and a user may add others."""
 
 import os
 from dataclasses import replace
@@ -37,7 +37,7 @@ def register(game: Game) -> None:
 
 
 def find_game(name: str | os.PathLike[str]) -> Game:
-    """A file is run, as any program would be."""
+    """Find a game by its name or its file. A file is run, as any program would be."""
     if is_game_file(name):
         path = input_path(name)
         return _game_in(path, read_text(path))
@@ -51,7 +51,7 @@ def is_game_file(name: object) -> bool:
     return isinstance(name, str | os.PathLike) and os.fspath(name).lower().endswith(".py")
 
 
-@lru_cache(maxsize=16)  # by the text too, so that an edit takes effect at once
+@lru_cache(maxsize=16)  # the text is part of the key, so that an edit takes effect at once
 def _game_in(path: Path, text: str) -> Game:
     with error_context(path):
         game = run_file(path, text).get("GAME")

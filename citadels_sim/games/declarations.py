@@ -1,4 +1,4 @@
-"""Find the slips in how a game is declared. Compiled code trusts all of this, and would crash on them."""
+"""Checks of how a game is declared. Compiled code trusts the declarations, and a mistake would crash it."""
 
 import inspect
 import re
@@ -53,7 +53,7 @@ def _check_players(game: Game) -> None:
 def _check_records(game: Game) -> None:
     bases = {game.state: BaseState, game.rules: BaseRules, game.table: BaseTable, game.secret: BaseSecret}
     for record, base in bases.items():
-        # The engine reads the base's fields where the base has them.
+        # The engine reads the base's fields at the offsets that they have in the base.
         if not (isinstance(record, type) and issubclass(record, base)):
             raise InputError(f"{getattr(record, '__name__', record)} must extend {base.__name__}.")
         _check_fields(record, game.options if record is game.rules else ())
@@ -151,7 +151,7 @@ def _check_scripts(game: Game) -> None:
 
 
 def _check_function(declared: Any, name: str, kind: type, **parameters: type) -> None:
-    """They are called by address, so nothing else would notice two parameters in the wrong order."""
+    """Check a signature. The function is called by address, so nothing else would notice swapped parameters."""
     function = _function_of(declared)
     where = _place_of(function) if isinstance(function, FunctionType) else None
     if not isinstance(declared, kind):

@@ -1,4 +1,4 @@
-"""Try a game out a step at a time, before the play loop gets it: that loop checks nothing."""
+"""Trial games, which check a new game step by step before it reaches the play loop. That loop checks nothing."""
 
 import random
 import re
@@ -45,7 +45,7 @@ def try_out(game: Game) -> None:
 
 
 def fault_in(state: Any, rules: Any, game: Game, vocabularies: Vocabularies) -> str | None:
-    """Why the engine could not go on from this state, if it could not."""
+    """Return why the engine could not go on from this state, or None if it could."""
     table, seats = state.table, int(rules.seats)
     if table.status != Status.PLAYING:
         if table.status not in (Status.FINISHED, Status.UNFINISHED):
@@ -66,7 +66,7 @@ def fault_in(state: Any, rules: Any, game: Game, vocabularies: Vocabularies) -> 
 
 
 def feature_reader(game: Game, parent: str | Mapping[str, Any] = DEFAULT) -> dict[str, Any]:
-    """A script that reads every feature at every decision, and leaves every choice to its parent.
+    """Make a script that reads every feature at every decision, and leaves every choice to its parent.
 
     The position's features have a stage to themselves, which is compiled once for all the decisions.
     """
@@ -105,7 +105,7 @@ def _play_at_random(ruleset: Ruleset, seats: int) -> None:
 
 
 def _untold(log: Log, game: Game) -> str | None:
-    """This empties the log."""
+    """Empty the log, and return a message if it held an event that has no telling."""
     events, log.length = {int(log.entries[place][0]) for place in range(log.length)}, 0
     untold = events - game.tellings.keys()
     return f"event {min(untold)} is noted, which is not in `tellings`." if untold else None
@@ -113,7 +113,7 @@ def _untold(log: Log, game: Game) -> str | None:
 
 @contextmanager
 def _explaining_the_compiler() -> Iterator[None]:
-    """Numba's account runs to pages. It stays as the cause, for whoever wants it."""
+    """Shorten Numba's pages of error text to a sentence. The full error stays as the exception's cause."""
     try:
         yield
     except (CompileError, TypeError) as error:

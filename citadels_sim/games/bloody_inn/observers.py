@@ -1,4 +1,4 @@
-"""How far a game has got and who leads, and how a guest's worth is measured."""
+"""The measures of a game's length and leader, and the intervention that finds what a guest is worth."""
 
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.optional.observers import Intervention, Progress, round_number

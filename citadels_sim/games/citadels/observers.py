@@ -1,4 +1,4 @@
-"""How far a game has got and who leads, and how a district's worth is measured."""
+"""The measures of a game's length and leader, and the intervention that finds what a district is worth."""
 
 from citadels_sim.engine.components.seats import places_after
 from citadels_sim.engine.machine import Seat

@@ -1,4 +1,4 @@
-"""How far a game has got, and how a spirit card's worth is measured."""
+"""The measure of a game's length, and the intervention that finds what a spirit card is worth."""
 
 from citadels_sim.engine.components.piles import add, nth_card, remove
 from citadels_sim.engine.machine import Seat, Status

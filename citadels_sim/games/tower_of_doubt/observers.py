@@ -1,4 +1,4 @@
-"""How far a game has got, and who leads."""
+"""The measures of a game's length and leader."""
 
 from citadels_sim.engine.optional.observers import Progress, round_number, score_so_far
 

@@ -1,4 +1,4 @@
-"""The solution in a few small tables, for a person at the table.
+"""A few small tables that sum up the solution for a human player.
 
 Each cell averages over all else that the player sees, so the tables are a guide and not the equilibrium.
 """
@@ -51,7 +51,7 @@ class _Tally:
         counts += np.bincount(cells, chance, counts.size).reshape(counts.shape)
 
     def add_choice(self, situation: Any, case: Any, chance: Vector) -> None:
-        """For a table whose cases are the choices, so that each row adds up to 1."""
+        """Count a choice in a table whose cases are the choices, so that each row adds up to 1."""
         self.add(self.taken, situation, case, chance)
         self.offered[:] = self.taken.sum(1, keepdims=True)
 
@@ -153,7 +153,7 @@ def _sight(rows: Rows, seat: int, tower: int) -> Any:
 
 
 def _target(rows: Rows, node: Node, tower: int) -> Any:
-    """Its place in `_TARGETS`."""
+    """Return the tower's index in `_TARGETS`."""
     seat = node.seat
     if has(node.owned[1 - seat], tower):
         return _STEAL
@@ -163,7 +163,7 @@ def _target(rows: Rows, node: Node, tower: int) -> Any:
 
 
 def _known(rows: Rows, node: Node, tower: int) -> Any:
-    """Its place in `_KNOWN`."""
+    """Return the tower's index in `_KNOWN`."""
     if tower == node.moves[node.seat]:
         return rows.values[:, tower]
     return len(_SAW) + _sight(rows, node.seat, tower) + len(_SHOWS) * (tower != node.moves[1 - node.seat])

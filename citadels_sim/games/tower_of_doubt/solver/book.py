@@ -1,4 +1,4 @@
-"""The solution, laid out for a kernel to play from."""
+"""The solution as lookup tables, and the policy stage that plays from them."""
 
 from functools import lru_cache
 from typing import Any
@@ -22,7 +22,7 @@ _CODES = SHOWN**TOWERS * (VALUES + 1)
 
 
 class Page(Record):
-    """A `Node` at which someone decides."""
+    """The compiled form of a `Node` at which a player decides."""
 
     first_sequence: Int32
     named: Int8
@@ -31,7 +31,7 @@ class Page(Record):
 
 
 class Index(Record):
-    """A `Views`, by each view's code."""
+    """The compiled form of a `Views`, indexed by each view's code."""
 
     number: Row[Int16] = row(_CODES)
     kinds_before: Row[Int16] = row(_CODES)
@@ -70,7 +70,7 @@ def _book(rules: bytes) -> Book:
 def advise(table: Table, secret: Secret, rules: Rules, policy: PolicyState) -> int:
     """Offer each tower in turn, as if each had a rule of its own with a `chance`."""
     odds = policy.scores
-    if policy.rule == 0:  # otherwise it is being asked again, and the odds are still there
+    if policy.rule == 0:  # otherwise the stage is being asked again, and the odds are still there
         _look_up(at(Book, at(PolicyStage, policy.stage).content), table, secret, odds)
     left, total = policy.allowed & ~below(policy.rule), 0.0
     for tower in members(left):

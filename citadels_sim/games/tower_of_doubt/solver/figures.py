@@ -1,4 +1,4 @@
-"""What comes of both players using the solution."""
+"""The exact figures of a game in which both players use the solution."""
 
 from itertools import product
 
@@ -44,11 +44,10 @@ def figures(game: RoundGame, equilibrium: Equilibrium) -> list[Exact]:
 
 
 def match_win(rules: Rules, win: float, draw: float) -> float:
-    """Seat 0's chance, from the starter's in each round. Draws can repeat, so it takes linear equations."""
+    """Return seat 0's chance of winning, given the starter's in a round. Draws can repeat, so it solves equations."""
     target = int(rules.rounds_to_win)
-    standings = list(
-        product(range(target), range(target), range(SEATS))
-    )  # both seats' chips, and the starter
+    # A standing is both seats' chips, and the starter.
+    standings = list(product(range(target), range(target), range(SEATS)))
     steps, won = np.zeros((len(standings), len(standings))), np.zeros(len(standings))
     for now, (first, second, starter) in enumerate(standings):
         for winner, chance in ((starter, win), (1 - starter, 1 - win - draw), (None, draw)):

@@ -1,4 +1,4 @@
-"""Lay the public tree of a round out in sequence form."""
+"""The conversion of a round's public tree to sequence form."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,14 +16,14 @@ Ending = tuple[Integers, Integers, Vector]  # the starter's sequences, the other
 
 @dataclass(frozen=True)
 class _Move:
-    """A player's latest."""
+    """A player's latest move."""
 
     sequences: Integers  # by row
     grouping: object  # equal for moves in which the same rows share a sequence
 
 
 def lay_out(root: Node, rows: Rows, results: Callable[[Node], Any]) -> tuple[list[Choices], list[Subgame]]:
-    """`results` gives the starter's payoff at an end, by row."""
+    """Return each player's choices, and the subgames. `results` gives the starter's payoff at a leaf, by row."""
     walk = _Walk(rows, results)
     walk.below(root, [_Move(np.zeros(len(rows.chance), np.int32), None)] * SEATS, rows.chance)
     return [_choices(root, seat, walk.parents) for seat in range(SEATS)], walk.subgames
@@ -37,7 +37,7 @@ class _Walk:
         self._groups: dict[object, tuple[Any, Any]] = {}
 
     def below(self, node: Node, last: list[_Move], chance: Vector) -> list[Ending]:
-        """Returns the endings that are in no subgame yet."""
+        """Walk the subtree, and return the endings that are in no subgame yet."""
         if not node.views:
             return [self._merged(last[0], last[1], chance * self._results(node))]
         self.parents[node.moves], endings = last[node.seat].sequences.take(node.views.example), []

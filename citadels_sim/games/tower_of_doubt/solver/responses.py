@@ -1,4 +1,4 @@
-"""The most that can be won from a strategy, by someone who knows it."""
+"""Best responses: the most that a player who knows a strategy can win from it."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ def best_responses(rules: Rules, tables: Address) -> tuple[float, float]:
 
 
 def policies_of(game: RoundGame, tables: Address) -> Policies:
-    """Put one row of towers for each view before the strategy, and take down its exact odds."""
+    """Get a strategy's exact probabilities, by asking it about one example row of towers for each view."""
     rows, state, policy, scores = game.rows, State.new(), PolicyState.new(), ActionScores.new()
     policy.policy_table = tables
     policies: tuple[list[Any], list[Any]] = [[1.0]], [[1.0]]

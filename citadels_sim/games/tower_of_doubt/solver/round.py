@@ -34,7 +34,7 @@ def _result(rules: Rules, first: int, second: int, third: int, fourth: int) -> i
 
 
 class RoundGame:
-    """`towers` may be fewer than the real six, for a game small enough to check by other means."""
+    """One round. It may have fewer `towers` than the real six, to be small enough to check by other means."""
 
     def __init__(self, rules: Rules, towers: Sequence[int] = UNTURNED) -> None:
         self.rules, self.rows = rules, Rows(towers, bool(rules.vanished_tower))
@@ -45,14 +45,14 @@ class RoundGame:
         self._by_owners: dict[tuple[Mask, ...], Any] = {}
 
     def results(self, end: Node) -> Any:
-        """By row: 1 if the starter has won, 0 for a draw, and -1 for a loss."""
+        """Return for each row 1 if the starter has won, 0 for a draw, and -1 for a loss."""
         if end.owned not in self._by_owners:
             values = (self.rows.values[:, pick(owned)] for owned in end.owned for pick in _PICKS)
             self._by_owners[end.owned] = self._results[tuple(values)]
         return self._by_owners[end.owned]
 
     def reaches(self, policies: Policies) -> Iterator[tuple[Node, Vector]]:
-        """Each node, with the chance of each row and of getting there with it."""
+        """Yield each node, with the probability that each row is dealt and play reaches the node."""
 
         def walk(node: Node, reach: Vector) -> Iterator[tuple[Node, Vector]]:
             yield node, reach
@@ -62,7 +62,7 @@ class RoundGame:
         return walk(self.root, self.rows.chance)
 
     def equilibrium(self, gap: float, workers: int = 1) -> Equilibrium:
-        """It is kept in the cache under all that it rests on, so options of the whole game share one."""
+        """Solve the round. The cache key is only what a round depends on, so options of the whole game share it."""
         tree = [(node.moves, node.seat, node.owned) for node in self.root.walk()]
         rows = self.rows.faces.tobytes(), self.rows.chance.tobytes()
         key = f"solution_{digest(_SOURCES, tree, rows, self._results.tobytes(), gap)}"

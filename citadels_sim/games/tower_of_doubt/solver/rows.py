@@ -1,4 +1,4 @@
-"""Every way that the towers can stand, and what a player can tell apart.
+"""Every row in which the towers can stand, and the views (information sets) that group those rows.
 
 The solver numbers the towers in the order in which they are first chosen, and the vanished one last. So
 an untouched tower is always the next number, and choosing one comes down to choosing how many diamonds it shows.
@@ -37,20 +37,20 @@ class Views:
 
     @cached_property
     def kinds_before(self) -> Integers:
-        """By view, and one beyond: how many kinds of untouched tower the earlier views have in all."""
+        """For each view, and one beyond, the total number of kinds of untouched tower in the earlier views."""
         return np.concatenate([[0], np.cumsum((self.untouched > 0).sum(1))], dtype=np.int32)
 
     @cached_property
     def next_kind(self) -> Integers:
-        """By row: the next untouched tower's place among the kinds."""
+        """For each row, the next untouched tower's index among the kinds."""
         kinds: Integers = np.cumsum(self.untouched > 0, axis=1, dtype=np.int32)
         return kinds[self.of_row, self.next_sight] - 1
 
     @cached_property
     def orders(self) -> NDArray[np.float64]:
-        """By row: the orders of the untouched towers that it stands for, once the next one's kind is chosen.
+        """For each row, how many orders of the untouched towers it stands for once the next one's kind is chosen.
 
-        A row has some one tower in the next place, and a player who chooses that kind gets it or an equal.
+        A row has one particular tower in the next place, and a player who chooses that kind gets it or an equal.
         """
         untouched: Integers = self.untouched.sum(1)
         return untouched[self.of_row] / self.untouched[self.of_row, self.next_sight]
@@ -81,7 +81,7 @@ class Rows:
         rest = np.sort(sights[:, touched:])
         seen = np.zeros(len(sights), np.int32) if looked == NO_TOWER else self.values[:, looked] + 1
         code = np.column_stack([sights[:, :touched], rest, seen]) @ SHOWN ** np.arange(self.ordinary + 1)
-        # Views with equally many actions stand together, so that the processor can guess the solver's loops.
+        # Views with equally many actions are adjacent, so that the processor can predict the solver's loops.
         kinds = (np.diff(rest) > 0).sum(1)
         _, example, of_row = np.unique(kinds << 32 | code, return_index=True, return_inverse=True)
         untouched = (rest[example, :, None] == np.arange(SHOWN)).sum(1)
@@ -98,6 +98,6 @@ def _alike(row: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _plain(value: int, front: int) -> int:
-    """One set of faces to stand for all that have this value and show this much to seat 0."""
+    """Return one set of faces to stand for all that have this value and show this much to seat 0."""
     front = max(front, value - 2)
     return (1 << front) - 1 | (1 << value - front) - 1 << 2

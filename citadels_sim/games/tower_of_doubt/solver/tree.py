@@ -1,4 +1,4 @@
-"""The public tree of a round: each run of moves that both players see, found by playing the real rules."""
+"""The public tree of a round: every sequence of moves that both players see, found by playing the real rules."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,13 +21,13 @@ TRUNK_MOVES = 2 * SEATS  # a look and a marker each. Both players move again bef
 
 @dataclass
 class Node:
-    """At an end, `views` is None. Otherwise the actions of each view are `named`, then the untouched kinds."""
+    """A leaf has no `views`. Elsewhere, each view's actions are the `named` towers and then the untouched kinds."""
 
     moves: tuple[int, ...]
     seat: int
     owned: tuple[Mask, ...]
     claimed: tuple[Mask, ...]
-    touched: int  # ordinary towers; so also the number of the next untouched one
+    touched: int  # the count of ordinary towers touched, and so the number of the next untouched one
     named: Mask = 0  # the legal towers that need no choice among equals
     views: Views | None = None
     first_sequence: int = 0
@@ -48,7 +48,7 @@ class Node:
 
 @kernel
 def play_moves(state: State, rules: Rules, faces: Any, row: int, vanished: int, moves: Any) -> bool:
-    """Set up one row of towers and make some moves. Returns whether they end the round."""
+    """Set up one row of towers, make some moves, and return whether they end the round."""
     clear(state)
     for tower in range(faces.shape[1]):
         state.faces[tower] = faces[row, tower]
@@ -91,13 +91,13 @@ def grow(rows: Rows, rules: Rules) -> Node:
 
 
 def decisions(top: Node) -> list[Node]:
-    """In the order of their sequences: the trunk, and then one subgame after another."""
+    """List the decision nodes in the order of their sequences: the trunk, and then each subgame."""
     nodes = (node for node in top.walk() if node.views)
     return sorted(nodes, key=lambda node: len(node.moves) >= TRUNK_MOVES)
 
 
 def steps(node: Node, rows: Rows) -> Iterator[tuple[int, Integers, Any]]:
-    """For each child's tower, by row: the sequence that chooses it, and a factor on the row's chance."""
+    """Yield each child's tower and, by row, the sequence that chooses it and a factor on the row's chance."""
     assert node.views
     starts = node.starts.take(node.views.of_row)
     for place, tower in enumerate(members(node.named)):
