@@ -69,7 +69,7 @@ class WorkerContext(Record):
     # An observer may play the first variant's first deals. Each block of deals has its own counts.
     observe: Address
     step: Address
-    watched_deals: int
+    observed_deals: int
     first_counts: Address
     counts_size: int
     counts: Address
@@ -189,7 +189,7 @@ def play_deals(
         seats = at(BaseRules, context.config.rules).seats
         for column in range(deals):
             deal = first + column
-            loop = context.observe if variant == 0 and deal < context.watched_deals else context.play_out
+            loop = context.observe if variant == 0 and deal < context.observed_deals else context.play_out
             context.counts = context.first_counts + deal % BLOCKS * context.counts_size
             for rotation in range(context.rotations):
                 play_game(context, state, loop, deal, rotation)

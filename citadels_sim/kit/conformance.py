@@ -89,23 +89,23 @@ def many_games_share_out_their_wins(subject: Subject, preset: str, seats: int) -
 def resampling_draws_the_hidden_parts_afresh(subject: Subject) -> None:
     """Compare deals that look alike to the first seat to decide, to learn whether anything is hidden."""
     game, stream = subject.game, Stream.new()
-    rules, is_luck = read_rules(game, None).record(game.usual_players), _stream_bytes(game.state.dtype)
+    rules, is_rng = read_rules(game, None).record(game.usual_players), _stream_bytes(game.state.dtype)
 
-    def without_luck(states: list[Any]) -> set[bytes]:
-        return {np.frombuffer(each.tobytes(), np.uint8)[~is_luck].tobytes() for each in states}
+    def without_rng(states: list[Any]) -> set[bytes]:
+        return {np.frombuffer(each.tobytes(), np.uint8)[~is_rng].tobytes() for each in states}
 
     alike = defaultdict(list)
     for key in range(200):
         state: Any = game.state.new()
         game.start(state, rules, key)
         alike[state.table.tobytes(), state.secrets[state.table.seat].tobytes()].append(state)
-    dealt = max(alike.values(), key=lambda states: len(without_luck(states)))
+    dealt = max(alike.values(), key=lambda states: len(without_rng(states)))
     imagined, table = [game.state.new() for _ in range(200)], dealt[0].table
     for out in imagined:
         game.resample(out, table, dealt[0].secrets[table.seat], rules, stream)
-    if len(without_luck(dealt)) > 1:
-        require(len(without_luck(imagined)) > 1, "`resample` always imagines the same hidden parts.")
-    if is_luck.any():
+    if len(without_rng(dealt)) > 1:
+        require(len(without_rng(imagined)) > 1, "`resample` always imagines the same hidden parts.")
+    if is_rng.any():
         distinct = {np.asarray(each).tobytes() for each in imagined[:20]}
         require(len(distinct) == 20, "`resample` must restart the state's Stream with a `fresh_key`.")
 

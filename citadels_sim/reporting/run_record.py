@@ -22,7 +22,7 @@ _Origin = TypedDict("_Origin", {"from": dict[str, Any]}, total=False)  # `from` 
 
 
 class Run(_Origin, total=False):
-    """A run has only the keys that apply to it. A new verb may extend this type in its own folder."""
+    """A run has only the keys that apply to it."""
 
     # Every run
     verb: str

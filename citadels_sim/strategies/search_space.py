@@ -85,12 +85,12 @@ class ParameterBuffer:
         self._space, self._policy_table = space, PolicyTable.new()
         self._strategy = strategy  # kept, since it owns the code that the copies point to
         assert strategy.address  # reading the address compiles the strategy
-        sources = cast(list[ScriptStage], [each for chain in strategy.stages.values() for each in chain])
+        sources = cast(list[ScriptStage], [each for listed in strategy.stages.values() for each in listed])
         stages = np.array([source.record for source in sources], PolicyStage.dtype)
         copy_at = {address_of(old.record): address_of(new) for old, new in zip(sources, stages, strict=True)}
         stages["parent"] = [copy_at.get(parent, 0) for parent in stages["parent"]]
-        for decision, chain in strategy.stages.items():
-            self._policy_table.first[decision] = copy_at[address_of(cast(ScriptStage, chain[0]).record)]
+        for decision, listed in strategy.stages.items():
+            self._policy_table.first[decision] = copy_at[address_of(cast(ScriptStage, listed[0]).record)]
         self.address = address_of(self._policy_table)
 
         self._memory = stages.view(np.int64)

@@ -18,7 +18,7 @@ from citadels_sim.runner.work.protocol import RECORDS, Part, Worker
 from citadels_sim.runner.work.record_columns import record_columns
 from citadels_sim.runner.work.sums import Sums
 
-WATCHED_GAMES = 20_000
+OBSERVED_GAMES = 20_000
 EXAMPLES = 5
 NO_EXAMPLE = np.iinfo(np.int64).max
 _AT_ONCE = 2000  # deals; not a power of two, or the rows of totals would fight for the same cache lines
@@ -51,8 +51,8 @@ class Deals(ABC):
         return np.cumsum([0, *(layout.rows for layout in self.layouts)])
 
     @property
-    def watched_deals(self) -> int:
-        return WATCHED_GAMES // self.plan.rotations if self.observer else 0
+    def observed_deals(self) -> int:
+        return OBSERVED_GAMES // self.plan.rotations if self.observer else 0
 
     def new_worker(self) -> Worker:
         dealer = Dealer(self.plan)
@@ -61,13 +61,13 @@ class Deals(ABC):
         if self.observer:
             observe, counts = self.plan.game.observers[self.observer]
             context.observe, context.step = observe.address, self.plan.game.step.address
-            context.watched_deals, context.counts_size = self.watched_deals, counts.dtype.itemsize
+            context.observed_deals, context.counts_size = self.observed_deals, counts.dtype.itemsize
 
         at_once = _AT_ONCE * (5 if self.with_records else 1)  # each chunk of records has a fixed cost
 
         def play(deals: range) -> Part:
             part: Part = {}
-            if deals.start < self.watched_deals:
+            if deals.start < self.observed_deals:
                 part["counts"] = np.zeros((BLOCKS, context.counts_size // 8), np.int64)
                 context.first_counts = part["counts"].ctypes.data
             chunks = [deals[first : first + at_once] for first in range(0, len(deals), at_once)] or [deals]

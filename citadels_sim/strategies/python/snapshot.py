@@ -54,7 +54,7 @@ class Snapshot:
                 return done[plain] if plain in done else self._copy(plain, wrap, done)
             return value.copy() if isinstance(value, np.ndarray) else value
 
-        _refuse_other_luck(function)
+        _refuse_other_randomness(function)
         names = {"__name__": function.__module__}
         cells = tuple(CellType() for _ in function.__closure__ or ())
         twin = FunctionType(function.__code__, names, function.__name__, function.__defaults__, cells or None)
@@ -85,7 +85,7 @@ def _texts(value: Any) -> Iterator[str]:
             yield from _texts(item)
 
 
-def _refuse_other_luck(function: FunctionType) -> None:
+def _refuse_other_randomness(function: FunctionType) -> None:
     code = function.__code__
     for value in globals_read(function).values():
         is_numpys = value is np.random or (value is np and "random" in code.co_names)

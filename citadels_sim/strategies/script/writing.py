@@ -18,8 +18,10 @@ def script_text(game: Game, script: Script, original: Script, summary: str) -> s
             _parameter(name, each, base.parameters.get(name)) for name, each in script.parameters.items()
         ]
     for decision in game.decisions:
-        chain = [each.rules.get(decision, ()) for each in script.lineage]
-        rules, inherited = ([rule for rules in part for rule in rules] for part in (chain[:own], chain[own:]))
+        by_script = [each.rules.get(decision, ()) for each in script.lineage]
+        rules, inherited = (
+            [rule for rules in part for rule in rules] for part in (by_script[:own], by_script[own:])
+        )
         is_reordered = inherited != [rule for each in base.lineage for rule in each.rules.get(decision, ())]
         for rule in [*rules, *(inherited if is_reordered else [])]:
             lines += ["", f"[[{decision}]]", *_rule(rule)]

@@ -155,5 +155,5 @@ def _setting(quote: Quote, varying: Sequence[str]) -> dict[str, str]:
         setting["rules"] = run["rules_name"]
     if run["verb"] == "solve":
         return setting | {"figures": "exact, or with proven bounds"}
-    games = run["watched"]["games"] if quote.is_from_watched_games else run["games"]
+    games = run["watched"]["games"] if quote.is_from_observed_games else run["games"]
     return setting | {"games": f"{games:,}", "intervals": f"{run['confidence'] * 100:g}%"}

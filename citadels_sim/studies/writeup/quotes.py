@@ -40,7 +40,7 @@ class Quote:
         return self.table in _CHANGES or self.metric in _WORTHS or self.row.get("script") == "gain"
 
     @property
-    def is_from_watched_games(self) -> bool:
+    def is_from_observed_games(self) -> bool:
         """Observers follow only a run's first games step by step, so these figures rest on fewer games."""
         return self.table in ("spread", "leaders", "draft") or self.metric == "win_rate_when_played"
 

@@ -96,7 +96,7 @@ def cards(
 
     def play(runner: Runner) -> Findings:
         tally = runner.sample(work_on, sampling.amount, width)
-        watched = min(tally.done, work_on(range(0)).watched_deals)
+        watched = min(tally.done, work_on(range(0)).observed_deals)
         costs = [intervention.cost(card) for card in listed]
         counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
         plays = counts["played"].sum(0) / (watched * plan.rotations)

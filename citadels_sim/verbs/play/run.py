@@ -73,7 +73,7 @@ class _Sitting:
     def __init__(self, table: Playthrough, seat: int) -> None:
         self._table, self._seat = table, seat
         self._cards = {card["name"]: card for cards in table.variant.ruleset.cards.values() for card in cards}
-        self._adviser = Strategy(read_script(table.game, _HINT), table.variant.ruleset)
+        self._hint_strategy = Strategy(read_script(table.game, _HINT), table.variant.ruleset)
 
     def play_out(self) -> bool:
         """Return whether the game was played to its end."""
@@ -125,7 +125,7 @@ class _Sitting:
     def _hint(self, actions: list[int]) -> None:
         table, policy = self._table, self._table.context.policies[self._seat]
         with show_progress(quiet=False):
-            policy.policy_table = self._adviser.address
+            policy.policy_table = self._hint_strategy.address
             best = table.decide()
         for action in actions:
             results = thread_scratch().tree.forks[0].by_action[action]

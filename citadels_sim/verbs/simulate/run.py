@@ -79,7 +79,7 @@ def simulate(
         if health := seat_advantage(figures, sampling.confidence):
             tables["health"] = health
         if found.progress:
-            watched = min(tally.done, work_on(range(0)).watched_deals)
+            watched = min(tally.done, work_on(range(0)).observed_deals)
             tables |= progress_tables(tally.total["counts"], watched, plan.seats, sampling.confidence)
             run["watched"] = {"games": watched * plan.rotations, "length_unit": found.progress.unit}
         return run | {"records": bool(records)}, tables

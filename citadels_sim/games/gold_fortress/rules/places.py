@@ -10,7 +10,7 @@ from citadels_sim.games.gold_fortress.words import NO_CARD, Column, Spirit, Trea
 from citadels_sim.jit.bits import Mask, below, bit, only_if
 from citadels_sim.jit.kernels import kernel
 
-_MANA_LUCK, _TREASURE_LUCK = 0, 1
+_MANA_STREAM, _TREASURE_STREAM = 0, 1
 
 
 # The decks
@@ -18,9 +18,9 @@ _MANA_LUCK, _TREASURE_LUCK = 0, 1
 
 @kernel
 def shuffle_decks(state: State, key: Key) -> None:
-    restart(state.stream, branch(key, _MANA_LUCK))
+    restart(state.stream, branch(key, _MANA_STREAM))
     shuffle(state.stream, state.mana_deck, state.table.mana_left)
-    restart(state.stream, branch(key, _TREASURE_LUCK))
+    restart(state.stream, branch(key, _TREASURE_STREAM))
     shuffle(state.stream, state.treasure_deck, state.table.treasures_left)
 
 
