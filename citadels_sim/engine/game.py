@@ -15,6 +15,7 @@ from citadels_sim.engine.features import Features
 from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.optional import observers
+from citadels_sim.engine.optional.observation import Encoder
 from citadels_sim.engine.optional.observers import Intervention, Progress
 from citadels_sim.engine.optional.saves import SaveFormat
 from citadels_sim.engine.optional.solver import Solver
@@ -106,6 +107,7 @@ class Game:
     # why_unfinished(rules) says in a sentence why games under these prepared rules may not reach their end.
     why_unfinished: Callable[[Any], str] = lambda rules: ""
     saves: SaveFormat | None = None
+    observation: Encoder | None = None  # for learned players. Without it, one is derived from the records
     solver: Solver | None = None
     progress: Progress | None = None
     intervention: Intervention | None = None  # it needs `progress` too

@@ -52,6 +52,7 @@ class PolicyState(Record):
     stage: Address
     rule: int  # going in, the first rule to try; coming out, the one that applies
     chance: float
+    is_weighing: bool  # `weigh` is asking, so a stage must not draw its choice itself
     scores: ActionScores  # scratch memory for the stage that is being asked
 
 
@@ -130,7 +131,7 @@ def weigh(table: Any, secret: Any, rules: Any, policy: PolicyState, odds: Action
     """Fill `odds` with the exact probability that `choose` returns each action."""
     clear(odds)
     _begin(table, secret, policy)
-    undecided = 1.0
+    undecided, policy.is_weighing = 1.0, True
     while undecided > 0:
         advice = _next_advice(table, secret, rules, policy)
         chance = 1.0
@@ -141,6 +142,7 @@ def weigh(table: Any, secret: Any, rules: Any, policy: PolicyState, odds: Action
             odds.of[action] += undecided * chance / count(actions)
         undecided *= 1 - chance
         policy.rule += 1
+    policy.is_weighing = False
 
 
 @entry

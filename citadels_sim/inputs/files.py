@@ -79,3 +79,13 @@ def read_text(path: Path) -> str:
                 check_legible(line)
     legible = text.encode(errors="replace").decode()  # comments may still hold doubtful bytes
     return legible.replace("\xa0", " ")  # a no-break space comes with text copied from a web page
+
+
+def write_new_file(path: Path, content: str | bytes) -> None:
+    try:
+        with path.open("xb") as file:
+            file.write(content if isinstance(content, bytes) else content.encode())
+    except FileExistsError:
+        raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.') from None
+    except (OSError, ValueError) as error:
+        raise InputError(f'cannot write "{path}": {getattr(error, "strerror", error)}.') from None

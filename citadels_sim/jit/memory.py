@@ -38,6 +38,16 @@ def fetch(array: Any, place: int) -> None:
     """Prefetch an item of a flat array. An index beyond the array's end is harmless."""
 
 
+def atomic_add(address: Address, amount: int) -> int:
+    """Add to the 64-bit counter at an address, which threads share, and return what it held before."""
+    raise TypeError("only a kernel can follow an address")
+
+
+def atomic_read(address: Address) -> int:
+    """Read such a counter. Whatever a thread wrote before it added to the counter can then be read too."""
+    raise TypeError("only a kernel can follow an address")
+
+
 def clear(record: Any) -> None:
     """Fill a record or a row with zeros."""
     raise TypeError("only a kernel can clear a record")

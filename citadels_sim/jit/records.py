@@ -23,6 +23,7 @@ T = TypeVar("T")
 Int8 = Annotated[int, np.int8]
 Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
+Float32 = Annotated[float, np.float32]
 UInt64 = Annotated[np.uint64, np.uint64]
 Address = int
 
@@ -68,13 +69,13 @@ class Record:
     @classmethod
     def new(cls) -> Self:
         """Return a record of zeros, on cache lines of its own so that threads never share one."""
-        return cast(Self, _own_lines(cls.dtype.itemsize).view(cls._as_record)[0])
+        return cast(Self, aligned_zeros(cls.dtype.itemsize).view(cls._as_record)[0])
 
 
 def duplicate(record: T) -> T:
     """Copy a record byte for byte. NumPy's own copy leaves the padding between fields uninitialised."""
     original: Any = record
-    block = _own_lines(original.dtype.itemsize)
+    block = aligned_zeros(original.dtype.itemsize)
     block[:] = np.frombuffer(original, np.uint8)
     return cast(T, block.view(original.dtype)[0])
 
@@ -84,7 +85,7 @@ def fill(row: Row[T], items: Sequence[T]) -> None:
     cast(Any, row)[: len(items)] = items
 
 
-def _own_lines(size: int) -> NDArray[np.uint8]:
+def aligned_zeros(size: int) -> NDArray[np.uint8]:
     line = 128
     block = np.zeros(size + 2 * line, np.uint8)
     start = -block.ctypes.data % line

@@ -42,13 +42,3 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def write_new_file(path: Path, content: str | bytes) -> None:
-    try:
-        with path.open("xb") as file:
-            file.write(content if isinstance(content, bytes) else content.encode())
-    except FileExistsError:
-        raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.') from None
-    except (OSError, ValueError) as error:
-        raise InputError(f'cannot write "{path}": {getattr(error, "strerror", error)}.') from None

@@ -80,9 +80,10 @@ class Playthrough:
             self.apply(action)
             yield from self.new_events()
 
-    def _reason(self, seat: int) -> dict[str, str | None]:
+    def _reason(self, seat: int) -> dict[str, Any]:
         reason = self.variant.strategies[self.players[seat]].last_reason(self.context.policies[seat])
-        return {"rule": reason.place, "why": reason.why}
+        more = reason.explain(self.table, self.secrets[seat], self.rules, self.context.policies[seat])
+        return {"rule": reason.place, "why": reason.why, **more}
 
     def outcome(self) -> dict[str, Any]:
         """Measure the game, which ends it if it is not over."""

@@ -10,8 +10,8 @@ from typing import Any, ParamSpec
 
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.file_snapshot import FileSnapshot
+from citadels_sim.inputs.files import write_new_file
 from citadels_sim.inputs.values import as_builtin
-from citadels_sim.reporting.writing import write_new_file
 from citadels_sim.runner.cluster import Cluster
 from citadels_sim.runner.progress import show_in_notebook, show_progress
 from citadels_sim.runner.runner import Runner

@@ -20,6 +20,7 @@ from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runs.saved_rules import keeping_rules_of
 from citadels_sim.runs.verb import Verb
+from citadels_sim.strategies.network.player import LearnedPlayer, read_player
 from citadels_sim.strategies.python.declaring import Declared, source_of
 from citadels_sim.strategies.python.snapshot import Snapshot
 
@@ -95,6 +96,8 @@ def plain(value: Any) -> Any:
             "python": _PYTHON,
             "pickle": _packed(value),
         }
+    if isinstance(value, LearnedPlayer):
+        return {"player": base64.b64encode(value.packed()).decode()}
     if isinstance(value, Mapping):
         return {"mapping": {str(key): plain(item) for key, item in value.items()}}
     if isinstance(value, os.PathLike):
@@ -128,6 +131,8 @@ def _restored(value: Any, functions: dict[str, Declared]) -> Any:
                 return functions.setdefault(packed, pickle.loads(base64.b64decode(packed)))
             except (ImportError, AttributeError) as error:
                 raise InputError(f"the strategy {name} needs what is no longer here: {error}.") from None
+        case {"player": packed}:
+            return read_player(base64.b64decode(packed))
         case {"mapping": items}:
             return {key: _restored(item, functions) for key, item in items.items()}
         case {"path": path}:

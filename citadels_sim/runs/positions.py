@@ -11,9 +11,9 @@ from citadels_sim.games import GAMES
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import split_spec
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.files import input_path, read_text, user_path
+from citadels_sim.inputs.files import input_path, read_text, user_path, write_new_file
 from citadels_sim.inputs.names import spelling
-from citadels_sim.reporting.writing import check_new_file, write_new_file
+from citadels_sim.reporting.writing import check_new_file
 from citadels_sim.runner.playthrough import Playthrough
 
 

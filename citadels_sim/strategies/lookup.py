@@ -8,26 +8,28 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import descend
+from citadels_sim.engine.rulesets import check_game, descend
 from citadels_sim.inputs import values
-from citadels_sim.inputs.documents import Document, Place, split_spec
-from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.files import input_path, looks_like_a_file
+from citadels_sim.inputs.documents import Document, Place, Setting, split_spec
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.files import input_path, looks_like_a_file, read_bytes
 from citadels_sim.inputs.names import find, spelling
 from citadels_sim.strategies.model import DEFAULT, Parameter, Rule, Script
+from citadels_sim.strategies.network.player import ENDING, LearnedPlayer, read_player
+from citadels_sim.strategies.network.policy import NetworkPolicy
 from citadels_sim.strategies.python.declaring import Declared, load_declared
 from citadels_sim.strategies.python.policy import PythonPolicy
 from citadels_sim.strategies.script.reading import names_of, read_document
 from citadels_sim.strategies.search.ismcts import TreeSearch
 from citadels_sim.strategies.solver.optimal import Optimal
 
-StrategySpec = str | os.PathLike[str] | Mapping[str, Any] | Declared
+StrategySpec = str | os.PathLike[str] | Mapping[str, Any] | Declared | LearnedPlayer
 
 RANDOM = Script("random", "Takes any legal option, each as likely as the next.", built_in="random")
 OPTIMAL = Script(
     "optimal", "Plays the equilibrium that `solve` finds, in every round.", RANDOM, policy=Optimal()
 )
-SEARCH = "ismcts"
+SEARCH, MASTER = "ismcts", "master"
 _ITERATIONS = Parameter(1000, 1, 1_000_000, is_budget=True)
 _NO_SCRIPT = 'summary = "The same as random, since this game has no script of this name."'
 
@@ -35,7 +37,26 @@ _NO_SCRIPT = 'summary = "The same as random, since this game has no script of th
 def built_in_names(game: Game) -> list[str]:
     files = (game.folder / "strategies").glob("*.toml") if game.folder else ()
     others = sorted({*game.scripts, *(path.stem for path in files)} - {DEFAULT})
-    return [DEFAULT, *others, *([OPTIMAL.label] if game.solver else []), SEARCH, RANDOM.label]
+    strongest = [*([OPTIMAL.label] if game.solver else []), *([MASTER] if _master_file(game) else [])]
+    return [DEFAULT, *others, *strongest, SEARCH, RANDOM.label]
+
+
+def _master_file(game: Game) -> Path | None:
+    path = game.folder and game.folder / "strategies" / f"{MASTER}{ENDING}"
+    return path if path and path.is_file() else None
+
+
+def learned_script(game: Game, player: LearnedPlayer, label: str) -> Script:
+    check_game(game, Setting("game", player.game, Place(label)))
+    return Script(label, player.summary, RANDOM, policy=NetworkPolicy(player, label))
+
+
+def _from_player_file(game: Game, path: Path) -> Script:
+    content = read_bytes(path)
+    with error_context(path):
+        player = read_player(content)
+    check_game(game, Setting("game", player.game, Place(str(path))))
+    return learned_script(game, player, path.stem)
 
 
 def has_default_script(game: Game) -> bool:
@@ -65,6 +86,8 @@ def _from_function(game: Game, declared: Declared) -> Script:
 
 def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Script:
     """Read any strategy but a Python one, which no script may bring in."""
+    if isinstance(spec, LearnedPlayer):
+        return learned_script(game, spec, "learned")
     if isinstance(spec, Mapping):
         return _from_document(game, Document(spec, Place("--players")), "custom", trail)
     if not isinstance(spec, str | os.PathLike):
@@ -74,6 +97,8 @@ def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Sc
     base, changes = split_spec(spec, folder) if isinstance(spec, str) else (os.fspath(spec), {})
     if looks_like_a_file(base):
         path = input_path(base, folder)
+        if path.suffix.lower() == ENDING:
+            return changed(game, _from_player_file(game, path), changes)
         return changed(
             game, _from_document(game, Document.read(path), path.stem, descend(trail, path)), changes
         )
@@ -81,6 +106,8 @@ def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Sc
     if name == SEARCH:
         key = find("rollout", changes)
         script = _searching(_read(game, changes.pop(key) if key else DEFAULT, folder, trail))
+    elif name == MASTER and (master := _master_file(game)):
+        script = replace(_from_player_file(game, master), built_in=MASTER)
     elif name in (RANDOM.label, OPTIMAL.label):
         script = RANDOM if name == RANDOM.label else OPTIMAL
     else:

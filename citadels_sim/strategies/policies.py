@@ -16,6 +16,8 @@ class Reason:
 
     place: str
     why: str | None = None
+    # explain(table, secret, rules, policy) gives further keys for the decision in a replay.
+    explain: Callable[..., dict[str, Any]] = lambda *position: {}
 
 
 @dataclass

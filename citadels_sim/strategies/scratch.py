@@ -2,10 +2,12 @@
 
 import threading
 
+from citadels_sim.engine.optional.observation import Observation
 from citadels_sim.engine.play import WorkerContext
 from citadels_sim.engine.rng import Key, Stream
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask
-from citadels_sim.jit.records import Address, Int32, Record, Row, row
+from citadels_sim.jit.layers import WIDTH
+from citadels_sim.jit.records import Address, Float32, Int32, Record, Row, row
 from citadels_sim.jit.vectors import LANES
 
 MAX_DEPTH = 32
@@ -64,9 +66,25 @@ class Asking(Record):
     values: Row[Row[float]] = row(MAX_MEMBERS, 2 * LANES)  # the cached values of vector features
 
 
+class Step(Record):
+    """One decision, as a learned player's network saw it."""
+
+    hidden: Row[Float32] = row(WIDTH)
+    critic_hidden: Row[Float32] = row(WIDTH)
+    decision: int
+    seat: int
+    chosen: int  # its place among the actions
+    win: float  # the critic's two estimates
+    lead: float
+    scores: Row[Float32] = row(MAX_MEMBERS + 1)
+    odds: Row[float] = row(MAX_MEMBERS + 1)
+    observation: Observation
+
+
 class ThreadScratch(Record):
     must_stop: bool  # set from another thread
     asking: Asking
+    step: Step
     tree: Tree
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from citadels_sim.engine.game import Game
 from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
 from citadels_sim.games.bloody_inn.features import FEATURES
+from citadels_sim.games.bloody_inn.features.observation import ENCODER
 from citadels_sim.games.bloody_inn.metrics import METRICS
 from citadels_sim.games.bloody_inn.narration import TELLINGS
 from citadels_sim.games.bloody_inn.observers import INTERVENTION, PROGRESS
@@ -42,6 +43,7 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    observation=ENCODER,
     progress=PROGRESS,
     intervention=INTERVENTION,
 )

@@ -6,6 +6,7 @@ from citadels_sim.engine.game import Game
 from citadels_sim.games.citadels.cards import DISTRICTS
 from citadels_sim.games.citadels.decisions import QUESTIONS
 from citadels_sim.games.citadels.features import FEATURES
+from citadels_sim.games.citadels.features.observation import ENCODER
 from citadels_sim.games.citadels.metrics import METRICS
 from citadels_sim.games.citadels.narration import TELLINGS
 from citadels_sim.games.citadels.observers import INTERVENTION, PROGRESS
@@ -45,6 +46,7 @@ GAME = Game(
     apply=apply,
     resample=resample,
     why_unfinished=why_unfinished,
+    observation=ENCODER,
     progress=PROGRESS,
     intervention=INTERVENTION,
 )

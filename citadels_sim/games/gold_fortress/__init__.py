@@ -5,6 +5,7 @@ from pathlib import Path
 from citadels_sim.engine.game import Game
 from citadels_sim.games.gold_fortress.cards import CARD_FILES, vocabularies
 from citadels_sim.games.gold_fortress.features import FEATURES
+from citadels_sim.games.gold_fortress.features.observation import ENCODER
 from citadels_sim.games.gold_fortress.metrics import METRICS
 from citadels_sim.games.gold_fortress.narration import TELLINGS
 from citadels_sim.games.gold_fortress.observers import INTERVENTION, PROGRESS
@@ -43,6 +44,7 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    observation=ENCODER,
     progress=PROGRESS,
     intervention=INTERVENTION,
     caveat=CAVEAT,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.tower_of_doubt.features import FEATURES
+from citadels_sim.games.tower_of_doubt.features.observation import ENCODER
 from citadels_sim.games.tower_of_doubt.metrics import METRICS
 from citadels_sim.games.tower_of_doubt.narration import TELLINGS
 from citadels_sim.games.tower_of_doubt.observers import PROGRESS
@@ -42,6 +43,7 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    observation=ENCODER,
     progress=PROGRESS,
     solver=SOLVER,
 )

@@ -34,6 +34,7 @@ from citadels_sim.jit.compile_watch import CompileError, current_watch
 from citadels_sim.jit.digests import digest, globals_read
 from citadels_sim.jit.native import (
     calls,
+    layers,  # noqa: F401  (importing registers them)
     primitives,  # noqa: F401  (importing registers them)
     vectors,  # noqa: F401  (importing registers them)
 )

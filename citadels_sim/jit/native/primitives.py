@@ -164,6 +164,16 @@ def _fetch(context: Any, builder: Any, call: Any, array: Any, place: Any) -> Non
     builder.call(prefetch, [builder.bitcast(item, cgutils.voidptr_t), for_reading, into_every_cache, as_data])
 
 
+@primitive(memory.atomic_add, fixed(_INT, _INT, _INT))
+def _atomic_add(context: Any, builder: Any, call: Any, address: Any, amount: Any) -> Any:
+    return builder.atomic_rmw("add", builder.inttoptr(address, _I64.as_pointer()), amount, "seq_cst")
+
+
+@primitive(memory.atomic_read, fixed(_INT, _INT))
+def _atomic_read(context: Any, builder: Any, call: Any, address: Any) -> Any:
+    return builder.load_atomic(builder.inttoptr(address, _I64.as_pointer()), "acquire", 8)
+
+
 @primitive(memory.clear, lambda record: signature(types.none, record))
 def _clear(context: Any, builder: Any, call: Any, record: Any) -> None:
     cgutils.memset(builder, record, _I64(call.args[0].layout.itemsize), 0)

@@ -32,6 +32,8 @@ def _unwrapped(value: Any) -> Any:
             return {key: _unwrapped(item) for key, item in items.items()}
         case {"function": name}:
             return _Function(name)
+        case {"player": _}:
+            return _Function("learned")
         case {"path": path}:
             return path
         case list():

@@ -9,9 +9,8 @@ from citadels_sim.engine.game import Game
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.files import user_path
+from citadels_sim.inputs.files import user_path, write_new_file
 from citadels_sim.inputs.names import look_up
-from citadels_sim.reporting.writing import write_new_file
 from citadels_sim.verbs.new import templates
 from citadels_sim.verbs.new.spreadsheets import SHEET_FORMATS
 

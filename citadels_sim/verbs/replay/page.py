@@ -50,6 +50,12 @@ def _told(value: Any, kind: str) -> str:
 def _reason(event: Event) -> Iterator[str]:
     if event["rule"] is None:
         return
+    if "odds" in event:
+        likely = sorted(event["odds"].items(), key=lambda pair: -pair[1])[:_MOST_ACTIONS_SHOWN]
+        odds = ", ".join(f"{action} {chance:.0%}" for action, chance in likely)
+        estimate = f"it expects to win {event['win_estimate']:.0%}"
+        yield f"      {event['decision']}: {event['choice']}, from {odds} [{event['rule']}: {estimate}]"
+        return
     others = [action for action in event["legal"] if action != event["choice"]]
     passed_over = ", ".join(others) if len(others) <= _MOST_ACTIONS_SHOWN else f"{len(others)} others"
     why = f": {event['why']}" if event["why"] else ""

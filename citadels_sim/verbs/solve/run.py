@@ -18,6 +18,7 @@ from citadels_sim.runs.estimates import describe_rules
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job
 from citadels_sim.strategies.lookup import StrategySpec, read_script
+from citadels_sim.strategies.network.policy import NetworkPolicy
 from citadels_sim.strategies.script.stages import ScriptStage
 from citadels_sim.strategies.solver.optimal import Optimal
 from citadels_sim.strategies.strategy import Strategy
@@ -38,7 +39,7 @@ def solve(
     """Find an equilibrium of one round, and return the tables `solution` and `advice`.
 
     Args:
-        against: A script, to which to find the exact best response too.
+        against: A script or a learned player, to which to find the exact best response too.
         gap: How far apart the proven bounds on the starter's value may be.
     """
     found = find_game(game)
@@ -79,9 +80,9 @@ def _solver_of(game: Game) -> Solver:
 def _read_rival(ruleset: Ruleset, solver: Solver, spec: object) -> Strategy:
     script = read_script(ruleset.game, spec)
     rival, refusal = Strategy(script, ruleset), f"there is no exact best response to {script.label}"
-    if any(each.policy not in (None, Optimal()) for each in script.lineage):
-        raise InputError(f"{refusal}: only a script's choices have exact odds.")
-    stages = [stage for chain in rival.stages.values() for stage in chain if isinstance(stage, ScriptStage)]
+    if not all(isinstance(each.policy, Optimal | NetworkPolicy | None) for each in script.lineage):
+        raise InputError(f"{refusal}: only a script's or a learned player's choices have exact odds.")
+    stages = [stage for listed in rival.stages.values() for stage in listed if isinstance(stage, ScriptStage)]
     for stage in stages:
         for name in sorted(stage.features.keys() & solver.unreadable.keys()):
             raise InputError(f"{refusal}: it reads `{name}`, and {solver.unreadable[name]}.")

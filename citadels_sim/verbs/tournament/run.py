@@ -23,7 +23,7 @@ from citadels_sim.runs.players import numbered, read_strategies
 from citadels_sim.stats import ratings
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.verdicts import holm
-from citadels_sim.strategies.lookup import SEARCH, built_in_names
+from citadels_sim.strategies.lookup import MASTER, SEARCH, built_in_names
 from citadels_sim.verbs.tournament import VERB
 
 _MOST_STRATEGIES, _RESAMPLES = 32, 100
@@ -53,7 +53,8 @@ def tournament(
     The arguments are those of `simulate`, and:
 
     Args:
-        strategies: By default, all the built-in ones but "ismcts". One that is listed twice is rated twice.
+        strategies: By default, all the built-in ones but "ismcts" and "master". One that is listed
+            twice is rated twice.
         seats: The size of each table.
         line_ups: If there are more than this, a sample is played, in which every strategy sits equally often.
         games: How many to play in all.
@@ -65,7 +66,9 @@ def tournament(
     with error_context("--strategies"):
         scripts = read_strategies(
             found,
-            [each for each in built_in_names(found) if each != SEARCH] if strategies is None else strategies,
+            [each for each in built_in_names(found) if each not in (SEARCH, MASTER) or each in found.scripts]
+            if strategies is None
+            else strategies,
         )
         if not 2 <= len(scripts) <= _MOST_STRATEGIES:
             raise InputError(f"a tournament is for 2 to {_MOST_STRATEGIES} strategies, not {len(scripts)}.")

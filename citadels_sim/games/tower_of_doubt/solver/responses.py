@@ -12,7 +12,9 @@ from citadels_sim.games.tower_of_doubt.solver.tree import play_moves
 from citadels_sim.games.tower_of_doubt.state import State
 from citadels_sim.jit.bits import count, members
 from citadels_sim.jit.kernels import entry
+from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import Address
+from citadels_sim.strategies.scratch import thread_scratch
 from citadels_sim.strategies.solver.equilibrium import best_response
 from citadels_sim.strategies.solver.sequence_form import Policies
 
@@ -27,7 +29,7 @@ def best_responses(rules: Rules, tables: Address) -> tuple[float, float]:
 def policies_of(game: RoundGame, tables: Address) -> Policies:
     """Get a strategy's exact probabilities, by asking it about one example row of towers for each view."""
     rows, state, policy, scores = game.rows, State.new(), PolicyState.new(), ActionScores.new()
-    policy.policy_table = tables
+    policy.policy_table, policy.scratch = tables, address_of(thread_scratch())
     policies: tuple[list[Any], list[Any]] = [[1.0]], [[1.0]]
     for node in game.decisions:
         assert node.views

@@ -1,0 +1,121 @@
+"""What a learned player sees at a decision: a short list of named inputs, each with a value.
+
+A game may say which inputs matter, in an `Encoder`. For any other game they are derived from its records.
+An input that is 0 is left out. Saved players know inputs by name, so a name must keep its meaning.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+
+from citadels_sim.engine.vocabulary import Vocabulary
+from citadels_sim.jit.bits import MAX_MEMBERS, Mask, members
+from citadels_sim.jit.kernels import Entry, kernel
+from citadels_sim.jit.records import Float32, Int32, Record, Row, row
+
+Axis = int | str | tuple[str, ...]  # so many numbers, the actions of a vocabulary, or these names
+
+MAX_VALUES = 2048  # in one observation
+VOCABULARY_SPAN = MAX_MEMBERS + 1
+BIAS, SECOND_BIAS = 0, 1  # inputs that every game has. Their output weights serve all actions, and the critic
+_LARGEST = 8.0
+
+
+class Value(Record):
+    input: Int32
+    value: Float32
+
+
+class Observation(Record):
+    """It lists the critic's own inputs, then those of the position, and then those of each action."""
+
+    is_for_critic: bool  # if not, a game may skip the critic's own inputs
+    length: int
+    position_start: int
+    actions: int
+    starts: Row[Int32] = row(MAX_MEMBERS + 1)  # of each action's inputs, and then their end
+    values: Row[Value] = row(MAX_VALUES)
+
+
+class Inputs:
+    """Numbers a game's inputs. Each block has one input for every combination of its axes."""
+
+    def __init__(self) -> None:
+        self._blocks: list[tuple[int, str, Sequence[Axis], bool]] = []
+        self.size = 0
+        self.identity("bias", 2)
+
+    def add(self, name: str, *axes: Axis, is_identity: bool = False) -> int:
+        """Return the number of the block's first input. The last axis runs fastest."""
+        self._blocks.append((self.size, name, axes, is_identity))
+        self.size += prod(map(_span, axes))
+        return self._blocks[-1][0]
+
+    def identity(self, name: str, *axes: Axis) -> int:
+        """Add a block that says which action this is. Each of its inputs has output weights of its own."""
+        return self.add(name, *axes, is_identity=True)
+
+    def named(self, vocabularies: Mapping[str, Vocabulary]) -> Iterator[tuple[int, str, bool]]:
+        """Yield the number and name of each input that these vocabularies have, and whether it is an identity."""
+        for first, name, axes, is_identity in self._blocks:
+            for place, labels in enumerate(product(*(_labels(axis, vocabularies) for axis in axes))):
+                if None not in labels:
+                    yield first + place, ":".join([name, *map(str, labels)]), is_identity
+
+
+def _span(axis: Axis) -> int:
+    return axis if isinstance(axis, int) else VOCABULARY_SPAN if isinstance(axis, str) else len(axis)
+
+
+def _labels(axis: Axis, vocabularies: Mapping[str, Vocabulary]) -> Sequence[object]:
+    if isinstance(axis, str):
+        return list(map(vocabularies[axis].names.get, range(VOCABULARY_SPAN)))
+    return range(axis) if isinstance(axis, int) else axis
+
+
+@dataclass(frozen=True)
+class Encoder:
+    inputs: Inputs
+    # observe(table, secret, rules, actions, out) calls `begin_position` once, and `begin_action` for each action
+    # in the set, from the lowest up.
+    observe: Entry[..., None]
+
+
+@kernel
+def put(out: Observation, number: int, value: float) -> None:
+    """Give an input a value, which should be about 1 in size."""
+    out.values[out.length].input = number
+    out.values[out.length].value = min(max(value, -_LARGEST), _LARGEST)
+    out.length += value != 0
+
+
+@kernel
+def flag(out: Observation, number: int, is_on: bool) -> None:
+    out.values[out.length].input, out.values[out.length].value = number, 1.0
+    out.length += is_on
+
+
+@kernel
+def one_of(out: Observation, first: int, place: int, length: int) -> None:
+    """Turn on one input of a block. A place beyond either end counts as that end."""
+    flag(out, first + min(max(place, 0), length - 1), True)
+
+
+@kernel
+def each_of(out: Observation, first: int, places: Mask) -> None:
+    for place in members(places):
+        flag(out, first + place, True)
+
+
+@kernel
+def begin_position(out: Observation) -> None:
+    out.position_start = out.length
+    flag(out, BIAS, True)
+
+
+@kernel
+def begin_action(out: Observation, identity: int) -> None:
+    out.starts[out.actions] = out.length
+    out.actions += 1
+    flag(out, identity, True)

@@ -1,0 +1,81 @@
+"""What a learned player sees. Like the solver, it treats one round at a time, and the towers alike wherever they
+stand. So `solve --against` is exact for it. Only the critic sees the chips."""
+
+from citadels_sim.engine.optional.observation import (
+    Encoder,
+    Inputs,
+    Observation,
+    begin_action,
+    begin_position,
+    flag,
+    one_of,
+    put,
+)
+from citadels_sim.games.tower_of_doubt.options import Rules
+from citadels_sim.games.tower_of_doubt.rules.markers import marked, rival_of
+from citadels_sim.games.tower_of_doubt.state import MAX_MOVES, Secret, Table
+from citadels_sim.games.tower_of_doubt.words import SIGHTS, TOWERS, VALUES
+from citadels_sim.jit.bits import Mask, has, members
+from citadels_sim.jit.kernels import entry, kernel
+
+_CHIPS = 4  # that a player still needs; the last stands for any more too
+# What is known of a tower: the diamonds in sight, and who has looked at it, with the value if that was you.
+_LOOKS = ("nobody", "rival", *(f"saw {value}" for value in range(VALUES)))
+_MARKERS = ("none", "mine", "theirs", "locked by me", "locked by them", "stolen by me", "stolen by them")
+_KNOWLEDGE = (SIGHTS, _LOOKS)
+_KNOWN = SIGHTS * len(_LOOKS)
+
+INPUTS = Inputs()
+TO_WIN, MOVES = INPUTS.add("chips to win", _CHIPS, _CHIPS), INPUTS.add("moves", 2, MAX_MOVES + 1)
+TOWER, MOVED = INPUTS.add("tower", _MARKERS, *_KNOWLEDGE), INPUTS.add("move", MAX_MOVES, *_KNOWLEDGE)
+EXPECTED, TWO_CHANCE = (INPUTS.add(name, _MARKERS) for name in ("expected", "chance of a 2"))
+ACTION = INPUTS.identity("action", _MARKERS, *_KNOWLEDGE)
+ITS_MARKERS, ITS_MOVE = INPUTS.add("its markers", _MARKERS), INPUTS.add("its first marker", MAX_MOVES)
+ITS_EXPECTED, ITS_TWO_CHANCE = INPUTS.add("its expected"), INPUTS.add("its chance of a 2")
+
+
+@kernel
+def _knowledge(table: Table, secret: Secret, tower: int) -> int:
+    looked = table.now.looked
+    look = (looked[rival_of(table.seat)] == tower) + (looked[table.seat] == tower) * (2 + secret.value_seen)
+    return secret.sight[tower] * (_KNOWN // SIGHTS) + look
+
+
+@kernel
+def _markers(table: Table, tower: int) -> int:
+    now = table.now
+    is_theirs = has(now.owned[rival_of(table.seat)], tower)
+    is_stolen = has(now.claimed[table.seat], tower) == is_theirs
+    return has(marked(now), tower) * (1 + is_theirs + has(now.full, tower) * (2 + 2 * is_stolen))
+
+
+@entry
+def observe(table: Table, secret: Secret, rules: Rules, actions: Mask, out: Observation) -> None:
+    now, belief = table.now, rules.beliefs[secret.clue]
+    if out.is_for_critic:
+        mine = min(rules.rounds_to_win - table.scores[table.seat], _CHIPS) - 1
+        one_of(
+            out, TO_WIN + mine * _CHIPS, rules.rounds_to_win - table.scores[rival_of(table.seat)] - 1, _CHIPS
+        )
+    begin_position(out)
+    flag(out, MOVES + (table.seat == table.starter) * (MAX_MOVES + 1) + now.move_count, True)
+    for tower in range(TOWERS):
+        flag(out, TOWER + _markers(table, tower) * _KNOWN + _knowledge(table, secret, tower), True)
+    for tower in members(marked(now)):
+        put(out, EXPECTED + _markers(table, tower), belief.expected[secret.known[tower]] - 2)
+        put(out, TWO_CHANCE + _markers(table, tower), 2 * belief.two_chance[secret.known[tower]])
+    first_marked = 0  # the number of each tower's first marker among the moves, in four bits apiece
+    for move in range(now.move_count - 1, 1, -1):
+        tower = now.moves[move]
+        flag(out, MOVED + move * _KNOWN + _knowledge(table, secret, tower), True)
+        first_marked = first_marked & ~(15 << 4 * tower) | move << 4 * tower
+    for tower in members(actions):
+        markers = _markers(table, tower)
+        begin_action(out, ACTION + markers * _KNOWN + _knowledge(table, secret, tower))
+        flag(out, ITS_MARKERS + markers, markers != 0)
+        flag(out, ITS_MOVE + (first_marked >> 4 * tower & 15), markers != 0)
+        put(out, ITS_EXPECTED, belief.expected[secret.known[tower]] - 2)
+        put(out, ITS_TWO_CHANCE, 2 * belief.two_chance[secret.known[tower]])
+
+
+ENCODER = Encoder(INPUTS, observe)

@@ -1,0 +1,223 @@
+"""Trains a network on threads. The same plan and settings give the same weights, however many threads there are."""
+
+import math
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rng import Key
+from citadels_sim.engine.score_direction import score_sign
+from citadels_sim.jit.kernels import Entry, specialised
+from citadels_sim.jit.memory import address_of
+from citadels_sim.jit.records import aligned_zeros
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.stopping import THREAD_NAME
+from citadels_sim.runner.work.dealer import Dealer
+from citadels_sim.runner.work.deals import Summing
+from citadels_sim.runner.work.protocol import RECORDS
+from citadels_sim.runner.work.race import SEARCH_DEALS
+from citadels_sim.strategies.network import learning
+from citadels_sim.strategies.network.learning import GAME_TASKS, NO_TASK, TASKS, Learner, RowScale, Training
+from citadels_sim.strategies.network.player import LearnedPlayer
+from citadels_sim.strategies.network.weights import Weights, row_names
+from citadels_sim.strategies.scratch import ThreadScratch, thread_scratch
+
+_SAMPLE_GAMES, _SLOW_SAMPLE_GAMES = 200, 8
+_STOP_SECONDS = 1.0  # a user's strategy may loop for ever
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each pair is a setting at the start of training and at its end."""
+
+    rate: tuple[float, float] = (0.002, 0.00005)
+    entropy: tuple[float, float] = (0.02, 0.003)  # the bonus that keeps the player trying other actions
+    trace_decay: float = 0.85  # GAE's λ, along each seat's own decisions
+    lead_share: float = 0.5  # of the reward. A lead in score tells far more than the bare result does
+    decisions_an_update: int = 8000
+    imitation: float = 0.02  # the share of the games in which a player that starts from a script imitates it
+    first_weights: float = 0.05  # their standard deviation
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What a few games of the starting players show of a variant."""
+
+    scores: Any  # by game and seat
+    decisions: float  # in a game
+
+    @classmethod
+    def of(cls, variant: Variant, seed: int) -> "Sample":
+        plan = Plan([variant], seed, is_seating_random=False)
+        games = _SLOW_SAMPLE_GAMES if plan.searches else _SAMPLE_GAMES
+        deals = range(SEARCH_DEALS - games, SEARCH_DEALS)
+        part = Summing(plan, deals, with_records=True).new_worker()(deals)
+        return cls(part[RECORDS][0]["score"].reshape(games, -1), max(int(part["decisions"]) / games, 1))
+
+    @property
+    def is_for_stakes(self) -> bool:
+        """What one player wins in score, the others lose."""
+        return bool(self.scores.shape[1] > 1 and self.scores.any() and not self.scores.sum(1).any())
+
+
+@cache
+def _recorder(game: Game) -> Entry[..., None]:
+    return specialised(learning.record_game, {"state": game.state, "rules": game.rules}, {})
+
+
+class Trainer:
+    """In each variant the network takes the seats of the first listed strategy, which is also its teacher.
+
+    Making one compiles what it needs. A variant that is listed twice is played twice as often.
+    """
+
+    def __init__(
+        self,
+        variants: Sequence[Variant],
+        samples: Sequence[Sample],
+        aims: Sequence[str],
+        games: int,
+        seed: Key,
+        start: LearnedPlayer | None,
+        workers: int,
+        settings: Settings,
+    ) -> None:
+        largest = max(variants, key=lambda variant: len(variant.players))
+        self._plan, self._shared = Plan([largest], seed), Training.new()
+        names = [name for variant in dict.fromkeys(variants) for name in row_names(variant.ruleset)]
+        self._weights = Weights(self._plan.game, [*names, *(start.inputs if start else ())])
+        self._scales = np.zeros(self._weights.array.shape[:2], RowScale.dtype)
+        self._is_inherited = self._initialise(start, seed, settings.first_weights)
+        self._plan_updates(games, float(np.mean([each.decisions for each in samples])), settings)
+        is_taught = not start and largest.scripts[0].label != "random"
+        self._shared.schedule.imitating_updates = round(settings.imitation * self.updates) * is_taught
+        self._kept = {
+            each: (each.config(seed), self._weights.network(each.ruleset)) for each in dict.fromkeys(variants)
+        }
+        for number, parts in enumerate(zip(variants, samples, aims, strict=True)):
+            self._add_lesson(number, *parts, settings.lead_share)
+        self._hire(min(workers, learning.MAX_WORKERS))
+        self.advance(0)
+
+    def _initialise(self, start: LearnedPlayer | None, seed: Key, spread: float) -> Any:
+        """Rows that a learned start lacks stay zero, so that it begins by playing as it did."""
+        array = self._weights.array
+        inherited = self._weights.take_from(start) if start else np.zeros(array.shape[:2], bool)
+        for number in np.flatnonzero(~inherited.any(1)):
+            uniform = np.random.default_rng([int(seed), int(number)]).random(
+                array[number, 1:].shape, np.float32
+            )
+            array[number, 1:] = (uniform - 0.5) * (spread * math.sqrt(12))
+        return inherited
+
+    def _plan_updates(self, games: int, decisions: float, settings: Settings) -> None:
+        schedule = self._shared.schedule
+        wanted = round(settings.decisions_an_update / decisions / GAME_TASKS)
+        schedule.games_a_task = max(min(wanted, games // (1000 * GAME_TASKS)), 1)
+        self.games_an_update = int(schedule.games_a_task) * GAME_TASKS
+        schedule.updates = self.updates = -(-games // self.games_an_update)
+        schedule.first_deal, schedule.trace_decay = SEARCH_DEALS, settings.trace_decay
+        for end in range(2):
+            schedule.rate[end], schedule.entropy[end] = settings.rate[end], settings.entropy[end]
+
+    def _add_lesson(self, number: int, variant: Variant, sample: Sample, aim: str, lead_share: float) -> None:
+        lesson, sign = self._shared.lessons[number], score_sign(variant.ruleset)
+        lesson.config, lesson.network = map(address_of, self._kept[variant])
+        leads = sign * sample.scores
+        lesson.sign, lesson.rival_weight = sign, aim == "win_rate" and leads.shape[1] > 1
+        if lesson.rival_weight:
+            second, best = np.sort(leads)[:, -2:].T[:, :, None]
+            leads = leads - np.where(leads == best, second, best)
+        values = leads.ravel().tolist()  # Python's integers give the same sums on any processor
+        lesson.usual_lead = sum(values) / len(values)
+        spread = math.sqrt(
+            (len(values) * sum(each * each for each in values) - sum(values) ** 2) / len(values) ** 2
+        )
+        lesson.lead_spread = max(spread, 1)
+        lesson.lead_weight = 1 if aim == "score" else lead_share * (spread > 0)
+        lesson.win_weight, self._shared.lesson_count = 1 - lesson.lead_weight, number + 1
+
+    def _hire(self, workers: int) -> None:
+        shared, array = self._shared, self._weights.array
+        shared.play, shared.decide = _recorder(self._plan.game).address, learning.decide.address
+        shared.weights, shared.scales = array.ctypes.data, self._scales.ctypes.data
+        shared.row_groups, shared.workers = self._scales.size // learning.ROWS_IN_A_GROUP, workers
+        self._learners = [Learner.new() for _ in range(workers)]
+        self._gradients = [
+            (aligned_zeros(array.nbytes), aligned_zeros(self._scales.size)) for _ in range(workers)
+        ]
+        for number, (sums, touched) in enumerate(self._gradients):
+            self._learners[number].number = number
+            shared.gradients[number].sums, shared.gradients[number].touched = (
+                sums.ctypes.data,
+                touched.ctypes.data,
+            )
+
+    @property
+    def updates_done(self) -> int:
+        return int(self._shared.done.value) // TASKS
+
+    def advance(self, updates: int) -> None:
+        """Train until so many updates are done in all. After Ctrl-C the weights are those of a whole update."""
+        shared, errors, scratches = self._shared, list[BaseException](), list[ThreadScratch]()
+        shared.taken.value, shared.stop = shared.done.value, updates * TASKS
+
+        def serve(learner: Learner) -> None:
+            try:
+                scratches.append(thread_scratch())
+                dealer, learner.task = Dealer(self._plan), NO_TASK
+                dealer.context.step, dealer.context.rotations = self._plan.game.step.address, 1
+                while not errors:
+                    dealer.play(learning.work, address_of(shared), address_of(learner))
+                    if learner.task == NO_TASK:
+                        break
+                    time.sleep(0.0002)
+            except BaseException as error:
+                errors.append(error)
+
+        if not updates:  # this only compiles
+            serve(self._learners[0])
+        threads = [
+            threading.Thread(target=serve, args=[each], name=THREAD_NAME, daemon=True)
+            for each in (self._learners if updates else ())
+        ]
+        try:
+            for thread in threads:
+                thread.start()
+            for thread in threads:
+                while thread.is_alive():
+                    thread.join(0.1)
+        finally:
+            for scratch in scratches if threads else ():
+                scratch.must_stop = True
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join(_STOP_SECONDS)
+        if errors:
+            raise errors[0]
+
+    def player(self, summary: str) -> LearnedPlayer:
+        """It has only the rows that have learned something."""
+        return self._weights.player(self._is_inherited | (self._scales["updates"] > 0), summary)
+
+    def state(self) -> dict[str, Any]:
+        """Return the arrays from which `restore` goes on as if nothing had stopped."""
+        is_changed = self._scales["updates"] > 0
+        scales = self._scales[is_changed].view(np.float32)
+        weights = self._weights.array[is_changed]
+        return {
+            "is_changed": is_changed,
+            "scales": scales,
+            "weights": weights,
+            "updates": np.array(self.updates_done),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._weights.array[state["is_changed"]] = state["weights"]
+        self._scales[state["is_changed"]] = state["scales"].view(RowScale.dtype)
+        self._shared.done.value = int(state["updates"]) * TASKS

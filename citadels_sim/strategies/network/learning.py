@@ -1,0 +1,285 @@
+"""Actor-critic learning with generalised advantage estimation (Schulman and others, 2016), in compiled code.
+
+An update plays a batch of games with fixed weights, adds up their gradients, and takes one step of RMSProp, with one
+scale for each row of weights. Both halves are cut into numbered tasks, which threads take in turn. A task waits
+until the half before it is done. Games are cheap, so none is used twice.
+"""
+
+import math
+from typing import Any
+
+from citadels_sim.engine.machine import MAX_SEATS, BaseRules, BaseTable, Status
+from citadels_sim.engine.metrics import WHOLE_WIN
+from citadels_sim.engine.play import MAX_STEPS, VariantConfig, WorkerContext, next_action, play_game
+from citadels_sim.engine.policy import PolicyState
+from citadels_sim.jit.bits import Mask, below, count, lowest, members, nth, several
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.layers import LAYER_BYTES, WIDTH, load, move_integers, store, take_integers, total
+from citadels_sim.jit.memory import address_of, at, atomic_add, atomic_read, call, clear, copy
+from citadels_sim.jit.records import Address, Float32, Record, Row, row
+from citadels_sim.strategies.network.backward import (
+    UNIT,
+    Byte,
+    Gradient,
+    add_critic_gradient,
+    add_policy_gradient,
+)
+from citadels_sim.strategies.network.forward import (
+    WIN_SCALE,
+    Network,
+    draw_action,
+    find_odds,
+    judge,
+    observe,
+)
+from citadels_sim.strategies.scratch import Step
+
+GAME_TASKS, WEIGHT_TASKS = 32, 8  # in one update
+TASKS = GAME_TASKS + WEIGHT_TASKS
+ROWS_IN_A_GROUP = 64  # a task takes whole groups, so that no two share a cache line of `touched`
+MAX_WORKERS, MAX_VARIANTS = GAME_TASKS, 512
+NO_TASK = -1
+
+_MOST_STEPS = 2048  # of one game that are learned from
+_SURE = 0.99  # a choice with these odds has hardly any gradient, so it is not kept
+_SMOOTHING = 0.1  # of a teacher's choices, so that the learner goes on to try the others
+_MEMORY = 200  # updates, over which a row's scale is averaged
+_LARGEST_ERROR = 5.0
+_PATIENCE = 1_000_000  # looks at the counter, after which a waiting thread lets others have its core
+
+
+class Lesson(Record):
+    """One variant that is learned."""
+
+    config: Address
+    network: Address
+    win_weight: float  # in the reward
+    lead_weight: float
+    rival_weight: float  # 1 if the lead is over the best rival, and 0 if it is the bare score
+    sign: int  # -1 where the lowest score wins
+    usual_lead: float
+    lead_spread: float
+
+
+class Schedule(Record):
+    """Each pair holds a setting at the first update and at the last."""
+
+    updates: int
+    imitating_updates: int  # in these first ones, the network imitates the first player's strategy
+    games_a_task: int
+    first_deal: int
+    trace_decay: float
+    rate: Row[float] = row(2)
+    entropy: Row[float] = row(2)
+
+
+class Counter(Record):
+    value: int
+    _padding: Row[int] = row(15)  # so that each counter has cache lines of its own
+
+
+class RowScale(Record):
+    mean_square: Float32
+    updates: Float32
+
+
+class Training(Record):
+    """All threads share it."""
+
+    taken: Counter  # tasks
+    done: Counter
+    stop: int  # the first task that is not to be taken yet
+    schedule: Schedule
+    play: Address  # `record_game`, for this game
+    decide: Address
+    weights: Address
+    scales: Address
+    row_groups: int
+    workers: int
+    gradients: Row[Gradient] = row(MAX_WORKERS)
+    lesson_count: int
+    lessons: Row[Lesson] = row(MAX_VARIANTS)
+
+
+class Learner(Record):
+    """One thread's memory."""
+
+    steps: Row[Step] = row(_MOST_STEPS + 1)
+    step_count: int
+    number: int
+    task: int  # the one that it has taken and not done, or NO_TASK
+    network: Address
+    decide: Address
+    is_imitating: bool
+    next_win: Row[float] = row(MAX_SEATS)  # by seat, while a game is worked through from its end
+    next_lead: Row[float] = row(MAX_SEATS)
+    win_error: Row[float] = row(MAX_SEATS)
+    lead_error: Row[float] = row(MAX_SEATS)
+
+
+class _Word(Record):
+    value: int
+
+
+def record_game(context: WorkerContext, state: Any, rules: Any) -> None:
+    """This template takes the place of a game's `play_out`. The network plays the first player's seats."""
+    learner, table = at(Learner, context.counts), state.table
+    for _ in range(MAX_STEPS):
+        if table.status != Status.PLAYING:
+            break
+        secret, action = state.secrets[table.seat], -1
+        is_learners = several(secret.legal) and context.strategy_of_seat[table.seat] == 0
+        if learner.is_imitating or not is_learners:
+            action = next_action(context, state, rules)
+        if is_learners:
+            policy = context.policies[table.seat]
+            action = call(learner.decide, learner, table, secret, rules, policy, secret.legal, action)
+        call(context.step, state, rules, action)
+
+
+@entry
+def decide(
+    learner: Learner,
+    table: BaseTable,
+    secret: Address,
+    rules: Address,
+    policy: PolicyState,
+    legal: Mask,
+    taught: int,
+) -> int:
+    """Choose an action, unless a teacher has, and keep the step if there is anything to learn from it."""
+    network, step = at(Network, learner.network), learner.steps[learner.step_count]
+    step.decision, step.seat, step.observation.is_for_critic = table.decision, table.seat, True
+    observe(network, address_of(table), secret, rules, legal, step.observation)
+    find_odds(network, step)
+    step.chosen = count(legal & below(taught)) if taught >= 0 else draw_action(step, policy.rng)
+    if step.odds[step.chosen] < _SURE and learner.step_count < _MOST_STEPS:
+        judge(network, step)
+        learner.step_count += 1
+    return nth(legal, step.chosen)
+
+
+@kernel
+def _lead(context: WorkerContext, lesson: Lesson, seats: int, seat: int) -> float:
+    """Return the seat's final lead, in standard deviations from the usual one."""
+    scores, rivals = context.outcome.by_seat, below(seats) & ~(1 << seat)
+    best = lesson.sign * scores[lowest(rivals)][1] if rivals else 0
+    for rival in members(rivals):
+        best = max(best, lesson.sign * scores[rival][1])
+    return (
+        lesson.sign * scores[seat][1] - lesson.rival_weight * best - lesson.usual_lead
+    ) / lesson.lead_spread
+
+
+@kernel
+def _bounded(error: float) -> float:
+    return min(max(error, -_LARGEST_ERROR), _LARGEST_ERROR)
+
+
+@kernel
+def _learn_from_game(
+    context: WorkerContext, training: Training, learner: Learner, lesson: Lesson, entropy: float
+) -> None:
+    network, gradient = at(Network, lesson.network), training.gradients[learner.number]
+    seats, decay = at(BaseRules, context.config.rules).seats, training.schedule.trace_decay
+    clear(learner.win_error)
+    clear(learner.lead_error)
+    for seat in range(seats):
+        learner.next_win[seat] = WIN_SCALE * context.outcome.by_seat[seat][0] / WHOLE_WIN
+        learner.next_lead[seat] = _bounded(_lead(context, lesson, seats, seat))
+    for number in range(learner.step_count - 1, -1, -1):
+        step = learner.steps[number]
+        win_error = _bounded(learner.next_win[step.seat] - step.win + decay * learner.win_error[step.seat])
+        lead_error = _bounded(
+            learner.next_lead[step.seat] - step.lead + decay * learner.lead_error[step.seat]
+        )
+        learner.next_win[step.seat], learner.win_error[step.seat] = step.win, win_error
+        learner.next_lead[step.seat], learner.lead_error[step.seat] = step.lead, lead_error
+        add_critic_gradient(network, gradient, step, win_error, lead_error)
+        advantage, bonus, smoothing = (
+            lesson.win_weight * win_error + lesson.lead_weight * lead_error,
+            entropy,
+            0.0,
+        )
+        if learner.is_imitating:
+            advantage, bonus, smoothing = 0.25, 0.0, _SMOOTHING
+        add_policy_gradient(network, gradient, step, advantage, bonus, smoothing)
+
+
+@kernel
+def _play_games(
+    context: WorkerContext, state: Any, training: Training, learner: Learner, update: int, task: int
+) -> None:
+    schedule = training.schedule
+    left = 1 - update / schedule.updates
+    entropy = schedule.entropy[1] + (schedule.entropy[0] - schedule.entropy[1]) * left * left
+    learner.is_imitating = update < schedule.imitating_updates
+    first = (update * GAME_TASKS + task) * schedule.games_a_task
+    for game in range(first, first + schedule.games_a_task):
+        lesson = training.lessons[game % training.lesson_count]
+        copy(context.config, at(VariantConfig, lesson.config))
+        learner.network, learner.step_count = lesson.network, 0
+        play_game(context, state, training.play, schedule.first_deal + game, 0)
+        _learn_from_game(context, training, learner, lesson, entropy)
+
+
+@kernel
+def _update_row(training: Training, number: int, rate: float) -> None:
+    offset, sums = number * LAYER_BYTES, 0
+    for worker in range(training.workers):
+        gradient = training.gradients[worker]
+        if at(Byte, gradient.touched + number).value:
+            at(Byte, gradient.touched + number).value = 0
+            if sums:
+                move_integers(sums, gradient.sums + offset)
+            else:
+                sums = gradient.sums + offset
+    if sums:
+        slope, scale = take_integers(sums) * (1 / UNIT), at(RowScale, training.scales + 8 * number)
+        scale.updates = min(scale.updates + 1, _MEMORY)
+        scale.mean_square += (total(slope * slope) / WIDTH - scale.mean_square) / scale.updates
+        weights = training.weights + offset
+        store(weights, load(weights) + slope * (rate / math.sqrt(scale.mean_square + 1e-6)))
+
+
+@kernel
+def _update_weights(training: Training, update: int, task: int) -> None:
+    schedule = training.schedule
+    rate = schedule.rate[1] + (schedule.rate[0] - schedule.rate[1]) * (1 - update / schedule.updates)
+    for group in range(task, training.row_groups, WEIGHT_TASKS):
+        for first in range(group * ROWS_IN_A_GROUP, (group + 1) * ROWS_IN_A_GROUP, 8):
+            touched = 0
+            for worker in range(training.workers):
+                touched |= at(_Word, training.gradients[worker].touched + first).value
+            for place in members(touched):
+                _update_row(training, first + (place >> 3), rate)
+
+
+@kernel
+def _is_reached(counter: Address, value: int) -> bool:
+    for _ in range(_PATIENCE):
+        if atomic_read(counter) >= value:
+            return True
+    return False
+
+
+@entry
+def work(context: WorkerContext, state: Any, shared: Address, own: Address) -> None:
+    """Do tasks up to `stop`. If one must wait for long, this returns with it still in `task`."""
+    training, learner = at(Training, shared), at(Learner, own)
+    context.counts, learner.decide = own, training.decide
+    while True:
+        if learner.task == NO_TASK:
+            learner.task = atomic_add(address_of(training.taken), 1)
+        if learner.task >= training.stop:
+            learner.task = NO_TASK
+            return
+        update, task = learner.task // TASKS, learner.task % TASKS
+        if not _is_reached(address_of(training.done), update * TASKS + (task >= GAME_TASKS) * GAME_TASKS):
+            return
+        if task < GAME_TASKS:
+            _play_games(context, state, training, learner, update, task)
+        else:
+            _update_weights(training, update, task - GAME_TASKS)
+        learner.task = NO_TASK
+        atomic_add(address_of(training.done), 1)

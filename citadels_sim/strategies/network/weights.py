@@ -1,0 +1,72 @@
+"""Weights laid out for compiled code. Rows are found by name, so a player outlives new inputs, cards and decisions."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.layers import LAYER_BYTES, WIDTH
+from citadels_sim.jit.records import aligned_zeros
+from citadels_sim.strategies.network.derived import encoder_of
+from citadels_sim.strategies.network.forward import Network
+from citadels_sim.strategies.network.learning import ROWS_IN_A_GROUP
+from citadels_sim.strategies.network.player import CRITIC, MAX_ROWS, LearnedPlayer
+
+OUTPUT = " (output)"  # ends the name of a row of output weights
+
+
+def row_names(ruleset: Ruleset) -> Iterator[str]:
+    for _, name, is_identity in encoder_of(ruleset.game).inputs.named(ruleset.vocabularies):
+        yield from (name, name + OUTPUT) if is_identity else (name,)
+
+
+class Weights:
+    """`array` is indexed by table, row and unit. Row 0 stays zero, and serves every input that has no row."""
+
+    def __init__(self, game: Game, names: Iterable[str]) -> None:
+        self.game, self.names = game, ["", *dict.fromkeys(names)]
+        self._rows = {name: number for number, name in enumerate(self.names)}
+        self._tables = {name: int(number) for name, number in game.decisions.items()}
+        self._tables[CRITIC] = max(self._tables.values()) + 1
+        shape = self._tables[CRITIC] + 1, -(-len(self.names) // ROWS_IN_A_GROUP) * ROWS_IN_A_GROUP
+        if shape[0] * shape[1] > MAX_ROWS:
+            raise InputError(f"{game.title} has too many decisions and numbers in its state for a network.")
+        self.array = aligned_zeros(shape[0] * shape[1] * LAYER_BYTES).view(np.float32).reshape(*shape, WIDTH)
+
+    def take_from(self, player: LearnedPlayer) -> np.ndarray:
+        """Copy its rows, less those of any decision that the game lacks. Returns which rows were copied."""
+        tables = np.array([self._tables.get(name, -1) for name in player.tables], int)[player.places[:, 0]]
+        rows = np.array([self._rows.get(name, 0) for name in player.inputs], int)[player.places[:, 1]]
+        is_known, copied = (tables >= 0) & (rows > 0), np.zeros(self.array.shape[:2], bool)
+        self.array[tables[is_known], rows[is_known]] = player.weights[is_known]
+        copied[tables[is_known], rows[is_known]] = True
+        return copied
+
+    def player(self, is_kept: np.ndarray, summary: str) -> LearnedPlayer:
+        tables, rows = np.nonzero(is_kept)
+        (used_tables, table_places), (used_rows, row_places) = (
+            np.unique(each, return_inverse=True) for each in (tables, rows)
+        )
+        table_names = {number: name for name, number in self._tables.items()}
+        return LearnedPlayer(
+            self.game.name,
+            summary,
+            [table_names[number] for number in used_tables],
+            [self.names[number] for number in used_rows],
+            np.column_stack([table_places, row_places]).astype(np.int32),
+            self.array[tables, rows].astype(np.float16),
+        )
+
+    def network(self, ruleset: Ruleset) -> Network:
+        """It is good for as long as these weights are kept. The first call for a game compiles its observation."""
+        network, encoder = Network.new(), encoder_of(self.game)
+        network.observe, network.weights = encoder.observe.address, self.array.ctypes.data
+        network.table_bytes, network.critic = self.array.strides[0], self._tables[CRITIC]
+        rows, output_rows = network.rows, network.output_rows
+        for number, name, is_identity in encoder.inputs.named(ruleset.vocabularies):
+            rows[number] = self._rows.get(name, 0) * LAYER_BYTES
+            if is_identity:
+                output_rows[number] = self._rows.get(name + OUTPUT, 0) * LAYER_BYTES
+        return network
