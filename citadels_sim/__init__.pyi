@@ -10,6 +10,7 @@ from .studies.running import run as run
 from .studies.study import Study as Study
 from .verbs.cards.run import cards as cards
 from .verbs.compare.run import compare as compare
+from .verbs.learn.run import learn as learn
 from .verbs.listings import list_features as list_features
 from .verbs.listings import list_games as list_games
 from .verbs.listings import list_rules as list_rules

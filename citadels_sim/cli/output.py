@@ -36,6 +36,7 @@ def stopping_cleanly(command: str, arguments: Mapping[str, Any], as_json: bool) 
     except KeyboardInterrupt as stop:
         if result := getattr(stop, "result", None):
             show(result, command, as_json)
+        sys.stderr.writelines(f"{note}\n" for note in getattr(stop, "__notes__", ()))
         sys.stderr.write(_how_to_go_on(command, arguments))
         _leave_threads_behind()
         raise typer.Exit(130) from None

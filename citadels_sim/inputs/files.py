@@ -89,3 +89,8 @@ def write_new_file(path: Path, content: str | bytes) -> None:
         raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.') from None
     except (OSError, ValueError) as error:
         raise InputError(f'cannot write "{path}": {getattr(error, "strerror", error)}.') from None
+
+
+def check_ending(path: Path, ending: str) -> None:
+    if path.suffix.lower() != ending:
+        raise InputError(f'the name must end in {ending}, and "{path}" does not.')

@@ -69,7 +69,7 @@ class Run(_Origin, total=False):
     cycles: list[list[str]]
     equilibrium_gain: float
 
-    # tune, priorities and cards
+    # tune, learn, priorities and cards
     aim: str
     lower_is_better: bool
     strategy: str
@@ -81,6 +81,11 @@ class Run(_Origin, total=False):
     has_joint_intervals: bool
     intervention: dict[str, str]
     without_copies: list[str]
+
+    # learn
+    start: str
+    trained: int
+    files: dict[str, str]  # the SHA-256 of each file that the run made
 
     # solve
     against: str | None

@@ -110,6 +110,10 @@ class Plan:
     def searches(self) -> bool:
         return any(script.searches for variant in self.variants for script in variant.scripts)
 
+    @property
+    def is_slow(self) -> bool:
+        return self.searches or self.runs_python
+
     def sign_of(self, metric: str) -> int:
         """Return 1 if a player wants more of the metric under the first variant, and -1 if less."""
         return score_sign(self.variants[0].ruleset) if metric == "score" else 1

@@ -5,8 +5,8 @@ Batches are merged in the order of their units, so a run that stops has exactly 
 
 import math
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -58,24 +58,25 @@ class Tally:
 
 class Runner:
     def __init__(self, workers: int, progress: ProgressDisplay, cluster: Cluster | None = None) -> None:
-        self.workers, self._progress, self._cluster = workers, progress, cluster
+        self.workers, self.progress, self._cluster = workers, progress, cluster
         self.timing = Timing(workers=workers)
         self.is_interrupted = False
         self.has_saved = False  # whether any games have been saved
         self.games = 0.0  # played so far
         self.expected: float | None = None  # games in all, where a run has several pieces of work
         self.interim: dict[str, Any] = {}  # tables to show if the run stops before it has a result
+        self.files: dict[str, bytes] = {}  # what the run makes besides tables, by file name
         self.take_records: Callable[[list[Columns]], None] | None = None
         self.first_plan: Plan | None = None
         self.before_first: Callable[[Work], None] = lambda work: None  # called with the first piece of work
         self.unfinished = Unfinished()  # of the games that `sample` has played
-        self._folder: Path | None = None
+        self.folder: Path | None = None
         self._journal: Journal | None = None
         self._files: RecordFiles | None = None
         self._pieces, self._saved_at = 0, time.perf_counter()
 
     def save_in(self, folder: Path, journal: Journal) -> None:
-        self._folder, self._journal = folder, journal
+        self.folder, self._journal = folder, journal
 
     def commit(self) -> None:
         if self._journal:
@@ -116,7 +117,7 @@ class Runner:
         self.unfinished.add(work.plan, tally.total)
         return tally
 
-    def probe(self, work: Work, units: range) -> Part:
+    def probe(self, work: Work, units: range, is_announced: bool = True) -> Part:
         """Play some units on the side. They are neither saved nor counted."""
         self._compile(work)
         total: Part = {}
@@ -125,8 +126,8 @@ class Runner:
                 if batch:
                     batch[1].pop(RECORDS, None)
                     total = work.merge(total, batch[1]) if total else batch[1]
-                if not self._is_waiting():
-                    self._progress.report("Playing the first games, by which this run is recognised")
+                if not self._is_waiting() and is_announced:
+                    self.progress.report("Playing the first games, by which this run is recognised")
         return total
 
     def _attempt(self, work: Work) -> Tally:
@@ -158,22 +159,27 @@ class Runner:
         stored = self._journal.read(key) if self._journal else None
         tally = Tally(*stored) if stored and stored[0] <= len(work.units) else Tally()
         self._files = None
-        if self._folder and work.with_records:
+        if self.folder and work.with_records:
             from citadels_sim.runner.parquet import RecordFiles, drop_records
 
-            self._files = RecordFiles(self._folder, work.plan)
+            self._files = RecordFiles(self.folder, work.plan)
             self._files.check(work.units[: tally.done])
             if tally.done < len(work.units):
-                drop_records(self._folder, work.units[tally.done])
+                drop_records(self.folder, work.units[tally.done])
         return tally
 
-    def _compile(self, work: Work) -> None:
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
         started = time.perf_counter()
-        if not self._cluster:
-            aside(lambda: work.new_worker()(work.units[:0]))
+        yield
         took = time.perf_counter() - started
         self.timing.compile_s += took
         self._saved_at += took
+
+    def _compile(self, work: Work) -> None:
+        with self.compiling():
+            if not self._cluster:
+                aside(lambda: work.new_worker()(work.units[:0]))
 
     def _play(self, work: Work, key: str, tally: Tally) -> None:
         self._compile(work)
@@ -213,14 +219,14 @@ class Runner:
         if self._cluster:
             self.timing.workers = self._cluster.threads
         if not self.timing.workers:
-            self._progress.report("Waiting for a worker to join the cluster")
+            self.progress.report("Waiting for a worker to join the cluster")
         return not self.timing.workers
 
     def _report(self, work: Work, tally: Tally) -> None:
         if self._is_waiting():
             return
         everything = max(self.expected or 0, self.games + len(work.units) * work.games_a_unit)
-        self._progress.playing(round(self.games + tally.done * work.games_a_unit), round(everything))
+        self.progress.playing(round(self.games + tally.done * work.games_a_unit), round(everything))
 
     def _is_save_due(self) -> bool:
         return time.perf_counter() - self._saved_at > _SAVE_SECONDS

@@ -10,7 +10,7 @@ from typing import Any, ParamSpec
 
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.file_snapshot import FileSnapshot
-from citadels_sim.inputs.files import write_new_file
+from citadels_sim.inputs.files import check_ending, write_new_file
 from citadels_sim.inputs.values import as_builtin
 from citadels_sim.runner.cluster import Cluster
 from citadels_sim.runner.progress import show_in_notebook, show_progress
@@ -19,6 +19,7 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.estimates import describe_rules
 from citadels_sim.runs.jobs import Job, RunSpec
 from citadels_sim.runs.result import Interrupted, Result
+from citadels_sim.runs.store.documents import file_checksum
 from citadels_sim.runs.store.run_folder import RunFolder
 from citadels_sim.runs.store.sources import LiveSource
 from citadels_sim.runs.verb import Verb
@@ -56,14 +57,28 @@ def _answer(declared: Verb, given: Mapping[str, Any]) -> Result:
     spec = spec_for(declared, given)
     source = LiveSource(spec, spec.job())
     folder = None if given.get("out") is None else arguments.read_out(given["out"])
-    script = None if given.get("save") is None else arguments.read_new_file(given["save"], "--save")
+    file = None if given.get("save") is None else arguments.read_new_file(given["save"], "--save")
+    if file and declared.saved_ending:
+        with error_context("--save"):
+            check_ending(file, declared.saved_ending)
     if given.get("records") and not folder:
         raise InputError("records are saved with the run, so name a folder with --out.", "--records")
     where = ExecutionOptions(given.get("workers"), given.get("scheduler"), given.get("quiet", False))
-    result = carry_out(source, where, RunFolder(folder, source.manifest) if folder else None)
-    if script:
-        write_new_file(script, result.run["script"])
+    try:
+        result = carry_out(source, where, RunFolder(folder, source.manifest) if folder else None)
+    except Interrupted as stop:
+        if file and "files" in stop.result.run:  # a player is of use even if it has not finished learning
+            _save(stop.result, file)
+            stop.add_note(f"Saved the player so far in {given['save']}")
+        raise
+    if file:
+        _save(result, file)
     return result
+
+
+def _save(result: Result, file: Path) -> None:
+    [content] = result._files.values()
+    write_new_file(file, content)
 
 
 def spec_for(declared: Verb, given: Mapping[str, Any], folder: Path = Path()) -> RunSpec:
@@ -95,9 +110,11 @@ def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | N
                 run, tables = run | {"games": round(runner.games), "interim": True}, runner.interim
         if unfinished := runner.unfinished.described():
             run["unfinished"] = unfinished
+        if runner.files:
+            run["files"] = {name: file_checksum(content) for name, content in runner.files.items()}
         run |= {"partial": runner.is_interrupted, "timing": asdict(runner.timing)}
         source.first_plan = runner.first_plan
-        result = Result(run, tables, folder.source(spec.verb) if folder else source)
+        result = Result(run, tables, folder.source(spec.verb) if folder else source, runner.files)
         if folder:
             runner.commit()
             folder.keep(run, lambda path: result._write(path, where.draws_plot))

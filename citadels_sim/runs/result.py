@@ -18,8 +18,9 @@ from citadels_sim.runs.arguments import read_out
 from citadels_sim.runs.presenting import draw_on, page_of, plot_of
 from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.documents import FORMAT
-from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, RESULT
+from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, PLAYER, RESULT, TUNED
 from citadels_sim.runs.store.sources import Source
+from citadels_sim.strategies.network.player import LearnedPlayer, read_player
 
 if TYPE_CHECKING:  # pandas and matplotlib are slow to import, and the command line seldom needs them
     import pandas as pd
@@ -64,9 +65,23 @@ class Listing:
 class Result(Listing):
     """The result of a verb. `run` holds the run's record, and `tables` holds its tables in long form."""
 
-    def __init__(self, run: Run, rows: Tables, source: Source) -> None:
+    def __init__(
+        self, run: Run, rows: Tables, source: Source, files: Mapping[str, bytes] | None = None
+    ) -> None:
         super().__init__(rows, page_of(source.verb, run, rows), {"run": run})
         self.run, self._source = run, source
+        self._files = {TUNED: run["script"].encode()} if "script" in run else dict(files or {})
+
+    @property
+    def player(self) -> LearnedPlayer:
+        """The player that `learn` made. List it wherever a strategy goes, or `save` it."""
+        if self.run["verb"] != "learn":
+            raise AttributeError("only the result of `learn` has a player.")
+        if PLAYER not in self._files:
+            raise InputError(
+                f"this run has no player: it was stopped at once, or its {PLAYER} is gone or changed."
+            )
+        return read_player(self._files[PLAYER])
 
     @overload
     def plot(self, ax: None = None) -> "Plot": ...
@@ -116,8 +131,8 @@ class Result(Listing):
             for name in earlier["tables"].keys() - self._rows.keys():  # such as a stopped search's tables
                 (folder / f"{Path(name).name}.csv").unlink(missing_ok=True)
             write_tables(folder, self._rows, self.run.get("caveat"))
-            if "script" in self.run:
-                write_whole(folder / "tuned.toml", self.run["script"].encode())
+            for name, content in self._files.items():
+                write_whole(folder / name, content)
             if png is None:
                 (folder / "plot.png").unlink(missing_ok=True)
             else:

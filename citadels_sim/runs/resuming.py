@@ -16,7 +16,7 @@ from citadels_sim.runs.store.filenames import EXTENSION
 from citadels_sim.runs.store.fingerprints import SavedRun
 from citadels_sim.runs.store.run_folder import RunFolder
 from citadels_sim.runs.store.sources import LiveSource, SavedSource
-from citadels_sim.runs.verb import Verbs
+from citadels_sim.runs.verb import Verb, Verbs
 
 
 def load_run(path: Path, verbs: Verbs) -> Result:
@@ -24,7 +24,8 @@ def load_run(path: Path, verbs: Verbs) -> Result:
     if not saved.result:
         raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
     source = SavedSource(saved, saved.folder if (path / "records").is_dir() else None)
-    return Result(saved.result["run"], documents.restored_tables(saved.result["tables"]), source)
+    run, tables = saved.result["run"], documents.restored_tables(saved.result["tables"])
+    return Result(run, tables, source, documents.read_made_files(path, run.get("files", {})))
 
 
 def finish(path: Path, games: object, where: ExecutionOptions, verbs: Verbs) -> Result:
@@ -33,7 +34,9 @@ def finish(path: Path, games: object, where: ExecutionOptions, verbs: Verbs) -> 
         extension = stopped if games is None else _extended(saved, games)
     if not extension and _is_whole(saved):
         return load_run(path, verbs)
-    is_shorter = bool(stopped and extension and _amount(extension).games < _amount(stopped).games)
+    is_shorter = bool(
+        stopped and extension and _amount(extension, saved.verb).games < _amount(stopped, saved.verb).games
+    )
     folder = RunFolder(path, extension or saved.manifest, saved, bool(extension), is_shorter)
     spec = documents.spec_in(folder.manifest, saved.verb)
     return carry_out(LiveSource(spec, spec.job()), where, folder)
@@ -45,16 +48,17 @@ def _is_whole(saved: SavedRun) -> bool:
     return bool(saved.result["manifest"] == documents.checksum(saved.manifest))
 
 
-def _amount(manifest: Mapping[str, Any]) -> Amount:
+def _amount(manifest: Mapping[str, Any], verb: Verb) -> Amount:
+    given = {"games": verb.parameters["games"].default, **manifest["arguments"]}
     with using_snapshot(snapshot_in(manifest)):
-        return arguments.read_amount(*map(manifest["arguments"].get, ("games", "precision")))
+        return arguments.read_amount(given["games"], given.get("precision"))
 
 
 def _extended(saved: SavedRun, games: object) -> dict[str, Any]:
     manifest = saved.manifest
     if "games" not in saved.verb.parameters:
         raise InputError(f"`{saved.verb.name}` plays no games.")
-    before = _amount(manifest)
+    before = _amount(manifest, saved.verb)
     if (wanted := arguments.read_amount(games, None).games) < before.games:
         length = f"plays to ±{before.precision:g}, with a cap of" if before.precision else "is of"
         raise InputError(f"this run {length} {before.games:,} games, and that number can only be raised.")

@@ -15,7 +15,7 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path, looks_like_a_file, read_bytes
 from citadels_sim.inputs.names import find, spelling
 from citadels_sim.strategies.model import DEFAULT, Parameter, Rule, Script
-from citadels_sim.strategies.network.player import ENDING, LearnedPlayer, read_player
+from citadels_sim.strategies.network.player import ENDING, LEARNED, LearnedPlayer, read_player
 from citadels_sim.strategies.network.policy import NetworkPolicy
 from citadels_sim.strategies.python.declaring import Declared, load_declared
 from citadels_sim.strategies.python.policy import PythonPolicy
@@ -64,6 +64,14 @@ def has_default_script(game: Game) -> bool:
     return game.folder is not None or DEFAULT in game.scripts
 
 
+def best_script(game: Game) -> Script:
+    """Return `expert` if the game has it, or else `balanced`, or else `random`."""
+    names = built_in_names(game)
+    return (
+        read_script(game, "expert" if "expert" in names else DEFAULT) if has_default_script(game) else RANDOM
+    )
+
+
 def read_script(game: Game, spec: object) -> Script:
     if isinstance(spec, Declared):
         return _from_function(game, spec)
@@ -87,7 +95,7 @@ def _from_function(game: Game, declared: Declared) -> Script:
 def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Script:
     """Read any strategy but a Python one, which no script may bring in."""
     if isinstance(spec, LearnedPlayer):
-        return learned_script(game, spec, "learned")
+        return learned_script(game, spec, LEARNED)
     if isinstance(spec, Mapping):
         return _from_document(game, Document(spec, Place("--players")), "custom", trail)
     if not isinstance(spec, str | os.PathLike):

@@ -11,6 +11,7 @@ _NAMES = (
     "tournament",
     "priorities",
     "tune",
+    "learn",
     "cards",
     "solve",
     "replay",

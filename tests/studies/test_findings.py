@@ -22,6 +22,7 @@ step = [
     { verb = "sweep", vary = "rounds_to_win=1,2" },
     { verb = "tournament", strategies = "balanced,random" },
     { verb = "tune" },
+    { verb = "learn" },
     { verb = "solve", against = "random" },
     { verb = "priorities", game = "gold-fortress", decision = "turn" },
     { verb = "cards", game = "gold-fortress" },

@@ -39,7 +39,18 @@ def manifest_of(spec: RunSpec, job: Job) -> dict[str, Any]:
 
 
 def checksum(document: Mapping[str, Any]) -> str:
-    return hashlib.sha256(json_text(document).encode()).hexdigest()
+    return file_checksum(json_text(document).encode())
+
+
+def file_checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def read_made_files(folder: Path, checksums: Mapping[str, str]) -> dict[str, bytes]:
+    """Read the files that a run made, less any that have been moved or changed since."""
+    paths = [folder / Path(name).name for name in checksums]
+    contents = {path.name: path.read_bytes() for path in paths if path.is_file()}
+    return {name: each for name, each in contents.items() if file_checksum(each) == checksums.get(name)}
 
 
 def write_document(path: Path, document: Mapping[str, Any]) -> None:

@@ -2,4 +2,5 @@
 
 MANIFEST, RESULT = "manifest.json", "result.json"
 FINGERPRINT, EXTENSION = "fingerprint.json", "extension.json"
+TUNED, PLAYER = "tuned.toml", "player.npz"
 STUDY = "study.json"

@@ -64,6 +64,7 @@ class Lesson(Record):
 class Schedule(Record):
     """Each pair holds a setting at the first update and at the last."""
 
+    games: int
     updates: int
     imitating_updates: int  # in these first ones, the network imitates the first player's strategy
     games_a_task: int
@@ -215,7 +216,7 @@ def _play_games(
     entropy = schedule.entropy[1] + (schedule.entropy[0] - schedule.entropy[1]) * left * left
     learner.is_imitating = update < schedule.imitating_updates
     first = (update * GAME_TASKS + task) * schedule.games_a_task
-    for game in range(first, first + schedule.games_a_task):
+    for game in range(first, min(first + schedule.games_a_task, schedule.games)):
         lesson = training.lessons[game % training.lesson_count]
         copy(context.config, at(VariantConfig, lesson.config))
         learner.network, learner.step_count = lesson.network, 0

@@ -8,18 +8,18 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.files import user_path, write_new_file
+from citadels_sim.inputs.files import check_ending, user_path, write_new_file
 from citadels_sim.jit.layers import WIDTH
 
 FORMAT = 1
 ENDING = ".npz"
+LEARNED = "learned"  # the label of a player that has no file
 CRITIC = "the critic"  # in place of a decision's name
 MAX_ROWS = 1_000_000  # in all the tables together
 _MAX_UNPACKED_BYTES = 100_000_000
@@ -52,7 +52,7 @@ class LearnedPlayer:
 
     def save(self, file: str | os.PathLike[str]) -> None:
         """Write it to a new file, whose name ends in .npz."""
-        check_ending(user_path(file))
+        check_ending(user_path(file), ENDING)
         write_new_file(user_path(file), self.packed())
 
     def packed(self) -> bytes:
@@ -63,11 +63,6 @@ class LearnedPlayer:
         return pack(header, places=self.places, weights=self.weights)
 
 
-def check_ending(path: Path) -> None:
-    if path.suffix.lower() != ENDING:
-        raise InputError(f'a learned player\'s file ends in {ENDING}, unlike "{path}".')
-
-
 def pack(header: Mapping[str, Any], **arrays: Any) -> bytes:
     np.savez_compressed(
         content := io.BytesIO(), header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays
@@ -75,9 +70,9 @@ def pack(header: Mapping[str, Any], **arrays: Any) -> bytes:
     return content.getvalue()
 
 
-def unpack(content: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
+def unpack(content: bytes, most_bytes: float = _MAX_UNPACKED_BYTES) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the header and the arrays that `pack` wrote. Damage raises almost any exception."""
-    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
+    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > most_bytes:
         raise ValueError("it unpacks to too much")
     arrays = dict(np.load(io.BytesIO(content), allow_pickle=False))
     return json.loads(arrays.pop("header").tobytes()), arrays

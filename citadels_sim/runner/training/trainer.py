@@ -1,26 +1,23 @@
-"""Trains a network on threads. The same plan and settings give the same weights, however many threads there are."""
+"""Trains a network on threads. The same course gives the same weights, however many threads there are."""
 
 import math
 import threading
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rng import Key
 from citadels_sim.engine.score_direction import score_sign
+from citadels_sim.jit.digests import digest
 from citadels_sim.jit.kernels import Entry, specialised
 from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import aligned_zeros
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.stopping import THREAD_NAME
+from citadels_sim.runner.training.course import Course, Sample
 from citadels_sim.runner.work.dealer import Dealer
-from citadels_sim.runner.work.deals import Summing
-from citadels_sim.runner.work.protocol import RECORDS
 from citadels_sim.runner.work.race import SEARCH_DEALS
 from citadels_sim.strategies.network import learning
 from citadels_sim.strategies.network.learning import GAME_TASKS, NO_TASK, TASKS, Learner, RowScale, Training
@@ -28,42 +25,8 @@ from citadels_sim.strategies.network.player import LearnedPlayer
 from citadels_sim.strategies.network.weights import Weights, row_names
 from citadels_sim.strategies.scratch import ThreadScratch, thread_scratch
 
-_SAMPLE_GAMES, _SLOW_SAMPLE_GAMES = 200, 8
+_FEWEST_UPDATES = 1000  # a small budget gets smaller batches, down to one game for each task
 _STOP_SECONDS = 1.0  # a user's strategy may loop for ever
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Each pair is a setting at the start of training and at its end."""
-
-    rate: tuple[float, float] = (0.002, 0.00005)
-    entropy: tuple[float, float] = (0.02, 0.003)  # the bonus that keeps the player trying other actions
-    trace_decay: float = 0.85  # GAE's λ, along each seat's own decisions
-    lead_share: float = 0.5  # of the reward. A lead in score tells far more than the bare result does
-    decisions_an_update: int = 8000
-    imitation: float = 0.02  # the share of the games in which a player that starts from a script imitates it
-    first_weights: float = 0.05  # their standard deviation
-
-
-@dataclass(frozen=True)
-class Sample:
-    """What a few games of the starting players show of a variant."""
-
-    scores: Any  # by game and seat
-    decisions: float  # in a game
-
-    @classmethod
-    def of(cls, variant: Variant, seed: int) -> "Sample":
-        plan = Plan([variant], seed, is_seating_random=False)
-        games = _SLOW_SAMPLE_GAMES if plan.searches else _SAMPLE_GAMES
-        deals = range(SEARCH_DEALS - games, SEARCH_DEALS)
-        part = Summing(plan, deals, with_records=True).new_worker()(deals)
-        return cls(part[RECORDS][0]["score"].reshape(games, -1), max(int(part["decisions"]) / games, 1))
-
-    @property
-    def is_for_stakes(self) -> bool:
-        """What one player wins in score, the others lose."""
-        return bool(self.scores.shape[1] > 1 and self.scores.any() and not self.scores.sum(1).any())
 
 
 @cache
@@ -72,56 +35,44 @@ def _recorder(game: Game) -> Entry[..., None]:
 
 
 class Trainer:
-    """In each variant the network takes the seats of the first listed strategy, which is also its teacher.
+    """Making one compiles what it needs."""
 
-    Making one compiles what it needs. A variant that is listed twice is played twice as often.
-    """
-
-    def __init__(
-        self,
-        variants: Sequence[Variant],
-        samples: Sequence[Sample],
-        aims: Sequence[str],
-        games: int,
-        seed: Key,
-        start: LearnedPlayer | None,
-        workers: int,
-        settings: Settings,
-    ) -> None:
+    def __init__(self, course: Course, workers: int) -> None:
+        variants, start, seed, settings = course.variants, course.start, course.seed, course.settings
         largest = max(variants, key=lambda variant: len(variant.players))
-        self._plan, self._shared = Plan([largest], seed), Training.new()
-        names = [name for variant in dict.fromkeys(variants) for name in row_names(variant.ruleset)]
+        self._plan, self._shared, self.seats = Plan([largest], seed), Training.new(), len(largest.players)
+        names = [name for variant in variants for name in row_names(variant.ruleset)]
         self._weights = Weights(self._plan.game, [*names, *(start.inputs if start else ())])
         self._scales = np.zeros(self._weights.array.shape[:2], RowScale.dtype)
         self._is_inherited = self._initialise(start, seed, settings.first_weights)
-        self._plan_updates(games, float(np.mean([each.decisions for each in samples])), settings)
-        is_taught = not start and largest.scripts[0].label != "random"
-        self._shared.schedule.imitating_updates = round(settings.imitation * self.updates) * is_taught
-        self._kept = {
-            each: (each.config(seed), self._weights.network(each.ruleset)) for each in dict.fromkeys(variants)
-        }
-        for number, parts in enumerate(zip(variants, samples, aims, strict=True)):
-            self._add_lesson(number, *parts, settings.lead_share)
-        self._hire(min(workers, learning.MAX_WORKERS))
+        self._plan_updates(course)
+        self._kept = {each: (each.config(seed), self._weights.network(each.ruleset)) for each in variants}
+        for number, lesson in enumerate(course.lessons):
+            self._add_lesson(number, *lesson, settings.lead_share)
+        self._hire(1 if self._plan.runs_python else min(workers, learning.MAX_WORKERS))
         self.advance(0)
+        # A checkpoint can be restored only by a trainer with the same digest.
+        self.digest = digest(
+            self._weights.names, self.updates, [each.scores.tolist() for _, each, _ in course.lessons]
+        )
 
-    def _initialise(self, start: LearnedPlayer | None, seed: Key, spread: float) -> Any:
+    def _initialise(self, start: LearnedPlayer | None, seed: int, spread: float) -> Any:
         """Rows that a learned start lacks stay zero, so that it begins by playing as it did."""
         array = self._weights.array
         inherited = self._weights.take_from(start) if start else np.zeros(array.shape[:2], bool)
         for number in np.flatnonzero(~inherited.any(1)):
-            uniform = np.random.default_rng([int(seed), int(number)]).random(
-                array[number, 1:].shape, np.float32
-            )
+            uniform = np.random.default_rng([seed, int(number)]).random(array[number, 1:].shape, np.float32)
             array[number, 1:] = (uniform - 0.5) * (spread * math.sqrt(12))
         return inherited
 
-    def _plan_updates(self, games: int, decisions: float, settings: Settings) -> None:
-        schedule = self._shared.schedule
+    def _plan_updates(self, course: Course) -> None:
+        schedule, settings = self._shared.schedule, course.settings
+        decisions = sum(sample.decisions for _, sample, _ in course.lessons) / len(course.lessons)
         wanted = round(settings.decisions_an_update / decisions / GAME_TASKS)
-        schedule.games_a_task = max(min(wanted, games // (1000 * GAME_TASKS)), 1)
-        self.games_an_update = int(schedule.games_a_task) * GAME_TASKS
-        schedule.updates = self.updates = -(-games // self.games_an_update)
+        schedule.games_a_task = max(min(wanted, course.games // (_FEWEST_UPDATES * GAME_TASKS)), 1)
+        schedule.updates = self.updates = -(-course.games // (int(schedule.games_a_task) * GAME_TASKS))
+        schedule.games = course.games
+        schedule.imitating_updates = round(settings.imitation * self.updates) * course.has_teacher
         schedule.first_deal, schedule.trace_decay = SEARCH_DEALS, settings.trace_decay
         for end in range(2):
             schedule.rate[end], schedule.entropy[end] = settings.rate[end], settings.entropy[end]
@@ -162,6 +113,11 @@ class Trainer:
     @property
     def updates_done(self) -> int:
         return int(self._shared.done.value) // TASKS
+
+    @property
+    def games_done(self) -> int:
+        schedule = self._shared.schedule
+        return int(min(self.updates_done * schedule.games_a_task * GAME_TASKS, schedule.games))
 
     def advance(self, updates: int) -> None:
         """Train until so many updates are done in all. After Ctrl-C the weights are those of a whole update."""

@@ -1,0 +1,87 @@
+"""What a training is to do: its variants, its length and its settings. Nothing here depends on the machine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from citadels_sim.engine.game import Game
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.work.deals import Summing
+from citadels_sim.runner.work.protocol import RECORDS
+from citadels_sim.runner.work.race import SEARCH_DEALS
+from citadels_sim.strategies.model import Script
+from citadels_sim.strategies.network.derived import encoder_of
+from citadels_sim.strategies.network.player import LearnedPlayer
+from citadels_sim.strategies.network.policy import NetworkPolicy
+
+_SAMPLE_GAMES, _SLOW_SAMPLE_GAMES = 200, 8
+_USUAL_DECISIONS = 2e8  # two cores learn from about this many in two minutes
+_DECISIONS_A_DEAL = 3  # dealing and scoring a game take as long as this many decisions
+_INPUTS_A_DECISION = 2500  # a derived observation takes twice the time with this many inputs
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each pair is a setting at the start of training and at its end."""
+
+    rate: tuple[float, float] = (0.002, 0.00005)
+    entropy: tuple[float, float] = (0.02, 0.003)  # the bonus that keeps the player trying other actions
+    trace_decay: float = 0.85  # GAE's λ, along each seat's own decisions
+    lead_share: float = 0.5  # of the reward. A lead in score tells far more than the bare result does
+    decisions_an_update: int = 8000
+    imitation: float = 0.02  # the share of the games in which a player that starts from a script imitates it
+    first_weights: float = 0.05  # their standard deviation
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What a few games of the starting players show of a variant."""
+
+    scores: Any  # by game and seat
+    decisions: float  # in a game
+
+    @classmethod
+    def of(cls, variant: Variant, seed: int) -> "Sample":
+        plan = Plan([variant], seed, is_seating_random=False)
+        games = _SLOW_SAMPLE_GAMES if plan.is_slow else _SAMPLE_GAMES
+        deals = range(SEARCH_DEALS - games, SEARCH_DEALS)
+        part = Summing(plan, deals, with_records=True).new_worker()(deals)
+        return cls(part[RECORDS][0]["score"].reshape(games, -1), max(int(part["decisions"]) / games, 1))
+
+    @property
+    def is_for_stakes(self) -> bool:
+        """What one player wins in score, the others lose."""
+        return bool(self.scores.shape[1] > 1 and self.scores.any() and not self.scores.sum(1).any())
+
+
+@dataclass(frozen=True)
+class Course:
+    """The network takes the seats of each variant's first strategy. A variant listed twice is played twice as often."""
+
+    lessons: Sequence[tuple[Variant, Sample, str]]  # the last of each is the metric to play for
+    games: int
+    seed: int
+    settings: Settings = Settings()
+
+    @property
+    def variants(self) -> list[Variant]:
+        return list(dict.fromkeys(variant for variant, *_ in self.lessons))
+
+    @property
+    def _first(self) -> Script:
+        return self.variants[0].scripts[0]
+
+    @property
+    def start(self) -> LearnedPlayer | None:
+        """The player whose weights it goes on from, if the first strategy is a learned one."""
+        return self._first.policy.player if isinstance(self._first.policy, NetworkPolicy) else None
+
+    @property
+    def has_teacher(self) -> bool:
+        return not self.start and any(each.rules or each.policy for each in self._first.lineage)
+
+
+def usual_budget(game: Game, sample: Sample) -> int:
+    """Return the games that take about two minutes on two cores, to two digits. No clock is read, so seeds repeat."""
+    cost = 1 if game.observation else 1 + encoder_of(game).inputs.size / _INPUTS_A_DECISION
+    return int(float(f"{_USUAL_DECISIONS / (sample.decisions * cost + _DECISIONS_A_DEAL):.2g}"))
