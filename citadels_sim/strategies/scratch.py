@@ -7,7 +7,7 @@ from citadels_sim.engine.play import WorkerContext
 from citadels_sim.engine.rng import Key, Stream
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask
 from citadels_sim.jit.layers import WIDTH
-from citadels_sim.jit.records import Address, Float32, Int32, Record, Row, row
+from citadels_sim.jit.records import Address, Int16, Int32, Record, Row, row
 from citadels_sim.jit.vectors import LANES
 
 MAX_DEPTH = 32
@@ -69,15 +69,16 @@ class Asking(Record):
 class Step(Record):
     """One decision, as a learned player's network saw it."""
 
-    hidden: Row[Float32] = row(WIDTH)
-    critic_hidden: Row[Float32] = row(WIDTH)
+    hidden: Row[Int16] = row(WIDTH)
+    critic_hidden: Row[Int16] = row(WIDTH)
     decision: int
     seat: int
     chosen: int  # its place among the actions
     win: float  # the critic's two estimates
     lead: float
-    scores: Row[Float32] = row(MAX_MEMBERS + 1)
-    odds: Row[float] = row(MAX_MEMBERS + 1)
+    scores: Row[Int32] = row(MAX_MEMBERS + 1)
+    odds: Row[float] = row(MAX_MEMBERS + 1)  # out of `whole`
+    whole: float
     observation: Observation
 
 

@@ -12,19 +12,20 @@ from math import prod
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask, members
 from citadels_sim.jit.kernels import Entry, kernel
-from citadels_sim.jit.records import Float32, Int32, Record, Row, row
+from citadels_sim.jit.records import Int32, Record, Row, row
 
 Axis = int | str | tuple[str, ...]  # so many numbers, the actions of a vocabulary, or these names
 
 MAX_VALUES = 2048  # in one observation
 VOCABULARY_SPAN = MAX_MEMBERS + 1
 BIAS, SECOND_BIAS = 0, 1  # inputs that every game has. Their output weights serve all actions, and the critic
-_LARGEST = 8.0
+VALUE_ONE = 1 << 12  # values are in fixed point, with 16 bits. So they are within ±8
+_LARGEST = 32767.0
 
 
 class Value(Record):
     input: Int32
-    value: Float32
+    value: Int32
 
 
 class Observation(Record):
@@ -86,13 +87,13 @@ class Encoder:
 def put(out: Observation, number: int, value: float) -> None:
     """Give an input a value, which should be about 1 in size."""
     out.values[out.length].input = number
-    out.values[out.length].value = min(max(value, -_LARGEST), _LARGEST)
+    out.values[out.length].value = int(min(max(value * VALUE_ONE, -_LARGEST), _LARGEST))
     out.length += value != 0
 
 
 @kernel
 def flag(out: Observation, number: int, is_on: bool) -> None:
-    out.values[out.length].input, out.values[out.length].value = number, 1.0
+    out.values[out.length].input, out.values[out.length].value = number, VALUE_ONE
     out.length += is_on
 
 

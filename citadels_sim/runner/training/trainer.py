@@ -20,6 +20,7 @@ from citadels_sim.runner.training.course import Course, Sample
 from citadels_sim.runner.work.dealer import Dealer
 from citadels_sim.runner.work.race import SEARCH_DEALS
 from citadels_sim.strategies.network import learning
+from citadels_sim.strategies.network.forward import WEIGHT_ONE
 from citadels_sim.strategies.network.learning import GAME_TASKS, NO_TASK, TASKS, Learner, RowScale, Training
 from citadels_sim.strategies.network.player import LearnedPlayer
 from citadels_sim.strategies.network.weights import Weights, row_names
@@ -45,6 +46,10 @@ class Trainer:
         self._weights = Weights(self._plan.game, [*names, *(start.inputs if start else ())])
         self._scales = np.zeros(self._weights.array.shape[:2], RowScale.dtype)
         self._is_inherited = self._initialise(start, seed, settings.first_weights)
+        self._exact = (
+            aligned_zeros(2 * self._weights.array.nbytes).view(np.float32).reshape(self._weights.array.shape)
+        )
+        self._exact[:] = self._weights.array
         self._plan_updates(course)
         self._kept = {each: (each.config(seed), self._weights.network(each.ruleset)) for each in variants}
         for number, lesson in enumerate(course.lessons):
@@ -62,7 +67,7 @@ class Trainer:
         inherited = self._weights.take_from(start) if start else np.zeros(array.shape[:2], bool)
         for number in np.flatnonzero(~inherited.any(1)):
             uniform = np.random.default_rng([seed, int(number)]).random(array[number, 1:].shape, np.float32)
-            array[number, 1:] = (uniform - 0.5) * (spread * math.sqrt(12))
+            array[number, 1:] = (uniform - 0.5) * (spread * WEIGHT_ONE * math.sqrt(12))
         return inherited
 
     def _plan_updates(self, course: Course) -> None:
@@ -97,11 +102,12 @@ class Trainer:
     def _hire(self, workers: int) -> None:
         shared, array = self._shared, self._weights.array
         shared.play, shared.decide = _recorder(self._plan.game).address, learning.decide.address
-        shared.weights, shared.scales = array.ctypes.data, self._scales.ctypes.data
+        shared.weights, shared.exact_weights = array.ctypes.data, self._exact.ctypes.data
+        shared.scales = self._scales.ctypes.data
         shared.row_groups, shared.workers = self._scales.size // learning.ROWS_IN_A_GROUP, workers
         self._learners = [Learner.new() for _ in range(workers)]
         self._gradients = [
-            (aligned_zeros(array.nbytes), aligned_zeros(self._scales.size)) for _ in range(workers)
+            (aligned_zeros(self._exact.nbytes), aligned_zeros(self._scales.size)) for _ in range(workers)
         ]
         for number, (sums, touched) in enumerate(self._gradients):
             self._learners[number].number = number
@@ -165,7 +171,7 @@ class Trainer:
         """Return the arrays from which `restore` goes on as if nothing had stopped."""
         is_changed = self._scales["updates"] > 0
         scales = self._scales[is_changed].view(np.float32)
-        weights = self._weights.array[is_changed]
+        weights = self._exact[is_changed]
         return {
             "is_changed": is_changed,
             "scales": scales,
@@ -174,6 +180,6 @@ class Trainer:
         }
 
     def restore(self, state: dict[str, Any]) -> None:
-        self._weights.array[state["is_changed"]] = state["weights"]
+        self._weights.array[state["is_changed"]] = self._exact[state["is_changed"]] = state["weights"]
         self._scales[state["is_changed"]] = state["scales"].view(RowScale.dtype)
         self._shared.done.value = int(state["updates"]) * TASKS

@@ -3,19 +3,32 @@
 Each kind of decision has a table of weights, with one row for each input, and so has the critic. The rows of the
 position's inputs add up to a hidden layer. Each action adds the rows of its own inputs to that, and its score is
 the rectified sum times its output weights. A softmax of the scores gives the odds.
+
+As in Stockfish's network, all of this is in fixed point. That halves the memory that a decision reads, and gives the
+same games on every processor.
 """
 
-from citadels_sim.engine.optional.observation import BIAS, SECOND_BIAS, Observation
+import math
+
+from citadels_sim.engine.optional.observation import BIAS, SECOND_BIAS, VALUE_ONE, Observation
 from citadels_sim.engine.rng import Stream, draw_fraction
 from citadels_sim.jit.bits import Mask
 from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.layers import Layer, load, store, total, where_positive, zeros
-from citadels_sim.jit.memory import address_of, call
+from citadels_sim.jit.layers import Layer, dot, load, rectified, store, zeros
+from citadels_sim.jit.memory import address_of, at, call
 from citadels_sim.jit.records import Address, Int32, Record, Row, row
 from citadels_sim.strategies.scratch import Step
 
 MAX_INPUTS = 1 << 16
 WIN_SCALE = 2.0  # the critic's estimate of a certain win
+WEIGHT_ONE = 1 << 13  # the integer that stands for 1. So a weight is within ±4
+HIDDEN_ONE = WEIGHT_ONE * VALUE_ONE >> 16
+SCORE_ONE = WEIGHT_ONE * HIDDEN_ONE
+
+_LOG2_E = round(
+    math.log2(math.e) * 2**30
+)  # this turns a score into a power of 2, with 52 bits after the point
+_FRACTION, _BEND = (1 << 52) - 1, 88  # 2^x is within 0.4% of 1 + x - x(1 - x) × 88/256
 
 
 class Network(Record):
@@ -27,6 +40,10 @@ class Network(Record):
     critic: int  # the number of its table. A decision's table has the decision's number
     rows: Row[Int32] = row(MAX_INPUTS)  # the offset of each input's weights in a table
     output_rows: Row[Int32] = row(MAX_INPUTS)
+
+
+class Word(Record):
+    value: int
 
 
 @kernel
@@ -48,11 +65,8 @@ def add_rows(
 
 
 @kernel
-def action_layer(network: Network, table: Address, step: Step, action: int) -> Layer:
-    seen = step.observation
-    return add_rows(
-        network, table, seen, seen.starts[action], seen.starts[action + 1], load(address_of(step.hidden))
-    )
+def action_layer(network: Network, table: Address, seen: Observation, action: int, hidden: Layer) -> Layer:
+    return rectified(add_rows(network, table, seen, seen.starts[action], seen.starts[action + 1], hidden))
 
 
 @kernel
@@ -67,39 +81,29 @@ def output_weights(network: Network, table: Address, seen: Observation, action: 
 
 @kernel
 def find_odds(network: Network, step: Step) -> None:
-    seen, table = step.observation, network.weights + step.decision * network.table_bytes
-    store(
-        address_of(step.hidden), add_rows(network, table, seen, seen.position_start, seen.starts[0], zeros())
-    )
-    top, whole = -1e30, 0.0
+    seen, table, whole = step.observation, network.weights + step.decision * network.table_bytes, 0.0
+    hidden = add_rows(network, table, seen, seen.position_start, seen.starts[0], zeros())
+    store(address_of(step.hidden), hidden)
     for action in range(seen.actions):
-        layer = action_layer(network, table, step, action)
-        score = total(where_positive(layer, layer) * output_weights(network, table, seen, action))
-        step.scores[action], top = score, max(top, score)
-    for action in range(seen.actions):
-        step.odds[action] = _exp(step.scores[action] - top)
+        layer = action_layer(network, table, seen, action, hidden)
+        step.scores[action] = score = dot(layer, output_weights(network, table, seen, action))
+        at(Word, address_of(step.odds) + 8 * action).value = _bits_of_exp(score)
         whole += step.odds[action]
-    for action in range(seen.actions):
-        step.odds[action] *= 1 / whole
+    step.whole = whole
 
 
 @kernel
-def _exp(power: float) -> float:
-    """For a power of 0 or less. The system's own function rounds differently from one machine to the next."""
-    part = max(power, -24.0) / 32
-    square = part * part
-    value = 1 + part + square * (1 / 2 + part * (1 / 6) + square * (1 / 24 + part * (1 / 120)))
-    value *= value
-    value *= value
-    value *= value
-    value *= value
-    return value * value
+def _bits_of_exp(score: int) -> int:
+    """Build the float by hand, since the system's own function rounds differently from one machine to the next."""
+    power = score * _LOG2_E
+    part = (power & _FRACTION) >> 30
+    return power + (1023 << 52) - part * ((1 << 22) - part) * _BEND
 
 
 @kernel
 def draw_action(step: Step, rng: Stream) -> int:
     """Return its place among the actions."""
-    left, chosen = draw_fraction(rng), 0
+    left, chosen = draw_fraction(rng) * step.whole, 0
     for action in range(step.observation.actions - 1):
         left -= step.odds[action]
         chosen += left >= 0
@@ -110,8 +114,7 @@ def draw_action(step: Step, rng: Stream) -> int:
 def judge(network: Network, step: Step) -> None:
     """Have the critic estimate the deciding seat's share of the win, and its final lead."""
     table = network.weights + network.critic * network.table_bytes
-    layer = add_rows(network, table, step.observation, 0, step.observation.starts[0], zeros())
-    layer = where_positive(layer, layer)
+    layer = rectified(add_rows(network, table, step.observation, 0, step.observation.starts[0], zeros()))
     store(address_of(step.critic_hidden), layer)
-    step.win = total(layer * load(table + network.output_rows[BIAS]))
-    step.lead = total(layer * load(table + network.output_rows[SECOND_BIAS]))
+    step.win = dot(layer, load(table + network.output_rows[BIAS])) / SCORE_ONE
+    step.lead = dot(layer, load(table + network.output_rows[SECOND_BIAS])) / SCORE_ONE

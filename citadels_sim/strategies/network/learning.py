@@ -14,19 +14,32 @@ from citadels_sim.engine.play import MAX_STEPS, VariantConfig, WorkerContext, ne
 from citadels_sim.engine.policy import PolicyState
 from citadels_sim.jit.bits import Mask, below, count, lowest, members, nth, several
 from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.layers import LAYER_BYTES, WIDTH, load, move_integers, store, take_integers, total
+from citadels_sim.jit.layers import (
+    FLOATS_BYTES,
+    LAYER_BYTES,
+    WIDTH,
+    as_layer,
+    clipped,
+    load_floats,
+    move_integers,
+    store,
+    take_integers,
+    total,
+)
 from citadels_sim.jit.memory import address_of, at, atomic_add, atomic_read, call, clear, copy
 from citadels_sim.jit.records import Address, Float32, Record, Row, row
 from citadels_sim.strategies.network.backward import (
-    UNIT,
+    GRADIENT_ONE,
     Byte,
     Gradient,
     add_critic_gradient,
     add_policy_gradient,
 )
 from citadels_sim.strategies.network.forward import (
+    WEIGHT_ONE,
     WIN_SCALE,
     Network,
+    Word,
     draw_action,
     find_odds,
     judge,
@@ -94,6 +107,7 @@ class Training(Record):
     play: Address  # `record_game`, for this game
     decide: Address
     weights: Address
+    exact_weights: Address  # the same as floats, in which small steps add up
     scales: Address
     row_groups: int
     workers: int
@@ -116,10 +130,6 @@ class Learner(Record):
     next_lead: Row[float] = row(MAX_SEATS)
     win_error: Row[float] = row(MAX_SEATS)
     lead_error: Row[float] = row(MAX_SEATS)
-
-
-class _Word(Record):
-    value: int
 
 
 def record_game(context: WorkerContext, state: Any, rules: Any) -> None:
@@ -154,7 +164,7 @@ def decide(
     observe(network, address_of(table), secret, rules, legal, step.observation)
     find_odds(network, step)
     step.chosen = count(legal & below(taught)) if taught >= 0 else draw_action(step, policy.rng)
-    if step.odds[step.chosen] < _SURE and learner.step_count < _MOST_STEPS:
+    if step.odds[step.chosen] < _SURE * step.whole and learner.step_count < _MOST_STEPS:
         judge(network, step)
         learner.step_count += 1
     return nth(legal, step.chosen)
@@ -226,7 +236,7 @@ def _play_games(
 
 @kernel
 def _update_row(training: Training, number: int, rate: float) -> None:
-    offset, sums = number * LAYER_BYTES, 0
+    offset, sums = number * FLOATS_BYTES, 0
     for worker in range(training.workers):
         gradient = training.gradients[worker]
         if at(Byte, gradient.touched + number).value:
@@ -236,11 +246,13 @@ def _update_row(training: Training, number: int, rate: float) -> None:
             else:
                 sums = gradient.sums + offset
     if sums:
-        slope, scale = take_integers(sums) * (1 / UNIT), at(RowScale, training.scales + 8 * number)
+        slope, scale = take_integers(sums) * (1 / GRADIENT_ONE), at(RowScale, training.scales + 8 * number)
         scale.updates = min(scale.updates + 1, _MEMORY)
         scale.mean_square += (total(slope * slope) / WIDTH - scale.mean_square) / scale.updates
-        weights = training.weights + offset
-        store(weights, load(weights) + slope * (rate / math.sqrt(scale.mean_square + 1e-6)))
+        change = slope * (rate * WEIGHT_ONE / math.sqrt(scale.mean_square + 1e-6))
+        weights = clipped(load_floats(training.exact_weights + offset) + change, 32767.0)
+        store(training.exact_weights + offset, weights)
+        store(training.weights + number * LAYER_BYTES, as_layer(weights))
 
 
 @kernel
@@ -251,7 +263,7 @@ def _update_weights(training: Training, update: int, task: int) -> None:
         for first in range(group * ROWS_IN_A_GROUP, (group + 1) * ROWS_IN_A_GROUP, 8):
             touched = 0
             for worker in range(training.workers):
-                touched |= at(_Word, training.gradients[worker].touched + first).value
+                touched |= at(Word, training.gradients[worker].touched + first).value
             for place in members(touched):
                 _update_row(training, first + (place >> 3), rate)
 

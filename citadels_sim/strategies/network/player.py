@@ -34,7 +34,7 @@ class LearnedPlayer:
     tables: Sequence[str]  # the decisions, and CRITIC
     inputs: Sequence[str]
     places: NDArray[np.int32]  # the table and the input of each row of weights. All other rows are zero
-    weights: NDArray[np.float16]
+    weights: NDArray[np.int16]  # in fixed point, as `forward` reads them
 
     def __repr__(self) -> str:
         return f"<learned player for {self.game}>"
@@ -95,10 +95,9 @@ def _checked(header: Mapping[str, Any], places: Any, weights: Any) -> LearnedPla
     """Compiled code trusts these arrays."""
     tables, inputs = list(map(str, header["tables"])), list(map(str, header["inputs"]))
     is_sound = (
-        (places.dtype, weights.dtype) == (np.int32, np.float16)
+        (places.dtype, weights.dtype) == (np.int32, np.int16)
         and (places.shape, weights.shape) == ((len(weights), 2), (len(places), WIDTH))
         and ((places >= 0) & (places < [len(tables), len(inputs)])).all()
-        and np.isfinite(weights).all()
         and len(tables) * len(inputs) <= MAX_ROWS
     )
     if not is_sound:

@@ -83,7 +83,7 @@ class NetworkPolicy:
                 prepared()[0], address_of(table), address_of(secret), address_of(rules), policy.allowed, step
             )
             odds = {
-                name: round(float(step.odds[place]), 4)
+                name: round(float(step.odds[place] / step.whole), 4)
                 for place, name in enumerate(words.listed(policy.allowed))
             }
             return {"odds": odds, "win_estimate": round(min(max(float(step.win) / WIN_SCALE, 0.0), 1.0), 4)}

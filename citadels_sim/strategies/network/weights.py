@@ -33,7 +33,7 @@ class Weights:
         shape = self._tables[CRITIC] + 1, -(-len(self.names) // ROWS_IN_A_GROUP) * ROWS_IN_A_GROUP
         if shape[0] * shape[1] > MAX_ROWS:
             raise InputError(f"{game.title} has too many decisions and numbers in its state for a network.")
-        self.array = aligned_zeros(shape[0] * shape[1] * LAYER_BYTES).view(np.float32).reshape(*shape, WIDTH)
+        self.array = aligned_zeros(shape[0] * shape[1] * LAYER_BYTES).view(np.int16).reshape(*shape, WIDTH)
 
     def take_from(self, player: LearnedPlayer) -> np.ndarray:
         """Copy its rows, less those of any decision that the game lacks. Returns which rows were copied."""
@@ -56,7 +56,7 @@ class Weights:
             [table_names[number] for number in used_tables],
             [self.names[number] for number in used_rows],
             np.column_stack([table_places, row_places]).astype(np.int32),
-            self.array[tables, rows].astype(np.float16),
+            self.array[tables, rows],
         )
 
     def network(self, ruleset: Ruleset) -> Network:

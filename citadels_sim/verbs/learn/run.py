@@ -26,7 +26,7 @@ from citadels_sim.verbs.learn import VERB
 from citadels_sim.verbs.learn.checkpoints import train
 from citadels_sim.verbs.learn.strength import Rivals, with_rival_metrics
 
-_POINT_GAMES = 100, 2000  # the fewest and the most, for each point of the learning curve
+_POINT_GAMES = 200, 4000  # the fewest and the most, for each point of the learning curve
 
 
 @verb(VERB)
@@ -84,7 +84,7 @@ def learn(
             planned = allowed or usual_budget(found, sample)
             course = Course([(variant, sample, aim)], planned, plan.seed)
             trainer = aside(lambda: Trainer(course, runner.workers))
-        point_games = min(max(planned // 200, _POINT_GAMES[0]), _POINT_GAMES[1])
+        point_games = min(max(planned // 100, _POINT_GAMES[0]), _POINT_GAMES[1])
         progress: Rows = runner.interim.setdefault("progress", [])
 
         def summary() -> str:
