@@ -81,7 +81,7 @@ def test_card_files_and_saves_travel(dask):
     assert_same_on(dask.client, cs.simulate, "gold-fortress", "random", from_="mine.save", games=100)
 
 
-@pytest.mark.parametrize("player", ["bots.py:compiled", "bots.py:plain", "ismcts:iterations=20"])
+@pytest.mark.parametrize("player", ["bots.py:compiled", "bots.py:plain", "ismcts:iterations=20", "master"])
 def test_strategies_that_are_code_travel(dask, player):
     write({"bots.py": BOTS})
     assert_same_on(dask.client, cs.simulate, GAME, [player, "greedy"], games=100)

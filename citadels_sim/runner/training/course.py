@@ -1,5 +1,6 @@
 """What a training is to do: its variants, its length and its settings. Nothing here depends on the machine."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,8 @@ from citadels_sim.strategies.network.player import LearnedPlayer
 from citadels_sim.strategies.network.policy import NetworkPolicy
 
 _SAMPLE_GAMES, _SLOW_SAMPLE_GAMES = 200, 8
+_BATCH_GROWTH, _LARGEST_BATCH = 1.2, 40_000  # decisions. More could overflow the integers of a gradient
+_LONG_GAME = 150  # decisions
 _USUAL_DECISIONS = 2e8  # two cores learn from about this many in two minutes
 _DECISIONS_A_DEAL = 3  # dealing and scoring a game take as long as this many decisions
 _INPUTS_A_DECISION = 2500  # a derived observation takes twice the time with this many inputs
@@ -24,12 +27,14 @@ _INPUTS_A_DECISION = 2500  # a derived observation takes twice the time with thi
 class Settings:
     """Each pair is a setting at the start of training and at its end."""
 
-    rate: tuple[float, float] = (0.002, 0.00005)
-    entropy: tuple[float, float] = (0.02, 0.003)  # the bonus that keeps the player trying other actions
-    trace_decay: float = 0.85  # GAE's λ, along each seat's own decisions
+    rate: tuple[float, float] = (0.006, 0.0)
+    entropy: tuple[float, float] = (0.04, 0.005)  # the bonus that keeps the player trying other actions
+    trace_decay: float = 0.75  # GAE's λ, along each seat's own decisions
     lead_share: float = 0.5  # of the reward. A lead in score tells far more than the bare result does
-    decisions_an_update: int = 8000
     imitation: float = 0.02  # the share of the games in which a player that starts from a script imitates it
+    smoothing: float = (
+        0.1  # the share of each imitated choice that is spread evenly, so that it goes on exploring
+    )
     first_weights: float = 0.05  # their standard deviation
 
 
@@ -61,11 +66,17 @@ class Course:
     lessons: Sequence[tuple[Variant, Sample, str]]  # the last of each is the metric to play for
     games: int
     seed: int
-    settings: Settings = Settings()
+    settings: Settings
 
     @property
     def variants(self) -> list[Variant]:
         return list(dict.fromkeys(variant for variant, *_ in self.lessons))
+
+    @property
+    def batch(self) -> int:
+        """The games in one update. A longer course has both more updates and larger ones."""
+        decisions = sum(sample.decisions for _, sample, _ in self.lessons) / len(self.lessons)
+        return round(min(_BATCH_GROWTH * math.sqrt(self.games * decisions), _LARGEST_BATCH) / decisions)
 
     @property
     def _first(self) -> Script:
@@ -85,3 +96,14 @@ def usual_budget(game: Game, sample: Sample) -> int:
     """Return the games that take about two minutes on two cores, to two digits. No clock is read, so seeds repeat."""
     cost = 1 if game.observation else 1 + encoder_of(game).inputs.size / _INPUTS_A_DECISION
     return int(float(f"{_USUAL_DECISIONS / (sample.decisions * cost + _DECISIONS_A_DEAL):.2g}"))
+
+
+def usual_settings(sample: Sample) -> Settings:
+    """Suit the settings to the game's length, since each decision matters more in a short game.
+
+    Rivals in a short game chase each other in circles, unless their steps are small and their play is mixed.
+    """
+    usual, shortness = Settings(), max(math.sqrt(_LONG_GAME / sample.decisions), 1)
+    mixing = min(shortness, 3) if sample.scores.shape[1] > 1 else 0.2  # a lone player has nobody to deceive
+    first, last = usual.entropy
+    return Settings(rate=(usual.rate[0] / shortness, 0.0), entropy=(first * mixing, last * mixing))

@@ -72,11 +72,9 @@ class Trainer:
 
     def _plan_updates(self, course: Course) -> None:
         schedule, settings = self._shared.schedule, course.settings
-        decisions = sum(sample.decisions for _, sample, _ in course.lessons) / len(course.lessons)
-        wanted = round(settings.decisions_an_update / decisions / GAME_TASKS)
-        schedule.games_a_task = max(min(wanted, course.games // (_FEWEST_UPDATES * GAME_TASKS)), 1)
+        schedule.games_a_task = max(min(course.batch, course.games // _FEWEST_UPDATES) // GAME_TASKS, 1)
         schedule.updates = self.updates = -(-course.games // (int(schedule.games_a_task) * GAME_TASKS))
-        schedule.games = course.games
+        schedule.games, schedule.smoothing = course.games, settings.smoothing
         schedule.imitating_updates = round(settings.imitation * self.updates) * course.has_teacher
         schedule.first_deal, schedule.trace_decay = SEARCH_DEALS, settings.trace_decay
         for end in range(2):

@@ -24,7 +24,7 @@ from citadels_sim.strategies.network.forward import (
 )
 from citadels_sim.strategies.scratch import Step
 
-GRADIENT_ONE = 65536.0
+GRADIENT_ONE = 16384.0
 _OF_OUTPUTS, _OF_ROWS = GRADIENT_ONE / HIDDEN_ONE, GRADIENT_ONE / WEIGHT_ONE / VALUE_ONE
 _NEGLIGIBLE = 1e-4  # an action whose score has a smaller gradient is passed over
 _ROW_BITS = LAYER_BYTES.bit_length() - 1

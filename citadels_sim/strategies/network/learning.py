@@ -55,7 +55,6 @@ NO_TASK = -1
 
 _MOST_STEPS = 2048  # of one game that are learned from
 _SURE = 0.99  # a choice with these odds has hardly any gradient, so it is not kept
-_SMOOTHING = 0.1  # of a teacher's choices, so that the learner goes on to try the others
 _MEMORY = 200  # updates, over which a row's scale is averaged
 _LARGEST_ERROR = 5.0
 _PATIENCE = 1_000_000  # looks at the counter, after which a waiting thread lets others have its core
@@ -83,6 +82,7 @@ class Schedule(Record):
     games_a_task: int
     first_deal: int
     trace_decay: float
+    smoothing: float
     rate: Row[float] = row(2)
     entropy: Row[float] = row(2)
 
@@ -213,7 +213,7 @@ def _learn_from_game(
             0.0,
         )
         if learner.is_imitating:
-            advantage, bonus, smoothing = 0.25, 0.0, _SMOOTHING
+            advantage, bonus, smoothing = 0.25, 0.0, training.schedule.smoothing
         add_policy_gradient(network, gradient, step, advantage, bonus, smoothing)
 
 

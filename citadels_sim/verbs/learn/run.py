@@ -9,7 +9,7 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.stopping import aside, undisturbed
-from citadels_sim.runner.training.course import Course, Sample, usual_budget
+from citadels_sim.runner.training.course import Course, Sample, usual_budget, usual_settings
 from citadels_sim.runner.training.trainer import Trainer
 from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
@@ -82,7 +82,7 @@ def learn(
             sample = aside(lambda: Sample.of(variant, plan.seed))
             aim = "score" if metric is None and sample.is_for_stakes else usual_aim
             planned = allowed or usual_budget(found, sample)
-            course = Course([(variant, sample, aim)], planned, plan.seed)
+            course = Course([(variant, sample, aim)], planned, plan.seed, usual_settings(sample))
             trainer = aside(lambda: Trainer(course, runner.workers))
         point_games = min(max(planned // 100, _POINT_GAMES[0]), _POINT_GAMES[1])
         progress: Rows = runner.interim.setdefault("progress", [])

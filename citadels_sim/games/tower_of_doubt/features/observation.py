@@ -23,15 +23,24 @@ _CHIPS = 4  # that a player still needs; the last stands for any more too
 _LOOKS = ("nobody", "rival", *(f"saw {value}" for value in range(VALUES)))
 _MARKERS = ("none", "mine", "theirs", "locked by me", "locked by them", "stolen by me", "stolen by them")
 _KNOWLEDGE = (SIGHTS, _LOOKS)
-_KNOWN = SIGHTS * len(_LOOKS)
+_KNOWN, _MARKINGS = SIGHTS * len(_LOOKS), len(_MARKERS)
 
+_TURNS = tuple(f"{who} at move {move}" for move in range(MAX_MOVES) for who in ("second", "starter"))
+
+# Each turn of a round has inputs of its own. So it has, in effect, a network of its own, which costs no time.
 INPUTS = Inputs()
-TO_WIN, MOVES = INPUTS.add("chips to win", _CHIPS, _CHIPS), INPUTS.add("moves", 2, MAX_MOVES + 1)
-TOWER, MOVED = INPUTS.add("tower", _MARKERS, *_KNOWLEDGE), INPUTS.add("move", MAX_MOVES, *_KNOWLEDGE)
-EXPECTED, TWO_CHANCE = (INPUTS.add(name, _MARKERS) for name in ("expected", "chance of a 2"))
-ACTION = INPUTS.identity("action", _MARKERS, *_KNOWLEDGE)
-ITS_MARKERS, ITS_MOVE = INPUTS.add("its markers", _MARKERS), INPUTS.add("its first marker", MAX_MOVES)
-ITS_EXPECTED, ITS_TWO_CHANCE = INPUTS.add("its expected"), INPUTS.add("its chance of a 2")
+TO_WIN, TURN = INPUTS.add("chips to win", _CHIPS, _CHIPS), INPUTS.add("turn", _TURNS)
+TOWER = INPUTS.add("tower", _TURNS, _MARKERS, *_KNOWLEDGE)
+MOVED = INPUTS.add("move", _TURNS, MAX_MOVES, *_KNOWLEDGE)
+ACTION, ITS_KNOWLEDGE = (
+    INPUTS.identity("action", _TURNS, _MARKERS),
+    INPUTS.add("its", _TURNS, _MARKERS, *_KNOWLEDGE),
+)
+ITS_MOVE = INPUTS.add("its first marker", _TURNS, MAX_MOVES)
+EXPECTED, TWO_CHANCE, ITS_EXPECTED, ITS_TWO_CHANCE = (
+    INPUTS.add(name, _TURNS, _MARKERS)
+    for name in ("expected", "chance of a 2", "its expected", "its chance of a 2")
+)
 
 
 @kernel
@@ -58,24 +67,27 @@ def observe(table: Table, secret: Secret, rules: Rules, actions: Mask, out: Obse
             out, TO_WIN + mine * _CHIPS, rules.rounds_to_win - table.scores[rival_of(table.seat)] - 1, _CHIPS
         )
     begin_position(out)
-    flag(out, MOVES + (table.seat == table.starter) * (MAX_MOVES + 1) + now.move_count, True)
+    turn = 2 * now.move_count + (table.seat == table.starter)
+    flag(out, TURN + turn, True)
     for tower in range(TOWERS):
-        flag(out, TOWER + _markers(table, tower) * _KNOWN + _knowledge(table, secret, tower), True)
+        markers = turn * _MARKINGS + _markers(table, tower)
+        flag(out, TOWER + markers * _KNOWN + _knowledge(table, secret, tower), True)
     for tower in members(marked(now)):
-        put(out, EXPECTED + _markers(table, tower), belief.expected[secret.known[tower]] - 2)
-        put(out, TWO_CHANCE + _markers(table, tower), 2 * belief.two_chance[secret.known[tower]])
+        markers = turn * _MARKINGS + _markers(table, tower)
+        put(out, EXPECTED + markers, belief.expected[secret.known[tower]] - 2)
+        put(out, TWO_CHANCE + markers, 2 * belief.two_chance[secret.known[tower]])
     first_marked = 0  # the number of each tower's first marker among the moves, in four bits apiece
     for move in range(now.move_count - 1, 1, -1):
         tower = now.moves[move]
-        flag(out, MOVED + move * _KNOWN + _knowledge(table, secret, tower), True)
+        flag(out, MOVED + (turn * MAX_MOVES + move) * _KNOWN + _knowledge(table, secret, tower), True)
         first_marked = first_marked & ~(15 << 4 * tower) | move << 4 * tower
     for tower in members(actions):
-        markers = _markers(table, tower)
-        begin_action(out, ACTION + markers * _KNOWN + _knowledge(table, secret, tower))
-        flag(out, ITS_MARKERS + markers, markers != 0)
-        flag(out, ITS_MOVE + (first_marked >> 4 * tower & 15), markers != 0)
-        put(out, ITS_EXPECTED, belief.expected[secret.known[tower]] - 2)
-        put(out, ITS_TWO_CHANCE, 2 * belief.two_chance[secret.known[tower]])
+        markers = turn * _MARKINGS + _markers(table, tower)
+        begin_action(out, ACTION + markers)
+        flag(out, ITS_KNOWLEDGE + markers * _KNOWN + _knowledge(table, secret, tower), True)
+        flag(out, ITS_MOVE + turn * MAX_MOVES + (first_marked >> 4 * tower & 15), has(marked(now), tower))
+        put(out, ITS_EXPECTED + markers, belief.expected[secret.known[tower]] - 2)
+        put(out, ITS_TWO_CHANCE + markers, 2 * belief.two_chance[secret.known[tower]])
 
 
 ENCODER = Encoder(INPUTS, observe)

@@ -1,0 +1,62 @@
+"""A small training, and the exact exploitability of a player of Kuhn poker."""
+
+from itertools import permutations, product
+
+import citadels_sim as cs
+from tests.kit.kuhn_poker import SOURCE
+
+GAME = "tower-of-doubt"
+SMALL = {"budget": 20_000, "games": 1000, "seed": 1}
+
+CARDS = (1, 2, 3)
+BARE_KUHN = (
+    SOURCE[: SOURCE.index("FEATURES, METRICS")]
+    + 'METRICS = Metrics("chips", score_margin=0.01)\n'
+    + "\n".join(
+        line
+        for line in SOURCE[SOURCE.index("GAME = ") :].splitlines()
+        if not line.lstrip().startswith(("features=", "scripts="))
+    )
+)
+
+
+def decisions_of(game, players, index, **more):
+    events = cs.replay(game, players, seed=1, index=index, seating="fixed", **more).events
+    return [each for each in events if each["event"] == "decision" and len(each["legal"]) > 1]
+
+
+def kuhn_strategy(game, player):
+    """The odds of putting in a chip, by seat, decision and card, as replays show them."""
+    odds = dict.fromkeys(product(range(2), ("open", "answer"), CARDS), 0.0)
+    for seat, index in product(range(2), range(60)):
+        players = [player, "random"][:: 1 - 2 * seat]
+        for each in decisions_of(game, players, index, views=True):
+            if each["seat"] == seat:
+                paying = each["odds"]["bet" if each["decision"] == "open" else "call"]
+                odds[seat, each["decision"], each["view"]["card"]] = paying
+    return odds
+
+
+def kuhn_value(first, second):
+    """The first seat's chips in a hand."""
+    total = 0
+    for mine, theirs in permutations(CARDS, 2):
+        won, bet, call = 1 if mine > theirs else -1, first[0, "open", mine], first[0, "answer", mine]
+        their_bet, their_call = second[1, "open", theirs], second[1, "answer", theirs]
+        after_a_bet = their_call * 2 * won + (1 - their_call)
+        after_a_check = their_bet * (call * 2 * won - (1 - call)) + (1 - their_bet) * won
+        total += bet * after_a_bet + (1 - bet) * after_a_check
+    return total / 6
+
+
+def kuhn_exploitability(odds):
+    """What a best response wins in a hand, on average over the two seats."""
+    pure = [
+        {
+            (seat, *case): choice
+            for seat in range(2)
+            for case, choice in zip(product(("open", "answer"), CARDS), choices, strict=True)
+        }
+        for choices in product(range(2), repeat=6)
+    ]
+    return (max(kuhn_value(each, odds) for each in pure) - min(kuhn_value(odds, each) for each in pure)) / 2
