@@ -8,6 +8,7 @@ Saved runs rely on what `master` does, so a game that gets other weights needs a
 import random
 import sys
 from dataclasses import dataclass
+from functools import cache
 
 from citadels_sim.games import find_game
 from citadels_sim.runner.threads import available_cores
@@ -21,27 +22,45 @@ SEED = 1
 @dataclass(frozen=True)
 class Recipe:
     games: float
-    extra: dict[str, int]  # rules that are played so many more times than the others, at the usual table
     settings: Settings
+    extra: list[tuple[str, str]]  # rules and players, besides one table of each preset and size
+    teacher: str = "expert"
+    method: str = "by self-play"
 
 
+ONE_ROUND = ["standard:rounds_to_win=1", "vanished:rounds_to_win=1"]
 RECIPES = {
-    "citadels": Recipe(8e6, {"standard": 45}, Settings(entropy=(0.04, 0.008))),
-    "bloody-inn": Recipe(3.5e6, {"standard": 6, "rulebook": 1}, Settings(entropy=(0.03, 0.004))),
-    "gold-fortress": Recipe(1e7, {}, Settings(entropy=(0.01, 0.0005))),
+    "citadels": Recipe(8e6, Settings(entropy=(0.04, 0.008)), [("standard", "4xexpert")] * 45),
+    "bloody-inn": Recipe(
+        3e6,
+        Settings(entropy=(0.03, 0.004)),
+        [("standard", "4xexpert")] * 6 + [("rulebook", "4xexpert"), ("standard:length=long", "4xexpert")],
+    ),
+    # Self-play leaves a player of this game three times as exploitable as imitating the solution does.
+    # Random rivals lead it into the positions that a perfect rival never would.
+    "tower-of-doubt": Recipe(
+        1.5e7,
+        Settings(rate=(0.005, 0), imitation=1, smoothing=0),
+        [(rules, "optimal,random") for rules in ONE_ROUND] * 5,
+        "optimal",
+        "by imitating optimal",
+    ),
+    "gold-fortress": Recipe(1e7, Settings(rate=(0.004, 0), entropy=(0.008, 0.0005)), []),
 }
 
 
-def lesson(game, rules, seats):
-    plan = read_plan(game, [rules], ["expert"] * seats, None, SEED)
+@cache
+def lesson(game, rules, players):
+    plan = read_plan(game, [rules], players, None, SEED)
     return plan.variants[0], Sample.of(plan.variants[0], SEED), default_metric(plan)
 
 
 def train(name):
     game, recipe = find_game(name), RECIPES[name]
-    lessons = [lesson(game, preset, seats) for preset in game.presets for seats in game.player_counts]
-    for rules, times in recipe.extra.items():
-        lessons += [lesson(game, rules, game.usual_players)] * times
+    tables = [
+        (preset, f"{seats}x{recipe.teacher}") for preset in game.presets for seats in game.player_counts
+    ]
+    lessons = [lesson(game, *table) for table in tables + recipe.extra]
     random.Random(SEED).shuffle(lessons)
     trainer = Trainer(Course(lessons, int(recipe.games), SEED, recipe.settings), available_cores())
     while trainer.updates_done < trainer.updates:
@@ -49,7 +68,7 @@ def train(name):
         print(f"\r{game.title}: {trainer.games_done:,} of {recipe.games:,.0f} games", end="", flush=True)
     print()
     player = trainer.player(
-        "A network that learned every preset and table size by self-play. Strong, and quick."
+        f"A network that learned every preset and table size {recipe.method}. Strong, and quick."
     )
     (game.folder / "strategies" / "master.npz").write_bytes(player.packed())
 

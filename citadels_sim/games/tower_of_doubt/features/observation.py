@@ -30,6 +30,7 @@ _TURNS = tuple(f"{who} at move {move}" for move in range(MAX_MOVES) for who in (
 # Each turn of a round has inputs of its own. So it has, in effect, a network of its own, which costs no time.
 INPUTS = Inputs()
 TO_WIN, TURN = INPUTS.add("chips to win", _CHIPS, _CHIPS), INPUTS.add("turn", _TURNS)
+SINGLE_ROUND = INPUTS.add("single round")
 TOWER = INPUTS.add("tower", _TURNS, _MARKERS, *_KNOWLEDGE)
 MOVED = INPUTS.add("move", _TURNS, MAX_MOVES, *_KNOWLEDGE)
 ACTION, ITS_KNOWLEDGE = (
@@ -62,6 +63,7 @@ def _markers(table: Table, tower: int) -> int:
 def observe(table: Table, secret: Secret, rules: Rules, actions: Mask, out: Observation) -> None:
     now, belief = table.now, rules.beliefs[secret.clue]
     if out.is_for_critic:
+        flag(out, SINGLE_ROUND, rules.rounds_to_win == 1)
         mine = min(rules.rounds_to_win - table.scores[table.seat], _CHIPS) - 1
         one_of(
             out, TO_WIN + mine * _CHIPS, rules.rounds_to_win - table.scores[rival_of(table.seat)] - 1, _CHIPS
