@@ -8,7 +8,7 @@ from pathlib import Path
 from citadels_sim.runner.threads import available_cores
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
-NAMES = ("games", "scaling", "starting", "strategies", "verbs", "saving", "cluster")
+NAMES = ("games", "scaling", "starting", "strategies", "learning", "strength", "verbs", "saving", "cluster")
 
 
 def main(names):

@@ -12,6 +12,7 @@ PAGES = [
     "solving.md",
     "questions.md",
     "strategies.md",
+    "learning.md",
     "cards.md",
     "replays.md",
     "results.md",

@@ -6,7 +6,7 @@ from nbclient import NotebookClient
 
 from tests.support.command import ROOT
 
-NOTEBOOKS = ["1-first-tour", "2-write-a-strategy", "3-test-a-house-rule"]
+NOTEBOOKS = ["1-first-tour", "2-write-a-strategy", "3-test-a-house-rule", "4-teach-a-new-game"]
 
 
 def outputs_of(notebook):

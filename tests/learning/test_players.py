@@ -97,7 +97,7 @@ def test_a_replay_shows_the_odds_and_the_estimate_of_winning():
         (game[-1]["win_estimate"] - won[game[-1]["seat"]]) ** 2 for game, won in zip(games, wins, strict=True)
     ]
     assert np.mean(errors) < 0.2  # a constant half scores 0.25
-    assert "to win" in command(f"replay {GAME} --players 2xmaster --seed 1 --index 0").out
+    assert "expects to win" in command(f"replay {GAME} --players 2xmaster --seed 1 --index 0").out
 
 
 def test_solve_finds_its_exact_best_response():

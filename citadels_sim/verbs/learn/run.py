@@ -66,6 +66,8 @@ def learn(
     found = find_game(game)
     with error_context("--start"):
         first = best_script(found) if start is None else read_script(found, start)
+    if first.label == LEARNED:  # that is the name of the new player
+        first = replace(first, label="start")
     field = _read_rivals(found, against, seats)
     size = len(field) + 1 if field else arguments.read_seats(found, seats)
     plan = arguments.read_plan(found, [rules], size, cards, seed, powers_by_name=powers_by_name)
