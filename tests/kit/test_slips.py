@@ -31,8 +31,8 @@ SLIPS = [
     ('"CHECK BET FOLD CALL"', '"CHECK BET FOLD CALL", start=60', "numbers from 0 to 62"),
     ("@entry\n", "@kernel\n", f"kuhn.py:{line_of('@entry')}: `start` needs @entry"),
     (
-        "state: State, rules: Rules, luck",
-        "rules: Rules, state: State, luck",
+        "state: State, rules: Rules, key",
+        "rules: Rules, state: State, key",
         "`def start(state: State, rules",
     ),
     ("taken: int) -> int", "taken: int)", "`draw_other` must say what it returns"),

@@ -8,7 +8,9 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.runner.progress import ProgressDisplay
+from citadels_sim.runner.training.course import Settings
 from citadels_sim.runner.training.trainer import Trainer
+from citadels_sim.verbs.learn import run
 from tests.lasting.support import BOTS, GIVE_UP_SECONDS, started, tables_of, wait_until, write
 from tests.learning.support import BARE_KUHN, GAME, SMALL, kuhn_exploitability, kuhn_strategy
 from tests.support.command import ROOT, command
@@ -74,12 +76,14 @@ def test_it_goes_on_from_a_learned_player(learned):
     assert figure(result, "random").low > 0.8
 
 
-def test_it_imitates_the_script_that_it_starts_from():
-    fool = {"place": {"best": "-expected"}}
-    first_points = (
-        cs.learn(GAME, start=each, **SMALL).tables["progress"].iloc[0] for each in (fool, "greedy")
+def test_it_imitates_the_script_that_it_starts_from(monkeypatch):
+    monkeypatch.setattr(run, "usual_settings", lambda _: Settings(imitation=1))
+    fool, greedy = (
+        figure(cs.learn(GAME, start=each, **SMALL | {"budget": 3000}), "random")
+        for each in ({"place": {"best": "-expected"}}, "greedy")
     )
-    assert next(first_points).high < next(first_points).low
+    assert fool.high < 0.3
+    assert greedy.low > 0.7
 
 
 def test_a_lone_player_plays_for_score():

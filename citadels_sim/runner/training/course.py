@@ -104,6 +104,7 @@ def usual_settings(sample: Sample) -> Settings:
     Rivals in a short game chase each other in circles, unless their steps are small and their play is mixed.
     """
     usual, shortness = Settings(), max(math.sqrt(_LONG_GAME / sample.decisions), 1)
-    mixing = min(shortness, 3) if sample.scores.shape[1] > 1 else 0.2  # a lone player has nobody to deceive
     first, last = usual.entropy
-    return Settings(rate=(usual.rate[0] / shortness, 0.0), entropy=(first * mixing, last * mixing))
+    is_alone = sample.scores.shape[1] == 1  # then there is nobody to deceive
+    entropy = (first / 5, last / 5) if is_alone else (first * min(shortness, 4), last * min(shortness**2, 6))
+    return Settings(rate=(usual.rate[0] / shortness, 0.0), entropy=entropy)

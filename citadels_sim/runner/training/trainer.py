@@ -119,12 +119,17 @@ class Trainer:
         return int(self._shared.done.value) // TASKS
 
     @property
+    def is_at_rest(self) -> bool:
+        """After Ctrl-C, a thread with a slow rival may still be playing, and may yet change the weights."""
+        return not any(thread.is_alive() for thread in self._threads)
+
+    @property
     def games_done(self) -> int:
         schedule = self._shared.schedule
         return int(min(self.updates_done * schedule.games_a_task * GAME_TASKS, schedule.games))
 
     def advance(self, updates: int) -> None:
-        """Train until so many updates are done in all. After Ctrl-C the weights are those of a whole update."""
+        """Train until so many updates are done in all. Ask for a fraction of a second's worth, as Ctrl-C waits."""
         shared, errors, scratches = self._shared, list[BaseException](), list[ThreadScratch]()
         shared.taken.value, shared.stop = shared.done.value, updates * TASKS
 
@@ -143,7 +148,7 @@ class Trainer:
 
         if not updates:  # this only compiles
             serve(self._learners[0])
-        threads = [
+        self._threads = threads = [
             threading.Thread(target=serve, args=[each], name=THREAD_NAME, daemon=True)
             for each in (self._learners if updates else ())
         ]

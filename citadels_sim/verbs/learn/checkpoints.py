@@ -38,7 +38,7 @@ def train(trainer: Trainer, runner: Runner, progress: Rows, glance: Callable[[],
             progress += [{"trained": trainer.games_done, **row} for row in glance()]
     finally:
         runner.games = trainer.games_done
-        if path and trainer.updates_done:
+        if path and trainer.updates_done and trainer.is_at_rest:
             _save(trainer, runner, progress, path)
 
 
