@@ -7,7 +7,11 @@ SHARED_FLAGS = {
         "GAME", "Such as citadels, or a .py file of your own. See `citadels-sim games`.", is_positional=True
     ),
     "folder": Flag("FOLDER", "One that --out or `run` made.", is_positional=True),
-    "players": Flag("P", "A number of players, or their strategies: mine.toml,3xbalanced.", separator=","),
+    "players": Flag(
+        "P",
+        "A number, or strategies: mine.toml,3xbalanced. Or learned, for players who first learn the rules.",
+        separator=",",
+    ),
     "strategy": Flag("S", "The script to start from. balanced if left out."),
     "strategies": Flag("S,S", "The strategies to set side by side.", separator=","),
     "against": Flag("P", "All the other players: 3xbalanced.", separator=","),
@@ -19,6 +23,7 @@ SHARED_FLAGS = {
     "from_": Flag(
         "FILE", "A saved game to play on from. Face-down cards are shuffled, unless you add :shuffle=false."
     ),
+    "skill_levels": Flag("", "Ask the same of random, balanced and learned players, side by side."),
     "games": Flag("N", "Games for each variant, such as 1e6. 100,000 if left out."),
     "precision": Flag("W", "Play until win rates are known to ±W, such as 0.005. --games is then the cap."),
     "budget": Flag("N", "Games that the search may play."),

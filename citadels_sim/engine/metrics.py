@@ -37,6 +37,7 @@ class Metric:
     scale: int = 1  # how many of its integers make 1
     argument: int | None = None  # which member of a family it is
     applies: Applies | None = None
+    is_choice: bool = False  # it counts what players choose, so for a script it only repeats the script
 
     def applies_to(self, rules: Any) -> bool:
         return self.applies is None or self.argument is None or self.applies(rules, self.argument)
@@ -112,10 +113,14 @@ class Metrics:
         return declare
 
     def rate(
-        self, scale: int = 1, each: Mapping[str, int] | None = None, applies: Applies | None = None
+        self,
+        scale: int = 1,
+        each: Mapping[str, int] | None = None,
+        applies: Applies | None = None,
+        is_choice: bool = False,
     ) -> Callable[[F], F]:
         """Declare a rate, or with `each` a family: its kernel also takes a member's number, whose name fills `{}`."""
-        return lambda function: self._add(function, None, RATE_MARGIN, scale, each, applies)
+        return lambda function: self._add(function, None, RATE_MARGIN, scale, each, applies, is_choice)
 
     def _add(
         self,
@@ -125,11 +130,20 @@ class Metrics:
         scale: int = 1,
         each: Mapping[str, int] | None = None,
         applies: Applies | None = None,
+        is_choice: bool = False,
     ) -> F:
         compute = kernel(function)
         is_ratio = function.__annotations__["return"] == tuple[int, int]
         metric = Metric(
-            function.__name__, help_of(function), unit, margin, compute, is_ratio, scale, applies=applies
+            function.__name__,
+            help_of(function),
+            unit,
+            margin,
+            compute,
+            is_ratio,
+            scale,
+            applies=applies,
+            is_choice=is_choice,
         )
         family = [
             replace(

@@ -70,6 +70,7 @@ class WorkerContext(Record):
     observe: Address
     step: Address
     observed_deals: int
+    blocks: int
     first_counts: Address
     counts_size: int
     counts: Address
@@ -183,21 +184,28 @@ def play_deals(
     totals: Any,
     marks: Any,
 ) -> None:
-    """Play whole deals under each variant, given the address of its `VariantConfig` and its first row of totals."""
-    for variant in range(len(configs)):
-        copy(context.config, at(VariantConfig, configs[variant]))
-        seats = at(BaseRules, context.config.rules).seats
-        for column in range(deals):
-            deal = first + column
-            loop = context.observe if variant == 0 and deal < context.observed_deals else context.play_out
-            context.counts = context.first_counts + deal % BLOCKS * context.counts_size
-            for rotation in range(context.rotations):
-                play_game(context, state, loop, deal, rotation)
-                game = column * context.rotations + rotation
-                _add_outcome(
-                    context, seats, totals, first_rows[variant], game if context.is_by_game else column
-                )
-                _mark(context, state, seats, marks, variant, game)
+    """Play whole deals under each variant, given its first row of totals and the address of its `VariantConfig`.
+
+    A variant has a config for each learner, or only one. A learner plays all its deals together, while its weights
+    are in the processor's cache.
+    """
+    learners = configs.shape[1]
+    for variant in range(configs.shape[0]):
+        for turn in range(learners):
+            copy(context.config, at(VariantConfig, configs[variant, (first + turn) % learners]))
+            seats = at(BaseRules, context.config.rules).seats
+            for column in range(turn, deals, learners):
+                deal, loop = first + column, context.play_out
+                if variant == 0 and deal < context.observed_deals:
+                    loop = context.observe
+                    context.counts = context.first_counts + deal % context.blocks * context.counts_size
+                for rotation in range(context.rotations):
+                    play_game(context, state, loop, deal, rotation)
+                    game = column * context.rotations + rotation
+                    _add_outcome(
+                        context, seats, totals, first_rows[variant], game if context.is_by_game else column
+                    )
+                    _mark(context, state, seats, marks, variant, game)
 
 
 # These are templates. `Game` makes an entry of each, with its own `apply` kernel inlined.

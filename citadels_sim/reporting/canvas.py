@@ -125,7 +125,7 @@ def note_row(axes: Axes, place: int, text: str, colour: str = "black") -> None:
     )
 
 
-def dot(axes: Axes, place: int, row: Row, factor: float, marker: str = "o", **style: Any) -> None:
+def dot(axes: Axes, place: float, row: Row, factor: float, marker: str = "o", **style: Any) -> None:
     """Draw an estimate as a dot on its interval, along a row."""
     if not math.isnan(row["estimate"]):
         axes.plot([row["low"] * factor, row["high"] * factor], [place, place], color=style["color"])

@@ -22,5 +22,7 @@ def picked(
     if not measured([row]):
         return row
     own, *rivals = (Estimate(each["estimate"], each["low"], each["high"]) for each in measured([row, *among]))
+    if "learning" in run:
+        freedom = max(run["learning"]["runs"] - 1, 1)
     found = widened(own, rivals, run["confidence"], freedom)
     return {**row, "low": max(found.low, bounds[0]), "high": min(found.high, bounds[1])}

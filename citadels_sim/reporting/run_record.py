@@ -10,12 +10,20 @@ class MetricRecord(TypedDict):
     unit: str | None  # None for a rate
     margin: NotRequired[float]
     some_variants_only: NotRequired[bool]
+    is_choice: NotRequired[bool]
 
 
 class Precision(TypedDict):
     asked: float
     reached: float
     cap: int
+
+
+class LearningRecord(TypedDict):
+    runs: int
+    budget: int
+    start: str
+    still_rising: list[str]  # the variants
 
 
 _Origin = TypedDict("_Origin", {"from": dict[str, Any]}, total=False)  # `from` is a keyword
@@ -51,10 +59,13 @@ class Run(_Origin, total=False):
     unfinished: UnfinishedGames
     records: bool
     watched: dict[str, Any]
+    learning: LearningRecord
+    levels: list[dict[str, Any]]
 
     # compare and sweep
     varied: str | list[str]
     variants: list[dict[str, Any]]
+    not_adapting: list[str]  # the players, where the rules are varied
     attribution: dict[str, str]
     adapted: dict[str, Any]
     points: list[dict[str, Any]]

@@ -33,6 +33,11 @@ class Reading:
         return bool(self.run["metrics"][self.row["metric"]].get("some_variants_only"))
 
     @property
+    def is_habit(self) -> bool:
+        """Whether the figure counts the choices of players who cannot notice the change of rules."""
+        return bool(self.run.get("not_adapting") and self.run["metrics"][self.row["metric"]].get("is_choice"))
+
+    @property
     def factor(self) -> int:
         return 100 if self.unit is None else 1
 
@@ -134,6 +139,8 @@ def game_caveat(run: Run) -> list[str]:
     no_script = "This game has no script called balanced, so balanced plays at random."
     return [
         *unfinished_warning(run),
+        *_not_adapting(run),
+        *_learners(run),
         *_origin(run),
         *_card_files(run),
         *[no_script] * run.get("balanced_is_random", False),
@@ -155,6 +162,27 @@ def unfinished_warning(run: Run) -> list[str]:
         "so no figure about winning means anything" if found["share"] == 1 else "which distorts the figures"
     )
     return [f"UNFINISHED: {games}{others} were stopped with no winner, {effect}. {found['cause']}".rstrip()]
+
+
+def _not_adapting(run: Run) -> list[str]:
+    if set(run.get("not_adapting", ())) != set(run.get("players", [None])):
+        return []
+    seats = len(run["players"])
+    return [f"These players do not adapt to the rules. For players who do, use --players {seats}xlearned."]
+
+
+def _learners(run: Run) -> list[str]:
+    if not (record := run.get("learning")):
+        return []
+    if record["runs"] == 1:
+        return [
+            "One learner shows nothing of how learners differ, so no interval says anything. Raise its `runs`."
+        ]
+    return [
+        f"The learned players were still improving under {joined(rising)}, so these figures may yet move. "
+        f"Try learned:budget={4 * record['budget']}."
+        for rising in filter(None, [record["still_rising"]])
+    ]
 
 
 def percent(share: float) -> str:
@@ -202,9 +230,14 @@ def precision_note(run: Run) -> list[str]:
     if "precision" not in run:
         return []
     asked, reached, cap = (run["precision"][key] for key in ("asked", "reached", "cap"))
+    if reached <= asked and "learning" in run:
+        return [f"The intervals are within ±{asked:g}."]
     if reached <= asked:
         return [f"Played until the intervals were within ±{asked:g}, with a cap of {cap:,} games."]
-    return [f"The intervals are ±{reached:.2g}, and did NOT reach ±{asked:g}. The cap was {cap:,} games."]
+    why = (
+        "Learners differ too, so raise their `runs`." if "learning" in run else f"The cap was {cap:,} games."
+    )
+    return [f"The intervals are ±{reached:.2g}, and did NOT reach ±{asked:g}. {why}"]
 
 
 def caveats(run: Run, metrics: Sequence[Row]) -> list[str]:

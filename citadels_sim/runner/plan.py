@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.metrics import Metric
 from citadels_sim.engine.optional.saves import SaveFile
-from citadels_sim.engine.play import VariantConfig, WorkerContext
+from citadels_sim.engine.play import BLOCKS, VariantConfig, WorkerContext
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.score_direction import score_sign
+from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.memory import address_of
 from citadels_sim.strategies.model import Script
+from citadels_sim.strategies.network.untrained import learners_in
 from citadels_sim.strategies.python.policy import PythonPolicy
 from citadels_sim.strategies.scratch import thread_scratch
 from citadels_sim.strategies.strategy import strategy_for
@@ -33,6 +35,9 @@ class Variant:
         players: Sequence[Script],
         save: SaveFile | None = None,
         card: int | None = None,  # a card for the first player
+        trained: Sequence[
+            Sequence[Script]
+        ] = (),  # if any player is `learned`, the players with each of its networks
     ) -> None:
         ruleset = ruleset.at_table(len(players))
         self.label, self.ruleset, self.scripts, self.save, self.card = (label, ruleset, players, save, card)
@@ -41,8 +46,15 @@ class Variant:
         saves = ruleset.game.saves
         self.loaded = saves.load(save, self.rules, ruleset.cards) if save and saves else None
         self.strategies = {script.label: strategy_for(script, ruleset) for script in players}
+        self.learners = set(map(learners_in, players)) - {0}  # how many each `learned` player asks for
+        self._trained = [Variant(label, ruleset, each, save, card) for each in trained]
+
+    def in_deal(self, deal: int) -> "Variant":
+        """Return the variant with the networks that play this deal. A plan's learners take the deals in turn."""
+        return self._trained[deal % len(self._trained)] if self._trained else self
 
     def config(self, seed: int) -> VariantConfig:
+        assert not self.learners, "its players have not been trained"
         game, config = self.ruleset.game, VariantConfig.new()
         config.rules, config.seed = address_of(self.rules), seed
         if self.loaded and game.saves:
@@ -58,7 +70,8 @@ class Variant:
         return config
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Variant, (self.label, self.ruleset, self.scripts, self.save, self.card)
+        trained = [each.scripts for each in self._trained]
+        return Variant, (self.label, self.ruleset, self.scripts, self.save, self.card, trained)
 
 
 @dataclass(frozen=True)
@@ -68,6 +81,22 @@ class Plan:
     is_seating_random: bool = True
     shares_deals: bool = True  # if not, each variant has deals of its own
     metric_names: tuple[str, ...] = ()  # of the game's metrics, if they are not to follow from the variants
+
+    def __post_init__(self) -> None:
+        if len({runs for variant in self.variants for runs in variant.learners}) > 1:
+            raise InputError(
+                "every learned player of one run needs the same `runs`, since their learners are paired."
+            )
+
+    @cached_property
+    def learners(self) -> int:
+        """How many independent networks stand for each `learned` player, or 0 if there is no such player."""
+        return max((runs for variant in self.variants for runs in variant.learners), default=0)
+
+    @property
+    def blocks(self) -> int:
+        """How many independent groups the deals fall into. All the deals of one learner share its habits."""
+        return self.learners or BLOCKS
 
     @property
     def game(self) -> Game:
@@ -118,24 +147,25 @@ class Plan:
         """Return 1 if a player wants more of the metric under the first variant, and -1 if less."""
         return score_sign(self.variants[0].ruleset) if metric == "score" else 1
 
-    def _config(self, number: int) -> VariantConfig:
+    def _config(self, number: int, deal: int) -> VariantConfig:
         own_deals = 0 if self.shares_deals else (number + 1) * _SEED_STEP
-        return self.variants[number].config((self.seed + own_deals) % 2**63)
+        return self.variants[number].in_deal(deal).config((self.seed + own_deals) % 2**63)
 
     @cached_property
-    def _configs(self) -> list[VariantConfig]:
-        return [self._config(number) for number in range(len(self.variants))]
+    def _configs(self) -> list[list[VariantConfig]]:
+        turns = range(self.learners or 1)
+        return [[self._config(number, turn) for turn in turns] for number in range(len(self.variants))]
 
     @cached_property
     def config_addresses(self) -> NDArray[np.int64]:
-        """The address of each variant's config, for all threads to read. They are valid while the plan is kept."""
-        return np.array([address_of(config) for config in self._configs])
+        """The address of each config, by variant and learner. They are valid while the plan is kept."""
+        return np.array([list(map(address_of, configs)) for configs in self._configs])
 
-    def context(self, variant: Variant) -> WorkerContext:
+    def context(self, variant: Variant, deal: int = 0) -> WorkerContext:
         """Make a context for this thread. The first call compiles the game and the variant's strategies."""
         game, context = self.game, WorkerContext.new()
         context.play_out, context.measure = game.play_out.address, game.measure.address
-        context.config = self._config(self.variants.index(variant))
+        context.config = self._config(self.variants.index(variant), deal)
         context.rotations, context.is_seating_random = self.rotations, self.is_seating_random
         context.game_metrics, context.seat_metrics = len(self.metrics), len(game.metrics.of_seats)
         declared = [metric.name for metric in game.metrics.of_game]

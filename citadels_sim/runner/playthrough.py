@@ -21,9 +21,10 @@ class Playthrough:
     """A playthrough runs the same compiled steps as a batch does, so it plays the same game."""
 
     def __init__(self, plan: Plan, variant: Variant, index: int) -> None:
-        self.game, self.variant, self.rules = plan.game, variant, variant.rules
+        deal = index // plan.rotations
+        self.game, self.variant, self.rules = plan.game, variant.in_deal(deal), variant.rules
         self.state = cast(Any, self.game.state.new())
-        self.context, self._log = plan.context(variant), Log.new()
+        self.context, self._log = plan.context(variant, deal), Log.new()
         self.context.log = address_of(self._log)
         self.table, self.secrets = self.state.table, list(self.state.secrets)
         self._reader = EventReader(self.game.tellings, variant.ruleset.vocabularies)

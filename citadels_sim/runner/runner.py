@@ -5,7 +5,7 @@ Batches are merged in the order of their units, so a run that stops has exactly 
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +18,7 @@ from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.stopping import aside, undisturbed
 from citadels_sim.runner.threads import on_this_thread, on_threads
+from citadels_sim.runner.training.learners import Learners
 from citadels_sim.runner.unfinished import Unfinished
 from citadels_sim.runner.work.protocol import RECORDS, Part, Work
 from citadels_sim.runner.work.record_columns import Columns
@@ -28,6 +29,7 @@ if TYPE_CHECKING:  # PyArrow is slow to import
 _SAVE_SECONDS = 1.0
 _FIRST_STAGE = 500  # deals
 _MOST_GROWTH = 20  # from one stage to the next, so that a poor first guess wastes little
+_ENOUGH = 4  # over the square of a precision, this many games give it to any difference of rates, at 95%
 
 
 @dataclass
@@ -46,6 +48,13 @@ class Amount:
 
     games: int
     precision: float | None = None
+
+    def for_plan(self, plan: Plan) -> "Amount":
+        """No number of games removes the spread between learners. So play enough for the deals' own error, and stop."""
+        if not (self.precision and plan.learners):
+            return self
+        sharing = 1 if plan.shares_deals else len(plan.variants)
+        return Amount(min(math.ceil(_ENOUGH / self.precision**2 / sharing), self.games))
 
 
 @dataclass
@@ -66,6 +75,8 @@ class Runner:
         self.expected: float | None = None  # games in all, where a run has several pieces of work
         self.interim: dict[str, Any] = {}  # tables to show if the run stops before it has a result
         self.files: dict[str, bytes] = {}  # what the run makes besides tables, by file name
+        self.learners: dict[str, Learners] = {}  # those that the run has used, by a digest of their task
+        self.most_learning: int | None = None  # in a draft, a cap on each learner's games
         self.take_records: Callable[[list[Columns]], None] | None = None
         self.first_plan: Plan | None = None
         self.before_first: Callable[[Work], None] = lambda work: None  # called with the first piece of work
@@ -98,7 +109,8 @@ class Runner:
         The stopping rule reads only `width`, the half-width of the widest interval, and never the estimates.
         """
         tally = Tally()
-        most = -(-amount.games // work_on(range(0)).plan.rotations)
+        amount = amount.for_plan(plan := work_on(range(0)).plan)
+        most = -(-amount.games // plan.rotations)
         goal = min(_FIRST_STAGE, most) if amount.precision else most
         try:
             while True:
@@ -129,6 +141,18 @@ class Runner:
                 if not self._is_waiting() and is_announced:
                     self.progress.report("Playing the first games, by which this run is recognised")
         return total
+
+    def parts(self, work: Work, announce: Callable[[], None]) -> Generator[Part]:
+        """Yield the parts as they are done, in order. They are not saved."""
+        self._compile(work)
+        started = time.perf_counter()
+        with closing(self._batches(work, work.units)) as batches:
+            for batch in batches:
+                if batch:
+                    yield batch[1]
+                if not self._is_waiting():
+                    announce()
+        self.timing.play_s += time.perf_counter() - started
 
     def _attempt(self, work: Work) -> Tally:
         if self.is_interrupted:

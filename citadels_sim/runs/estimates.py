@@ -14,7 +14,7 @@ from citadels_sim.runs.arguments import Sampling
 from citadels_sim.runs.jobs import Rows
 from citadels_sim.stats.ratios import Estimate, Moments, difference, ratio
 from citadels_sim.stats.verdicts import holm, verdict
-from citadels_sim.strategies.lookup import has_default_script
+from citadels_sim.strategies.lookup import adapts, has_default_script
 from citadels_sim.strategies.model import DEFAULT
 from citadels_sim.version import __version__
 
@@ -33,7 +33,8 @@ def reported_figures(plan: Plan) -> list[Figure]:
 
 def figures_of(plan: Plan, tally: Tally) -> Figures:
     sums = Summing(plan, range(0)).sums
-    return [(figure, sums.moments(tally.total["sums"], figure)) for figure in reported_figures(plan)]
+    totals, by_learner = tally.total["sums"], tally.total.get("by_learner")
+    return [(figure, sums.moments(totals, figure, by_learner)) for figure in reported_figures(plan)]
 
 
 def subject_of(figure: Figure) -> str:
@@ -155,6 +156,15 @@ def describe_table(verb: str, plan: Plan) -> Run:
     }
 
 
+def describe_adapting(plan: Plan) -> Run:
+    """Name the players that cannot notice how the variants' rules differ."""
+    return {
+        "not_adapting": list(
+            dict.fromkeys(each.label for each in plan.variants[0].scripts if not adapts(each))
+        )
+    }
+
+
 def describe_run(verb: str, plan: Plan, deals: int, sampling: Sampling, width: float) -> Run:
     asked = sampling.amount
     return {
@@ -175,6 +185,8 @@ def describe_metrics(plan: Plan, margins: Mapping[str, float]) -> dict[str, Metr
     described: dict[str, MetricRecord] = {}
     for metric in (*plan.game.metrics.of_seats, *plan.metrics):
         described[metric.name] = {"help": metric.help, "unit": metric.unit, "margin": margins[metric.name]}
+        if metric.is_choice:
+            described[metric.name]["is_choice"] = True
         if not all(metric.applies_to(variant.rules) for variant in plan.variants):
             described[metric.name]["some_variants_only"] = True
     return described

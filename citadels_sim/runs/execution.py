@@ -17,6 +17,7 @@ from citadels_sim.runner.progress import show_in_notebook, show_progress
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runs import arguments
 from citadels_sim.runs.estimates import describe_rules
+from citadels_sim.runs.gains import with_gains
 from citadels_sim.runs.jobs import Job, RunSpec
 from citadels_sim.runs.result import Interrupted, Result
 from citadels_sim.runs.store.documents import file_checksum
@@ -100,10 +101,11 @@ def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | N
             cluster = None if where.scheduler is None else Cluster(where.scheduler, stack)
         with show_progress(where.quiet) as progress:
             runner = Runner(workers, progress, cluster)
+            runner.most_learning = spec.most_learning
             if folder:
                 stack.enter_context(folder.opened(runner))
             try:
-                run, tables = job.play(runner)
+                run, tables = with_gains(job.play(runner), runner)
             except KeyboardInterrupt:
                 runner.is_interrupted = True
                 run = describe_rules(spec.verb.name, job.rulesets[0]) | {"seed": spec.arguments.get("seed")}

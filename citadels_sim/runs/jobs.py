@@ -1,7 +1,6 @@
 """`Job`, which a verb builds from its arguments, and `RunSpec`, from which the same job can be built again."""
 
 import base64
-import inspect
 import os
 import pickle
 import sys
@@ -37,6 +36,7 @@ class Job:
     rulesets: Sequence[Ruleset]
     play: Callable[[Runner], Findings]
     plan: Plan | None = None  # set if the games can be replayed and recorded
+    learns: bool = False  # whether any player is `learned`
 
     @property
     def game(self) -> Game:
@@ -51,10 +51,11 @@ class RunSpec:
     arguments: Mapping[str, Any]
     snapshot: FileSnapshot
     manifest: Mapping[str, Any] | None = None  # set if the spec comes from a saved run
+    most_learning: int | None = None  # in a study's draft, a cap on each learner's games
 
     def job(self) -> Job:
         with using_snapshot(self.snapshot), keeping_rules_of(self.manifest):
-            job: Job = inspect.unwrap(self.verb.function)(**self.arguments)
+            job: Job = vars(self.verb.function)["__wrapped__"](**self.arguments)
         return job
 
     def described(self) -> dict[str, Any]:
@@ -62,6 +63,7 @@ class RunSpec:
             "verb": self.verb.name,
             "arguments": {name: plain(value) for name, value in self.arguments.items()},
             "files": {name: _file_entry(content) for name, content in self.snapshot.files.items()},
+            **({"most_learning": self.most_learning} if self.most_learning else {}),
         }
 
     @classmethod
@@ -69,7 +71,7 @@ class RunSpec:
         """Rebuild a saved spec. This runs the code of any Python strategy, so `load` never calls it."""
         functions: dict[str, Declared] = {}
         arguments = {name: _restored(value, functions) for name, value in described["arguments"].items()}
-        return cls(verb, arguments, snapshot_in(described), described)
+        return cls(verb, arguments, snapshot_in(described), described, described.get("most_learning"))
 
 
 def snapshot_in(manifest: Mapping[str, Any]) -> FileSnapshot:

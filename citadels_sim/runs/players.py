@@ -11,8 +11,9 @@ from citadels_sim.inputs.file_snapshot import is_file
 from citadels_sim.inputs.files import input_path, split_outside_files
 from citadels_sim.inputs.names import narrow
 from citadels_sim.inputs.values import as_builtin
-from citadels_sim.strategies.lookup import read_script
+from citadels_sim.strategies.lookup import built_in_names, read_script, refuse_learners
 from citadels_sim.strategies.model import DEFAULT, Script
+from citadels_sim.strategies.network.player import LEARNED
 
 CHALLENGER = "challenger"  # the label of the one player whose strategy or cards a verb changes
 _MOST_LISTED = 100
@@ -21,11 +22,21 @@ _MOST_LISTED = 100
 def read_players(game: Game, players: object) -> list[Script]:
     with error_context("--players"):
         listed = game.usual_players if players is None else as_builtin(players)
+        if _is_learned_alone(game, listed):
+            return read_strategies(game, listed) * game.usual_players
         seats = sum(number for number, _ in groups_of(listed))
         check_seats(
             game, seats, f" List every player, as in {game.usual_players}x{DEFAULT}." if seats == 1 else ""
         )
         return read_strategies(game, listed)
+
+
+def _is_learned_alone(game: Game, listed: object) -> bool:
+    """That one word, with no count before it, fills the usual table."""
+    spec = listed[0] if isinstance(listed, list | tuple) and len(listed) == 1 else listed
+    if not isinstance(spec, str) or not re.fullmatch(rf"{LEARNED}(:[^,]*)?", narrow(spec).casefold()):
+        return False
+    return LEARNED not in built_in_names(game)
 
 
 def read_field(game: Game, against: object) -> list[Script]:
@@ -35,6 +46,13 @@ def read_field(game: Game, against: object) -> list[Script]:
         seats = 1 + sum(number for number, _ in groups_of(listed))
         check_seats(game, seats, " List every other player, and leave out the one who is changed.")
         return read_strategies(game, listed)
+
+
+def read_fixed_field(game: Game, against: object) -> list[Script]:
+    field = read_field(game, against)
+    with error_context("--against"):
+        refuse_learners(field)
+    return field
 
 
 def challenge(script: Script, field: Sequence[Script]) -> list[Script]:

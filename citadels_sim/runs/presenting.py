@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from citadels_sim.reporting.learners import with_learners
+from citadels_sim.reporting.levels import with_levels
 from citadels_sim.reporting.pages import Grid, Page, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import counted, game_caveat, percent, unfinished_warning
@@ -20,6 +22,10 @@ def page_of(verb: Verb, run: Run, tables: Tables) -> Page:
     if run.get("interim"):
         return _interim_page(run, tables)
     page: Page = verb.module("page").page(run, tables)
+    if "levels" in run:
+        page = with_levels(page, run, tables)
+    if "learning" in run:
+        page = with_learners(page, run, tables)
     unfinished = unfinished_warning(run)
     if has_no_answer(run):
         page = Page(game_caveat(run), page.grids if "metrics" in tables else [], page.notes)
@@ -37,6 +43,10 @@ def has_no_answer(run: Run) -> bool:
 
 
 def plot_of(verb: Verb, run: Run, tables: Tables) -> "Plot":
+    if "levels" in run and not unfinished_warning(run):
+        from citadels_sim.reporting import levels_plot
+
+        return levels_plot.plot(run, tables)
     module = verb.module("plot")
     plot: Plot = module.plot(run, tables)
     if unfinished_warning(run):

@@ -110,7 +110,9 @@ class Result(Listing):
             raise InputError("only a `simulate` or a `compare` that has played games has records.")
         if self.run["records"] and self._source.records_folder:
             return self._with_caveat(saved_records(self._source.records_folder, self.run["deals"]))
-        return self._with_caveat(played_again(self._source.plan(quiet), self.run["deals"], quiet))
+        return self._with_caveat(
+            played_again(self._source.plan(quiet, self._files), self.run["deals"], quiet)
+        )
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the files that `out` would, except any records, into a new or empty folder."""

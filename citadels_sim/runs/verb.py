@@ -52,3 +52,7 @@ class Verb:
 
 
 Verbs = Mapping[str, Verb]  # by name
+
+# These are the tables that the player `learned` and `--skill-levels` add to a verb's own.
+LEARNING = {"learning": "variant trained rival metric"}
+LEVELS = {"levels": "level variant subject metric", "skill": "variant level rival metric"}

@@ -103,3 +103,10 @@ def jackknife_interval(value: float, without_each: Any, confidence: float) -> tu
         return -math.inf, math.inf
     reach = stdtrit(freedom, (1 + confidence) / 2) * math.sqrt(freedom * without_each.var())
     return float(value - reach), float(value + reach)
+
+
+def mean_of(values: Any, confidence: float) -> Estimate:
+    """Return the mean of a few independent figures, with Student's interval."""
+    mean = float(values.mean())
+    without_each = (values.sum() - values) / max(len(values) - 1, 1)
+    return Estimate(mean, *jackknife_interval(mean, without_each, confidence))

@@ -5,6 +5,9 @@ is the delta method's, from the residuals `y - figure * x`; a mean over games is
 
 The plain interval has no width when nothing varies, and too little when something is rare. So, as Agresti
 and Coull do for a proportion, we add z²/2 imaginary deals at each of two extremes. Their pull fades as 1/n.
+
+Deals that one learner played share its habits. They form a cluster, and the variance then comes from the residuals of
+whole clusters, with one degree of freedom fewer than there are clusters.
 """
 
 import math
@@ -22,6 +25,13 @@ class Moments:
     sums: Sequence[int]
     products: Sequence[Sequence[int]]
     scale: int = 1  # the number of units of y that make 1
+    clusters: Sequence[
+        Sequence[int]
+    ] = ()  # the sums over each cluster of deals, if the deals are not independent
+
+    @property
+    def freedom(self) -> int | None:
+        return len(self.clusters) - 1 if self.clusters else None
 
 
 @dataclass(frozen=True)
@@ -48,7 +58,7 @@ def ratio(moments: Moments, variant: int, confidence: float, is_rate: bool) -> E
     value, variance = float(figure.value), _variance(moments, figure.influence)
     reach = max(1.0, math.sqrt(2 * variance * figure.deals))
     extremes = bounds if is_rate else (value - reach, value + reach)
-    found = interval(value, variance, figure.deals, extremes, bounds, confidence)
+    found = interval(value, variance, figure.deals, extremes, bounds, confidence, moments.freedom)
     return Estimate(value, found.low, found.high)
 
 
@@ -66,7 +76,9 @@ def difference(moments: Moments, baseline: int, variant: int, confidence: float,
     reach = 1.0 if is_rate else max(1.0, math.sqrt(unpaired * deals))
     influence = _influence_on_difference(before, after)
     value = float(after.value - before.value)
-    return interval(value, _variance(moments, influence), deals, (-reach, reach), bounds, confidence)
+    return interval(
+        value, _variance(moments, influence), deals, (-reach, reach), bounds, confidence, moments.freedom
+    )
 
 
 def pairing_gain(figures: Sequence[Moments], baseline: int, variant: int) -> float | None:
@@ -96,6 +108,9 @@ def _ratio(moments: Moments, variant: int) -> _Ratio | None:
 
 def _variance(moments: Moments, influence: dict[int, Fraction]) -> float:
     """Sum the squared residuals, in exact arithmetic so that nothing is lost when terms cancel."""
+    if clusters := moments.clusters:
+        residuals = (sum(weight * sums[column] for column, weight in influence.items()) for sums in clusters)
+        return float(sum(each**2 for each in residuals)) * len(clusters) / max(len(clusters) - 1, 1)
     return float(
         sum(a * b * moments.products[i][j] for i, a in influence.items() for j, b in influence.items())
     )

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path, looks_like_a_file, read_bytes
 from citadels_sim.inputs.names import find, spelling
 from citadels_sim.strategies.model import DEFAULT, Parameter, Rule, Script
+from citadels_sim.strategies.network import untrained
 from citadels_sim.strategies.network.player import ENDING, LEARNED, LearnedPlayer, read_player
 from citadels_sim.strategies.network.policy import NetworkPolicy
 from citadels_sim.strategies.python.declaring import Declared, load_declared
@@ -28,6 +29,9 @@ StrategySpec = str | os.PathLike[str] | Mapping[str, Any] | Declared | LearnedPl
 RANDOM = Script("random", "Takes any legal option, each as likely as the next.", built_in="random")
 OPTIMAL = Script(
     "optimal", "Plays the equilibrium that `solve` finds, in every round.", RANDOM, policy=Optimal()
+)
+UNTRAINED = Script(
+    LEARNED, untrained.SUMMARY, RANDOM, untrained.PARAMETERS, policy=untrained.Untrained(), built_in=LEARNED
 )
 SEARCH, MASTER = "ismcts", "master"
 _ITERATIONS = Parameter(1000, 1, 1_000_000, is_budget=True)
@@ -72,6 +76,29 @@ def best_script(game: Game) -> Script:
     )
 
 
+def best_player(game: Game) -> Script:
+    """Return `master` if the game has one, or else its best script."""
+    return read_script(game, MASTER) if _master_file(game) else best_script(game)
+
+
+def adapts(script: Script) -> bool:
+    """Return whether its play follows from the rules in force, as a script's and a finished network's does not."""
+    return any(isinstance(each.policy, untrained.Untrained | TreeSearch | Optimal) for each in script.lineage)
+
+
+def read_fixed_script(game: Game, spec: object) -> Script:
+    """Read a strategy for a verb that needs one particular player."""
+    refuse_learners([script := read_script(game, spec)])
+    return script
+
+
+def refuse_learners(scripts: Iterable[Script]) -> None:
+    if any(map(untrained.learners_in, scripts)):
+        raise InputError(
+            f"this needs one player, and {LEARNED} stands for several. Make one with `learn --save FILE.npz`."
+        )
+
+
 def read_script(game: Game, spec: object) -> Script:
     if isinstance(spec, Declared):
         return _from_function(game, spec)
@@ -110,8 +137,13 @@ def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Sc
         return changed(
             game, _from_document(game, Document.read(path), path.stem, descend(trail, path)), changes
         )
-    name = spelling(base, built_in_names(game), "strategy", f"See `citadels-sim strategies {game.argument}`.")
-    if name == SEARCH:
+    names = built_in_names(game)
+    name = spelling(
+        base, dict.fromkeys([*names, LEARNED]), "strategy", f"See `citadels-sim strategies {game.argument}`."
+    )
+    if name not in names:  # a game's own script may have this name too
+        script = UNTRAINED
+    elif name == SEARCH:
         key = find("rollout", changes)
         script = _searching(_read(game, changes.pop(key) if key else DEFAULT, folder, trail))
     elif name == MASTER and (master := _master_file(game)):

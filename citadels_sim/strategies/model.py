@@ -18,7 +18,7 @@ class Parameter:
     value: float
     low: float = -WIDEST
     high: float = WIDEST
-    is_budget: bool = False  # a whole number of which more is always better, so there is nothing to tune
+    is_budget: bool = False  # a whole number, such as how long to search, that there is no point in tuning
 
     def set_to(self, value: object, name: str) -> "Parameter":
         if self.is_budget:

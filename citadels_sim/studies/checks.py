@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from citadels_sim.runs.arguments import MAX_GAMES
 from citadels_sim.runs.execution import spec_for
 from citadels_sim.runs.jobs import Job
 from citadels_sim.runs.store import documents
-from citadels_sim.studies.drafts import cut_down
+from citadels_sim.studies.drafts import MOST_LEARNING, cut_down
 from citadels_sim.studies.outline import Case, Outline, Step, parameters_of
 from citadels_sim.studies.picks import Pick
 from citadels_sim.studies.writeup.quotes import CASE, WORDINGS
@@ -70,6 +70,8 @@ def _checked(step: Step, case: Case, seed: int, is_draft: bool, folder: Path) ->
         is_replay = step.verb == "replay"
         spec = spec_for(VERBS["simulate" if is_replay else step.verb], arguments, folder)
         job = spec.job()
+        if is_draft and job.learns:
+            spec = replace(spec, most_learning=MOST_LEARNING)
     return Checked(step.name, case.name, job, documents.manifest_of(spec, job), index if is_replay else None)
 
 

@@ -8,6 +8,8 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.runs.arguments import read_amount, read_budget
 
+MOST_LEARNING = 1000  # games, for each learner behind the player `learned`
+
 _SHRINK, _WIDEN = 100, 10  # a hundredth of the games makes an interval ten times as wide
 _GAMES, _BUDGET = (20, 400), (1000, 5000)  # each is a minimum and a maximum
 _WIDEST_PRECISION, _GAP = 0.5, 0.05

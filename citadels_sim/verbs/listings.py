@@ -9,7 +9,7 @@ from citadels_sim.reporting.pages import Grid, Page
 from citadels_sim.reporting.wording import game_caveat, written_value
 from citadels_sim.runs.estimates import describe_caveat
 from citadels_sim.runs.result import Listing
-from citadels_sim.strategies.lookup import built_in_names, read_script
+from citadels_sim.strategies.lookup import UNTRAINED, built_in_names, read_script
 
 
 def list_games() -> Listing:
@@ -58,6 +58,7 @@ def list_strategies(game: str) -> Listing:
     """List the built-in strategies, in the tables `strategies` and `parameters`."""
     found = find_game(game)
     scripts = [read_script(found, name) for name in built_in_names(found)]
+    learned = f"One more player, {UNTRAINED.label}: {UNTRAINED.summary}"
     strategies = [
         {
             "strategy": each.label,
@@ -80,7 +81,7 @@ def list_strategies(game: str) -> Listing:
     ]
     home = found.folder / "strategies" if found.folder else "the game's `scripts`"
     note = f"To start a script of your own, copy one from {home}"
-    return _listing(found, {"strategies": strategies, "parameters": parameters}, note)
+    return _listing(found, {"strategies": strategies, "parameters": parameters}, learned, note)
 
 
 def list_features(game: str) -> Listing:

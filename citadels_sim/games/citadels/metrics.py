@@ -80,7 +80,9 @@ def _is_in_cast(rules: Rules, character: int) -> bool:
     return has(rules.in_cast, character)
 
 
-@METRICS.rate(each={normal(character.name): character for character in ROLES}, applies=_is_in_cast)
+@METRICS.rate(
+    each={normal(character.name): character for character in ROLES}, applies=_is_in_cast, is_choice=True
+)
 def pick_rate(state: State, rules: Rules, character: int) -> tuple[int, int]:
     """The share of rounds in which someone picked the {}."""
     picks = state.tally.picks[_RANK_OF[character]]

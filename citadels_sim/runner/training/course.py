@@ -38,6 +38,10 @@ class Settings:
     first_weights: float = 0.05  # their standard deviation
 
 
+# Large steps and a large bonus would undo much of what a learned start knows.
+GOING_ON = Settings(rate=(0.002, 0.0), entropy=(0.02, 0.005))
+
+
 @dataclass(frozen=True)
 class Sample:
     """What a few games of the starting players show of a variant."""
@@ -92,18 +96,19 @@ class Course:
         return not self.start and any(each.rules or each.policy for each in self._first.lineage)
 
 
-def usual_budget(game: Game, sample: Sample) -> int:
-    """Return the games that take about two minutes on two cores, to two digits. No clock is read, so seeds repeat."""
+def usual_budget(game: Game, sample: Sample, share: float = 1) -> int:
+    """Return the games for a share of two minutes on two cores, to two digits. No clock is read, so seeds repeat."""
     cost = 1 if game.observation else 1 + encoder_of(game).inputs.size / _INPUTS_A_DECISION
-    return int(float(f"{_USUAL_DECISIONS / (sample.decisions * cost + _DECISIONS_A_DEAL):.2g}"))
+    return int(float(f"{share * _USUAL_DECISIONS / (sample.decisions * cost + _DECISIONS_A_DEAL):.2g}"))
 
 
-def usual_settings(sample: Sample) -> Settings:
+def usual_settings(sample: Sample, start: Script) -> Settings:
     """Suit the settings to the game's length, since each decision matters more in a short game.
 
     Rivals in a short game chase each other in circles, unless their steps are small and their play is mixed.
     """
-    usual, shortness = Settings(), max(math.sqrt(_LONG_GAME / sample.decisions), 1)
+    usual = GOING_ON if isinstance(start.policy, NetworkPolicy) else Settings()
+    shortness = max(math.sqrt(_LONG_GAME / sample.decisions), 1)
     first, last = usual.entropy
     is_alone = sample.scores.shape[1] == 1  # then there is nobody to deceive
     entropy = (first / 5, last / 5) if is_alone else (first * min(shortness, 4), last * min(shortness**2, 6))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from citadels_sim.engine.play import BLOCKS, MARKS, Mark, play_deals
+from citadels_sim.engine.play import MARKS, Mark, play_deals
 from citadels_sim.jit.digests import digest
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.work.dealer import Dealer
@@ -57,7 +57,7 @@ class Deals(ABC):
     def new_worker(self) -> Worker:
         dealer = Dealer(self.plan)
         context = dealer.context
-        context.is_by_game = self.with_records
+        context.is_by_game, context.blocks = self.with_records, self.plan.blocks
         if self.observer:
             observe, counts = self.plan.game.observers[self.observer]
             context.observe, context.step = observe.address, self.plan.game.step.address
@@ -68,7 +68,7 @@ class Deals(ABC):
         def play(deals: range) -> Part:
             part: Part = {}
             if deals.start < self.observed_deals:
-                part["counts"] = np.zeros((BLOCKS, context.counts_size // 8), np.int64)
+                part["counts"] = np.zeros((self.plan.blocks, context.counts_size // 8), np.int64)
                 context.first_counts = part["counts"].ctypes.data
             chunks = [deals[first : first + at_once] for first in range(0, len(deals), at_once)] or [deals]
             return part | reduce(self.merge, (self._play(dealer, chunk) for chunk in chunks))
@@ -96,6 +96,12 @@ class Deals(ABC):
         totals[-1] = 1
         return part | self._kept(deals, totals, marks)
 
+    def _by_block(self, deals: range, columns: Any) -> Any:
+        """Add up an array with a column for each deal, and return a row for each block."""
+        blocks = self.plan.blocks
+        whole_rounds = np.pad(columns, [(0, 0), (deals.start % blocks, -deals.stop % blocks)])
+        return whole_rounds.reshape(len(columns), -1, blocks).sum(1).T
+
     @abstractmethod
     def _kept(self, deals: range, totals: Totals, marks: Any) -> Part: ...
 
@@ -114,10 +120,14 @@ class Summing(Deals):
 
     def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
         part = {"sums": self.sums.of_batch(totals)}
+        if self.plan.learners:
+            part["by_learner"] = self._by_block(deals, totals)
         if len(marks) > 1:
             differs = marks[1:] != marks[0]
             by_deal = differs.reshape(len(differs), len(deals), self.plan.rotations, len(Mark)).any(2)
             part["differing"] = by_deal.sum(1)
+            if self.plan.learners:
+                part["differing_by_learner"] = np.array([self._by_block(deals, each.T) for each in by_deal])
             # Keep the first game for each remainder of the deal, so that the examples do not depend on the batches.
             index = np.arange(deals.start * self.plan.rotations, deals.stop * self.plan.rotations)
             part["examples"] = np.full((len(differs), len(Mark), EXAMPLES), NO_EXAMPLE)
@@ -153,8 +163,7 @@ class Blocking(Deals):
         return np.array(sorted(rows))
 
     def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
-        whole_rounds = np.pad(totals[self._rows], [(0, 0), (deals.start % BLOCKS, -deals.stop % BLOCKS)])
-        return {"blocks": whole_rounds.reshape(len(self._rows), -1, BLOCKS).sum(1).T}
+        return {"blocks": self._by_block(deals, totals[self._rows])}
 
     def totals(self, part: Part, variant: int, figure: Figure) -> tuple[Any, Any]:
         """Return a figure's total and its count, in each block that has had a deal."""

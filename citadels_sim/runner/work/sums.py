@@ -50,7 +50,9 @@ class Sums:
         exact = totals.astype(object)
         return np.array([exact[first] @ exact[second] for first, second in self._pairs], object)
 
-    def moments(self, sums: NDArray[Any], figure: Figure) -> Moments:
+    def moments(self, sums: NDArray[Any], figure: Figure, by_learner: Totals | None = None) -> Moments:
+        """`by_learner` has each learner's totals, if there are learners."""
+
         def product(first: int, second: int) -> int:
             return int(sums[self._places[min(first, second), max(first, second)]])
 
@@ -59,6 +61,9 @@ class Sums:
             sums=[product(row, self._ones) for row in rows],
             products=[[product(first, second) for second in rows] for first in rows],
             scale=figure.scale,
+            clusters=()
+            if by_learner is None
+            else by_learner[by_learner[:, self._ones] > 0][:, rows].tolist(),
         )
 
     def _rows_of(self, figure: Figure) -> list[int]:

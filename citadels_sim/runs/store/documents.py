@@ -14,6 +14,7 @@ from citadels_sim.inputs.file_snapshot import using_snapshot
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.writing import write_whole
 from citadels_sim.runner.code_digest import code_digest
+from citadels_sim.runner.training import learners
 from citadels_sim.runs.jobs import Job, RunSpec, snapshot_in
 from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, RESULT
 from citadels_sim.runs.verb import Verb
@@ -51,6 +52,10 @@ def read_made_files(folder: Path, checksums: Mapping[str, str]) -> dict[str, byt
     paths = [folder / Path(name).name for name in checksums]
     contents = {path.name: path.read_bytes() for path in paths if path.is_file()}
     return {name: each for name, each in contents.items() if file_checksum(each) == checksums.get(name)}
+
+
+def read_learners(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in sorted(folder.glob(learners.FILE.format("*", "*")))}
 
 
 def write_document(path: Path, document: Mapping[str, Any]) -> None:

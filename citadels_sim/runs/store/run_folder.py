@@ -38,6 +38,7 @@ class RunFolder:
                 if not self.earlier:
                     self._claim()
                 runner.save_in(self.path, self._journal)
+                runner.files |= documents.read_learners(self.path)
                 runner.before_first = lambda work: self._begin(work, runner)
                 try:
                     yield

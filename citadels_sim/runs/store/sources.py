@@ -1,5 +1,6 @@
 """The sources of a result, which let it be saved and let its games be played again."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.threads import available_cores
 from citadels_sim.runner.work.deals import Summing
 from citadels_sim.runs.jobs import Job, RunSpec
+from citadels_sim.runs.learning import trained
 from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.fingerprints import Fingerprint, SavedRun, take_fingerprint
 from citadels_sim.runs.verb import Verb
@@ -36,15 +38,19 @@ class SavedSource:
     def fingerprint(self, deals: int) -> Fingerprint | None:
         return self.saved.fingerprint
 
-    def plan(self, quiet: bool) -> Plan:
-        """Rebuild the plan, and check that it gives the games that the run played."""
-        if (plan := documents.spec_in(self.manifest, self.verb).job().plan) is None:
+    def plan(self, quiet: bool, files: Mapping[str, bytes]) -> Plan:
+        """Rebuild the plan with any learners among the run's files, and check that it gives the run's games."""
+        spec = documents.spec_in(self.manifest, self.verb)
+        if (plan := spec.job().plan) is None:
             verb = self.verb.name
             raise InputError(
                 f"only the games of a `simulate` or a `compare` can be replayed, and this is a `{verb}`."
             )
         with show_progress(quiet) as progress:
-            self.saved.check(Summing(plan, range(0)), Runner(available_cores(), progress))
+            runner = Runner(available_cores(), progress)
+            runner.files, runner.most_learning = dict(files), spec.most_learning
+            plan = trained(plan, runner)
+            self.saved.check(Summing(plan, range(0)), runner)
         return plan
 
 
@@ -75,9 +81,9 @@ class LiveSource:
         with show_progress(quiet=True) as progress:
             return take_fingerprint(self.first_plan, Runner(available_cores(), progress), deals)
 
-    def plan(self, quiet: bool) -> Plan:
-        assert self.job.plan
-        return self.job.plan
+    def plan(self, quiet: bool, files: Mapping[str, bytes]) -> Plan:
+        assert self.first_plan
+        return self.first_plan
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Compiled code cannot be pickled, so this pickles the manifest, from which the job can be rebuilt."""

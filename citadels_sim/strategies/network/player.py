@@ -19,7 +19,7 @@ from citadels_sim.jit.layers import WIDTH
 
 FORMAT = 1
 ENDING = ".npz"
-LEARNED = "learned"  # the label of a player that has no file
+LEARNED = "learned"  # the player that learns each variant, and the label of one that has no file
 CRITIC = "the critic"  # in place of a decision's name
 MAX_ROWS = 1_000_000  # in all the tables together
 _MAX_UNPACKED_BYTES = 100_000_000
@@ -55,8 +55,9 @@ class LearnedPlayer:
         check_ending(user_path(file), ENDING)
         write_new_file(user_path(file), self.packed())
 
-    def packed(self) -> bytes:
+    def packed(self, **notes: object) -> bytes:
         header = {
+            **notes,
             "format": FORMAT,
             **{key: getattr(self, key) for key in ("game", "summary", "tables", "inputs")},
         }

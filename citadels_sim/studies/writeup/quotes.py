@@ -16,7 +16,7 @@ CASE = "each"  # the column that names a row's case, in a step that is repeated
 WORDINGS = ("size", "half_width", "players", "games")  # a study can quote these besides a row's columns
 JUDGEMENTS = ("verdict", "flag", "standing")
 
-_CHANGES = ("effects", "adapted", "attribution", "interactions", "places", "health")
+_CHANGES = ("effects", "adapted", "attribution", "interactions", "places", "health", "learning")
 _WORTHS = ("worth", "beyond_cost")
 _MEASURES = ("estimate", "low", "high", "baseline", "p_adjusted", "share", "frequency", "games")
 
@@ -37,6 +37,8 @@ class Quote:
 
     @property
     def is_change(self) -> bool:
+        if self.table == "levels" and self.run["verb"] == "compare":
+            return True
         return self.table in _CHANGES or self.metric in _WORTHS or self.row.get("script") == "gain"
 
     @property

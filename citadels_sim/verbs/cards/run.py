@@ -1,6 +1,6 @@
 """The verb `cards`, which measures what each card is worth."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import reduce
 from operator import add
@@ -20,7 +20,9 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Margins, Number, PathLike, Players
 from citadels_sim.runs.estimates import columns, describe_run
 from citadels_sim.runs.execution import verb
-from citadels_sim.runs.jobs import Findings, Job
+from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.learning import trained
+from citadels_sim.runs.levels import with_skill_levels
 from citadels_sim.runs.players import challenge
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Estimate
@@ -30,13 +32,23 @@ from citadels_sim.verbs.cards import VERB
 _RARELY = 0.01  # a card that is played in at most this share of games counts as unused
 
 
+def _worths(tables: Mapping[str, Rows]) -> Rows:
+    return [
+        {"subject": row["card"], **{key: row[key] for key in ("metric", "estimate", "low", "high")}}
+        for row in tables["cards"]
+        if row["metric"] == "worth"
+    ]
+
+
 @verb(VERB)
+@with_skill_levels(_worths)
 def cards(
     game: str,
     players: Players = None,
     *,
     metric: str | None = None,
     rules: RulesSpec | None = None,
+    skill_levels: bool = False,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number | None = None,
@@ -95,7 +107,8 @@ def cards(
         return max(each.high - each.low for each in intervals) / 2
 
     def play(runner: Runner) -> Findings:
-        tally = runner.sample(work_on, sampling.amount, width)
+        ready = trained(plan, runner)
+        tally = runner.sample(lambda deals: replace(work_on(deals), plan=ready), sampling.amount, width)
         watched = min(tally.done, work_on(range(0)).observed_deals)
         costs = [intervention.cost(card) for card in listed]
         counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
@@ -134,7 +147,7 @@ def cards(
         draft = list(_draft_rows(ruleset, intervention, counts, watched, level))
         return run, {"cards": rows, **({"draft": draft} if draft else {})}
 
-    return Job([ruleset], play)
+    return Job([ruleset], play, learns=bool(plan.learners))
 
 
 def _beyond_cost(worths: list[Measured], costs: list[float]) -> list[Measured]:

@@ -1,4 +1,4 @@
-from citadels_sim.runs.verb import Flag, Verb
+from citadels_sim.runs.verb import LEARNING, LEVELS, Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -21,6 +21,8 @@ VERB = Verb(
         "attribution": "variant subject option metric p_adjusted verdict",
         "interactions": "variant subject option other_option metric p_adjusted verdict",
         "adapted": "variant subject metric baseline p_adjusted verdict",
+        **LEARNING,
+        **LEVELS,
     },
     metrics=["play_differs", "winner_differs"],
 )

@@ -20,6 +20,10 @@ _TUNINGS = 6
 class Adaptation:
     def __init__(self, plan: Plan, budget: int) -> None:
         self._plan, self._budget = plan, budget
+        if plan.learners:
+            raise InputError(
+                "this is for scripts. A learned player adapts to each variant by itself.", "--adapt"
+            )
         self._labels = [
             label for label, each in plan.variants[0].strategies.items() if is_tunable(each.script)
         ]

@@ -17,6 +17,7 @@ from citadels_sim.runner.work.layout import Figure
 from citadels_sim.runs.arguments import Sampling
 from citadels_sim.runs.estimates import effect_rows, reported_figures
 from citadels_sim.runs.jobs import Findings, Rows
+from citadels_sim.runs.learning import trained
 from citadels_sim.stats.blocks import Measured, of_replicates
 from citadels_sim.stats.shapley import Design, full_design, sampled_design
 
@@ -69,9 +70,11 @@ class _Split:
         baseline, self.label = plan.variants[0], variant.label
         changes = dict(_changes(baseline.ruleset, variant.ruleset))
         self.names = list(changes)
-        if not 1 <= len(changes) <= _MOST:
+        most = _MOST_IN_FULL if plan.learners else _MOST
+        if not 1 <= len(changes) <= most:
+            why = " Learned players must learn every mixture of them." * bool(plan.learners)
             raise InputError(
-                f"{variant.label} must differ in 1 to {_MOST} options or cards, not {len(changes)}."
+                f"{variant.label} must differ in 1 to {most} options or cards, not {len(changes)}.{why}"
             )
         generator = np.random.default_rng(plan.seed)
         self.designs: list[Design] = (
@@ -93,7 +96,7 @@ class _Split:
         return self._in_full(runner, deals) if len(self.designs) == 1 else self._from_samples(runner, deals)
 
     def _in_full(self, runner: Runner, deals: int) -> Measure:
-        work = Blocking(self._plans[0], range(deals))
+        work = Blocking(trained(self._plans[0], runner), range(deals))
         part = runner.run(work)
 
         @lru_cache(maxsize=1)

@@ -43,7 +43,7 @@ def page(run: Run, tables: Tables) -> Page:
     notes = [
         "pp: percentage points. negligible: the whole interval is within the margin. "
         "changes: significant after Holm's correction, and not shown to be negligible. "
-        "undecided: neither, so play more games.",
+        f"undecided: neither, so {'train more learners' if 'learning' in run else 'play more games'}.",
         *page_causes.notes(run, tables),
         *caveats(run, tables["metrics"]),
         method(run, EACH),
@@ -67,9 +67,14 @@ def by_variant(run: Run, effects: Sequence[Row]) -> dict[str, list[Row]]:
     return variants
 
 
+def telling(run: Run, rows: Sequence[Row]) -> list[Row]:
+    """Leave out the figures that only repeat a script's habits, and so say nothing of the rule."""
+    return [row for row in rows if not Reading(run, row).is_habit]
+
+
 def largest(run: Run, rows: Sequence[Row]) -> list[Row]:
     """Return the few largest clear changes or, if there are none, the largest estimates."""
-    by_size = sorted(rows, key=lambda row: -abs(row["estimate"]) / Reading(run, row).margin)
+    by_size = sorted(telling(run, rows), key=lambda row: -abs(row["estimate"]) / Reading(run, row).margin)
     return ([each.row for each in _changes(run, rows)] or by_size)[:_MOST_TOLD]
 
 
@@ -77,7 +82,7 @@ def _changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
     """Return the clear changes without repeats: first the challenger's, then by size relative to the margin."""
     changes = {
         (row["baseline"], row["estimate"]): Reading(run, row)
-        for row in reversed(rows)
+        for row in reversed(telling(run, rows))
         if row["verdict"] == "changes"
     }
 
@@ -105,9 +110,13 @@ def headline(run: Run, name: str, rows: Sequence[Row]) -> str:
     start = f"Compared with {baseline(run)}, {name}"
     if changes := _changes(run, rows):
         return f"{start} {_change(changes[0])}."
-    if all(row["verdict"] == "negligible" for row in rows):
-        return f"{start} moves no figure by more than its margin."
-    return f"{start} shows no clear change, but these games are too few to rule one out."
+    unsettled = [row for row in rows if row["verdict"] != "negligible"]
+    habits = [row for row in unsettled if Reading(run, row).is_habit]
+    aside = ", apart from these players' own choices" * any(row["verdict"] == "changes" for row in habits)
+    if not unsettled or (aside and unsettled == habits):
+        return f"{start} moves no figure by more than its margin{aside}."
+    more = "games and learners" if "learning" in run else "games"
+    return f"{start} shows no clear change{aside}, but these {more} are too few to rule one out."
 
 
 def _findings(run: Run, name: str, rows: Sequence[Row]) -> list[str]:

@@ -10,6 +10,8 @@ _MOST_INTERACTIONS = 10
 
 
 def how_often(run: Run, tables: Tables, name: str) -> list[str]:
+    if "learning" in run:  # other learners play nearly every deal differently, whatever the rules
+        return []
     play, winner = (as_rate(run, row) for row in tables["differences"] if row["variant"] == name)
     variant = next(each for each in run["variants"] if each["name"] == name)
     told = f"It changes the play in {play} of deals, and the winner in {winner}."

@@ -43,7 +43,10 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     """Draw each variant's largest changes among those that have the headline's unit."""
     variants = page.by_variant(run, tables["effects"])
     unit = Reading(run, page.largest(run, next(iter(variants.values())))[0]).difference_unit
-    alike = ([row for row in rows if Reading(run, row).difference_unit == unit] for rows in variants.values())
+    alike = (
+        [row for row in page.telling(run, rows) if Reading(run, row).difference_unit == unit]
+        for rows in variants.values()
+    )
     most = max(_MOST_IN_ONE_PANEL // len(variants), 1)
     shown = [row for rows in alike for row in sorted(rows, key=lambda row: -abs(row["estimate"]))[:most]]
     labels = [label(row) + f", {row['variant']}" * (len(variants) > 1) for row in shown]

@@ -16,6 +16,7 @@ from citadels_sim.runs.arguments import Margins, Number, PathLike, Players
 from citadels_sim.runs.estimates import (
     Figures,
     columns,
+    describe_adapting,
     describe_run,
     effect_rows,
     figures_of,
@@ -25,6 +26,8 @@ from citadels_sim.runs.estimates import (
 )
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.learning import trained
+from citadels_sim.runs.levels import with_skill_levels
 from citadels_sim.runs.players import challenge, numbered, read_field, read_strategies
 from citadels_sim.stats.ratios import Moments, pairing_gain, ratio
 from citadels_sim.strategies.model import Script
@@ -36,6 +39,7 @@ _MAX_VARIANTS = 32
 
 
 @verb(VERB)
+@with_skill_levels(lambda tables: tables["effects"])
 def compare(
     game: str,
     players: Players = None,
@@ -46,6 +50,7 @@ def compare(
     attribute: bool = False,
     adapt: bool = False,
     budget: Number = 1_000_000,
+    skill_levels: bool = False,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number | None = None,
@@ -118,8 +123,9 @@ def compare(
         )
 
     def play(runner: Runner) -> Findings:
+        ready = trained(plan, runner)
         tally = runner.sample(
-            lambda deals: Summing(plan, deals, with_records=records),
+            lambda deals: Summing(ready, deals, with_records=records),
             sampling.amount,
             lambda so_far: widest(effects_of(figures_of(plan, so_far))),
         )
@@ -129,6 +135,7 @@ def compare(
         run = describe_run("compare", plan, tally.done, sampling, widest(tables["effects"]))
         run |= {"variants": _variants(plan, tally, figures), "records": bool(records)}
         run |= {"varied": "rules" if strategies is None else "strategy"}
+        run |= describe_adapting(plan) if strategies is None else {}
         for extra in extras:
             try:
                 more_run, more_tables = extra.findings(runner, tally.done, sampling)
@@ -138,7 +145,7 @@ def compare(
             run, tables = run | more_run, tables | more_tables
         return run, tables
 
-    return Job([each.ruleset for each in plan.variants], play, plan)
+    return Job([each.ruleset for each in plan.variants], play, plan, bool(plan.learners))
 
 
 def _strategy_plan(plan: Plan, strategies: Players, field: Sequence[Script]) -> Plan:
@@ -155,13 +162,20 @@ def _strategy_plan(plan: Plan, strategies: Players, field: Sequence[Script]) -> 
 
 
 def _differences(plan: Plan, tally: Tally, confidence: float) -> Rows:
-    deals = tally.done
-    return [
-        {"variant": variant.label, "metric": metric, **columns(ratio(moments, 0, confidence, is_rate=True))}
-        for variant, counts in zip(plan.variants[1:], tally.total["differing"].tolist(), strict=True)
-        for metric, count in (("play_differs", counts[Mark.PLAY]), ("winner_differs", counts[Mark.WINNERS]))
-        for moments in [Moments([count, deals], [[count, count], [count, deals]])]
-    ]
+    deals, rows = tally.done, []
+    for number, variant in enumerate(plan.variants[1:]):
+        for metric, mark in (("play_differs", Mark.PLAY), ("winner_differs", Mark.WINNERS)):
+            count = int(tally.total["differing"][number, mark])
+            moments = Moments([count, deals], [[count, count], [count, deals]])
+            if plan.learners:
+                counts = tally.total["differing_by_learner"][number, :deals, mark].tolist()
+                clusters = [
+                    [each, len(range(turn, deals, plan.learners))] for turn, each in enumerate(counts)
+                ]
+                moments = replace(moments, clusters=clusters)
+            share = ratio(moments, 0, confidence, is_rate=True)
+            rows.append({"variant": variant.label, "metric": metric, **columns(share)})
+    return rows
 
 
 def _variants(plan: Plan, tally: Tally, figures: Figures) -> list[dict[str, Any]]:
@@ -175,5 +189,5 @@ def _variants(plan: Plan, tally: Tally, figures: Figures) -> list[dict[str, Any]
             name: sorted(index for index in examples[mark] if index != NO_EXAMPLE)
             for name, mark in (("play_differs", Mark.PLAY), ("winner_differs", Mark.WINNERS))
         }
-        described[number]["pairing_gain"] = pairing_gain(win_rates, 0, number)
+        described[number]["pairing_gain"] = None if plan.learners else pairing_gain(win_rates, 0, number)
     return described

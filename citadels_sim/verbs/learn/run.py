@@ -16,9 +16,9 @@ from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import describe_run
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.players import challenge, read_field
+from citadels_sim.runs.players import challenge, read_fixed_field
 from citadels_sim.runs.store.filenames import PLAYER
-from citadels_sim.strategies.lookup import StrategySpec, best_script, read_script
+from citadels_sim.strategies.lookup import StrategySpec, best_script, read_fixed_script
 from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.network.derived import encoder_of
 from citadels_sim.strategies.network.player import LEARNED
@@ -65,7 +65,7 @@ def learn(
     """
     found = find_game(game)
     with error_context("--start"):
-        first = best_script(found) if start is None else read_script(found, start)
+        first = best_script(found) if start is None else read_fixed_script(found, start)
     if first.label == LEARNED:  # that is the name of the new player
         first = replace(first, label="start")
     field = _read_rivals(found, against, seats)
@@ -84,7 +84,7 @@ def learn(
             sample = aside(lambda: Sample.of(variant, plan.seed))
             aim = "score" if metric is None and sample.is_for_stakes else usual_aim
             planned = allowed or usual_budget(found, sample)
-            course = Course([(variant, sample, aim)], planned, plan.seed, usual_settings(sample))
+            course = Course([(variant, sample, aim)], planned, plan.seed, usual_settings(sample, first))
             trainer = aside(lambda: Trainer(course, runner.workers))
         point_games = min(max(planned // 100, _POINT_GAMES[0]), _POINT_GAMES[1])
         progress: Rows = runner.interim.setdefault("progress", [])
@@ -122,7 +122,7 @@ def learn(
 def _read_rivals(game: Game, against: Players, seats: object) -> list[Script]:
     if against is not None and seats is not None:
         raise InputError("this is for self-play. With --against, list every other player there.", "--seats")
-    return [] if against is None else read_field(game, against)
+    return [] if against is None else read_fixed_field(game, against)
 
 
 def _read_budget(plan: Plan, budget: object) -> int | None:

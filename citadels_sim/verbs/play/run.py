@@ -13,8 +13,11 @@ from citadels_sim.jit.bits import members
 from citadels_sim.runner.plan import Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.progress import show_progress
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.threads import available_cores
 from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
+from citadels_sim.runs.learning import trained
 from citadels_sim.runs.players import groups_of
 from citadels_sim.strategies.lookup import RANDOM, SEARCH, read_script
 from citadels_sim.strategies.model import DEFAULT
@@ -48,8 +51,9 @@ def play(
     variant = Variant(
         first.label, first.ruleset, [*first.scripts[:mine], you, *first.scripts[mine + 1 :]], first.save
     )
-    with show_progress(quiet=False):
-        table = Playthrough(replace(plan, variants=[variant]), variant, 0)
+    with show_progress(quiet=False) as progress:
+        plan = trained(replace(plan, variants=[variant]), Runner(available_cores(), progress))
+        table = Playthrough(plan, plan.variants[0], 0)
     print(f"{found.title} under {first.label} rules, seed {plan.seed}.", *filter(None, [found.caveat]))
     print(", ".join(f"P{seat} is {name}" for seat, name in enumerate(table.players)) + ".")
     print("Type an option's number or name, `hint`, `look` or `quit`.")

@@ -23,11 +23,11 @@ from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import columns, describe_run, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.players import challenge, read_field
+from citadels_sim.runs.players import challenge, read_fixed_field
 from citadels_sim.runs.tuning import check_plain
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.extremes import jointly
-from citadels_sim.strategies.lookup import StrategySpec, changed, read_script
+from citadels_sim.strategies.lookup import StrategySpec, changed, read_fixed_script
 from citadels_sim.strategies.model import DEFAULT
 from citadels_sim.strategies.search_space import SearchSpace
 from citadels_sim.verbs.priorities import VERB
@@ -74,9 +74,9 @@ def priorities(
     with error_context("--decision"):
         name = spelling(decision, found.decisions, "decision")
     with error_context("--strategy"):
-        script = read_script(found, strategy)
+        script = read_fixed_script(found, strategy)
         check_plain(script)
-    field = read_field(found, against)
+    field = read_fixed_field(found, against)
     plan = arguments.read_plan(found, [rules], len(field) + 1, cards, seed, powers_by_name=powers_by_name)
     ruleset, aim = plan.variants[0].ruleset, arguments.read_aim(plan, metric)
     with error_context("--options"):

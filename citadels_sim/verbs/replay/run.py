@@ -18,10 +18,14 @@ from citadels_sim.reporting.run_record import Run
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.progress import show_progress
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.threads import available_cores
 from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import MAX_GAMES, PathLike, Players
 from citadels_sim.runs.estimates import describe_table
+from citadels_sim.runs.learning import trained
 from citadels_sim.runs.positions import read_save
+from citadels_sim.runs.store.documents import read_learners
 from citadels_sim.runs.store.fingerprints import SavedRun
 from citadels_sim.runs.store.sources import SavedSource
 from citadels_sim.verbs import VERBS
@@ -79,13 +83,14 @@ def replay(
         save: A new file, for the position at the start of the turn `at`.
         views: Add to each decision all that the deciding seat knew.
     """
-    if _is_saved_run(game):
+    if is_saved := _is_saved_run(game):
         is_given = any(each is not None for each in (players, rules, seed, cards, from_))
         if is_given or powers_by_name or seating != "balanced":
             raise InputError(
                 "a saved run has its own players, rules and seed. Give only --index and --variant."
             )
-        plan = SavedSource(SavedRun.read(arguments.read_folder(game), VERBS)).plan(quiet)
+        folder = arguments.read_folder(game)
+        plan = SavedSource(SavedRun.read(folder, VERBS)).plan(quiet, read_learners(folder))
     else:
         plan = arguments.read_plan(
             find_game(str(game)), [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
@@ -97,7 +102,10 @@ def replay(
     request = read_save(plan.game, save, at)
     with error_context("--index"):
         number = values.whole_number(index, "the index", 0, MAX_GAMES)
-    with show_progress(quiet):
+    with show_progress(quiet) as progress:
+        if not is_saved:
+            plan = trained(plan, Runner(available_cores(), progress))
+            [chosen] = plan.variants
         if request:
             request.carry_out(Playthrough(plan, chosen, number))
         return replay_of(plan, number, views, chosen)

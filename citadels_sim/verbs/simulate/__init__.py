@@ -1,4 +1,4 @@
-from citadels_sim.runs.verb import Verb
+from citadels_sim.runs.verb import LEARNING, LEVELS, Verb
 
 VERB = Verb(
     __name__,
@@ -10,6 +10,8 @@ VERB = Verb(
         "health": "metric",
         "spread": "metric value",
         "leaders": "round games metric",
+        **LEARNING,
+        **LEVELS,
     },
     metrics=["first_seat_advantage", "seat_gap", "length", "leader_wins"],
 )

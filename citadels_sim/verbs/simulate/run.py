@@ -1,5 +1,8 @@
 """The verb `simulate`, which measures who wins at one table, from which seat, and how the games go."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from citadels_sim.engine.rulesets import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.runner.plan import Plan
@@ -9,17 +12,32 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import describe_run, figures_of, level_tables, widest
 from citadels_sim.runs.execution import verb
-from citadels_sim.runs.jobs import Findings, Job
+from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.learning import trained
+from citadels_sim.runs.levels import with_skill_levels
 from citadels_sim.verbs.simulate import VERB
 from citadels_sim.verbs.simulate.health import progress_tables, seat_advantage
 
 
+def _every_figure(tables: Mapping[str, Rows]) -> Rows:
+    def subject(row: Mapping[str, Any]) -> str:
+        return f"seat {row['seat']}" if "seat" in row else row.get("strategy", "")
+
+    return [
+        {"subject": subject(row), **{key: row[key] for key in ("metric", "estimate", "low", "high")}}
+        for name in ("health", "seats", "strategies", "metrics")
+        for row in tables.get(name, ())
+    ]
+
+
 @verb(VERB)
+@with_skill_levels(_every_figure)
 def simulate(
     game: str,
     players: Players = None,
     *,
     rules: RulesSpec | None = None,
+    skill_levels: bool = False,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number | None = None,
@@ -39,7 +57,9 @@ def simulate(
     Args:
         game: Its name, such as "citadels".
         players: A number of the default strategy, or a list of names, script files, mappings and functions.
+            "learned" fills the table with players who first learn these rules.
         rules: A preset, a file or a mapping, as in "standard:duplicates=allowed".
+        skill_levels: Ask the same of "random", "balanced" and "learned" players, in the table `levels`.
         games: How many to play: 100,000 by default. It is rounded up to whole deals.
         precision: Play until every win rate is known to ± this. `games` is then the cap: 100 million by default.
         seed: The same seed gives the same tables. Without one, one is drawn and recorded in `run`.
@@ -59,12 +79,14 @@ def simulate(
         Interrupted: After Ctrl-C, with the partial result.
     """
     found = find_game(game)
-    plan = arguments.read_plan(
+    table = arguments.read_plan(
         found, [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
     )
     sampling = arguments.read_sampling(found, games, precision, confidence)
 
     def play(runner: Runner) -> Findings:
+        plan = trained(table, runner)
+
         def work_on(deals: range) -> Summing:
             return Summing(plan, deals, "health" if found.progress else None, records)
 
@@ -84,7 +106,7 @@ def simulate(
             run["watched"] = {"games": watched * plan.rotations, "length_unit": found.progress.unit}
         return run | {"records": bool(records)}, tables
 
-    return Job([plan.variants[0].ruleset], play, plan)
+    return Job([table.variants[0].ruleset], play, table, bool(table.learners))
 
 
 def width_of(plan: Plan, tally: Tally, confidence: float) -> float:

@@ -17,7 +17,7 @@ from citadels_sim.runs.arguments import PathLike
 from citadels_sim.runs.estimates import describe_rules
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job
-from citadels_sim.strategies.lookup import StrategySpec, read_script
+from citadels_sim.strategies.lookup import StrategySpec, read_fixed_script
 from citadels_sim.strategies.network.policy import NetworkPolicy
 from citadels_sim.strategies.script.stages import ScriptStage
 from citadels_sim.strategies.solver.optimal import Optimal
@@ -78,7 +78,7 @@ def _solver_of(game: Game) -> Solver:
 
 
 def _read_rival(ruleset: Ruleset, solver: Solver, spec: object) -> Strategy:
-    script = read_script(ruleset.game, spec)
+    script = read_fixed_script(ruleset.game, spec)
     rival, refusal = Strategy(script, ruleset), f"there is no exact best response to {script.label}"
     if not all(isinstance(each.policy, Optimal | NetworkPolicy | None) for each in script.lineage):
         raise InputError(f"{refusal}: only a script's or a learned player's choices have exact odds.")

@@ -1,4 +1,4 @@
-from citadels_sim.runs.verb import Flag, Verb
+from citadels_sim.runs.verb import LEARNING, LEVELS, Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -11,5 +11,9 @@ VERB = Verb(
         ),
         "metric": Flag("M", "The metric to lead with. The one that moves most if left out."),
     },
-    tables={"sweep": "subject metric"},
+    tables={
+        "sweep": "subject metric",
+        **LEARNING,
+        **LEVELS,
+    },
 )

@@ -31,10 +31,16 @@ def curves(run: Run, tables: Tables) -> list[list[Row]]:
         if not is_trivial and not (is_of_seat and (is_solo(run) or row["metric"] != "win_rate")):
             found.setdefault(label(row), []).append(row)
 
-    def interest(rows: list[Row]) -> tuple[bool, bool, bool, float]:
+    def interest(rows: list[Row]) -> tuple[bool, bool, bool, bool, float]:
         first, metric = Reading(run, rows[0]), rows[0]["metric"]
         margins = (max(row["low"] for row in rows) - min(row["high"] for row in rows)) / first.margin
-        return metric == run["focus"], metric == "win_rate" and margins > 1, not first.is_foregone, margins
+        return (
+            metric == run["focus"],
+            metric == "win_rate" and margins > 1,
+            not first.is_habit,
+            not first.is_foregone,
+            margins,
+        )
 
     return sorted(found.values(), key=interest, reverse=True)
 

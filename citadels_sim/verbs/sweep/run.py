@@ -19,6 +19,7 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import (
     columns,
+    describe_adapting,
     describe_card_files,
     describe_metrics,
     describe_run,
@@ -28,6 +29,8 @@ from citadels_sim.runs.estimates import (
 )
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.learning import trained
+from citadels_sim.runs.levels import with_skill_levels
 from citadels_sim.stats.ratios import ratio
 from citadels_sim.strategies.lookup import changed
 from citadels_sim.strategies.model import Script
@@ -38,6 +41,7 @@ _PLAYERS = "players"
 
 
 @verb(VERB)
+@with_skill_levels(lambda tables: tables["sweep"])
 def sweep(
     game: str,
     players: Players = None,
@@ -45,6 +49,7 @@ def sweep(
     vary: Mapping[str, Iterable[Any]] | Sequence[str] | str,
     metric: str | None = None,
     rules: RulesSpec | None = None,
+    skill_levels: bool = False,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number | None = None,
@@ -85,10 +90,14 @@ def sweep(
     sampling = arguments.read_sampling(found, games, precision, confidence)
 
     def play(runner: Runner) -> Findings:
-        runner.expected = None if precision else len(points) * sampling.amount.games
+        runner.expected = None if precision else runner.games + len(points) * sampling.amount.games
+        ready = [
+            replace(point, plan=replace(point.plan, variants=[variant]))
+            for point, variant in zip(points, trained(everywhere, runner).variants, strict=True)
+        ]
         rows: Rows = []
         played: list[dict[str, Any]] = []
-        for point in points:
+        for point in ready:
             try:
                 tally = point.sample(runner, sampling)
             except KeyboardInterrupt:
@@ -103,9 +112,11 @@ def sweep(
         run |= {"games": least, "varied": list(points[0].values), "points": played, "focus": focus}
         run["metrics"] = describe_metrics(everywhere, sampling.margins)
         run |= describe_card_files(variant.ruleset for variant in everywhere.variants)
+        if any(each.ruleset != everywhere.variants[0].ruleset for each in everywhere.variants):
+            run |= describe_adapting(plan)
         return run, {"sweep": rows}
 
-    return Job([plan.variants[0].ruleset], play)
+    return Job([plan.variants[0].ruleset], play, learns=bool(plan.learners))
 
 
 def _read_axes(vary: object) -> dict[str, list[Any]]:

@@ -1,4 +1,4 @@
-from citadels_sim.runs.verb import Flag, Verb
+from citadels_sim.runs.verb import LEARNING, Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -8,6 +8,7 @@ VERB = Verb(
         "ratings": "strategy metric",
         "match_ups": "strategy rival metric",
         "equilibrium": "strategy metric",
+        **LEARNING,
     },
     metrics=["rating", "share"],
 )

@@ -19,9 +19,10 @@ from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import columns, describe_run, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.learning import trained
 from citadels_sim.runs.players import numbered, read_strategies
 from citadels_sim.stats import ratings
-from citadels_sim.stats.blocks import Measured
+from citadels_sim.stats.blocks import Measured, jackknife_interval
 from citadels_sim.stats.verdicts import holm
 from citadels_sim.strategies.lookup import MASTER, SEARCH, built_in_names
 from citadels_sim.verbs.tournament import VERB
@@ -94,7 +95,8 @@ def tournament(
         def width(tally: Tally) -> float:
             return widest(_Standings(plan, names, tally, sampling.confidence).win_rates())
 
-        tally = runner.sample(lambda deals: Blocking(plan, deals, only="win_rate"), each_table, width)
+        ready = trained(plan, runner)
+        tally = runner.sample(lambda deals: Blocking(ready, deals, only="win_rate"), each_table, width)
         standings = _Standings(plan, names, tally, sampling.confidence)
         rated, leader = standings.ratings()
         match_ups, cycles = standings.match_ups()
@@ -115,7 +117,7 @@ def tournament(
             "equilibrium": mix,
         }
 
-    return Job([ruleset], play)
+    return Job([ruleset], play, learns=bool(plan.learners))
 
 
 def _all_tables(strategies: int, seats: int) -> list[tuple[int, ...]]:
@@ -134,6 +136,7 @@ def _sampled_tables(strategies: int, seats: int, most: int, seed: int) -> list[t
 class _Standings:
     def __init__(self, plan: Plan, names: list[str], tally: Tally, confidence: float) -> None:
         self._names, self._deals, self._confidence, self._seed = names, tally.done, confidence, plan.seed
+        self._is_by_learner = bool(plan.learners)
         work = Blocking(plan, range(0), only="win_rate")
         self._games = work.totals(tally.total, 0, work.figures(0)[0])[1]  # by block; equal at all tables
         self._seats = np.array([[variant.players.count(name) for name in names] for variant in plan.variants])
@@ -194,19 +197,23 @@ class _Standings:
         return rows, [[self._names[each] for each in cycle] for cycle in ratings.cycles(beats)]
 
     def equilibrium(self, is_complete: bool) -> tuple[Rows, float]:
-        """Return the mix, with percentile intervals from a bootstrap over blocks, and the best reply's gain."""
+        """Return the mix, with intervals from resamples of the blocks, and the best reply's gain."""
         blocks, generator = len(self._games), np.random.default_rng(self._seed)
-        weights: Any = np.vstack(
-            [np.ones(blocks), generator.multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLES)]
-        )
+        if is_jackknife := self._is_by_learner and blocks > 1:  # learners are too few for a bootstrap
+            resamples: Any = 1 - np.eye(blocks)
+        else:
+            resamples = generator.multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLES)
+        weights: Any = np.vstack([np.ones(blocks), resamples])
         rates = np.tensordot(weights, self._each_won, 1) / (weights @ self._games)[:, None, None]
         mixes, gains = ratings.Population(self._seats, rates, is_complete).equilibrium()
-        tail = (1 - self._confidence) / 2
-        lows, highs = (
-            np.quantile(mixes[1:], [tail, 1 - tail], axis=0)
-            if blocks >= 8
-            else np.tile([[0], [1]], len(self._names))
-        )
+        if is_jackknife:
+            ends = [jackknife_interval(each[0], each[1:], self._confidence) for each in mixes.T]
+            lows, highs = np.clip(ends, 0, 1).T
+        elif blocks >= 8:
+            tail = (1 - self._confidence) / 2
+            lows, highs = np.quantile(mixes[1:], [tail, 1 - tail], axis=0)
+        else:
+            lows, highs = np.tile([[0], [1]], len(self._names))
         rows = [
             {
                 "strategy": name,

@@ -13,10 +13,10 @@ from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import columns, describe_run, figures_of, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.players import CHALLENGER, challenge, read_field
+from citadels_sim.runs.players import CHALLENGER, challenge, read_fixed_field
 from citadels_sim.runs.tuning import Tuning, check_plain, is_tunable
 from citadels_sim.stats.ratios import difference, ratio
-from citadels_sim.strategies.lookup import StrategySpec, read_script
+from citadels_sim.strategies.lookup import StrategySpec, read_fixed_script
 from citadels_sim.strategies.model import DEFAULT, Script
 from citadels_sim.strategies.script.writing import script_text
 from citadels_sim.strategies.search_space import SearchSpace
@@ -58,14 +58,14 @@ def tune(
     """
     found = find_game(game)
     with error_context("--strategy"):
-        script = read_script(found, strategy)
+        script = read_fixed_script(found, strategy)
         check_plain(script)
         if not is_tunable(script):
             raise InputError(f"{script.label} has no parameters or priority lists to tune.")
     if against is None:
         field = [script] * (arguments.read_seats(found, seats) - 1)
     elif seats is None:
-        field = read_field(found, against)
+        field = read_fixed_field(found, against)
     else:
         raise InputError("this is for self-play. With --against, list every other player there.", "--seats")
     plan = arguments.read_plan(found, [rules], len(field) + 1, cards, seed, powers_by_name=powers_by_name)

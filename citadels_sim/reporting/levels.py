@@ -1,0 +1,116 @@
+"""The part of a page that sets the skill levels side by side, and weighs luck against skill."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import Reading, as_rate, joined, label, percent, written_value
+
+_MOST_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    metric: str
+    is_change: bool
+    readings: dict[str, Reading]  # by level, from the lowest
+
+    def gap(self, first_level: int = 0) -> float:
+        """Return how far apart the two most distant intervals lie, in margins. It is negative if all overlap."""
+        readings = list(self.readings.values())[first_level:]
+        gaps = ((one.row["low"] - other.row["high"]) / one.margin for one, other in permutations(readings, 2))
+        return float(max(gaps, default=-math.inf))
+
+    @property
+    def disagrees(self) -> bool:
+        return self.gap() > 1
+
+    def told(self, level: str) -> str:
+        reading = self.readings.get(level)
+        return "" if reading is None else reading.change if self.is_change else str(reading)
+
+
+def figures(run: Run, tables: Tables) -> list[Figure]:
+    """Return the gap between seats, and then the figures on which the two highest levels differ most."""
+    found: dict[str, Figure] = {}
+    for row in (each for each in tables["levels"] if not math.isnan(each["estimate"])):
+        name, is_change = _name(run, row), run["verb"] in ("compare", "cards")
+        metric = run["aim"] if row["metric"] == "worth" else row["metric"]
+        reading = Reading(run, {**row, "metric": metric}) if metric in run["metrics"] else as_rate(run, row)
+        found.setdefault(name, Figure(name, row["metric"], is_change, {})).readings[row["level"]] = reading
+    return sorted(
+        found.values(),
+        key=lambda each: (each.metric == "seat_gap", each.disagrees, each.gap(-2)),
+        reverse=True,
+    )
+
+
+def shown(run: Run, tables: Tables) -> list[Figure]:
+    return figures(run, tables)[:_MOST_SHOWN]
+
+
+def _name(run: Run, row: Row) -> str:
+    if run["verb"] == "sweep":
+        return (
+            label(row) + " at " + ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
+        )
+    return label(row) + f" under {row.get('variant')}" * (len(run.get("variants", ())) > 2)
+
+
+def names(run: Run) -> list[str]:
+    return [each["name"] for each in run["levels"]]
+
+
+def headline(run: Run, tables: Tables) -> str:
+    every = figures(run, tables)
+    if not (differing := [each for each in every if each.disagrees]):
+        return f"{joined(names(run))} players do not clearly disagree on any of the {len(every)} figures."
+    first = differing[0]
+    values = joined([f"{first.told(level)} with {level}" for level in first.readings])
+    what = "the change in " * (run["verb"] == "compare") + first.name
+    return f"The skill levels disagree on {len(differing)} of {len(every)} figures. For example, {what} is {values}."
+
+
+def _luck(run: Run, tables: Tables) -> list[str]:
+    if "skill" not in tables:
+        return []
+    best = [
+        row
+        for row in tables["skill"]
+        if (row["variant"], row["level"]) == (run["rules_name"], names(run)[-1])
+    ]
+    wins = joined([f"{as_rate(run, row)} at a table of {row['rival']}" for row in best])
+    return [
+        f"Under {run['rules_name']} rules, one learned player wins {wins}. "
+        f"A game of pure luck would give {100 / len(run['players']):.3g}%, and one of pure skill 100%."
+    ]
+
+
+def with_levels(page: Page, run: Run, tables: Tables) -> Page:
+    cells = [
+        [each.name, *map(each.told, names(run)), "disagree" * each.disagrees] for each in shown(run, tables)
+    ]
+    grids = [Grid("Across skill levels", ["figure", *names(run), ""], cells, range(1, len(names(run)) + 1))]
+    if "skill" in tables:
+        wins = [
+            [row["variant"], row["level"], row["rival"], str(as_rate(run, row))] for row in tables["skill"]
+        ]
+        grids.append(Grid("Luck against skill", ["rules", "one player", "at a table of", "wins"], wins, [3]))
+    stopped = [
+        f"With {each['name']} players, {percent(each['unfinished'])} of the games stopped unfinished."
+        for each in run["levels"]
+        if each.get("unfinished")
+    ]
+    note = (
+        "Levels disagree where two of their intervals lie more than the margin apart. "
+        "The table `levels` has every figure, and all other tables are of the learned players."
+    )
+    return replace(
+        page,
+        findings=[*page.findings, headline(run, tables), *_luck(run, tables), *stopped],
+        grids=[*grids, *page.grids],
+        notes=[note, *page.notes],
+    )

@@ -1,0 +1,116 @@
+"""The training of the networks behind the player `learned`, as work whose units are whole learners.
+
+A learner trains twice, on half of its budget each time, and each time until its steps have died away. So its two
+versions are both finished players, and the gain of the second shows whether more learning still pays.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from citadels_sim.jit.digests import digest
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.training.course import Course, Sample, usual_settings
+from citadels_sim.runner.training.trainer import Trainer
+from citadels_sim.runner.work.deals import Pooling
+from citadels_sim.runner.work.protocol import Part, Worker
+from citadels_sim.strategies.lookup import learned_script
+from citadels_sim.strategies.model import Script
+from citadels_sim.strategies.scratch import thread_scratch
+
+FILE = "learned-{}-{}.npz"  # in a saved run: the number of the task, and of the learner
+HALFWAY = "halfway"  # the label of a learner after the first half of its budget
+
+_STRETCH_GAMES = 2000  # between two looks at whether to stop
+_TEST_GAMES = 100, 50_000  # the fewest and the most, at each table that measures a gain
+_TEST_SHARE = 0.04  # of the budget
+
+
+@dataclass(frozen=True)
+class Task:
+    """What the learners of one variant have in common. All its seats are taken by the player that they start from."""
+
+    variant: Variant
+    sample: Sample
+    aim: str
+    budget: int
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Learners:
+    """The learners of one task, as a run has them."""
+
+    name: str  # of the variant
+    task: Task
+    files: Sequence[str]  # the name of each one's file
+
+
+@dataclass(frozen=True)
+class Learning:
+    learners: Sequence[tuple[Task, int]]  # each with its number, which pairs it with one of every other task
+    threads: int  # for each learner
+
+    games_a_unit, with_records, key = 0, False, "learning"
+
+    @property
+    def plan(self) -> Plan:
+        return Plan([self.learners[0][0].variant], 0)
+
+    @property
+    def units(self) -> range:
+        return range(len(self.learners))
+
+    def new_worker(self) -> Worker:
+        def learn(units: range) -> Part:
+            if not units:  # this only compiles
+                Trainer(_course(self.learners[0][0], self.plan.variants[0].scripts[0], 1, 0), 1)
+            files = [_learn(*self.learners[unit], self.threads) for unit in units]
+            return {"decisions": np.array(0), "files": files}
+
+        return learn
+
+    def merge(self, earlier: Part, later: Part) -> Part:
+        return {**earlier, "files": earlier["files"] + later["files"]}
+
+
+def _learn(task: Task, number: int, threads: int) -> bytes:
+    """Return the file of a trained player. Its header also holds what the learning gained."""
+    ruleset, start, half = task.variant.ruleset, task.variant.scripts[0], task.budget // 2
+    seeds = [int(digest(task.seed, number, stage)[:15], 16) for stage in range(3)]
+    first = _finished(_course(task, start, half, seeds[0]), threads).player("")
+    halfway = learned_script(ruleset.game, first, HALFWAY)
+    player = _finished(_course(task, halfway, task.budget - half, seeds[1]), threads).player(
+        f"Learned from {task.budget:,} games of self-play at a table of {len(task.variant.players)}."
+    )
+    final = learned_script(ruleset.game, player, "final")
+    gains = {rival.label: _gain(task, final, rival, seeds[2]) for rival in (start, halfway)}
+    return player.packed(learning={"budget": task.budget, "aim": task.aim, "gains": list(gains.items())})
+
+
+def _course(task: Task, start: Script, games: int, seed: int) -> Course:
+    variant = Variant("", task.variant.ruleset, [start] * len(task.variant.players))
+    return Course([(variant, task.sample, task.aim)], games, seed, usual_settings(task.sample, start))
+
+
+def _finished(course: Course, threads: int) -> Trainer:
+    trainer = Trainer(course, threads)
+    stretch = max(trainer.updates * _STRETCH_GAMES // course.games, 1)
+    while trainer.updates_done < trainer.updates:
+        if thread_scratch().must_stop:
+            raise InterruptedError
+        trainer.advance(min(trainer.updates_done + stretch, trainer.updates))
+    return trainer
+
+
+def _gain(task: Task, player: Script, rival: Script, seed: int) -> float:
+    """Return how much more of the aim the player gets than the rival does, in one seat at a table of rivals."""
+    others = [rival] * (len(task.variant.players) - 1)
+    tables = [[replace(each, label=""), *others] for each in (player, rival)]
+    plan = Plan([Variant("", task.variant.ruleset, each) for each in tables], seed)
+    games = min(max(round(task.budget * _TEST_SHARE), _TEST_GAMES[0]), _TEST_GAMES[1])
+    work = Pooling(plan, range(games // plan.rotations))
+    figure = next(each for each in work.layouts[0].of_strategies if each.metric.name == task.aim)
+    totals, counts = work.totals(work.new_worker()(work.units), figure)
+    return float(totals[0] / counts[0] - totals[1] / counts[1])
