@@ -8,7 +8,18 @@ from pathlib import Path
 from citadels_sim.runner.threads import available_cores
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
-NAMES = ("games", "scaling", "starting", "strategies", "learning", "strength", "verbs", "saving", "cluster")
+NAMES = (
+    "games",
+    "scaling",
+    "starting",
+    "strategies",
+    "learning",
+    "strength",
+    "adapting",
+    "verbs",
+    "saving",
+    "cluster",
+)
 
 
 def main(names):

@@ -16,7 +16,12 @@ def training_rate(game, workers):
     """Return a function that trains `master` a little further, as `learn` would, and gives the games a second."""
     variant = read_plan(game, [None], ["master"] * game.usual_players, None, 1).variants[0]
     sample = Sample.of(variant, 1)
-    course = Course([(variant, sample, "win_rate")], usual_budget(game, sample), 1, usual_settings(sample))
+    course = Course(
+        [(variant, sample, "win_rate")],
+        usual_budget(game, sample),
+        1,
+        usual_settings(sample, variant.scripts[0]),
+    )
     trainer = Trainer(course, workers)
 
     def timed():

@@ -7,6 +7,7 @@ from importlib import import_module, invalidate_caches
 
 import pytest
 
+from citadels_sim.jit import cache as disk
 from citadels_sim.jit.compile_watch import watch_compiling
 from citadels_sim.jit.digests import globals_read
 from tests.support.command import ROOT
@@ -141,3 +142,20 @@ def test_every_global_is_found_in_a_function_with_very_many():
     namespace = dict(names)
     exec(f"def many(record): return record.field + {' + '.join(names)}", namespace)
     assert globals_read(namespace["many"]) == names
+
+
+def test_the_cache_keeps_to_its_limit_by_removing_what_was_used_longest_ago(cache, monkeypatch):
+    monkeypatch.setenv("CITADELS_SIM_CACHE_MB", "0.0035")
+    names = [f"file_{number:032x}" for number in range(5)]
+    for age, name in enumerate(names[:3]):
+        disk.save(name, bytes(1000))
+        os.utime(cache / name, (age + 1, age + 1))
+    for name in ("notes.txt", f"mine_{0:032x}"):
+        (cache / name).write_text("a user's")
+        os.utime(cache / name, (0, 0))
+    disk.load(names[0])
+    disk.save(names[3], bytes(1000))
+    assert {path.name for path in cache.iterdir()} == {*names[:4], "notes.txt", f"mine_{0:032x}"} - {names[1]}
+    monkeypatch.setenv("CITADELS_SIM_CACHE_MB", "lots")
+    with pytest.raises(ValueError, match="CITADELS_SIM_CACHE_MB"):
+        disk.save(names[4], b"")

@@ -12,7 +12,8 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.runner import cluster
 from citadels_sim.runner.progress import ProgressDisplay
-from citadels_sim.runs import tuning
+from citadels_sim.runner.training import learners
+from citadels_sim.runs import learning, tuning
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, started, stopped, tables_of, wait_until, write
 from tests.support.command import ROOT, command
 
@@ -154,3 +155,17 @@ def test_a_scheduler_that_is_not_there_is_bad_input(monkeypatch):
     assert not Path("run").exists()
     with pytest.raises(cs.InputError, match="expected the address"):
         cs.simulate(GAME, scheduler=8786)
+
+
+def test_learners_are_trained_on_the_workers(dask):
+    def compared(**where):
+        with patch.object(learning.cache, "load", load_all_but_learners):
+            rules = ["standard", "vanished"]
+            return cs.compare(GAME, "learned:budget=300:runs=2", rules=rules, games=200, seed=1, **where)
+
+    def load_all_but_learners(name, load=learning.cache.load):
+        return None if name.startswith("learner") else load(name)
+
+    with patch.object(learners, "_learn", side_effect=AssertionError):
+        there = compared(scheduler=dask.address)
+    assert tables_of(there) == tables_of(compared())

@@ -1,8 +1,19 @@
 """A small training, and the exact exploitability of a player of Kuhn poker."""
 
+from dataclasses import replace
 from itertools import permutations, product
+from unittest.mock import patch
 
 import citadels_sim as cs
+from citadels_sim.runner.plan import Variant
+from citadels_sim.runner.work.sums import Sums
+from citadels_sim.runs import arguments
+from citadels_sim.runs.store.documents import read_learners
+from citadels_sim.runs.store.fingerprints import SavedRun
+from citadels_sim.runs.store.sources import SavedSource
+from citadels_sim.strategies.lookup import read_script
+from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.replay.run import replay_of
 from tests.kit.kuhn_poker import SOURCE
 
 GAME = "tower-of-doubt"
@@ -12,6 +23,7 @@ CARDS = (1, 2, 3)
 BARE_KUHN = (
     SOURCE[: SOURCE.index("FEATURES, METRICS")]
     + 'METRICS = Metrics("chips", score_margin=0.01)\n'
+    + SOURCE[SOURCE.index("@METRICS") : SOURCE.index("BALANCED =")]
     + "\n".join(
         line
         for line in SOURCE[SOURCE.index("GAME = ") :].splitlines()
@@ -60,3 +72,42 @@ def kuhn_exploitability(odds):
         for choices in product(range(2), repeat=6)
     ]
     return (max(kuhn_value(each, odds) for each in pure) - min(kuhn_value(odds, each) for each in pure)) / 2
+
+
+def against_itself(game, seed, budget, games):
+    """The verdicts of a `compare` of one set of rules with itself, in which each side has learners of its own."""
+    usual = arguments.read_plan
+
+    def with_other_learners(*listed, **named):
+        plan = usual(*listed, **named)
+        first, second = plan.variants
+        other = replace(
+            read_script(plan.game, f"learned:budget={budget}:seed={2 * seed + 1}"), label=first.players[0]
+        )
+        return replace(plan, variants=[first, Variant(second.label, second.ruleset, [other] * plan.seats)])
+
+    with patch.object(arguments, "read_plan", with_other_learners):
+        players = f"learned:budget={budget}:seed={2 * seed}"
+        result = cs.compare(game, players, rules=["standard"] * 2, games=games, seed=seed, quiet=True)
+    return set(result.tables["effects"].verdict)
+
+
+def blind_to_learners():
+    """Make intervals as if every deal were independent."""
+    usual = Sums.moments
+    return patch.object(Sums, "moments", lambda self, sums, figure, _: usual(self, sums, figure))
+
+
+def smithy_use(folder, variant, games):
+    """The share of the turns with the Smithy on offer in which it is used."""
+    plan = SavedSource(SavedRun.read(folder, VERBS)).plan(True, read_learners(folder))
+    offered = used = 0
+    for index in range(games):
+        turns = [[]]
+        for event in replay_of(plan, index, False, plan.variants[variant]).events:
+            if event["event"] == "decision" and event["decision"] == "turn":
+                turns[-1].append(event)
+                turns += [[]] * (event["choice"] == "end")
+        offered += sum(any("smithy" in each["legal"] for each in turn) for turn in turns)
+        used += sum(each["choice"] == "smithy" for turn in turns for each in turn)
+    return used / offered
