@@ -8,6 +8,7 @@ from .studies.opening import resume as resume
 from .studies.report import report as report
 from .studies.running import run as run
 from .studies.study import Study as Study
+from .verbs.balance.run import balance as balance
 from .verbs.cards.run import cards as cards
 from .verbs.compare.run import compare as compare
 from .verbs.learn.run import learn as learn

@@ -17,8 +17,8 @@ from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 import citadels_sim as cs
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rng import Stream
-from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.engine.settings.cards import REQUIRED
 from citadels_sim.engine.settings.options import Choice, Number, Ordering, Switch
 from citadels_sim.engine.vocabulary import word

@@ -7,7 +7,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.settings.cards import REQUIRED
-from citadels_sim.games import GAMES
+from citadels_sim.games import GAMES, find_game
 from citadels_sim.reporting.wording import written_value
 from tests.support.recorded import assert_is_current
 
@@ -55,4 +55,22 @@ def test_a_games_page_has_its_current_tables(game):
         r"<!-- (\w+): (.*?) -->.*?<!-- end -->", filled, page.read_text("utf-8"), flags=re.S
     )
     assert blocks >= 4
+    assert_is_current(page, text)
+
+
+def test_the_page_of_effects_has_its_current_tables():
+    def filled(block):
+        game = find_game(block[1])
+        tables = [listed_table(game, "rules", name) for name in ("triggers", "steps", "readable")]
+        extras = markdown(
+            ["only for effects", "is"],
+            [[f"`{name}`", each.help] for name, each in game.effects.features.items()],
+        )
+        return "\n\n".join([f"<!-- effects: {block[1]} -->", *tables, extras, "<!-- end -->"])
+
+    page = ROOT / "docs" / "effects.md"
+    text, blocks = re.subn(
+        r"<!-- effects: (.*?) -->.*?<!-- end -->", filled, page.read_text("utf-8"), flags=re.S
+    )
+    assert blocks == 2
     assert_is_current(page, text)

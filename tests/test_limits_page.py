@@ -2,15 +2,15 @@
 
 import re
 
+from citadels_sim.engine import expressions
 from citadels_sim.engine import policy as policy
-from citadels_sim.engine.rulesets import MAX_EXTENDS
+from citadels_sim.engine.reading_rules import MAX_EXTENDS
 from citadels_sim.games import find_game
 from citadels_sim.games.bloody_inn import words as inn
 from citadels_sim.games.citadels import options as citadels
 from citadels_sim.games.gold_fortress import symbols
 from citadels_sim.games.gold_fortress import words as fortress
 from citadels_sim.inputs import files, sheets, workbooks
-from citadels_sim.strategies.script import expressions
 from tests.support.recorded import assert_is_current
 from tests.test_docs import ROOT, markdown
 

@@ -1,6 +1,6 @@
 """The log of events that a game's rules write for replays. With no log, a `note` costs one test."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,8 @@ from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import at
 from citadels_sim.jit.records import Int32, Record, Row, row
+
+EFFECT = -(2**31)  # the event for one step of an effect, in any game
 
 _MOST_IN_A_STEP = 4096
 
@@ -53,8 +55,17 @@ class Telling:
         return list(self.kinds)[-1] if self.fields.endswith("*") else None
 
 
+EFFECT_TELLING = Telling("seat source words", "{seat}, by the {source}: {words}.")
+
+
 class EventReader:
-    def __init__(self, tellings: Mapping[Any, Telling], vocabularies: Mapping[str, Vocabulary]) -> None:
+    def __init__(
+        self,
+        tellings: Mapping[Any, Telling],
+        vocabularies: Mapping[str, Vocabulary],
+        read_effect: Callable[..., dict[str, Any]],
+    ) -> None:
+        self._read_effect = read_effect
         names = {kind: words.names for kind, words in vocabularies.items() if kind != "seat"}
         self._forms = {
             int(event): (
@@ -68,6 +79,9 @@ class EventReader:
     def drain(self, log: Any) -> list[dict[str, Any]]:
         events: list[dict[str, Any]] = []
         for code, *numbers in log["entries"][: log["length"]].tolist():
+            if code == EFFECT:
+                events.append(self._read_effect(*numbers))
+                continue
             name, fields, listed = self._forms[code]
             event: dict[str, Any] = {"event": name}
             for (field, names), number in zip(fields, numbers, strict=False):

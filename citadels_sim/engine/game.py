@@ -1,7 +1,7 @@
 """The `Game` class, which holds all that the engine is told about a game."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -15,6 +15,7 @@ from citadels_sim.engine.features import Features
 from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.optional import observers
+from citadels_sim.engine.optional.effects import Effects
 from citadels_sim.engine.optional.observation import Encoder
 from citadels_sim.engine.optional.observers import Intervention, Progress
 from citadels_sim.engine.optional.saves import SaveFormat
@@ -106,6 +107,9 @@ class Game:
     vocabularies_in_play: Callable[[Any, Cards], Vocabularies] | None = None
     # why_unfinished(rules) says in a sentence why games under these prepared rules may not reach their end.
     why_unfinished: Callable[[Any], str] = lambda rules: ""
+    effects: Effects | None = None
+    # vocabularies_of_effects(vocabularies, held) gives the vocabularies that depend on the effects in play.
+    vocabularies_of_effects: Callable[[Vocabularies, Sequence[Any]], Vocabularies] = lambda words, held: {}
     saves: SaveFormat | None = None
     observation: Encoder | None = None  # for learned players. Without it, one is derived from the records
     solver: Solver | None = None

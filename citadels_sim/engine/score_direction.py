@@ -20,7 +20,7 @@ def score_sign(ruleset: Ruleset) -> int:
     """Return 1 if players want a high score, and -1 if they want a low one."""
     lowest_wins = ruleset.lowest_score_wins
     if lowest_wins is None:
-        rules = ruleset.record(ruleset.seats or ruleset.game.usual_players)
+        rules = ruleset.playable(ruleset.seats or ruleset.game.usual_players)
         lowest_wins = _do_winners_score_less(ruleset.game, rules.tobytes())
     return -1 if lowest_wins else 1
 

@@ -11,8 +11,9 @@ from citadels_sim.engine.events import Log
 from citadels_sim.engine.game import Game, Vocabularies
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.metrics import Outcome
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rng import Stream
-from citadels_sim.engine.rulesets import Ruleset, read_rules
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.bits import mask_of, members
 from citadels_sim.jit.compile_watch import CompileError
@@ -83,7 +84,7 @@ def feature_reader(game: Game, parent: str | Mapping[str, Any] = DEFAULT) -> dic
 
 
 def _play_at_random(ruleset: Ruleset, seats: int) -> None:
-    game, rules, rng, steps = ruleset.game, ruleset.record(seats), random.Random(seats), 0
+    game, rules, rng, steps = ruleset.game, ruleset.playable(seats), random.Random(seats), 0
     imagined, stream, log = game.state.new(), Stream.new(), Log.new()
     for key in range(_GAMES):
         state: Any = game.state.new()

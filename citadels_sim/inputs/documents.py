@@ -97,7 +97,7 @@ def split_spec(spec: str, folder: Path = Path()) -> tuple[str, dict[str, str]]:
     """Split `BASE[:key=value]…` into its base and its changes. A colon in a file's path does not split it."""
     base, *parts = split_outside_files(spec.strip(), r"[:：](?![/\\])", folder)
     changes: dict[str, str] = {}
-    for part in parts:
+    for part in _with_whole_effects(parts):
         key, *value = re.split("[=＝]", part, maxsplit=1)
         if not value or not key.strip():
             raise InputError(f'"{part}" in "{spec}" needs a name and a value, as in "name=value".')
@@ -105,6 +105,19 @@ def split_spec(spec: str, folder: Path = Path()) -> tuple[str, dict[str, str]]:
             raise InputError(f'"{key}" is set twice in "{spec}".')
         changes[narrow(key)] = value[0].strip()
     return base.strip(), changes
+
+
+def _with_whole_effects(parts: list[str]) -> list[str]:
+    """Each of a card's effects has a colon of its own, as in `bishop.effect=turn: gain 1; end: score 2`."""
+    joined: list[str] = []
+    for part in parts:
+        last = narrow(joined[-1]) if joined else ""
+        is_open = (
+            re.match(r"[^=]*\.effect\s*=(?!\s*none$)", last, re.IGNORECASE)
+            and ":" not in last.rstrip("; ").split(";")[-1]
+        )
+        joined[len(joined) - bool(is_open) :] = [f"{joined[-1]}:{part}" if is_open else part]
+    return joined
 
 
 @lru_cache(maxsize=1000)

@@ -21,6 +21,7 @@ class Headings:
     required: Collection[str]
     synonyms: Mapping[str, Sequence[str]]  # one counts only where the proper heading is absent
     loose_synonyms: Mapping[str, Sequence[str]]  # these are a last resort, and are tried in order
+    seldom: Collection[str] = ()  # columns that most tables lack, and that are never missed
 
     @cached_property
     def _meanings(self) -> dict[str, str]:
@@ -70,7 +71,7 @@ class Headings:
         return [each for each in header if each and each not in self.columns and not is_comment(each)]
 
     def absent(self, header: Sequence[str]) -> list[str]:
-        return [name for name in self.columns if name not in header]
+        return [name for name in self.columns if name not in (*header, *self.seldom)]
 
     def _check_absent(self, header: Sequence[str]) -> None:
         absent, misspelt = self.absent(header), {}

@@ -8,6 +8,8 @@ from citadels_sim.engine.features import Features
 from citadels_sim.engine.game import Game, Preset, Question
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseState, BaseTable, Status, ask, end_game
 from citadels_sim.engine.metrics import Metrics
+from citadels_sim.engine.optional.effects import Effects
+from citadels_sim.engine.optional.triggers import EffectRules, EffectState, fire
 from citadels_sim.engine.rng import Stream, draw_below, draw_member, fresh_key, restart, shuffle
 from citadels_sim.engine.settings.options import choice, number, switch
 from citadels_sim.games import register
@@ -22,6 +24,9 @@ __all__ = [
     "BaseSecret",
     "BaseState",
     "BaseTable",
+    "EffectRules",
+    "EffectState",
+    "Effects",
     "Features",
     "Game",
     "Metrics",
@@ -44,6 +49,7 @@ __all__ = [
     "draw_member",
     "end_game",
     "entry",
+    "fire",
     "fresh_key",
     "has",
     "kernel",

@@ -10,8 +10,8 @@ import numpy as np
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.policy import ActionScores, weigh_decision
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rng import Stream
-from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.games import all_games, find_game, register
 from citadels_sim.games.trial import feature_reader
 from citadels_sim.inputs import values
@@ -89,7 +89,8 @@ def many_games_share_out_their_wins(subject: Subject, preset: str, seats: int) -
 def resampling_draws_the_hidden_parts_afresh(subject: Subject) -> None:
     """Compare deals that look alike to the first seat to decide, to learn whether anything is hidden."""
     game, stream = subject.game, Stream.new()
-    rules, is_rng = read_rules(game, None).record(game.usual_players), _stream_bytes(game.state.dtype)
+    ruleset = read_rules(game, None)
+    rules, is_rng = ruleset.playable(game.usual_players), _stream_bytes(game.state.dtype)
 
     def without_rng(states: list[Any]) -> set[bytes]:
         return {np.frombuffer(each.tobytes(), np.uint8)[~is_rng].tobytes() for each in states}

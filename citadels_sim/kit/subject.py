@@ -8,8 +8,8 @@ from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import Status
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rng import Stream
-from citadels_sim.engine.rulesets import read_rules
 from citadels_sim.games.trial import fault_in
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough

@@ -48,6 +48,8 @@ class Run(_Origin, total=False):
 
     # A run that plays games
     card_files: list[dict[str, Any]]
+    effects: list[dict[str, str]]
+    cannot_judge_effects: bool
     players: list[str]
     balanced_is_random: bool
     seating: str
@@ -71,6 +73,9 @@ class Run(_Origin, total=False):
     points: list[dict[str, Any]]
     focus: str | None
 
+    # balance
+    search: dict[str, int]
+
     # tournament
     seats: int
     line_ups: int
@@ -92,6 +97,8 @@ class Run(_Origin, total=False):
     has_joint_intervals: bool
     intervention: dict[str, str]
     without_copies: list[str]
+    fixed_points: dict[str, int]
+    tolerance: float
 
     # learn
     start: str

@@ -10,6 +10,8 @@ from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.reporting.pages import Grid, Row
 from citadels_sim.reporting.run_record import Run
 
+_MOST_NAMED = 4
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -140,6 +142,7 @@ def game_caveat(run: Run) -> list[str]:
     return [
         *unfinished_warning(run),
         *_not_adapting(run),
+        *_effects(run),
         *_learners(run),
         *_origin(run),
         *_card_files(run),
@@ -169,6 +172,17 @@ def _not_adapting(run: Run) -> list[str]:
         return []
     seats = len(run["players"])
     return [f"These players do not adapt to the rules. For players who do, use --players {seats}xlearned."]
+
+
+def _effects(run: Run) -> list[str]:
+    if not run.get("cannot_judge_effects"):
+        return []
+    names = list(dict.fromkeys(each["name"] for each in run["effects"]))
+    named = joined(names) if len(names) <= _MOST_NAMED else f"{len(names)} cards"
+    return [
+        f"Scripts and fixed players cannot judge the effects of {named}, and give every effect the same worth. "
+        "The player learned can."
+    ]
 
 
 def _learners(run: Run) -> list[str]:

@@ -56,6 +56,7 @@ class Variant:
     def config(self, seed: int) -> VariantConfig:
         assert not self.learners, "its players have not been trained"
         game, config = self.ruleset.game, VariantConfig.new()
+        self.ruleset.effects.link(self.rules)
         config.rules, config.seed = address_of(self.rules), seed
         if self.loaded and game.saves:
             config.start, config.saved = game.saves.resume.address, address_of(self.loaded.record)

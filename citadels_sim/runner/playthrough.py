@@ -27,7 +27,9 @@ class Playthrough:
         self.context, self._log = plan.context(variant, deal), Log.new()
         self.context.log = address_of(self._log)
         self.table, self.secrets = self.state.table, list(self.state.secrets)
-        self._reader = EventReader(self.game.tellings, variant.ruleset.vocabularies)
+        self._reader = EventReader(
+            self.game.tellings, variant.ruleset.vocabularies, variant.ruleset.effects.event
+        )
         self._decisions = {int(decision): name for name, decision in self.game.decisions.items()}
         deal_game(self.context, self.state, self.rules, index)
         names = list(variant.strategies)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import RulesSpec, read_rules
+from citadels_sim.engine.reading_rules import RulesSpec, read_rules
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import user_path

@@ -141,6 +141,21 @@ def describe_card_files(rulesets: Iterable[Ruleset]) -> Run:
     return {"card_files": list(files.values())} if files else {}
 
 
+def describe_effects(plan: Plan) -> Run:
+    """Describe the effects that are in play, and name the players who cannot weigh them."""
+    rulesets = {id(each.ruleset): each.ruleset for each in plan.variants}.values()
+    held = {
+        (each.name, each.text): each for ruleset in rulesets for each in ruleset.effects.held if each.numbers
+    }
+    if not held:
+        return {}
+    scripts = [script for variant in plan.variants for script in variant.scripts]
+    return {
+        "effects": [{"name": each.name, "effect": each.text, "words": each.words} for each in held.values()],
+        "cannot_judge_effects": not all(map(adapts, scripts)),
+    }
+
+
 def describe_table(verb: str, plan: Plan) -> Run:
     first = plan.variants[0]
     scripts = (each for variant in plan.variants for script in variant.scripts for each in script.lineage)
@@ -150,6 +165,7 @@ def describe_table(verb: str, plan: Plan) -> Run:
         **describe_card_files(variant.ruleset for variant in plan.variants),
         **({"balanced_is_random": True} if is_random else {}),
         **({"from": first.loaded.described()} if first.loaded else {}),
+        **describe_effects(plan),
         "players": first.players,
         "seating": "balanced" if plan.is_seating_random else "fixed",
         "seed": plan.seed,

@@ -68,18 +68,15 @@ def _answer(declared: Verb, given: Mapping[str, Any]) -> Result:
     try:
         result = carry_out(source, where, RunFolder(folder, source.manifest) if folder else None)
     except Interrupted as stop:
-        if file and "files" in stop.result.run:  # a player is of use even if it has not finished learning
-            _save(stop.result, file)
+        if file and declared.saves in stop.result.run.get(
+            "files", ()
+        ):  # a player is of use even if it has not finished learning
+            write_new_file(file, stop.result._files[declared.saves])
             stop.add_note(f"Saved the player so far in {given['save']}")
         raise
     if file:
-        _save(result, file)
+        write_new_file(file, result._files[declared.saves])
     return result
-
-
-def _save(result: Result, file: Path) -> None:
-    [content] = result._files.values()
-    write_new_file(file, content)
 
 
 def spec_for(declared: Verb, given: Mapping[str, Any], folder: Path = Path()) -> RunSpec:

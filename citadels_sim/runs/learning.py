@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit import cache
 from citadels_sim.jit.digests import digest

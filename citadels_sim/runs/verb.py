@@ -32,6 +32,7 @@ class Verb:
     # This lists each table's columns besides `estimate`, `low` and `high`. It is empty if there is no `Result`.
     tables: Mapping[str, str] = field(default_factory=dict)
     metrics: Sequence[str] = ()  # the metrics in its tables that the game does not declare
+    saves: str = ""  # which of the files that it makes `--save` writes
     saved_ending: str = ""  # how the name of the file for `--save` must end, if that matters
 
     @property

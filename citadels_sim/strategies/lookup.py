@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import check_game, descend
+from citadels_sim.engine.reading_rules import check_game, descend
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, split_spec
 from citadels_sim.inputs.errors import InputError, error_context

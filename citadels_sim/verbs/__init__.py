@@ -8,6 +8,7 @@ _NAMES = (
     "simulate",
     "compare",
     "sweep",
+    "balance",
     "tournament",
     "priorities",
     "tune",

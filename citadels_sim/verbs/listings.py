@@ -1,9 +1,13 @@
 """The listings of the games and of each game's rules, strategies and features, all made from their declarations."""
 
+import os
 from typing import Any
 
+from citadels_sim.engine.effects.compiling import readable_features
+from citadels_sim.engine.effects.wording import with_amount
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.engine.reading_rules import RulesSpec, read_rules
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.games import all_games, find_game
 from citadels_sim.reporting.pages import Grid, Page
 from citadels_sim.reporting.wording import game_caveat, written_value
@@ -27,9 +31,16 @@ def list_games() -> Listing:
     return _listing(None, {"games": rows})
 
 
-def list_rules(game: str) -> Listing:
-    """Return the tables `presets`, `options` and `metrics`, and one for each card file."""
+def list_rules(
+    game: str, *, rules: RulesSpec | None = None, cards: str | os.PathLike[str] | None = None
+) -> Listing:
+    """Return the tables `presets`, `options` and `metrics`, and one for each card file.
+
+    A game with effects also has `triggers`, `steps` and `readable`, and in `powers` what each card does.
+    `rules` and `cards` choose the cards that are listed.
+    """
     found = find_game(game)
+    ruleset = read_rules(found, rules, cards)
     presets = [
         {
             "preset": name,
@@ -50,8 +61,39 @@ def list_rules(game: str) -> Listing:
         {"metric": name, "unit": metric.unit or "rate", "margin": metric.margin, "help": metric.help}
         for name, metric in found.metrics.by_name.items()
     ]
-    cards = {name: list(map(dict, listed)) for name, listed in read_rules(found, None).cards.items()}
-    return _listing(found, {"presets": presets, "options": options, "metrics": metrics, **cards})
+    lists = {name: list(map(dict, listed)) for name, listed in ruleset.cards.items()}
+    return _listing(
+        found, {"presets": presets, "options": options, "metrics": metrics, **lists, **_effects(ruleset)}
+    )
+
+
+def _effects(ruleset: Ruleset) -> dict[str, list[dict[str, Any]]]:
+    if not (language := ruleset.game.effects):
+        return {}
+    subjects = {None, *(each.subject for each in language.triggers.values())}
+    return {
+        "powers": [{"name": name, "does": text} for name, text in ruleset.in_words().items()],
+        "triggers": [
+            {
+                "trigger": name,
+                "acts": each.words,
+                "about": each.subject,
+                "steps": ", ".join(language.steps_of(each)),
+            }
+            for name, each in language.triggers.items()
+        ],
+        "steps": [
+            {"step": f"{name} N", "does": with_amount(each, "N"), "range": f"{each.low} to {each.high}"}
+            for name, each in language.steps.items()
+        ],
+        "readable": [
+            {"of": kind or "the owner", "features": ", ".join(names)}
+            for kind in sorted(subjects, key=lambda each: each or "")
+            if (
+                names := [name for name, each in readable_features(ruleset.game).items() if each.kind == kind]
+            )
+        ],
+    }
 
 
 def list_strategies(game: str) -> Listing:

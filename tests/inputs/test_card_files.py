@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs import workbooks
 from citadels_sim.inputs.decoding import decode

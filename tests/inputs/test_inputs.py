@@ -5,7 +5,7 @@ import json
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.games import find_game
 from tests.support.command import command
 

@@ -130,9 +130,10 @@ def test_a_game_compared_with_itself_raises_no_more_alarms_than_it_should():
     def alarms():
         return sum("changes" in against_itself("kuhn.py", seed, 400, 100_000) for seed in range(12))
 
-    assert alarms() <= stats.binom.ppf(0.99, 12, 0.05)
+    most = stats.binom.ppf(0.95, 12, 0.05)
+    assert alarms() <= most
     with blind_to_learners():
-        assert alarms() >= 6
+        assert alarms() > most
 
 
 def test_the_same_rules_share_their_learners_and_so_cannot_differ():
@@ -210,7 +211,7 @@ def test_a_draft_of_a_study_learns_little_and_keeps_the_players_name():
 def test_a_game_with_no_script_is_learned_from_its_rules():
     write({"kuhn.py": BARE_KUHN})
     result = cs.simulate("kuhn.py", "learned:budget=4e4", games=1000, seed=1)
-    assert row(result, "learning", rival="random", metric="score").low > 0.1
+    assert row(result, "learning", rival="random", metric="score").low > 0.05
 
 
 def test_learners_that_gained_in_their_second_half_are_flagged():

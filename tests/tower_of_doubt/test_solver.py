@@ -10,7 +10,7 @@ from scipy.optimize import linprog
 from scipy.sparse import csr_array, hstack
 
 import citadels_sim as cs
-from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.games.tower_of_doubt import GAME
 from citadels_sim.games.tower_of_doubt.solver.figures import match_win
 from citadels_sim.games.tower_of_doubt.solver.layout import lay_out

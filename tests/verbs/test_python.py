@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.games import find_game
 from citadels_sim.strategies.python.compiling import compile_answer
 from citadels_sim.strategies.python.lexicon import Lexicon

@@ -53,6 +53,9 @@ class Intervention:
     played: Callable[[Any, Seat], int]
     played_help: str
     draft: Draft | None = None
+    cost_column: str | None = None  # if the cost is one column of the card file
+    points_column: str | None = None  # one that follows the cost wherever it is empty
+    is_plain: Callable[[Card], bool] = lambda card: True  # the plain cards are the measure of a fair cost
     can_be_played: Callable[[Card], bool] = lambda card: True
     # It refuses prepared rules under which no card can be given.
     check: Callable[[Any], None] = lambda rules: None

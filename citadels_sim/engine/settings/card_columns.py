@@ -15,6 +15,7 @@ SYNONYMS = {
     "cost": ("コスト", "費用"),
     "value": ("points", "点数", "得点"),
     "rank": ("ランク",),
+    "effect": ("effects", "効果"),
 }
 LOOSE_SYNONYMS = {
     "name": ("district name", "guest name", "district", "guest"),

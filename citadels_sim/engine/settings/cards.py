@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,14 +18,15 @@ from citadels_sim.engine.settings.card_columns import (
 from citadels_sim.engine.settings.options import Number, Option
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.headings import COMMENT, Headings, is_comment, quoted
-from citadels_sim.inputs.names import normal
+from citadels_sim.inputs.names import find, normal, spelling
 from citadels_sim.inputs.sheets import read_tables
 from citadels_sim.inputs.tables import Table, looks_like_data, notify
-from citadels_sim.inputs.values import text
+from citadels_sim.inputs.values import shown, text
 
 Card = Mapping[str, Any]
 Cells = Mapping[str, str]  # one row, by column
 REQUIRED = object()  # the default of a column that every card must fill
+EFFECT = "effect"  # the column of a card's effects, and the end of the option for a character's
 
 _TOTALS = ("total", "totals", "subtotal", "sum", "合計", "小計", "計")
 
@@ -52,6 +53,11 @@ class CardFile:
     check_list: Callable[[Sequence[Card]], None] = lambda cards: None
     # A card may take these columns from the built-in card of the same name. The first is its power.
     power_columns: Sequence[str] = ()
+    # It says what each power does, as a format string over the options and the card's columns.
+    powers: Mapping[str, str] = field(default_factory=dict)
+    is_effect: Callable[[str], bool] = lambda cell: (
+        True
+    )  # if no cell of the column `effect` is, it holds notes
 
     def columns_with(self, headings: Iterable[str]) -> dict[str, Option]:
         """Return every column but `name`, for a file with these headings."""
@@ -91,7 +97,7 @@ class CardFile:
     @cached_property
     def _headings(self) -> Headings:
         required = [name for name, column in self.columns.items() if column.default is REQUIRED]
-        return Headings(["name", *self.columns], ["name", *required], SYNONYMS, LOOSE_SYNONYMS)
+        return Headings(["name", *self.columns], ["name", *required], SYNONYMS, LOOSE_SYNONYMS, [EFFECT])
 
     def _rows(self, path: Path) -> Iterator[tuple[str, Cells]]:
         """Yield the rows that are cards. Each has the user's own columns from every table, in one spelling."""
@@ -114,12 +120,29 @@ class CardFile:
 
     def _columns_used(self, table: Table) -> list[str]:
         used = [heading for heading in table.header if heading in self._headings.columns]
+        if EFFECT in used and self._holds_notes(table):
+            table = replace(
+                table, header=[f"{COMMENT} {each}" if each == EFFECT else each for each in table.header]
+            )
+            used.remove(EFFECT)
         if self.other_columns:
             used += own_columns(table, self._headings)
         absent = self._headings.absent(table.header)
         lacks_numbers = any(isinstance(self.columns[name], Number) for name in absent)
         report_unread(table, used, absent, lacks_numbers, takes_others=self.other_columns is not None)
         return used
+
+    def _holds_notes(self, table: Table) -> bool:
+        """Many card lists describe each card in a column of this name, in a player's words."""
+        cells = [cell for cell in table.column(EFFECT) if not is_empty(cell) and normal(cell) != "none"]
+        if not cells or any(map(self.is_effect, cells)):
+            return False
+        notify(
+            table.where,
+            f'the column "{EFFECT}" is taken for notes, and changes no game, since {shown(cells[0])} and the rest are '
+            f"not written as TRIGGER [if CONDITION]: STEP. Begin its heading with {COMMENT} if that is right.",
+        )
+        return True
 
     def _is_total(self, cells: Cells) -> bool:
         """Return whether this is a row of sums, whose numbers could pass for a card's."""
@@ -132,6 +155,14 @@ class CardFile:
         except InputError:
             return False
         return True
+
+    def new_card(self, cells: Mapping[str, object]) -> Card:
+        """Make a card from a table in a rules file."""
+        known = ["name", *self.columns]
+        given = {find(key, known) or key: value for key, value in cells.items()}
+        for key in given if not self.other_columns else ():
+            spelling(key, known, "column")
+        return self._card({"name": ""} | {key: _as_cell(value) for key, value in given.items()})
 
     def _card(self, cells: Cells) -> Card:
         card: dict[str, Any] = {"name": text(cells["name"], "name") if cells["name"] else REQUIRED}
@@ -179,6 +210,10 @@ class CardFile:
                 copies = self.columns["copies"].parse(copies, f"the copies of {card['name']} in all its rows")
                 added_up[first] = {**added_up[first], "copies": copies}
         return added_up
+
+
+def _as_cell(value: object) -> str:
+    return "+".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _plain_names(card: Card) -> list[str]:

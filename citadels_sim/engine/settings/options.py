@@ -147,6 +147,21 @@ class Subset(Ordering):
         return mask_of(self.chosen(value))
 
 
+@dataclass(frozen=True)
+class Several(Ordering):
+    """One or more of the choices, which include one called `none`."""
+
+    @property
+    def allowed(self) -> str:
+        return f"{', '.join(map(word, self.choices))}; or several, joined by +"
+
+    def listed(self, value: str) -> list[IntEnum]:
+        return list(map(self.member, value.split("+")))
+
+    def chosen(self, value: object, name: str = "the list") -> list[IntEnum]:
+        return [each for each in super().chosen(value, name) if word(each) != "none"]
+
+
 # These return Any so that they can stand as the value of a field of any type.
 
 

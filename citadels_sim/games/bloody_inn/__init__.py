@@ -4,6 +4,7 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
+from citadels_sim.games.bloody_inn.effects import EFFECTS
 from citadels_sim.games.bloody_inn.features import FEATURES
 from citadels_sim.games.bloody_inn.features.observation import ENCODER
 from citadels_sim.games.bloody_inn.metrics import METRICS
@@ -39,6 +40,7 @@ GAME = Game(
     tellings=TELLINGS,
     prepare=prepare,
     vocabularies=vocabularies,
+    effects=EFFECTS,
     view=view,
     start=start,
     apply=apply,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from citadels_sim.games.bloody_inn.options import AMPLE_SPACE, FAR_OFF, Rules
 from citadels_sim.games.bloody_inn.words import Kind, Power
-from citadels_sim.jit.bits import members
+from citadels_sim.jit.bits import has, members
 
 _ACCOMPLICE = 2.0  # spent on a bribe or a build
 _GRAVE = 5.5  # that will be filled
@@ -27,6 +27,7 @@ _EACH_ROUND = {
     Power.ROOM: 1.0,
     Power.ROOM_SERVICE: 1.5,
 }
+_ANY_EFFECT = 1.0  # each round, whatever the effect is
 _MOST = np.iinfo(np.int8).max
 
 
@@ -42,17 +43,18 @@ def appraise(rules: Rules) -> None:
 
 
 def _income(rules: Rules, card: Kind, rounds: NDArray[np.int64]) -> NDArray[np.float64]:
-    power, amount = Power(rules.power[card]), int(rules.amount[card])
-    each_round = amount if power == Power.GARDENS else _EACH_ROUND.get(power, 0)
-    once = int(rules.at_once[card]) + min(amount * _times_paid(rules, card), int(rules.cash_cap))
-    return once + float(each_round) * rounds
+    powers, amount = list(map(Power, members(int(rules.powers[card])))), int(rules.amount[card])
+    each_round = sum(amount if power == Power.GARDENS else _EACH_ROUND.get(power, 0) for power in powers)
+    each_round += _ANY_EFFECT * has(rules.with_effect, card)
+    paid = sum(amount * _times_paid(rules, card, power) for power in powers)
+    return int(rules.at_once[card]) + min(paid, int(rules.cash_cap)) + float(each_round) * rounds
 
 
-def _times_paid(rules: Rules, card: Kind) -> float:
+def _times_paid(rules: Rules, card: Kind, power: Power) -> float:
     """How many of its `amount` an annex that counts something is likely to pay."""
     guests = rules.guests
     in_play = int(guests.cards) - int(rules.guests_removed)
-    match Power(rules.power[card]):
+    match power:
         case Power.PER_ANNEX:
             return _ANNEXES_OF_A_COLOUR
         case Power.PER_EXIT:

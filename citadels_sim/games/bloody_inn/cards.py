@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from citadels_sim.engine.effects.reading import is_meant_as_effect
 from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.settings.cards import REQUIRED, Card, CardFile
-from citadels_sim.engine.settings.options import Choice, Number, Text
+from citadels_sim.engine.settings.cards import EFFECT, REQUIRED, Card, CardFile
+from citadels_sim.engine.settings.options import Choice, Number, Several, Text
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.games.bloody_inn.words import (
     MAX_GUESTS,
@@ -22,30 +23,52 @@ from citadels_sim.games.bloody_inn.words import (
     Payment,
     Power,
     Source,
+    Trigger,
 )
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import find
+from citadels_sim.inputs.names import find, normal
 from citadels_sim.jit.bits import bit, mask_of
 
 _JAPANESE_COLOURS = japanese_colours(Colour) | dict.fromkeys(("警察", "警官"), Colour.POLICE)
 
 COLOUR = Choice(REQUIRED, "Its colour, which gives its aptitude.", tuple(Colour), _JAPANESE_COLOURS)
-POWER = Choice("none", "What its annex does, besides paying `at_once`.", tuple(Power), {})
+POWER = Several("none", "What its annex does, besides paying `at_once`.", tuple(Power), {})
 
 _PAYING_POWERS = (Power.PER_ANNEX, Power.GARDENS, Power.PER_EXIT, Power.GREENHOUSE)
 _PEASANT_NAMES = ("Peasant", "小作人")
+_POWER_HELP = {
+    Power.PER_ANNEX: "When built, it pays {amount}F for each of your annexes of its colour, itself included.",
+    Power.PARLOR: "Your bribes need one accomplice fewer.",
+    Power.WORKSHOP: "Your builds need one accomplice fewer.",
+    Power.CELLAR: "Your burials need one accomplice fewer.",
+    Power.STORE: "One action bribes any number of guests, for the sum of their ranks.",
+    Power.BUTCHERS_SHOP: "One action kills any number of guests, for the sum of their ranks.",
+    Power.CRYPT: "One action buries any number of corpses, for the sum of their ranks.",
+    Power.BREWERY: "One action takes up to four peasants.",
+    Power.CHAPEL: "Every accomplice that you play for a burial stays in your hand.",
+    Power.DISTILLERY: "One accomplice needs no wage.",
+    Power.GARDENS: "It pays {amount}F every morning.",
+    Power.ROOM: "When built, a white room becomes yours.",
+    Power.ROOM_SERVICE: "When built, it marks an unmarked open room. Each guest who arrives there pays you their rank.",
+    Power.PER_EXIT: "At the end, it pays {amount}F for each card of its colour in the exit stack.",
+    Power.GREENHOUSE: "At the end, it pays {amount}F for each of your checks.",
+}
 
 
 def _check_card(card: Card) -> None:
-    name, power = card["name"], POWER.member(card["power"])
+    name, powers = card["name"], POWER.listed(card["power"])
     for each in (name, *_aliases(card)):
         if find(each, ["none", *_PEASANT_NAMES, *map(word, Colour)]):
             raise InputError(f'a guest cannot be called "{each}": scripts use that word for something else.')
-    if not card["annex"] and (card["at_once"] or power != Power.NONE):
+    if not card["annex"] and (card["at_once"] or powers != [Power.NONE]):
         raise InputError(f"{name} has a `power` or `at_once`, so it needs a name in the column `annex`.")
-    if card["amount"] and power not in _PAYING_POWERS:
+    if not card["annex"] and normal(card.get(EFFECT) or "none") != "none":
         raise InputError(
-            f"{name} has an `amount`, but its power is {word(power)}. "
+            f"{name} has an `effect`, which acts once it is built, so it needs a name in the column `annex`."
+        )
+    if card["amount"] and not set(powers) & set(_PAYING_POWERS):
+        raise InputError(
+            f"{name} has an `amount`, but its power is {card['power']}. "
             f"Only these use one: {', '.join(map(word, _PAYING_POWERS))}."
         )
 
@@ -72,10 +95,13 @@ GUESTS = CardFile(
         "power": POWER,
         "amount": Number(0, "The francs of a power that pays.", 0, 100),
         "aliases": Text(None, "Other names for it, joined by +."),
+        EFFECT: Text(None, "What its annex does, as in `bury: gain 2`."),
     },
     check_card=_check_card,
     check_list=_check_deck,
     power_columns=("power", "amount", "annex", "at_once"),
+    powers={word(power): text for power, text in _POWER_HELP.items()},
+    is_effect=lambda cell: is_meant_as_effect(cell, [each.name.lower() for each in Trigger]),
 )
 
 

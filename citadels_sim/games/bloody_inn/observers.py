@@ -40,5 +40,6 @@ INTERVENTION = Intervention(
     give=_give,
     played=_built,
     played_help="its annex is built",
+    cost_column="rank",
     can_be_played=lambda card: card["annex"] is not None,
 )

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from citadels_sim.engine.components.piles import Pile
 from citadels_sim.engine.game import Preset
-from citadels_sim.engine.machine import BaseRules
+from citadels_sim.engine.optional.triggers import EffectRules
 from citadels_sim.engine.settings.options import choice, number, switch
 from citadels_sim.games.bloody_inn.words import (
     ACTIONS_A_NIGHT,
@@ -61,7 +61,7 @@ class Outlook(Record):
     if_bribed: Row[Int8] = row(MAX_MEMBERS + 1)  # from a room, and then built
 
 
-class Rules(BaseRules):
+class Rules(EffectRules):
     length: Int8 = choice(Length.SHORT, "A long game removes fewer guests.")
     night_order: Int8 = choice(
         NightOrder.BACK_TO_BACK, "Whether a player takes both actions at once, or play goes round twice."
@@ -82,17 +82,25 @@ class Rules(BaseRules):
         False, "Whether each guest takes the lowest empty room, with no choice."
     )
     discounts_stack: bool = switch(True, "Whether a second Parlor, Workshop, Cellar or Distillery counts.")
+    seat_0_francs: Int8 = number(0, 0, 30, "Extra starting cash for seat 0, which is first.")
+    seat_1_francs: Int8 = number(0, 0, 30, "Extra starting cash for seat 1.")
+    seat_2_francs: Int8 = number(0, 0, 30, "Extra starting cash for seat 2.")
+    seat_3_francs: Int8 = number(0, 0, 30, "Extra starting cash for seat 3.")
+
+    starting_cash: Row[Int16] = row(MAX_PLAYERS)
 
     # By kind of card.
     rank: Row[Int8] = row(NO_CARD + 1)
     colour: Row[Int8] = row(NO_CARD + 1)
     money: Row[Int8] = row(NO_CARD + 1)
     at_once: Row[Int8] = row(NO_CARD + 1)
-    power: Row[Int8] = row(NO_CARD + 1)
+    power: Row[Int8] = row(NO_CARD + 1)  # the first, if it has several
+    powers: Row[Mask] = row(NO_CARD + 1)
     amount: Row[Int8] = row(NO_CARD + 1)
 
     # Sets of kinds.
     with_annex: Mask
+    with_effect: Mask
     with_power: Row[Mask] = row(len(Power))
     of_colour: Row[Mask] = row(COLOURS + 1)
     of_rank: Row[Mask] = row(MAX_RANK + 1)

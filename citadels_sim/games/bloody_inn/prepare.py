@@ -15,10 +15,11 @@ from citadels_sim.games.bloody_inn.words import (
     NO_COLOUR,
     PEASANT,
     Kind,
+    Trigger,
 )
 from citadels_sim.jit.bits import below, bit, mask_of
 
-_PEASANT_MONEY = 4
+_PEASANT_MONEY, _STARTING_CASH = 4, 5
 
 # By the number of players.
 _WHITE_KEYS = {1: 3, 3: 3, 4: 4}
@@ -30,7 +31,10 @@ def prepare(rules: Rules, cards: Cards) -> None:
     rooms = seats + _WHITE_KEYS.get(seats, int(rules.white_keys_two_players))
     removed = _GUESTS_REMOVED[Length(rules.length)][seats]
     rules.open_rooms, rules.guests_removed = below(rooms), removed
+    _prepare_purses(rules, seats)
     _prepare_night(rules, seats)
+    for trigger in Trigger:
+        rules.with_effect |= rules.holders[trigger]
     for size in range(2 * MAX_GUESTS):
         rules.rounds_from[size] = size // rooms + (size % rooms >= seats)
     _prepare_peasant(rules)
@@ -48,6 +52,16 @@ def prepare(rules: Rules, cards: Cards) -> None:
             "cards",
         )
     appraise(rules)
+
+
+def _prepare_purses(rules: Rules, seats: int) -> None:
+    for seat in range(seats):
+        rules.starting_cash[seat] = cash = _STARTING_CASH + int(
+            getattr(rules, option := f"seat_{seat}_francs")
+        )
+        if cash > rules.cash_cap:
+            problem = f"seat {seat} would start with {cash}F, which is over the cap of {rules.cash_cap}F."
+            raise ConflictError(problem, option, "cash_cap")
 
 
 def _prepare_night(rules: Rules, seats: int) -> None:
@@ -68,12 +82,14 @@ def _prepare_peasant(rules: Rules) -> None:
 
 
 def _prepare_guest(rules: Rules, kind: Kind, card: Card) -> None:
-    colour, power = COLOUR.member(card["colour"]), POWER.member(card["power"])
+    colour, powers = COLOUR.member(card["colour"]), POWER.listed(card["power"])
     rules.rank[kind], rules.colour[kind], rules.money[kind] = card["rank"], colour, card["money"]
-    rules.at_once[kind], rules.power[kind], rules.amount[kind] = card["at_once"], power, card["amount"]
+    rules.at_once[kind], rules.power[kind], rules.amount[kind] = card["at_once"], powers[0], card["amount"]
     rules.of_colour[colour] |= bit(kind)
     rules.of_rank[card["rank"]] |= bit(kind)
-    rules.with_power[power] |= bit(kind)
+    rules.powers[kind] = mask_of(powers)
+    for power in powers:
+        rules.with_power[power] |= bit(kind)
     if card["annex"]:
         rules.with_annex |= bit(kind)
 

@@ -1,7 +1,8 @@
 """A game in progress. All of it is on the open table but the order of the entrance stack."""
 
 from citadels_sim.engine.components.piles import Pile
-from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.machine import BaseSecret, BaseTable
+from citadels_sim.engine.optional.triggers import EffectState
 from citadels_sim.engine.rng import Key, Stream
 from citadels_sim.games.bloody_inn.words import COLOURS, DEEDS, MAX_GUESTS, MAX_PLAYERS, NO_CARD, ROOMS
 from citadels_sim.jit.bits import Mask
@@ -79,7 +80,7 @@ class Tally(Record):
     wages_paid: Int32
 
 
-class State(BaseState):
+class State(EffectState):
     table: Table
     secrets: Row[Secret] = row(MAX_PLAYERS)
     tallies: Row[Tally] = row(MAX_PLAYERS)

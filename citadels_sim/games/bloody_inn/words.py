@@ -64,6 +64,18 @@ class Power(IntEnum):
     GREENHOUSE = 15
 
 
+class Trigger(IntEnum):
+    """The moments at which the effects of annexes act."""
+
+    BUILT = 0
+    BUILD = 1
+    BRIBE = 2
+    KILL = 3
+    BURY = 4
+    MORNING = 5
+    END = 6
+
+
 class Exchange(IntEnum):
     BUY = 0
     SELL = 1

@@ -5,6 +5,7 @@ from pathlib import Path
 from citadels_sim.engine.game import Game
 from citadels_sim.games.citadels.cards import DISTRICTS
 from citadels_sim.games.citadels.decisions import QUESTIONS
+from citadels_sim.games.citadels.effects import EFFECTS
 from citadels_sim.games.citadels.features import FEATURES
 from citadels_sim.games.citadels.features.observation import ENCODER
 from citadels_sim.games.citadels.metrics import METRICS
@@ -16,7 +17,11 @@ from citadels_sim.games.citadels.resample import resample
 from citadels_sim.games.citadels.rules.machine import apply, start
 from citadels_sim.games.citadels.state import Secret, State, Table
 from citadels_sim.games.citadels.view import view
-from citadels_sim.games.citadels.vocabularies import vocabularies, vocabularies_in_play
+from citadels_sim.games.citadels.vocabularies import (
+    vocabularies,
+    vocabularies_in_play,
+    vocabularies_of_effects,
+)
 
 GAME = Game(
     name="citadels",
@@ -41,6 +46,8 @@ GAME = Game(
     prepare=prepare,
     vocabularies=vocabularies,
     vocabularies_in_play=vocabularies_in_play,
+    effects=EFFECTS,
+    vocabularies_of_effects=vocabularies_of_effects,
     view=view,
     start=start,
     apply=apply,

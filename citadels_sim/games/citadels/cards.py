@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from citadels_sim.engine.effects.reading import is_meant_as_effect
 from citadels_sim.engine.game import Cards
-from citadels_sim.engine.settings.cards import REQUIRED, Card, CardFile, ConflictError
-from citadels_sim.engine.settings.options import Choice, Number, Switch, Text
+from citadels_sim.engine.settings.cards import EFFECT, REQUIRED, Card, CardFile, ConflictError
+from citadels_sim.engine.settings.options import Choice, Number, Several, Switch, Text
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
+from citadels_sim.games.citadels.districts.help import POWER_HELP
 from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST, Rules
 from citadels_sim.games.citadels.sets import Unique
 from citadels_sim.games.citadels.words import (
@@ -16,6 +18,7 @@ from citadels_sim.games.citadels.words import (
     NO_CARD,
     Colour,
     Power,
+    Trigger,
 )
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import normal
@@ -31,7 +34,7 @@ _DISTRICT_TYPES = {  # the rulebook's words for the colours
 }
 
 COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), japanese_colours(Colour) | _DISTRICT_TYPES)
-POWER = Choice("none", "Its power, named after the card that has it.", tuple(Power), {})
+POWER = Several("none", "Its power, named after the card that has it.", tuple(Power), {})
 
 _RESERVED = frozenset(map(normal, ["none", *map(word, Colour), *JAPANESE_COLOURS]))
 _COLOUR_POWERS = (Power.HAUNTED_CITY, Power.SCHOOL_OF_MAGIC)
@@ -39,15 +42,16 @@ _ONLY_ONE = (Power.MUSEUM, Power.THEATER)
 _NAMES_OF_2016 = {"Battlefield": "Barracks", "Haunted City": "Haunted Quarter"}
 
 
-def power_of(card: Card) -> Power:
-    return Power[normal(card["power"]).upper()]
+def powers_of(card: Card) -> list[Power]:
+    """It is never empty, since no power is `Power.NONE`."""
+    return [Power[normal(each).upper()] for each in card["power"].split("+")]
 
 
 def _check_card(card: Card) -> None:
     for name in _names(card):
         if normal(name) in _RESERVED:
             raise InputError(f'a card cannot be called "{name}": scripts use that word for something else.')
-    if power_of(card) in _COLOUR_POWERS and card["colour"] != word(Colour.PURPLE):
+    if set(powers_of(card)) & set(_COLOUR_POWERS) and card["colour"] != word(Colour.PURPLE):
         raise InputError(f"{card['name']} has the power {card['power']}, so it must be purple.")
 
 
@@ -74,10 +78,13 @@ DISTRICTS = CardFile(
         "power": POWER,
         "aliases": Text(None, "Other names for it, joined by +."),
         "optional": Switch(False, "It is in the deck only if the option `uniques` names it."),
+        EFFECT: Text(None, "What it does, as in `build if is_red: gain 1`."),
     },
     check_card=_check_card,
     check_list=_check_deck,
     power_columns=("power", "value"),
+    powers={word(power): text for power, text in POWER_HELP.items()},
+    is_effect=lambda cell: is_meant_as_effect(cell, [each.name.lower() for each in Trigger]),
 )
 
 
@@ -90,7 +97,7 @@ def in_deck(rules: Rules, cards: Cards) -> list[Card]:
     else:
         playing = [card for card in listed if not card["optional"]]
     for power in _ONLY_ONE:
-        having = [card for card in playing if card["power"] == word(power)]
+        having = [card for card in playing if power in powers_of(card)]
         if sum(card["copies"] for card in having) > 1:
             raise ConflictError(f"the deck may have only one card with the power {word(power)}.", *having)
     return playing

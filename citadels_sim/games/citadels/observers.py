@@ -4,7 +4,8 @@ from citadels_sim.engine.components.seats import places_after
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.optional.observers import Draft, Intervention, Progress, round_number, score_so_far
 from citadels_sim.engine.rng import Key, draw_below, restart
-from citadels_sim.games.citadels.cards import power_of
+from citadels_sim.engine.settings.cards import EFFECT
+from citadels_sim.games.citadels.cards import powers_of
 from citadels_sim.games.citadels.decisions import Decision
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.deck import add_to_hand, random_card, remove_from_hand
@@ -66,6 +67,9 @@ INTERVENTION = Intervention(
     played=_in_city,
     played_help="it is in the city at the end",
     draft=Draft(Decision.PICK, _place_in_draft),
-    can_be_played=lambda card: power_of(card) != Power.SECRET_VAULT,
+    cost_column="cost",
+    points_column="value",
+    is_plain=lambda card: card["power"] == "none" and card["value"] is None and not card.get(EFFECT),
+    can_be_played=lambda card: Power.SECRET_VAULT not in powers_of(card),
     check=_check_hands,
 )

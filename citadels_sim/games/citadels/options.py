@@ -4,7 +4,8 @@ from enum import IntEnum
 from typing import Any
 
 from citadels_sim.engine.game import Preset
-from citadels_sim.engine.machine import MAX_SEATS, BaseRules
+from citadels_sim.engine.machine import MAX_SEATS
+from citadels_sim.engine.optional.triggers import EffectRules
 from citadels_sim.engine.settings.options import Choice, choice, number, ordering, subset, switch
 from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels.sets import ROLES, SETS, Cast, Unique
@@ -74,11 +75,15 @@ def _of_rank(rank: Rank) -> Any:
     return Choice(word(Unnamed.AS_CAST), f"The character of rank {rank + 1}.", choices, JAPANESE_CHARACTERS)
 
 
+def _extra(what: str, seat: int) -> Any:
+    return number(0, 0, 30, f"Extra starting {what} for seat {seat}{', which has the crown' * (seat == 0)}.")
+
+
 _UNIQUE_ALIASES = {"thieves' den": Unique.THIEVES_DEN, "haunted-city": Unique.HAUNTED_QUARTER}
 _EARNERS = (Character.KING, Character.BISHOP, Character.MERCHANT, Character.WARLORD)
 
 
-class Rules(BaseRules):
+class Rules(EffectRules):
     tie_break: Row[Int8] = ordering(TieBreak, "What decides a tie, in order. After that the win is shared.")
     early_income: Mask = subset(
         _EARNERS, JAPANESE_CHARACTERS, "Characters whose income leaves out districts built this turn."
@@ -121,6 +126,22 @@ class Rules(BaseRules):
     small_table_extra: Int16 = number(0, 0, 10, "Further districts that it takes with two or three players.")
     starting_gold: Int16 = number(2, 0, 100, "Gold that each player starts with.")
     starting_cards: Int16 = number(4, 0, 30, "Cards that each player starts with.")
+    seat_0_gold: Int8 = _extra("gold", 0)
+    seat_1_gold: Int8 = _extra("gold", 1)
+    seat_2_gold: Int8 = _extra("gold", 2)
+    seat_3_gold: Int8 = _extra("gold", 3)
+    seat_4_gold: Int8 = _extra("gold", 4)
+    seat_5_gold: Int8 = _extra("gold", 5)
+    seat_6_gold: Int8 = _extra("gold", 6)
+    seat_7_gold: Int8 = _extra("gold", 7)
+    seat_0_cards: Int8 = _extra("cards", 0)
+    seat_1_cards: Int8 = _extra("cards", 1)
+    seat_2_cards: Int8 = _extra("cards", 2)
+    seat_3_cards: Int8 = _extra("cards", 3)
+    seat_4_cards: Int8 = _extra("cards", 4)
+    seat_5_cards: Int8 = _extra("cards", 5)
+    seat_6_cards: Int8 = _extra("cards", 6)
+    seat_7_cards: Int8 = _extra("cards", 7)
     gather_gold: Int16 = number(2, 0, 30, "Gold for gathering gold.")
     first_bonus: Int16 = number(4, 0, 100, "Points for the first completed city.")
     finish_bonus: Int16 = number(2, 0, 100, "Points for each other completed city.")
@@ -139,6 +160,9 @@ class Rules(BaseRules):
 
     city_size: Int16  # that completes it at this table
     is_extended: bool  # a character or power of 2016 is in play. If not, what only they need is skipped
+    has_other_prices: bool  # something can make a district cost other than its printed gold
+    extra_gold: Row[Int8] = row(MAX_SEATS)
+    extra_cards: Row[Int8] = row(MAX_SEATS)
 
     # From the card list. The rows by district have a place for NO_CARD, which holds zeros.
     deck_size: Int16
@@ -146,7 +170,10 @@ class Rules(BaseRules):
     cost: Row[Int8] = row(MAX_KINDS + 1)
     value: Row[Int8] = row(MAX_KINDS + 1)
     colour: Row[Int8] = row(MAX_KINDS + 1)
-    power: Row[Int8] = row(MAX_KINDS + 1)
+    power: Row[Int8] = row(MAX_KINDS + 1)  # the first, if it has several
+    powers: Row[Mask] = row(MAX_KINDS + 1)
+    special: Mask  # the districts with a power or an effect
+    with_effect: Mask  # those with an effect
     base_price: Row[Int8] = row(MAX_MEMBERS + 1)  # the Warlord's, before any Great Wall
     beautified_price: Row[Int8] = row(MAX_KINDS + 1)  # the same, with the Artist's gold
     costing_the_same: Row[Mask] = row(MAX_KINDS + 1)

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from citadels_sim.engine.game import Cards
 from citadels_sim.engine.settings.cards import Card, ConflictError
-from citadels_sim.games.citadels.cards import COLOUR, by_number, in_deck, power_of
+from citadels_sim.games.citadels.cards import COLOUR, by_number, in_deck, powers_of
 from citadels_sim.games.citadels.casting import CLASSIC_CAST, cast_of
 from citadels_sim.games.citadels.options import (
     MAX_COST,
@@ -19,13 +19,16 @@ from citadels_sim.games.citadels.options import (
 from citadels_sim.games.citadels.sets import ROLES
 from citadels_sim.games.citadels.words import (
     COLOURS,
+    FIRST_RANKS_ACTION,
     NO_CARD,
     NO_COLOUR,
     NO_RANK,
+    OF_RANKS,
     RANKS,
     Character,
     Move,
     Power,
+    Trigger,
 )
 from citadels_sim.jit.bits import Mask, below, bit, has, mask_of, members
 from citadels_sim.jit.records import fill
@@ -38,13 +41,19 @@ _SET_ASIDE_STEPS = {2: (2, 4)}
 def prepare(rules: Rules, cards: Cards) -> None:
     cast, listed = cast_of(rules), in_deck(rules, cards)
     rules.is_extended = is_extended(cast, listed)
+    rules.has_other_prices = rules.is_extended or has(rules.triggers, Trigger.PRICE)
     rules.city_size = rules.districts_to_finish + rules.small_table_extra * (rules.seats <= _SMALL_TABLE)
     _prepare_districts(rules, listed)
     _prepare_characters(rules, cast)
     _prepare_draft(rules)
     for seat in range(rules.seats):
         rules.rivals_of[seat] = below(rules.seats) & ~bit(seat)
-    if (needed := int(rules.seats) * int(rules.starting_cards)) > rules.deck_size:
+        rules.extra_gold[seat], rules.extra_cards[seat] = (
+            getattr(rules, f"seat_{seat}_{each}") for each in ("gold", "cards")
+        )
+    if (
+        needed := sum(int(rules.starting_cards) + int(rules.extra_cards[seat]) for seat in range(rules.seats))
+    ) > rules.deck_size:
         raise ConflictError(
             f"{rules.seats} starting hands need {needed} cards, but the deck has {rules.deck_size}.",
             "starting_cards",
@@ -67,7 +76,7 @@ def why_unfinished(rules: Rules) -> str:
 
 
 def is_extended(cast: list[Character], cards: list[Card]) -> bool:
-    return cast != CLASSIC_CAST or any(power_of(card) > Power.GREAT_WALL for card in cards)
+    return cast != CLASSIC_CAST or any(max(powers_of(card)) > Power.GREAT_WALL for card in cards)
 
 
 def _prepare_districts(rules: Rules, cards: list[Card]) -> None:
@@ -78,10 +87,18 @@ def _prepare_districts(rules: Rules, cards: list[Card]) -> None:
     fill(rules.deck, deck)
     _prepare_costs(rules, districts)
     _prepare_colours(rules, districts)
-    powers = [power_of(card) for card in districts]
-    with_power = _grouped(powers)
-    fill(rules.power, powers)
-    fill(rules.with_power, [with_power[power] for power in range(len(Power))])
+    _prepare_powers(rules, list(map(powers_of, districts)))
+
+
+def _prepare_powers(rules: Rules, powers: list[list[Power]]) -> None:
+    fill(rules.power, [each[0] for each in powers])
+    fill(rules.powers, list(map(mask_of, powers)))
+    for district, own in enumerate(powers):
+        for power in own:
+            rules.with_power[power] |= bit(district)
+    for trigger in Trigger:
+        rules.with_effect |= rules.holders[trigger]
+    rules.special = below(len(powers)) & ~int(rules.with_power[Power.NONE]) | rules.with_effect
 
 
 def _prepare_costs(rules: Rules, districts: list[Card]) -> None:
@@ -136,6 +153,8 @@ def _prepare_characters(rules: Rules, cast: list[Character]) -> None:
         rules.abilities[rank] = mask_of(move for move in role.moves if move not in tied_to_gathering)
         rules.build_limit[rank] = rules.architect_builds if character == Character.ARCHITECT else role.builds
         rules.income_colour[rank] = NO_COLOUR if role.income is None else role.income
+        if has(rules.holders[OF_RANKS + Trigger.ACTION], rank):
+            rules.abilities[rank] |= bit(FIRST_RANKS_ACTION + rank)
         if role.income is not None:
             rules.abilities[rank] |= bit(Move.INCOME)
             rules.taxed_by[role.income] = rank

@@ -4,7 +4,8 @@ A character is held by its rank, and a set of them as a mask of ranks, except in
 """
 
 from citadels_sim.engine.components.piles import Pile
-from citadels_sim.engine.machine import MAX_SEATS, BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.machine import MAX_SEATS, BaseSecret, BaseTable
+from citadels_sim.engine.optional.triggers import EffectState
 from citadels_sim.engine.rng import Key, Stream
 from citadels_sim.games.citadels.options import DECK_RING
 from citadels_sim.games.citadels.words import COLOURS, RANKS
@@ -19,10 +20,11 @@ OUT_OF_REACH = 99  # in place of a price, where the Warlord can destroy nothing
 class City(Record):
     cards: Pile
     haunted_since: int  # the round in which the Haunted City was built
+    points: int  # that effects have scored, and at the end any final bonuses
     value: int  # the rest follows from the cards
     powers: int
     colours: int
-    of_colour: Row[Int8] = row(COLOURS + 1)
+    of_colour: Row[Int16] = row(COLOURS + 1)
     barred: Mask  # the duplicates that may not be built
     moves: Mask  # those that its powers offer
     dearer: Mask  # the districts of which every copy has the Artist's gold. A plain copy leaves a city first
@@ -61,6 +63,7 @@ class Turn(Record):
     paid: Int32  # gold, for districts
     wanted: Int8  # the district that the Diplomat takes
     beautified: Int8
+    extra_builds: Int8  # that effects have given
     to_choose: Int16  # of the Abbot's income
     cards_due: Int16  # the part of it that he has chosen in cards
     to_give: Int16  # cards, by the Cardinal
@@ -135,7 +138,7 @@ class Tally(Record):
     picks: Row[Int32] = row(RANKS)
 
 
-class State(BaseState):
+class State(EffectState):
     table: Table
     secrets: Row[Secret] = row(MAX_SEATS)
     key: Key

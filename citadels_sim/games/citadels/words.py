@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from citadels_sim.engine.optional.triggers import MAX_TRIGGERS
 from citadels_sim.jit.bits import mask_of
 
 District = int  # a kind of card, numbered from the cheapest up
@@ -163,6 +164,32 @@ class Move(IntEnum):
     COLLECT = 26
     ARMORY = 27
     MUSEUM = 28
+
+
+# After those come the moves of effects: one for each district that has an `action`, and then one for each rank.
+FIRST_ACTION, MOST_ACTIONS = len(Move), 25
+FIRST_RANKS_ACTION = FIRST_ACTION + MOST_ACTIONS
+
+
+class Trigger(IntEnum):
+    """The moments at which effects act."""
+
+    TURN = 0
+    ACTION = 1
+    GATHER_GOLD = 2
+    GATHER_CARDS = 3
+    PRICE = 4
+    BUILT = 5
+    BUILD = 6
+    TURN_END = 7
+    CROWN = 8
+    KILLED = 9
+    ROBBED = 10
+    DESTROYED = 11
+    END = 12
+
+
+OF_RANKS = MAX_TRIGGERS  # added to a trigger, it gives the slot of the characters' effects
 
 
 class Payment(IntEnum):

@@ -165,10 +165,14 @@ class Blocking(Deals):
     def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
         return {"blocks": self._by_block(deals, totals[self._rows])}
 
+    def by_block(self, part: Part, variant: int, figure: Figure) -> Any:
+        """Return the games, a figure's total and its count, with a column for each block."""
+        rows = self.first_rows[variant] + np.array([GAMES_ROW, figure.total_row, figure.count_row])
+        return part["blocks"][:, self._rows.searchsorted(rows)].T
+
     def totals(self, part: Part, variant: int, figure: Figure) -> tuple[Any, Any]:
         """Return a figure's total and its count, in each block that has had a deal."""
-        rows = self.first_rows[variant] + np.array([GAMES_ROW, figure.total_row, figure.count_row])
-        games, total, count = part["blocks"][:, self._rows.searchsorted(rows)].T
+        games, total, count = self.by_block(part, variant, figure)
         total, count = total[games > 0], count[games > 0]
         return total / figure.scale, count
 
@@ -200,3 +204,13 @@ class Tracing(Deals):
         by_deal = marks.reshape(len(marks), len(deals), self.plan.rotations * MARKS).swapaxes(0, 1)
         games = zip(by_deal.tolist(), totals[rows].T.tolist(), strict=True)
         return {"digests": list(map(digest, games))}
+
+
+@dataclass(frozen=True)
+class Screening(Blocking):
+    """This work keeps the blocks of only a few figures, which are named by their first rows."""
+
+    rows: tuple[int, ...] = ()
+
+    def figures(self, variant: int) -> list[Figure]:
+        return [each for each in self.layouts[variant].figures if each.total_row in self.rows]

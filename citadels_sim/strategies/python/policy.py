@@ -13,7 +13,8 @@ from weakref import WeakValueDictionary
 
 from citadels_sim.engine import slow_work
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import Ruleset, check_game
+from citadels_sim.engine.reading_rules import check_game
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.documents import Place, Setting
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling

@@ -4,15 +4,15 @@ import ast
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from citadels_sim.engine import expressions
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import check_game
+from citadels_sim.engine.reading_rules import check_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.keys import check_keys, text_in
 from citadels_sim.inputs.names import normal, unknown
 from citadels_sim.strategies.model import DEFAULT, WIDEST, Expression, Parameter, Rule, Script
-from citadels_sim.strategies.script import expressions
 
 _HEAD_KEYS = ("game", "name", "summary", "extends", "params")
 _RULE_KEYS = ("choose", "avoid", "best", "when", "chance", "why")

@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
 
+from citadels_sim.engine import expressions
+from citadels_sim.engine.expressions import Code
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.policy import (
     BY_CHANCE,
@@ -28,8 +30,6 @@ from citadels_sim.jit.memory import at, clear, rarely
 from citadels_sim.jit.records import Address, duplicate
 from citadels_sim.strategies.model import Expression, Parameter, Rule
 from citadels_sim.strategies.policies import Reason
-from citadels_sim.strategies.script import expressions
-from citadels_sim.strategies.script.expressions import Code
 
 _TOOLS = (bits.bit, bits.has, bits.lowest, bits.members, bits.only_if, at, clear, rarely)
 _HEAD = (

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.games import all_games
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.pages import Grid

@@ -16,8 +16,17 @@ CASE = "each"  # the column that names a row's case, in a step that is repeated
 WORDINGS = ("size", "half_width", "players", "games")  # a study can quote these besides a row's columns
 JUDGEMENTS = ("verdict", "flag", "standing")
 
-_CHANGES = ("effects", "adapted", "attribution", "interactions", "places", "health", "learning")
-_WORTHS = ("worth", "beyond_cost")
+_CHANGES = (
+    "effects",
+    "adapted",
+    "attribution",
+    "interactions",
+    "places",
+    "health_effects",
+    "learning",
+    "characters",
+)
+_WORTHS = ("worth", "beyond_cost", "plain_worth", "always", "never")
 _MEASURES = ("estimate", "low", "high", "baseline", "p_adjusted", "share", "frequency", "games")
 
 
@@ -37,6 +46,8 @@ class Quote:
 
     @property
     def is_change(self) -> bool:
+        if self.table == "health":
+            return self.run["verb"] == "simulate"
         if self.table == "levels" and self.run["verb"] == "compare":
             return True
         return self.table in _CHANGES or self.metric in _WORTHS or self.row.get("script") == "gain"

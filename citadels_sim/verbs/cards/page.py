@@ -17,6 +17,7 @@ from citadels_sim.reporting.wording import (
     method,
     precision_note,
 )
+from citadels_sim.verbs.cards import page_prices
 
 EACH = " with each card"  # follows the number of games in the method note
 _WIDEST_SHOWN = 0.1
@@ -34,7 +35,7 @@ class Weighed:
 
 def weighed(run: Run, tables: Tables) -> list[Weighed]:
     """Return each card's figures, with the most valuable card first."""
-    rows = {(row["card"], row["metric"]): row for row in tables["cards"]}
+    rows = {(row["card"], row["metric"]): row for row in tables.get("cards", ())}
     cards = [
         Weighed(
             name,
@@ -51,7 +52,13 @@ def weighed(run: Run, tables: Tables) -> list[Weighed]:
 
 
 def findings(run: Run, tables: Tables) -> list[str]:
-    cards = weighed(run, tables)
+    of_cards = list(page_prices.fair_costs(run, tables)) or _of_cards(run, weighed(run, tables))
+    return [*of_cards, *page_prices.character_findings(run, tables)]
+
+
+def _of_cards(run: Run, cards: list[Weighed]) -> list[str]:
+    if not cards:
+        return []
     best, worst, cost = cards[0], cards[-1], run["intervention"]["cost"]
     is_clear = len(cards) == 1 or best.worth.row["low"] > cards[1].worth.row["high"]
     flagged = {flag: [each.name for each in cards if each.flag == flag] for flag in ("strong", "weak")}
@@ -60,9 +67,10 @@ def findings(run: Run, tables: Tables) -> list[str]:
     ]
     rows, bounds = [each.worth.row for each in cards], UNBOUNDED if best.worth.unit else CHANGE_OF_RATE
     most, least = (Reading(run, picked(run, each.worth.row, rows, bounds)).change for each in (best, worst))
+    lead = f"{best.name} {'is worth most' if is_clear else 'leads, though not clearly'}: "
+    lead += f"it changes {best.worth.phrase} by {most}. {worst.name} is last, at {least}."
     return [
-        f"{best.name} {'is worth most' if is_clear else 'leads, though not clearly'}: "
-        f"it changes {best.worth.phrase} by {most}. {worst.name} is last, at {least}.",
+        lead if len(cards) > 1 else f"{best.name} changes {best.worth.phrase} by {most}.",
         *(flags or [f"No card is clearly far from what its {cost} predicts."]),
         *_left_out(run, [each.name for each in cards if each.flag == "unused"]),
     ]
@@ -120,6 +128,11 @@ def page(run: Run, tables: Tables) -> Page:
             [1, 2, 3, 5],
         )
     ]
+    grids = [
+        *page_prices.price_grids(run, tables),
+        *grids * bool(cells),
+        *page_prices.character_grids(run, tables),
+    ]
     picks, wins = (draft_cells(tables, "place", metric) for metric in ("pick_rate", "win_rate"))
     if picks:
         places = sorted({place for each in picks.values() for place in each})
@@ -146,5 +159,11 @@ def page(run: Run, tables: Tables) -> Page:
     return Page(
         [*findings(run, tables), setting(run), *game_caveat(run)],
         grids,
-        [naive, WIDENED, *precision_note(run), method(run, EACH)],
+        [
+            *page_prices.price_notes(run, tables),
+            *[naive] * bool(cells),
+            WIDENED,
+            *precision_note(run),
+            method(run, EACH),
+        ],
     )

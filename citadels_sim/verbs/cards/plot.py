@@ -1,5 +1,7 @@
 """The plot of `cards`, which shows each card's worth beside its win rate when played, and any draft."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
@@ -8,17 +10,21 @@ from citadels_sim.reporting.canvas import (
     BLUE,
     GREY,
     ORANGE,
+    PALE,
     Plot,
+    band,
     dot,
     heat_map,
     label_rows,
     new_plot,
     note_row,
+    plain,
 )
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import accuracy, game_caveat, is_solo, method
-from citadels_sim.verbs.cards import page
+from citadels_sim.verbs.cards import page, page_prices
+from citadels_sim.verbs.cards.prices import AS_COST, FIXED
 
 _MARKS = {"": ("o", BLUE), "strong": (">", ORANGE), "weak": ("<", ORANGE), "unused": ("s", GREY)}
 
@@ -28,6 +34,55 @@ def title(run: Run, tables: Tables) -> str:
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
+    if "prices" in tables:
+        _prices(axes, run, tables, tables["prices"][0]["card"])
+    elif "cards" in tables:
+        _worths(axes, run, tables)
+    else:
+        _characters(axes, run, tables)
+
+
+def _prices(axes: Axes, run: Run, tables: Tables, card: str) -> None:
+    worths, line = (
+        page_prices.series(tables, "worth")[card],
+        page_prices.series(tables, "plain_worth")[card][FIXED],
+    )
+    reading, costs = page_prices.reading(run, line[0]), [row["cost"] for row in line]
+    low, high = (
+        [(row["estimate"] + side * run["tolerance"]) * reading.factor for row in line] for side in (-1, 1)
+    )
+    axes.fill_between(costs, low, high, color=PALE, label="fair")
+    others = [(row["cost"], row["estimate"] * reading.factor) for row in tables["plain_cards"]]
+    axes.plot(*zip(*others, strict=True), "x", color=GREY, markersize=5, label="other cards")
+    styles: dict[str, dict[str, Any]] = {
+        AS_COST: {"color": BLUE, "marker": "o", "label": plain(card)},
+        FIXED: {
+            "color": ORANGE,
+            "marker": "s",
+            "linestyle": "--",
+            "label": f"with its points fixed at {run['fixed_points'].get(card)}",
+        },
+    }
+    for points, rows in worths.items():
+        band(axes, costs, rows, reading.factor, **styles[points if len(worths) > 1 else AS_COST])
+    axes.set_xticks(costs)
+    axes.set_xlabel(run["intervention"]["cost"].capitalize())
+    axes.set_ylabel(f"Change in {reading.phrase}\n({reading.difference_unit})")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, fontsize=9)
+
+
+def _characters(axes: Axes, run: Run, tables: Tables) -> None:
+    rows = page_prices.characters(tables)
+    reading = page_prices.reading(run, rows[0])
+    for place, row in enumerate(rows):
+        dot(axes, place, row, reading.factor, color=BLUE)
+    label_rows(axes, [row["character"] for row in rows])
+    axes.axvline(0, color="black", linewidth=0.8)
+    axes.set_xlabel(f"Always taking it, less never: change in {reading.phrase} ({reading.difference_unit})")
+
+
+def _worths(axes: Axes, run: Run, tables: Tables) -> None:
     cards = page.weighed(run, tables)
     for place, card in enumerate(cards):
         marker, colour = _MARKS[card.flag]
@@ -49,21 +104,41 @@ def _labels(cards: list[page.Weighed]) -> list[str]:
 
 def plot(run: Run, tables: Tables) -> Plot:
     cards, options = page.weighed(run, tables), len(page.draft_cells(tables, "round", "pick_rate"))
-    heights = [1 + 0.22 * len(cards), *([2.2 + 0.48 * options] if options else [])]
-    footnote = f"{page.setting(run)} {method(run, page.EACH)}"
+    footnote, priced = (
+        f"{page.setting(run)} {method(run, page.EACH)}",
+        list(page_prices.series(tables, "worth")),
+    )
+    if priced:
+        drawn = new_plot(8, 4.2 * len(priced), title(run, tables), footnote, game_caveat(run))
+        for axes, name in zip(drawn.subplots(len(priced), squeeze=False)[:, 0], priced, strict=True):
+            _prices(axes, run, tables, name)
+        return drawn
+    characters = page_prices.characters(tables)
+    heights = [
+        *(1 + 0.22 * len(each) for each in (cards, characters) if each),
+        *([2.2 + 0.48 * options] if options else []),
+    ]
     drawn = new_plot(11, sum(heights), title(run, tables), footnote, game_caveat(run))
     parts = drawn.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
-    causal, naive = parts[0].subplots(1, 2, sharey=True, width_ratios=[3, 2])
-    main_panel(causal, run, tables)
+    if cards:
+        _cards(parts[0], run, tables)
+    if characters:
+        _characters(parts[int(bool(cards))].subplots(), run, tables)
+    if options:
+        _draft(parts[-1], tables)
+    return drawn
+
+
+def _cards(part: SubFigure, run: Run, tables: Tables) -> None:
+    cards = page.weighed(run, tables)
+    causal, naive = part.subplots(1, 2, sharey=True, width_ratios=[3, 2])
+    _worths(causal, run, tables)
     for place, card in enumerate(cards):
         dot(naive, place, card.when_played.row, 100, color=GREY)
     label_rows(naive, _labels(cards))
     if not is_solo(run):
         naive.axvline(100 / len(run["players"]), color="black", linestyle="--", linewidth=1)
     naive.set_xlabel("Correlation: games won when played (%)")
-    if options:
-        _draft(parts[1], tables)
-    return drawn
 
 
 def _draft(part: SubFigure, tables: Tables) -> None:

@@ -1,18 +1,20 @@
 """The verb `cards`, which measures what each card is worth."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
-from operator import add
 from typing import Any
 
 import numpy as np
 
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.optional.observers import Intervention, Usage
-from citadels_sim.engine.rulesets import Ruleset, RulesSpec
+from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.games import GAMES, find_game
+from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.names import find, look_up
+from citadels_sim.jit.bits import count
 from citadels_sim.runner.plan import Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.runner.work.deals import Blocking
@@ -25,9 +27,10 @@ from citadels_sim.runs.learning import trained
 from citadels_sim.runs.levels import with_skill_levels
 from citadels_sim.runs.players import challenge
 from citadels_sim.stats.blocks import Measured
-from citadels_sim.stats.ratios import Estimate
-from citadels_sim.stats.verdicts import holm
 from citadels_sim.verbs.cards import VERB
+from citadels_sim.verbs.cards.characters import character_rows, characters_in
+from citadels_sim.verbs.cards.prices import Pricing
+from citadels_sim.verbs.cards.worth import Line, flags, number_of, results
 
 _RARELY = 0.01  # a card that is played in at most this share of games counts as unused
 
@@ -35,7 +38,7 @@ _RARELY = 0.01  # a card that is played in at most this share of games counts as
 def _worths(tables: Mapping[str, Rows]) -> Rows:
     return [
         {"subject": row["card"], **{key: row[key] for key in ("metric", "estimate", "low", "high")}}
-        for row in tables["cards"]
+        for row in tables.get("cards", ())
         if row["metric"] == "worth"
     ]
 
@@ -46,6 +49,8 @@ def cards(
     game: str,
     players: Players = None,
     *,
+    only: Sequence[str] | str | None = None,
+    costs: Sequence[int] | str | None = None,
     metric: str | None = None,
     rules: RulesSpec | None = None,
     skill_levels: bool = False,
@@ -63,9 +68,12 @@ def cards(
 ) -> Job:
     """Give each card in turn to the first listed player, and measure the change in that player's results.
 
-    It returns the table `cards`, and `draft` for a game that has one. The arguments are those of `compare`, and:
+    It returns the table `cards`, and `characters` and `draft` for a game that has a draft.
+    The arguments are those of `compare`, and:
 
     Args:
+        only: The cards or characters to measure, as a list or joined by +.
+        costs: Measure those cards at each of these costs, as in "1..7", in the table `prices`.
         metric: What a card's worth is measured in: "win_rate" or "score".
         games: How many to play with each card.
     """
@@ -77,63 +85,72 @@ def cards(
     first, aim = table.variants[0], arguments.read_aim(table, metric)
     ruleset, seated = first.ruleset, challenge(first.scripts[0], first.scripts[1:])
     vocabulary = ruleset.vocabularies[intervention.kind]
-    numbers, words = {name: number for number, name in vocabulary.names.items()}, vocabulary.words
-    listed = [
-        {**card, "name": vocabulary.listed(words[card["name"]])[0]}  # its name under these rules
+    in_play = {  # by its name under these rules
+        vocabulary.names[number_of(ruleset, intervention, card)]: card
         for card in ruleset.in_play(intervention.file)
-    ]
+    }
     with error_context("--rules"):
         intervention.check(first.rules)
-        if not listed:
+        if not in_play:
             raise InputError("no card has any copies, so there is none to weigh.")
-    variants = (Variant(card["name"], ruleset, seated, card=numbers[card["name"]]) for card in listed)
+    with error_context("--only"):
+        named, characters = _read_only(only, ruleset, intervention, list(in_play))
+    plain = [name for name, card in in_play.items() if intervention.is_plain(card)]
+    has_a_line = len({intervention.cost(in_play[name]) for name in plain}) > 1
+    yardstick = list(in_play) if only is None or not has_a_line else plain
+    numbers = {name: number_of(ruleset, intervention, card) for name, card in in_play.items()}
+    listed = [name for name in in_play if named and name in (*named, *yardstick)]
+    variants = (Variant(name, ruleset, seated, card=numbers[name]) for name in listed)
     plan = replace(table, variants=[Variant("", ruleset, seated), *variants])
+    with error_context("--costs"):
+        pricing = (
+            None
+            if costs is None
+            else Pricing(plan, intervention, [(name, in_play[name]) for name in named], costs)
+        )
     sampling = arguments.read_sampling(found, games, precision, confidence, margin)
     level, is_rate = sampling.confidence, found.metrics.by_name[aim].is_rate
+    cost_of = {name: intervention.cost(card) for name, card in in_play.items()}
 
     def work_on(deals: range) -> Blocking:
         return Blocking(plan, deals, "usage", only=aim)
 
-    def worths(tally: Tally) -> list[Measured]:
-        work = work_on(range(0))
-        plain, *others = (
-            Measured.ratio(*work.totals(tally.total, number, work.figures(number)[0]), tally.done)
-            for number in range(len(plan.variants))
-        )
-        return [each - plain for each in others]
+    def worths(tally: Tally) -> tuple[Measured, dict[str, Measured]]:
+        usual, *others = results(work_on(range(0)), tally.total, tally.done)
+        return usual, {name: each - usual for name, each in zip(listed, others, strict=True)}
 
     def width(tally: Tally) -> float:
-        intervals = (worth.difference(level, is_rate) for worth in worths(tally))
+        usual, each_card = worths(tally)
+        intervals = (each.difference(level, is_rate) for each in each_card.values() or [usual])
         return max(each.high - each.low for each in intervals) / 2
+
+    def card_rows(worth: Mapping[str, Measured], line: Line, counts: Any, deals: int) -> Rows:
+        plays = counts["played"].sum(0) / (deals * plan.rotations)
+        is_used = [
+            plays[numbers[name]] > _RARELY or not intervention.can_be_played(in_play[name]) for name in named
+        ]
+        surpluses = [(worth[name] - line.at(cost_of[name])).difference(level, is_rate) for name in named]
+        far = max(sampling.margins[aim], 2 * line.usual_miss)
+        return [
+            {"card": name, "cost": cost_of[name], "metric": metric, **columns(each), "flag": flag}
+            for name, surplus, flag in zip(
+                named, surpluses, flags(surpluses, is_used, far, level), strict=True
+            )
+            for wins, played in [
+                (counts["wins"][:, numbers[name]] / WHOLE_WIN, counts["played"][:, numbers[name]])
+            ]
+            for metric, each in (
+                ("worth", worth[name].difference(level, is_rate)),
+                ("beyond_cost", surplus),
+                ("win_rate_when_played", Measured.ratio(wins, played, deals).rate(level)),
+            )
+        ]
 
     def play(runner: Runner) -> Findings:
         ready = trained(plan, runner)
         tally = runner.sample(lambda deals: replace(work_on(deals), plan=ready), sampling.amount, width)
         watched = min(tally.done, work_on(range(0)).observed_deals)
-        costs = [intervention.cost(card) for card in listed]
         counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
-        plays = counts["played"].sum(0) / (watched * plan.rotations)
-        is_used = [
-            plays[numbers[card["name"]]] > _RARELY or not intervention.can_be_played(card) for card in listed
-        ]
-        surpluses = [each.difference(level, is_rate) for each in _beyond_cost(worths(tally), costs)]
-        flags, rows = _flags(surpluses, is_used, sampling.margins[aim], level), []
-        for card, cost, worth, surplus, flag in zip(
-            listed, costs, worths(tally), surpluses, flags, strict=True
-        ):
-            number = numbers[card["name"]]
-            naive = Measured.ratio(
-                counts["wins"][:, number] / WHOLE_WIN, counts["played"][:, number], watched
-            )
-            figures = {
-                "worth": worth.difference(level, is_rate),
-                "beyond_cost": surplus,
-                "win_rate_when_played": naive.rate(level),
-            }
-            rows += [
-                {"card": card["name"], "cost": cost, "metric": name, **columns(each), "flag": flag}
-                for name, each in figures.items()
-            ]
         run = describe_run("cards", plan, tally.done, sampling, width(tally))
         run |= {"players": first.players, "aim": aim, "watched": {"games": watched * plan.rotations}}
         run["intervention"] = {
@@ -141,51 +158,61 @@ def cards(
             "cost": intervention.cost_name,
             "played": intervention.played_help,
         }
-        run["without_copies"] = [
-            card["name"] for card in ruleset.cards[intervention.file] if not card.get("copies", 1)
-        ]
-        draft = list(_draft_rows(ruleset, intervention, counts, watched, level))
-        return run, {"cards": rows, **({"draft": draft} if draft else {})}
+        absent = [card["name"] for card in ruleset.cards[intervention.file] if not card.get("copies", 1)]
+        run["without_copies"] = absent if only is None else []
+        (usual, worth), tables = worths(tally), dict[str, Rows]()
+        if named:
+            line = Line([worth[name] for name in yardstick], [cost_of[name] for name in yardstick])
+            tables["cards"] = card_rows(worth, line, counts, watched)
+        if only is None and (draft := list(_draft_rows(ruleset, intervention, counts, watched, level))):
+            tables["draft"] = draft
+        try:
+            if pricing:
+                tolerance = max(sampling.margins[aim], line.usual_miss)
+                tables["prices"] = pricing.rows(runner, tally.done, line, aim, tolerance, level)
+                tables["plain_cards"] = [
+                    {
+                        "card": name,
+                        "cost": cost_of[name],
+                        "metric": "worth",
+                        **columns(worth[name].difference(level, is_rate)),
+                    }
+                    for name in yardstick
+                ]
+                run |= {"tolerance": tolerance, "fixed_points": pricing.fixed_points}
+            if characters and intervention.draft:
+                tables["characters"] = character_rows(
+                    plan, intervention.draft, characters, runner, tally.done, usual, aim, level
+                )
+        except KeyboardInterrupt:
+            runner.is_interrupted = True
+            if not named:
+                raise
+        return run, tables
 
     return Job([ruleset], play, learns=bool(plan.learners))
 
 
-def _beyond_cost(worths: list[Measured], costs: list[float]) -> list[Measured]:
-    """Return the residuals from a linear fit of worth on cost. The fit leaves out outliers, which would distort it."""
-    design = np.column_stack([np.ones(len(costs)), np.subtract(costs, np.mean(costs))])
-    values, fitted = np.array([each.value for each in worths]), list(range(len(costs)))
-    while True:
-        weights = design @ np.linalg.pinv(design[fitted])
-        misses = np.abs(values - weights @ values[fitted])
-        if misses[fitted].max() <= 3 * _usual_miss(misses) or len(fitted) <= 0.75 * len(costs) + 1:
-            break
-        fitted.pop(int(misses[fitted].argmax()))
-    return [
-        worth
-        - reduce(add, (worths[other] * float(weight) for other, weight in zip(fitted, row, strict=True)))
-        for worth, row in zip(worths, weights, strict=True)
-    ]
-
-
-def _usual_miss(misses: Any) -> float:
-    """Estimate the residuals' standard deviation from their median size, so that a few outliers do not count."""
-    return 1.48 * float(np.median(np.abs(misses)))
-
-
-def _flags(surpluses: list[Estimate], is_used: list[bool], margin: float, confidence: float) -> list[str]:
-    """Flag each card whose residual is significant, beyond the margin, and over twice the usual size.
-
-    An unused card says more about the players than about the card, so it is never called weak.
-    """
-    far = max(margin, 2 * _usual_miss([each.estimate for each in surpluses]))
-
-    def flag(surplus: Estimate, p_adjusted: float, used: bool) -> str:
-        is_far = p_adjusted < 1 - confidence and abs(surplus.estimate) > far
-        if is_far and surplus.estimate > 0:
-            return "strong"
-        return "unused" if not used else "weak" if is_far else ""
-
-    return list(map(flag, surpluses, holm([each.p_value for each in surpluses]), is_used))
+def _read_only(
+    only: object, ruleset: Ruleset, intervention: Intervention, cards: list[str]
+) -> tuple[list[str], list[str]]:
+    """Return the cards and the characters to measure."""
+    characters = characters_in(ruleset, intervention.draft)
+    if only is None:
+        return cards, characters
+    vocabulary = ruleset.vocabularies[intervention.kind]
+    known = {name: vocabulary.listed(mask)[0] for name, mask in vocabulary.words.items() if count(mask) == 1}
+    known = {name: card for name, card in known.items() if card in cards} | {
+        name: name for name in characters
+    }
+    wanted = []
+    for name in values.name_list(only, "the cards"):
+        if not find(name, known) and find(name, (card["name"] for card in ruleset.cards[intervention.file])):
+            raise InputError(f'"{name}" is not in the deck under these rules.')
+        wanted.append(look_up(name, known, "card"))
+    if not wanted:
+        raise InputError("name one card or more.")
+    return [each for each in cards if each in wanted], [each for each in characters if each in wanted]
 
 
 def _draft_rows(

@@ -17,6 +17,8 @@ VERB = Verb(
         "strategies": "variant strategy metric",
         "seats": "variant seat metric",
         "metrics": "variant metric",
+        "health": "variant metric",
+        "health_effects": "variant subject metric baseline",
         "differences": "variant metric",
         "attribution": "variant subject option metric p_adjusted verdict",
         "interactions": "variant subject option other_option metric p_adjusted verdict",
@@ -24,5 +26,5 @@ VERB = Verb(
         **LEARNING,
         **LEVELS,
     },
-    metrics=["play_differs", "winner_differs"],
+    metrics=["play_differs", "winner_differs", "first_seat_advantage", "seat_gap"],
 )

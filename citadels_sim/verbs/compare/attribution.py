@@ -160,8 +160,8 @@ def _mixture(baseline: Variant, changes: dict[str, Change], chosen: int) -> Vari
 
 def _changes(before: Ruleset, after: Ruleset) -> Iterator[tuple[str, Change]]:
     """Yield each option and card that differs. A card list with different names counts as one change."""
-    for name, value in after.options.items():
-        if value != before.options[name]:
+    for name in {**before.options, **after.options}:  # a character's effect is an option only where it is set
+        if (value := after.options.get(name)) != before.options.get(name):
             yield name, partial(_with_option, name, value)
     for file, cards in after.cards.items():
         if [card["name"] for card in cards] != [card["name"] for card in before.cards[file]]:

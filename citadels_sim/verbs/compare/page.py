@@ -33,6 +33,7 @@ def page(run: Run, tables: Tables) -> Page:
             *page_causes.main_causes(run, tables, main[0]),
             *page_causes.after_adapting(run, tables, main[0]),
         ]
+        findings += _seat_gap(run, tables, name)
         findings += page_causes.how_often(run, tables, name)
         grids += [
             _grid(run, f"{name} less {baseline(run)}", rows),
@@ -127,6 +128,19 @@ def _findings(run: Run, name: str, rows: Sequence[Row]) -> list[str]:
         headline(run, name, rows),
         *([f"It also {joined(others)}."] if others else []),
         f"Verdicts on its {len(rows)} figures: {tally}.",
+    ]
+
+
+def _seat_gap(run: Run, tables: Tables, name: str) -> list[str]:
+    gaps = (
+        row
+        for row in tables.get("health_effects", ())
+        if (row["variant"], row["metric"]) == (name, "seat_gap")
+    )
+    return [
+        f"It {_change(Reading(run, row))}, from {Reading(run, row).number(row['baseline'])}."
+        for row in gaps
+        if row["low"] > 0 or row["high"] < 0
     ]
 
 

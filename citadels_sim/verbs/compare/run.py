@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from citadels_sim.engine.play import Mark
-from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.runner.plan import Plan, Variant
@@ -25,6 +25,7 @@ from citadels_sim.runs.estimates import (
     widest,
 )
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.health import HEALTH, health_effects, health_rows
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learning import trained
 from citadels_sim.runs.levels import with_skill_levels
@@ -39,7 +40,7 @@ _MAX_VARIANTS = 32
 
 
 @verb(VERB)
-@with_skill_levels(lambda tables: tables["effects"])
+@with_skill_levels(lambda tables: [*tables.get("health_effects", ()), *tables["effects"]])
 def compare(
     game: str,
     players: Players = None,
@@ -133,6 +134,10 @@ def compare(
         tables = {"effects": effects_of(figures), **level_tables(plan, figures, sampling.confidence)}
         tables["differences"] = _differences(plan, tally, sampling.confidence)
         run = describe_run("compare", plan, tally.done, sampling, widest(tables["effects"]))
+        if plan.seats > 1:
+            tables["health"] = health_rows(plan, figures, sampling.confidence)
+            tables["health_effects"] = health_effects(plan, figures, sampling.confidence)
+            run["metrics"] = HEALTH | run["metrics"]
         run |= {"variants": _variants(plan, tally, figures), "records": bool(records)}
         run |= {"varied": "rules" if strategies is None else "strategy"}
         run |= describe_adapting(plan) if strategies is None else {}

@@ -12,5 +12,6 @@ VERB = Verb(
     },
     tables={"strength": "rival metric", "progress": "trained rival metric"},
     metrics=("rival_win_rate", "rival_score"),
+    saves="player.npz",
     saved_ending=".npz",
 )

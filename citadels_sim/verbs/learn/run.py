@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.runner.plan import Plan, Variant

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from citadels_sim.engine.game import Game, Question
-from citadels_sim.engine.rulesets import read_rules
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.settings.cards import REQUIRED
 from citadels_sim.engine.settings.options import Number, Option
 from citadels_sim.inputs.files import user_path

@@ -4,8 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.settings.cards import EFFECT
+
 Cards = Mapping[str, Mapping[str, Any]]  # by name
 Facts = dict[tuple[str, str], Any]  # keyed by owner ("" for the table) and name
+
+
+def described_cards(ruleset: Ruleset) -> Cards:
+    """Return each card and character, and the move of each action, with what it does in the column `effect`."""
+    cards = {card["name"]: {**card, EFFECT: None} for listed in ruleset.cards.values() for card in listed}
+    for name, text in ruleset.in_words().items():
+        cards[name] = {**cards.get(name, {}), EFFECT: text}
+    return cards | {f"use {each.name}": {EFFECT: each.words} for each in ruleset.effects.held}
 
 
 def facts(view: Mapping[str, Any]) -> Facts:
@@ -46,9 +57,10 @@ def _card(name: str, cards: Cards) -> str:
     printed = [
         f"{_words(column)} {value}"
         for column, value in cards.get(name, {}).items()
-        if column not in ("name", "copies", "aliases") and value not in (None, "", "none", 0)
+        if column not in ("name", "copies", "aliases", EFFECT) and value not in (None, "", "none", 0)
     ]
-    return f"{name} ({', '.join(printed)})" if printed else name
+    does = f": {cards[name][EFFECT]}" if cards.get(name, {}).get(EFFECT) else ""
+    return f"{name} ({', '.join(printed)}){does}" if printed else name + does
 
 
 def changes(before: Facts, after: Facts) -> str:

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.cards import EFFECT
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import narrow, normal
@@ -76,7 +77,7 @@ def _without_you(game: Game, players: object) -> tuple[list[Any], int]:
 class _Sitting:
     def __init__(self, table: Playthrough, seat: int) -> None:
         self._table, self._seat = table, seat
-        self._cards = {card["name"]: card for cards in table.variant.ruleset.cards.values() for card in cards}
+        self._cards = wording.described_cards(table.variant.ruleset)
         self._hint_strategy = Strategy(read_script(table.game, _HINT), table.variant.ruleset)
 
     def play_out(self) -> bool:
@@ -93,7 +94,9 @@ class _Sitting:
                     return False
                 shown = seen
             table.apply(action)
-            table.new_events()  # the events hold secrets, so they are discarded
+            for event in table.new_events():  # any other event may hold a secret
+                if event["event"] == EFFECT and table.game.effects:
+                    print(f"  · P{event['seat']}, by the {event['source']}: {event['words']}")
             before, seen = seen, wording.facts(table.view(self._seat))
             if news := wording.changes(before, seen):
                 print(f"  · {news}")

@@ -6,8 +6,9 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from citadels_sim.engine.events import Telling
-from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.engine.events import EFFECT_TELLING, Telling
+from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.cards import EFFECT
 from citadels_sim.games import all_games, find_game, is_game_file
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
@@ -127,4 +128,4 @@ def replay_of(plan: Plan, index: int, views: bool, variant: Variant | None = Non
     run = describe_table("replay", replace(plan, variants=[variant]))
     run |= {"players": playthrough.players, "index": index, "deal": index // plan.rotations}
     tellings = {event.name.lower(): telling for event, telling in plan.game.tellings.items()}
-    return Replay(run, events, outcome, tellings)
+    return Replay(run, events, outcome, {EFFECT: EFFECT_TELLING, **tellings})

@@ -1,4 +1,4 @@
-"""The tables of a game's health: seat advantage, the spread of lengths and scores, and how early it is decided."""
+"""The tables of a game's health: the spread of lengths and scores, and how early it is decided."""
 
 from typing import Any
 
@@ -6,31 +6,9 @@ import numpy as np
 
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.optional.observers import Health
-from citadels_sim.runs.estimates import Figures, columns
+from citadels_sim.runs.estimates import columns
 from citadels_sim.runs.jobs import Rows
 from citadels_sim.stats.blocks import Measured
-from citadels_sim.stats.ratios import ratio
-
-
-def seat_advantage(figures: Figures, confidence: float) -> Rows:
-    """The best and the worst seat are picked from the data, so their gap uses simultaneous intervals."""
-    seats = [
-        moments for figure, moments in figures if figure.seat is not None and figure.metric.name == "win_rate"
-    ]
-    if len(seats) == 1:
-        return []
-    first, fair = ratio(seats[0], 0, confidence, is_rate=True), 1 / len(seats)
-    rates = [ratio(each, 0, 1 - (1 - confidence) / len(seats), is_rate=True) for each in seats]
-    estimates, lows, highs = zip(*((each.estimate, each.low, each.high) for each in rates), strict=True)
-    return [
-        {"metric": "first_seat_advantage", **{name: value - fair for name, value in columns(first).items()}},
-        {
-            "metric": "seat_gap",
-            "estimate": max(estimates) - min(estimates),
-            "low": max(max(lows) - min(highs), 0.0),
-            "high": max(highs) - min(lows),
-        },
-    ]
 
 
 def progress_tables(blocks: Any, deals: int, seats: int, confidence: float) -> dict[str, Rows]:

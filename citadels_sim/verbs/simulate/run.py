@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Runner, Tally
@@ -12,11 +12,12 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import describe_run, figures_of, level_tables, widest
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.health import health_rows
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learning import trained
 from citadels_sim.runs.levels import with_skill_levels
 from citadels_sim.verbs.simulate import VERB
-from citadels_sim.verbs.simulate.health import progress_tables, seat_advantage
+from citadels_sim.verbs.simulate.health import progress_tables
 
 
 def _every_figure(tables: Mapping[str, Rows]) -> Rows:
@@ -98,7 +99,7 @@ def simulate(
         run = describe_run(
             "simulate", plan, tally.done, sampling, widest([*tables["strategies"], *tables["seats"]])
         )
-        if health := seat_advantage(figures, sampling.confidence):
+        if health := health_rows(plan, figures, sampling.confidence):
             tables["health"] = health
         if found.progress:
             watched = min(tally.done, work_on(range(0)).observed_deals)

@@ -7,7 +7,8 @@ from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.optional.solver import DEFAULT_GAP, RAREST, Advice, Exact, Solver
-from citadels_sim.engine.rulesets import Ruleset, RulesSpec, read_rules
+from citadels_sim.engine.reading_rules import RulesSpec, read_rules
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context

@@ -13,7 +13,9 @@ VERB = Verb(
     },
     tables={
         "sweep": "subject metric",
+        "health": "subject metric",
         **LEARNING,
         **LEVELS,
     },
+    metrics=["first_seat_advantage", "seat_gap"],
 )

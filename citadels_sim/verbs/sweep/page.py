@@ -24,7 +24,9 @@ _MOST_SHOWN = 3
 def curves(run: Run, tables: Tables) -> list[list[Row]]:
     """Return each figure's rows: the focus first, then win rates that move, then the rest by how far they must move."""
     found: dict[str, list[Row]] = {}
-    for row in measured(tables["sweep"]):
+    for row in measured(
+        [*tables["sweep"], *(row for row in tables.get("health", ()) if row["metric"] == run["focus"])]
+    ):
         is_of_seat = row["subject"].startswith("seat ")
         # Every win rate falls as players are added, so that is not worth showing.
         is_trivial = "players" in run["varied"] and row["metric"] == "win_rate" != run["focus"]
@@ -50,7 +52,7 @@ def _point(run: Run, row: Row) -> str:
 
 
 def finding(run: Run, rows: Sequence[Row]) -> str:
-    bounds = UNBOUNDED if Reading(run, rows[0]).unit else RATE
+    bounds = UNBOUNDED if Reading(run, rows[0]).unit or rows[0]["metric"] == "first_seat_advantage" else RATE
     ends = (extreme(rows, key=lambda row: row["estimate"]) for extreme in (min, max))
     lowest, highest = (Reading(run, picked(run, row, rows, bounds)) for row in ends)
     subject = lowest.phrase[0].upper() + lowest.phrase[1:]

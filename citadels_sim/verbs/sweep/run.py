@@ -1,17 +1,16 @@
 """The verb `sweep`, which measures how a game responds to an option, a card or a strategy's parameter."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 from typing import Any
 
-from citadels_sim.engine.rulesets import Ruleset, RulesSpec, with_setting
+from citadels_sim.engine.reading_rules import RulesSpec, with_setting
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.files import split_outside_files
-from citadels_sim.inputs.names import find, narrow, normal, spelling
+from citadels_sim.inputs.names import find, normal, spelling
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.runner.work.deals import Summing
@@ -21,6 +20,7 @@ from citadels_sim.runs.estimates import (
     columns,
     describe_adapting,
     describe_card_files,
+    describe_effects,
     describe_metrics,
     describe_run,
     figures_of,
@@ -28,9 +28,11 @@ from citadels_sim.runs.estimates import (
     widest,
 )
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.health import HEALTH, health_rows
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learning import trained
 from citadels_sim.runs.levels import with_skill_levels
+from citadels_sim.runs.varying import read_axes
 from citadels_sim.stats.ratios import ratio
 from citadels_sim.strategies.lookup import changed
 from citadels_sim.strategies.model import Script
@@ -86,7 +88,7 @@ def sweep(
     plan = plan.measured_like(everywhere)
     points = [replace(each, plan=each.plan.measured_like(plan)) for each in points]
     with error_context("--metric"):
-        focus = None if metric is None else spelling(metric, found.metrics.by_name, "metric")
+        focus = None if metric is None else spelling(metric, [*found.metrics.by_name, *HEALTH], "metric")
     sampling = arguments.read_sampling(found, games, precision, confidence)
 
     def play(runner: Runner) -> Findings:
@@ -95,7 +97,7 @@ def sweep(
             replace(point, plan=replace(point.plan, variants=[variant]))
             for point, variant in zip(points, trained(everywhere, runner).variants, strict=True)
         ]
-        rows: Rows = []
+        rows, health = Rows(), Rows()
         played: list[dict[str, Any]] = []
         for point in ready:
             try:
@@ -106,43 +108,31 @@ def sweep(
                     raise
                 break
             rows += point.rows(tally, sampling.confidence)
+            fairness = health_rows(point.plan, figures_of(point.plan, tally), sampling.confidence)
+            health += [{**point.values, "subject": "", **row} for row in fairness]
             played.append({**point.values, "games": tally.done * point.plan.rotations})
         least = min(each["games"] for each in played)
         run = describe_run("sweep", plan, -(-least // plan.rotations), sampling, widest(rows))
         run |= {"games": least, "varied": list(points[0].values), "points": played, "focus": focus}
-        run["metrics"] = describe_metrics(everywhere, sampling.margins)
+        run["metrics"] = (HEALTH if health else {}) | describe_metrics(everywhere, sampling.margins)
         run |= describe_card_files(variant.ruleset for variant in everywhere.variants)
+        run |= describe_effects(everywhere)
         if any(each.ruleset != everywhere.variants[0].ruleset for each in everywhere.variants):
             run |= describe_adapting(plan)
-        return run, {"sweep": rows}
+        return run, {"sweep": rows, **({"health": health} if health else {})}
 
     return Job([plan.variants[0].ruleset], play, learns=bool(plan.learners))
 
 
 def _read_axes(vary: object) -> dict[str, list[Any]]:
-    if isinstance(vary, Mapping):
-        pairs = [(str(name), listed) for name, listed in vary.items()]
-    else:
-        pairs = [
-            narrow(str(each)).partition("=")[::2]
-            for each in (vary if isinstance(vary, list | tuple) else [vary])
-        ]
-    axes = {name.strip(): _read_values(listed) for name, listed in pairs}
-    if not 1 <= len(pairs) == len(set(map(normal, axes))) <= 2:
+    axes = read_axes(vary, _MOST_POINTS)
+    if not 1 <= len(axes) <= 2:
         raise InputError("vary one thing, or two different ones, each as NAME=V1,V2.")
     if min(map(len, axes.values())) < 2 or prod(map(len, axes.values())) > _MOST_POINTS:
         raise InputError(
             f"give two values or more, as NAME=V1,V2 or NAME=2..6, and {_MOST_POINTS} points at most."
         )
     return axes
-
-
-def _read_values(listed: object) -> list[Any]:
-    if not isinstance(listed, str):
-        return list(listed[: _MOST_POINTS + 1]) if isinstance(listed, list | range) else []
-    if found := re.fullmatch(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*", listed):
-        return _read_values(range(int(found[1]), int(found[2]) + 1))
-    return [each.strip() for each in split_outside_files(listed, ",")]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.rulesets import RulesSpec
+from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context

@@ -1,6 +1,7 @@
 """What a learned player sees. Seats are counted from the decider, and guests go by name, colour and rank."""
 
 from citadels_sim.engine.components.seats import clockwise, places_after
+from citadels_sim.engine.effects.in_play import WITH_EFFECT
 from citadels_sim.engine.optional.observation import (
     Encoder,
     Inputs,
@@ -122,6 +123,7 @@ MONEY, AT_ONCE, PROFIT, STAYS, QUICK, SLOW, IN_MY_ROOM, OWNER_LEAD, OWNER_CASH =
     INPUTS.add,
     ("money", "at once", "profit", "stays", "quick", "slow", "in my room", "owner's lead", "owner's cash"),
 )
+EFFECT_BUILT = INPUTS.add("effect built", WITH_EFFECT)
 
 
 @entry
@@ -198,6 +200,7 @@ def _holdings(table: Table, secret: Secret, rules: Rules, out: Observation) -> N
     for colour in range(COLOURS):
         put(out, CREW + colour, player.crew[colour] * 0.7)
     each_of(out, POWER_BUILT, player.powers & ~bit(Power.NONE))
+    each_of(out, EFFECT_BUILT, player.annexes.kinds & rules.with_effect)
     for card in members(player.corpses.kinds):
         _guest(out, CORPSE, rules, card)
     one_of(out, SPACE, table.space[table.seat], _STEPS)

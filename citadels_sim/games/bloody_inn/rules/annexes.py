@@ -9,9 +9,10 @@ from citadels_sim.games.bloody_inn.rules.money import earn
 from citadels_sim.games.bloody_inn.rules.piles import leave_hand, of_same_colour
 from citadels_sim.games.bloody_inn.rules.rooms import unserved_rooms
 from citadels_sim.games.bloody_inn.rules.targets import count_target
+from citadels_sim.games.bloody_inn.rules.triggers import after_building
 from citadels_sim.games.bloody_inn.state import Player, State, Table
 from citadels_sim.games.bloody_inn.words import Decision, Kind, Move, Next, Power, Room, Source
-from citadels_sim.jit.bits import bit, members
+from citadels_sim.jit.bits import bit, has, members
 from citadels_sim.jit.kernels import kernel
 
 
@@ -31,11 +32,18 @@ def raise_annex(state: State, rules: Rules) -> int:
     note(state, Event.BUILD, (seat, card))
     earn(state, rules, seat, pays_at_once(table.players[seat], rules, card), Source.ANNEX)
     add_annex(table, rules, seat, card)
-    if rules.power[card] == Power.ROOM and table.white_rooms:
+    after_building(state, rules, seat, card)
+    if has(rules.powers[card], Power.ROOM) and table.white_rooms:
         ask(state, seat, Decision.KEY, table.white_rooms)
         return Next.WAIT
-    if rules.power[card] == Power.ROOM_SERVICE and unserved_rooms(table, rules):
-        ask(state, seat, Decision.SERVE, unserved_rooms(table, rules))
+    return _offer_service(state, rules)
+
+
+@kernel
+def _offer_service(state: State, rules: Rules) -> int:
+    table = state.table
+    if has(rules.powers[table.action.card], Power.ROOM_SERVICE) and unserved_rooms(table, rules):
+        ask(state, table.seat, Decision.SERVE, unserved_rooms(table, rules))
         return Next.WAIT
     return Next.END_ACTION
 
@@ -44,30 +52,30 @@ def raise_annex(state: State, rules: Rules) -> int:
 def pays_at_once(player: Player, rules: Rules, card: Kind) -> int:
     """For an annex that is about to be built."""
     with_itself = of_same_colour(player.annexes, rules, card) + 1
-    return rules.at_once[card] + (rules.power[card] == Power.PER_ANNEX) * rules.amount[card] * with_itself
+    return rules.at_once[card] + has(rules.powers[card], Power.PER_ANNEX) * rules.amount[card] * with_itself
 
 
 @kernel
 def add_annex(table: Table, rules: Rules, seat: Seat, card: Kind) -> None:
-    player, power = table.players[seat], rules.power[card]
+    player, powers = table.players[seat], rules.powers[card]
     add(player.annexes, card)
     table.space[seat] += rules.rank[card]
-    counts = rules.discounts_stack | (player.powers & bit(power) == 0)
-    player.discount[Move.BRIBE] += counts & (power == Power.PARLOR)
-    player.discount[Move.BUILD] += counts & (power == Power.WORKSHOP)
-    player.discount[Move.BURY] += counts & (power == Power.CELLAR)
-    player.unwaged += counts & (power == Power.DISTILLERY)
-    player.garden_income += (power == Power.GARDENS) * rules.amount[card]
-    player.powers |= bit(power)
+    counting = powers if rules.discounts_stack else powers & ~player.powers
+    player.discount[Move.BRIBE] += has(counting, Power.PARLOR)
+    player.discount[Move.BUILD] += has(counting, Power.WORKSHOP)
+    player.discount[Move.BURY] += has(counting, Power.CELLAR)
+    player.unwaged += has(counting, Power.DISTILLERY)
+    player.garden_income += has(powers, Power.GARDENS) * rules.amount[card]
+    player.powers |= powers
 
 
 @kernel
-def take_key(state: State, room: Room) -> int:
+def take_key(state: State, rules: Rules, room: Room) -> int:
     table = state.table
     table.white_rooms &= ~bit(room)
     table.players[table.seat].rooms |= bit(room)
     note(state, Event.KEY, (table.seat, room))
-    return Next.END_ACTION
+    return _offer_service(state, rules)
 
 
 @kernel

@@ -25,7 +25,7 @@ from citadels_sim.games.bloody_inn.words import NO_CARD, PEASANT, ROOMS, Decisio
 from citadels_sim.jit.bits import below, bit
 from citadels_sim.jit.kernels import entry, kernel
 
-_STARTING_CASH, _STARTING_CHECKS, _STARTING_PEASANTS = 5, 1, 2
+_STARTING_CHECKS, _STARTING_PEASANTS = 1, 2
 _BARN_SPACE = 1
 _SOLO_BISTRO = 2
 
@@ -36,7 +36,7 @@ def start(state: State, rules: Rules, key: Key) -> None:
     state.key = key
     for seat in range(rules.seats):
         player = table.players[seat]
-        player.cash, player.checks, player.rooms = _STARTING_CASH, _STARTING_CHECKS, bit(seat)
+        player.cash, player.checks, player.rooms = rules.starting_cash[seat], _STARTING_CHECKS, bit(seat)
         table.space[seat] = _BARN_SPACE
         for _ in range(_STARTING_PEASANTS):
             join_hand(player, rules, PEASANT)
@@ -110,5 +110,5 @@ def _carry_out(state: State, rules: Rules, action: int) -> int:
     if decision == Decision.FINE:
         return choose_payment(state, action)
     if decision == Decision.KEY:
-        return take_key(state, action)
+        return take_key(state, rules, action)
     return serve(state, action)

@@ -17,10 +17,15 @@ def wealth(player: Player) -> int:
 
 @kernel
 def earn(state: State, rules: Rules, seat: Seat, francs: int, source: int) -> None:
-    player = state.table.players[seat]
-    player.cash += francs
     if state.log and francs:
         note(state, Event.EARN, (seat, francs, source))
+    add_cash(state, rules, seat, francs)
+
+
+@kernel
+def add_cash(state: State, rules: Rules, seat: Seat, francs: int) -> None:
+    player = state.table.players[seat]
+    player.cash += francs
     if player.cash > rules.cash_cap:
         _overflow(state, rules, seat)
 

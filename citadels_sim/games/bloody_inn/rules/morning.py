@@ -9,8 +9,9 @@ from citadels_sim.games.bloody_inn.options import Fine, MorningOrder, Rules, Wag
 from citadels_sim.games.bloody_inn.rules.money import earn
 from citadels_sim.games.bloody_inn.rules.piles import send_away
 from citadels_sim.games.bloody_inn.rules.rooms import occupied_rooms
+from citadels_sim.games.bloody_inn.rules.triggers import set_off
 from citadels_sim.games.bloody_inn.state import Player, State
-from citadels_sim.games.bloody_inn.words import CHECK, NO_CARD, Decision, Kind, Next, Payment, Source
+from citadels_sim.games.bloody_inn.words import CHECK, NO_CARD, Decision, Kind, Next, Payment, Source, Trigger
 from citadels_sim.jit.bits import bit, count, members, only_if
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import clear
@@ -38,6 +39,7 @@ def _see_guests_off(state: State, rules: Rules) -> None:
     for seat in range(rules.seats):
         earn(state, rules, seat, count(occupied & table.players[seat].rooms), Source.RENT)
         earn(state, rules, seat, table.players[seat].garden_income, Source.GARDENS)
+        set_off(state, rules, Trigger.MORNING, seat, NO_CARD)
 
 
 @kernel

@@ -11,8 +11,13 @@ from citadels_sim.jit.kernels import kernel
 @kernel
 def of_same_colour(pile: Pile, rules: Rules, card: Kind) -> int:
     """How many of a pile's cards have this card's colour."""
+    return count_of_colour(pile, rules, rules.colour[card])
+
+
+@kernel
+def count_of_colour(pile: Pile, rules: Rules, colour: int) -> int:
     total = 0
-    for kind in members(pile.kinds & rules.of_colour[rules.colour[card]]):
+    for kind in members(pile.kinds & rules.of_colour[colour]):
         total += pile.copies[kind]
     return total
 

@@ -8,6 +8,7 @@ from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.rules.money import earn
 from citadels_sim.games.bloody_inn.rules.piles import join_hand
 from citadels_sim.games.bloody_inn.rules.rooms import rooms_of, vacate
+from citadels_sim.games.bloody_inn.rules.triggers import set_off
 from citadels_sim.games.bloody_inn.state import Player, State, Table
 from citadels_sim.games.bloody_inn.words import (
     NO_CARD,
@@ -19,6 +20,7 @@ from citadels_sim.games.bloody_inn.words import (
     Power,
     Room,
     Source,
+    Trigger,
 )
 from citadels_sim.jit.bits import Mask, below, bit, has, lowest, only_if, several
 from citadels_sim.jit.kernels import kernel
@@ -113,6 +115,7 @@ def _kill_peasant(state: State, rules: Rules) -> int:
     add(table.players[table.seat].corpses, PEASANT)
     state.tallies[table.seat].kills += 1
     note(state, Event.KILL_PEASANT, (table.seat,))
+    set_off(state, rules, Trigger.KILL, table.seat, PEASANT)
     return Next.END_ACTION
 
 
@@ -125,10 +128,12 @@ def take_from_room(state: State, rules: Rules, room: Room) -> int:
         join_hand(table.players[seat], rules, guest)
         table.action.used[guest] += 1  # too late to help with this action
         note(state, Event.BRIBE, (seat, guest, room))
+        set_off(state, rules, Trigger.BRIBE, seat, guest)
         return _offer_more(state, rules, Decision.BRIBE, Power.STORE, table.lodgers)
     add(table.players[seat].corpses, guest)
     state.tallies[seat].kills += 1
     note(state, Event.KILL, (seat, guest, room))
+    set_off(state, rules, Trigger.KILL, seat, guest)
     return _offer_more(state, rules, Decision.KILL, Power.BUTCHERS_SHOP, table.lodgers)
 
 
@@ -159,5 +164,6 @@ def bury(state: State, rules: Rules, owner: Seat) -> int:
     else:
         earn(state, rules, seat, money // 2, Source.BURIAL)
         earn(state, rules, owner, money // 2, Source.BURIAL)
+    set_off(state, rules, Trigger.BURY, seat, corpse)
     others = only_if(seats_with_space(table, rules) != 0, corpses.kinds)
     return _offer_more(state, rules, Decision.BURY, Power.CRYPT, others)

@@ -7,8 +7,18 @@ from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules, ThiefTakes
 from citadels_sim.games.citadels.rules.deck import copies_among, draw, see_hand
 from citadels_sim.games.citadels.rules.player import ask_player, move_gold, others
+from citadels_sim.games.citadels.rules.triggers import set_off
 from citadels_sim.games.citadels.state import State, Table
-from citadels_sim.games.citadels.words import COLOURS, NOT_NAMED, YES_OR_NO, Answer, Next, Rank
+from citadels_sim.games.citadels.words import (
+    COLOURS,
+    NO_CARD,
+    NOT_NAMED,
+    YES_OR_NO,
+    Answer,
+    Next,
+    Rank,
+    Trigger,
+)
 from citadels_sim.jit.bits import Mask, below, bit, count, has, only_if
 from citadels_sim.jit.kernels import kernel
 
@@ -50,6 +60,7 @@ def steal(state: State, rules: Rules, victim: Seat) -> None:
     move_gold(state.table, victim, thief, gold)
     state.tally.gold_stolen += gold
     note(state, Event.STEAL, (thief, victim, gold))
+    set_off(state, rules, Trigger.ROBBED, victim, bit(state.table.robbed), NO_CARD)
 
 
 # Spy

@@ -89,7 +89,7 @@ def take_seen_card(state: State, rules: Rules, district: District) -> int:
     take_card(state, seat, other, district)
     table.watchers[other] |= bit(seat)
     remove(secret.seen, district)
-    if has(permitted(table, secret, rules) & affordable(table, rules, seat), district):
+    if has(permitted(table, secret, rules) & affordable(table, rules, seat, bit(district)), district):
         return ask_player(state, Decision.BUILD_NOW, bit(district) | bit(NO_CARD))
     return Next.MOVE
 

@@ -7,8 +7,9 @@ from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.deck import random_card, take_card
 from citadels_sim.games.citadels.rules.player import ask_player, others, pay_player
+from citadels_sim.games.citadels.rules.triggers import for_everyone
 from citadels_sim.games.citadels.state import State
-from citadels_sim.games.citadels.words import Next, Rank, Resource
+from citadels_sim.games.citadels.words import Next, Rank, Resource, Trigger
 from citadels_sim.jit.bits import bit, only_if
 from citadels_sim.jit.kernels import kernel
 
@@ -16,9 +17,11 @@ from citadels_sim.jit.kernels import kernel
 
 
 @kernel
-def take_crown(state: State, seat: Seat) -> None:
-    state.table.crown = seat
+def take_crown(state: State, rules: Rules, seat: Seat) -> None:
+    before, state.table.crown = state.table.crown, seat
     note(state, Event.CROWN, (seat,))
+    if rules.triggers and seat != before:
+        for_everyone(state, rules, Trigger.CROWN, seat)
 
 
 # Emperor
@@ -30,9 +33,9 @@ def ask_emperor(state: State, rules: Rules) -> int:
 
 
 @kernel
-def give_crown(state: State, heir: Seat) -> int:
+def give_crown(state: State, rules: Rules, heir: Seat) -> int:
     table = state.table
-    take_crown(state, heir)
+    take_crown(state, rules, heir)
     if table.killed == Rank.FOUR:
         return Next.CLOSE_ROUND
     owned = only_if(table.gold[heir] > 0, bit(Resource.GOLD))

@@ -11,8 +11,9 @@ from citadels_sim.games.citadels.rules.deck import add_to_hand, put_under
 from citadels_sim.games.citadels.rules.holdings import tear_down
 from citadels_sim.games.citadels.rules.player import ask_player
 from citadels_sim.games.citadels.rules.prices import destroy_price, safe_from_rank_8, targets_in, walled_in
+from citadels_sim.games.citadels.rules.triggers import set_off
 from citadels_sim.games.citadels.state import OUT_OF_REACH, City, State, Table
-from citadels_sim.games.citadels.words import NO_CARD, District, Next, Power
+from citadels_sim.games.citadels.words import NO_CARD, District, Next, Power, Trigger
 from citadels_sim.jit.bits import Mask, bit, members, only_if
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import places_below, rarely
@@ -57,6 +58,7 @@ def destroy(state: State, rules: Rules, district: District) -> int:
     tear_down(state, rules, turn.victim, district)
     turn.rubble = district
     state.tally.destroyed += 1
+    set_off(state, rules, Trigger.DESTROYED, turn.victim, table.shown[turn.victim], district)
     return _offer_rubble(state, rules, 1)
 
 

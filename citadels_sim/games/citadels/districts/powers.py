@@ -10,8 +10,9 @@ from citadels_sim.games.citadels.rules.city import has_power, update_score
 from citadels_sim.games.citadels.rules.deck import draw, put_under, remove_from_hand
 from citadels_sim.games.citadels.rules.holdings import tear_down
 from citadels_sim.games.citadels.rules.player import ask_player, gain_gold
+from citadels_sim.games.citadels.rules.triggers import set_off
 from citadels_sim.games.citadels.state import State, Table
-from citadels_sim.games.citadels.words import District, Next, Power
+from citadels_sim.games.citadels.words import District, Next, Power, Trigger
 from citadels_sim.jit.bits import Mask, below, bit, has, lowest, only_if
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import places_of
@@ -80,6 +81,7 @@ def demolish(state: State, rules: Rules, district: District) -> int:
         tear_down(state, rules, owner, fallen)
         put_under(state, fallen)
     state.tally.destroyed += 1
+    set_off(state, rules, Trigger.DESTROYED, turn.victim, state.table.shown[turn.victim], district)
     return Next.MOVE
 
 

@@ -4,7 +4,7 @@ from citadels_sim.engine.features import Features
 from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.characters.warlord import open_cities
 from citadels_sim.games.citadels.options import Duplicates, Rules
-from citadels_sim.games.citadels.rules.building import affordable_outright
+from citadels_sim.games.citadels.rules.building import affordable_outright, pays_as_printed
 from citadels_sim.games.citadels.rules.city import allowed_in, has_power
 from citadels_sim.games.citadels.rules.prices import payable_with
 from citadels_sim.games.citadels.rules.scoring import top_scorers
@@ -12,7 +12,7 @@ from citadels_sim.games.citadels.state import DRAFTING, City, Secret, Table
 from citadels_sim.games.citadels.words import Power
 from citadels_sim.jit.bits import Mask
 from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import largest, places_of, rarely
+from citadels_sim.jit.memory import largest, places_of
 
 FEATURES = Features()
 
@@ -61,10 +61,10 @@ def is_my_turn(table: Table) -> bool:
 
 
 @kernel
-def within_means(table: Table, rules: Rules) -> Mask:
+def within_means(table: Table, secret: Secret, rules: Rules) -> Mask:
     """The districts that the deciding seat can pay for without giving one up."""
-    if rarely(rules.is_extended):
-        return affordable_outright(table, rules, table.seat)
+    if not pays_as_printed(table, rules, table.seat):
+        return affordable_outright(table, rules, table.seat, secret.hand.kinds)
     return payable_with(rules, table.gold[table.seat])
 
 

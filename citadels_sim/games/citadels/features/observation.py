@@ -1,6 +1,7 @@
 """What a learned player sees. Seats are counted from the decider, and characters and districts go by name."""
 
 from citadels_sim.engine.components.seats import clockwise, places_after
+from citadels_sim.engine.effects.in_play import WITH_EFFECT
 from citadels_sim.engine.machine import MAX_SEATS, Seat
 from citadels_sim.engine.optional.observation import (
     Encoder,
@@ -156,6 +157,7 @@ SEAT_GOLD, SEAT_HAND, SEAT_LEAD, SEAT_LEADS, SEAT_PRICE, SEAT_PRIZE, SEAT_HAS_PL
         "seat has played",
     ),
 )
+EFFECT_BUILT, EFFECT_HELD = (INPUTS.add(name, WITH_EFFECT) for name in ("effect built", "effect in hand"))
 
 
 @entry
@@ -232,6 +234,9 @@ def _holdings(table: Table, secret: Secret, rules: Rules, out: Observation) -> N
         one_of(out, PLAYABLE + rules.colour[district] * _STEPS, rules.cost[district], _STEPS)
         flag(out, POWER_HELD + rules.power[district], rules.power[district] != Power.NONE)
         playable += 1
+    if rarely(rules.with_effect != 0):
+        each_of(out, EFFECT_BUILT, city.cards.kinds & rules.with_effect)
+        each_of(out, EFFECT_HELD, playable_kinds(table, secret) & rules.with_effect)
     put(out, DEAD_CARDS, table.hand_size[table.seat] - playable)
     one_of(out, DEAREST, dearest(table, secret, rules), _STEPS)
     one_of(out, AFFORDABLE, dearest_affordable(table, secret, rules), _STEPS)

@@ -45,7 +45,7 @@ def value(table: Table, secret: Secret, rules: Rules, district: District) -> int
 @feature
 def has_a_power(table: Table, secret: Secret, rules: Rules, district: District) -> bool:
     """It does something besides scoring."""
-    return rules.power[district] != Power.NONE
+    return has(rules.special, district)
 
 
 @feature
@@ -105,9 +105,11 @@ def wasteful(table: Table, secret: Secret, rules: Rules) -> Mask:
     holds_necropolis = secret.hand.kinds & rules.with_power[Power.NECROPOLIS] != 0
     if not rarely(has_power(city, Power.FRAMEWORK) | holds_necropolis):
         return 0
-    by_sacrifice = affordable(table, rules, table.seat) & ~within_means(table, rules)
+    by_sacrifice = affordable(table, rules, table.seat, secret.hand.kinds) & ~within_means(
+        table, secret, rules
+    )
     for district in members(secret.hand.kinds & by_sacrifice):
-        is_necropolis = rules.power[district] == Power.NECROPOLIS
+        is_necropolis = has(rules.powers[district], Power.NECROPOLIS)
         frameworks = city.cards.kinds & rules.with_power[Power.FRAMEWORK]
         lost = lowest(city.cards.kinds if is_necropolis else frameworks)
         found |= only_if(rules.value[district] - rules.value[lost] < _WORTH_A_SACRIFICE, bit(district))

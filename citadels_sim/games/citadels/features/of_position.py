@@ -160,7 +160,7 @@ def cheapest(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def dearest_affordable(table: Table, secret: Secret, rules: Rules) -> int:
     """The cost of the dearest playable card that you can pay for without giving up a district, or 0."""
-    return dearest_of(rules, playable_kinds(table, secret) & within_means(table, rules))
+    return dearest_of(rules, playable_kinds(table, secret) & within_means(table, secret, rules))
 
 
 @feature

@@ -8,9 +8,10 @@ from citadels_sim.games.citadels.characters.rank_9 import take_late_favour
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import KilledReveal, Rules
 from citadels_sim.games.citadels.rules.scoring import score_game
+from citadels_sim.games.citadels.rules.triggers import set_off
 from citadels_sim.games.citadels.rules.turn import begin_turn
 from citadels_sim.games.citadels.state import State
-from citadels_sim.games.citadels.words import NOT_NAMED, Character, Next, Rank
+from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, Character, Next, Rank, Trigger
 from citadels_sim.jit.bits import below, bit, has, lowest, members
 from citadels_sim.jit.kernels import kernel
 
@@ -28,12 +29,14 @@ def call_next(state: State, rules: Rules) -> int:
             if rank == table.robbed:
                 steal(state, rules, seat)
             if rank == Rank.FOUR and not has(rules.in_cast, Character.EMPEROR):
-                take_crown(state, seat)
+                take_crown(state, rules, seat)
             return begin_turn(state, rules, seat)
         if _victim_answers(rules):
             _reveal(state, seat, rank)
         state.tally.turns_killed += 1
         note(state, Event.TURN_LOST, (seat, rank))
+        if _victim_answers(rules):
+            set_off(state, rules, Trigger.KILLED, seat, bit(rank), NO_CARD)
         if rules.killed_gathers:
             return begin_turn(state, rules, seat)
 
@@ -79,12 +82,14 @@ def end_round(state: State, rules: Rules) -> int:
     is_shown = rules.killed_reveal != KilledReveal.NEVER or table.killed == Rank.FOUR
     if is_shown and table.shown_by[table.killed] == NOBODY:
         _reveal(state, victim, table.killed)
+    if not _victim_answers(rules):  # any sooner, it would have given the victim away
+        set_off(state, rules, Trigger.KILLED, victim, bit(table.killed), NO_CARD)
     if table.killed == Rank.FOUR:
         take_late_favour(state, rules)
         if has(rules.in_cast, Character.EMPEROR):
             table.turn.seat = victim
             return ask_emperor(state, rules)
-        take_crown(state, victim)
+        take_crown(state, rules, victim)
     return Next.CLOSE_ROUND
 
 

@@ -5,9 +5,10 @@ from citadels_sim.engine.machine import NOBODY, Seat
 from citadels_sim.games.citadels.districts.bonuses import SCORING_POWERS, best_bonuses
 from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.prices import least_price
+from citadels_sim.games.citadels.rules.triggers import actions_of
 from citadels_sim.games.citadels.state import City, Table
 from citadels_sim.games.citadels.words import COLOURS, Colour, District, Move, Power
-from citadels_sim.jit.bits import Mask, bit, count, has, only_if
+from citadels_sim.jit.bits import Mask, bit, count, has, members, only_if
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import rarely
 
@@ -54,12 +55,14 @@ def colours_shown(city: City, may_haunt: bool) -> int:
 
 @kernel
 def update_score(table: Table, rules: Rules, seat: Seat, may_haunt: bool) -> None:
+    """Effects may take points away, but no score is below 0."""
     city = table.cities[seat]
-    table.scores[seat] = city.value + only_if(colours_shown(city, may_haunt) == COLOURS, rules.colour_bonus)
+    bonuses = only_if(colours_shown(city, may_haunt) == COLOURS, rules.colour_bonus)
     if rarely(city.powers & SCORING_POWERS != 0):
-        table.scores[seat] = city.value + best_bonuses(table, rules, city, may_haunt)
+        bonuses = best_bonuses(table, rules, city, may_haunt)
     if has(table.completed, seat):
-        table.scores[seat] += rules.first_bonus if table.first_finisher == seat else rules.finish_bonus
+        bonuses += rules.first_bonus if table.first_finisher == seat else rules.finish_bonus
+    table.scores[seat] = max(city.value + city.points + bonuses, 0)
 
 
 @kernel
@@ -69,13 +72,13 @@ def add_to_city(table: Table, rules: Rules, seat: Seat, district: District) -> N
     city.dearer &= ~bit(district)
     _take_stock(table, rules, seat, district, 1)
     city.colours |= bit(rules.colour[district])
-    if rules.power[district] == Power.NONE:
+    if not has(rules.special, district):
         price = rules.base_price[district] + has_power(city, Power.GREAT_WALL)
         table.least_price[seat] = min(table.least_price[seat], price)
     else:
-        if rules.power[district] == Power.HAUNTED_CITY and not has_power(city, Power.HAUNTED_CITY):
+        if has(rules.powers[district], Power.HAUNTED_CITY) and not has_power(city, Power.HAUNTED_CITY):
             city.haunted_since = table.round_number
-        _review_powers(table, rules, seat, rules.power[district])
+        _review_powers(table, rules, seat, district)
     if rarely(table.districts[seat] >= rules.city_size):
         table.completed |= bit(seat)
         if table.first_finisher == NOBODY:
@@ -120,7 +123,7 @@ def remove_from_city(table: Table, rules: Rules, seat: Seat, district: District)
         _review_artists_gold(city, district)
     _take_stock(table, rules, seat, district, -1)
     city.colours &= ~only_if(city.of_colour[colour] == 0, bit(colour))
-    _review_powers(table, rules, seat, rules.power[district])
+    _review_powers(table, rules, seat, district)
     update_barred(table, rules, seat)
     update_score(table, rules, seat, True)
 
@@ -136,18 +139,20 @@ def _take_stock(table: Table, rules: Rules, seat: Seat, district: District, chan
 
 
 @kernel
-def _review_powers(table: Table, rules: Rules, seat: Seat, power: int) -> None:
-    """Work out afresh all that a power bears on, after a district with it came or went."""
+def _review_powers(table: Table, rules: Rules, seat: Seat, district: District) -> None:
+    """Work out afresh all that a district's powers bear on, after it came or went."""
     city = table.cities[seat]
-    stands = (power != Power.NONE) & (city.cards.kinds & rules.with_power[power] != 0)
-    if power == Power.MONUMENT:
-        table.districts[seat] += int(stands) - int(has_power(city, Power.MONUMENT))
-    city.powers = city.powers & ~bit(power) | only_if(stands, bit(power))
+    for power in members(rules.powers[district] & ~bit(Power.NONE)):
+        stands = city.cards.kinds & rules.with_power[power] != 0
+        if power == Power.MONUMENT:
+            table.districts[seat] += int(stands) - int(has_power(city, Power.MONUMENT))
+        city.powers = city.powers & ~bit(power) | only_if(stands, bit(power))
+        if power == Power.SCHOOL_OF_MAGIC:
+            for taxed in range(Colour.PURPLE):
+                table.income[seat][rules.taxed_by[taxed]] = city.of_colour[taxed] + stands
     city.moves = only_if(has_power(city, Power.LABORATORY), bit(Move.LABORATORY))
     city.moves |= only_if(has_power(city, Power.SMITHY), bit(Move.SMITHY))
     city.moves |= only_if(has_power(city, Power.ARMORY), bit(Move.ARMORY))
     city.moves |= only_if(has_power(city, Power.MUSEUM), bit(Move.MUSEUM))
+    city.moves |= actions_of(city, rules)
     table.least_price[seat] = least_price(city, rules)
-    if power == Power.SCHOOL_OF_MAGIC:
-        for taxed in range(Colour.PURPLE):
-            table.income[seat][rules.taxed_by[taxed]] = city.of_colour[taxed] + stands

@@ -16,8 +16,9 @@ from citadels_sim.games.citadels.rules.deck import (
     put_under,
 )
 from citadels_sim.games.citadels.rules.player import ask_player, gain_gold
+from citadels_sim.games.citadels.rules.triggers import in_turn
 from citadels_sim.games.citadels.state import State
-from citadels_sim.games.citadels.words import Character, District, Move, Next, Power
+from citadels_sim.games.citadels.words import Character, District, Move, Next, Power, Trigger
 from citadels_sim.jit.bits import bit, mask_of, only_if
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import rarely
@@ -30,6 +31,7 @@ def gather_gold(state: State, rules: Rules) -> int:
     seat = state.table.turn.seat
     gold = rules.gather_gold + has_power(state.table.cities[seat], Power.GOLD_MINE)
     gain_gold(state, Event.GOLD, seat, gold)
+    in_turn(state, rules, Trigger.GATHER_GOLD)
     return finish_gathering(state, rules)
 
 
@@ -64,6 +66,7 @@ def _settle_drawn(state: State, rules: Rules) -> int:
         else:
             put_under(state, secret.drawn[place])
     secret.drawn_count = turn.keeps_left = 0
+    in_turn(state, rules, Trigger.GATHER_CARDS)
     return finish_gathering(state, rules)
 
 

@@ -44,7 +44,7 @@ def lose_district(table: Table, rules: Rules, owner: Seat, district: District) -
 def tear_down(state: State, rules: Rules, owner: Seat, district: District) -> None:
     """Where the card itself goes is up to the caller."""
     lose_district(state.table, rules, owner, district)
-    if rarely(rules.power[district] == Power.MUSEUM):
+    if rarely(has(rules.powers[district], Power.MUSEUM)):
         _empty_museum(state, rules)
 
 

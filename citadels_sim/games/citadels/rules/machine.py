@@ -43,9 +43,13 @@ def start(state: State, rules: Rules, key: Key) -> None:
     for seat in range(MAX_SEATS):
         state.table.least_price[seat] = OUT_OF_REACH
     for seat in range(rules.seats):
-        state.table.gold[seat] = rules.starting_gold
+        state.table.gold[seat] = rules.starting_gold + rules.extra_gold[seat]
         update_barred(state.table, rules, seat)
         draw(state, seat, rules.starting_cards)
+    for seat in range(
+        rules.seats
+    ):  # these come last, so that every other card is dealt as it would have been
+        draw(state, seat, rules.extra_cards[seat])
     begin_round(state, rules)
     offer_characters(state, rules)
 

@@ -140,7 +140,7 @@ def carry_out_of_2016(state: State, rules: Rules, action: int) -> int:
     if decision == Decision.GIVE:
         return give_back(state, action) if character == Character.SEER else repay(state, action)
     if decision == Decision.CROWN:
-        return give_crown(state, action)
+        return give_crown(state, rules, action)
     if decision == Decision.RESOURCE:
         return _take_resource(state, action)
     if decision == Decision.ALMS:

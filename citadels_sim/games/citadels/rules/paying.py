@@ -13,6 +13,7 @@ from citadels_sim.games.citadels.rules.deck import put_under, remove_from_hand
 from citadels_sim.games.citadels.rules.holdings import gain_district, tear_down
 from citadels_sim.games.citadels.rules.player import ask_for_a_card, ask_player
 from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
+from citadels_sim.games.citadels.rules.triggers import after_building
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import NO_CARD, YES_OR_NO, Answer, District, Next, Payment, Power
 from citadels_sim.jit.bits import Mask, bit, has, lowest, only_if
@@ -23,13 +24,13 @@ from citadels_sim.jit.memory import rarely
 @kernel
 def _ways_to_pay(table: Table, rules: Rules) -> Mask:
     turn, seat = table.turn, table.turn.seat
-    power, cards, short = rules.power[turn.site], table.hand_size[seat], turn.owed - table.gold[seat]
+    powers, cards, short = rules.powers[turn.site], table.hand_size[seat], turn.owed - table.gold[seat]
     has_framework = has_power(table.cities[seat], Power.FRAMEWORK) and not turn.has_spent_cards
-    takes_cards = power == Power.THIEVES_DEN and turn.owed > 0 and cards >= max(1, short)
+    takes_cards = has(powers, Power.THIEVES_DEN) and turn.owed > 0 and cards >= max(1, short)
     return (
         only_if(short <= 0, bit(Payment.GOLD))
         | only_if(has_framework, bit(Payment.FRAMEWORK))
-        | only_if(power == Power.NECROPOLIS and table.districts[seat] > 0, bit(Payment.NECROPOLIS))
+        | only_if(has(powers, Power.NECROPOLIS) and table.districts[seat] > 0, bit(Payment.NECROPOLIS))
         | only_if(takes_cards, bit(Payment.CARD))
         | only_if(0 < short <= credit(table, rules, cards), bit(Payment.BORROW))
     )
@@ -108,9 +109,12 @@ def finish_build(state: State, rules: Rules) -> int:
 @kernel
 def _raise_district(state: State, rules: Rules, owner: Seat) -> int:
     turn = state.table.turn
-    gain_district(state, rules, owner, turn.site, False)
+    district = turn.site
+    gain_district(state, rules, owner, district, False)
     turn.site = NO_CARD
     note_halfway_leader(state, rules, owner)
     if rarely(rules.is_extended):
         pay_tax(state, rules, owner)
+    if owner == turn.seat:
+        after_building(state, rules, district)
     return Next.MOVE

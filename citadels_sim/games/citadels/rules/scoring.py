@@ -4,7 +4,9 @@ from citadels_sim.engine.machine import NOBODY, Seat, Status, end_game
 from citadels_sim.games.citadels.districts.bonuses import final_bonuses
 from citadels_sim.games.citadels.options import Rules, TieBreak
 from citadels_sim.games.citadels.rules.city import update_score
+from citadels_sim.games.citadels.rules.triggers import for_everyone
 from citadels_sim.games.citadels.state import State, Table
+from citadels_sim.games.citadels.words import Trigger
 from citadels_sim.jit.bits import Mask, below, bit, count, highest, lowest, members, only_if
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import largest, places_of, rarely
@@ -46,11 +48,12 @@ def _break_tie(table: Table, rules: Rules, tied: Mask, tie_break: int) -> Mask:
 @kernel
 def score_game(state: State, rules: Rules) -> None:
     table = state.table
+    for_everyone(state, rules, Trigger.END, 0)
     for seat in range(rules.seats):
+        if rarely(rules.is_extended):
+            table.cities[seat].points += final_bonuses(state, rules, seat)
         may_haunt = rules.haunted_last_round or table.cities[seat].haunted_since < table.round_number
         update_score(table, rules, seat, may_haunt)
-        if rarely(rules.is_extended):
-            table.scores[seat] += final_bonuses(state, rules, seat)
     if table.first_finisher == NOBODY:
         end_game(state, Status.UNFINISHED, 0)
         return

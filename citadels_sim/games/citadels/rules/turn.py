@@ -21,16 +21,27 @@ from citadels_sim.games.citadels.rules.gathering import (
 )
 from citadels_sim.games.citadels.rules.of_2016 import is_possible, make_move_of_2016
 from citadels_sim.games.citadels.rules.player import ask_for_a_card, ask_player, note_end_of_turn
-from citadels_sim.games.citadels.state import State, Table
-from citadels_sim.games.citadels.words import YES_OR_NO, Character, Move, Next
-from citadels_sim.jit.bits import Mask, bit, has, mask_of, members, only_if
+from citadels_sim.games.citadels.rules.triggers import act, can_act, in_turn
+from citadels_sim.games.citadels.state import State
+from citadels_sim.games.citadels.words import (
+    FIRST_ACTION,
+    FIRST_RANKS_ACTION,
+    YES_OR_NO,
+    Character,
+    Move,
+    Next,
+    Trigger,
+)
+from citadels_sim.jit.bits import Mask, below, bit, has, mask_of, members, only_if
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import rarely
 
-_OF_POWERS = mask_of([Move.LABORATORY, Move.SMITHY, Move.ARMORY, Move.MUSEUM])
+_OF_POWERS = mask_of(
+    [Move.LABORATORY, Move.SMITHY, Move.ARMORY, Move.MUSEUM, *range(FIRST_ACTION, FIRST_RANKS_ACTION)]
+)
 _NEEDING_A_CARD = mask_of([Move.REDRAW, Move.LABORATORY, Move.MUSEUM])
 _SPECIAL = _NEEDING_A_CARD | mask_of([Move.SMITHY, Move.DESTROY])
-_OF_2016 = mask_of(move for move in Move if move > Move.END)
+_UNUSUAL = ~below(Move.END + 1)  # those of 2016, and of effects
 
 
 @kernel
@@ -38,23 +49,24 @@ def begin_turn(state: State, rules: Rules, seat: Seat) -> int:
     table, turn = state.table, state.table.turn
     turn.seat, turn.character = seat, rules.character[table.called]
     turn.has_gathered = turn.has_paid = False
-    turn.built = turn.redrawn = turn.paid = turn.beautified = 0
+    turn.built = turn.redrawn = turn.paid = turn.beautified = turn.extra_builds = 0
     if rarely(has(table.held_up, table.called) | (table.called == table.killed)) and not is_own_threat(table):
         turn.is_held_up, turn.unused = True, GATHERING
         turn.builds_left = turn.income = 0
     else:
-        _open_turn(table, rules)
+        _open_turn(state, rules)
     return Next.MOVE
 
 
 @kernel
-def _open_turn(table: Table, rules: Rules) -> None:
-    turn = table.turn
+def _open_turn(state: State, rules: Rules) -> None:
+    table, turn = state.table, state.table.turn
     turn.is_held_up = False
     turn.unused = GATHERING | rules.abilities[table.called] | _OF_POWERS
     turn.builds_left = rules.build_limit[table.called]
     turn.income = table.income[turn.seat][table.called]
     protect_if_bishop(table)
+    in_turn(state, rules, Trigger.TURN)
 
 
 @kernel
@@ -73,7 +85,7 @@ def hold_up(state: State, rules: Rules) -> int:
 
 @kernel
 def release(state: State, rules: Rules) -> int:
-    _open_turn(state.table, rules)
+    _open_turn(state, rules)
     return finish_gathering(state, rules)
 
 
@@ -89,9 +101,10 @@ def _legal_moves(state: State, rules: Rules) -> Mask:
         moves &= ~only_if(table.hand_size[seat] == 0, _NEEDING_A_CARD)
         moves &= ~only_if(table.gold[seat] < rules.smithy_price, bit(Move.SMITHY))
         moves &= ~only_if(open_cities(table, table.gold[seat]) == 0, bit(Move.DESTROY))
-    if rarely(moves & _OF_2016 != 0):
-        for move in members(moves & _OF_2016):
-            moves &= ~only_if(not is_possible(table, rules, move), bit(move))
+    if rarely(moves & _UNUSUAL != 0):
+        for move in members(moves & _UNUSUAL):
+            is_open = can_act(table, rules, move) if move >= FIRST_ACTION else is_possible(table, rules, move)
+            moves &= ~only_if(not is_open, bit(move))
         moves &= ~only_if(has(moves, Move.CROWN), bit(Move.END))  # the Emperor must
     return moves
 
@@ -128,15 +141,19 @@ def make_move(state: State, rules: Rules, move: int) -> int:
     if move == Move.DESTROY:
         return ask_player(state, Decision.ATTACK, open_cities(table, table.gold[turn.seat]))
     if rarely(move > Move.END):
-        return make_move_of_2016(state, rules, move)
+        if move < FIRST_ACTION:
+            return make_move_of_2016(state, rules, move)
+        act(state, rules, move)
+        return Next.MOVE
     return use_smithy(state, rules) if move == Move.SMITHY else ask_for_a_card(state, Decision.LABORATORY)
 
 
 @kernel
 def end_turn(state: State, rules: Rules) -> int:
-    if rarely(rules.is_extended) and not state.table.turn.is_held_up:
+    if rarely(rules.is_extended | has(rules.triggers, Trigger.TURN_END)) and not state.table.turn.is_held_up:
         use_poor_house(state)
         use_park(state)
+        in_turn(state, rules, Trigger.TURN_END)
         refund_alchemist(state)
     note_end_of_turn(state)
     return Next.CALL

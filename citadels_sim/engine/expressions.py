@@ -1,4 +1,4 @@
-"""The translation of a script's expression into kernel source.
+"""The translation of an expression, from a script or an effect, into kernel source.
 
 The text is parsed, never run. The output is built from our own templates, numbers and the names that a `Scope` gives,
 so nothing that a user writes reaches the compiler. Every value is a float or a boolean. Both sides of `and`, `or` and

@@ -1,0 +1,97 @@
+"""The records of compiled effects, and the kernels with which a game's rules set them off.
+
+A holder is a card or a character, by its number in its vocabulary. Each kind of holder has its own block of slots,
+with one slot for each trigger.
+"""
+
+from typing import Any
+
+from citadels_sim.engine.events import EFFECT, Log, note
+from citadels_sim.engine.machine import BaseRules, BaseState, Seat
+from citadels_sim.jit.bits import MAX_MEMBERS, Mask, members
+from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.memory import address_of, at, call, rarely
+from citadels_sim.jit.records import Address, Int16, Record, Row, row
+
+MAX_TRIGGERS, MAX_KINDS = 16, 2
+MAX_NUMBERS = 32  # and names of actions, in one card's effects
+MAX_CHAINED = 20  # effects that one event may set off through other effects
+
+_SLOTS = MAX_TRIGGERS * MAX_KINDS
+_MOST_NOTED = (
+    1000  # events in one step, after which effects go unrecorded so that the log keeps room for the rest
+)
+
+
+class Program(Record):
+    """The code of one holder's effects for one trigger. Its numbers are data, so changing them compiles nothing."""
+
+    code: Address
+    source: int  # the number that a replay knows its holder by
+    numbers: Row[float] = row(MAX_NUMBERS)
+    words: Row[Mask] = row(MAX_NUMBERS)  # the subjects that each `is_…` is true of
+
+
+class Programs(Record):
+    of: Row[Row[Address]] = row(_SLOTS, MAX_MEMBERS)
+
+
+class EffectRules(BaseRules):
+    """The base of the rules of a game that has effects."""
+
+    programs: Address
+    triggers: Mask  # those that any effect uses
+    holders: Row[Mask] = row(_SLOTS)  # those who have an effect in each slot
+
+
+class EffectState(BaseState):
+    """The base of its state."""
+
+    is_in_effect: bool
+    chained: Int16
+
+
+@kernel
+def _program(rules: Any, slot: int, holder: int) -> Program:
+    if not rules.programs:
+        raise RuntimeError("these rules have effects that were never compiled")
+    return at(Program, at(Programs, rules.programs).of[slot][holder])
+
+
+@kernel
+def fire(state: Any, rules: Any, slot: int, seat: Seat, holders: Mask, subject: int) -> None:
+    """Carry out the effects that some of a seat's holders have for a trigger, from the lowest holder up."""
+    if not rarely(holders & rules.holders[slot] != 0):
+        return
+    is_chained = state.is_in_effect
+    state.is_in_effect = True
+    for holder in members(holders & rules.holders[slot]):
+        if is_chained and state.chained == MAX_CHAINED:
+            break
+        state.chained += is_chained
+        program = _program(rules, slot, holder)
+        call(program.code, address_of(state), address_of(state.table), rules, program, seat, subject)
+    state.is_in_effect = is_chained
+    state.chained *= is_chained
+
+
+@kernel
+def total(table: Any, rules: Any, slot: int, seat: Seat, holders: Mask, subject: int) -> int:
+    """Change nothing, but add up the amounts of steps that have no code. Any other effect that applies counts 1."""
+    found = 0
+    for holder in members(holders & rules.holders[slot]):
+        program = _program(rules, slot, holder)
+        found += call(program.code, 0, address_of(table), rules, program, seat, subject)
+    return found
+
+
+@kernel
+def whole(value: float, low: int, high: int) -> int:
+    """Round down, into a step's range."""
+    return int(min(value, high) // 1) if value > low else low
+
+
+@kernel
+def note_step(state: Any, program: Program, seat: Seat, step: int, amount: int) -> None:
+    if state.log and at(Log, state.log).length < _MOST_NOTED:
+        note(state, EFFECT, (seat, program.source, step, amount))

@@ -1,0 +1,36 @@
+"""What each built-in power does, in our own words. A name in braces is an option, or a column of the card."""
+
+from citadels_sim.games.citadels.words import Power
+
+POWER_HELP = {
+    Power.HAUNTED_CITY: "At the end, it counts as whichever colour scores best.",
+    Power.KEEP: "Rank 8 can neither destroy it nor take it.",
+    Power.LABORATORY: "Once a turn, you may give up a card for {laboratory_gold} gold.",
+    Power.SMITHY: "Once a turn, you may pay {smithy_price} gold for {smithy_cards} cards.",
+    Power.OBSERVATORY: "You look at three cards when you gather cards.",
+    Power.GRAVEYARD: "When a rival Warlord destroys a district, you may pay 1 gold to take it into your hand.",
+    Power.LIBRARY: "You keep up to {library_keeps} of the cards that you gather.",
+    Power.SCHOOL_OF_MAGIC: "For income, it counts as your character's colour.",
+    Power.GREAT_WALL: "Rank 8 pays 1 gold more for each of your other districts.",
+    Power.ARMORY: "In your turn, you may give it up to destroy a district in a city that is not complete.",
+    Power.BASILICA: "It scores 1 more for each of your districts with an odd cost.",
+    Power.CAPITOL: "It scores 3 more if three of your districts share a colour.",
+    Power.FACTORY: "Your other purple districts cost 1 gold less.",
+    Power.FRAMEWORK: "You may give it up in place of paying for a district.",
+    Power.GOLD_MINE: "You get 1 more when you gather gold.",
+    Power.IMPERIAL_TREASURY: "At the end, it scores 1 more for each gold that you have.",
+    Power.IVORY_TOWER: "It scores 5 more if you have exactly one purple district.",
+    Power.MAP_ROOM: "At the end, it scores 1 more for each card in your hand.",
+    Power.MONUMENT: "It counts as two towards a complete city. You cannot build it once you have five districts.",
+    Power.MUSEUM: "Once a turn, you may put a card under it. Each one scores 1.",
+    Power.NECROPOLIS: "You may give up a district in place of paying for it.",
+    Power.PARK: "If you end your turn with no cards, you draw two.",
+    Power.POOR_HOUSE: "If you end your turn with no gold, you get 1.",
+    Power.QUARRY: "You may build duplicates.",
+    Power.SECRET_VAULT: "It cannot be built, and scores its value from your hand at the end.",
+    Power.STABLES: "Building it uses none of the turn's builds.",
+    Power.STATUE: "At the end, it scores 5 more if you have the crown.",
+    Power.THEATER: "After the draft, you may swap a character with a rival, unseen.",
+    Power.THIEVES_DEN: "You may pay for it with cards, each worth 1 gold.",
+    Power.WISHING_WELL: "It scores 1 more for each of your purple districts.",
+}

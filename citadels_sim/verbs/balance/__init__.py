@@ -1,0 +1,28 @@
+from citadels_sim.runs.verb import LEARNING, Flag, Verb
+
+VERB = Verb(
+    __name__,
+    "What is the smallest change that fixes this?",
+    flags={
+        "goal": Flag(
+            "METRIC=LOW..HIGH",
+            "What must hold, such as seat_gap=0..0.02. May be repeated.",
+            is_repeatable=True,
+        ),
+        "vary": Flag(
+            "NAME=V1,V2",
+            "An option, CARD.COLUMN or CARD.effect.N that may change. May be repeated.",
+            is_repeatable=True,
+        ),
+        "games": Flag("N", "Fresh games for each finalist. 100,000 if left out."),
+        "save": Flag("FILE", "A new file, for the best rules.", done="Saved the rules in {save}"),
+    },
+    tables={
+        "candidates": "rank changes meets sure subject metric goal",
+        "effects": "variant subject metric baseline p_adjusted verdict",
+        **LEARNING,
+    },
+    metrics=["first_seat_advantage", "seat_gap"],
+    saves="best.toml",
+    saved_ending=".toml",
+)

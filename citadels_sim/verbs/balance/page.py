@@ -1,0 +1,107 @@
+"""The page of `balance`: its findings, grids and notes."""
+
+from collections.abc import Sequence
+
+from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import Reading, counted, game_caveat, joined, label, line_up, method
+
+EACH = " for each finalist"  # follows the number of games in the method note
+_MOST_EFFECTS = 3
+
+
+def finalists(tables: Tables) -> list[list[Row]]:
+    """Return each one's rows, with one for each goal."""
+    ranks = dict.fromkeys(row["rank"] for row in tables["candidates"])
+    return [[row for row in tables["candidates"] if row["rank"] == rank] for rank in ranks]
+
+
+def name(rows: Sequence[Row]) -> str:
+    return str(rows[0]["changes"] or "no change")
+
+
+def headline(run: Run, tables: Tables) -> str:
+    best, present = finalists(tables)[0], next(each for each in finalists(tables) if not each[0]["changes"])
+    figures = joined(
+        [
+            f"{Reading(run, new).phrase} is {Reading(run, new)}"
+            + f", from {Reading(run, old).value}" * (best != present)
+            for new, old in zip(best, present, strict=True)
+        ]
+    )
+    if not best[0]["meets"]:
+        return f"Nothing that was found meets the goals. The nearest is {name(best)}: {figures}."
+    if best == present:
+        return f"The rules meet the goals as they are: {figures}."
+    return f"The smallest change found that meets the goals is {name(best)}: {figures}."
+
+
+def side_effects(run: Run, tables: Tables, rows: Sequence[Row]) -> list[Reading]:
+    """Return the largest clear changes in other figures than the goals, and than the seats behind a goal."""
+    aimed = set(map(label, rows))
+    is_about_seats = any(row["metric"] in ("seat_gap", "first_seat_advantage") for row in rows)
+    readings = [
+        Reading(run, row)
+        for row in tables.get("effects", ())
+        if (row["variant"], row["verdict"]) == (rows[0]["changes"], "changes") and label(row) not in aimed
+        if not (is_about_seats and row["subject"].startswith("seat "))
+    ]
+    readings = [each for each in readings if not each.is_habit]
+    return sorted(readings, key=lambda each: -abs(each.row["estimate"]) / each.margin)[:_MOST_EFFECTS]
+
+
+def _doubts(run: Run, tables: Tables) -> list[str]:
+    best, found = finalists(tables)[0], []
+    if best[0]["meets"] and not best[0]["sure"]:
+        sure = [
+            f" The smallest that surely does is {name(each)}."
+            for each in finalists(tables)
+            if each[0]["sure"]
+        ]
+        found.append("Its interval reaches outside a goal, so it may just miss." + "".join(sure[:1]))
+    if unsettled := run["search"]["unsettled"]:
+        which = counted(unsettled, "smaller candidate" if best[0]["meets"] else "other candidate")
+        found.append(f"The search did not rule out {which}. A larger --budget may find a better answer.")
+    return found
+
+
+def page(run: Run, tables: Tables) -> Page:
+    ranked, search = finalists(tables), run["search"]
+    others = [f"{each.phrase} by {each.change}" for each in side_effects(run, tables, ranked[0])]
+    told = f"It also changes {joined(others)}." if others else "It has no clear side effect."
+    cells = [
+        [
+            str(rows[0]["rank"]),
+            name(rows),
+            *(str(Reading(run, row)) for row in rows),
+            "yes" if rows[0]["sure"] else "probably" if rows[0]["meets"] else "no",
+            "; ".join(f"{label(each.row)} {each.change}" for each in side_effects(run, tables, rows)),
+        ]
+        for rows in ranked
+    ]
+    headings = [
+        "rank",
+        "changes",
+        *(f"{label(row)} ({row['goal']})" for row in ranked[0]),
+        "meets",
+        "side effects",
+    ]
+    notes = [
+        f"The search tried {search['tried']:,} of {counted(search['candidates'], 'candidate')}, in {run['searched']:,} "
+        "other games. A change is smaller if it alters fewer things, and then if it takes fewer steps."
+        + f" {search['unplayable']:,} made no game, and were left out." * bool(search["unplayable"])
+        + " One learner of the present rules did the screening." * ("learning" in run),
+        "The finalists' intervals hold all at once.",
+        method(run, EACH),
+    ]
+    return Page(
+        [
+            headline(run, tables),
+            *[told] * bool(ranked[0][0]["changes"]),
+            *_doubts(run, tables),
+            f"The table is {line_up(run)}, under {run['rules_name']} rules.",
+            *game_caveat(run),
+        ],
+        [Grid("The finalists, on fresh deals", headings, cells, range(2, len(ranked[0]) + 2))],
+        notes,
+    )

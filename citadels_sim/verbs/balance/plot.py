@@ -1,0 +1,47 @@
+"""The plot of `balance`, which shows each finalist against each goal."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from citadels_sim.reporting.canvas import BLUE, GREY, PALE, Plot, dot, label_rows, new_plot, plain
+from citadels_sim.reporting.pages import Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import Reading, game_caveat, label, line_up, method
+from citadels_sim.verbs.balance import page
+
+title = page.headline
+
+
+def main_panel(axes: Axes, run: Run, tables: Tables, goal: int = 0) -> None:
+    ranked = page.finalists(tables)
+    reading = Reading(run, ranked[0][goal])
+    for place, rows in enumerate(ranked):
+        style: dict[str, Any] = (
+            {"color": BLUE} if rows[0]["meets"] else {"color": GREY, "markerfacecolor": "white"}
+        )
+        dot(axes, place, rows[goal], reading.factor, **style)
+    left, right = axes.get_xlim()
+    ends = [float(each) * reading.factor if each else None for each in reading.row["goal"].split("..")]
+    seen = [left, right, *(each for each in ends if each is not None)]
+    near = [each for each in seen if left - (right - left) <= each <= right + (right - left)]
+    nearest = min(seen[2:], key=lambda each: abs(each - (left + right) / 2))
+    left, right = min(*near, nearest), max(*near, nearest)
+    left, right = left - 0.05 * (right - left), right + 0.05 * (right - left)
+    axes.axvspan(
+        left if ends[0] is None else ends[0], right if ends[1] is None else ends[1], color=PALE, zorder=0
+    )
+    axes.set_xlim(left, right)
+    label_rows(axes, [page.name(rows).replace(":", ", ") for rows in ranked])
+    axes.set_xlabel(plain(f"{label(reading.row)} ({reading.unit or '%'}). The goal is shaded."))
+
+
+def plot(run: Run, tables: Tables) -> Plot:
+    ranked = page.finalists(tables)
+    footnote = f"A filled dot meets every goal. {method(run, page.EACH)} Players: {line_up(run)}."
+    drawn = new_plot(
+        4.5 + 4 * len(ranked[0]), 1 + 0.45 * len(ranked), title(run, tables), footnote, game_caveat(run)
+    )
+    for goal, axes in enumerate(drawn.subplots(1, len(ranked[0]), sharey=True, squeeze=False)[0]):
+        main_panel(axes, run, tables, goal)
+    return drawn

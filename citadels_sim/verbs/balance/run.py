@@ -1,0 +1,151 @@
+"""The verb `balance`, which finds the smallest changes of the rules that meet some goals."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.games import find_game
+from citadels_sim.inputs.errors import error_context
+from citadels_sim.inputs.names import find
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.work.deals import Summing
+from citadels_sim.runs import arguments
+from citadels_sim.runs.arguments import Number, PathLike, Players
+from citadels_sim.runs.estimates import (
+    Figures,
+    columns,
+    describe_adapting,
+    describe_run,
+    effect_rows,
+    figures_of,
+    paired_effects,
+)
+from citadels_sim.runs.execution import verb
+from citadels_sim.runs.health import HEALTH, reader
+from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.learning import trained
+from citadels_sim.stats.extremes import jointly
+from citadels_sim.verbs.balance import VERB
+from citadels_sim.verbs.balance.candidates import Candidate, read_candidates
+from citadels_sim.verbs.balance.goals import Goal, named_ranges, read_goal
+from citadels_sim.verbs.balance.search import Search
+from citadels_sim.verbs.balance.writing import rules_text
+
+_FINALISTS, _LEARNED_FINALISTS = 5, 3
+
+
+@verb(VERB)
+def balance(
+    game: str,
+    players: Players = None,
+    *,
+    goal: Mapping[str, Any] | Sequence[str] | str,
+    vary: Mapping[str, Iterable[Any]] | Sequence[str] | str,
+    rules: RulesSpec | None = None,
+    budget: Number = 3_000_000,
+    games: Number | None = None,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
+    cards: PathLike | None = None,
+    powers_by_name: bool = False,
+    save: PathLike | None = None,
+    workers: Number | None = None,
+    scheduler: object = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+) -> Job:
+    """Find the smallest changes that meet the goals, and confirm them on fresh deals.
+
+    The table `candidates` ranks the finalists, and `effects` has all that each one changes, as in `compare`.
+    The arguments are those of `simulate`, and:
+
+    Args:
+        goal: As in {"seat_gap": (0, 0.02)} or "rounds=8..10".
+        vary: What may change, as in {"starting_gold": range(5)} or "castle.cost=3..5".
+        budget: The games that the search may play.
+        games: How many to play of each finalist.
+        save: A new file, for the rules that rank first.
+    """
+    found = find_game(game)
+    plan = arguments.read_plan(found, [rules], players, cards, seed, powers_by_name=powers_by_name)
+    base = plan.variants[0]
+    with error_context("--goal"):
+        ranges = named_ranges(goal)
+        asked = filter(None, (find(name, found.metrics.by_name) for name, _ in ranges))
+        plan = replace(plan, metric_names=(*(each.name for each in plan.metrics), *asked))
+        goals = [read_goal(plan, name, span) for name, span in ranges]
+    with error_context("--vary"):
+        candidates = read_candidates(base, vary)
+    allowed = arguments.read_budget(budget)
+    sampling = arguments.read_sampling(found, games, None, confidence)
+
+    def play(runner: Runner) -> Findings:
+        count = _LEARNED_FINALISTS if plan.learners else _FINALISTS
+        runner.expected = allowed + (count + 1) * sampling.amount.games
+        # One learner of the present rules screens every candidate, and only the finalists are learned.
+        screener = Variant(base.label, base.ruleset, trained(plan, runner).variants[0].in_deal(0).scripts)
+        search = Search(replace(plan, variants=[screener]), candidates, goals, allowed)
+        search.run(runner)
+        finalists = [candidates[0], *search.finalists(count)]
+        runner.expected = runner.games + len(finalists) * sampling.amount.games
+        trial = trained(
+            replace(plan, variants=[each.variant(base, base.scripts) for each in finalists]), runner
+        )
+        tally = runner.sample(lambda deals: Summing(trial, deals), sampling.amount, lambda _: 0)
+        figures = figures_of(trial, tally)
+        rows = _ranked(finalists, goals, figures, jointly(sampling.confidence, len(finalists)))
+        best = next(number for number, each in enumerate(finalists) if str(each) == rows[0]["changes"])
+        runner.files[VERB.saves] = _rules_file(trial, best, rows).encode()
+        run = describe_run("balance", trial, tally.done, sampling, 0) | describe_adapting(plan)
+        run |= {"metrics": HEALTH | run["metrics"], "searched": search.games, "varied": "rules"}
+        smaller = [
+            each
+            for each in search.entrants
+            if not rows[0]["meets"] or each.candidate.size < finalists[best].size
+        ]
+        run["search"] = {
+            "candidates": len(candidates),
+            "tried": sum(each.deals > 0 for each in search.entrants),
+            "unplayable": search.unplayable,
+            "unsettled": sum(not each.is_out and each.candidate not in finalists for each in smaller),
+        }
+        effects = effect_rows(
+            paired_effects(trial, figures, sampling.confidence), sampling.margins, sampling.confidence
+        )
+        return run, {"candidates": rows, **({"effects": effects} if effects else {})}
+
+    return Job([base.ruleset], play, learns=bool(plan.learners))
+
+
+def _ranked(
+    finalists: Sequence[Candidate], goals: Sequence[Goal], figures: Figures, confidence: float
+) -> Rows:
+    """Those that meet the goals come first, by size, and then the others by how near they come."""
+    found = {
+        each: [goal.measure(reader(figures, number), confidence) for goal in goals]
+        for number, each in enumerate(finalists)
+    }
+    misses = {each: sum(map(Goal.miss, goals, estimates)) for each, estimates in found.items()}
+    return [
+        {
+            "rank": rank,
+            "changes": str(candidate),
+            "meets": misses[candidate] == 0,
+            "sure": all(map(Goal.is_sure, goals, found[candidate])),
+            "subject": goal.subject,
+            "metric": goal.metric,
+            "goal": str(goal),
+            **columns(estimate),
+        }
+        for rank, candidate in enumerate(sorted(finalists, key=lambda each: (misses[each], each.size)), 1)
+        for goal, estimate in zip(goals, found[candidate], strict=True)
+    ]
+
+
+def _rules_file(trial: Plan, best: int, rows: Rows) -> str:
+    first = [row for row in rows if row["rank"] == 1]
+    goals = ", ".join(f"{row['metric']}={row['goal']}" for row in first)
+    outcome = "These rules meet" if first[0]["meets"] else "These rules come nearest to, but do NOT meet,"
+    return rules_text(trial.variants[best].ruleset, [f"{outcome} {goals} (seed {trial.seed})."])
