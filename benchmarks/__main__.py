@@ -16,6 +16,7 @@ NAMES = (
     "learning",
     "strength",
     "adapting",
+    "designing",
     "verbs",
     "saving",
     "cluster",

@@ -169,3 +169,9 @@ def test_learners_are_trained_on_the_workers(dask):
     with patch.object(learners, "_learn", side_effect=AssertionError):
         there = compared(scheduler=dask.address)
     assert tables_of(there) == tables_of(compared())
+
+
+def test_effects_travel(dask):
+    assert_same_on(
+        dask.client, cs.simulate, "citadels", "2xrandom", rules={"king.effect": "turn: gain 1"}, games=100
+    )

@@ -20,6 +20,7 @@ step = [
     { verb = "simulate", players = "balanced,random" },
     { verb = "compare", rules = ["standard", "vanished:twos_win=false"], attribute = true, adapt = true },
     { verb = "sweep", vary = "rounds_to_win=1,2" },
+    { verb = "balance", goal = "rounds=0..3", vary = "rounds_to_win=1,2" },
     { verb = "tournament", strategies = "balanced,random" },
     { verb = "tune" },
     { verb = "learn" },

@@ -57,8 +57,12 @@ def _words(tree: ast.expr) -> str:
         case ast.Name(id=name):
             return re.sub("^has ", "you have ", re.sub("^is ", "it is ", name.replace("_", " ")))
         case ast.UnaryOp(op=ast.Not(), operand=operand):
-            denied, count = re.subn("^it is ", "it is not ", part(operand))
-            return denied if count else f"not {denied}"
+            denied = re.sub("^you have ", "you have no ", re.sub("^it is ", "it is not ", part(operand)))
+            return (
+                denied
+                if isinstance(operand, ast.Name) and denied != part(operand)
+                else f"not ({part(operand)})"
+            )
         case ast.UnaryOp(op=op, operand=operand):
             return "−" * isinstance(op, ast.USub) + part(operand)
         case ast.BinOp(left=left, op=op, right=right):

@@ -24,6 +24,7 @@ def series(tables: Tables, metric: str) -> dict[str, dict[str, list[Row]]]:
 
 
 def _verdict(rows: Sequence[Row], cost: str) -> str:
+    """The dearest fair range is the answer. A very cheap card may look fair only because it scores little."""
     runs = [
         [row["cost"] for row in each]
         for flag, each in groupby(rows, lambda row: row["flag"])
@@ -31,7 +32,8 @@ def _verdict(rows: Sequence[Row], cost: str) -> str:
     ]
     if runs:
         spans = [f"{each[0]} to {each[-1]}" if len(each) > 1 else str(each[0]) for each in runs]
-        return f"is fair at a {cost} of {' and at '.join(spans)}"
+        also = f". It looks fair at {joined(spans[:-1])} too, but not in between" * (len(spans) > 1)
+        return f"is fair at a {cost} of {spans[-1]}{also}"
     flags = {row["flag"] for row in rows}
     if "undecided" in flags:
         return f"is not shown to be fair at any {cost}, and more games would tell"
@@ -51,6 +53,11 @@ def fair_costs(run: Run, tables: Tables) -> Iterator[str]:
             yield (
                 f"Its points follow its {cost}, so a dearer one need not be weaker. "
                 f"With its points fixed at {run['fixed_points'][card]}, it {_verdict(by_points[FIXED], cost)}."
+            )
+        if any(one["high"] < other["low"] for one, other in pairwise(series(tables, "worth")[card][FIXED])):
+            yield (
+                f"{card} is sometimes worth more for a higher {cost} alone. That may be the rules' doing, "
+                "or a habit of these players."
             )
 
 

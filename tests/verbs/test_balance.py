@@ -1,0 +1,168 @@
+"""`balance`, fair costs and characters, each with a truth planted for it to find."""
+
+from pathlib import Path
+
+import pytest
+
+import citadels_sim as cs
+from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.games import find_game
+from citadels_sim.verbs.balance.writing import rules_text
+from tests.lasting.support import stopped, tables_of, write
+from tests.support.command import command
+
+TOWER = "tower-of-doubt"
+SHORTER = {
+    "goal": "rounds=2..3",
+    "vary": ["rounds_to_win=1..5", "twos_win=false"],
+    "games": 2000,
+    "budget": 50_000,
+}
+# Three seats have a head start, which only the fourth can be given too.
+PLANTED = {
+    "rules": "standard:seat_0_gold=12:seat_1_gold=12:seat_2_gold=12",
+    "vary": ["seat_3_gold=0,3,6,9,12,15,18,21,24,27", "colour_bonus=0..9", "finish_bonus=0..9"],
+}
+
+
+@pytest.fixture(autouse=True)
+def _an_empty_folder(here):
+    pass
+
+
+def test_it_finds_a_planted_answer_among_a_thousand_with_a_fraction_of_a_sweeps_games():
+    result = cs.balance("citadels", goal="seat_gap=0..0.05", **PLANTED, budget=400_000, games=20_000, seed=1)
+    best = result.tables["candidates"].iloc[0]
+    assert (best["rank"], best.changes, best.meets) == (1, "seat_3_gold=12", True)
+    assert result.run["search"]["candidates"] == 1000
+    assert result.run["searched"] + 6 * 20_000 < 1000 * 20_000 / 10
+
+
+def test_the_best_rules_are_saved_and_their_figures_are_those_of_fresh_deals():
+    result = cs.balance(TOWER, **SHORTER, seed=1, save="best.toml")
+    best = result.tables["candidates"].iloc[0]
+    assert (best.changes, best.meets, best.sure) == ("rounds_to_win=2", True, True)
+    for rules in ("best.toml", f"standard:{best.changes}"):
+        assert (
+            cs.simulate(TOWER, rules=rules, games=2000, seed=1).tables["metrics"].estimate[0] == best.estimate
+        )
+    assert "It also changes" in repr(result)
+    assert "rounds_to_win=2" in result.plot().get_suptitle()
+
+
+@pytest.mark.parametrize(
+    ("goal", "changes", "meets", "told"),
+    [
+        ("rounds=..0.5", "rounds_to_win=1", False, "Nothing that was found meets the goals. The nearest is"),
+        ({"rounds": (4, 5)}, "", True, "The rules meet the goals as they are"),
+        (["rounds=2..", "twos_round_win=0..1%"], "twos_win=false", True, "The smallest change"),
+    ],
+)
+def test_it_says_when_nothing_helps_or_nothing_is_needed(goal, changes, meets, told):
+    result = cs.balance(
+        TOWER, **SHORTER | {"goal": goal, "vary": ["rounds_to_win=1..5", "twos_win=false"]}, seed=1
+    )
+    best = result.tables["candidates"].iloc[0]
+    assert (best.changes.partition(":")[0], best.meets) == (changes, meets)
+    assert repr(result).startswith(told)
+
+
+def test_it_resumes_to_the_same_answer():
+    whole = cs.balance(TOWER, **SHORTER, seed=1)
+    stopped(3000, cs.balance, TOWER, **SHORTER, seed=1, out="run")
+    assert tables_of(cs.resume("run")) == tables_of(whole)
+    assert "rounds_to_win = 2" in Path("run/best.toml").read_text()
+
+
+def test_with_learned_players_only_the_finalists_are_learned():
+    result = cs.balance(TOWER, "learned:budget=300:runs=2", **SHORTER, seed=1, save="best.toml")
+    assert result.tables["candidates"].changes[0] == "rounds_to_win=2"
+    assert result.tables["learning"].variant.nunique() == 4 < result.run["search"]["tried"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--goal round=1..2 --vary rounds_to_win=1,2", 'Did you mean "rounds"'),
+        ("--goal rounds=3 --vary rounds_to_win=1,2", "LOW..HIGH"),
+        ("--goal rounds=3..2 --vary rounds_to_win=1,2", "low end below"),
+        ("--goal seat_gap=0..2 --vary rounds_to_win=1,2", "which is a share"),
+        ("--goal win_rate=0.4..1 --vary rounds_to_win=1,2", "Use seat_gap"),
+        ("--goal rounds=1..2 --vary rounds_to_win=3", "does not have already"),
+        ("--goal rounds=1..2 --vary rounds_to_win=0,1", "rounds_to_win must be"),
+        ("--goal rounds=1..2 --vary rounds_to_win=1,2 --save best.txt", ".toml"),
+    ],
+)
+def test_a_slip_is_refused(flags, message):
+    finished = command(f"balance {TOWER} {flags}")
+    assert (finished.status, finished.out) == (2, "")
+    assert message in finished.err
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        ("citadels", "first-edition:castle.cost=3:bishop.effect=turn: gain 1:add=new.csv"),
+        ("citadels", "standard:cards=new.csv"),
+        ("gold-fortress", "reconstruction"),
+        ("bloody-inn", "rulebook:brigadier chief.money=20"),
+    ],
+)
+def test_a_rules_file_reads_back_as_the_same_rules_with_no_other_file(game, rules):
+    write({"new.csv": 'name,colour,cost,copies,effect\n"大学 ""2""",red,1,30,end: score 1'})
+    ruleset = read_rules(find_game(game), rules)
+    write({"new.csv": "", "best.toml": rules_text(ruleset, ["A remark"])})
+    assert read_rules(find_game(game), "best.toml").described() == ruleset.described()
+
+
+def test_the_gap_between_seats_is_in_compare_and_sweep():
+    rules = ["standard", "standard:seat_0_francs=10"]
+    compared = cs.compare("bloody-inn", rules=rules, games=4000, seed=1)
+    swept = cs.sweep("bloody-inn", vary="seat_0_francs=0,10", metric="seat_gap", games=4000, seed=1)
+    alone = cs.simulate("bloody-inn", rules=rules[1], games=4000, seed=1).tables["health"].estimate.tolist()
+    assert (
+        compared.tables["health"].estimate[2:].tolist()
+        == swept.tables["health"].estimate[2:].tolist()
+        == alone
+    )
+    assert "It raises the gap between seats" in " ".join(compared._page.findings)
+    assert repr(swept).startswith("The gap between seats runs from")
+
+
+def test_a_plain_card_is_fair_and_a_far_better_one_is_not():
+    cards = [
+        {"name": "Plain", "colour": "green", "cost": 4},
+        {"name": "Jewel", "colour": "green", "cost": 4, "effect": "end: score 12"},
+    ]
+    result = cs.cards("citadels", rules={"add": cards}, only="plain+jewel", costs="4..5", games=8000, seed=1)
+    flags = result.tables["prices"].query("points == 'as-cost'").groupby("card").flag.unique()
+    assert (list(flags["Plain"]), list(flags["Jewel"])) == (["fair"], ["strong"])
+    assert result.tables["cards"].card.unique().tolist() == ["Plain", "Jewel"]
+    said = " ".join(result._page.findings)
+    assert "Plain is fair at a cost of 4 to 5. Its points follow its cost" in said
+    assert "Jewel is too strong at every cost that was tried." in said
+    assert len(result.plot().axes) == 2
+
+
+def test_a_character_that_is_made_better_rates_higher():
+    def worth(rules):
+        result = cs.cards("citadels", rules=rules, only="bishop", games=2000, seed=1)
+        assert "for the Bishop" in " ".join(result.plot().get_suptitle().split())
+        return result.tables["characters"].iloc[0]
+
+    assert worth("standard:bishop.effect=turn: gain 3").low > worth("standard").high
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("citadels --costs 1..3", "--only"),
+        ("citadels --only castel", 'Did you mean "Castle"'),
+        ("citadels --only statue", "not in the deck"),
+        ("citadels --only castle --costs 29..31", "from 0 to 30"),
+    ],
+)
+def test_cards_refuses_what_it_cannot_price(line, message):
+    finished = command(f"cards {line}")
+    assert finished.status == 2
+    assert message in finished.err
