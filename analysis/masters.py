@@ -9,6 +9,7 @@ import random
 import sys
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 from citadels_sim.games import find_game
 from citadels_sim.runner.threads import available_cores
@@ -20,32 +21,49 @@ SEED = 1
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Stage:
+    """Each stage goes on from the player of the one before it."""
+
     games: float
     settings: Settings
-    extra: list[tuple[str, str]]  # rules and players, besides one table of each preset and size
+    extra: list[tuple[str, int]]  # rules and seats
+    has_every_table: bool = True  # one of each preset and size, besides those
+
+
+@dataclass(frozen=True)
+class Recipe:
+    stages: list[Stage]
     teacher: str = "expert"
+    extra_rival: str | None = None  # at the extra tables, if they are not for self-play
     method: str = "by self-play"
 
 
-ONE_ROUND = ["standard:rounds_to_win=1", "vanished:rounds_to_win=1"]
+ONE_ROUND = [("standard:rounds_to_win=1", 2), ("vanished:rounds_to_win=1", 2)]
+INNS = [("standard", 4)] * 10 + [("rulebook", 4), ("standard:length=long", 4)]
 RECIPES = {
-    "citadels": Recipe(8e6, Settings(entropy=(0.04, 0.008)), [("standard", "4xexpert")] * 45),
+    "citadels": Recipe([Stage(8e6, Settings(entropy=(0.04, 0.008)), [("standard", 4)] * 45)]),
+    # Longer first stages, with their larger batches, settled for a weaker way to play.
     "bloody-inn": Recipe(
-        3e6,
-        Settings(entropy=(0.03, 0.004)),
-        [("standard", "4xexpert")] * 6 + [("rulebook", "4xexpert"), ("standard:length=long", "4xexpert")],
+        [
+            Stage(5e5, Settings(), [("standard", 4)], has_every_table=False),
+            Stage(2.5e6, Settings(rate=(0.004, 0), entropy=(0.03, 0.003)), INNS),
+        ]
     ),
     # Self-play leaves a player of this game three times as exploitable as imitating the solution does.
     # Random rivals lead it into the positions that a perfect rival never would.
     "tower-of-doubt": Recipe(
-        1.5e7,
-        Settings(rate=(0.005, 0), imitation=1, smoothing=0),
-        [(rules, "optimal,random") for rules in ONE_ROUND] * 5,
+        [Stage(1.5e7, Settings(rate=(0.005, 0), imitation=1, smoothing=0), ONE_ROUND * 5)],
         "optimal",
+        "random",
         "by imitating optimal",
     ),
-    "gold-fortress": Recipe(1e7, Settings(rate=(0.004, 0), entropy=(0.008, 0.0005)), []),
+    "gold-fortress": Recipe(
+        [
+            Stage(1e7, Settings(rate=(0.004, 0), entropy=(0.008, 0.0005)), []),
+            Stage(6e6, Settings(rate=(0.002, 0), entropy=(0.002, 0), lead_share=0.1), []),
+            Stage(8e6, Settings(rate=(0.004, 0), entropy=(0.004, 0), lead_share=0.1, trace_decay=0.5), []),
+        ]
+    ),
 }
 
 
@@ -55,24 +73,30 @@ def lesson(game, rules, players):
     return plan.variants[0], Sample.of(plan.variants[0], SEED), default_metric(plan)
 
 
-def train(name):
-    game, recipe = find_game(name), RECIPES[name]
-    tables = [
-        (preset, f"{seats}x{recipe.teacher}") for preset in game.presets for seats in game.player_counts
-    ]
-    lessons = [lesson(game, *table) for table in tables + recipe.extra]
+def train(game, recipe, number, start):
+    stage = recipe.stages[number]
+    usual = product(game.presets, game.player_counts) if stage.has_every_table else ()
+    tables = [(rules, (start,) * seats) for rules, seats in usual]
+    tables += [(rules, (start, *[recipe.extra_rival or start] * (seats - 1))) for rules, seats in stage.extra]
+    lessons = [lesson(game, *table) for table in tables]
     random.Random(SEED).shuffle(lessons)
-    trainer = Trainer(Course(lessons, int(recipe.games), SEED, recipe.settings), available_cores())
+    trainer = Trainer(Course(lessons, int(stage.games), SEED + number, stage.settings), available_cores())
     while trainer.updates_done < trainer.updates:
         trainer.advance(min(trainer.updates_done + 100, trainer.updates))
-        print(f"\r{game.title}: {trainer.games_done:,} of {recipe.games:,.0f} games", end="", flush=True)
+        print(f"\r{game.title}: {trainer.games_done:,} of {stage.games:,.0f} games", end="", flush=True)
     print()
-    player = trainer.player(
+    return trainer.player(
         f"A network that learned every preset and table size {recipe.method}. Strong, and quick."
     )
+
+
+def main(name):
+    game, player = find_game(name), RECIPES[name].teacher
+    for number in range(len(RECIPES[name].stages)):
+        player = train(game, RECIPES[name], number, player)
     (game.folder / "strategies" / "master.npz").write_bytes(player.packed())
 
 
 if __name__ == "__main__":
     for each in sys.argv[1:] or RECIPES:
-        train(each)
+        main(each)

@@ -4,7 +4,7 @@ from statistics import median
 
 import citadels_sim as cs
 from benchmarks.measuring import played
-from tests.verbs.test_balance import PLANTED
+from tests.verbs.test_balance import ANSWER, PLANTED
 
 TURNS, SEEDS = 9, 5
 DISTRICTS = [
@@ -40,11 +40,10 @@ def rows():
             f"{game}: time for a game with ten more cards that have effects, over one with none",
             f"{ratio:.2f}×",
         )
-    results = [
-        cs.balance("citadels", goal="seat_gap=0..0.05", **PLANTED, seed=seed, quiet=True)
-        for seed in range(SEEDS)
-    ]
-    found = sum(each.tables["candidates"].changes[0] == "seat_3_gold=12" for each in results)
-    games = max(each.run["searched"] + len(each.tables["candidates"]) * each.run["games"] for each in results)
+    results = [cs.balance("citadels", **PLANTED, seed=seed, quiet=True) for seed in range(SEEDS)]
+    found = sum(each.tables["candidates"].changes[0] == ANSWER for each in results)
+    games = max(
+        each.run["searched"] + each.tables["candidates"]["rank"].max() * each.run["games"] for each in results
+    )
     yield f"`balance`: seeds of {SEEDS} that find the planted answer among 1,000 candidates", str(found)
     yield "the most games that it played, over a sweep's", f"{games / (1000 * results[0].run['games']):.1%}"

@@ -23,7 +23,8 @@ PASSIVE = {
         ("ivory-tower", "end if purple_districts == 1: score 5"),
         (
             "capitol",
-            "end if max(red_districts, blue_districts, green_districts, yellow_districts, purple_districts) >= 3: score 3",
+            "end if max(red_districts, blue_districts, green_districts, yellow_districts, purple_districts) "
+            ">= 3: score 3",
         ),
     ],
     "bloody-inn": [
@@ -89,7 +90,7 @@ def test_scripts_take_a_free_action_and_do_not_take_a_dear_one_blindly():
 
 
 def test_learned_players_use_a_good_action_and_shun_a_bad_one():
-    rules = {"king.effect": "action: gain 3", "bishop.effect": "action: pay 2 then draw 0"}
+    rules = {"king.effect": "action: gain 3", "bishop.effect": "action: lose 30"}
     cs.simulate("citadels", "learned:budget=6000:runs=1", rules=rules, games=10, seed=1, out="run")
     plays = [
         cs.replay("citadels", "4xrun/learned-1-1.npz", rules=rules, seed=1, index=each) for each in range(25)

@@ -18,11 +18,13 @@ SHORTER = {
     "games": 2000,
     "budget": 50_000,
 }
-# Three seats have a head start, which only the fourth can be given too.
+# The goals describe the standard game, which has been spoilt in two ways.
 PLANTED = {
-    "rules": "standard:seat_0_gold=12:seat_1_gold=12:seat_2_gold=12",
-    "vary": ["seat_3_gold=0,3,6,9,12,15,18,21,24,27", "colour_bonus=0..9", "finish_bonus=0..9"],
+    "rules": "standard:districts_to_finish=5:seat_0_gold=12",
+    "goal": ["seat_gap=0..0.035", "rounds=10.7..11.3"],
+    "vary": ["seat_0_gold=0,3,6,9,12,15,18,21,24,27", "districts_to_finish=3..12", "colour_bonus=0..9"],
 }
+ANSWER = "seat_0_gold=0:districts_to_finish=8"
 
 
 @pytest.fixture(autouse=True)
@@ -31,9 +33,9 @@ def _an_empty_folder(here):
 
 
 def test_it_finds_a_planted_answer_among_a_thousand_with_a_fraction_of_a_sweeps_games():
-    result = cs.balance("citadels", goal="seat_gap=0..0.05", **PLANTED, budget=400_000, games=20_000, seed=1)
+    result = cs.balance("citadels", **PLANTED, budget=400_000, games=20_000, seed=1)
     best = result.tables["candidates"].iloc[0]
-    assert (best["rank"], best.changes, best.meets) == (1, "seat_3_gold=12", True)
+    assert (best["rank"], best.changes, best.meets) == (1, ANSWER, True)
     assert result.run["search"]["candidates"] == 1000
     assert result.run["searched"] + 6 * 20_000 < 1000 * 20_000 / 10
 
@@ -134,12 +136,12 @@ def test_a_plain_card_is_fair_and_a_far_better_one_is_not():
         {"name": "Plain", "colour": "green", "cost": 4},
         {"name": "Jewel", "colour": "green", "cost": 4, "effect": "end: score 12"},
     ]
-    result = cs.cards("citadels", rules={"add": cards}, only="plain+jewel", costs="4..5", games=8000, seed=1)
+    result = cs.cards("citadels", rules={"add": cards}, only="plain+jewel", costs="3..4", games=8000, seed=1)
     flags = result.tables["prices"].query("points == 'as-cost'").groupby("card").flag.unique()
     assert (list(flags["Plain"]), list(flags["Jewel"])) == (["fair"], ["strong"])
     assert result.tables["cards"].card.unique().tolist() == ["Plain", "Jewel"]
     said = " ".join(result._page.findings)
-    assert "Plain is fair at a cost of 4 to 5. Its points follow its cost" in said
+    assert "Plain is fair at a cost of 3 to 4. Its points follow its cost" in said
     assert "Jewel is too strong at every cost that was tried." in said
     assert len(result.plot().axes) == 2
 

@@ -106,7 +106,7 @@ def cards(
         pricing = (
             None
             if costs is None
-            else Pricing(plan, intervention, [(name, in_play[name]) for name in named], costs)
+            else Pricing(plan, intervention, [(name, in_play[name]) for name in named if only], costs)
         )
     sampling = arguments.read_sampling(found, games, precision, confidence, margin)
     level, is_rate = sampling.confidence, found.metrics.by_name[aim].is_rate
