@@ -13,7 +13,8 @@ import citadels_sim as cs
 from citadels_sim.runner import cluster
 from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.training import learners
-from citadels_sim.runs import learning, tuning
+from citadels_sim.jit import cache
+from citadels_sim.runs import tuning
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, started, stopped, tables_of, wait_until, write
 from tests.support.command import ROOT, command
 
@@ -159,11 +160,11 @@ def test_a_scheduler_that_is_not_there_is_bad_input(monkeypatch):
 
 def test_learners_are_trained_on_the_workers(dask):
     def compared(**where):
-        with patch.object(learning.cache, "load", load_all_but_learners):
+        with patch.object(cache, "load", load_all_but_learners):
             rules = ["standard", "vanished"]
             return cs.compare(GAME, "learned:budget=300:runs=2", rules=rules, games=200, seed=1, **where)
 
-    def load_all_but_learners(name, load=learning.cache.load):
+    def load_all_but_learners(name, load=cache.load):
         return None if name.startswith("learner") else load(name)
 
     with patch.object(learners, "_learn", side_effect=AssertionError):

@@ -14,7 +14,7 @@ from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.threads import available_cores
 from citadels_sim.runner.work.deals import Summing
 from citadels_sim.runs.jobs import Job, RunSpec
-from citadels_sim.runs.learning import trained
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.fingerprints import Fingerprint, SavedRun, take_fingerprint
 from citadels_sim.runs.verb import Verb

@@ -25,7 +25,7 @@ from citadels_sim.runs.estimates import (
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.health import HEALTH, reader
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learning import trained
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.stats.extremes import jointly
 from citadels_sim.verbs.balance import VERB
 from citadels_sim.verbs.balance.candidates import Candidate, read_candidates

@@ -11,7 +11,7 @@ from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.work.deals import Blocking
 from citadels_sim.runs.estimates import columns
 from citadels_sim.runs.jobs import Rows
-from citadels_sim.runs.learning import trained
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.strategies.model import Rule
 from citadels_sim.verbs.cards.worth import results

@@ -12,7 +12,7 @@ from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.work.deals import Blocking
 from citadels_sim.runs.estimates import columns
 from citadels_sim.runs.jobs import Rows
-from citadels_sim.runs.learning import trained
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.varying import read_values
 from citadels_sim.stats.ratios import Estimate
 from citadels_sim.verbs.cards.worth import Line, number_of, results

@@ -17,7 +17,7 @@ from citadels_sim.runner.work.layout import Figure
 from citadels_sim.runs.arguments import Sampling
 from citadels_sim.runs.estimates import effect_rows, reported_figures
 from citadels_sim.runs.jobs import Findings, Rows
-from citadels_sim.runs.learning import trained
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.stats.blocks import Measured, of_replicates
 from citadels_sim.stats.shapley import Design, full_design, sampled_design
 

@@ -18,7 +18,7 @@ from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.threads import available_cores
 from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.learning import trained
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import groups_of
 from citadels_sim.strategies.lookup import RANDOM, SEARCH, read_script
 from citadels_sim.strategies.model import DEFAULT

@@ -24,7 +24,7 @@ from citadels_sim.runner.threads import available_cores
 from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import MAX_GAMES, PathLike, Players
 from citadels_sim.runs.estimates import describe_table
-from citadels_sim.runs.learning import trained
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.positions import read_save
 from citadels_sim.runs.store.documents import read_learners
 from citadels_sim.runs.store.fingerprints import SavedRun

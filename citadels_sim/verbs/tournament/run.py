@@ -19,7 +19,7 @@ from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import columns, describe_run, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learning import trained
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import numbered, read_strategies
 from citadels_sim.stats import ratings
 from citadels_sim.stats.blocks import Measured, jackknife_interval

@@ -17,7 +17,7 @@ from citadels_sim.runner.unfinished import Unfinished
 from citadels_sim.runner.work.deals import Blocking
 from citadels_sim.runs.estimates import columns
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learning import trained
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import challenge, read_players
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.strategies.lookup import RANDOM, has_default_script, read_script
