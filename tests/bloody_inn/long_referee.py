@@ -9,7 +9,9 @@ from tests.bloody_inn.house_rules import (
     PRESETS,
     STRATEGIES,
 )
+from tests.bloody_inn.inventions import TRIGGERS, with_inventions
 from tests.bloody_inn.referee import check
+from tests.support.inventing import everything_in, sometimes
 from tests.support.refereeing import Sitting, main
 
 ANNEXES = [
@@ -38,4 +40,4 @@ def draw_some(rng, choices):
 
 
 if __name__ == "__main__":
-    main("bloody-inn", check, draw_sitting, ANNEXES)
+    main("bloody-inn", check, sometimes(with_inventions, draw_sitting), ANNEXES + everything_in(TRIGGERS))

@@ -15,9 +15,11 @@ from tests.citadels.house_rules import (
     draw_cast,
     draw_uniques,
 )
+from tests.citadels.inventions import TRIGGERS, with_inventions
 from tests.citadels.referee import check
 from tests.citadels.referee.box import RANK
 from tests.support import refereeing
+from tests.support.inventing import everything_in, sometimes
 from tests.support.refereeing import Sitting
 
 CLASSIC_POWERS = [
@@ -81,10 +83,11 @@ def draw_either(rng):
     return rng.choice([draw_classic, draw_2016])(rng)
 
 
+EFFECTS = everything_in(TRIGGERS)
 EDITIONS = {
-    "classic": (draw_classic, CLASSIC_POWERS),
-    "2016": (draw_2016, POWERS_2016),
-    "both": (draw_either, CLASSIC_POWERS + POWERS_2016),
+    "classic": (sometimes(with_inventions, draw_classic), CLASSIC_POWERS + EFFECTS),
+    "2016": (sometimes(with_inventions, draw_2016), POWERS_2016 + EFFECTS),
+    "both": (sometimes(with_inventions, draw_either), CLASSIC_POWERS + POWERS_2016 + EFFECTS),
 }
 
 

@@ -1,7 +1,7 @@
 """A second Bloody Inn, slow and plain, that follows a replay and objects to anything against the rules.
 
-It is written from the rules and docs/games/bloody-inn.md, and imports nothing from the simulator.
-Keep it so: code copied from the kernels would agree with their mistakes.
+It is written from the rules, docs/games/bloody-inn.md and docs/effects.md, and imports nothing from the
+simulator. Keep it so: code copied from the kernels would agree with their mistakes.
 """
 
 from tests.bloody_inn.referee.outcome import outcome

@@ -1,5 +1,6 @@
 """One action of the night: its targets, the accomplices who pay for it, and what a new annex does."""
 
+from tests.bloody_inn.referee import effects
 from tests.bloody_inn.referee.table import CHECK, PEASANT
 
 
@@ -133,6 +134,9 @@ class Action:
     def expect(self, kind, **fields):
         self.table.expect(kind, seat=self.player.seat, **fields)
 
+    def set_off(self, card):
+        effects.set_off(self.table, self.player, self.kind, card)
+
     def credit(self, power):
         self.table.credit(self.player.annexes_with(power)[:1])
 
@@ -169,6 +173,8 @@ class Bribe(Action):
             self.take_from_room(card)
             self.used.append(card)
         self.player.hand.append(card)
+        if card is not PEASANT:
+            self.set_off(card)
 
 
 class Kill(Action):
@@ -193,6 +199,7 @@ class Kill(Action):
             self.take_from_room(card)
         self.player.corpses.append(card)
         self.player.tally["kills"] += 1
+        self.set_off(card)
 
 
 class Bury(Action):
@@ -216,6 +223,7 @@ class Bury(Action):
         sharers = [owner] if owner is self.player else [self.player, owner]
         for sharer in sharers:
             self.table.earn(sharer, corpse.money // len(sharers), "burial")
+        self.set_off(corpse)
 
     def keeps(self, accomplice):
         if super().keeps(accomplice):
@@ -247,21 +255,24 @@ class Build(Action):
     def open_annex(self, annex):
         table, player = self.table, self.player
         francs = annex.at_once
-        if annex.power == "per-annex":
+        if annex.has("per-annex"):
             francs += annex.amount * sum(each.colour == annex.colour for each in player.annexes)
         table.earn(player, francs, "annex")
-        if francs and annex.power in ("none", "per-annex"):
+        if francs and (annex.has("none") or annex.has("per-annex")):
             table.credit([annex])
 
-        unserved = [room for room in table.rooms if room.service is None]
-        if annex.power == "room-service" and unserved:
-            room = table.ask(player, "serve", unserved)
-            room.service = player
-            self.expect("serve", room=str(room))
+        effects.set_off(table, player, "built", annex, [annex])
+        effects.set_off(table, player, "build", annex, player.annexes[:-1])
 
         white = [room for room in table.rooms if room.owner is None]
-        if annex.power == "room" and white:
+        if annex.has("room") and white:
             room = table.ask(player, "key", white)
             room.owner = player
             self.expect("key", room=str(room))
             table.credit([annex])
+
+        unserved = [room for room in table.rooms if room.service is None]
+        if annex.has("room-service") and unserved:
+            room = table.ask(player, "serve", unserved)
+            room.service = player
+            self.expect("serve", room=str(room))

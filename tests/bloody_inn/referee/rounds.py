@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from tests.bloody_inn.referee import effects
 from tests.bloody_inn.referee.actions import take_action
 from tests.bloody_inn.referee.table import CHECK
 
@@ -117,6 +118,7 @@ def departures(table):
         gardens = [annex for annex in player.annexes_with("gardens") if annex.amount]
         table.earn(player, sum(annex.amount for annex in gardens), "gardens")
         table.credit(gardens)
+        effects.set_off(table, player, "morning")
 
 
 def find_corpses(table):
@@ -183,11 +185,12 @@ def close(table):
         paying = [annex for annex in player.annexes if bonus(table, player, annex)]
         table.earn(player, sum(bonus(table, player, annex) for annex in paying), "bonus")
         table.credit(paying)
+        effects.set_off(table, player, "end")
 
 
 def bonus(table, player, annex):
-    if annex.power == "per-exit":
-        return annex.amount * sum(card.colour == annex.colour for card in table.exit)
-    if annex.power == "greenhouse":
-        return annex.amount * player.checks
-    return 0
+    counts = {
+        "per-exit": sum(card.colour == annex.colour for card in table.exit),
+        "greenhouse": player.checks,
+    }
+    return annex.amount * sum(count for power, count in counts.items() if annex.has(power))

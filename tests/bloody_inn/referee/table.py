@@ -20,6 +20,10 @@ class Card:
     at_once: int = 0
     power: str = "none"
     amount: int = 0
+    effect: str | None = None
+
+    def has(self, power):
+        return power in self.power.split("+")
 
 
 PEASANT = Card("Peasant", colour=None, rank=0, money=4)
@@ -40,7 +44,7 @@ class Player:
         return f"seat {self.seat}"
 
     def annexes_with(self, power):
-        return [annex for annex in self.annexes if annex.power == power]
+        return [annex for annex in self.annexes if annex.has(power)]
 
     def space(self):
         return BARN_SPACE + sum(annex.rank for annex in self.annexes) - self.buried
@@ -63,6 +67,8 @@ class Table:
         self.rules = SimpleNamespace(**replay.run["rules"])
         self.cards = {row["name"]: _card(row) for row in self.rules.cards} | {PEASANT.name: PEASANT}
         self.players = [Player(seat) for seat in range(len(replay.run["players"]))]
+        for player in self.players:
+            player.cash += getattr(self.rules, f"seat_{player.seat}_francs")
         self.is_solo = len(self.players) == 1
         white_keys = {1: 3, 2: self.rules.white_keys_two_players, 3: 3, 4: 4}[len(self.players)]
         self.rooms = [Room(number, owner) for number, owner in enumerate(self.players + [None] * white_keys)]
@@ -101,6 +107,9 @@ class Table:
         if francs == 0:
             return
         self.expect("earn", seat=player.seat, francs=francs, source=source)
+        self.add_cash(player, francs)
+
+    def add_cash(self, player, francs):
         player.cash += francs
         cap = self.rules.cash_cap
         if player.cash <= cap:

@@ -1,7 +1,7 @@
 """A second Citadels, slow and plain, that follows a replay and objects to anything against the rules.
 
-It is written from the rules, docs/games/citadels.md and docs/games/citadels-2016.md, and imports nothing
-from the simulator. Keep it so: code copied from the kernels would agree with their mistakes.
+It is written from the rules, docs/games/citadels.md, docs/games/citadels-2016.md and docs/effects.md, and
+imports nothing from the simulator. Keep it so: code copied from the kernels would share their mistakes.
 """
 
 from tests.citadels.referee.outcome import outcome

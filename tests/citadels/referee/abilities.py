@@ -23,14 +23,14 @@ def earning_districts(turn):
     if turn.character in turn.rules.early_income.split("+"):
         districts = [district for district in districts if district not in turn.built]
     colour = INCOME_COLOURS[RANK[turn.character]]
-    schools = [each for each in districts if each.power == "school-of-magic" and each.colour != colour]
+    schools = [each for each in districts if "school-of-magic" in each.powers and each.colour != colour]
     # Powers do not stack, so only one School of Magic changes colour.
     return [district for district in districts if district.colour == colour] + schools[:1]
 
 
 def income_due(turn):
     districts = earning_districts(turn)
-    turn.table.note("school-of-magic", districts[-1].power == "school-of-magic")
+    turn.table.note("school-of-magic", "school-of-magic" in districts[-1].powers)
     return len(districts)
 
 

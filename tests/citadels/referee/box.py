@@ -1,6 +1,7 @@
 """The characters and districts in the box, and which of them a game's options choose."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 COLOURS = ("yellow", "blue", "green", "red", "purple")
 
@@ -73,6 +74,11 @@ class Card:
     value: int
     power: str
     copies: int
+    effect: str | None
+
+    @cached_property
+    def powers(self):
+        return listed(self.power)
 
 
 def slug(name):
@@ -114,5 +120,14 @@ def cards_of(rules):
         is_out = row["colour"] == "purple" and slug(name) in left_out if uniques else row["optional"]
         if row["copies"] > 0 and not is_out:
             value = row["cost"] if row["value"] is None else row["value"]
-            cards[name] = Card(name, row["colour"], row["cost"], value, row["power"], row["copies"])
+            cards[name] = Card(
+                name, row["colour"], row["cost"], value, row["power"], row["copies"], row["effect"]
+            )
     return cards
+
+
+def effects_of(rules, cards, cast):
+    """The text of each holder's effects, by name: districts from the cheapest up, and then characters."""
+    texts = {card.name: card.effect for card in sorted(cards.values(), key=lambda card: card.cost)}
+    texts |= {character: getattr(rules, f"{character}.effect", None) for character in cast}
+    return {name: text for name, text in texts.items() if text}

@@ -1,40 +1,44 @@
 """Building a district: what may be built, the ways to pay, confiscation and tax."""
 
+from tests.citadels.referee import effects
 from tests.citadels.referee.player import District
 
-BUILD_LIMITS = {"seer": 2, "scholar": 2}
+BUILD_LIMITS = {"seer": 2, "scholar": 2, "navigator": 0}
 
 
 def build_limit(turn):
     if turn.character == "architect":
-        return turn.rules.architect_builds
-    return BUILD_LIMITS.get(turn.character, 1)
+        return turn.rules.architect_builds + turn.extra_builds
+    return BUILD_LIMITS.get(turn.character, 1) + turn.extra_builds
 
 
 def is_outside_limit(turn, card):
-    return card.power == "stables" or (turn.character == "trader" and card.colour == "green")
+    return "stables" in card.powers or (turn.character == "trader" and card.colour == "green")
 
 
 def can_build(turn, name, at_once=False):
     """Of a card that is still in the hand. `at_once` is for the card that the Wizard has just taken."""
     player, card = turn.player, turn.table.cards[name]
-    if turn.character == "navigator" or card.power == "secret-vault":
+    if (turn.character == "navigator" and not turn.extra_builds) or "secret-vault" in card.powers:
         return False
     if turn.builds_used >= build_limit(turn) and not at_once and not is_outside_limit(turn, card):
         return False
-    if card.power == "monument" and len(player.city) >= 5:
+    if "monument" in card.powers and len(player.city) >= 5:
         return False
-    if not ways_to_pay(turn, card, price(player, card), len(player.hand) - 1):
+    if not ways_to_pay(turn, card, price(turn, card), len(player.hand) - 1):
         return False
     return (
         turn.character == "wizard" or player.has("quarry") or not turn.table.forbids_duplicate(player, name)
     )
 
 
-def price(player, card):
-    if player.has("factory") and card.colour == "purple" and card.power != "factory":
-        return max(0, card.cost - 1)
-    return card.cost
+def factory_helps(player, card):
+    return player.has("factory") and card.colour == "purple" and "factory" not in card.powers
+
+
+def price(turn, card):
+    """Of a card that is still in the hand."""
+    return max(0, card.cost - factory_helps(turn.player, card) - effects.discount(turn, card))
 
 
 def ways_to_pay(turn, card, owed, spare_cards, has_spent=False):
@@ -43,9 +47,9 @@ def ways_to_pay(turn, card, owed, spare_cards, has_spent=False):
     ways = ["gold"] if short <= 0 else []
     if player.has("framework") and not has_spent:
         ways.append("framework")
-    if card.power == "necropolis" and player.city:
+    if "necropolis" in card.powers and player.city:
         ways.append("necropolis")
-    if card.power == "thieves-den" and owed > 0 and spare_cards >= max(1, short):
+    if "thieves-den" in card.powers and owed > 0 and spare_cards >= max(1, short):
         ways.append("card")
     if turn.character == "cardinal" and 0 < short <= spare_cards and lenders(turn, short):
         ways.append("borrow")
@@ -62,16 +66,19 @@ def choose_and_build(turn):
 
 def build(turn, name, at_once=False):
     table, player, card = turn.table, turn.player, turn.table.cards[name]
+    owed = price(turn, card)
+    for name_of_use in ("on price", "step discount"):
+        table.note(name_of_use, effects.discount(turn, card))
     table.remove_from_hand(player, name, seen_by=table.players)
     table.building = name
     table.note("quarry", player.has("quarry") and table.forbids_duplicate(player, name))
-    table.note("factory", price(player, card) < card.cost)
+    table.note("factory", factory_helps(player, card) and card.cost)
     if is_outside_limit(turn, card):
-        table.note("stables" if card.power == "stables" else "free green")
+        table.note("stables" if "stables" in card.powers else "free green")
     elif not at_once:
         turn.builds_used += 1
 
-    gold = arrange_payment(turn, card)
+    gold = arrange_payment(turn, card, owed)
     district = District(card, table.round)
     if gold is not None and is_confiscated(turn, name):
         owner = table.warrants.signer
@@ -88,12 +95,14 @@ def build(turn, name, at_once=False):
     owner.gain(district)
     table.after_gains(owner)
     pay_tax(turn, owner)
+    if owner is player:
+        effects.after_building(turn, district)
 
 
-def arrange_payment(turn, card):
+def arrange_payment(turn, card, owed):
     """Returns the gold that is then due, or None if a district was given up instead."""
     table, player = turn.table, turn.player
-    owed, has_spent = price(player, card), False
+    has_spent = False
     while True:
         ways = ways_to_pay(turn, card, owed, len(player.hand), has_spent)
         way = "gold" if ways == ["gold"] else turn.ask("pay", ways)

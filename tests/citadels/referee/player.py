@@ -10,7 +10,7 @@ class District:
         self.card = card
         self.name = card.name
         self.colour = card.colour
-        self.power = card.power
+        self.powers = card.powers
         self.round_built = round_built
         self.artists_gold = 0
         self.tucked = []  # (the seat that put it there, the card)
@@ -37,6 +37,7 @@ class Player:
     drawn: list = field(default_factory=list)
     city: list = field(default_factory=list)
     powers: set = field(default_factory=set)
+    points: int = 0  # from effects
     is_complete: bool = False
     seen: dict | None = None
 
@@ -50,11 +51,11 @@ class Player:
 
     def gain(self, district):
         self.city.append(district)
-        self.powers.add(district.power)
+        self.powers.update(district.powers)
 
     def lose(self, district):
         self.city.remove(district)
-        self.powers = {each.power for each in self.city}
+        self.powers = {power for each in self.city for power in each.powers}
 
     def has(self, power):
         return power in self.powers
@@ -63,7 +64,7 @@ class Player:
         return any(district.name == name for district in self.city)
 
     def district_with(self, power):
-        [district] = by_name(each for each in self.city if each.power == power).values()
+        [district] = by_name(each for each in self.city if power in each.powers).values()
         return district
 
     def size(self):

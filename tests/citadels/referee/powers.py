@@ -1,5 +1,7 @@
 """The districts that are used as a move, or that act at the end of a turn."""
 
+from tests.citadels.referee import effects
+
 
 def laboratory(turn):
     card = turn.part_with_a_card("laboratory")
@@ -40,6 +42,7 @@ def armory(turn):
     turn.player.lose(used)
     owner.lose(district)
     table.bury(district, before=[used.name], after=[district.name])
+    effects.set_off(table, owner, "destroyed", owner.revealed, district.card)
 
 
 def at_end_of_turn(turn):

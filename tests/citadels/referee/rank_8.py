@@ -1,18 +1,19 @@
 """What the Warlord, the Diplomat and the Marshal do to cities."""
 
+from tests.citadels.referee import effects
 from tests.citadels.referee.player import by_name
 
 
 def within_reach(table, owner):
     if owner.is_complete or owner is table.player_of("bishop"):
         return []
-    return [district for district in by_name(owner.city).values() if district.power != "keep"]
+    return [district for district in by_name(owner.city).values() if "keep" not in district.powers]
 
 
 def wall_toll(owner, district):
     if not owner.has("great-wall"):
         return 0
-    return int(any(other.power == "great-wall" and other is not district for other in owner.city))
+    return int(any("great-wall" in other.powers and other is not district for other in owner.city))
 
 
 def choose_target(turn, seat_decision, district_decision, owners, targets):
@@ -56,6 +57,7 @@ def destroy(turn):
     table.tally["destroyed"] += 1
     turn.expect("destroy", owner=owner.seat, district=district.name, gold=price)
     owner.lose(district)
+    effects.set_off(table, owner, "destroyed", owner.revealed, district.card)
     rescue_or_bury(turn, district)
     turn.is_over = turn.timing_is_fixed
 
@@ -90,7 +92,7 @@ def exchange_price(owner, theirs, mine):
 def offers(turn, owner, theirs):
     for mine in by_name(turn.player.city).values():
         is_affordable = exchange_price(owner, theirs, mine) <= turn.player.gold
-        if is_affordable and mine.power != "keep" and not turn.table.forbids_duplicate(owner, mine.name):
+        if is_affordable and "keep" not in mine.powers and not turn.table.forbids_duplicate(owner, mine.name):
             yield mine
 
 

@@ -1,5 +1,6 @@
 """The set-up, the calling of the characters and the end of a round."""
 
+from tests.citadels.referee import effects
 from tests.citadels.referee.abilities import move_crown, sits_by_rank_4
 from tests.citadels.referee.box import RANK
 from tests.citadels.referee.draft import draft
@@ -17,6 +18,8 @@ def play_game(table):
         for character in table.cast:
             call(table, character)
         end_round(table)
+    for player in table.players:
+        effects.set_off(table, player, "end", player.revealed)
     table.is_over = True
 
 
@@ -25,6 +28,8 @@ def set_up(table):
     table.deck = table.replay.shuffle("shuffle", "cards", cards)
     for player in table.players:
         table.draw(player, table.rules.starting_cards)
+    for player in table.players:
+        table.draw(player, table.extra(player.seat, "cards"))
 
 
 def call(table, character):
@@ -41,10 +46,12 @@ def call(table, character):
 
     if not stays_silent:
         reveal(table, player, character)
-    turn = Turn(table, player, character)
+    turn = table.turn = Turn(table, player, character)
     if is_killed:
         table.tally["turns_killed"] += 1
         table.expect("turn_lost", seat=player.seat, character=character)
+        if not stays_silent:
+            effects.set_off(table, player, "killed", [character])
         if table.rules.killed_gathers:
             turn.play_killed()
         return
@@ -58,7 +65,8 @@ def call(table, character):
         turn.play_witch()
     elif character == table.bewitched:
         turn.play_bewitched()
-        Turn(table, table.holder("witch"), character).resume()
+        table.turn = Turn(table, table.holder("witch"), character)
+        table.turn.resume()
     elif character in table.threats.on and player is not table.threats.signer:
         turn.play_threatened()
     else:
@@ -82,16 +90,19 @@ def steal(table, thief, victim):
     thief.gold += gold
     table.tally["gold_stolen"] += gold
     table.expect("steal", seat=thief.seat, victim=victim.seat, gold=gold)
+    effects.set_off(table, victim, "robbed", [table.robbed])
 
 
 def end_round(table):
-    table.called = None
+    table.called = table.turn = None
     victim = table.holder(table.killed)
     if victim is None:
         return
     is_rank_4 = RANK[table.killed] == 4
     if victim_stays_silent(table.rules) and (is_rank_4 or table.rules.killed_reveal == "round-end"):
         reveal(table, victim, table.killed)
+    if victim_stays_silent(table.rules):
+        effects.set_off(table, victim, "killed", [table.killed])
     if not is_rank_4:
         return
 

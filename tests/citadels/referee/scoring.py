@@ -5,12 +5,12 @@ from tests.citadels.referee.box import COLOURS
 
 def score(table, player):
     """The score so far, or the final one once the game is over."""
-    points = sum(district.value for district in player.city)
+    points = player.points + sum(district.value for district in player.city)
     if player.seat == table.first_finisher:
         points += table.rules.first_bonus
     elif player.is_complete:
         points += table.rules.finish_bonus
-    return points + sum(bonuses(table, player).values())
+    return max(0, points + sum(bonuses(table, player).values()))
 
 
 def bonuses(table, player):
@@ -28,7 +28,7 @@ def bonuses(table, player):
             "statue": 5 if table.crown == player.seat else 0,
         }
         points |= {power: worth for power, worth in at_the_end.items() if player.has(power)}
-        vaults = [table.cards[name] for name in player.hand if table.cards[name].power == "secret-vault"]
+        vaults = [table.cards[name] for name in player.hand if "secret-vault" in table.cards[name].powers]
         points["secret-vault"] = max((vault.value for vault in vaults), default=0)
     return points
 
@@ -38,7 +38,7 @@ def colourings(table, player):
     printed = [district.colour for district in player.city]
     yield printed
     for place, district in enumerate(player.city):
-        if district.power == "haunted-city" and not is_too_late_to_change(table, district):
+        if "haunted-city" in district.powers and not is_too_late_to_change(table, district):
             for colour in COLOURS:
                 yield [*printed[:place], colour, *printed[place + 1 :]]
 

@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from types import SimpleNamespace
 
-from tests.citadels.referee.box import RANK, cards_of, cast_of
+from tests.citadels.referee import effects
+from tests.citadels.referee.box import RANK, cards_of, cast_of, effects_of
 from tests.citadels.referee.player import Player, by_name
 from tests.citadels.referee.scoring import score
 from tests.citadels.referee.views import in_order, view
@@ -27,21 +28,27 @@ class Table:
         self.replay = replay
         self.rules = rules = SimpleNamespace(**replay.run["rules"])
         count = len(replay.run["players"])
-        self.players = [Player(seat, rules.starting_gold) for seat in range(count)]
+        self.players = [Player(seat, rules.starting_gold + self.extra(seat, "gold")) for seat in range(count)]
         self.cast = cast_of(rules, count)
         self.cards = cards_of(rules)
-        self.in_play = {*self.cast, *(card.power for card in self.cards.values())}
+        self.in_play = {*self.cast, *(power for card in self.cards.values() for power in card.powers)}
+        self.effects = effects_of(rules, self.cards, self.cast)
         self.full_size = rules.districts_to_finish + (rules.small_table_extra if count <= 3 else 0)
         self.deck = []
         self.round = 0
         self.crown = 0
         self.tax = 0
+        self.turn = None
         self.building = None
         self.first_finisher = None
         self.is_over = False
         self.halfway_leaders = None
         self.tally = Counter()
         self.powers_used = Counter()
+
+    def extra(self, seat, what):
+        """A seat's starting bonus."""
+        return getattr(self.rules, f"seat_{seat}_{what}")
 
     def begin_round(self):
         self.round += 1
@@ -79,8 +86,11 @@ class Table:
         return [character for character in self.cast if RANK[character] >= rank]
 
     def give_crown(self, player):
-        self.crown = player.seat
+        changes_hands, self.crown = self.crown != player.seat, player.seat
         self.expect("crown", seat=player.seat)
+        if changes_hands:
+            for each in self.clockwise_from(player.seat):
+                effects.set_off(self, each, "crown", each.revealed)
 
     def pay(self, payer, payee, gold, kind="pay"):
         payer.gold -= gold

@@ -1,6 +1,6 @@
 """One character's turn: gathering, what may cut it short, the run of moves, and its end."""
 
-from tests.citadels.referee import abilities, building, powers, rank_8
+from tests.citadels.referee import abilities, building, effects, powers, rank_8
 from tests.citadels.referee.scoring import score
 
 # character: {move: (whether it is possible, its effect)}
@@ -20,20 +20,27 @@ class Turn:
         self.others = table.others(player)
         self.abilities = ABILITIES.get(character, {})
         self.timing_is_fixed = self.rules.ability_timing == "fixed"
+        self.may_only_gather = True
         self.has_gathered = False
         self.made = []
         self.built = []
         self.builds_used = 0
+        self.extra_builds = 0
         self.paid_for_building = 0
         self.warrant_is_open = character == table.warrants.real
         self.is_over = False
 
     # The kinds of turn
 
-    def play(self):
+    def play(self, has_gathered=False):
+        self.may_only_gather = False
+        self.set_off("turn")
+        if has_gathered:
+            self.after_gathering()
         while not self.is_over:
             self.make(self.ask("turn", self.legal_moves()))
         powers.at_end_of_turn(self)
+        self.set_off("turn_end")
         if self.character == "alchemist" and self.paid_for_building:
             self.table.note("alchemist")
             self.receive("refund", self.paid_for_building)
@@ -56,14 +63,12 @@ class Turn:
     def resume(self):
         self.table.note("witch")
         self.expect("resume", character=self.character)
-        self.after_gathering()
-        self.play()
+        self.play(has_gathered=True)
 
     def play_threatened(self):
         self.gather(self.ask("turn", GATHERING))
         abilities.settle_threat(self)
-        self.after_gathering()
-        self.play()
+        self.play(has_gathered=True)
 
     def sign_off(self):
         player = self.player
@@ -84,7 +89,7 @@ class Turn:
         for move, (is_possible, _) in powers.MOVES.items():
             if move in self.player.powers and move not in self.made and is_possible(self):
                 moves.append(move)
-        return moves
+        return moves + [move for move in effects.actions(self) if move not in self.made]
 
     def make(self, move):
         if move == "end":
@@ -94,6 +99,8 @@ class Turn:
         elif move in GATHERING:
             self.gather(move)
             self.after_gathering()
+        elif move.startswith("use "):
+            effects.use(self, move)
         else:
             _, effect = self.abilities.get(move) or powers.MOVES[move]
             self.table.note(self.character if move in self.abilities else move)
@@ -105,9 +112,10 @@ class Turn:
     def gather(self, move):
         if move == "gold":
             self.receive("gold", self.rules.gather_gold + self.uses("gold-mine"))
-            return
-        self.look(3 if self.uses("observatory") else 2)
-        self.table.put_under(self.keep(self.rules.library_keeps if self.uses("library") else 1))
+        else:
+            self.look(3 if self.uses("observatory") else 2)
+            self.table.put_under(self.keep(self.rules.library_keeps if self.uses("library") else 1))
+        self.set_off(f"gather_{move}")
 
     def look(self, count):
         self.player.drawn = self.table.take_from_deck(count)
@@ -148,6 +156,9 @@ class Turn:
 
     def expect(self, kind, **fields):
         self.table.replay.expect(kind, seat=self.player.seat, **fields)
+
+    def set_off(self, trigger):
+        effects.set_off(self.table, self.player, trigger, [] if self.may_only_gather else [self.character])
 
     def receive(self, kind, gold):
         self.player.gold += gold
