@@ -17,11 +17,13 @@ from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 import citadels_sim as cs
+from citadels_sim.engine.effects.compiling import readable_features
 from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.settings.cards import REQUIRED
-from citadels_sim.engine.settings.options import Choice, Number, Ordering, Switch
+from citadels_sim.engine.settings.options import Choice, Number, Ordering, Several, Switch
 from citadels_sim.engine.vocabulary import word
+from citadels_sim.games import GAMES
 from citadels_sim.games.trial import feature_reader
 from citadels_sim.kit.subject import steps
 from tests.support.scenario import Scenario
@@ -37,6 +39,10 @@ def values_of(option):
             return st.sampled_from([high, low, low + 1]) | st.integers(low, high)
         case Switch():
             return st.booleans()
+        case Several():
+            return st.lists(
+                st.sampled_from(option.choices).map(word), min_size=1, max_size=2, unique=True
+            ).map("+".join)
         case Ordering():
             some = st.lists(st.sampled_from(option.choices).map(word), unique=True)
             return some.map(lambda names: "+".join(names) or "none")
@@ -50,6 +56,8 @@ def decks(draw, file, other_columns):
     """Each column has only a few values, so that whatever a card does, many others do too."""
     pools = {}
     for name, column in file.columns_with(other_columns).items():
+        if name == "effect":
+            continue
         pools[name] = draw(st.lists(values_of(column), min_size=1, max_size=6))
         pools[name] += [] if column.default is REQUIRED else draw(st.sampled_from([[], [column.default]]))
     kinds, luck = draw(st.sampled_from([64, 1, 2]) | st.integers(1, 64)), random.Random(draw(st.integers()))
@@ -129,3 +137,30 @@ def test_whatever_is_accepted_stays_within_bounds(game, folder, data):
     for step in islice(steps(played), 150):
         if step % 30 == seed % 30:
             subject(game).check_imagined(played, stream)
+
+
+@pytest.mark.parametrize("game", [each for each in GAMES if each.effects], ids=lambda game: game.name)
+@pytest.mark.parametrize("seed", range(3))
+def test_effects_stay_within_bounds_wherever_they_act(game, folder, seed):
+    """Every card takes each step at its largest, and one card of each trigger reads every feature that it may."""
+    language, luck = game.effects, random.Random(seed)
+    if game.name == "citadels":
+        rules = {"extends": list(game.presets)[2 * seed], "duplicates": "allowed", "max_rounds": 1000}
+    else:
+        rules = {"length": "long", "overflow": ["checks", "lost"][seed % 2]}
+    features = readable_features(game).values()
+    cards = [card["name"] for card in read_rules(game, rules).in_play("cards") if card.get("annex", True)]
+    for number, name in enumerate(cards):
+        key, trigger = list(language.triggers.items())[number % len(language.triggers)]
+        step = luck.choice(language.steps_of(trigger))
+        amount = luck.choice([language.steps[step].low, language.steps[step].high])
+        if number < len(language.triggers) and step != "discount":
+            step, names = (
+                language.steps_of(trigger)[0],
+                [each.name for each in features if each.kind in (None, trigger.subject)],
+            )
+            amount = f"max({', '.join(names)})"
+        rules[f"{name}.effect"] = f"{key}: {step} {amount}"
+    for players in ("4xrandom", "balanced,3xrandom", "4xmaster"):
+        assert cs.simulate(game.name, players, rules=rules, games=100, seed=seed, workers=1).run["effects"]
+    assert cs.replay(game.name, "4xrandom", rules=rules, seed=seed).events

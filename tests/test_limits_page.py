@@ -4,10 +4,13 @@ import re
 
 from citadels_sim.engine import expressions
 from citadels_sim.engine import policy as policy
+from citadels_sim.engine.effects.reading import MAX_STEPS
+from citadels_sim.engine.optional.triggers import MAX_NUMBERS
 from citadels_sim.engine.reading_rules import MAX_EXTENDS
 from citadels_sim.games import find_game
 from citadels_sim.games.bloody_inn import words as inn
 from citadels_sim.games.citadels import options as citadels
+from citadels_sim.games.citadels.words import MOST_ACTIONS
 from citadels_sim.games.gold_fortress import symbols
 from citadels_sim.games.gold_fortress import words as fortress
 from citadels_sim.inputs import files, sheets, workbooks
@@ -35,6 +38,11 @@ LIMITS = {
         "parameters that they read, and `is_` names likewise": policy.MAX_SLOTS,
         "characters in an expression": expressions.MAX_LENGTH,
         "depth of an expression; each term of a sum adds one": expressions.MAX_DEPTH,
+    },
+    "effects": {
+        "steps for one card or character": MAX_STEPS,
+        "numbers for one of its triggers, and `is_` names likewise": MAX_NUMBERS,
+        "districts that have an `action`": MOST_ACTIONS,
     },
     "Citadels": {
         "kinds of district": citadels.MAX_KINDS,

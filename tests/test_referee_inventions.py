@@ -79,26 +79,20 @@ def test_every_trigger_and_step_is_played_by_the_rules(game):
     assert [name for name in wanted if not seen[name]] == []
 
 
-def disagreement(reason, rules, players="4xrandom"):
-    mark = pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True)
-    return pytest.param(rules, players, marks=mark)
-
-
 CORNERS = {
-    "renamed district": disagreement(
-        "the replay calls the Barracks the Battlefield in `source` and in `use`",
+    "renamed district": (
         {"extends": "edition-2016", "battlefield.effect": "action: gain 1 then builds 1"},
+        "4xrandom",
     ),
-    "after the turn": disagreement(
-        "`built_this_turn` keeps its value until the next turn begins",
+    "after the turn": (
         {"tavern.effect": "end: score built_this_turn"},
+        "4xrandom",
     ),
-    "last seat's cards": disagreement(
-        "the last seat's hand and its extra cards share one `draw`",
+    "last seat's cards": (
         {"seat_3_cards": 1, "max_rounds": 1},
+        "4xrandom",
     ),
-    "destroyed museum": disagreement(
-        "a Museum's cards go under the deck before `destroyed` acts, and the Museum after",
+    "destroyed museum": (
         {
             "extends": "edition-2016",
             "uniques": "museum",
@@ -108,13 +102,13 @@ CORNERS = {
         },
         "2xrandom",
     ),
-    "bonus after a draw": disagreement(
-        "an effect's cards and the Architect's share one `draw`",
+    "bonus after a draw": (
         {"ability_timing": "fixed", "architect.effect": "gather_gold: pay 0 then draw 1"},
+        "4xrandom",
     ),
-    "navigator's stables": disagreement(
-        "a Navigator who has used the builds that an effect gave cannot build the Stables",
+    "navigator's stables": (
         {"rank_7": "navigator", "navigator.effect": "turn: gain 2 then builds 1", "tavern.power": "stables"},
+        "4xrandom",
     ),
 }
 

@@ -10,6 +10,7 @@ from citadels_sim.jit.memory import at
 from citadels_sim.jit.records import Int32, Record, Row, row
 
 EFFECT = -(2**31)  # the event for one step of an effect, in any game
+BREAK = EFFECT + 1  # no event itself. It keeps the next one from being joined to the last
 
 _MOST_IN_A_STEP = 4096
 
@@ -78,7 +79,11 @@ class EventReader:
 
     def drain(self, log: Any) -> list[dict[str, Any]]:
         events: list[dict[str, Any]] = []
+        joinable = 0  # the place of the first event that a later one may be joined to
         for code, *numbers in log["entries"][: log["length"]].tolist():
+            if code == BREAK:
+                joinable = len(events)
+                continue
             if code == EFFECT:
                 events.append(self._read_effect(*numbers))
                 continue
@@ -86,7 +91,7 @@ class EventReader:
             event: dict[str, Any] = {"event": name}
             for (field, names), number in zip(fields, numbers, strict=False):
                 event[field] = names[number] if names else number
-            if listed and events and {**events[-1], listed: event[listed]} == event:
+            if listed and len(events) > joinable and {**events[-1], listed: event[listed]} == event:
                 events[-1][listed].append(event[listed])
             else:
                 events.append({**event, listed: [event[listed]]} if listed else event)

@@ -17,8 +17,8 @@ from citadels_sim.runner.progress import show_in_notebook, show_progress
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runs import arguments
 from citadels_sim.runs.estimates import describe_rules
-from citadels_sim.runs.learned.gains import with_gains
 from citadels_sim.runs.jobs import Job, RunSpec
+from citadels_sim.runs.learned.gains import with_gains
 from citadels_sim.runs.result import Interrupted, Result
 from citadels_sim.runs.store.documents import file_checksum
 from citadels_sim.runs.store.run_folder import RunFolder

@@ -95,6 +95,7 @@ def test_the_long_run_says_what_it_saw(capsys):
 # The presets and cards are the published ones
 
 STANDARD = {
+    **{f"seat_{seat}_francs": 0 for seat in range(4)},
     "length": "short",
     "night_order": "back-to-back",
     "white_keys_two_players": 2,

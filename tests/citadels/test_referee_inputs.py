@@ -9,6 +9,7 @@ from tests.citadels.referee.box import RENAMED, cards_of, slug
 from tests.support.replays import replays
 
 STANDARD = {
+    **{f"seat_{seat}_{what}": 0 for seat in range(8) for what in ("gold", "cards")},
     "tie_break": "none",
     "early_income": "none",
     "destroy_price": "cost",

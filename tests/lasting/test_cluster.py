@@ -10,10 +10,10 @@ from unittest.mock import patch
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.jit import cache
 from citadels_sim.runner import cluster
 from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.training import learners
-from citadels_sim.jit import cache
 from citadels_sim.runs import tuning
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, started, stopped, tables_of, wait_until, write
 from tests.support.command import ROOT, command

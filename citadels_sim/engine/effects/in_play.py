@@ -28,6 +28,7 @@ Blame = Callable[
 @dataclass(frozen=True)
 class Held:
     name: str
+    label: str  # its name under these rules
     kind: str
     numbers: Mask  # its one number in its vocabulary, or none if it is not in play
     text: str
@@ -49,11 +50,11 @@ class EffectsInPlay:
         if not game.effects:
             return
         for block, holders in enumerate(game.effects.kinds):
-            words = (holders.words or vocabularies[holders.kind]).words
+            vocabulary = holders.words or vocabularies[holders.kind]
             for name, text, setting in _written(holders, options, cards):
                 with blame(setting):
                     try:
-                        effects, numbers = read_effects(game.effects, text), words[name]
+                        effects, numbers = read_effects(game.effects, text), vocabulary.words[name]
                         translations = {
                             trigger.number: Translation(game, vocabularies, own, len(self.held))
                             for key, trigger in game.effects.triggers.items()
@@ -61,9 +62,12 @@ class EffectsInPlay:
                         }
                     except InputError as error:
                         raise InputError(f'in the effect of "{name}", {error.problem}') from None
+                label = vocabulary.names[lowest(numbers)] if numbers else name
                 if effects:
                     self.held.append(
-                        Held(name, holders.kind, numbers, text, effects, in_words(game.effects, effects))
+                        Held(
+                            name, label, holders.kind, numbers, text, effects, in_words(game.effects, effects)
+                        )
                     )
                 for trigger, translation in translations.items() if numbers else ():
                     self._translations[block * MAX_TRIGGERS + trigger, lowest(numbers)] = translation
@@ -95,7 +99,7 @@ class EffectsInPlay:
     def event(self, seat: int, source: int, step: int, amount: int) -> dict[str, Any]:
         assert self._language
         name, declared = list(self._language.steps.items())[step]
-        told = {"seat": seat, "source": self.held[source].name, "step": name, "amount": amount}
+        told = {"seat": seat, "source": self.held[source].label, "step": name, "amount": amount}
         return {"event": EFFECT, **told, "words": with_amount(declared, amount)}
 
 

@@ -6,7 +6,7 @@ with one slot for each trigger.
 
 from typing import Any
 
-from citadels_sim.engine.events import EFFECT, Log, note
+from citadels_sim.engine.events import BREAK, EFFECT, Log, note
 from citadels_sim.engine.machine import BaseRules, BaseState, Seat
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask, members
 from citadels_sim.jit.kernels import kernel
@@ -59,6 +59,11 @@ def _program(rules: Any, slot: int, holder: int) -> Program:
 
 
 @kernel
+def _has_room(state: Any) -> bool:
+    return state.log != 0 and at(Log, state.log).length < _MOST_NOTED
+
+
+@kernel
 def fire(state: Any, rules: Any, slot: int, seat: Seat, holders: Mask, subject: int) -> None:
     """Carry out the effects that some of a seat's holders have for a trigger, from the lowest holder up."""
     if not rarely(holders & rules.holders[slot] != 0):
@@ -72,6 +77,8 @@ def fire(state: Any, rules: Any, slot: int, seat: Seat, holders: Mask, subject: 
         program = _program(rules, slot, holder)
         call(program.code, address_of(state), address_of(state.table), rules, program, seat, subject)
     state.is_in_effect = is_chained
+    if _has_room(state):
+        note(state, BREAK, (0,))
     state.chained *= is_chained
 
 
@@ -93,5 +100,5 @@ def whole(value: float, low: int, high: int) -> int:
 
 @kernel
 def note_step(state: Any, program: Program, seat: Seat, step: int, amount: int) -> None:
-    if state.log and at(Log, state.log).length < _MOST_NOTED:
+    if _has_room(state):
         note(state, EFFECT, (seat, program.source, step, amount))

@@ -61,7 +61,7 @@ def vocabularies_of_effects(plain: Vocabularies, held: Sequence[Held]) -> Vocabu
                 move, districts = FIRST_ACTION + districts, districts + 1
             else:
                 move = FIRST_RANKS_ACTION + lowest(each.numbers)
-            moves[move] = f"use {each.name}"
+            moves[move] = f"use {each.label}"
             aliases[_PAID if any(step in ("pay", "lose") for step, _ in action.steps) else _FREE] |= bit(move)
     if districts > MOST_ACTIONS:
         raise ConflictError(

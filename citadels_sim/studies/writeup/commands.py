@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-_REPEATED = ("rules", "vary", "margin")
+_REPEATED = ("rules", "vary", "margin", "goal")
 
 
 def command_line(verb: str, saved: Mapping[str, Any]) -> str:
@@ -49,4 +49,4 @@ def _flag(name: str, value: Any) -> list[str]:
         return [flag, str(value)]
     if name in _REPEATED:
         return [word for item in value for word in (flag, str(item))]
-    return [flag, ("+" if name == "options" else ",").join(map(str, value))]
+    return [flag, ("+" if name in ("options", "only") else ",").join(map(str, value))]

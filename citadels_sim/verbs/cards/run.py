@@ -23,8 +23,8 @@ from citadels_sim.runs.arguments import Margins, Number, PathLike, Players
 from citadels_sim.runs.estimates import columns, describe_run
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.learned.levels import with_skill_levels
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import challenge
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.verbs.cards import VERB

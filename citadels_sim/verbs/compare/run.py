@@ -27,8 +27,8 @@ from citadels_sim.runs.estimates import (
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.health import HEALTH, health_effects, health_rows
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.learned.levels import with_skill_levels
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import challenge, numbered, read_field, read_strategies
 from citadels_sim.stats.ratios import Moments, pairing_gain, ratio
 from citadels_sim.strategies.model import Script

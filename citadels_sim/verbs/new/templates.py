@@ -47,6 +47,9 @@ def rules(game: Game, path: Path) -> str:
                 f"#{_toml(card['name'])}.{column} = {_toml(card[column])}",
             ]
         )
+    if game.effects and len(game.card_files) == 1:
+        how = f'To add cards, name a file of them, as in add = "new.csv". `citadels-sim rules {game.argument}` lists'
+        blocks.append(_remark(f"{how} what the column `effect` can say."))
     return _joined(blocks)
 
 

@@ -16,7 +16,9 @@ def described_cards(ruleset: Ruleset) -> Cards:
     cards = {card["name"]: {**card, EFFECT: None} for listed in ruleset.cards.values() for card in listed}
     for name, text in ruleset.in_words().items():
         cards[name] = {**cards.get(name, {}), EFFECT: text}
-    return cards | {f"use {each.name}": {EFFECT: each.words} for each in ruleset.effects.held}
+    for each in ruleset.effects.held:
+        cards |= {each.label: cards[each.name], f"use {each.label}": {EFFECT: each.words}}
+    return cards
 
 
 def facts(view: Mapping[str, Any]) -> Facts:

@@ -14,8 +14,8 @@ from citadels_sim.runs.estimates import describe_run, figures_of, level_tables, 
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.health import health_rows
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.learned.levels import with_skill_levels
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.verbs.simulate import VERB
 from citadels_sim.verbs.simulate.health import progress_tables
 

@@ -30,8 +30,8 @@ from citadels_sim.runs.estimates import (
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.health import HEALTH, health_rows
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.learned.levels import with_skill_levels
+from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.varying import read_axes
 from citadels_sim.stats.ratios import ratio
 from citadels_sim.strategies.lookup import changed

@@ -19,7 +19,9 @@ def is_outside_limit(turn, card):
 def can_build(turn, name, at_once=False):
     """Of a card that is still in the hand. `at_once` is for the card that the Wizard has just taken."""
     player, card = turn.player, turn.table.cards[name]
-    if (turn.character == "navigator" and not turn.extra_builds) or "secret-vault" in card.powers:
+    if (
+        turn.character == "navigator" and turn.builds_used >= turn.extra_builds
+    ) or "secret-vault" in card.powers:
         return False
     if turn.builds_used >= build_limit(turn) and not at_once and not is_outside_limit(turn, card):
         return False

@@ -57,6 +57,9 @@ def destroy(turn):
     table.tally["destroyed"] += 1
     turn.expect("destroy", owner=owner.seat, district=district.name, gold=price)
     owner.lose(district)
+    following = table.replay.events[table.replay.number + 1]
+    if district.tucked and len(following.get("cards", ())) == len(district.tucked):
+        table.bury(district)  # some other event parts the Museum's cards from the Museum itself
     effects.set_off(table, owner, "destroyed", owner.revealed, district.card)
     rescue_or_bury(turn, district)
     turn.is_over = turn.timing_is_fixed

@@ -155,5 +155,6 @@ def end_turn(state: State, rules: Rules) -> int:
         use_park(state)
         in_turn(state, rules, Trigger.TURN_END)
         refund_alchemist(state)
+    state.table.turn.built = 0
     note_end_of_turn(state)
     return Next.CALL
