@@ -23,9 +23,7 @@ RulesSpec = str | os.PathLike[str] | Mapping[str, Any]
 MAX_EXTENDS = 20
 _FLAG = Place("--rules")
 _ADD = "add"
-_EFFECT_KEY = re.compile(
-    rf"(.+)\.{EFFECT}(?:\.(\d+))?", re.IGNORECASE
-)  # it may end in the place of one number
+_EFFECT_KEY = re.compile(rf"(.+)\.{EFFECT}(?:\.(\d+))?", re.IGNORECASE)  # may end in a number's place
 
 
 def read_rules(
@@ -141,6 +139,8 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
             raise InputError(f"`{_ADD}` is for a game with one card list, which {game.title} is not.")
         return _with_more_cards(ruleset, next(iter(game.card_files)), setting, folder)
     if isinstance(setting.value, Mapping):  # TOML reads `university.cost = 5` as a table
+        if not setting.value and not _EFFECT_KEY.fullmatch(narrow(setting.key)):
+            (_holder if game.effects else _find_card)(ruleset, setting.key)  # nothing below checks the name
         for inner in settings_of(setting.value, setting.place).values():
             with error_context(inner.place):
                 ruleset = _with(ruleset, replace(inner, key=f"{setting.key}.{inner.key}"), folder)

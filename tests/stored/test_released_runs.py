@@ -119,6 +119,9 @@ def test_a_half_done_run_ends_as_it_would_have(name, stored, unpacked):
         assert resumed.steps["replay"].events == whole.steps["replay"].events
         resumed, whole = resumed.steps["compare"], whole.steps["compare"]
     assert_holds(estimates(resumed), estimates(whole))
+    if "characters" in resumed.tables:  # they were not rated then, so a fresh run is the measure
+        spec = documents.read_manifest(unpacked / "whole" / name)["arguments"]
+        whole = cs.cards(resumed.run["game"], **{key: spec[key] for key in spec if key != "game"})
     assert resumed.run["timing"]["decisions"] < whole.run["timing"]["decisions"]
 
 

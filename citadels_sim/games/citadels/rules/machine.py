@@ -1,6 +1,6 @@
 """The step machine: set-up, and the way from each choice to the next decision."""
 
-from citadels_sim.engine.events import note
+from citadels_sim.engine.events import BREAK, note
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY
 from citadels_sim.engine.rng import Key, branch, restart, shuffle
 from citadels_sim.games.citadels.characters.rank_1 import kill
@@ -46,9 +46,9 @@ def start(state: State, rules: Rules, key: Key) -> None:
         state.table.gold[seat] = rules.starting_gold + rules.extra_gold[seat]
         update_barred(state.table, rules, seat)
         draw(state, seat, rules.starting_cards)
-    for seat in range(
-        rules.seats
-    ):  # these come last, so that every other card is dealt as it would have been
+    note(state, BREAK, (0,))
+    # These come last, so that every other card is dealt as it would have been.
+    for seat in range(rules.seats):
         draw(state, seat, rules.extra_cards[seat])
     begin_round(state, rules)
     offer_characters(state, rules)
