@@ -28,17 +28,17 @@ class Stage:
     settings: Settings
     extra: list[tuple[str, int]]  # rules and seats
     has_every_table: bool = True  # one of each preset and size, besides those
+    against: tuple[tuple[str, int, str], ...] = ()  # rules, seats and rival, where it is not self-play
 
 
 @dataclass(frozen=True)
 class Recipe:
     stages: list[Stage]
     teacher: str = "expert"
-    extra_rival: str | None = None  # at the extra tables, if they are not for self-play
     method: str = "by self-play"
 
 
-ONE_ROUND = [("standard:rounds_to_win=1", 2), ("vanished:rounds_to_win=1", 2)]
+ONE_ROUND = (("standard:rounds_to_win=1", 2, "random"), ("vanished:rounds_to_win=1", 2, "random"))
 INNS = [("standard", 4)] * 10 + [("rulebook", 4), ("standard:length=long", 4)]
 RECIPES = {
     "citadels": Recipe([Stage(8e6, Settings(entropy=(0.04, 0.008)), [("standard", 4)] * 45)]),
@@ -52,16 +52,14 @@ RECIPES = {
     # Self-play leaves a player of this game three times as exploitable as imitating the solution does.
     # Random rivals lead it into the positions that a perfect rival never would.
     "tower-of-doubt": Recipe(
-        [Stage(1.5e7, Settings(rate=(0.005, 0), imitation=1, smoothing=0), ONE_ROUND * 5)],
+        [Stage(1.5e7, Settings(rate=(0.005, 0), imitation=1, smoothing=0), [], against=ONE_ROUND * 5)],
         "optimal",
-        "random",
         "by imitating optimal",
     ),
     "gold-fortress": Recipe(
         [
             Stage(1e7, Settings(rate=(0.004, 0), entropy=(0.008, 0.0005)), []),
             Stage(6e6, Settings(rate=(0.002, 0), entropy=(0.002, 0), lead_share=0.1), []),
-            Stage(8e6, Settings(rate=(0.004, 0), entropy=(0.004, 0), lead_share=0.1, trace_decay=0.5), []),
         ]
     ),
 }
@@ -76,8 +74,8 @@ def lesson(game, rules, players):
 def train(game, recipe, number, start):
     stage = recipe.stages[number]
     usual = product(game.presets, game.player_counts) if stage.has_every_table else ()
-    tables = [(rules, (start,) * seats) for rules, seats in usual]
-    tables += [(rules, (start, *[recipe.extra_rival or start] * (seats - 1))) for rules, seats in stage.extra]
+    tables = [(rules, (start,) * seats) for rules, seats in (*usual, *stage.extra)]
+    tables += [(rules, (start, *[rival] * (seats - 1))) for rules, seats, rival in stage.against]
     lessons = [lesson(game, *table) for table in tables]
     random.Random(SEED).shuffle(lessons)
     trainer = Trainer(Course(lessons, int(stage.games), SEED + number, stage.settings), available_cores())

@@ -35,9 +35,8 @@ class Step:
 @dataclass(frozen=True)
 class Holders:
     kind: str  # their vocabulary
-    file: (
-        str | None
-    )  # the card file whose column `effect` has their effects. Otherwise the rules have NAME.effect
+    # The card file whose column `effect` has their effects. Without one, the rules have NAME.effect.
+    file: str | None
     names: Mapping[str, str]  # if there is no file, each spelling of each holder, with the proper one
     words: Vocabulary | None  # if the game has no vocabulary of them
 

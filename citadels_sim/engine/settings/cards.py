@@ -55,9 +55,8 @@ class CardFile:
     power_columns: Sequence[str] = ()
     # It says what each power does, as a format string over the options and the card's columns.
     powers: Mapping[str, str] = field(default_factory=dict)
-    is_effect: Callable[[str], bool] = lambda cell: (
-        True
-    )  # if no cell of the column `effect` is, it holds notes
+    # If no cell of the column `effect` is one, the column holds notes.
+    is_effect: Callable[[str], bool] = lambda cell: True
 
     def columns_with(self, headings: Iterable[str]) -> dict[str, Option]:
         """Return every column but `name`, for a file with these headings."""

@@ -23,10 +23,8 @@ from citadels_sim.games.citadels.words import (
 )
 from citadels_sim.jit.bits import bit, lowest
 
-_FREE, _PAID = (
-    "free-action",
-    "paid-action",
-)  # what a script calls all the moves of effects, without and with a price
+# What a script calls all the moves of effects, without and with a price.
+_FREE, _PAID = ("free-action", "paid-action")
 _ALL_MOVES = Vocabulary({int(move): word(move) for move in Move}, {_FREE: 0, _PAID: 0})
 _ORIGINAL_MOVES = Vocabulary(
     {int(move): word(move) for move in Move if move <= Move.END},

@@ -25,9 +25,8 @@ WEIGHT_ONE = 1 << 13  # the integer that stands for 1. So a weight is within ±4
 HIDDEN_ONE = WEIGHT_ONE * VALUE_ONE >> 16
 SCORE_ONE = WEIGHT_ONE * HIDDEN_ONE
 
-_LOG2_E = round(
-    math.log2(math.e) * 2**30
-)  # this turns a score into a power of 2, with 52 bits after the point
+# This turns a score into a power of 2, with 52 bits after the point.
+_LOG2_E = round(math.log2(math.e) * 2**30)
 _FRACTION, _BEND = (1 << 52) - 1, 88  # 2^x is within 0.4% of 1 + x - x(1 - x) × 88/256
 
 

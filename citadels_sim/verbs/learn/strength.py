@@ -27,9 +27,8 @@ from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.network.player import LEARNED, LearnedPlayer
 
 _METRICS = ("win_rate", "score")
-_GLANCE_DEALS = (
-    SEARCH_DEALS // 2
-)  # the first deal of the learning curve, far from training and from the final test
+# The first deal of the learning curve, far from training and from the final test.
+_GLANCE_DEALS = SEARCH_DEALS // 2
 
 
 class Rivals:

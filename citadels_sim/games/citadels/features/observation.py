@@ -66,9 +66,8 @@ _OF_MOVES, _OF_CHARACTERS, _OF_DISTRICTS, _OF_SEATS = (
     for kind in ("move", "character", "district", "seat")
 )
 _FROM_A_RIVAL = mask_of([Decision.DESTROY, Decision.ACQUIRE, Decision.DEMOLISH, Decision.OFFER])
-_ABOUT_MYSELF = mask_of(
-    [Decision.TURN, Decision.KEEP, Decision.BUILD]
-)  # most decisions: they skip the rivals' details
+# These are most of the decisions, and they skip the rivals' details.
+_ABOUT_MYSELF = mask_of([Decision.TURN, Decision.KEEP, Decision.BUILD])
 
 INPUTS = Inputs()
 DECISION, SEATS = INPUTS.add("decision", tuple(map(word, Decision))), INPUTS.add("seats", MAX_SEATS + 1)
