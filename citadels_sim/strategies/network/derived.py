@@ -32,13 +32,8 @@ _SMALL = 32  # a number from 1 up to this has an input of its own
 _BITS = MAX_MEMBERS
 _MOST_OF_A_NUMBER = 2 + _BITS
 _ROOM_FOR_ACTIONS = 4 * MAX_MEMBERS
-_HIDDEN = (
-    "status",
-    "winners",
-    "legal",
-    "decision",
-    "scores",
-)  # the engine's fields, which are given apart or not at all
+# The engine's fields, which are given apart or not at all.
+_HIDDEN = ("status", "winners", "legal", "decision", "scores")
 
 
 @kernel
