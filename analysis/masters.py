@@ -43,11 +43,19 @@ INNS = [("standard", 4)] * 10 + [("rulebook", 4), ("standard:length=long", 4)]
 RECIPES = {
     "citadels": Recipe([Stage(8e6, Settings(entropy=(0.04, 0.008)), [("standard", 4)] * 45)]),
     # Longer first stages, with their larger batches, settled for a weaker way to play.
+    # The last stage teaches it to punish weak play, which self-play never shows it.
     "bloody-inn": Recipe(
         [
             Stage(5e5, Settings(), [("standard", 4)], has_every_table=False),
             Stage(2.5e6, Settings(rate=(0.004, 0), entropy=(0.03, 0.003)), INNS),
-        ]
+            Stage(
+                2e6,
+                Settings(rate=(0.003, 0), entropy=(0.015, 0.002)),
+                INNS,
+                against=(("standard", 4, "expert"),) * 16,
+            ),
+        ],
+        method="by self-play, and last against expert too",
     ),
     # Self-play leaves a player of this game three times as exploitable as imitating the solution does.
     # Random rivals lead it into the positions that a perfect rival never would.

@@ -139,8 +139,8 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
             raise InputError(f"`{_ADD}` is for a game with one card list, which {game.title} is not.")
         return _with_more_cards(ruleset, next(iter(game.card_files)), setting, folder)
     if isinstance(setting.value, Mapping):  # TOML reads `university.cost = 5` as a table
-        if not setting.value and not _EFFECT_KEY.fullmatch(narrow(setting.key)):
-            (_holder if game.effects else _find_card)(ruleset, setting.key)  # nothing below checks the name
+        if not setting.value:  # nothing below would check the name
+            _find_card(ruleset, setting.key)
         for inner in settings_of(setting.value, setting.place).values():
             with error_context(inner.place):
                 ruleset = _with(ruleset, replace(inner, key=f"{setting.key}.{inner.key}"), folder)

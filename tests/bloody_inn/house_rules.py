@@ -24,6 +24,7 @@ OPTIONS = {
     "overflow": ["lost", "checks"],
     "fill_rooms_in_order": [False, True],
     "discounts_stack": [True, False],
+    **{f"seat_{seat}_francs": range(6) for seat in range(4)},  # the lowest cap allows no more
 }
 
 # The rarest annexes, made cheaper and commoner.

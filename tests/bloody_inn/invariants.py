@@ -69,5 +69,5 @@ def _check_player(table, rules, seat):
     assert player["checks"] >= 0
     assert list(player["crew"]) == list(np.bincount(rules["colour"], player["hand"]["copies"]))
     assert not annexes["kinds"] & ~rules["with_annex"]
-    assert player["powers"] == mask_of(rules["power"][card] for card in members(int(annexes["kinds"])))
+    assert player["powers"] == np.bitwise_or.reduce(rules["powers"][list(members(int(annexes["kinds"])))])
     assert table["space"][seat] == 1 + annexes["copies"] @ rules["rank"].astype(int) - player["buried"] >= 0

@@ -42,7 +42,7 @@ OPTIONS = {
     "thief_takes": ["all", "half"],
     "districts_to_finish": range(1, 11),
     "starting_gold": range(13),
-    "starting_cards": range(7),  # eight hands must fit in the smallest deck
+    "starting_cards": range(6),  # eight hands must fit in the smallest deck
     "gather_gold": range(6),
     "first_bonus": range(7),
     "finish_bonus": range(7),
@@ -59,6 +59,8 @@ OPTIONS = {
     "face_up_first": [False, True],
     "three_need_nine": [False, True],
     "library_keeps": range(1, 4),
+    **{f"seat_{seat}_gold": range(4) for seat in range(8)},
+    **{f"seat_{seat}_cards": [0, 0, 0, 1] for seat in range(8)},
 }
 
 CARD_EDITS = {

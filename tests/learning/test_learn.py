@@ -77,7 +77,7 @@ def test_it_goes_on_from_a_learned_player(learned):
 
 
 def test_it_imitates_the_script_that_it_starts_from(monkeypatch):
-    monkeypatch.setattr(run, "usual_settings", lambda _: Settings(imitation=1))
+    monkeypatch.setattr(run, "usual_settings", lambda *_: Settings(imitation=1))
     fool, greedy = (
         figure(cs.learn(GAME, start=each, **SMALL | {"budget": 3000}), "random")
         for each in ({"place": {"best": "-expected"}}, "greedy")

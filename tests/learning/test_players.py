@@ -108,7 +108,7 @@ def test_solve_finds_its_exact_best_response():
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 def test_master_beats_expert(game):
     if game.usual_players == 1:
-        assert win_rate(game.name, "master").low > 0.88
+        assert win_rate(game.name, "master", 20_000).low > 0.88
     else:
         rivals = game.usual_players - 1
         assert win_rate(game.name, f"master,{rivals}xexpert", 2000).low > 1.1 / game.usual_players
