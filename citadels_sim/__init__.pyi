@@ -8,9 +8,11 @@ from .studies.opening import resume as resume
 from .studies.report import report as report
 from .studies.running import run as run
 from .studies.study import Study as Study
+from .verbs.advise.run import advise as advise
 from .verbs.balance.run import balance as balance
 from .verbs.cards.run import cards as cards
 from .verbs.compare.run import compare as compare
+from .verbs.guide.run import guide as guide
 from .verbs.learn.run import learn as learn
 from .verbs.listings import list_features as list_features
 from .verbs.listings import list_games as list_games

@@ -20,9 +20,7 @@ SHARED_FLAGS = {
     "rules": Flag("R", "A preset or a file, with any changes: standard:duplicates=allowed."),
     "cards": Flag("FILE", "A card list, in place of the game's own."),
     "powers_by_name": Flag("", "Give your cards that are named after the game's own their power and value."),
-    "from_": Flag(
-        "FILE", "A saved game to play on from. Face-down cards are shuffled, unless you add :shuffle=false."
-    ),
+    "from_": Flag("FILE", "A position or a saved game to play on from. What is hidden is drawn afresh."),
     "skill_levels": Flag("", "Ask the same of random, balanced and learned players, side by side."),
     "games": Flag("N", "Games for each variant, such as 1e6. 100,000 if left out."),
     "precision": Flag("W", "Play until win rates are known to ±W, such as 0.005. --games is then the cap."),

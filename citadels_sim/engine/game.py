@@ -18,6 +18,7 @@ from citadels_sim.engine.optional import observers
 from citadels_sim.engine.optional.effects import Effects
 from citadels_sim.engine.optional.observation import Encoder
 from citadels_sim.engine.optional.observers import Intervention, Progress
+from citadels_sim.engine.optional.positions import PositionFormat
 from citadels_sim.engine.optional.saves import SaveFormat
 from citadels_sim.engine.optional.solver import Solver
 from citadels_sim.engine.settings.cards import Card, CardFile
@@ -111,6 +112,10 @@ class Game:
     # vocabularies_of_effects(vocabularies, held) gives the vocabularies that depend on the effects in play.
     vocabularies_of_effects: Callable[[Vocabularies, Sequence[Any]], Vocabularies] = lambda words, held: {}
     saves: SaveFormat | None = None
+    positions: PositionFormat | None = None
+    # The features that a guide may use, by default all, each with its wording. A number of the position has a clause
+    # with {} for the amount, and a number of an action has a noun. A truth has a clause for yes and for no, around |.
+    phrases: Mapping[str, str] = field(default_factory=dict)
     observation: Encoder | None = None  # for learned players. Without it, one is derived from the records
     solver: Solver | None = None
     progress: Progress | None = None

@@ -86,7 +86,7 @@ class WorkerContext(Record):
 
 
 @kernel
-def _seat_players(context: WorkerContext, seats: int, deal_key: int, rotation: int) -> None:
+def seat_players(context: WorkerContext, seats: int, deal_key: int, rotation: int) -> None:
     for player in range(seats):
         context.order[player] = player
     if context.is_seating_random:
@@ -104,12 +104,12 @@ def _seat_players(context: WorkerContext, seats: int, deal_key: int, rotation: i
 def _deal(context: WorkerContext, state: Any, rules: Any, deal: int, rotation: int) -> None:
     config = context.config
     context.index, deal_key = deal * context.rotations + rotation, branch(config.seed, deal)
-    _seat_players(context, rules.seats, deal_key, rotation)
+    seat_players(context, rules.seats, deal_key, rotation)
     clear(state)
     state.log = context.log
     key = branch(deal_key, Purpose.GAME)
     if config.saved:
-        call(config.start, state, rules, key, config.saved)
+        call(config.start, state, rules, key, config.saved, context.rng)
     else:
         call(config.start, state, rules, key)
     if config.give:

@@ -31,6 +31,8 @@ def read_rules(
     spec: RulesSpec | None,
     cards: str | os.PathLike[str] | None = None,
     powers_by_name: bool = False,
+    place: Place = _FLAG,
+    folder: Path = Path(),
 ) -> Ruleset:
     """Read a set of rules. `cards` replaces the game's own card list, before the rules change anything."""
     defaults = Ruleset(
@@ -47,8 +49,8 @@ def read_rules(
                 ways = " or ".join(f"--rules BASE:{name}=FILE" for name in game.card_files)
                 raise InputError(f"use {ways}." if ways else f"{game.title} has no cards.")
             defaults = _with_card_file(defaults, next(iter(game.card_files)), cards, Path())
-    with error_context(_FLAG):
-        return _read(defaults, next(iter(game.presets)) if spec is None else spec, _FLAG, Path(), ())
+    with error_context(place):
+        return _read(defaults, next(iter(game.presets)) if spec is None else spec, place, folder, ())
 
 
 def with_setting(ruleset: Ruleset, key: str, value: object) -> tuple[Ruleset, Any]:

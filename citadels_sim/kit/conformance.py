@@ -18,7 +18,7 @@ from citadels_sim.inputs import values
 from citadels_sim.jit.bits import has
 from citadels_sim.kit.subject import Invariants, Subject, require, steps
 from citadels_sim.runs.result import Result
-from citadels_sim.strategies.lookup import SEARCH, built_in_names
+from citadels_sim.strategies.lookup import built_in_names, read_script
 from citadels_sim.strategies.model import DEFAULT
 from citadels_sim.verbs.replay.run import replay
 from citadels_sim.verbs.simulate.run import simulate
@@ -42,7 +42,7 @@ def check_game(
     if isinstance(game, Game) and game not in all_games():
         register(game)
     found = game if isinstance(game, Game) else find_game(game)
-    strategies = [name for name in built_in_names(found) if name != SEARCH]
+    strategies = [name for name in built_in_names(found) if not read_script(found, name).searches]
     subject = Subject(found, invariants or (lambda state, rules: None), strategies, games)
     for table_check in TABLE_CHECKS:
         for preset, seats in subject.tables:

@@ -105,6 +105,8 @@ class Run(_Origin, total=False):
     trained: int
     files: dict[str, str]  # the SHA-256 of each file that the run made
 
+    # guide
+    questions: dict[str, str]  # what each decision asks
     # solve
     against: str | None
     gap: float

@@ -216,6 +216,10 @@ def _origin(run: Run) -> list[str]:
     """Say which saved position the games begin from, if there is one."""
     if "from" not in run:
         return []
+    if "decision" in (origin := run["from"]):
+        hidden = f"What P{origin['me']} cannot see is drawn afresh for each deal."
+        counts = " Events before the position are not counted." * (run["verb"] != "advise")
+        return [f"Play goes on from {origin['file']}. {hidden}{counts}"]
     hidden = (
         "are shuffled afresh for each game (add :shuffle=false to keep their order)"
         if run["from"]["shuffle"]
@@ -227,7 +231,8 @@ def _origin(run: Run) -> list[str]:
 def saved_position(run: Run) -> list[Grid]:
     if "from" not in run:
         return []
-    return [Grid("Saved position", ["place", "cards"], list(run["from"]["summary"].items()))]
+    title, what = ("The position", "has") if "decision" in run["from"] else ("Saved position", "cards")
+    return [Grid(title, ["place", what], list(run["from"]["summary"].items()))]
 
 
 def method(run: Run, each: str = "") -> str:

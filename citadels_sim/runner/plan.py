@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.metrics import Metric
-from citadels_sim.engine.optional.saves import SaveFile
+from citadels_sim.engine.optional.saves import Loaded, SaveFile
 from citadels_sim.engine.play import BLOCKS, VariantConfig, WorkerContext
+from citadels_sim.engine.positions.position import Position
+from citadels_sim.engine.positions.reading import read_position
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.score_direction import score_sign
+from citadels_sim.inputs.documents import Document
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.memory import address_of
 from citadels_sim.strategies.model import Script
@@ -33,7 +36,7 @@ class Variant:
         label: str,
         ruleset: Ruleset,
         players: Sequence[Script],
-        save: SaveFile | None = None,
+        save: SaveFile | Document | None = None,  # a saved game or a position, to play on from
         card: int | None = None,  # a card for the first player
         trained: Sequence[
             Sequence[Script]
@@ -43,8 +46,11 @@ class Variant:
         self.label, self.ruleset, self.scripts, self.save, self.card = (label, ruleset, players, save, card)
         self.players = [script.label for script in players]
         self.rules = ruleset.record(len(players))
-        saves = ruleset.game.saves
-        self.loaded = saves.load(save, self.rules, ruleset.cards) if save and saves else None
+        self.loaded: Loaded | Position | None = None
+        if isinstance(save, Document):
+            self.loaded = read_position(save, ruleset, len(players))
+        elif save and ruleset.game.saves:
+            self.loaded = ruleset.game.saves.load(save, self.rules, ruleset.cards)
         self.strategies = {script.label: strategy_for(script, ruleset) for script in players}
         self.learners = set(map(learners_in, players)) - {0}  # how many each `learned` player asks for
         self._trained = [Variant(label, ruleset, each, save, card) for each in trained]
@@ -58,8 +64,8 @@ class Variant:
         game, config = self.ruleset.game, VariantConfig.new()
         self.ruleset.effects.link(self.rules)
         config.rules, config.seed = address_of(self.rules), seed
-        if self.loaded and game.saves:
-            config.start, config.saved = game.saves.resume.address, address_of(self.loaded.record)
+        if self.loaded:
+            config.start, config.saved = self.loaded.start.address, address_of(self.loaded.record)
         else:
             config.start = game.start.address
         if self.card is not None and game.intervention:

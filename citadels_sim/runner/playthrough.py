@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
+import numpy as np
+
 from citadels_sim.engine.events import EventReader, Log
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.metrics import WHOLE_WIN
+from citadels_sim.engine.optional.positions import Known
 from citadels_sim.engine.play import MAX_STEPS, deal_game, decide, finish_game
+from citadels_sim.engine.policy import ActionScores, weigh_decision
 from citadels_sim.engine.vocabulary import Vocabulary
-from citadels_sim.jit.bits import count
+from citadels_sim.jit.bits import count, members
 from citadels_sim.jit.memory import address_of
+from citadels_sim.jit.records import duplicate
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.strategies.python.asking import StrategyFailedError
 from citadels_sim.strategies.python.policy import failure
@@ -59,6 +64,29 @@ class Playthrough:
 
     def apply(self, action: int) -> None:
         self.game.step(self.state, self.rules, action)
+
+    def advance(self) -> None:
+        """Let the deciding seat act, and drop the events so far."""
+        self.new_events()
+        self.apply(self.decide())
+
+    def odds(self, seat: int) -> dict[int, float]:
+        """Return the chance that a seat's policy would give to each legal action of the deciding seat."""
+        weigh_decision(self.state, self.rules, self.context.policies[seat], odds := ActionScores.new())
+        return {
+            action: float(odds.of[action]) for action in members(int(self.secrets[self.table.seat].legal))
+        }
+
+    def known(self) -> Known:
+        """Return a copy of what the deciding seat knows."""
+        return Known.of(duplicate(self.state))
+
+    def snapshot(self) -> tuple[bytes, bytes]:
+        return self.state.tobytes(), cast(Any, self.context).tobytes()
+
+    def restore(self, snapshot: tuple[bytes, bytes]) -> None:
+        for record, content in zip((self.state, cast(Any, self.context)), snapshot, strict=True):
+            np.frombuffer(record, np.uint8)[:] = np.frombuffer(content, np.uint8)
 
     def new_events(self) -> list[Event]:
         return self._reader.drain(self._log)

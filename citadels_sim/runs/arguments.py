@@ -7,8 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.optional.saves import SaveFile
+from citadels_sim.engine.positions.reading import rules_in, seats_in
 from citadels_sim.engine.reading_rules import RulesSpec, read_rules
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs import values
+from citadels_sim.inputs.documents import Document
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import user_path
 from citadels_sim.inputs.names import look_up, narrow, spelling
@@ -17,7 +21,7 @@ from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Amount
 from citadels_sim.runner.threads import available_cores
 from citadels_sim.runs.players import check_seats, numbered, read_players
-from citadels_sim.runs.positions import read_from
+from citadels_sim.runs.positions import PositionSpec, read_from
 from citadels_sim.runs.saved_rules import as_saved
 from citadels_sim.strategies.lookup import StrategySpec
 
@@ -38,20 +42,35 @@ def read_plan(
     cards: PathLike | None,
     seed: object,
     seating: object = "balanced",
-    from_: PathLike | None = None,
+    from_: PositionSpec | None = None,
     *,
     powers_by_name: bool = False,
 ) -> Plan:
-    scripts = read_players(game, players)
-    rulesets = [
-        as_saved(read_rules(game, each, cards, bool(powers_by_name)), number)
-        for number, each in enumerate(rules)
-    ]
-    labels = numbered([ruleset.label for ruleset in rulesets])
+    """A position gives the number of players and the rules, unless the arguments do."""
     save = None if from_ is None else read_from(game, from_)
+    position = save if isinstance(save, Document) else None
+    seats = seats_at(game, position)
+
+    def ruleset_of(spec: RulesSpec | None) -> Ruleset:
+        if position and spec is None:
+            return rules_in(game, position, cards, bool(powers_by_name))
+        return read_rules(game, spec, cards, bool(powers_by_name))
+
+    scripts = read_players(game, players, seats)
+    rulesets = [as_saved(ruleset_of(each), number) for number, each in enumerate(rules)]
+    labels = numbered([ruleset.label for ruleset in rulesets])
     with error_context("--rules"):
         variants = [Variant(label, each, scripts, save) for label, each in zip(labels, rulesets, strict=True)]
     return Plan(variants, read_seed(seed), _read_seating(seating))
+
+
+def seats_at(game: Game, position: SaveFile | Document | None) -> int:
+    """Return the number of players in a position, or else the usual number."""
+    if not isinstance(position, Document):
+        return game.usual_players
+    with error_context(position.place):
+        check_seats(game, seats := seats_in(game, position) or game.usual_players)
+    return seats
 
 
 @dataclass(frozen=True)

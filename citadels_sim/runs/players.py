@@ -19,15 +19,13 @@ CHALLENGER = "challenger"  # the label of the one player whose strategy or cards
 _MOST_LISTED = 100
 
 
-def read_players(game: Game, players: object) -> list[Script]:
+def read_players(game: Game, players: object, usual: int) -> list[Script]:
     with error_context("--players"):
-        listed = game.usual_players if players is None else as_builtin(players)
+        listed = usual if players is None else as_builtin(players)
         if _is_learned_alone(game, listed):
-            return read_strategies(game, listed) * game.usual_players
+            return read_strategies(game, listed) * usual
         seats = sum(number for number, _ in groups_of(listed))
-        check_seats(
-            game, seats, f" List every player, as in {game.usual_players}x{DEFAULT}." if seats == 1 else ""
-        )
+        check_seats(game, seats, f" List every player, as in {usual}x{DEFAULT}." if seats == 1 else "")
         return read_strategies(game, listed)
 
 

@@ -70,7 +70,9 @@ class Result(Listing):
     ) -> None:
         super().__init__(rows, page_of(source.verb, run, rows), {"run": run})
         self.run, self._source = run, source
-        self._files = {TUNED: run["script"].encode()} if "script" in run else dict(files or {})
+        self._files = (
+            {source.verb.saves or TUNED: run["script"].encode()} if "script" in run else dict(files or {})
+        )
 
     @property
     def player(self) -> LearnedPlayer:

@@ -21,6 +21,7 @@ from citadels_sim.strategies.network.policy import NetworkPolicy
 from citadels_sim.strategies.python.declaring import Declared, load_declared
 from citadels_sim.strategies.python.policy import PythonPolicy
 from citadels_sim.strategies.script.reading import names_of, read_document
+from citadels_sim.strategies.search.advisor import Advisor
 from citadels_sim.strategies.search.ismcts import TreeSearch
 from citadels_sim.strategies.solver.optimal import Optimal
 
@@ -33,7 +34,7 @@ OPTIMAL = Script(
 UNTRAINED = Script(
     LEARNED, untrained.SUMMARY, RANDOM, untrained.PARAMETERS, policy=untrained.Untrained(), built_in=LEARNED
 )
-SEARCH, MASTER = "ismcts", "master"
+SEARCH, ADVISOR, MASTER = "ismcts", "advisor", "master"
 _ITERATIONS = Parameter(1000, 1, 1_000_000, is_budget=True)
 _NO_SCRIPT = 'summary = "The same as random, since this game has no script of this name."'
 
@@ -41,7 +42,10 @@ _NO_SCRIPT = 'summary = "The same as random, since this game has no script of th
 def built_in_names(game: Game) -> list[str]:
     files = (game.folder / "strategies").glob("*.toml") if game.folder else ()
     others = sorted({*game.scripts, *(path.stem for path in files)} - {DEFAULT})
-    strongest = [*([OPTIMAL.label] if game.solver else []), *([MASTER] if _master_file(game) else [])]
+    strongest = [
+        *([OPTIMAL.label] if game.solver else []),
+        *([MASTER, ADVISOR] if _master_file(game) else []),
+    ]
     return [DEFAULT, *others, *strongest, SEARCH, RANDOM.label]
 
 
@@ -139,9 +143,17 @@ def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Sc
         )
     names = built_in_names(game)
     name = spelling(
-        base, dict.fromkeys([*names, LEARNED]), "strategy", f"See `citadels-sim strategies {game.argument}`."
+        base,
+        dict.fromkeys([*names, LEARNED, ADVISOR]),
+        "strategy",
+        f"See `citadels-sim strategies {game.argument}`.",
     )
-    if name not in names:  # a game's own script may have this name too
+    if name == ADVISOR and name not in game.scripts:  # a game's own script may have this name, or the next
+        key = find("rollout", changes)
+        script = _advising(
+            _read(game, changes.pop(key), folder, trail) if key else best_player(game), bool(key)
+        )
+    elif name not in names:
         script = UNTRAINED
     elif name == SEARCH:
         key = find("rollout", changes)
@@ -171,11 +183,37 @@ def _from_document(game: Game, document: Document, label: str, trail: tuple[Path
     return read_document(game, document, label, lambda parent: _read(game, parent, document.folder, trail))
 
 
-def _searching(rollout: Script) -> Script:
+def _check_rollout(search: str, rollout: Script) -> None:
     if rollout.searches:
-        raise InputError(f"the rollout of {SEARCH} cannot search too.")
+        raise InputError(f"the rollout of {search} cannot search too.")
     if "iterations" in rollout.parameters:
-        raise InputError(f"the rollout of {SEARCH} cannot have a parameter of its own named iterations.")
+        raise InputError(f"the rollout of {search} cannot have a parameter of its own named iterations.")
+
+
+def _advising(base: Script, is_named: bool) -> Script:
+    _check_rollout(ADVISOR, base)
+    refuse_learners([base])
+    critic = next((each.policy for each in base.lineage if isinstance(each.policy, NetworkPolicy)), None)
+    return Script(
+        f"{ADVISOR}:rollout={base.label}" if is_named else ADVISOR,
+        "Tries master's likeliest choices in rollouts, as `advise` does. The strongest, and very slow.",
+        base,
+        {
+            **base.parameters,
+            "iterations": _ITERATIONS,
+            "horizon": Parameter(10),
+            "decay": Parameter(0.9),
+            "trust": Parameter(0.003),
+            "lead_worth": Parameter(0.1),
+            "least_odds": Parameter(0.02),
+            "infers": Parameter(1),
+        },
+        policy=Advisor(critic),
+    )
+
+
+def _searching(rollout: Script) -> Script:
+    _check_rollout(SEARCH, rollout)
     return Script(
         SEARCH if rollout.label == DEFAULT else f"{SEARCH}:rollout={rollout.label}",
         "Searches: tries each option in many imagined games. Strong, and very slow.",

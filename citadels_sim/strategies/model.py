@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Place
-from citadels_sim.strategies.policies import Policy
-from citadels_sim.strategies.search.ismcts import TreeSearch
+from citadels_sim.strategies.policies import Policy, Searching
 
 DEFAULT = "balanced"
 WIDEST = 1e12
@@ -71,4 +70,4 @@ class Script:
 
     @property
     def searches(self) -> bool:
-        return any(isinstance(each.policy, TreeSearch) for each in self.lineage)
+        return any(isinstance(each.policy, Searching) for each in self.lineage)

@@ -41,3 +41,7 @@ class CodeStage:
 class Policy(Protocol):
     def stages(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> Mapping[str, CodeStage]:
         """Return a stage for each decision that this policy handles, by the decision's name."""
+
+
+class Searching:
+    """The base of the policies that play imagined games. They are slow, and share their scratch memory."""

@@ -4,6 +4,8 @@ import threading
 
 from citadels_sim.engine.optional.observation import Observation
 from citadels_sim.engine.play import WorkerContext
+from citadels_sim.engine.policy import ActionScores
+from citadels_sim.engine.positions.position import Knowledge
 from citadels_sim.engine.rng import Key, Stream
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask
 from citadels_sim.jit.layers import WIDTH
@@ -13,6 +15,7 @@ from citadels_sim.jit.vectors import LANES
 MAX_DEPTH = 32
 NODES = 1 << 14
 FORKS = 256
+SHORTLIST = 6
 STATE_WORDS = 1 << 14
 
 
@@ -51,6 +54,32 @@ class Tree(Record):
     forks: Row[Fork] = row(FORKS)
 
 
+class Inference(Record):
+    known: Address  # a `Knowledge`
+    recall: Address  # 0 if the game has no earlier choices to weigh
+    pilot_draws: int
+    ceiling: float  # on the weights
+    rng: Stream
+    odds: ActionScores
+
+
+class Shortlist(Record):
+    """The actions that `advisor` tries, and the values of their rollouts. Each has had the same states."""
+
+    actions: Row[int] = row(SHORTLIST)
+    bonuses: Row[float] = row(SHORTLIST)  # for the base player's liking
+    values: Row[float] = row(SHORTLIST)  # in the latest state
+    sums: Row[float] = row(SHORTLIST)
+    products: Row[Row[float]] = row(SHORTLIST, SHORTLIST)
+
+
+class Rollouts(Record):
+    known: Knowledge
+    inference: Inference
+    shortlist: Shortlist
+    drawn: Row[int] = row(STATE_WORDS)
+
+
 class Asking(Record):
     """What a Python strategy is being asked. It stays filled in if the strategy fails."""
 
@@ -87,6 +116,7 @@ class ThreadScratch(Record):
     asking: Asking
     step: Step
     tree: Tree
+    rollouts: Rollouts
 
 
 _mine = threading.local()

@@ -15,6 +15,8 @@ _NAMES = (
     "learn",
     "cards",
     "solve",
+    "advise",
+    "guide",
     "replay",
     "play",
     "new",

@@ -1,6 +1,6 @@
 """Unordered piles of cards, stored as a count of each kind."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask, bit, members, only_if
@@ -51,3 +51,11 @@ def lay_out(pile: Pile, stack: Any) -> None:
 def card_names(pile: Pile, names: Mapping[int, str]) -> list[str]:
     """List the names of a pile's cards. Kernels cannot call this."""
     return [names[card] for card in members(pile.kinds) for _ in range(pile.copies[card])]
+
+
+def fill_pile(pile: Pile, cards: Iterable[int]) -> None:
+    """Add some cards to a pile. Kernels cannot call this."""
+    for card in cards:
+        pile.cards += 1
+        pile.kinds |= bit(card)
+        pile.copies[card] += 1

@@ -15,8 +15,6 @@ class SaveFormat:
     write: Callable[..., str]
     # load(file, rules, cards) refuses a text that cannot be a position under these rules.
     load: Callable[..., "Loaded"]
-    # resume(state, rules, key, record) takes the place of the game's `start`.
-    resume: Entry[..., None]
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,8 @@ class Loaded:
     """A save file that has been checked, with the position that it holds."""
 
     file: SaveFile
-    record: Any  # what `SaveFormat.resume` reads
+    start: Entry[..., None]  # start(state, rules, key, record) takes the place of the game's own
+    record: Any  # what that reads
     position: Mapping[str, Any]  # in plain values
     summary: Mapping[str, str]  # for people to read: each place, and what lies there
 

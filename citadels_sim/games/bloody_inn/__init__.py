@@ -7,10 +7,12 @@ from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
 from citadels_sim.games.bloody_inn.effects import EFFECTS
 from citadels_sim.games.bloody_inn.features import FEATURES
 from citadels_sim.games.bloody_inn.features.observation import ENCODER
+from citadels_sim.games.bloody_inn.features.phrases import PHRASES
 from citadels_sim.games.bloody_inn.metrics import METRICS
 from citadels_sim.games.bloody_inn.narration import TELLINGS
 from citadels_sim.games.bloody_inn.observers import INTERVENTION, PROGRESS
 from citadels_sim.games.bloody_inn.options import PRESETS, Rules
+from citadels_sim.games.bloody_inn.positions import POSITIONS
 from citadels_sim.games.bloody_inn.prepare import prepare
 from citadels_sim.games.bloody_inn.resample import resample
 from citadels_sim.games.bloody_inn.rules.machine import apply, start
@@ -46,6 +48,8 @@ GAME = Game(
     apply=apply,
     resample=resample,
     observation=ENCODER,
+    positions=POSITIONS,
+    phrases=PHRASES,
     progress=PROGRESS,
     intervention=INTERVENTION,
 )

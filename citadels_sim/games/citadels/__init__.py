@@ -8,10 +8,12 @@ from citadels_sim.games.citadels.decisions import QUESTIONS
 from citadels_sim.games.citadels.effects import EFFECTS
 from citadels_sim.games.citadels.features import FEATURES
 from citadels_sim.games.citadels.features.observation import ENCODER
+from citadels_sim.games.citadels.features.phrases import PHRASES
 from citadels_sim.games.citadels.metrics import METRICS
 from citadels_sim.games.citadels.narration import TELLINGS
 from citadels_sim.games.citadels.observers import INTERVENTION, PROGRESS
 from citadels_sim.games.citadels.options import PRESETS, Rules
+from citadels_sim.games.citadels.positions import POSITIONS
 from citadels_sim.games.citadels.prepare import prepare, why_unfinished
 from citadels_sim.games.citadels.resample import resample
 from citadels_sim.games.citadels.rules.machine import apply, start
@@ -54,6 +56,8 @@ GAME = Game(
     resample=resample,
     why_unfinished=why_unfinished,
     observation=ENCODER,
+    positions=POSITIONS,
+    phrases=PHRASES,
     progress=PROGRESS,
     intervention=INTERVENTION,
 )

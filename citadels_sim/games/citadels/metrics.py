@@ -86,4 +86,4 @@ def _is_in_cast(rules: Rules, character: int) -> bool:
 def pick_rate(state: State, rules: Rules, character: int) -> tuple[int, int]:
     """The share of rounds in which someone picked the {}."""
     picks = state.tally.picks[_RANK_OF[character]]
-    return only_if(has(rules.in_cast, character), picks), state.table.round_number
+    return only_if(has(rules.in_cast, character), picks), state.table.round_number - state.tally.rounds_before

@@ -11,9 +11,9 @@ from citadels_sim.games.citadels.options import NEVER, Rules
 from citadels_sim.games.citadels.rules.draft import is_drafting
 from citadels_sim.games.citadels.state import Secret, State, Table
 from citadels_sim.games.citadels.words import RANKS
-from citadels_sim.jit.bits import Mask, bit, count, has, highest, lowest, members, only_if
+from citadels_sim.jit.bits import Mask, below, bit, count, has, highest, lowest, members, only_if
 from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import clear, copy
+from citadels_sim.jit.memory import clear, copy, largest
 
 
 @entry
@@ -22,10 +22,20 @@ def resample(out: State, table: Table, secret: Secret, rules: Rules, stream: Str
     copy(out.table, table)
     copy(out.secrets[table.seat], secret)
     out.key = fresh_key(stream)
-    out.tally.halfway_leader = NOBODY
     _deal_unseen_cards(out, rules, stream)
     _sign_again(out, stream)
     _draft_again(out, rules, stream)
+    _begin_tally(out, rules)
+
+
+@kernel
+def _begin_tally(out: State, rules: Rules) -> None:
+    """The metrics count from this round's draft on."""
+    tally = out.tally
+    tally.rounds_before, tally.halfway_leader = out.table.round_number - 1, NOBODY
+    tally.is_past_halfway = 2 * largest(out.table.districts, below(rules.seats)) >= rules.city_size
+    for rank in members(out.held):
+        tally.picks[rank] = 1
 
 
 @kernel

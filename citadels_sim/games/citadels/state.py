@@ -136,6 +136,7 @@ class Tally(Record):
     turns_killed: Int32
     gold_stolen: int
     picks: Row[Int32] = row(RANKS)
+    rounds_before: Int32  # those before the position that play began from
 
 
 class State(EffectState):

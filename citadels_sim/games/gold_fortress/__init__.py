@@ -6,10 +6,12 @@ from citadels_sim.engine.game import Game
 from citadels_sim.games.gold_fortress.cards import CARD_FILES, vocabularies
 from citadels_sim.games.gold_fortress.features import FEATURES
 from citadels_sim.games.gold_fortress.features.observation import ENCODER
+from citadels_sim.games.gold_fortress.features.phrases import PHRASES
 from citadels_sim.games.gold_fortress.metrics import METRICS
 from citadels_sim.games.gold_fortress.narration import TELLINGS
 from citadels_sim.games.gold_fortress.observers import INTERVENTION, PROGRESS
 from citadels_sim.games.gold_fortress.options import PRESETS, Rules
+from citadels_sim.games.gold_fortress.positions import POSITIONS
 from citadels_sim.games.gold_fortress.prepare import prepare
 from citadels_sim.games.gold_fortress.resample import resample
 from citadels_sim.games.gold_fortress.rules.machine import apply, start
@@ -45,6 +47,8 @@ GAME = Game(
     apply=apply,
     resample=resample,
     observation=ENCODER,
+    positions=POSITIONS,
+    phrases=PHRASES,
     progress=PROGRESS,
     intervention=INTERVENTION,
     caveat=CAVEAT,

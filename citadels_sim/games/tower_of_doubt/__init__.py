@@ -5,10 +5,12 @@ from pathlib import Path
 from citadels_sim.engine.game import Game
 from citadels_sim.games.tower_of_doubt.features import FEATURES
 from citadels_sim.games.tower_of_doubt.features.observation import ENCODER
+from citadels_sim.games.tower_of_doubt.features.phrases import PHRASES
 from citadels_sim.games.tower_of_doubt.metrics import METRICS
 from citadels_sim.games.tower_of_doubt.narration import TELLINGS
 from citadels_sim.games.tower_of_doubt.observers import PROGRESS
 from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules
+from citadels_sim.games.tower_of_doubt.positions import POSITIONS
 from citadels_sim.games.tower_of_doubt.prepare import prepare
 from citadels_sim.games.tower_of_doubt.resample import resample
 from citadels_sim.games.tower_of_doubt.rules.machine import apply, start
@@ -44,6 +46,8 @@ GAME = Game(
     apply=apply,
     resample=resample,
     observation=ENCODER,
+    positions=POSITIONS,
+    phrases=PHRASES,
     progress=PROGRESS,
     solver=SOLVER,
 )

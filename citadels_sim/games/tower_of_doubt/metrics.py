@@ -3,6 +3,7 @@
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.state import State
+from citadels_sim.jit.kernels import kernel
 
 METRICS = Metrics(score_unit="chips", score_margin=0.05)
 
@@ -13,26 +14,31 @@ def rounds(state: State, rules: Rules) -> int:
     return state.table.round_number
 
 
+@kernel
+def _rounds_played(state: State) -> int:
+    return state.table.round_number - state.table.tally.rounds_before
+
+
 @METRICS.mean("markers", margin=0.05)
 def placements(state: State, rules: Rules) -> tuple[int, int]:
     """The number of markers placed in a round."""
-    return state.table.tally.placements, state.table.round_number
+    return state.table.tally.placements, _rounds_played(state)
 
 
 @METRICS.rate(scale=2)
 def starter_round_win(state: State, rules: Rules) -> tuple[int, int]:
     """The share of rounds won by their starter: a draw counts half."""
     tally = state.table.tally
-    return 2 * tally.starter_wins + tally.draws, state.table.round_number
+    return 2 * tally.starter_wins + tally.draws, _rounds_played(state)
 
 
 @METRICS.rate()
 def round_draw(state: State, rules: Rules) -> tuple[int, int]:
     """The share of rounds drawn."""
-    return state.table.tally.draws, state.table.round_number
+    return state.table.tally.draws, _rounds_played(state)
 
 
 @METRICS.rate()
 def twos_round_win(state: State, rules: Rules) -> tuple[int, int]:
     """The share of rounds won by the rule of both 2s."""
-    return state.table.tally.twos_wins, state.table.round_number
+    return state.table.tally.twos_wins, _rounds_played(state)

@@ -25,6 +25,7 @@ class Tally(Record):
     starter_wins: Int32
     draws: Int32
     twos_wins: Int32
+    rounds_before: Int32  # those before the position that play began from
 
 
 class Table(BaseTable):

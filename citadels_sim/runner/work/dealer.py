@@ -1,8 +1,8 @@
 """The `Dealer`, which holds the context and the state with which one thread plays a plan."""
 
+from collections.abc import Callable
 from typing import Any
 
-from citadels_sim.jit.kernels import Entry
 from citadels_sim.runner.plan import Plan
 from citadels_sim.strategies.python.asking import StrategyFailedError
 from citadels_sim.strategies.python.policy import failure
@@ -12,7 +12,15 @@ class Dealer:
     def __init__(self, plan: Plan) -> None:
         self.context, self._state = plan.context(plan.variants[0]), plan.game.state.new()
 
-    def play(self, games: Entry[..., None], *arguments: Any) -> int:
+    def seat_players(self, seats: int) -> None:
+        """Seat them in their listed order, without dealing."""
+        config = self.context.config
+        for seat in range(seats):
+            self.context.policies[seat].policy_table = config.table_of_strategy[
+                config.strategy_of_player[seat]
+            ]
+
+    def play(self, games: Callable[..., None], *arguments: Any) -> int:
         """Call `games(context, state, *arguments)`, and return how many decisions had more than one legal action."""
         self.context.decisions = 0
         try:

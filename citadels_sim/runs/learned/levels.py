@@ -85,7 +85,7 @@ def _job(prepare: Callable[..., Job], given: Mapping[str, Any], figures: Figures
 
 def _read_learned(game: Game, players: object) -> tuple[object, int]:
     """Return the players of the highest level, and their number."""
-    scripts = read_players(game, players)
+    scripts = read_players(game, players, game.usual_players)
     if all(each.built_in == DEFAULT for each in scripts):  # as a bare number gives
         return f"{len(scripts)}x{LEARNED}", len(scripts)
     if not learners_in(scripts[0]) or any(each != scripts[0] for each in scripts):

@@ -1,6 +1,6 @@
 """A learned player as a stage of a policy."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -71,11 +71,18 @@ class NetworkPolicy:
     player: LearnedPlayer
     label: str
 
-    def stages(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> dict[str, CodeStage]:
+    def prepared(self, ruleset: Ruleset) -> Callable[[], tuple[Network, Weights]]:
+        """Return a function that makes the network when it is first needed, and keeps it alive."""
+
         @cache
-        def prepared() -> tuple[Network, Weights]:
+        def made() -> tuple[Network, Weights]:
             weights = _weights_of(self.player, ruleset.game)
             return weights.network(ruleset), weights
+
+        return made
+
+    def stages(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> dict[str, CodeStage]:
+        prepared = self.prepared(ruleset)
 
         def explain(table: Any, secret: Any, rules: Any, policy: PolicyState) -> dict[str, Any]:
             step, words = Step.new(), ruleset.vocabularies[ruleset.game.questions[table.decision].kind]

@@ -1,9 +1,9 @@
 """The writer of a script as TOML that a person can read."""
 
-import json
 from collections.abc import Iterator
 
 from citadels_sim.engine.game import Game
+from citadels_sim.inputs.toml_writing import toml_key, toml_value
 from citadels_sim.strategies.model import WIDEST, Parameter, Rule, Script
 
 
@@ -11,7 +11,11 @@ def script_text(game: Game, script: Script, original: Script, summary: str) -> s
     """Write `script`, which is `original` with other values and orders. The text needs only a built-in parent."""
     base = next(each for each in original.lineage if each.built_in)
     own = len(list(script.lineage)) - len(list(base.lineage))
-    lines = [f"game = {_text(game.name)}", f"extends = {_text(base.built_in)}", f"summary = {_text(summary)}"]
+    lines = [
+        f"game = {toml_value(game.name)}",
+        f"extends = {toml_value(base.built_in)}",
+        f"summary = {toml_value(summary)}",
+    ]
     if script.parameters:
         lines += ["", "[params]"]
         lines += [
@@ -34,12 +38,8 @@ def script_text(game: Game, script: Script, original: Script, summary: str) -> s
     return "\n".join(lines) + "\n"
 
 
-def _text(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
 def _parameter(name: str, parameter: Parameter, inherited: Parameter | None) -> str:
-    key = name if name.isascii() else _text(name)
+    key = toml_key(name)
     if inherited and (inherited.low, inherited.high) == (parameter.low, parameter.high):
         return f"{key} = {parameter.value:.12g}"
     parts = {"value": parameter.value, "min": parameter.low, "max": parameter.high}
@@ -51,7 +51,7 @@ def _parameter(name: str, parameter: Parameter, inherited: Parameter | None) -> 
 
 def _rule(rule: Rule) -> Iterator[str]:
     if rule.names:
-        yield f"{'avoid' if rule.avoids else 'choose'} = {_text(rule.names if rule.names[1:] else rule.names[0])}"
-    yield from (f"{each.key} = {_text(each.text)}" for each in rule.expressions)
+        yield f"{'avoid' if rule.avoids else 'choose'} = {toml_value(rule.names if rule.names[1:] else rule.names[0])}"
+    yield from (f"{each.key} = {toml_value(each.text)}" for each in rule.expressions)
     if rule.why:
-        yield f"why = {_text(rule.why)}"
+        yield f"why = {toml_value(rule.why)}"

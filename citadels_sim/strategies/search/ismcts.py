@@ -28,7 +28,7 @@ from citadels_sim.jit.bits import Mask, below, bit, count, has, highest, lowest,
 from citadels_sim.jit.kernels import Entry, entry, kernel, specialised
 from citadels_sim.jit.memory import address_of, at, call, clear
 from citadels_sim.jit.records import Address, Record, Row, row
-from citadels_sim.strategies.policies import CodeStage, Reason
+from citadels_sim.strategies.policies import CodeStage, Reason, Searching
 from citadels_sim.strategies.scratch import (
     FORKS,
     MAX_DEPTH,
@@ -229,16 +229,20 @@ def _better_half(tree: Tree, rivals: Mask, habit: Mask) -> Mask:
     return kept
 
 
-@cache
-def _advise_for(game: Game) -> Entry[..., int]:
+def check_size(game: Game) -> None:
     if game.state.dtype.itemsize > 8 * STATE_WORDS:
         raise TypeError(f"the state of {game.name} is too large to search")
+
+
+@cache
+def _advise_for(game: Game) -> Entry[..., int]:
+    check_size(game)
     records = {"table": game.table, "secret": game.secret, "rules": game.rules}
     return specialised(_advise, records, {"State": game.state})
 
 
 @dataclass(frozen=True)
-class TreeSearch:
+class TreeSearch(Searching):
     """The rollout strategy is made of the stages that follow the search in each decision."""
 
     def stages(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> dict[str, CodeStage]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.writing_rules import rules_text
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.names import find
@@ -31,7 +32,6 @@ from citadels_sim.verbs.balance import VERB
 from citadels_sim.verbs.balance.candidates import Candidate, read_candidates
 from citadels_sim.verbs.balance.goals import Goal, named_ranges, read_goal
 from citadels_sim.verbs.balance.search import Search
-from citadels_sim.verbs.balance.writing import rules_text
 
 _FINALISTS, _LEARNED_FINALISTS = 5, 3
 

@@ -30,6 +30,7 @@ from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.levels import with_skill_levels
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import challenge, numbered, read_field, read_strategies
+from citadels_sim.runs.positions import PositionSpec, read_from
 from citadels_sim.stats.ratios import Moments, pairing_gain, ratio
 from citadels_sim.strategies.model import Script
 from citadels_sim.verbs.compare import VERB
@@ -60,7 +61,7 @@ def compare(
     seating: str = "balanced",
     cards: PathLike | None = None,
     powers_by_name: bool = False,
-    from_: PathLike | None = None,
+    from_: PositionSpec | None = None,
     records: bool = False,
     workers: Number | None = None,
     scheduler: object = None,
@@ -100,7 +101,8 @@ def compare(
         if len(listed) > 1 or players is not None or attribute or adapt:
             problem = "this takes --against and one set of rules, and not --players, --attribute or --adapt."
             raise InputError(problem, "--strategies")
-        field = read_field(found, against)
+        seats = arguments.seats_at(found, None if from_ is None else read_from(found, from_))
+        field = read_field(found, seats - 1 if against is None else against)
         table = arguments.read_plan(
             found,
             [*listed, None][:1],

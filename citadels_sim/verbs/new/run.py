@@ -35,12 +35,13 @@ KINDS = {
     "strategy": Kind((".toml",), lambda game, path: {path: templates.strategy(game, path)}),
     "rules": Kind((".toml",), lambda game, path: {path: templates.rules(game, path)}),
     "cards": Kind(tuple(SHEET_FORMATS), _card_files),
+    "position": Kind((".toml",), lambda game, path: {path: templates.position(game, path)}),
     "study": Kind((".toml",), lambda game, path: {path: templates.study(game, path)}),
 }
 
 
 def new(kind: str, game: str, file: str | os.PathLike[str]) -> list[Path]:
-    """Write a `strategy`, `rules`, `cards` or `study` to start from, and return the files. Nothing is overwritten."""
+    """Write a `strategy`, `rules`, `cards`, `position` or `study` to start from, and return the new files."""
     chosen, found = look_up(kind, KINDS, "kind of file"), find_game(game)
     if not isinstance(file, str | os.PathLike) or user_path(file).suffix.lower() not in chosen.endings:
         raise InputError(f"name a file that ends in {' or '.join(chosen.endings)}, not {values.shown(file)}.")

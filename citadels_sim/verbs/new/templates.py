@@ -3,7 +3,6 @@
 In TOML, `# text` explains, and `#name = value` is a setting that works once its `#` is removed.
 """
 
-import json
 import os
 import re
 import textwrap
@@ -11,10 +10,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from citadels_sim.engine.game import Game, Question
+from citadels_sim.engine.positions.reading import FORMAT
+from citadels_sim.engine.positions.writing import position_text
 from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.settings.cards import REQUIRED
 from citadels_sim.engine.settings.options import Number, Option
 from citadels_sim.inputs.files import user_path
+from citadels_sim.inputs.toml_writing import toml_value
+from citadels_sim.runner.playthrough import Playthrough
+from citadels_sim.runs.arguments import read_plan
 from citadels_sim.strategies.lookup import RANDOM, built_in_names, read_script
 from citadels_sim.strategies.model import DEFAULT, WIDEST
 from citadels_sim.verbs.new.spreadsheets import Cell
@@ -29,12 +33,12 @@ def rules(game: Game, path: Path) -> str:
             game, "House rules", f"compare {_typed(game.argument)} --rules {preset} --rules {_typed(path)}"
         ),
         [
-            f"game = {_toml(game.name)}",
+            f"game = {toml_value(game.name)}",
             *_remark(f"What you change: {', '.join(game.presets)}, or another rules file."),
-            f"extends = {_toml(preset)}",
+            f"extends = {toml_value(preset)}",
         ],
         *(
-            [*_remark(_help(option)), f"#{name} = {_toml(usual.options[name])}"]
+            [*_remark(_help(option)), f"#{name} = {toml_value(usual.options[name])}"]
             for name, option in game.options.items()
         ),
     ]
@@ -44,7 +48,7 @@ def rules(game: Game, path: Path) -> str:
         blocks.append(
             [
                 *_remark(f'{file.help} Name it as in {name} = "{name}.csv". Or change one card:'),
-                f"#{_toml(card['name'])}.{column} = {_toml(card[column])}",
+                f"#{toml_value(card['name'])}.{column} = {toml_value(card[column])}",
             ]
         )
     if game.effects and len(game.card_files) == 1:
@@ -59,9 +63,9 @@ def strategy(game: Game, path: Path) -> str:
     blocks = [
         _heading(game, "A strategy", f"simulate {_typed(game.argument)} --players {_typed(path, rivals)}"),
         [
-            f"game = {_toml(game.name)}",
+            f"game = {toml_value(game.name)}",
             *_remark(f"Who decides whatever this file does not: {', '.join(built_in_names(game))}."),
-            f"extends = {_toml(DEFAULT)}",
+            f"extends = {toml_value(DEFAULT)}",
         ],
         ["[params]", *_remark(f"Named numbers for your rules. These are {DEFAULT}'s."), *_parameters(game)],
         _remark(
@@ -85,8 +89,8 @@ def study(game: Game, path: Path) -> str:
         _heading(game, "A study", f"run {_typed(path)} --quick"),
         [
             "format = 1",
-            f"title = {_toml(f'Does skill pay in {game.title}?')}",
-            f"game = {_toml(os.path.relpath(user_path(game.file.name), path.parent) if game.file else game.name)}",
+            f"title = {toml_value(f'Does skill pay in {game.title}?')}",
+            f"game = {toml_value(os.path.relpath(user_path(game.file.name), path.parent) if game.file else game.name)}",
             "seed = 1",
         ],
         ["[defaults]", *_remark("Arguments for every step whose verb takes them."), "games = 20_000"],
@@ -100,7 +104,7 @@ def study(game: Game, path: Path) -> str:
             'title = "The usual game"',
             'text = "Prose goes here, in **Markdown**."',
             f"players = {game.usual_players}",
-            f"#rules = {_toml(next(iter(game.presets)))}",
+            f"#rules = {toml_value(next(iter(game.presets)))}",
             "#plot = false",
         ],
         [
@@ -111,8 +115,8 @@ def study(game: Game, path: Path) -> str:
             'verb = "simulate"',
             'name = "skill"',
             'title = "A careful player and a careless one"',
-            f"each.careful = {{ players = {_toml(lone)} }}",
-            f"each.careless = {{ players = {_toml(random)} }}",
+            f"each.careful = {{ players = {toml_value(lone)} }}",
+            f"each.careless = {{ players = {toml_value(random)} }}",
             'seating = "fixed"',
             'show = [{ metric = "win_rate", seat = 0 }, { metric = "score", seat = 0 }]',
             *_remark("What --quick uses, in place of its own cuts."),
@@ -130,6 +134,24 @@ def study(game: Game, path: Path) -> str:
         ],
     ]
     return _joined(blocks)
+
+
+def position(game: Game, path: Path) -> str:
+    heading = _heading(
+        game, "A position, as one player sees it,", f"advise {_typed(game.argument)} {_typed(path)}"
+    )
+    if not game.positions:
+        plan = read_plan(game, [None], None, None, seed=0)
+        first = Playthrough(plan, plan.variants[0], 0).known()
+        return position_text(first, plan.variants[0].ruleset, plan.seats, heading[-1].removeprefix("# "))
+    rules = [*_remark("A preset, or a rules file."), f"rules = {toml_value(next(iter(game.presets)))}"]
+    return _joined(
+        [
+            heading,
+            [f"format = {FORMAT}", f"game = {toml_value(game.name)}", *rules],
+            [game.positions.template.rstrip()],
+        ]
+    )
 
 
 def cards(game: Game, name: str, paths: Mapping[str, Path]) -> list[list[Cell]]:
@@ -168,8 +190,8 @@ def _decision(game: Game, name: str, question: Question, options: list[str]) -> 
         *_remark(f"Options: {', '.join(options)}."),
         *(_remark(f"Their features: {', '.join(features)}.") if features else []),
         f"#[[{name}]]",
-        f"#choose = {_toml(options[:2])}",
-        *(f"#best = {_toml(feature)}" for feature in features[:1]),
+        f"#choose = {toml_value(options[:2])}",
+        *(f"#best = {toml_value(feature)}" for feature in features[:1]),
         "#chance = 0.5",
     ]
 
@@ -192,10 +214,6 @@ def _typed(*parts: object) -> str:
     """Join the parts into one shell argument. Any quotes are double, since every shell knows those."""
     argument = "".join(map(str, parts))
     return f'"{argument}"' if re.search(r"[\s&()']", argument) else argument
-
-
-def _toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _remark(text: str) -> list[str]:

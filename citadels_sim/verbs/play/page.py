@@ -6,9 +6,9 @@ from typing import Any
 
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.settings.cards import EFFECT
+from citadels_sim.engine.views import Facts, as_text, by_owner, is_empty, spaced
 
 Cards = Mapping[str, Mapping[str, Any]]  # by name
-Facts = dict[tuple[str, str], Any]  # keyed by owner ("" for the table) and name
 
 
 def described_cards(ruleset: Ruleset) -> Cards:
@@ -21,27 +21,8 @@ def described_cards(ruleset: Ruleset) -> Cards:
     return cards
 
 
-def facts(view: Mapping[str, Any]) -> Facts:
-    found: Facts = {}
-    for key, value in view.items():
-        if isinstance(value, Mapping):
-            found |= {(_words(key), _words(name)): item for name, item in value.items()}
-        elif isinstance(value, list) and value and all(isinstance(item, Mapping) for item in value):
-            for place, item in enumerate(value):
-                owner = f"P{place}" if key == "players" else f"{_words(key).removesuffix('s')} {place + 1}"
-                found |= {(owner, _words(name)): each for name, each in item.items()}
-        else:
-            found["", _words(key)] = value
-    return found
-
-
 def position(now: Facts) -> Iterator[str]:
-    for owner in dict.fromkeys(owner for owner, _ in now):
-        parts = [
-            f"{name}: {_text(value)}"
-            for (whose, name), value in now.items()
-            if whose == owner and not _is_empty(value)
-        ]
+    for owner, parts in by_owner(now).items():
         yield from [f"{owner}  {'; '.join(parts)}"] if owner else parts
 
 
@@ -57,7 +38,7 @@ def cards_in_sight(now: Facts, cards: Cards) -> list[str]:
 
 def _card(name: str, cards: Cards) -> str:
     printed = [
-        f"{_words(column)} {value}"
+        f"{spaced(column)} {value}"
         for column, value in cards.get(name, {}).items()
         if column not in ("name", "copies", "aliases", EFFECT) and value not in (None, "", "none", 0)
     ]
@@ -69,7 +50,7 @@ def changes(before: Facts, after: Facts) -> str:
     told = (
         " ".join(filter(None, [*key, _change(before.get(key), value)]))
         for key, value in after.items()
-        if value != before.get(key) and not _is_empty(value)
+        if value != before.get(key) and not is_empty(value)
     )
     return "; ".join(told)
 
@@ -80,18 +61,4 @@ def _change(old: Any, new: Any) -> str:
         return " ".join(
             [*(f"+{each}" for each in gained.elements()), *(f"−{each}" for each in lost.elements())]
         )
-    return _text(new) if _is_empty(old) else f"{_text(old)} → {_text(new)}"
-
-
-def _words(key: str) -> str:
-    return key.replace("_", " ")
-
-
-def _is_empty(value: Any) -> bool:
-    return value is None or value is False or value == []
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(f"[{_text(item)}]" if isinstance(item, list) else _text(item) for item in value)
-    return "yes" if value is True else "?" if value is None else str(value)
+    return as_text(new) if is_empty(old) else f"{as_text(old)} → {as_text(new)}"

@@ -6,6 +6,7 @@ from typing import Any
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.engine.settings.cards import EFFECT
+from citadels_sim.engine.views import facts
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import narrow, normal
@@ -20,6 +21,7 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import groups_of
+from citadels_sim.runs.positions import PositionSpec
 from citadels_sim.strategies.lookup import RANDOM, SEARCH, read_script
 from citadels_sim.strategies.model import DEFAULT
 from citadels_sim.strategies.scratch import thread_scratch
@@ -39,7 +41,7 @@ def play(
     seed: Number | None = None,
     cards: PathLike | None = None,
     powers_by_name: bool = False,
-    from_: PathLike | None = None,
+    from_: PositionSpec | None = None,
 ) -> None:
     """Take a seat, and play one game by typing. The players sit in the listed order, and one of them is "you"."""
     found = find_game(game)
@@ -83,7 +85,7 @@ class _Sitting:
     def play_out(self) -> bool:
         """Return whether the game was played to its end."""
         table, shown = self._table, None
-        seen = wording.facts(table.view(self._seat))
+        seen = facts(table.view(self._seat))
         while not table.is_over:
             actions = list(members(int(table.secrets[self._seat].legal)))
             if table.table.seat != self._seat or len(actions) == 1:
@@ -97,7 +99,7 @@ class _Sitting:
             for event in table.new_events():  # any other event may hold a secret
                 if event["event"] == EFFECT and table.game.effects:
                     print(f"  · P{event['seat']}, by the {event['source']}: {event['words']}")
-            before, seen = seen, wording.facts(table.view(self._seat))
+            before, seen = seen, facts(table.view(self._seat))
             if news := wording.changes(before, seen):
                 print(f"  · {news}")
         return True
@@ -124,7 +126,7 @@ class _Sitting:
             if typed in ("hint", "?"):
                 self._hint(actions)
             elif typed == "look":
-                now = wording.facts(table.view(self._seat))
+                now = facts(table.view(self._seat))
                 print(*wording.position(now), *wording.cards_in_sight(now, self._cards), sep="\n")
             else:
                 print(f"Type a number from 1 to {len(actions)}, an option's name, `hint`, `look` or `quit`.")

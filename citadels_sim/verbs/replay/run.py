@@ -25,7 +25,7 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import MAX_GAMES, PathLike, Players
 from citadels_sim.runs.estimates import describe_table
 from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.positions import read_save
+from citadels_sim.runs.positions import PositionSpec, read_save
 from citadels_sim.runs.store.documents import read_learners
 from citadels_sim.runs.store.fingerprints import SavedRun
 from citadels_sim.runs.store.sources import SavedSource
@@ -69,7 +69,7 @@ def replay(
     seating: str = "balanced",
     cards: PathLike | None = None,
     powers_by_name: bool = False,
-    from_: PathLike | None = None,
+    from_: PositionSpec | None = None,
     save: PathLike | None = None,
     at: int | str | None = None,
     views: bool = False,

@@ -16,6 +16,7 @@ from citadels_sim.runs.health import health_rows
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.levels import with_skill_levels
 from citadels_sim.runs.learned.training import trained
+from citadels_sim.runs.positions import PositionSpec
 from citadels_sim.verbs.simulate import VERB
 from citadels_sim.verbs.simulate.health import progress_tables
 
@@ -46,7 +47,7 @@ def simulate(
     seating: str = "balanced",
     cards: PathLike | None = None,
     powers_by_name: bool = False,
-    from_: PathLike | None = None,
+    from_: PositionSpec | None = None,
     records: bool = False,
     workers: Number | None = None,
     scheduler: object = None,
@@ -68,7 +69,7 @@ def simulate(
         seating: "balanced" rotates a random order through the seats; "fixed" keeps the listed order.
         cards: A card file, in place of the game's own.
         powers_by_name: Give the cards of a file that are named after the game's own their power and value.
-        from_: A saved game to play on from.
+        from_: A position to play on from, as a file or a mapping; or a saved game.
         records: Save a row for each game and seat too, in Parquet.
         workers: Threads; one for each core by default. It never changes a result.
         scheduler: The address of a Dask scheduler, or a `Client`, to play on its workers instead.

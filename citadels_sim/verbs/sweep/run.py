@@ -32,6 +32,7 @@ from citadels_sim.runs.health import HEALTH, health_rows
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.levels import with_skill_levels
 from citadels_sim.runs.learned.training import trained
+from citadels_sim.runs.positions import PositionSpec
 from citadels_sim.runs.varying import read_axes
 from citadels_sim.stats.ratios import ratio
 from citadels_sim.strategies.lookup import changed
@@ -59,7 +60,7 @@ def sweep(
     seating: str = "balanced",
     cards: PathLike | None = None,
     powers_by_name: bool = False,
-    from_: PathLike | None = None,
+    from_: PositionSpec | None = None,
     workers: Number | None = None,
     scheduler: object = None,
     out: PathLike | None = None,

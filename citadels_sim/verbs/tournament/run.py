@@ -24,7 +24,7 @@ from citadels_sim.runs.players import numbered, read_strategies
 from citadels_sim.stats import ratings
 from citadels_sim.stats.blocks import Measured, jackknife_interval
 from citadels_sim.stats.verdicts import holm
-from citadels_sim.strategies.lookup import MASTER, SEARCH, built_in_names
+from citadels_sim.strategies.lookup import ADVISOR, MASTER, SEARCH, built_in_names
 from citadels_sim.verbs.tournament import VERB
 
 _MOST_STRATEGIES, _RESAMPLES = 32, 100
@@ -67,7 +67,11 @@ def tournament(
     with error_context("--strategies"):
         scripts = read_strategies(
             found,
-            [each for each in built_in_names(found) if each not in (SEARCH, MASTER) or each in found.scripts]
+            [
+                each
+                for each in built_in_names(found)
+                if each not in (SEARCH, ADVISOR, MASTER) or each in found.scripts
+            ]
             if strategies is None
             else strategies,
         )

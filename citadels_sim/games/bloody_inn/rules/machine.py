@@ -25,9 +25,9 @@ from citadels_sim.games.bloody_inn.words import NO_CARD, PEASANT, ROOMS, Decisio
 from citadels_sim.jit.bits import below, bit
 from citadels_sim.jit.kernels import entry, kernel
 
-_STARTING_CHECKS, _STARTING_PEASANTS = 1, 2
-_BARN_SPACE = 1
-_SOLO_BISTRO = 2
+STARTING_CHECKS, STARTING_PEASANTS = 1, 2
+BARN_SPACE = 1
+SOLO_BISTRO = 2
 
 
 @entry
@@ -36,14 +36,14 @@ def start(state: State, rules: Rules, key: Key) -> None:
     state.key = key
     for seat in range(rules.seats):
         player = table.players[seat]
-        player.cash, player.checks, player.rooms = rules.starting_cash[seat], _STARTING_CHECKS, bit(seat)
-        table.space[seat] = _BARN_SPACE
-        for _ in range(_STARTING_PEASANTS):
+        player.cash, player.checks, player.rooms = rules.starting_cash[seat], STARTING_CHECKS, bit(seat)
+        table.space[seat] = BARN_SPACE
+        for _ in range(STARTING_PEASANTS):
             join_hand(player, rules, PEASANT)
     for room in range(ROOMS):
         table.guest_in[room], table.served_by[room] = NO_CARD, NOBODY
     table.vacant_rooms, table.white_rooms = rules.open_rooms, rules.open_rooms & ~below(rules.seats)
-    table.bistro = _SOLO_BISTRO if is_solo(rules) else 0
+    table.bistro = SOLO_BISTRO if is_solo(rules) else 0
     deal_entrance(state, rules)
     begin_round(state, rules)
     if welcome_guests(state, rules) == Next.ACTION:

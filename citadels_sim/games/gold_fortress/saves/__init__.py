@@ -32,7 +32,9 @@ def _load(file: SaveFile, rules: Rules, cards: Cards) -> Loaded:
         layout = unstack(pile, rules)
         check_layout(layout, rules, cards)
     position = layout.each_card(lambda card: card.name)
-    return Loaded(file, record_of(position, cards, file.is_shuffled), asdict(position), summary(position))
+    return Loaded(
+        file, resume, record_of(position, cards, file.is_shuffled), asdict(position), summary(position)
+    )
 
 
-SAVES = SaveFormat(turn=_turn, write=_write, load=_load, resume=resume)
+SAVES = SaveFormat(turn=_turn, write=_write, load=_load)

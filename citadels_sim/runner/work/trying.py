@@ -1,0 +1,130 @@
+"""Work that tries actions in a position. In each deal it infers a state, and plays it out after every action."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.machine import Status, end_game
+from citadels_sim.engine.metrics import WHOLE_WIN, win_share
+from citadels_sim.engine.play import Purpose, VariantConfig, WorkerContext, seat_players
+from citadels_sim.engine.positions.position import Position
+from citadels_sim.engine.rng import branch
+from citadels_sim.jit.bits import members
+from citadels_sim.jit.digests import digest
+from citadels_sim.jit.kernels import Entry, specialised
+from citadels_sim.jit.memory import address_of, at, call, copy
+from citadels_sim.jit.records import Address
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.work.dealer import Dealer
+from citadels_sim.runner.work.protocol import Part, Worker
+from citadels_sim.stats.blocks import Measured
+from citadels_sim.strategies.scratch import Inference
+from citadels_sim.strategies.search.inference import infer_for, recall_address
+
+_PILOT_DRAWS, _PILOT_KEY = 2000, 0
+_GAMES, _WINS, _SCORE, _UNFINISHED = range(4)
+
+
+def _try_actions(
+    context: WorkerContext,
+    state: Any,
+    drawn: Any,
+    rules: Any,
+    inference: Inference,
+    infer: Address,
+    configs: Any,
+    first: int,
+    deals: int,
+    actions: Any,
+    totals: Any,
+) -> None:
+    for deal in range(first, first + deals):
+        copy(context.config, at(VariantConfig, configs[deal % len(configs)]))
+        context.index, key, block = deal, branch(context.config.seed, deal), deal % totals.shape[2]
+        seat_players(context, rules.seats, key, 0)
+        call(infer, inference, drawn, state, rules, context, branch(key, Purpose.GAME))
+        me = drawn.table.seat
+        for place in range(len(actions)):
+            copy(state, drawn)
+            seat_players(context, rules.seats, key, 0)  # so every action meets the same random numbers
+            call(context.step, state, rules, actions[place])
+            call(context.play_out, context, state, rules)
+            if state.table.status == Status.PLAYING:
+                end_game(state, Status.UNFINISHED, 0)
+            totals[_GAMES, place, block] += 1
+            totals[_WINS, place, block] += win_share(state, rules, me)
+            totals[_SCORE, place, block] += state.table.scores[me]
+            totals[_UNFINISHED, place, block] += state.table.status == Status.UNFINISHED
+
+
+@cache
+def _try_actions_for(game: Game) -> Entry[..., None]:
+    return specialised(_try_actions, {"state": game.state, "drawn": game.state, "rules": game.rules}, {})
+
+
+@dataclass(frozen=True)
+class Trying:
+    """The plan has one variant and fixed seats. Without a `position`, it is the one that the variant starts from."""
+
+    plan: Plan
+    units: range
+    position: Position | None = None
+    only: Sequence[int] = ()  # the actions to try, if not every legal one
+    with_records = False
+
+    @property
+    def start(self) -> Position:
+        position = self.position or self.plan.variants[0].loaded
+        assert isinstance(position, Position)
+        return position
+
+    @property
+    def actions(self) -> list[int]:
+        return list(self.only or members(self.start.legal))
+
+    @property
+    def games_a_unit(self) -> float:
+        return len(self.actions)
+
+    @property
+    def key(self) -> str:
+        return digest(type(self).__name__, self.units.start, self.plan.variants[0].players, self.actions)
+
+    def new_worker(self) -> Worker:
+        plan, game, rules = self.plan, self.plan.game, self.plan.variants[0].rules
+        dealer, drawn, inference, infer = Dealer(plan), game.state.new(), Inference.new(), infer_for(game)
+        dealer.context.step = game.step.address
+        inference.known, inference.recall = address_of(self.start.record), recall_address(game)
+        inference.pilot_draws = _PILOT_DRAWS if inference.recall else 1
+        dealer.seat_players(plan.seats)
+        dealer.play(lambda context, past: infer(inference, drawn, past, rules, context, _PILOT_KEY))
+        actions = np.array(self.actions)
+
+        def play(deals: range) -> Part:
+            totals = np.zeros((4, len(actions), plan.blocks), np.int64)
+            decisions = dealer.play(
+                _try_actions_for(game),
+                *(drawn, rules, inference, infer.address, plan.config_addresses[0]),
+                *(deals.start, len(deals), actions, totals),
+            )
+            unfinished = totals[[_UNFINISHED, _GAMES]].sum((1, 2))[:, None]
+            return {"decisions": np.array(decisions), "totals": totals, "unfinished": unfinished}
+
+        return play
+
+    def merge(self, earlier: Part, later: Part) -> Part:
+        return {key: earlier.get(key, 0) + later.get(key, 0) for key in earlier | later}
+
+    def measured(self, part: Part, metric: str) -> dict[int, Measured]:
+        """Return the deciding seat's "win_rate" or "score" after each action."""
+        totals = part["totals"][:, :, part["totals"][_GAMES, 0] > 0]
+        values = totals[_WINS] / WHOLE_WIN if metric == "win_rate" else totals[_SCORE]
+        games = totals[_GAMES, 0]
+        return {
+            action: Measured.ratio(each, games, games.sum())
+            for action, each in zip(self.actions, values, strict=True)
+        }

@@ -1,0 +1,18 @@
+from citadels_sim.runs.verb import LEARNING, Flag, Verb
+
+VERB = Verb(
+    __name__,
+    "What should I do here?",
+    flags={
+        "position": Flag(
+            "POSITION.toml", "What you can see. `new position` writes one to fill in.", is_positional=True
+        ),
+        "players": Flag(
+            "P",
+            "How everyone plays on: one strategy, or one for each seat. master if left out.",
+            separator=",",
+        ),
+        "games": Flag("N", "Games for each action. If left out, 80,000 are shared among them."),
+    },
+    tables={"actions": "action then metric standing", "losses": "action metric", **LEARNING},
+)

@@ -1,0 +1,77 @@
+"""The page of `advise`: its findings, grids and notes."""
+
+from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import (
+    Reading,
+    game_caveat,
+    joined,
+    method,
+    precision_note,
+    saved_position,
+)
+from citadels_sim.runs.ranking import CLOSE
+
+EACH = " for each action"  # follows the number of games in the method note
+
+
+def ranked(run: Run, tables: Tables) -> list[Row]:
+    return [row for row in tables["actions"] if row["metric"] == run["aim"]]
+
+
+def label(row: Row) -> str:
+    return f"{row['action']} (then {row['then']})" if row["then"] else str(row["action"])
+
+
+def headline(run: Run, tables: Tables) -> str:
+    best, *others = ranked(run, tables)
+    outcome = f"{'wins' if run['aim'] == 'win_rate' else 'scores'} {Reading(run, best)}"
+    if not others:
+        return f"The only legal action is {label(best)}, which {outcome}."
+    if close := [label(row) for row in others if row["standing"] == CLOSE]:
+        return (
+            f"It is too close to call between {joined([label(best), *close])}. The first of those {outcome}."
+        )
+    loss = Reading(run, tables["losses"][1])
+    return (
+        f"Choose {label(best)}, which {outcome}. The next best, {others[0]['action']}, loses {_size(loss)}."
+    )
+
+
+def _size(loss: Reading) -> str:
+    return loss.change.replace("+", "")
+
+
+def assumption(run: Run) -> str:
+    players, me = run["players"], run["from"]["me"]
+    if len(set(players)) == 1:
+        return f"From here on, {'everyone plays' if players[1:] else 'you play'} as {players[0]}."
+    rivals = joined([f"P{seat} as {name}" for seat, name in enumerate(players) if seat != me])
+    return f"From here on, you play as {players[me]}, {rivals}."
+
+
+def page(run: Run, tables: Tables) -> Page:
+    other = "score" if run["aim"] == "win_rate" else "win_rate"
+    others = [Reading(run, row).value for row in tables["actions"] if row["metric"] == other]
+    rows = [
+        [
+            label(row),
+            str(Reading(run, row)),
+            _size(Reading(run, loss)) if place else "",
+            besides,
+            row["standing"],
+        ]
+        for place, (row, loss, besides) in enumerate(
+            zip(ranked(run, tables), tables["losses"], others, strict=True)
+        )
+    ]
+    title = f"P{run['from']['me']} to decide: {run['from']['decision']}"
+    headings = ["action", run["aim"].replace("_", " "), "loses", other.replace("_", " "), ""]
+    best = ranked(run, tables)[0]
+    going_on = [
+        f'To weigh the choice that follows, add "{best["action"]}" to the position\'s list `then`.'
+    ] * bool(best["then"])
+    notes = [*going_on, assumption(run), *game_caveat(run), *precision_note(run), method(run, EACH)]
+    return Page(
+        [headline(run, tables)], [Grid(title, headings, rows, [1, 2, 3]), *saved_position(run)], notes
+    )

@@ -1,0 +1,162 @@
+"""The verb `advise`, which ranks the legal actions of a position by rollouts."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.games import find_game
+from citadels_sim.inputs.documents import Document
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.values import as_builtin
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.playthrough import Playthrough
+from citadels_sim.runner.runner import Runner, Tally
+from citadels_sim.runner.stopping import aside
+from citadels_sim.runner.work.trying import Trying
+from citadels_sim.runs import arguments
+from citadels_sim.runs.arguments import Number, PathLike, Players
+from citadels_sim.runs.estimates import columns, describe_run, widest
+from citadels_sim.runs.execution import verb
+from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.learned.training import trained
+from citadels_sim.runs.players import groups_of
+from citadels_sim.runs.positions import PositionSpec, read_from
+from citadels_sim.runs.ranking import Ranking
+from citadels_sim.strategies.lookup import best_player
+from citadels_sim.verbs.advise import VERB
+
+_GAMES_IN_ALL, _GAMES_IN_PYTHON = 80_000, 2000
+_FOLLOWED_DEALS, _FOLLOWED_CHOICES, _USUALLY = 20, 2, 0.7
+
+
+@verb(VERB)
+def advise(
+    game: str,
+    position: PositionSpec,
+    players: Players = None,
+    *,
+    rules: RulesSpec | None = None,
+    metric: str | None = None,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
+    cards: PathLike | None = None,
+    powers_by_name: bool = False,
+    workers: Number | None = None,
+    scheduler: object = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+) -> Job:
+    """Rank the legal actions of a position, in the table `actions`. `losses` has what each gives up against the best.
+
+    The arguments are those of `simulate`, and:
+
+    Args:
+        position: What one player can see, as a file or a mapping.
+        players: How the game is played on: one strategy for everyone, one for each seat, or one for each rival.
+        rules: In place of any that the position names.
+        metric: What to rank by: "win_rate" or "score".
+        games: How many to play for each action.
+    """
+    found = find_game(game)
+    if not isinstance(document := read_from(found, position, "the position"), Document):
+        raise InputError(
+            "this is not a position. `replay --at N --save FILE.toml` writes one.", document.name
+        )
+
+    def plan_for(listed: Any) -> Plan:
+        return arguments.read_plan(
+            found, [rules], listed, cards, seed, "fixed", position, powers_by_name=powers_by_name
+        )
+
+    unseated = plan_for(None)
+    with error_context("--players"):
+        table = plan_for(_by_seat(found, players, unseated))
+    if table.searches:
+        raise InputError(
+            "each action is played out thousands of times, so no player here can search.", "--players"
+        )
+    aim, actions = arguments.read_aim(table, metric), len(Trying(table, range(0)).actions)
+    usual = None if precision else -(-(_GAMES_IN_PYTHON if table.runs_python else _GAMES_IN_ALL) // actions)
+    sampling = arguments.read_sampling(found, usual if games is None else games, precision, confidence)
+
+    def play(runner: Runner) -> Findings:
+        plan = trained(table, runner)
+        work = Trying(plan, range(0))
+
+        def tables_of(tally: Tally, follow_ups: dict[int, str]) -> dict[str, Rows]:
+            return _tables(work, tally, aim, sampling.confidence, follow_ups)
+
+        tally = runner.sample(
+            lambda deals: replace(work, units=deals),
+            sampling.amount,
+            lambda so_far: widest(tables_of(so_far, {})["actions"]),
+        )
+        tables = tables_of(tally, aside(lambda: {each: _follow_up(plan, each) for each in work.actions}))
+        run = describe_run("advise", plan, tally.done, sampling, widest(tables["actions"]))
+        return run | {"aim": aim, "lower_is_better": plan.sign_of(aim) < 0}, tables
+
+    return Job([table.variants[0].ruleset], play, learns=bool(table.learners))
+
+
+def _by_seat(game: Game, players: object, table: Plan) -> list[object]:
+    """Fill the table from one strategy, or seat the best player among a list of rivals."""
+    best = best_player(game).label
+    groups = groups_of(best if players is None else as_builtin(players))
+    listed = [spec for number, spec in groups for _ in range(min(number, 99))]
+    if len(listed) == 1:
+        return listed * table.seats
+    if len(listed) == table.seats - 1:
+        listed.insert(Trying(table, range(0)).start.seat, best)
+    return listed
+
+
+def _tables(
+    work: Trying, tally: Tally, aim: str, confidence: float, follow_ups: dict[int, str]
+) -> dict[str, Rows]:
+    ranking = Ranking(work, tally.total, aim, confidence)
+    measured = {metric: work.measured(tally.total, metric) for metric in ("win_rate", "score")}
+    actions = [
+        {
+            "action": ranking.name(action),
+            "then": follow_ups.get(action, ""),
+            "metric": metric,
+            "standing": ranking.standing(action),
+            **columns(
+                (by_action[action].rate if metric == "win_rate" else by_action[action].mean)(confidence)
+            ),
+        }
+        for metric, by_action in measured.items()
+        for action in ranking.order
+    ]
+    losses = [
+        {"action": ranking.name(each), "metric": aim, **columns(ranking.loss(each))} for each in ranking.order
+    ]
+    return {"actions": actions, "losses": losses}
+
+
+def _follow_up(plan: Plan, action: int) -> str:
+    """Name the likeliest further choices of the same move, such as whom to kill, unless they depend on the cards."""
+    found = Counter(
+        _next_choices(Playthrough(plan, plan.variants[0], deal), action) for deal in range(_FOLLOWED_DEALS)
+    )
+    [(choices, times)] = found.most_common(1)
+    return ", ".join(choices) if times >= _USUALLY * _FOLLOWED_DEALS else ""
+
+
+def _next_choices(game: Playthrough, action: int) -> tuple[str, ...]:
+    seat, decision, choices = int(game.table.seat), game.decision, list[str]()
+    game.apply(action)
+    while (
+        not game.is_over
+        and game.table.seat == seat
+        and game.decision != decision
+        and len(choices) < _FOLLOWED_CHOICES
+    ):
+        odds = game.odds(seat)
+        choices.append(game.vocabulary.names[action := max(odds, key=odds.__getitem__)])
+        game.apply(action)
+    return tuple(choices)

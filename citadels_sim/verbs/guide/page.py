@@ -1,0 +1,54 @@
+"""The page of `guide`: its findings, grids and notes."""
+
+from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import Reading, counted, game_caveat, method, percent
+
+EACH = " for each figure"  # follows the number of games in the method note
+NOBODY = "nobody"  # the rival in a game for one
+HOW = "At each decision, follow the first rule that you can. Where none applies, or several actions fit, take any."
+
+
+def headline(run: Run, tables: Tables) -> str:
+    seats, rules = len(run["players"]), counted(len(tables["advice"]), "rule")
+    first, *others = (row for row in tables["strength"] if row["metric"] == run["aim"])
+
+    def outcome(row: Row) -> str:
+        rivals = "" if seats == 1 else f" against {f'{seats - 1} × ' * (seats > 2)}{row['rival']}"
+        return f"{Reading(run, row)}{rivals}"
+
+    share = f" A fair share is {percent(1 / seats)}." if seats > 1 else ""
+    verb = "wins" if run["aim"] == "win_rate" else "scores"
+    return f"Following {rules} {verb} {', and '.join(map(outcome, [first, *others]))}.{share}"
+
+
+def by_decision(tables: Tables) -> dict[str, list[Row]]:
+    """The decision with the most valuable rule comes first. Its rules are in the order in which to try them."""
+    advice = tables["advice"]
+    decisions = dict.fromkeys(row["decision"] for row in advice)
+    return {
+        each: sorted((row for row in advice if row["decision"] == each), key=lambda row: row["order"])
+        for each in decisions
+    }
+
+
+def notes(run: Run) -> list[str]:
+    return [
+        "A rule's worth is what the page loses without it. The decisions that matter most come first.",
+        f"The rules imitate {run['strategy']} under {run['rules_name']} rules, from {counted(run['searched'], 'other game')}.",
+        *game_caveat(run),
+        method(run, EACH),
+    ]
+
+
+def page(run: Run, tables: Tables) -> Page:
+    grids = [
+        Grid(
+            f"{decision.replace('_', ' ').capitalize()}: {run['questions'][decision]}",
+            ["", "rule", "worth"],
+            [[str(row["order"]), row["rule"], Reading(run, row).change] for row in rows],
+            [2],
+        )
+        for decision, rows in by_decision(tables).items()
+    ]
+    return Page([headline(run, tables), HOW], grids, notes(run))

@@ -1,0 +1,246 @@
+"""The verb `guide`, which turns a strong player into a page of rules, and measures what following them wins."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from citadels_sim.engine.reading_rules import RulesSpec, read_rules
+from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.games import find_game
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.work.deals import Blocking
+from citadels_sim.runner.work.race import SEARCH_DEALS
+from citadels_sim.runs import arguments
+from citadels_sim.runs.arguments import Number, PathLike, Sampling
+from citadels_sim.runs.estimates import columns, describe_run
+from citadels_sim.runs.execution import verb
+from citadels_sim.runs.jobs import Findings, Job, Rows
+from citadels_sim.runs.learned.training import trained
+from citadels_sim.runs.players import CHALLENGER, challenge
+from citadels_sim.stats.blocks import Measured
+from citadels_sim.strategies.lookup import (
+    MASTER,
+    StrategySpec,
+    best_player,
+    best_script,
+    changed,
+    read_script,
+)
+from citadels_sim.strategies.model import Script
+from citadels_sim.strategies.network.player import LEARNED
+from citadels_sim.verbs.guide import VERB
+from citadels_sim.verbs.guide.chart import CHOSEN, chart_rows
+from citadels_sim.verbs.guide.editing import Editor
+from citadels_sim.verbs.guide.examples import Examples
+from citadels_sim.verbs.guide.fitting import fit
+from citadels_sim.verbs.guide.page import NOBODY
+from citadels_sim.verbs.guide.rules import Guide, numbered_rules, script_of, script_text, switch_name
+from citadels_sim.verbs.guide.watching import DECISION, Watching
+
+_DRAFTS, _ROUNDS, _LEAST_ROUND = 3, 6, 200_000
+_CHARTS, _FEW_NAMES = 2, 20
+_FEWEST_WATCHED, _MOST_WATCHED = 200, 4000  # games, for each draft
+
+
+@verb(VERB)
+def guide(
+    game: str,
+    *,
+    rules: RulesSpec | None = None,
+    seats: Number | None = None,
+    strategy: StrategySpec | None = None,
+    budget: Number = 8_000_000,
+    games: Number = 20_000,
+    seed: Number | None = None,
+    confidence: Number = 0.95,
+    cards: PathLike | None = None,
+    powers_by_name: bool = False,
+    save: PathLike | None = None,
+    workers: Number | None = None,
+    scheduler: object = None,
+    out: PathLike | None = None,
+    quiet: bool = False,
+) -> Job:
+    """Write a page of rules that imitate a strong player. `run["script"]` is their text as a script.
+
+    The table `advice` has each rule and what it is worth, and `strength` has what following them all wins. Both are
+    measured on fresh deals. The arguments are those of `simulate`, and:
+
+    Args:
+        seats: The number of players.
+        strategy: The player to learn from. By default it is `master`, or `learned` for rules that `master` has not met.
+        budget: The games that the search for good rules may play.
+        games: How many to play for each figure.
+        save: A new file, for the script.
+    """
+    found = find_game(game)
+    table = arguments.read_plan(
+        found, [rules], arguments.read_seats(found, seats), cards, seed, powers_by_name=powers_by_name
+    )
+    ruleset = table.variants[0].ruleset
+    with error_context("--strategy"):
+        named = read_script(found, _usual_teacher(ruleset) if strategy is None else strategy)
+        table = replace(table, variants=[Variant(ruleset.label, ruleset, [named] * table.seats)])
+        if table.searches:
+            raise InputError(
+                "a guide is fitted to a player's odds, and a search has none. Name a learned player."
+            )
+    allowed = arguments.read_budget(budget)
+    sampling = arguments.read_sampling(found, games, None, confidence)
+
+    def play(runner: Runner) -> Findings:
+        teacher = trained(table, runner).variants[0].in_deal(0).scripts[0]
+        author = _Author(runner, table, teacher, sampling)
+        page = author.write(allowed)
+        advice, strength = author.advice(page), author.strength(page)
+        page = {decision: page[decision] for decision in dict.fromkeys(row["decision"] for row in advice)}
+        run = describe_run("guide", author.trial([author.script(page)]), author.deals, sampling, 0)
+        run["metrics"][CHOSEN] = {
+            "help": "The share of offers on which the rules take the action.",
+            "unit": None,
+            "margin": 0.01,
+        }
+        summary = f"{len(advice)} rules from {named.label}, for {table.seats} at {ruleset.label} rules (seed {table.seed})."
+        run |= {
+            "strategy": named.label,
+            "aim": author.aim,
+            "lower_is_better": table.sign_of(author.aim) < 0,
+            "searched": allowed,
+            "questions": {name: found.questions[found.decisions[name]].help for name in page},
+            "script": script_text(found, page, summary),
+        }
+        return run, {"advice": advice, "strength": strength, "chart": author.chart(page, _watched(allowed))}
+
+    return Job([ruleset], play, learns=bool(table.learners))
+
+
+def _watched(budget: int) -> int:
+    return min(max(budget // 100, _FEWEST_WATCHED), _MOST_WATCHED)
+
+
+def _usual_teacher(ruleset: Ruleset) -> str:
+    game = ruleset.game
+    is_shipped = any(read_rules(game, preset).described() == ruleset.described() for preset in game.presets)
+    return MASTER if is_shipped and best_player(game).built_in == MASTER else f"{LEARNED}:runs=2"
+
+
+class _Author:
+    def __init__(self, runner: Runner, table: Plan, teacher: Script, sampling: Sampling) -> None:
+        self._runner, self._table, self._teacher, self._sampling = runner, table, teacher, sampling
+        self._game, self._ruleset, self._rival = (
+            table.game,
+            table.variants[0].ruleset,
+            best_script(table.game),
+        )
+        self.aim, self.deals = arguments.default_metric(table), -(-sampling.amount.games // table.seats)
+
+    def script(self, page: Guide, has_switches: bool = False) -> Script:
+        return read_script(self._game, script_of(self._game, page, has_switches))
+
+    def trial(self, players: Sequence[Script], rival: Script | None = None) -> Plan:
+        """Make a variant for each of these players, with the same rival in every other seat."""
+        field = [rival or self._rival] * (self._table.seats - 1)
+        variants = [
+            Variant(str(number), self._ruleset, challenge(each, field)) for number, each in enumerate(players)
+        ]
+        return replace(self._table, variants=variants)
+
+    def _measure(self, trial: Plan, first: int = 0, metric: str = "") -> list[Measured]:
+        work = Blocking(trial, range(first, first + self.deals), only=metric or self.aim)
+        part = self._runner.run(work)
+        if not first:
+            self._runner.unfinished.add(trial, part)
+        figure = next(each for each in work.figures(0) if each.strategy == CHALLENGER)
+        return [
+            Measured.ratio(*work.totals(part, number, figure), self.deals)
+            for number in range(len(trial.variants))
+        ]
+
+    def _watch(self, player: Script, number: int, games: int) -> tuple[Any, Any]:
+        first, plan = (
+            (SEARCH_DEALS + number * _MOST_WATCHED) * self._table.seats,
+            self.trial([player], self._teacher),
+        )
+        work = Watching(plan, range(first, first + max(games, 1)), self._teacher)
+        with closing(self._runner.parts(work, self._report)) as parts:
+            done = list(parts)
+        made, listed = (
+            np.concatenate([each for part in done for each in part[key]]) for key in ("made", "listed")
+        )
+        return made, listed
+
+    def _examples(self, made: Any, listed: Any) -> dict[str, Examples]:
+        asked = [name for name, number in self._game.decisions.items() if (made[:, DECISION] == number).any()]
+        return {name: Examples(self._ruleset, name, made, listed) for name in asked}
+
+    def _report(self) -> None:
+        self._runner.progress.report("Drafting the rules")
+
+    def write(self, budget: int) -> Guide:
+        """Each draft also learns from the positions that the one before it gets into (DAgger: Ross and others, 2011)."""
+        player, watched, drafts = self._teacher, [], list[Guide]()
+        import time; t=time.time()
+        for number in range(_DRAFTS):
+            watched.append(self._watch(player, number, _watched(budget)))
+            print('watch',time.time()-t)
+            examples = self._examples(*map(np.concatenate, zip(*watched, strict=True)))
+            with threadpool_limits(1):  # or the libraries' idle threads would spin during the games
+                drafts.append(fit(examples, self._report))
+            print('fit',time.time()-t)
+            player = self.script(drafts[-1], has_switches=True)
+        scripts, sign = [self.script(each, has_switches=True) for each in drafts], self._table.sign_of(self.aim)
+        merits = [sign * each.value for each in self._measure(self.trial(scripts), SEARCH_DEALS // 4)]
+        page, editor = drafts[merits.index(max(merits))], Editor(self._runner, self._table, self._rival, self.aim)
+        print(merits)
+        rounds = min(budget // _LEAST_ROUND, _ROUNDS)
+        for _ in range(rounds):
+            page = editor.improved(page, drafts, examples, budget // (rounds + 1))
+            print(time.time()-t, sum(map(len,page.values())), flush=True)
+            print(self._measure(self.trial([self.script(page,True)]), SEARCH_DEALS // 4)[0].value, time.time()-t)
+        return editor.shortened(page, budget // (rounds + 1))
+
+    def advice(self, page: Guide) -> Rows:
+        """A rule's worth is what the page loses without it. The rows come in that order."""
+        whole, listed = self.script(page, has_switches=True), list(numbered_rules(page))
+        lesser = [changed(self._game, whole, {switch_name(number): 0}) for number in range(len(listed))]
+        full, *others = self._measure(self.trial([whole, *lesser]))
+        sign, confidence = self._table.sign_of(self.aim), self._sampling.confidence
+        rows = [
+            {
+                "decision": decision,
+                "order": order,
+                "rule": rule.words(self._game, self._game.questions[self._game.decisions[decision]].kind),
+                "metric": self.aim,
+                **columns(((full - without) * sign).difference(confidence, self.aim == "win_rate")),
+            }
+            for (decision, order, rule), without in zip(listed, others, strict=True)
+        ]
+        return sorted(rows, key=lambda row: -row["estimate"])
+
+    def strength(self, page: Guide) -> Rows:
+        rows, script, confidence = [], self.script(page, has_switches=True), self._sampling.confidence
+        rivals = {each.label: each for each in (self._rival, self._teacher)}
+        for label, rival in rivals.items() if self._table.seats > 1 else [(NOBODY, self._rival)]:
+            for metric in ("win_rate", "score"):
+                [found] = self._measure(self.trial([script], rival), metric=metric)
+                estimate = found.rate(confidence) if metric == "win_rate" else found.mean(confidence)
+                rows.append({"rival": label, "metric": metric, **columns(estimate)})
+        return rows
+
+    def chart(self, page: Guide, games: int) -> Rows:
+        """Chart the decisions that matter most, other than those among seats."""
+        examples = self._examples(*self._watch(self.script(page, has_switches=True), _DRAFTS, games))
+        decisions = [each for each in page if each in examples and examples[each].names]
+        decisions.sort(key=lambda each: len(examples[each].names) > _FEW_NAMES)
+        confidence = self._sampling.confidence
+        return [
+            row
+            for each in decisions[:_CHARTS]
+            for row in chart_rows(self._ruleset, each, page[each], examples[each], confidence)
+        ]
