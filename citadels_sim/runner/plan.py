@@ -28,6 +28,12 @@ from citadels_sim.strategies.strategy import strategy_for
 _SEED_STEP = 0x2545F4914F6CDD1D  # far from any seed that a person would try next
 
 
+def runs_python(script: Script) -> bool:
+    return any(
+        isinstance(each.policy, PythonPolicy) and not each.policy.is_compiled for each in script.lineage
+    )
+
+
 class Variant:
     """A set of rules with its players. Making one checks that they fit, and compiles nothing."""
 
@@ -137,10 +143,7 @@ class Plan:
     @property
     def runs_python(self) -> bool:
         """Whether any strategy is a function that is not to be compiled."""
-        policies = (
-            each.policy for variant in self.variants for script in variant.scripts for each in script.lineage
-        )
-        return any(isinstance(policy, PythonPolicy) and not policy.is_compiled for policy in policies)
+        return any(runs_python(script) for variant in self.variants for script in variant.scripts)
 
     @property
     def searches(self) -> bool:

@@ -20,6 +20,7 @@ from citadels_sim.strategies.python.asking import StrategyFailedError
 from citadels_sim.strategies.python.policy import failure
 
 Event = dict[str, Any]
+Snapshot = tuple[bytes, bytes]  # the state, and the players' random streams
 
 
 class Playthrough:
@@ -52,6 +53,10 @@ class Playthrough:
     def vocabulary(self) -> Vocabulary:
         return self.variant.ruleset.vocabularies[self.game.questions[self.table.decision].kind]
 
+    @property
+    def legal(self) -> list[int]:
+        return list(members(int(self.secrets[self.table.seat].legal)))
+
     def view(self, seat: int) -> dict[str, Any]:
         return self.game.view(self.table, self.secrets[seat], self.rules, self.variant.ruleset.vocabularies)
 
@@ -73,18 +78,16 @@ class Playthrough:
     def odds(self, seat: int) -> dict[int, float]:
         """Return the chance that a seat's policy would give to each legal action of the deciding seat."""
         weigh_decision(self.state, self.rules, self.context.policies[seat], odds := ActionScores.new())
-        return {
-            action: float(odds.of[action]) for action in members(int(self.secrets[self.table.seat].legal))
-        }
+        return {action: float(odds.of[action]) for action in self.legal}
 
     def known(self) -> Known:
         """Return a copy of what the deciding seat knows."""
         return Known.of(duplicate(self.state))
 
-    def snapshot(self) -> tuple[bytes, bytes]:
+    def snapshot(self) -> Snapshot:
         return self.state.tobytes(), cast(Any, self.context).tobytes()
 
-    def restore(self, snapshot: tuple[bytes, bytes]) -> None:
+    def restore(self, snapshot: Snapshot) -> None:
         for record, content in zip((self.state, cast(Any, self.context)), snapshot, strict=True):
             np.frombuffer(record, np.uint8)[:] = np.frombuffer(content, np.uint8)
 

@@ -30,7 +30,7 @@ def read_from(game: Game, spec: object, flag: str = "--from") -> SaveFile | Docu
         return Document(values.as_builtin(spec), Place("the position"))
     with error_context(flag):
         name, changes = split_spec(spec) if isinstance(spec, str) else (spec, {})
-        path, is_shuffled = input_path(_name(name)), True
+        path, is_shuffled = input_path(file_name(name)), True
         for key, value in changes.items():
             is_shuffled = values.switch(value, spelling(key, ["shuffle"], "setting"))
         text = read_text(path)
@@ -81,7 +81,7 @@ def read_save(game: Game, save: object, at: object) -> SaveRequest | None:
     with error_context("--at" if save is None else "--save"):
         if save is None or at is None:
             raise InputError("--save FILE and --at N go together: say where to save, and when.")
-        path = user_path(_name(save))
+        path = user_path(file_name(save))
         saves = None if path.suffix.lower() == ENDING else game.saves
         if not saves:
             check_ending(path, ENDING)
@@ -92,7 +92,7 @@ def read_save(game: Game, save: object, at: object) -> SaveRequest | None:
         )
 
 
-def _name(name: object) -> str:
+def file_name(name: object) -> str:
     if not isinstance(name, str | os.PathLike) or name == "":
         raise InputError(f"expected the name of a file, not {values.shown(name)}.")
     return str(os.fspath(name))

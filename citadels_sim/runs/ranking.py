@@ -12,10 +12,10 @@ class Ranking:
 
     def __init__(self, work: Trying, part: Part, aim: str, confidence: float) -> None:
         self._work, self._is_rate, self._sign = work, aim == "win_rate", work.plan.sign_of(aim)
-        self.measured = work.measured(part, aim)
-        self.order = sorted(self.measured, key=lambda action: -self._sign * self.measured[action].value)
+        self._measured = work.measured(part, aim)
+        self.order = sorted(self._measured, key=lambda action: -self._sign * self._measured[action].value)
         pairs = len(self.order) * (len(self.order) - 1) // 2
-        self._confidence = 1 - (1 - confidence) / max(pairs, 1)
+        self._level, self._joint_level = confidence, 1 - (1 - confidence) / max(pairs, 1)
 
     def name(self, action: int) -> str:
         plan = self._work.plan
@@ -25,11 +25,18 @@ class Ranking:
             .names[action]
         )
 
+    def value(self, action: int) -> Estimate:
+        measured = self._measured[action]
+        return (measured.rate if self._is_rate else measured.mean)(self._level)
+
     def loss(self, action: int) -> Estimate:
-        if action == self.order[0]:
+        return self.gain(self.order[0], action)
+
+    def gain(self, action: int, over: int) -> Estimate:
+        if action == over:
             return Estimate(0.0, 0.0, 0.0, p_value=1.0)
-        gap = (self.measured[self.order[0]] - self.measured[action]) * self._sign
-        return gap.difference(self._confidence, self._is_rate)
+        gap = (self._measured[action] - self._measured[over]) * self._sign
+        return gap.difference(self._joint_level, self._is_rate)
 
     def standing(self, action: int) -> str:
         return BEST if action == self.order[0] else WORSE if self.loss(action).low > 0 else CLOSE

@@ -198,16 +198,7 @@ def _advising(base: Script, is_named: bool) -> Script:
         f"{ADVISOR}:rollout={base.label}" if is_named else ADVISOR,
         "Tries master's likeliest choices in rollouts, as `advise` does. The strongest, and very slow.",
         base,
-        {
-            **base.parameters,
-            "iterations": _ITERATIONS,
-            "horizon": Parameter(10),
-            "decay": Parameter(0.9),
-            "trust": Parameter(0.003),
-            "lead_worth": Parameter(0.1),
-            "least_odds": Parameter(0.02),
-            "infers": Parameter(1),
-        },
+        {**base.parameters, "iterations": _ITERATIONS},
         policy=Advisor(critic),
     )
 

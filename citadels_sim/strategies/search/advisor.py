@@ -33,15 +33,14 @@ _PILOT_DRAWS = 24
 _STATES_A_ROUND = 16
 _CLEAR = 2.0  # standard errors
 _NEGLIGIBLE = 0.002  # in wins
+_HORIZON, _DECAY = 20, 0.95  # a rollout ends after this many of the seat's own decisions; and λ
+_LEAD_WORTH = 0.1  # in wins. The critic's estimate of the lead is less noisy than its estimate of winning
+_LEAST_ODDS = 0.02  # of an action on the shortlist, over the likeliest action's
+_TRUST = 0.003  # in wins, for each unit of the base player's log odds
 
 
 class Search(Record):
     iterations: int
-    horizon: int
-    decay: float
-    trust: float
-    lead_worth: float
-    least_odds: float
     resample: Address
     recall: Address
     infer: Address
@@ -98,16 +97,15 @@ def _make_shortlist(shortlist: Shortlist, search: Search, odds: ActionScores, al
         best = lowest(allowed)
         for action in members(allowed):
             best = action if odds.of[action] > odds.of[best] else best
-        weight = odds.of[best] + (
-            0.0 if search.network else 0.1
-        )  # a script gives most actions no odds at all
+        # A script gives most actions no odds at all.
+        weight = odds.of[best] + (0.0 if search.network else 0.1)
         top = max(top, weight)
-        if weight < search.least_odds * top:
+        if weight < _LEAST_ODDS * top:
             break
         # This is close to the logarithm, which would round differently from one machine to the next.
         shortlist.actions[listed], shortlist.bonuses[listed] = (
             best,
-            search.trust * 4 * (1 - math.sqrt(math.sqrt(top / weight))),
+            _TRUST * 4 * (1 - math.sqrt(math.sqrt(top / weight))),
         )
         allowed, listed = allowed & ~bit(best), listed + 1
     return below(listed)
@@ -143,11 +141,11 @@ def _roll_out(state: Any, rules: Any, search: Search, scratch: ThreadScratch, ac
                 step.observation,
             )
             judge(network, step)
-            lead, decisions = search.lead_worth * step.lead, decisions + 1
-            if decisions == search.horizon:
+            lead, decisions = _LEAD_WORTH * step.lead, decisions + 1
+            if decisions == _HORIZON:
                 return value + weight * (step.win / WIN_SCALE + lead)
-            value += weight * (1 - search.decay) * (step.win / WIN_SCALE + lead)
-            weight *= search.decay
+            value += weight * (1 - _DECAY) * (step.win / WIN_SCALE + lead)
+            weight *= _DECAY
         action = next_action(context, state, rules)
     return value + weight * (win_share(state, rules, me) / WHOLE_WIN + lead)
 
@@ -202,18 +200,12 @@ class Advisor(Searching):
     def stages(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> dict[str, CodeStage]:
         game, search = ruleset.game, Search.new()
         search.iterations = int(parameters["iterations"])
-        search.horizon = int(parameters["horizon"])
-        for name in ("decay", "trust", "lead_worth", "least_odds"):
-            setattr(search, name, parameters[name])
         critic = self.critic.prepared(ruleset) if self.critic else None
 
         def stage_for(decision: int) -> CodeStage:
             def prepare(parent: Address) -> tuple[Address, Search]:
                 search.resample, search.step = game.resample.address, game.step.address
-                search.infer, search.recall = (
-                    infer_for(game).address,
-                    recall_address(game) * int(parameters["infers"]),
-                )
+                search.infer, search.recall = (infer_for(game).address, recall_address(game))
                 search.network, search.player.first[decision] = (
                     address_of(critic()[0]) if critic else 0,
                     parent,

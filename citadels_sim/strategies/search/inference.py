@@ -20,9 +20,8 @@ from citadels_sim.jit.records import Address
 from citadels_sim.strategies.scratch import Inference
 
 _SLIP = 0.002  # the chance that a rival chooses at random, so that no position is impossible
-_MOST_TRIES = (
-    200  # on average, for one state. The ceiling is lowered to fit, which favours the likeliest too little
-)
+# A state takes at most this many tries on average. The ceiling is lowered to fit, so the likeliest count too little.
+_MOST_TRIES = 200
 
 
 def recall_address(game: Game) -> Address:

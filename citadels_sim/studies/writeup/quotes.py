@@ -25,6 +25,7 @@ _CHANGES = (
     "health_effects",
     "learning",
     "characters",
+    "losses",
 )
 _WORTHS = ("worth", "beyond_cost", "plain_worth", "always", "never")
 _MEASURES = ("estimate", "low", "high", "baseline", "p_adjusted", "share", "frequency", "games")
@@ -48,7 +49,7 @@ class Quote:
     def is_change(self) -> bool:
         if self.table == "health":
             return self.run["verb"] == "simulate"
-        if self.table == "levels" and self.run["verb"] == "compare":
+        if (self.run["verb"], self.table) in (("compare", "levels"), ("guide", "advice")):
             return True
         return self.table in _CHANGES or self.metric in _WORTHS or self.row.get("script") == "gain"
 

@@ -117,19 +117,17 @@ def _by_seat(game: Game, players: object, table: Plan) -> list[object]:
 def _tables(
     work: Trying, tally: Tally, aim: str, confidence: float, follow_ups: dict[int, str]
 ) -> dict[str, Rows]:
-    ranking = Ranking(work, tally.total, aim, confidence)
-    measured = {metric: work.measured(tally.total, metric) for metric in ("win_rate", "score")}
+    rankings = {metric: Ranking(work, tally.total, metric, confidence) for metric in ("win_rate", "score")}
+    ranking = rankings[aim]
     actions = [
         {
             "action": ranking.name(action),
             "then": follow_ups.get(action, ""),
             "metric": metric,
             "standing": ranking.standing(action),
-            **columns(
-                (by_action[action].rate if metric == "win_rate" else by_action[action].mean)(confidence)
-            ),
+            **columns(measured.value(action)),
         }
-        for metric, by_action in measured.items()
+        for metric, measured in rankings.items()
         for action in ranking.order
     ]
     losses = [

@@ -115,7 +115,11 @@ class Examples:
     @cached_property
     def choices(self) -> list[Rule]:
         """Every rule without a `when` that the search may begin from, the simplest first."""
-        filters = list(_tests_of({name: values[self.legal] for name, values in self._of_action.items()}, self._has_phrases))
+        filters = list(
+            _tests_of(
+                {name: values[self.legal] for name, values in self._of_action.items()}, self._has_phrases
+            )
+        )
         truths = {each.name for each in self._features if each.is_truth}
         bests = [
             Rule(best=name, sign=sign) for name in self._of_action if name not in truths for sign in (1, -1)

@@ -33,9 +33,11 @@ def by_decision(tables: Tables) -> dict[str, list[Row]]:
 
 
 def notes(run: Run) -> list[str]:
+    rivals = f" against {run['against']}" if run["against"] else ""
     return [
         "A rule's worth is what the page loses without it. The decisions that matter most come first.",
-        f"The rules imitate {run['strategy']} under {run['rules_name']} rules, from {counted(run['searched'], 'other game')}.",
+        f"The rules were drafted from {run['strategy']}'s choices under {run['rules_name']} rules, and then edited "
+        f"to do well{rivals}, in up to {counted(run['searched'], 'other game')}.",
         *game_caveat(run),
         method(run, EACH),
     ]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from citadels_sim.engine.game import Game
@@ -79,9 +79,12 @@ class Rule:
             choice = f"choose {', else '.join(self.names)}{_if_it(which)}"
         else:
             choice = f"take any {kind}{which}"
-        sentence = (
-            f"if {joined([each.words(game) for each in self.when])}, {choice}." if self.when else f"{choice}."
-        )
+        tests = self.when
+        if (
+            len(tests) == 2 and len({(each.feature, each.limit) for each in tests}) == 1
+        ):  # at least and at most
+            tests = (replace(tests[0], is_extreme=True),)
+        sentence = f"if {joined([each.words(game) for each in tests])}, {choice}." if tests else f"{choice}."
         return sentence[0].upper() + sentence[1:]
 
 

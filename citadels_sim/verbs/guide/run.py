@@ -12,6 +12,7 @@ from citadels_sim.engine.reading_rules import RulesSpec, read_rules
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.reporting.wording import counted
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.work.deals import Blocking
@@ -106,12 +107,14 @@ def guide(
             "unit": None,
             "margin": 0.01,
         }
-        summary = f"{len(advice)} rules from {named.label}, for {table.seats} at {ruleset.label} rules (seed {table.seed})."
+        at_table = f"{counted(table.seats, 'player')} under {ruleset.label} rules"
+        summary = f"{counted(len(advice), 'rule')} from {named.label}, for {at_table} (seed {table.seed})."
         run |= {
             "strategy": named.label,
             "aim": author.aim,
             "lower_is_better": table.sign_of(author.aim) < 0,
             "searched": allowed,
+            "against": best_script(found).label if table.seats > 1 else None,
             "questions": {name: found.questions[found.decisions[name]].help for name in page},
             "script": script_text(found, page, summary),
         }
@@ -183,26 +186,26 @@ class _Author:
         self._runner.progress.report("Drafting the rules")
 
     def write(self, budget: int) -> Guide:
-        """Each draft also learns from the positions that the one before it gets into (DAgger: Ross and others, 2011)."""
+        """Each draft also learns from the positions that the one before gets into (DAgger: Ross and others, 2011)."""
         player, watched, drafts = self._teacher, [], list[Guide]()
-        import time; t=time.time()
         for number in range(_DRAFTS):
             watched.append(self._watch(player, number, _watched(budget)))
-            print('watch',time.time()-t)
             examples = self._examples(*map(np.concatenate, zip(*watched, strict=True)))
             with threadpool_limits(1):  # or the libraries' idle threads would spin during the games
                 drafts.append(fit(examples, self._report))
-            print('fit',time.time()-t)
             player = self.script(drafts[-1], has_switches=True)
-        scripts, sign = [self.script(each, has_switches=True) for each in drafts], self._table.sign_of(self.aim)
+        scripts, sign = (
+            [self.script(each, has_switches=True) for each in drafts],
+            self._table.sign_of(self.aim),
+        )
         merits = [sign * each.value for each in self._measure(self.trial(scripts), SEARCH_DEALS // 4)]
-        page, editor = drafts[merits.index(max(merits))], Editor(self._runner, self._table, self._rival, self.aim)
-        print(merits)
+        page, editor = (
+            drafts[merits.index(max(merits))],
+            Editor(self._runner, self._table, self._rival, self.aim),
+        )
         rounds = min(budget // _LEAST_ROUND, _ROUNDS)
         for _ in range(rounds):
             page = editor.improved(page, drafts, examples, budget // (rounds + 1))
-            print(time.time()-t, sum(map(len,page.values())), flush=True)
-            print(self._measure(self.trial([self.script(page,True)]), SEARCH_DEALS // 4)[0].value, time.time()-t)
         return editor.shortened(page, budget // (rounds + 1))
 
     def advice(self, page: Guide) -> Rows:

@@ -7,6 +7,14 @@ from typing import Any
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.settings.cards import EFFECT
 from citadels_sim.engine.views import Facts, as_text, by_owner, is_empty, spaced
+from citadels_sim.reporting.wording import Reading, joined
+from citadels_sim.runs.estimates import columns
+from citadels_sim.runs.ranking import BEST, CLOSE, Ranking
+from citadels_sim.runs.rollouts import Rollouts
+from citadels_sim.verbs.play.review import Mistake
+
+COMMANDS = "`hint`, `look`, `undo` or `quit`"
+_MARKS = {BEST: "  ← suggested", CLOSE: "  (too close to call)"}
 
 Cards = Mapping[str, Mapping[str, Any]]  # by name
 
@@ -62,3 +70,26 @@ def _change(old: Any, new: Any) -> str:
             [*(f"+{each}" for each in gained.elements()), *(f"−{each}" for each in lost.elements())]
         )
     return as_text(new) if is_empty(old) else f"{as_text(old)} → {as_text(new)}"
+
+
+def hint(ranking: Ranking, rollouts: Rollouts, seat: int, games: int) -> Iterator[str]:
+    verb = "wins" if rollouts.aim == "win_rate" else "scores"
+    for action in ranking.order:
+        outcome = Reading(rollouts.run, {"metric": rollouts.aim, **columns(ranking.value(action))})
+        yield f"  {ranking.name(action)}: {verb} {outcome}{_MARKS.get(ranking.standing(action), '')}"
+    yield f"  Each is from {games:,} imagined games, in which {_going_on(rollouts, seat)}."
+
+
+def review(mistakes: list[Mistake], rollouts: Rollouts, seat: int) -> Iterator[str]:
+    yield "Your costliest choices:" if mistakes else "None of your choices was found to cost you anything."
+    for each in mistakes:
+        loss = Reading(rollouts.run, {"metric": rollouts.aim, **columns(each.loss)}).change
+        which = f"Choice {each.choice.number} ({spaced(each.choice.decision)})"
+        yield f"  {which}: you took {each.chosen}. {each.better[0].upper()}{each.better[1:]} was better by {loss}."
+    yield f"They are judged on what you knew then, in imagined games in which {_going_on(rollouts, seat)}."
+
+
+def _going_on(rollouts: Rollouts, seat: int) -> str:
+    players = rollouts.run["players"]
+    rivals = joined(list(dict.fromkeys(name for other, name in enumerate(players) if other != seat)))
+    return f"you go on as {players[seat]}" + f", against {rivals}" * bool(rivals)

@@ -4,16 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.positions.position import Position
 from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.engine.settings.cards import EFFECT
-from citadels_sim.engine.views import facts
+from citadels_sim.engine.views import Facts, facts
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import narrow, normal
 from citadels_sim.inputs.values import as_builtin
-from citadels_sim.jit.bits import members
-from citadels_sim.runner.plan import Variant
-from citadels_sim.runner.playthrough import Playthrough
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.playthrough import Playthrough, Snapshot
 from citadels_sim.runner.progress import show_progress
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.threads import available_cores
@@ -22,15 +22,15 @@ from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import groups_of
 from citadels_sim.runs.positions import PositionSpec
-from citadels_sim.strategies.lookup import RANDOM, SEARCH, read_script
+from citadels_sim.runs.rollouts import Rollouts
+from citadels_sim.strategies.lookup import RANDOM
 from citadels_sim.strategies.model import DEFAULT
-from citadels_sim.strategies.scratch import thread_scratch
-from citadels_sim.strategies.strategy import Strategy
 from citadels_sim.verbs.play import page as wording
+from citadels_sim.verbs.play.review import Choice, costliest
 from citadels_sim.verbs.replay.page import ending
 
 YOU = "you"
-_HINT = f"{SEARCH}:iterations=4000"
+_HINT_GAMES = 20_000  # shared among the actions
 
 
 def play(
@@ -45,6 +45,10 @@ def play(
 ) -> None:
     """Take a seat, and play one game by typing. The players sit in the listed order, and one of them is "you"."""
     found = find_game(game)
+    if players is None and from_ is not None:
+        players = _around_you(
+            arguments.read_plan(found, [rules], None, cards, 0, "fixed", from_, powers_by_name=powers_by_name)
+        )
     with error_context("--players"):
         listed, mine = _without_you(found, players)
     plan = arguments.read_plan(
@@ -59,9 +63,18 @@ def play(
         table = Playthrough(plan, plan.variants[0], 0)
     print(f"{found.title} under {first.label} rules, seed {plan.seed}.", *filter(None, [found.caveat]))
     print(", ".join(f"P{seat} is {name}" for seat, name in enumerate(table.players)) + ".")
-    print("Type an option's number or name, `hint`, `look` or `quit`.")
-    if _Sitting(table, mine).play_out():
-        print("\n" + "\n".join(ending({"players": table.players}, table.outcome())))
+    print(f"Type an option's number or name, {wording.COMMANDS}.")
+    sitting = _Sitting(table, mine, Rollouts(table, plan.seed, mine))
+    if sitting.play_out():
+        print("", *ending({"players": table.players}, table.outcome()), "", sep="\n")
+        sitting.review()
+
+
+def _around_you(plan: Plan) -> list[str]:
+    """In a position, you are the one whose view it is."""
+    start = plan.variants[0].loaded
+    mine = start.seat if isinstance(start, Position) else 0
+    return [YOU if seat == mine else DEFAULT for seat in range(plan.seats)]
 
 
 def _without_you(game: Game, players: object) -> tuple[list[Any], int]:
@@ -77,68 +90,95 @@ def _without_you(game: Game, players: object) -> tuple[list[Any], int]:
 
 
 class _Sitting:
-    def __init__(self, table: Playthrough, seat: int) -> None:
-        self._table, self._seat = table, seat
+    def __init__(self, table: Playthrough, seat: int, rollouts: Rollouts) -> None:
+        self._table, self._seat, self._rollouts = table, seat, rollouts
         self._cards = wording.described_cards(table.variant.ruleset)
-        self._hint_strategy = Strategy(read_script(table.game, _HINT), table.variant.ruleset)
+        self._made: list[tuple[Choice, Snapshot]] = []  # each with the game as it was just before
 
     def play_out(self) -> bool:
         """Return whether the game was played to its end."""
-        table, shown = self._table, None
-        seen = facts(table.view(self._seat))
+        table, is_shown = self._table, False
         while not table.is_over:
-            actions = list(members(int(table.secrets[self._seat].legal)))
-            if table.table.seat != self._seat or len(actions) == 1:
-                action, shown = table.decide(), shown if table.table.seat == self._seat else None
-            else:
-                print(*["", *wording.position(seen)] if shown is None else [], sep="\n")
-                if (action := self._ask(actions)) < 0:
-                    return False
-                shown = seen
-            table.apply(action)
-            for event in table.new_events():  # any other event may hold a secret
-                if event["event"] == EFFECT and table.game.effects:
-                    print(f"  · P{event['seat']}, by the {event['source']}: {event['words']}")
-            before, seen = seen, facts(table.view(self._seat))
-            if news := wording.changes(before, seen):
-                print(f"  · {news}")
+            if table.table.seat != self._seat or len(table.legal) == 1:
+                is_shown &= bool(table.table.seat == self._seat)
+                self._apply(table.decide())
+                continue
+            if not is_shown:
+                print("", *wording.position(self._facts()), sep="\n")
+            if (action := self._ask()) is None:
+                return False
+            choice = Choice(len(self._made) + 1, table.decision, table.known(), action)
+            self._made.append((choice, table.snapshot()))
+            self._apply(action)
+            is_shown = True
         return True
 
-    def _ask(self, actions: list[int]) -> int:
-        """Return the action that the user types, or -1 to stop."""
-        table, names = self._table, self._table.vocabulary.names
-        print(table.game.questions[table.table.decision].help)
-        print(*wording.menu([names[action] for action in actions], self._cards), sep="\n")
-        by_text = {
+    def review(self) -> None:
+        with show_progress(quiet=False) as progress:
+            choices = [choice for choice, _ in self._made]
+            mistakes = costliest(choices, self._rollouts, Runner(available_cores(), progress))
+        print(*wording.review(mistakes, self._rollouts, self._seat), sep="\n")
+
+    def _facts(self) -> Facts:
+        return facts(self._table.view(self._seat))
+
+    def _apply(self, action: int) -> None:
+        before = self._facts()
+        self._table.apply(action)
+        for event in self._table.new_events():  # any other event may hold a secret
+            if event["event"] == EFFECT and self._table.game.effects:
+                print(f"  · P{event['seat']}, by the {event['source']}: {event['words']}")
+        if news := wording.changes(before, self._facts()):
+            print(f"  · {news}")
+
+    def _ask(self) -> int | None:
+        """Return the action that the user types, or None to stop."""
+        by_text = self._offer()
+        while True:
+            try:
+                typed = normal(narrow(input(f"P{self._seat}> ")))
+            except EOFError:
+                return None
+            if typed in by_text or typed == "quit":
+                return by_text.get(typed)
+            if typed in ("hint", "?"):
+                self._hint()
+            elif typed == "look":
+                now = self._facts()
+                print(*wording.position(now), *wording.cards_in_sight(now, self._cards), sep="\n")
+            elif typed == "undo":
+                self._undo()
+                by_text = self._offer()
+            else:
+                print(
+                    f"Type a number from 1 to {len(self._table.legal)}, an option's name, {wording.COMMANDS}."
+                )
+
+    def _offer(self) -> dict[str, int]:
+        """Print the question, and return the actions by what may be typed for them."""
+        table, actions = self._table, self._table.legal
+        print(f"Choice {len(self._made) + 1}. {table.game.questions[table.table.decision].help}")
+        print(*wording.menu([table.vocabulary.names[action] for action in actions], self._cards), sep="\n")
+        by_name = {
             normal(name): action
             for name, mask in table.vocabulary.words.items()
             for action in actions
             if mask == 1 << action
         }
-        by_text |= {str(number): action for number, action in enumerate(actions, 1)}
-        while True:
-            try:
-                typed = normal(narrow(input(f"P{self._seat}> ")))
-            except EOFError:
-                return -1
-            if typed in by_text or typed == "quit":
-                return by_text.get(typed, -1)
-            if typed in ("hint", "?"):
-                self._hint(actions)
-            elif typed == "look":
-                now = facts(table.view(self._seat))
-                print(*wording.position(now), *wording.cards_in_sight(now, self._cards), sep="\n")
-            else:
-                print(f"Type a number from 1 to {len(actions)}, an option's name, `hint`, `look` or `quit`.")
+        return by_name | {str(number): action for number, action in enumerate(actions, 1)}
 
-    def _hint(self, actions: list[int]) -> None:
-        table, policy = self._table, self._table.context.policies[self._seat]
-        with show_progress(quiet=False):
-            policy.policy_table = self._hint_strategy.address
-            best = table.decide()
-        for action in actions:
-            results = thread_scratch().tree.forks[0].by_action[action]
-            wins = f"wins {results.wins / results.games:.0%} of {results.games:,.0f} imagined games"
-            lead = f"{results.leads / results.games:+.1f} {table.game.metrics.by_name['score'].unit}"
-            print(f"  {table.vocabulary.names[action]}: {wins}, {lead}{'  ← suggested' * (action == best)}")
-        print(f"  They suppose that everyone goes on as {DEFAULT} would. Leads are over any best rival.")
+    def _undo(self) -> None:
+        if not self._made:
+            print("You have made no choice yet.")
+            return
+        choice, snapshot = self._made.pop()
+        self._table.restore(snapshot)
+        print(f"You take back {self._table.vocabulary.names[choice.action]}.")
+        print("", *wording.position(self._facts()), sep="\n")
+
+    def _hint(self) -> None:
+        games = _HINT_GAMES // len(self._table.legal)
+        with show_progress(quiet=False) as progress:
+            runner = Runner(available_cores(), progress)
+            ranking = self._rollouts.rank(runner, self._table.known(), range(games))
+        print(*wording.hint(ranking, self._rollouts, self._seat, games), sep="\n")

@@ -8,11 +8,17 @@ VERB = Verb(
         "index": Flag("I", "Which game of the run, from 0."),
         "variant": Flag("NAME", "Of a saved compare. The baseline if left out."),
         "save": Flag(
-            "FILE",
-            "A new file, for the position that --at names.",
-            done="Saved the start of turn {at} in {save}",
+            "FILE.toml", "A new file, for the position that --at names.", done="Saved the position in {save}"
         ),
-        "at": Flag("TURN", "The turn at whose start to save."),
+        "at": Flag(
+            "N",
+            "The decision before which to save, as numbered in the commentary. For a .save file, the turn.",
+        ),
+        "plot": Flag(
+            "FILE.png",
+            "A new file, for a plot of each seat's chance to win.",
+            done="Saved the plot in {plot}",
+        ),
         "views": Flag("", "With --json, add what the seat knew to each decision."),
     },
 )

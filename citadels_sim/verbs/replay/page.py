@@ -1,5 +1,6 @@
 """The commentary of a replay."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -18,7 +19,7 @@ def commentary(
     """Tell the game. Under each event come the choices that led to it, each with the script rule that made it."""
     players = [f"P{seat}" for seat in range(len(run["players"]))]
     lines = [
-        f"{run['title']} under {run['rules_name']} rules: game {run['index']} of seed {run['seed']}.",
+        opening(run),
         ", ".join(f"{player} is {name}" for player, name in zip(players, run["players"], strict=True)) + ".",
         *game_caveat(run),
         "",
@@ -26,9 +27,10 @@ def commentary(
     for grid in saved_position(run):
         lines += [grid.title, *(f"  {place}: {cards}" for place, cards in grid.rows), ""]
     reasons: list[str] = []
+    numbers = itertools.count(1)
     for event in events:
         if event["event"] == "decision":
-            reasons += _reason(event)
+            reasons += _reason(event, next(numbers))
             continue
         telling = tellings[event["event"]]
         sentence = telling.sentence.format_map(
@@ -39,6 +41,10 @@ def commentary(
     return "\n".join([*lines, *reasons, "", *ending(run, outcome)])
 
 
+def opening(run: Run) -> str:
+    return f"{run['title']} under {run['rules_name']} rules: game {run['index']} of seed {run['seed']}."
+
+
 def _told(value: Any, kind: str) -> str:
     if isinstance(value, list):
         return ", ".join(_told(item, kind) for item in value)
@@ -47,19 +53,19 @@ def _told(value: Any, kind: str) -> str:
     return value.capitalize() if isinstance(value, str) and value.islower() else str(value)
 
 
-def _reason(event: Event) -> Iterator[str]:
+def _reason(event: Event, number: int) -> Iterator[str]:
     if event["rule"] is None:
         return
     if "odds" in event:
         likely = sorted(event["odds"].items(), key=lambda pair: -pair[1])[:_MOST_ACTIONS_SHOWN]
         odds = ", ".join(f"{action} {chance:.0%}" for action, chance in likely)
         estimate = f"it expects to win {event['win_estimate']:.0%}"
-        yield f"      {event['decision']}: {event['choice']}, from {odds} [{event['rule']}: {estimate}]"
+        yield f"      #{number} {event['decision']}: {event['choice']}, from {odds} [{event['rule']}: {estimate}]"
         return
     others = [action for action in event["legal"] if action != event["choice"]]
     passed_over = ", ".join(others) if len(others) <= _MOST_ACTIONS_SHOWN else f"{len(others)} others"
     why = f": {event['why']}" if event["why"] else ""
-    yield f"      {event['decision']}: {event['choice']}, over {passed_over} [{event['rule']}{why}]"
+    yield f"      #{number} {event['decision']}: {event['choice']}, over {passed_over} [{event['rule']}{why}]"
 
 
 def ending(run: Run, outcome: Mapping[str, Any]) -> list[str]:

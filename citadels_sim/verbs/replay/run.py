@@ -1,10 +1,12 @@
 """The verb `replay`, which tells what happened in one game and why."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from html import escape
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from citadels_sim.engine.events import EFFECT_TELLING, Telling
 from citadels_sim.engine.reading_rules import RulesSpec
@@ -12,10 +14,11 @@ from citadels_sim.engine.settings.cards import EFFECT
 from citadels_sim.games import all_games, find_game, is_game_file
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.files import looks_like_a_file
+from citadels_sim.inputs.files import check_ending, looks_like_a_file, user_path, write_new_file
 from citadels_sim.inputs.names import find, look_up
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.writing import check_new_file
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.progress import show_progress
@@ -25,12 +28,17 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import MAX_GAMES, PathLike, Players
 from citadels_sim.runs.estimates import describe_table
 from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.positions import PositionSpec, read_save
+from citadels_sim.runs.positions import PositionSpec, file_name, read_save
+from citadels_sim.runs.rollouts import Rollouts
 from citadels_sim.runs.store.documents import read_learners
 from citadels_sim.runs.store.fingerprints import SavedRun
 from citadels_sim.runs.store.sources import SavedSource
 from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.replay.chances import chances
 from citadels_sim.verbs.replay.page import commentary
+
+if TYPE_CHECKING:  # Matplotlib is slow to import
+    from citadels_sim.reporting.canvas import Plot
 
 FORMAT = 1  # the format version of the JSON document
 
@@ -44,8 +52,25 @@ class Replay:
         events: list[dict[str, Any]],
         outcome: dict[str, Any],
         tellings: Mapping[str, Telling],
+        deal_again: Callable[[], Playthrough] | None = None,
     ) -> None:
         self.run, self.events, self.outcome, self._tellings = run, events, outcome, tellings
+        self._deal_again = deal_again
+
+    def plot(self, *, quiet: bool = False) -> "Plot":
+        """Return a Figure of each seat's chance to win through the game, with the turning points. It takes seconds."""
+        from citadels_sim.verbs.replay.plot import plot
+
+        if not self._deal_again:
+            raise InputError("this replay was stored as text. To plot the game, call `replay` for it.")
+        with show_progress(quiet) as progress:
+            rollouts = Rollouts(game := self._deal_again(), self.run["seed"] or 0)
+            points = chances(game, rollouts, Runner(available_cores(), progress))
+        return plot(self.run, self.outcome, rollouts, points)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickled replay leaves out its players, some of which cannot be pickled."""
+        return vars(self) | {"_deal_again": None}
 
     def to_json(self) -> str:
         """Return the document that `--json` prints."""
@@ -72,6 +97,7 @@ def replay(
     from_: PositionSpec | None = None,
     save: PathLike | None = None,
     at: int | str | None = None,
+    plot: PathLike | None = None,
     views: bool = False,
     quiet: bool = False,
 ) -> Replay:
@@ -81,7 +107,9 @@ def replay(
         game: Its name, or the folder of a saved `simulate` or `compare`.
         variant: Which of a saved `compare`'s variants: by default, the baseline.
         index: Which game, as in the column `index` of `Result.records()`.
-        save: A new file, for the position at the start of the turn `at`.
+        save: A new .toml file, for the position before decision `at`. In Gold Fortress, a file of any other name
+            gets the whole game at the start of turn `at`.
+        plot: A new .png file, for what `Replay.plot` draws.
         views: Add to each decision all that the deciding seat knew.
     """
     if is_saved := _is_saved_run(game):
@@ -100,7 +128,7 @@ def replay(
         variants = {each.label: each for each in plan.variants}
         label = plan.variants[0].label if variant is None else variant
         chosen = variants.get(label) or look_up(label, variants, "variant")
-    request = read_save(plan.game, save, at)
+    request, picture = read_save(plan.game, save, at), None if plot is None else _new_picture(plot)
     with error_context("--index"):
         number = values.whole_number(index, "the index", 0, MAX_GAMES)
     with show_progress(quiet) as progress:
@@ -109,7 +137,17 @@ def replay(
             [chosen] = plan.variants
         if request:
             request.carry_out(Playthrough(plan, chosen, number))
-        return replay_of(plan, number, views, chosen)
+        played = replay_of(plan, number, views, chosen)
+    if picture:
+        write_new_file(picture, played.plot(quiet=quiet).png())
+    return played
+
+
+def _new_picture(name: PathLike) -> Path:
+    with error_context("--plot"):
+        check_ending(path := user_path(file_name(name)), ".png")
+        check_new_file(path)
+    return path
 
 
 def _is_saved_run(name: object) -> bool:
@@ -128,4 +166,6 @@ def replay_of(plan: Plan, index: int, views: bool, variant: Variant | None = Non
     run = describe_table("replay", replace(plan, variants=[variant]))
     run |= {"players": playthrough.players, "index": index, "deal": index // plan.rotations}
     tellings = {event.name.lower(): telling for event, telling in plan.game.tellings.items()}
-    return Replay(run, events, outcome, {EFFECT: EFFECT_TELLING, **tellings})
+    return Replay(
+        run, events, outcome, {EFFECT: EFFECT_TELLING, **tellings}, partial(Playthrough, plan, variant, index)
+    )

@@ -3,7 +3,7 @@
 PHRASES = {
     "round_number": "the round's number is {}",
     "last_round": "a city is complete|no city is complete",
-    "draft_place": "the players who pick before you are {}",
+    "draft_place": "you pick after {} rival(s)",
     "tax_pot": "the tax pot has {} gold",
     "gold": "you have {} gold",
     "to_go": "your city lacks {} district(s)",

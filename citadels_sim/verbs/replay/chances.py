@@ -1,0 +1,70 @@
+"""Each seat's chance to win through one game, and the game's turning points."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from citadels_sim.engine.optional.positions import Known
+from citadels_sim.engine.play import MAX_STEPS
+from citadels_sim.runner.playthrough import Playthrough
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runs.rollouts import Rollouts
+from citadels_sim.stats.ratios import Estimate
+
+DEALS = 2000  # for each point
+_MOST_POINTS = 150
+_TURNING_POINTS = 3
+
+
+@dataclass(frozen=True)
+class Point:
+    """A seat's prospects just after one of its decisions, given what it knew."""
+
+    number: int  # of the decision, as `--at` counts
+    seat: int
+    value: Estimate
+
+
+def chances(game: Playthrough, rollouts: Rollouts, runner: Runner) -> list[Point]:
+    """Play a new game through. If it has many decisions, judge only the last of each turn, or fewer still."""
+    made = list(_decisions(game))
+    if len(made) > _MOST_POINTS and len(game.players) > 1:
+        made = [each for each, later in pairwise(made) if each[1].table.seat != later[1].table.seat] + made[
+            -1:
+        ]
+    stride, points = max(len(made) // _MOST_POINTS, 1), list[Point]()
+    for seat in range(len(game.players)):
+        for number, known, action in [each for each in made if each[1].table.seat == seat][::stride]:
+            runner.progress.report("Judging each seat's chances", stride * len(points) / len(made))
+            points.append(
+                Point(number, seat, rollouts.rank(runner, known, range(DEALS), [action]).value(action))
+            )
+    return points
+
+
+def _decisions(game: Playthrough) -> Iterator[tuple[int, Known, int]]:
+    for number in range(1, MAX_STEPS + 1):
+        if game.is_over:
+            return
+        game.new_events()
+        action = game.decide()
+        if len(game.legal) > 1:
+            yield number, game.known(), action
+        game.apply(action)
+
+
+def turning_points(points: Sequence[Point]) -> list[tuple[Point, Point]]:
+    """Return the largest swings between two of a seat's points, in the order of play. No two overlap in time."""
+    swings = [
+        (before, after)
+        for before, after in pairwise(points)
+        if before.seat == after.seat
+        and (after.value.low > before.value.high or after.value.high < before.value.low)
+    ]
+    kept: list[tuple[Point, Point]] = []
+    for before, after in sorted(
+        swings, key=lambda pair: -abs(pair[1].value.estimate - pair[0].value.estimate)
+    ):
+        if all(after.number <= start.number or end.number <= before.number for start, end in kept):
+            kept.append((before, after))
+    return sorted(kept[:_TURNING_POINTS], key=lambda pair: pair[0].number)
