@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test test-newest lint pins update benchmark reports
+.PHONY: demo test test-newest lint pins update benchmark reports guides
 
 demo: .venv/has-demo
 	$(BIN)/citadels-sim compare citadels --rules first-edition --rules arclight-2006 \
@@ -45,6 +45,14 @@ reports: $(patsubst analysis/%.toml,report-%,$(wildcard analysis/*.toml))
 report-%: .venv/has-demo
 	$(BIN)/citadels-sim run analysis/$*.toml --out out/studies/$* --strict
 	$(BIN)/citadels-sim report out/studies/$* --out reports/$* --format markdown
+
+guides: $(addprefix guide-,citadels bloody-inn tower-of-doubt gold-fortress)
+
+guide-%: .venv/has-demo
+	rm -rf out/guides/$*
+	$(BIN)/citadels-sim guide $* --seed 1 --out out/guides/$*
+	$(BIN)/citadels-sim report out/guides/$* --out reports/guides/$* --format markdown
+	cp out/guides/$*/guide.toml reports/guides/$*
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'

@@ -17,6 +17,7 @@ NAMES = (
     "strength",
     "adapting",
     "designing",
+    "advising",
     "verbs",
     "saving",
     "cluster",

@@ -24,7 +24,7 @@ ONLY_WITH_BOUNDS_CHECKS = {conformance.every_feature_can_be_read_at_every_decisi
 
 @cache
 def subject(game):
-    quick = [name for name in built_in_names(game) if name not in ("ismcts", "expert")]
+    quick = [name for name in built_in_names(game) if name not in ("ismcts", "advisor", "expert")]
     return Subject(game, import_module(f"tests.{game.folder.name}.invariants").check, quick, games=1)
 
 

@@ -13,6 +13,7 @@ PAGES = [
     "questions.md",
     "strategies.md",
     "learning.md",
+    "advice.md",
     "cards.md",
     "replays.md",
     "results.md",

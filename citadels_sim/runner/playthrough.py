@@ -1,9 +1,8 @@
 """One game of a plan, a step at a time, with its events."""
 
+import ctypes
 from collections.abc import Iterator
 from typing import Any, cast
-
-import numpy as np
 
 from citadels_sim.engine.events import EventReader, Log
 from citadels_sim.engine.machine import Status
@@ -89,7 +88,7 @@ class Playthrough:
 
     def restore(self, snapshot: Snapshot) -> None:
         for record, content in zip((self.state, cast(Any, self.context)), snapshot, strict=True):
-            np.frombuffer(record, np.uint8)[:] = np.frombuffer(content, np.uint8)
+            ctypes.memmove(address_of(record), content, len(content))
 
     def new_events(self) -> list[Event]:
         return self._reader.drain(self._log)

@@ -1,6 +1,1 @@
-import pytest
-
-
-@pytest.fixture(autouse=True)
-def _an_empty_folder(here):
-    pass
+from tests.kit.conftest import nothing_registered  # noqa: F401

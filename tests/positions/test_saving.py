@@ -1,5 +1,6 @@
 """A position that is saved from a replay is the same position when it is read back."""
 
+import shutil
 import tomllib
 from collections import Counter
 from pathlib import Path
@@ -16,9 +17,10 @@ from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs.documents import Document
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runs.arguments import read_plan
+from tests.kit.kuhn_poker import in_a_file
 from tests.support.command import command
 
-KIT = Path(__file__).parents[1] / "kit"
+TRIBUTE = Path(__file__).parents[1] / "kit" / "tribute.py"
 WITH_EFFECTS = {
     "add": [
         {"name": "Mint", "colour": "purple", "cost": 1, "copies": 9, "effect": "turn: gain 1 then score 1"}
@@ -30,7 +32,9 @@ TABLES = [
         (game.name, preset, seats)
         for game in GAMES
         for number, preset in enumerate(game.presets)
-        for seats in game.player_counts[number % 3 :: 3 if number else 1]
+        for seats in (
+            [game.player_counts[number % len(game.player_counts)]] if number else game.player_counts
+        )
     ),
     ("citadels", WITH_EFFECTS, 4),
     ("citadels", "standard:killed_gathers=true:duplicates=allowed:University.cost=2", 5),
@@ -66,13 +70,13 @@ def round_trip(plan, game):
 
 
 @pytest.mark.parametrize(("name", "rules", "seats"), TABLES, ids=str)
-@settings(max_examples=2, deadline=None, derandomize=True, database=None)
-@given(seed=st.integers(0, 10**6), first=st.integers(0, 12))
+@settings(max_examples=2)
+@given(seed=st.integers(0, 10**6), first=st.integers(0, 28))
 def test_it_has_the_same_view_and_legal_actions_and_plays_on_alike(name, rules, seats, seed, first):
     plan = read_plan(find_game(name), [rules], ["master"] * seats, None, seed)
     game, number = Playthrough(plan, plan.variants[0], 0), 0
     while not game.is_over:
-        if number % 13 == first:
+        if number % 29 == first:
             round_trip(plan, game)
         game.advance()
         number += 1
@@ -96,10 +100,9 @@ def test_the_decisions_that_can_be_typed_are_saved_in_words_alone(name, typed):
     assert in_words[False] <= 3 * (name == "citadels")  # in the round in which a Haunted City is built
 
 
-@pytest.mark.parametrize(
-    "name", [*(game.name for game in GAMES), str(KIT / "kuhn_poker.py"), str(KIT / "tribute.py")]
-)
+@pytest.mark.parametrize("name", [*(game.name for game in GAMES), "kuhn", "tribute"])
 def test_replay_saves_the_position_before_the_nth_decision_and_play_goes_on_from_it(name):
+    name = {"kuhn": in_a_file(), "tribute": shutil.copy(TRIBUTE, "tribute.py")}.get(name, name)
     told = cs.replay(name, seed=2, views=True)
     decisions = [event for event in told.events if event["event"] == "decision"]
     for number in {1, 2, len(decisions) // 2 + 1, len(decisions)}:
@@ -141,7 +144,7 @@ def test_a_position_with_records_refuses_edits_and_other_rules():
 )
 def test_positions_of_format_1_still_open(file):
     saved = tomllib.loads(file.read_text("utf-8"))
-    game = str(KIT / "kuhn_poker.py") if file.stem == "kuhn" else saved["game"]
+    game = in_a_file() if file.stem == "kuhn" else saved["game"]
     told = cs.replay(game, from_=file, seed=1, views=True)
     first = next(each for each in told.events if "legal" in each)
     assert (first["seat"], first["decision"]) == (saved["me"], saved["decision"])

@@ -37,7 +37,7 @@ def todays_digests(game):
             [digest_of(game, preset, each, GAMES_OF_A_PRESET // len(sizes)) for each in tables]
         )
     for name in built_in_names(game):
-        player, games = ("ismcts:iterations=10", 4) if name == "ismcts" else (name, 2000)
+        player, games = (f"{name}:iterations=10", 4) if name in ("ismcts", "advisor") else (name, 2000)
         found[f"player {name}"] = digest_of(
             game, None, [player, *["balanced"] * (game.usual_players - 1)], games
         )

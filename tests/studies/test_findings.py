@@ -24,6 +24,8 @@ step = [
     { verb = "tournament", strategies = "balanced,random" },
     { verb = "tune" },
     { verb = "learn" },
+    { verb = "advise", position = { diamonds = [1, 2, 0, 1, 1, 0] } },
+    { verb = "guide" },
     { verb = "solve", against = "random" },
     { verb = "priorities", game = "gold-fortress", decision = "turn" },
     { verb = "cards", game = "gold-fortress" },

@@ -206,7 +206,7 @@ def test_optimal_against_itself_lands_on_the_solution(solved):
 
 @pytest.mark.parametrize("name", [name for name in built_in_names(GAME) if name != "optimal"])
 def test_no_shipped_strategy_beats_optimal(name):
-    games = 100 if name == "ismcts" else 40_000
+    games = 100 if name in ("ismcts", "advisor") else 40_000
     played = cs.simulate(
         NAME, [name, "optimal"], rules={"rounds_to_win": 1}, games=games, seed=2, confidence=FOUR_ERRORS
     )

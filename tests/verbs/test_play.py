@@ -26,9 +26,37 @@ def test_a_game_can_be_played_to_its_end(game):
 def test_a_typo_asks_again_and_a_hint_weighs_every_option():
     finished = sit("tower-of-doubt --players greedy,you --seed 1", ["9", "towr", "hint", "quit"])
     assert finished.out.count("Type a number from 1 to 5") == 2
-    assert len(re.findall(r"tower \d: wins \d+% of [\d,]+ imagined games", finished.out)) == 5
+    assert len(re.findall(r"tower \d: wins [\d.]+% \([\d.]+ to [\d.]+\)", finished.out)) == 5
     assert finished.out.count("← suggested") == 1
     assert "scores" not in finished.out.replace("Scores", "")
+
+
+@pytest.mark.parametrize("game", ["citadels", "tower-of-doubt"])
+def test_undo_takes_choices_back_and_the_game_goes_on_as_if_they_had_not_been_made(game):
+    straight = sit(f"{game} --seed 1", [*"1" * 8, "quit"]).out
+    undone = sit(f"{game} --seed 1", ["undo", "1", "2", "2", "undo", "undo", *"1" * 7, "quit"]).out
+    assert "You have made no choice yet." in undone
+    assert undone.count("You take back") == 2
+    assert "Choice 9." in straight
+    assert undone.rpartition("Choice 2.")[2] == straight.rpartition("Choice 2.")[2]
+
+
+def test_it_ends_with_the_costliest_choices():
+    """Always taking the first option is a poor way to play."""
+    finished = sit("tower-of-doubt --seed 1", itertools.repeat("1")).out
+    told = re.findall(
+        r"Choice \d+ \(\w+\): (tower \d) in place of (tower \d) was worth \+([\d.]+) pp", finished
+    )
+    assert len(told) == 3
+    assert all(better != chosen for better, chosen, _ in told)
+    assert (costs := [float(each[2]) for each in told]) == sorted(costs, reverse=True)
+
+
+def test_in_a_position_you_take_its_seat(here):
+    command("new position citadels mine.toml")
+    shown = sit("citadels --from mine.toml", ["quit"]).out
+    assert "P0 is balanced, P1 is you" in shown
+    assert re.findall(r"\d\) (\w+)", shown) == ["assassin", "thief", "king", "merchant"]
 
 
 def test_only_the_seats_own_cards_are_shown():

@@ -1,4 +1,4 @@
-"""`ismcts` is strong, repeatable, and blind to what its seat cannot see."""
+"""`ismcts` and `advisor` are strong, repeatable, and blind to what their seat cannot see."""
 
 from itertools import cycle, product
 
@@ -24,8 +24,9 @@ def win_rate(game, players, games, **more):
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
-def test_other_hidden_cards_and_other_luck_give_the_same_choice(game):
-    played = Scenario(game.name, ["ismcts:iterations=20"] * game.usual_players, seed=2)
+@pytest.mark.parametrize("search", ["ismcts", "advisor"])
+def test_other_hidden_cards_and_other_luck_give_the_same_choice(game, search):
+    played = Scenario(game.name, [f"{search}:iterations=20"] * game.usual_players, seed=2)
     other, stream, choices = game.state.new(), Stream.new(), set()
     for _ in range(15):
         real, luck = played.state, played.context.policies[played.seat].rng
@@ -112,6 +113,10 @@ def test_it_beats_its_rollout_strategy(game, rivals, to_beat):
     assert win_rate(game, ["ismcts:iterations=100", *["balanced"] * rivals], 160).low > to_beat
 
 
+def test_the_advisor_beats_the_player_that_it_starts_from():
+    assert win_rate("tower-of-doubt", ["advisor:iterations=200:rollout=balanced", "balanced"], 600).low > 0.55
+
+
 def test_the_rollout_strategy_is_a_parameter():
     """It expects its rival to play as the rollout does."""
     wrong, right = (
@@ -147,6 +152,7 @@ def test_a_script_can_decide_some_things_and_leave_the_rest_to_it():
         ("ismcts:iterations=0", "whole number from 1"),
         ("ismcts:iterations=2.5", "whole number"),
         ("ismcts:rollout=ismcts", "cannot search too"),
+        ("advisor:rollout=ismcts", "cannot search too"),
         ("ismcts:rollout=theif", 'Did you mean "thief"'),
     ],
 )

@@ -140,6 +140,8 @@ def players_of(run: Run) -> str:
         return f"{run['against']} against its best response" if run["against"] else "perfect play"
     if run["verb"] == "learn":
         return f"a player that learned from {run['trained']:,} games, and its rivals"
+    if run["verb"] == "guide":
+        return f"the guide's rules{rivals(run)}"
     if run["verb"] == "tournament":
         return f"tables of {run['seats']} from {joined(run['players'])}"
     if run.get("varied") == "strategy":

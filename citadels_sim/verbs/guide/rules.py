@@ -71,7 +71,7 @@ class Rule:
     def words(self, game: Game, kind: str) -> str:
         which = f" {self.only.words(game)}" if self.only else ""
         if self.best:
-            extreme = f"with the {'highest' if self.sign > 0 else 'lowest'} {phrase_of(game, self.best)}"
+            extreme = f"with the {_superlative(phrase_of(game, self.best), self.sign)}"
             choice = (
                 f"of any {kind}{which}, take the one {extreme}" if which else f"take the {kind} {extreme}"
             )
@@ -86,6 +86,12 @@ class Rule:
             tests = (replace(tests[0], is_extreme=True),)
         sentence = f"if {joined([each.words(game) for each in tests])}, {choice}." if tests else f"{choice}."
         return sentence[0].upper() + sentence[1:]
+
+
+def _superlative(phrase: str, sign: int) -> str:
+    if phrase.startswith("number of "):
+        return f"{'most' if sign > 0 else 'fewest'} {phrase.removeprefix('number of ')}"
+    return f"{'highest' if sign > 0 else 'lowest'} {phrase}"
 
 
 def _if_it(which: str) -> str:

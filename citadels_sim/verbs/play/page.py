@@ -85,7 +85,7 @@ def review(mistakes: list[Mistake], rollouts: Rollouts, seat: int) -> Iterator[s
     for each in mistakes:
         loss = Reading(rollouts.run, {"metric": rollouts.aim, **columns(each.loss)}).change
         which = f"Choice {each.choice.number} ({spaced(each.choice.decision)})"
-        yield f"  {which}: you took {each.chosen}. {each.better[0].upper()}{each.better[1:]} was better by {loss}."
+        yield f"  {which}: {each.better} in place of {each.chosen} was worth {loss}."
     yield f"They are judged on what you knew then, in imagined games in which {_going_on(rollouts, seat)}."
 
 
