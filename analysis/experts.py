@@ -25,7 +25,7 @@ for game in sys.argv[1:] or FIELDS:
 
     names = cs.list_strategies(game).tables["strategies"].strategy
     rivals = len(tuned.run["players"]) - 1
-    for rival in names[~names.isin(["expert", "master", "ismcts"])] if rivals else ["balanced"]:
+    for rival in names[~names.isin(["expert", "master", "ismcts", "advisor"])] if rivals else ["balanced"]:
         result = cs.compare(
             game, strategies="balanced,expert", against=f"{rivals}x{rival}", games=5e4, seed=2
         )

@@ -41,7 +41,9 @@ def against_the_solver():
         misses += [
             100 * abs(advised[action] - chance) for action, chance in exact_chances(**position).items()
         ]
-    measure = f"Tower of Doubt: the error of `advise`, over {len(misses)} actions in {len(positions)} positions"
+    measure = (
+        f"Tower of Doubt: the error of `advise`, over {len(misses)} actions in {len(positions)} positions"
+    )
     return (
         measure,
         f"{sum(misses) / len(misses):.2f} pp on average, and {max(misses):.2f} at most",

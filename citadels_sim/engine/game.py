@@ -115,6 +115,7 @@ class Game:
     positions: PositionFormat | None = None
     # The features that a guide may use, by default all, each with its wording. A number of the position has a clause
     # with {} for the amount, and a number of an action has a noun. A truth has a clause for yes and for no, around |.
+    # A key such as "move gold", a kind and a name, gives the words that follow "choose" for that action.
     phrases: Mapping[str, str] = field(default_factory=dict)
     observation: Encoder | None = None  # for learned players. Without it, one is derived from the records
     solver: Solver | None = None

@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.jit.digests import fingerprint
+from citadels_sim.jit.digests import digest, fingerprint
 from citadels_sim.jit.records import Address
 
 P = ParamSpec("P")
@@ -28,20 +28,20 @@ def _annotated(function: Callable[..., Any]) -> FunctionType:
 class Kernel:
     """A function that is inlined wherever compiled code calls it, and so costs nothing."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = _annotated(function)
+    def __init__(self, function: Callable[..., Any], is_cold: bool = False) -> None:
+        self.function, self.is_cold = _annotated(function), is_cold
         self.__name__ = function.__name__
         self.__doc__ = function.__doc__
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.function)
+        return digest(fingerprint(self.function), self.is_cold)
 
     @cached_property
     def _numba_type_(self) -> Any:
         from citadels_sim.jit.native.compiler import callable_type
 
-        return callable_type(self.function, self.fingerprint)
+        return callable_type(self.function, self.fingerprint, self.is_cold)
 
     def __call__(self, *arguments: Any) -> Any:
         raise TypeError(f"`{self.__name__}` is a kernel: only compiled code can call it")
@@ -76,6 +76,11 @@ class Entry(Generic[P, R]):
 
 def kernel(function: F) -> F:
     return cast(F, Kernel(function))
+
+
+def cold_kernel(function: F) -> F:
+    """Make a kernel that is called, and not inlined. One that is large and seldom runs then compiles only once."""
+    return cast(F, Kernel(function, is_cold=True))
 
 
 def entry(function: Callable[P, R]) -> Entry[P, R]:

@@ -75,6 +75,11 @@ def test_a_rule_is_told_in_the_games_words(rule, words):
     assert rule.words(find_game("citadels"), "character") == words
 
 
+def test_a_move_is_told_as_something_to_do():
+    rule = Rule(names=("gold", "smithy"))
+    assert rule.words(find_game("citadels"), "move") == "Choose to gather gold, else to use the Smithy."
+
+
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 def test_each_shipped_guide_is_its_scripts_rules(game):
     folder = ROOT / "reports" / "guides" / game.name

@@ -9,7 +9,7 @@ from typing import Any
 from citadels_sim.engine.events import BREAK, EFFECT, Log, note
 from citadels_sim.engine.machine import BaseRules, BaseState, Seat
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask, members
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.kernels import cold_kernel, kernel
 from citadels_sim.jit.memory import address_of, at, call, rarely
 from citadels_sim.jit.records import Address, Int16, Record, Row, row
 
@@ -66,11 +66,17 @@ def _has_room(state: Any) -> bool:
 @kernel
 def fire(state: Any, rules: Any, slot: int, seat: Seat, holders: Mask, subject: int) -> None:
     """Carry out the effects that some of a seat's holders have for a trigger, from the lowest holder up."""
-    if not rarely(holders & rules.holders[slot] != 0):
-        return
+    if rarely(holders & rules.holders[slot] != 0):
+        log = state.log
+        _fire(state, rules, slot, seat, holders & rules.holders[slot], subject)
+        state.log = log  # unchanged, but the compiler must know that to drop the notes from the play loop
+
+
+@cold_kernel
+def _fire(state: Any, rules: Any, slot: int, seat: Seat, holders: Mask, subject: int) -> None:
     is_chained = state.is_in_effect
     state.is_in_effect = True
-    for holder in members(holders & rules.holders[slot]):
+    for holder in members(holders):
         if is_chained and state.chained == MAX_CHAINED:
             break
         state.chained += is_chained

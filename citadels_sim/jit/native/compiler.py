@@ -113,6 +113,16 @@ def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], libr
 class _InlinedLibrary(JITCodeLibrary):
     """LLVM code that is only ever linked into an entry, which optimises and assembles it."""
 
+    is_cold = False
+
+    def add_ir_module(self, module: Any) -> None:
+        if self.is_cold:
+            attributes = next(each for each in module.functions if self.name in each.name).attributes
+            attributes.discard("alwaysinline")
+            attributes.add("noinline")
+            attributes.add("cold")
+        super().add_ir_module(module)
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -140,13 +150,16 @@ class _EntryLibrary(JITCodeLibrary):
         return binding.parse_assembly("\n".join(f'@"{name}" = global i8 0' for name in names))
 
     def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == binding.Linkage.linkonce_odr:  # a kernel, which no other entry shares
+                function.linkage = binding.Linkage.internal
         options = binding.create_pipeline_tuning_options(speed_level=1 if BOUNDS_CHECKS else 3)
         options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
         builder = binding.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
 
 
-def _inlined(function: FunctionType, key: str, parameters: tuple[Any, ...]) -> tuple[Any, Any]:
+def _inlined(function: FunctionType, key: str, parameters: tuple[Any, ...], is_cold: bool) -> tuple[Any, Any]:
     """The description and the code of a kernel."""
     library = _InlinedLibrary(_target.codegen(), key)
     if stored := disk.load(key):
@@ -154,7 +167,9 @@ def _inlined(function: FunctionType, key: str, parameters: tuple[Any, ...]) -> t
         library._final_module = binding.parse_bitcode(bitcode)
         library._finalize_final_module()
         return description, library
+    library.is_cold = is_cold
     description = _compile(function, key, parameters, library).fndesc
+    description.inline = not is_cold
     library._ensure_finalized()
     description.typemap = description.calltypes = description.global_dict = None
     _save(key, library, (description, library._final_module.as_bitcode()))
@@ -166,7 +181,7 @@ def _save(key: str, library: Any, content: Any) -> None:
         disk.save(key, pickle.dumps(content))
 
 
-def callable_type(function: FunctionType, fingerprint: str) -> Any:
+def callable_type(function: FunctionType, fingerprint: str, is_cold: bool) -> Any:
     """The Numba type that lets compiled code call a kernel."""
     declared = _declared_parameters(function)
     signatures: dict[tuple[Any, ...], Any] = {}
@@ -184,7 +199,7 @@ def callable_type(function: FunctionType, fingerprint: str) -> Any:
                 return None
             if parameters not in signatures:
                 key = _key(function, fingerprint, parameters, "kernel")
-                description, library = _inlined(function, key, parameters)
+                description, library = _inlined(function, key, parameters, is_cold)
                 _target.insert_user_function(function, description, [library])
                 signatures[parameters] = signature(description.restype, *parameters)
             return signatures[parameters]

@@ -76,7 +76,8 @@ class Rule:
                 f"of any {kind}{which}, take the one {extreme}" if which else f"take the {kind} {extreme}"
             )
         elif self.names:
-            choice = f"choose {', else '.join(self.names)}{_if_it(which)}"
+            listed = ", else ".join(game.phrases.get(f"{kind} {name}", name) for name in self.names)
+            choice = f"choose {listed}{_if_it(which)}"
         else:
             choice = f"take any {kind}{which}"
         tests = self.when

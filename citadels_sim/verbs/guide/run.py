@@ -115,7 +115,9 @@ def guide(
             "lower_is_better": table.sign_of(author.aim) < 0,
             "searched": allowed,
             "against": best_script(found).label if table.seats > 1 else None,
-            "questions": {name: found.questions[found.decisions[name]].help for name in page},
+            "questions": {
+                name: found.questions[found.decisions[name]].help.replace("`", '"') for name in page
+            },
             "script": script_text(found, page, summary),
         }
         return run, {"advice": advice, "strength": strength, "chart": author.chart(page, _watched(allowed))}
@@ -237,10 +239,11 @@ class _Author:
         return rows
 
     def chart(self, page: Guide, games: int) -> Rows:
-        """Chart the decisions that matter most, other than those among seats."""
+        """Chart the decisions among a few named actions that depend most on the position."""
         examples = self._examples(*self._watch(self.script(page, has_switches=True), _DRAFTS, games))
         decisions = [each for each in page if each in examples and examples[each].names]
-        decisions.sort(key=lambda each: len(examples[each].names) > _FEW_NAMES)
+        conditional = {each: sum(bool(rule.when) for rule in page[each]) for each in decisions}
+        decisions.sort(key=lambda each: (len(examples[each].names) > _FEW_NAMES, -conditional[each]))
         confidence = self._sampling.confidence
         return [
             row

@@ -20,7 +20,7 @@ from citadels_sim.games.citadels.rules.scoring import note_halfway_leader
 from citadels_sim.games.citadels.state import City, State, Table
 from citadels_sim.games.citadels.words import Character, District, Next, Power
 from citadels_sim.jit.bits import Mask, bit, has, members, only_if
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.kernels import cold_kernel, kernel
 
 MARSHALS_LIMIT = 3
 
@@ -45,7 +45,7 @@ def _within_budget(city: City, rules: Rules, gold: int, allowance: int) -> Mask:
     return found | only_if(gold > 0, costing_at_most(city, rules, allowance + gold - 1) & walled)
 
 
-@kernel
+@cold_kernel
 def _take_over(
     state: State, rules: Rules, seat: Seat, district: District, is_beautified: bool, haunted_since: int
 ) -> None:
@@ -140,7 +140,7 @@ def seize(state: State, rules: Rules, district: District) -> int:
 # Both choose a city, and then a district
 
 
-@kernel
+@cold_kernel
 def acquirable(table: Table, rules: Rules, owner: Seat) -> Mask:
     if table.turn.character == Character.DIPLOMAT:
         return exchangeable(table, rules, table.turn.seat, owner)

@@ -5,7 +5,7 @@ from citadels_sim.games.citadels.options import MAX_CARDS, Rules
 from citadels_sim.games.citadels.state import City, State, Table
 from citadels_sim.games.citadels.words import COLOURS, Colour, Power
 from citadels_sim.jit.bits import has, lowest, mask_of, members, only_if
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.kernels import cold_kernel, kernel
 
 SCORING_POWERS = mask_of([Power.BASILICA, Power.CAPITOL, Power.IVORY_TOWER, Power.MUSEUM, Power.WISHING_WELL])
 _CAPITOL_DISTRICTS, _CAPITOL_POINTS = 3, 3
@@ -13,7 +13,7 @@ _IVORY_TOWER_POINTS = 5
 _STATUE_POINTS = 5
 
 
-@kernel
+@cold_kernel
 def best_bonuses(table: Table, rules: Rules, city: City, may_haunt: bool) -> int:
     """Those that depend on the city alone, with the bonus for colours, and any Haunted Quarter at its best."""
     best = _for_colours(city, rules, Colour.PURPLE)

@@ -48,4 +48,13 @@ PHRASES = {
     "their_to_go": "number of districts to go",
     "their_price": "cheapest district to destroy",
     "their_place": "distance clockwise from you",
+    "move gold": "to gather gold",
+    "move cards": "to gather cards",
+    "move income": "to take income",
+    "move bonus": "to take your character's bonus",
+    "move redraw": "to redraw cards",
+    "move swap": "to swap hands",
+    "move end": "to end your turn",
+    **{f"move {name}": f"to {name}" for name in ("build", "kill", "rob", "destroy")},
+    **{f"move {name}": f"to use the {name.title()}" for name in ("laboratory", "smithy", "armory", "museum")},
 }

@@ -9,7 +9,7 @@ from citadels_sim.games.citadels.rules.triggers import actions_of
 from citadels_sim.games.citadels.state import City, Table
 from citadels_sim.games.citadels.words import COLOURS, Colour, District, Move, Power
 from citadels_sim.jit.bits import Mask, bit, count, has, members, only_if
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.kernels import cold_kernel, kernel
 from citadels_sim.jit.memory import rarely
 
 _TOO_MANY_FOR_A_MONUMENT = 5
@@ -87,7 +87,7 @@ def add_to_city(table: Table, rules: Rules, seat: Seat, district: District) -> N
     update_score(table, rules, seat, True)
 
 
-@kernel
+@cold_kernel
 def add_artists_gold(table: Table, rules: Rules, seat: Seat, district: District) -> None:
     city = table.cities[seat]
     add(city.beautified, district)

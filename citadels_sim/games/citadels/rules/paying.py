@@ -17,7 +17,7 @@ from citadels_sim.games.citadels.rules.triggers import after_building
 from citadels_sim.games.citadels.state import State, Table
 from citadels_sim.games.citadels.words import NO_CARD, YES_OR_NO, Answer, District, Next, Payment, Power
 from citadels_sim.jit.bits import Mask, bit, has, lowest, only_if
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.kernels import cold_kernel, kernel
 from citadels_sim.jit.memory import rarely
 
 
@@ -68,7 +68,7 @@ def spend_card(state: State, district: District) -> int:
     return Next.PAY
 
 
-@kernel
+@cold_kernel
 def sacrifice(state: State, rules: Rules, district: District) -> int:
     """The Framework, or any district for the Necropolis. Nothing is paid, so no warrant applies."""
     turn = state.table.turn

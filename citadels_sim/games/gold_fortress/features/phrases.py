@@ -12,7 +12,7 @@ PHRASES = {
     "cards_paid": "number of cards",
     "heights": "number of cards in its columns",
     "symbols": "number of symbols",
-    "missing_at_best": "number of symbols still lacking for a task, after its best placing",
+    "missing_at_best": "number of symbols that its best placing leaves lacking for a task",
     "can_glow": "can make the glow of power|cannot make the glow of power",
     "open_columns": "number of columns that may take it",
     "in_sanctum": "number of copies in the sanctum",
