@@ -69,6 +69,11 @@ def start(tmp_path, monkeypatch, cache):
     return run
 
 
+def test_a_cold_kernel_is_compiled_apart_and_gives_the_same_answer(start):
+    cold = CALLED.replace("import kernel", "import cold_kernel as kernel")
+    assert [start(), start(cold), start(cold)] == [(42, 2), (42, 2), (42, 0)]
+
+
 def test_a_second_start_compiles_nothing_even_after_a_comment_is_added(start):
     assert start() == (42, 2)
     assert start() == (42, 0)
