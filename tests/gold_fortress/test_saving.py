@@ -130,7 +130,7 @@ def test_saving_overwrites_nothing(tmp_path):
         (GAME, "game.save", None, "go together"),
         (GAME, None, 3, "go together"),
         (GAME, "absent/game.save", 3, "--save: cannot write"),
-        ("citadels", "game.save", 3, "Citadels cannot be saved or loaded. Games that can: gold-fortress"),
+        ("citadels", "game.save", 3, "--save: the name must end in .toml"),
     ],
 )
 def test_a_save_that_cannot_be_made_is_refused(tmp_path, game, name, at, complaint):

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
-from citadels_sim.verbs.balance.writing import rules_text
 
 import citadels_sim as cs
 from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.writing_rules import rules_text
 from citadels_sim.games import find_game
 from tests.lasting.support import stopped, tables_of, write
 from tests.support.command import command

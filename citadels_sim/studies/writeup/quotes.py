@@ -27,6 +27,7 @@ _CHANGES = (
     "characters",
     "losses",
 )
+_CHANGES_IN_ONE_VERB = {"health": "simulate", "levels": "compare", "advice": "guide"}
 _WORTHS = ("worth", "beyond_cost", "plain_worth", "always", "never")
 _MEASURES = ("estimate", "low", "high", "baseline", "p_adjusted", "share", "frequency", "games")
 
@@ -47,10 +48,8 @@ class Quote:
 
     @property
     def is_change(self) -> bool:
-        if self.table == "health":
-            return self.run["verb"] == "simulate"
-        if (self.run["verb"], self.table) in (("compare", "levels"), ("guide", "advice")):
-            return True
+        if self.table in _CHANGES_IN_ONE_VERB:
+            return self.run["verb"] == _CHANGES_IN_ONE_VERB[self.table]
         return self.table in _CHANGES or self.metric in _WORTHS or self.row.get("script") == "gain"
 
     @property
@@ -89,7 +88,7 @@ class Quote:
     def __str__(self) -> str:
         if not self.has_figure:
             return str(self.row["tuned"])
-        if self.table == "advice":
+        if self.table == "advice" and "share" in self.row:
             return f"{self.row['share']:.0%}"
         if self.table == "solution":
             value, bounds = solution.figure(self.run, self.row)
