@@ -52,5 +52,6 @@ def test_the_tables_of_ways_to_name_rules_and_players_are_valid(flag, tmp_path, 
     ways = re.findall(r"^\| `(.*?)`", table, re.M)
     assert len(ways) >= 5
     for way in ways:
-        finished = command(f"simulate citadels {flag} {way} --games 1")
+        brief = re.sub(r"\blearned(:budget=\w+)?", "learned:budget=1000", way)
+        finished = command(f"simulate citadels {flag} {brief} --games 1")
         assert finished.status == 0, finished.err

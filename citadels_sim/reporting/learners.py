@@ -28,6 +28,8 @@ def with_learners(page: Page, run: Run, tables: Tables) -> Page:
         f"interval. More games do not remove it, but more `runs` narrow it. "
         "No interval covers a habit that they all share."
     )
+    if run["verb"] == "guide":
+        note = "The rules were drafted from the first learner alone, and the figures against it are for that one."
     return replace(
         page,
         findings=[*page.findings, finding],

@@ -35,6 +35,13 @@ def test_the_saved_script_wins_what_the_page_says():
     assert sorted(plots.cells(plots.drawn(result).axes[0]).values()) == pytest.approx(sorted(first.estimate))
 
 
+def test_a_learned_teacher_is_one_learner_and_the_page_says_so():
+    result = cs.guide("tower-of-doubt", strategy="learned:budget=1000:runs=2", budget=500, games=100, seed=1)
+    told = " ".join(str(result).split())
+    assert "the first learner alone" in told
+    assert "in every interval" not in told
+
+
 def test_threads_do_not_change_it():
     one, three = (cs.guide("tower-of-doubt", budget=500, games=100, seed=1, workers=each) for each in (1, 3))
     assert one.run["script"] == three.run["script"]
