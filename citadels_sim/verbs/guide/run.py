@@ -41,7 +41,7 @@ from citadels_sim.verbs.guide.editing import Editor
 from citadels_sim.verbs.guide.examples import Examples
 from citadels_sim.verbs.guide.fitting import fit
 from citadels_sim.verbs.guide.page import NOBODY
-from citadels_sim.verbs.guide.rules import Guide, numbered_rules, script_of, script_text, switch_name
+from citadels_sim.verbs.guide.rules import Guide, Rule, numbered_rules, script_of, script_text, switch_name
 from citadels_sim.verbs.guide.watching import DECISION, Watching
 
 _DRAFTS, _ROUNDS, _LEAST_ROUND = 3, 6, 200_000
@@ -127,6 +127,12 @@ def guide(
 
 def _watched(budget: int) -> int:
     return min(max(budget // 100, _FEWEST_WATCHED), _MOST_WATCHED)
+
+
+def _place_in_chart(rules: Sequence[Rule], examples: Examples) -> tuple[bool, bool, int]:
+    """A chart tells most where the rules name a few actions, and depend on the position."""
+    conditional = sum(bool(rule.when) for rule in rules)
+    return not any(rule.names for rule in rules), len(examples.names) > _FEW_NAMES, -conditional
 
 
 def _usual_teacher(ruleset: Ruleset) -> str:
@@ -239,11 +245,10 @@ class _Author:
         return rows
 
     def chart(self, page: Guide, games: int) -> Rows:
-        """Chart the decisions among a few named actions that depend most on the position."""
+        """Chart the most telling decisions, other than those among seats."""
         examples = self._examples(*self._watch(self.script(page, has_switches=True), _DRAFTS, games))
         decisions = [each for each in page if each in examples and examples[each].names]
-        conditional = {each: sum(bool(rule.when) for rule in page[each]) for each in decisions}
-        decisions.sort(key=lambda each: (len(examples[each].names) > _FEW_NAMES, -conditional[each]))
+        decisions.sort(key=lambda each: _place_in_chart(page[each], examples[each]))
         confidence = self._sampling.confidence
         return [
             row
