@@ -9,6 +9,7 @@ from citadels_sim.runner.threads import available_cores
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 NAMES = (
+    "peers",
     "games",
     "scaling",
     "starting",

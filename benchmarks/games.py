@@ -1,9 +1,9 @@
-"""Each game on one core, with `balanced` in every seat, in turns with the yardstick."""
+"""Each game on one core, with `balanced` in every seat. Turns of OpenSpiel's Hearts show the machine's speed."""
 
 from statistics import median, quantiles
 
 from benchmarks.measuring import played, rate
-from benchmarks.yardstick import hearts_rate
+from benchmarks.peers.hearts import peers_rate
 
 HEADINGS = (
     "game",
@@ -29,7 +29,7 @@ def rows():
     pairs = {each: [] for each in games}
     for _ in range(TURNS):  # round all the tables, so that a busy minute spoils few turns of any one
         for (game, rules), a_seconds_worth in games.items():
-            pairs[game, rules].append((rate(game, rules=rules, games=a_seconds_worth), hearts_rate()))
+            pairs[game, rules].append((rate(game, rules=rules, games=a_seconds_worth), peers_rate()))
     for title, (game, rules) in TABLES.items():
         ours, hearts = map(median, zip(*pairs[game, rules], strict=True))
         run = played(game, rules=rules, games=10_000)

@@ -3,8 +3,13 @@
 import os
 import subprocess
 import sys
+import time
+from pathlib import Path
+from statistics import median
 
 import citadels_sim as cs
+
+HEARTS, LEDUC = (str(Path(cs.__file__).with_name("examples") / name) for name in ("hearts.py", "leduc.py"))
 
 # A process inherits its parent's peak of memory, so a small one stands between this one and the command.
 _WATCHER = """
@@ -25,6 +30,26 @@ def rate(game, players=None, *, games, **more):
     """Games a second."""
     run = played(game, players, games=games, **more)
     return run["games"] / run["timing"]["play_s"]
+
+
+def in_turns(*measures, turns=9):
+    """Take each measure in turn, so that a busy minute spoils few figures of any one. Return a list for each."""
+    return zip(*([measure() for measure in measures] for _ in range(turns)), strict=True)
+
+
+def seconds_to_learn(learn, judge, is_enough, seeds):
+    """Double the budget until the median player is good enough. Return that budget's median seconds and strength."""
+    learn(1000, 0)  # this compiles
+    for budget in (2000 << doublings for doublings in range(12)):
+        seconds, strengths = [], []
+        for seed in seeds:
+            started = time.perf_counter()
+            player = learn(budget, seed)
+            seconds.append(time.perf_counter() - started)
+            strengths.append(judge(player))
+        if is_enough(median(strengths)):
+            return median(seconds), median(strengths)
+    raise RuntimeError(f"{budget:,} games were not enough")
 
 
 def start(line, cache=None, under=()):

@@ -14,6 +14,7 @@ PAGES = [
     "strategies.md",
     "learning.md",
     "advice.md",
+    "agents.md",
     "cards.md",
     "replays.md",
     "results.md",

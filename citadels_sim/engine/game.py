@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from uuid import uuid4
 
 from citadels_sim.engine import play
 from citadels_sim.engine.events import Telling
@@ -16,6 +17,7 @@ from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.optional import observers
 from citadels_sim.engine.optional.effects import Effects
+from citadels_sim.engine.optional.inputs import Inputs
 from citadels_sim.engine.optional.observation import Encoder
 from citadels_sim.engine.optional.observers import Intervention, Progress
 from citadels_sim.engine.optional.positions import PositionFormat
@@ -25,7 +27,6 @@ from citadels_sim.engine.settings.cards import Card, CardFile
 from citadels_sim.engine.settings.options import Option, options_of
 from citadels_sim.engine.views import every_field
 from citadels_sim.engine.vocabulary import Vocabulary
-from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.kernels import Entry, specialised
 from citadels_sim.jit.records import Record, record_in
 
@@ -117,7 +118,8 @@ class Game:
     # with {} for the amount, and a number of an action has a noun. A truth has a clause for yes and for no, around |.
     # A key such as "move gold", a kind and a name, gives the words that follow "choose" for that action.
     phrases: Mapping[str, str] = field(default_factory=dict)
-    observation: Encoder | None = None  # for learned players. Without it, one is derived from the records
+    observation: Encoder | None = None  # for learned players. Without it, one is derived from `inputs`
+    inputs: Inputs | None = None  # without them, every number in the records is an input
     solver: Solver | None = None
     progress: Progress | None = None
     intervention: Intervention | None = None  # it needs `progress` too
@@ -147,13 +149,18 @@ class Game:
         return {each.kind: Vocabulary.of(each.options) for each in self.questions.values() if each.options}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle by name. Another process imports the game to find the state's class, and so has its own copy."""
-        if not self.module:
-            raise InputError(
-                f"a cluster cannot import {self.title}. Put it in a module that every machine has, "
-                "import that, and register its game."
-            )
-        return _game_with, (self.name, self.state)
+        """A built-in game is pickled by name. A user's goes whole, which takes `runner.packing`."""
+        if self.folder:
+            return _game_with, (self.name, self.state)
+        declared = {each.name: getattr(self, each.name) for each in fields(self)}
+        if self.vocabularies == self._words_of_questions:
+            del declared["vocabularies"]
+        _travelled[self._token] = self
+        return _game_from, (self._token, declared)
+
+    @cached_property
+    def _token(self) -> str:
+        return uuid4().hex
 
     @property
     def module(self) -> ModuleType | None:
@@ -210,7 +217,16 @@ class Game:
 
 
 _made: dict[tuple[str, type], Game] = {}
+_travelled: dict[str, Game] = {}
 
 
 def _game_with(name: str, state: type) -> Game:
     return _made[name, state]
+
+
+def _game_from(token: str, declared: dict[str, Any]) -> Game:
+    """A game that arrives twice is one object, so that what was compiled for it is found again."""
+    if token not in _travelled:
+        _travelled[token] = Game(**declared)
+        vars(_travelled[token])["_token"] = token
+    return _travelled[token]

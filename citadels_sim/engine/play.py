@@ -101,7 +101,7 @@ def seat_players(context: WorkerContext, seats: int, deal_key: int, rotation: in
 
 
 @kernel
-def _deal(context: WorkerContext, state: Any, rules: Any, deal: int, rotation: int) -> None:
+def start_game(context: WorkerContext, state: Any, rules: Any, deal: int, rotation: int) -> None:
     config = context.config
     context.index, deal_key = deal * context.rotations + rotation, branch(config.seed, deal)
     seat_players(context, rules.seats, deal_key, rotation)
@@ -140,7 +140,7 @@ def _finish(context: WorkerContext, state: Any, rules: Any) -> None:
 def play_game(context: WorkerContext, state: Any, loop: Address, deal: int, rotation: int) -> None:
     """Deal a game of the variant in `context.config`, have `loop` play it, and measure it."""
     rules = at(BaseRules, context.config.rules)
-    _deal(context, state, rules, deal, rotation)
+    start_game(context, state, rules, deal, rotation)
     call(loop, context, state, rules)
     _finish(context, state, rules)
 
@@ -236,7 +236,7 @@ def step(state: Any, rules: Any, action: int) -> None:
 
 @entry
 def deal_game(context: WorkerContext, state: Any, rules: Any, index: int) -> None:
-    _deal(context, state, rules, index // context.rotations, index % context.rotations)
+    start_game(context, state, rules, index // context.rotations, index % context.rotations)
 
 
 @entry

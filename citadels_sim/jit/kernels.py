@@ -43,6 +43,9 @@ class Kernel:
 
         return callable_type(self.function, self.fingerprint, self.is_cold)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Kernel, (self.function, self.is_cold)
+
     def __call__(self, *arguments: Any) -> Any:
         raise TypeError(f"`{self.__name__}` is a kernel: only compiled code can call it")
 
@@ -65,6 +68,9 @@ class Entry(Generic[P, R]):
         from citadels_sim.jit.native.compiler import NativeEntry
 
         return NativeEntry(self.function, fingerprint(self.function))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Entry, (self.function,)
 
     @property
     def address(self) -> Address:

@@ -9,11 +9,12 @@ from citadels_sim.engine.game import Game, Preset, Question
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseState, BaseTable, Status, ask, end_game
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.optional.effects import Effects
+from citadels_sim.engine.optional.inputs import Inputs
 from citadels_sim.engine.optional.triggers import EffectRules, EffectState, fire
 from citadels_sim.engine.rng import Stream, draw_below, draw_member, fresh_key, restart, shuffle
 from citadels_sim.engine.settings.options import choice, number, switch
 from citadels_sim.games import register
-from citadels_sim.jit.bits import below, bit, count, has, members
+from citadels_sim.jit.bits import below, bit, count, has, lowest, members
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import clear, copy
 from citadels_sim.jit.records import Record, Row, row
@@ -29,6 +30,7 @@ __all__ = [
     "Effects",
     "Features",
     "Game",
+    "Inputs",
     "Metrics",
     "Preset",
     "Question",
@@ -53,6 +55,7 @@ __all__ = [
     "fresh_key",
     "has",
     "kernel",
+    "lowest",
     "members",
     "note",
     "number",

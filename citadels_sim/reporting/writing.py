@@ -1,7 +1,10 @@
 """Functions that write files, so that none is left half written and none of a user's is replaced."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from citadels_sim.inputs.errors import InputError
 
@@ -32,11 +35,17 @@ def check_new_file(path: Path) -> None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
+    with written_whole(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[BinaryIO]:
     """Replace the file atomically, so that it has either its old content or the new."""
     draft = path.with_name(f"{path.name}.part")
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -12,15 +12,15 @@ from weakref import WeakSet
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.runner.batches import POLL_SECONDS, Batches, Timed, in_order, timed
-from citadels_sim.runner.code_digest import code_digest
-from citadels_sim.runner.packing import pack
+from citadels_sim.runner.code_digest import package_digest
+from citadels_sim.runner.packing import PYTHON, pack
 from citadels_sim.runner.work.protocol import Work
 
 _BATCH_SECONDS = 0.5
 _GLANCE_SECONDS = 0.01
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2  # workers come and go
-_SAME_CODE = "Install the same citadels-sim on every machine, the scheduler's too."
+_SAME_CODE = "Install the same Python and citadels-sim on every machine, the scheduler's too."
 
 _mine = threading.local()  # on a worker: the work that this thread is set up for
 
@@ -53,10 +53,10 @@ class Cluster:
 
     def share_out(self, work: Work, units: range) -> Batches:
         """Play the units on the cluster. If a batch is lost, Dask plays it again on another worker."""
-        name, code, sent = uuid4().hex, code_digest(work.plan.game), WeakSet[Any]()
+        name, code, sent = uuid4().hex, package_digest(), WeakSet[Any]()
 
         def send(batch: range) -> Any:
-            job = packed, name, code, batch.start, batch.stop
+            job = packed, name, PYTHON, code, batch.start, batch.stop
             sent.add(ticket := self._client.submit(_play, *job, pure=False, priority=-batch.start))
             return ticket
 
@@ -97,22 +97,24 @@ def _collect(ticket: Any) -> Timed | None:
     return answer
 
 
-def _play(packed: bytes, name: str, code: str, start: int, stop: int) -> Timed:
+def _play(packed: bytes, name: str, python: str, code: str, start: int, stop: int) -> Timed:
     if getattr(_mine, "name", None) != name:
-        _mine.play, _mine.name = _unpacked(packed, code).new_worker(), name
+        _mine.play, _mine.name = _unpacked(packed, python, code).new_worker(), name
         _mine.play(range(start, start))  # so that compiling is not timed
     return timed(_mine.play, range(start, stop))
 
 
-def _unpacked(packed: bytes, code: str) -> Work:
+def _unpacked(packed: bytes, python: str, code: str) -> Work:
+    """Another Python would misread the bytecode of a user's strategy or game, so that is checked first."""
     from distributed import get_worker
 
-    try:
-        work: Work = pickle.loads(packed)
-    except Exception as error:
-        problem = f"cannot load this run ({type(error).__name__}: {error})"
-    else:
-        if code_digest(work.plan.game) == code:
-            return work
+    if python != PYTHON:
+        problem = f"has Python {PYTHON}, and this machine has {python}"
+    elif code != package_digest():
         problem = "has other code than this machine, so its games might differ"
+    else:
+        try:
+            return cast(Work, pickle.loads(packed))
+        except Exception as error:
+            problem = f"cannot load this run ({type(error).__name__}: {error})"
     raise InputError(f"the worker at {get_worker().address} {problem}. {_SAME_CODE}", "--scheduler")

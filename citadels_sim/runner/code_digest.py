@@ -17,6 +17,11 @@ def code_digest(game: Game) -> str:
 
 
 @cache
+def package_digest() -> str:
+    return digest(sorted(map(digest, _package_texts())))
+
+
+@cache
 def _package_texts() -> list[str]:
     return [path.read_text("utf-8") for path in _PACKAGE.rglob("*.py")]
 

@@ -1,29 +1,41 @@
-"""Pickling for Python strategies and whatever holds them, so that another process can load them."""
+"""Pickling for Python strategies, users' games and whatever holds them, so that another process can load them."""
 
 import io
 import marshal
-import pickle
+import sys
+from contextlib import ExitStack
 from types import CodeType
 from typing import Any
 
 import cloudpickle
 
+from citadels_sim.engine.game import Game
 from citadels_sim.inputs.errors import InputError
 
+PYTHON = "{}.{}".format(*sys.version_info)  # only this version can load what is packed here
 _STEADY_MARSHAL = 2  # later versions write the same code differently from one moment to the next
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    undo: ExitStack
+
     def reducer_override(self, value: object) -> Any:
-        """Keep the name of a function's file, which errors and replays show and cloudpickle would drop."""
-        if isinstance(value, CodeType):
+        if isinstance(
+            value, CodeType
+        ):  # cloudpickle would drop the file's name, which errors and replays show
             return marshal.loads, (marshal.dumps(value, _STEADY_MARSHAL),)
+        module = value.module if isinstance(value, Game) and not value.folder else None
+        if module and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(module)  # another machine need not have it
+            self.undo.callback(cloudpickle.unregister_pickle_by_value, module)
         return super().reducer_override(value)
 
 
 def pack(value: object) -> bytes:
+    pickler = _Pickler(packed := io.BytesIO())
     try:
-        _Pickler(packed := io.BytesIO()).dump(value)
-    except (pickle.PicklingError, TypeError) as error:
-        raise InputError(f"a Python strategy names what cannot be saved or sent: {error}.") from None
+        with ExitStack() as pickler.undo:
+            pickler.dump(value)
+    except Exception as error:  # any object may refuse in its own way
+        raise InputError(f"a Python strategy or game names what cannot be saved or sent: {error}.") from None
     return packed.getvalue()

@@ -19,6 +19,7 @@ from citadels_sim.engine.score_direction import score_sign
 from citadels_sim.inputs.documents import Document
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.memory import address_of
+from citadels_sim.strategies.agent.policy import AgentPolicy
 from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.network.untrained import learners_in
 from citadels_sim.strategies.python.policy import PythonPolicy
@@ -28,8 +29,12 @@ from citadels_sim.strategies.strategy import strategy_for
 _SEED_STEP = 0x2545F4914F6CDD1D  # far from any seed that a person would try next
 
 
+def is_outside_agent(script: Script) -> bool:
+    return any(isinstance(each.policy, AgentPolicy) for each in script.lineage)
+
+
 def runs_python(script: Script) -> bool:
-    return any(
+    return is_outside_agent(script) or any(
         isinstance(each.policy, PythonPolicy) and not each.policy.is_compiled for each in script.lineage
     )
 
@@ -144,6 +149,10 @@ class Plan:
     def runs_python(self) -> bool:
         """Whether any strategy is a function that is not to be compiled."""
         return any(runs_python(script) for variant in self.variants for script in variant.scripts)
+
+    @property
+    def has_agents(self) -> bool:
+        return any(is_outside_agent(script) for variant in self.variants for script in variant.scripts)
 
     @property
     def searches(self) -> bool:

@@ -15,8 +15,8 @@ from citadels_sim.jit.bits import count, members
 from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import duplicate
 from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.strategies.python.answering import failure
 from citadels_sim.strategies.python.asking import StrategyFailedError
-from citadels_sim.strategies.python.policy import failure
 
 Event = dict[str, Any]
 Snapshot = tuple[bytes, bytes]  # the state, and the players' random streams

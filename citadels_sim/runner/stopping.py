@@ -10,7 +10,7 @@ from types import FrameType
 from typing import TypeVar
 
 from citadels_sim.runner.batches import POLL_SECONDS
-from citadels_sim.strategies.python.policy import is_answering
+from citadels_sim.strategies.python.answering import is_answering
 from citadels_sim.strategies.scratch import thread_scratch
 
 T = TypeVar("T")

@@ -3,7 +3,6 @@
 import base64
 import os
 import pickle
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,19 +13,18 @@ from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.file_snapshot import FileSnapshot, using_snapshot
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.runner.packing import pack
+from citadels_sim.runner.packing import PYTHON, pack
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runs.saved_rules import keeping_rules_of
 from citadels_sim.runs.verb import Verb
+from citadels_sim.strategies.agent.policy import is_agent, name_of
 from citadels_sim.strategies.network.player import LearnedPlayer, read_player
 from citadels_sim.strategies.python.declaring import Declared, source_of
 from citadels_sim.strategies.python.snapshot import Snapshot
 
 Rows = list[dict[str, Any]]
 Findings = tuple[Run, dict[str, Rows]]  # the record of a run, and its tables
-
-_PYTHON = "{}.{}".format(*sys.version_info)
 
 
 @dataclass(frozen=True)
@@ -95,8 +93,14 @@ def plain(value: Any) -> Any:
         return {
             "function": value.function.__name__,
             "source": source_of(value),
-            "python": _PYTHON,
+            "python": PYTHON,
             "pickle": _packed(value),
+        }
+    if is_agent(value):
+        return {
+            "function": name_of(value),
+            "python": PYTHON,
+            "pickle": base64.b64encode(pack(value)).decode(),
         }
     if isinstance(value, LearnedPlayer):
         return {"player": base64.b64encode(value.packed()).decode()}
@@ -125,7 +129,7 @@ def _restored(value: Any, functions: dict[str, Declared]) -> Any:
     """Undo `plain`. A function that was listed twice becomes a single strategy again."""
     match value:
         case {"function": name, "python": python, "pickle": packed}:
-            if python != _PYTHON:
+            if python != PYTHON:
                 raise InputError(
                     f"the strategy {name} was saved by Python {python}, and only that can run it."
                 )

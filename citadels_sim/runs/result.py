@@ -1,12 +1,13 @@
 """`Result` and `Listing`, which the public functions return, and `Interrupted`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.files import check_ending
 from citadels_sim.reporting.exports import json_text, write_tables
 from citadels_sim.reporting.notebook import page_html
 from citadels_sim.reporting.pages import Page, Tables
@@ -14,7 +15,7 @@ from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.terminal import page_text
 from citadels_sim.reporting.writing import write_whole
 from citadels_sim.runner.stopping import undisturbed
-from citadels_sim.runs.arguments import read_out
+from citadels_sim.runs.arguments import Number, PathLike, read_new_file, read_out
 from citadels_sim.runs.presenting import draw_on, page_of, plot_of
 from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.documents import FORMAT
@@ -28,6 +29,8 @@ if TYPE_CHECKING:  # pandas and matplotlib are slow to import, and the command l
     from matplotlib.figure import Figure
 
     from citadels_sim.reporting.canvas import Plot
+
+Names = str | Sequence[str]
 
 
 class Listing:
@@ -115,6 +118,60 @@ class Result(Listing):
         return self._with_caveat(
             played_again(self._source.plan(quiet, self._files), self.run["deals"], quiet)
         )
+
+    @overload
+    def decisions(
+        self,
+        only: Names | None = None,
+        *,
+        features: Names | bool = False,
+        games: Number | None = None,
+        save: None = None,
+        quiet: bool = False,
+    ) -> "pd.DataFrame": ...
+
+    @overload
+    def decisions(
+        self,
+        only: Names | None = None,
+        *,
+        features: Names | bool = False,
+        games: Number | None = None,
+        save: PathLike,
+        quiet: bool = False,
+    ) -> Path: ...
+
+    def decisions(
+        self,
+        only: Names | None = None,
+        *,
+        features: Names | bool = False,
+        games: Number | None = None,
+        save: PathLike | None = None,
+        quiet: bool = False,
+    ) -> "pd.DataFrame | Path":
+        """Return a row for each decision of a `simulate` or a `compare`. The games are played again exactly.
+
+        Args:
+            only: The kinds of decision to keep, such as "pick". By default all are kept.
+            features: The features to add as columns, or True for all of them.
+            games: Keep only the first so many games of each variant.
+            save: A new .parquet file. The rows are written as they come, and the file's path is returned.
+            quiet: Show no progress.
+        """
+        from citadels_sim.runs.decisions import Request, decisions_frame, write_decisions
+
+        if "records" not in self.run:
+            raise InputError("only a `simulate` or a `compare` that has played games has decisions.")
+        if path := None if save is None else read_new_file(save, "save"):
+            check_ending(path, ".parquet")
+        request = Request.read(
+            self._source.plan(quiet, self._files), self.run["deals"], only, features, games
+        )
+        if not path:
+            return self._with_caveat(decisions_frame(request, quiet))
+        write_decisions(request, path, quiet)
+        return path
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the files that `out` would, except any records, into a new or empty folder."""

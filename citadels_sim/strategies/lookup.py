@@ -14,18 +14,19 @@ from citadels_sim.inputs.documents import Document, Place, Setting, split_spec
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path, looks_like_a_file, read_bytes
 from citadels_sim.inputs.names import find, spelling
+from citadels_sim.strategies.agent.policy import Agent, AgentPolicy, is_agent, name_of
 from citadels_sim.strategies.model import DEFAULT, Parameter, Rule, Script
 from citadels_sim.strategies.network import untrained
 from citadels_sim.strategies.network.player import ENDING, LEARNED, LearnedPlayer, read_player
 from citadels_sim.strategies.network.policy import NetworkPolicy
-from citadels_sim.strategies.python.declaring import Declared, load_declared
+from citadels_sim.strategies.python.declaring import Declared, load_strategy
 from citadels_sim.strategies.python.policy import PythonPolicy
 from citadels_sim.strategies.script.reading import names_of, read_document
 from citadels_sim.strategies.search.advisor import Advisor
 from citadels_sim.strategies.search.ismcts import TreeSearch
 from citadels_sim.strategies.solver.optimal import Optimal
 
-StrategySpec = str | os.PathLike[str] | Mapping[str, Any] | Declared | LearnedPlayer
+StrategySpec = str | os.PathLike[str] | Mapping[str, Any] | Declared | LearnedPlayer | Agent
 
 RANDOM = Script("random", "Takes any legal option, each as likely as the next.", built_in="random")
 OPTIMAL = Script(
@@ -109,11 +110,14 @@ def read_script(game: Game, spec: object) -> Script:
     if isinstance(spec, str) and (
         found := re.fullmatch(r"(.+\.py)(?:[:：]([^:：=]*))?([:：].*)?", spec.strip())
     ):
-        script = _from_function(game, load_declared(input_path(found[1]), found[2]))
+        script = read_script(game, load_strategy(input_path(found[1]), found[2], is_agent))
         return changed(game, script, split_spec(found[3] or "")[1])
+    if callable(spec) and is_agent(spec):
+        return Script(name_of(spec), "", RANDOM, policy=AgentPolicy(spec))
     if callable(spec):
         raise InputError(
-            f'put @citadels_sim.strategy("{game.name}") above the function, to make it a strategy.'
+            f'put @citadels_sim.strategy("{game.name}") above the function, to make it a strategy. '
+            "Or make it an agent, which takes an observation and a mask."
         )
     return _read(game, spec, Path(), ())
 

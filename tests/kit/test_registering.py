@@ -2,14 +2,12 @@
 
 import importlib
 import json
-import pickle
 from pathlib import Path
 
 import pytest
 
 import citadels_sim as cs
 from citadels_sim import games, kit
-from citadels_sim.runner.packing import pack
 from tests.kit.kuhn_poker import SOURCE, in_a_file, in_a_notebook
 from tests.support.command import command
 
@@ -129,14 +127,6 @@ def test_a_registered_games_run_goes_on_only_with_the_same_game():
             cs.resume("run", games=400)
     kit.register(in_a_notebook())
     assert cs.resume("run", games=400).run["games"] == 400
-
-
-def test_only_a_game_in_a_module_can_be_sent_to_a_cluster():
-    for game in (games.find_game(in_a_file()), in_a_notebook()):
-        with pytest.raises(cs.InputError, match="a cluster cannot import Kuhn poker"):
-            pack(game)
-    game = importlib.import_module("kuhn").GAME
-    assert pickle.loads(pack(game)) is game
 
 
 def test_a_python_strategy_plays_it():

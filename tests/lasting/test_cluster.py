@@ -3,18 +3,22 @@
 import json
 import shutil
 import socket
+import sys
 from contextlib import ExitStack, chdir, contextmanager
+from importlib import import_module
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
 import citadels_sim as cs
+from citadels_sim import games, kit
 from citadels_sim.jit import cache
 from citadels_sim.runner import cluster
 from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.training import learners
 from citadels_sim.runs import tuning
+from tests.kit.kuhn_poker import in_a_file, in_a_notebook
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, started, stopped, tables_of, wait_until, write
 from tests.support.command import ROOT, command
 
@@ -87,6 +91,29 @@ def test_card_files_and_saves_travel(dask):
 def test_strategies_that_are_code_travel(dask, player):
     write({"bots.py": BOTS})
     assert_same_on(dask.client, cs.simulate, GAME, [player, "greedy"], games=100)
+
+
+@pytest.mark.parametrize("kind", ["file", "notebook", "module"])
+def test_a_users_game_travels(dask, kind, monkeypatch):
+    monkeypatch.setattr(games, "_registered", {})
+    name = in_a_file()
+    if kind != "file":
+        monkeypatch.syspath_prepend(Path.cwd())
+        kit.register(in_a_notebook() if kind == "notebook" else import_module("kuhn").GAME)
+    try:
+        assert_same_on(
+            dask.client, cs.simulate, name if kind == "file" else "kuhn", "honest,random", games=1000
+        )
+    finally:
+        sys.modules.pop("kuhn", None)
+
+
+def test_a_worker_with_another_python_is_told_so_before_any_strategy_is_loaded(dask, monkeypatch):
+    monkeypatch.setattr(cluster, "PYTHON", "3.0")
+    write({"bots.py": BOTS})
+    refused = command(f"simulate {GAME} --players bots.py:plain,random --scheduler {dask.address}")
+    assert refused.status == 2
+    assert f"has Python 3.{sys.version_info.minor}, and this machine has 3.0" in refused.err
 
 
 def test_a_search_for_parameters_travels(dask, monkeypatch):

@@ -5,7 +5,7 @@ An input that is 0 is left out. Saved players know inputs by name, so a name mus
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 
@@ -39,19 +39,37 @@ class Observation(Record):
     values: Row[Value] = row(MAX_VALUES)
 
 
-class Inputs:
-    """Numbers a game's inputs. Each block has one input for every combination of its axes."""
+@dataclass(frozen=True)
+class Block:
+    """A block has one input for every combination of its axes. The last axis runs fastest."""
+
+    first: int
+    name: str
+    axes: Sequence[Axis]
+    is_identity: bool
+
+    def named(self, vocabularies: Mapping[str, Vocabulary], without: Axis = ()) -> Iterator[tuple[int, str]]:
+        """Yield the number and name of each input that these vocabularies have. A first axis `without` is not named."""
+        skipped = len(self.axes) > 1 and self.axes[0] == without
+        for place, labels in enumerate(product(*(_labels(axis, vocabularies) for axis in self.axes))):
+            if None not in labels:
+                yield self.first + place, ":".join([self.name, *map(str, labels[skipped:])])
+
+
+class InputBlocks:
+    """Numbers a game's inputs."""
 
     def __init__(self) -> None:
-        self._blocks: list[tuple[int, str, Sequence[Axis], bool]] = []
+        self.blocks: dict[int, Block] = {}  # by the number of each block's first input
         self.size = 0
         self.identity("bias", 2)
 
     def add(self, name: str, *axes: Axis, is_identity: bool = False) -> int:
-        """Return the number of the block's first input. The last axis runs fastest."""
-        self._blocks.append((self.size, name, axes, is_identity))
+        """Return the number of the block's first input."""
+        first = self.size
+        self.blocks[first] = Block(first, name, axes, is_identity)
         self.size += prod(map(_span, axes))
-        return self._blocks[-1][0]
+        return first
 
     def identity(self, name: str, *axes: Axis) -> int:
         """Add a block that says which action this is. Each of its inputs has output weights of its own."""
@@ -59,10 +77,9 @@ class Inputs:
 
     def named(self, vocabularies: Mapping[str, Vocabulary]) -> Iterator[tuple[int, str, bool]]:
         """Yield the number and name of each input that these vocabularies have, and whether it is an identity."""
-        for first, name, axes, is_identity in self._blocks:
-            for place, labels in enumerate(product(*(_labels(axis, vocabularies) for axis in axes))):
-                if None not in labels:
-                    yield first + place, ":".join([name, *map(str, labels)]), is_identity
+        for block in self.blocks.values():
+            for number, name in block.named(vocabularies):
+                yield number, name, block.is_identity
 
 
 def _span(axis: Axis) -> int:
@@ -77,10 +94,16 @@ def _labels(axis: Axis, vocabularies: Mapping[str, Vocabulary]) -> Sequence[obje
 
 @dataclass(frozen=True)
 class Encoder:
-    inputs: Inputs
+    inputs: InputBlocks
     # observe(table, secret, rules, actions, out) calls `begin_position` once, and `begin_action` for each action
     # in the set, from the lowest up.
     observe: Entry[..., None]
+
+    # The rest says how an outside agent gets these inputs, as one vector.
+    # By kind of action, the blocks that describe one action. The vector has a copy of them for each.
+    of_actions: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    implied: Sequence[int] = ()  # blocks that follow from which action it is, and so are left out
+    repeated_axis: Axis = ()  # a first axis that another block gives too, and so is left out
 
 
 @kernel

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from citadels_sim.runner.plan import Plan
+from citadels_sim.strategies.python.answering import failure
 from citadels_sim.strategies.python.asking import StrategyFailedError
-from citadels_sim.strategies.python.policy import failure
 
 
 class Dealer:

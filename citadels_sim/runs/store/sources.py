@@ -19,6 +19,8 @@ from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.fingerprints import Fingerprint, SavedRun, take_fingerprint
 from citadels_sim.runs.verb import Verb
 
+_TRIAL_DEALS = 20
+
 
 @dataclass
 class SavedSource:
@@ -83,6 +85,11 @@ class LiveSource:
 
     def plan(self, quiet: bool, files: Mapping[str, bytes]) -> Plan:
         assert self.first_plan
+        if self.first_plan.has_agents and self.fingerprint(_TRIAL_DEALS) != self.fingerprint(_TRIAL_DEALS):
+            raise InputError(
+                "an agent draws random numbers of its own, so these games cannot be played again. "
+                "Have it choose by the observation alone."
+            )
         return self.first_plan
 
     def __reduce__(self) -> tuple[Any, ...]:

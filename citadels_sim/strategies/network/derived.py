@@ -1,7 +1,7 @@
-"""The observation of a game that declares none: every number in its table and in the deciding seat's secret.
+"""The encoder of a user's game, which is derived from its `Inputs`, or else from its table and the seat's secret.
 
-Nothing says what those numbers mean, so each is given in three forms: its size, its exact value if that is small,
-and its bits, since it may be a set. A row with one item for each seat is also given as counted from the decider.
+Nothing says what the numbers of those records mean, so each is given in three forms: its size, its exact value if that
+is small, and its bits, since it may be a set. A row with an item for each seat is also given counted from the decider.
 """
 
 from collections.abc import Iterator
@@ -12,10 +12,11 @@ import numpy as np
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import MAX_SEATS
+from citadels_sim.engine.optional.inputs import Inputs
 from citadels_sim.engine.optional.observation import (
     MAX_VALUES,
     Encoder,
-    Inputs,
+    InputBlocks,
     Observation,
     begin_action,
     begin_position,
@@ -68,33 +69,17 @@ def encoder_of(game: Game) -> Encoder:
 
 @cache
 def _derived(game: Game) -> Encoder:
-    """The source that this writes has one line for each number. It holds only the names of the records' fields."""
-    inputs, by_seat = Inputs(), game.state.dtype["secrets"].shape[0]
-    lines = ["begin_position(out)", "seats = rules.seats"]
-
-    def add(name: str, source: str, kind: str, condition: str = "True") -> None:
-        if kind == "f":
-            lines.append(f"if {condition}: put_real(out, {inputs.add(name)}, {source})")
-            return
-        first = inputs.add(name)
-        inputs.add(f"{name} is", ("negative", *map(str, range(1, _SMALL))))
-        inputs.add(f"{name} has bit", 1 if kind == "b" else _BITS)
-        lines.append(f"if {condition}: put_integer(out, {first}, int({source}))")
-
-    lines.append(f"flag(out, {inputs.add('decision', tuple(_decision_names(game)))} + table.decision, True)")
-    add("seats", "seats", "i")
-    for place in range(game.player_counts[-1]):
-        add(f"scores[me+{place}]", f"table.scores[(table.seat + {place}) % seats]", "i", f"{place} < seats")
-    for record, dtype in (("table", game.table.dtype), ("secret", game.secret.dtype)):
-        for field in (name for name in dtype.names or () if name not in _HIDDEN):
-            for source, kind in _numbers(f"{record}.{field}", dtype[field]):
-                add(source, source, kind)
-            if dtype[field].shape[:1] in ((by_seat,), (MAX_SEATS,)) and by_seat > 1:
-                item = np.dtype((dtype[field].base, dtype[field].shape[1:]))
-                for place in range(game.player_counts[-1]):
-                    for rest, kind in _numbers("", item):
-                        source = f"{record}.{field}[(table.seat + {place}) % seats]{rest}"
-                        add(f"{record}.{field}[me+{place}]{rest}", source, kind, f"{place} < seats")
+    """The source that this writes has one line for each number. It holds no text of a user's but fields' names."""
+    inputs, helpers = InputBlocks(), (begin_position, flag, each_of, put, put_integer, put_real, put_actions)
+    names: dict[str, object] = {each.__name__: each for each in helpers}
+    names |= {"Table": game.table, "Secret": game.secret, "Rules": game.rules, "Observation": Observation}
+    lines = [
+        "def observe(table: Table, secret: Secret, rules: Rules, actions: int, out: Observation) -> None:",
+        "begin_position(out)",
+        "seats = rules.seats",
+        f"flag(out, {inputs.add('decision', tuple(_decision_names(game)))} + table.decision, True)",
+        *(_of_inputs(game.inputs, inputs, names) if game.inputs else _of_records(game, inputs)),
+    ]
     places = inputs.add("seats after me", MAX_SEATS)
     for kind in dict.fromkeys(question.kind for question in game.questions.values()):
         decisions = tuple(int(each) for each, question in game.questions.items() if question.kind == kind)
@@ -108,12 +93,50 @@ def _derived(game: Game) -> Encoder:
         raise InputError(
             f"a network can see about {most} numbers, and the table and secret of {game.title} have more."
         )
-    head = "def observe(table: Table, secret: Secret, rules: Rules, actions: int, out: Observation) -> None:"
-    names = {
-        each.__name__: each for each in (begin_position, flag, each_of, put_integer, put_real, put_actions)
-    }
-    records = {"Table": game.table, "Secret": game.secret, "Rules": game.rules, "Observation": Observation}
-    return Encoder(inputs, generated_entry("\n    ".join([head, *lines]), "observe", {**names, **records}))
+    return Encoder(inputs, generated_entry("\n    ".join(lines), "observe", names), {"seat": (places,)})
+
+
+def _of_inputs(declared: Inputs, inputs: InputBlocks, names: dict[str, object]) -> Iterator[str]:
+    most = MAX_VALUES - _ROOM_FOR_ACTIONS - 3
+    if sum(each.length if each.form == "set_of" else 1 for each in declared.values()) > most:
+        raise InputError(f"at most {most} inputs may be on at once, and these sets and numbers have more.")
+    for number, (name, each) in enumerate(declared.items()):
+        names[f"input_{number}"] = each.compute
+        value = f"input_{number}(table, secret, rules)"
+        if each.form == "number":
+            yield f"put(out, {inputs.add(name)}, {value})"
+        elif each.form == "set_of":
+            yield f"each_of(out, {inputs.add(name, each.length)}, {value} & {below(each.length)})"
+        else:
+            yield f"place = {value}"
+            yield f"flag(out, {inputs.add(name, each.length)} + place, 0 <= place < {each.length})"
+
+
+def _of_records(game: Game, inputs: InputBlocks) -> Iterator[str]:
+    by_seat = game.state.dtype["secrets"].shape[0]
+
+    def line(name: str, source: str, kind: str, condition: str = "True") -> str:
+        if kind == "f":
+            return f"if {condition}: put_real(out, {inputs.add(name)}, {source})"
+        first = inputs.add(name)
+        inputs.add(f"{name} is", ("negative", *map(str, range(1, _SMALL))))
+        inputs.add(f"{name} has bit", 1 if kind == "b" else _BITS)
+        return f"if {condition}: put_integer(out, {first}, int({source}))"
+
+    yield line("seats", "seats", "i")
+    for place in range(game.player_counts[-1]):
+        source = f"table.scores[(table.seat + {place}) % seats]"
+        yield line(f"scores[me+{place}]", source, "i", f"{place} < seats")
+    for record, dtype in (("table", game.table.dtype), ("secret", game.secret.dtype)):
+        for field in (name for name in dtype.names or () if name not in _HIDDEN):
+            for source, kind in _numbers(f"{record}.{field}", dtype[field]):
+                yield line(source, source, kind)
+            if dtype[field].shape[:1] in ((by_seat,), (MAX_SEATS,)) and by_seat > 1:
+                item = np.dtype((dtype[field].base, dtype[field].shape[1:]))
+                for place in range(game.player_counts[-1]):
+                    for rest, kind in _numbers("", item):
+                        source = f"{record}.{field}[(table.seat + {place}) % seats]{rest}"
+                        yield line(f"{record}.{field}[me+{place}]{rest}", source, kind, f"{place} < seats")
 
 
 def _decision_names(game: Game) -> list[str]:

@@ -72,12 +72,15 @@ def run_file(path: Path, text: str) -> dict[str, Any]:
     return names
 
 
-def load_declared(path: Path, name: str | None) -> Declared:
-    """Run the file afresh, so that an edit takes effect at once."""
+def load_strategy(path: Path, name: str | None, is_agent: Callable[[object], bool]) -> object:
+    """Run the file afresh, so that an edit takes effect at once. An agent must be named exactly."""
     names = run_file(path, read_text(path))
+    if name and is_agent(names.get(name)):
+        return names[name]
     found = {key: value for key, value in names.items() if isinstance(value, Declared)}
     if not found:
-        raise InputError("no function here has @citadels_sim.strategy(…) above it.", str(path))
+        problem = "no function here has @citadels_sim.strategy(…) above it"
+        raise InputError(f"{problem}, and no agent is named, as in {path}:agent.", str(path))
     if name is None:
         raise InputError(f"name the function too, as in {path}:{next(iter(found))}.")
     return found[spelling(name, found, f"strategy in {path}")]

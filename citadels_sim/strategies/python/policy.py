@@ -1,15 +1,10 @@
-"""The policy stage that calls a user's function, and the reporting of its failures."""
+"""The policy stage that calls a user's function of a view."""
 
-import ctypes
 import sys
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
-from traceback import walk_stack
-from types import FrameType
 from typing import Any
-from weakref import WeakValueDictionary
 
 from citadels_sim.engine import slow_work
 from citadels_sim.engine.game import Game
@@ -18,22 +13,17 @@ from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.documents import Place, Setting
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling
-from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import Address
 from citadels_sim.strategies.policies import CodeStage, Reason
 from citadels_sim.strategies.python import asking
+from citadels_sim.strategies.python.answering import Answerer
 from citadels_sim.strategies.python.declaring import Declared, described, line_of, place_in
 from citadels_sim.strategies.python.lexicon import Lexicon
 from citadels_sim.strategies.python.snapshot import Snapshot
 from citadels_sim.strategies.python.view import View, advice_from
-from citadels_sim.strategies.scratch import thread_scratch
+from citadels_sim.strategies.scratch import Asking
 
-# This is Numba's calling convention: pointers for the result and for any exception, and then the argument.
-_Callback = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p, ctypes.c_void_p)
-
-# The key is the address of each answerer's `Code`.
-_answerers: "WeakValueDictionary[Address, _Answerer]" = WeakValueDictionary()
-_latest = threading.local()
+_latest = threading.local()  # the line at which this thread's function last returned
 
 
 class PythonPolicy:
@@ -72,76 +62,40 @@ class PythonPolicy:
         }
 
 
-class _Answerer:
+class _Answerer(Answerer):
     """A user's function, bound to one lexicon."""
 
     def __init__(self, snapshot: Snapshot, lexicon: Lexicon, is_compiled: bool) -> None:
         self.snapshot, self.lexicon, self.is_compiled = snapshot, lexicon, is_compiled
 
-    @cached_property
-    def code(self) -> asking.Code:
-        code = asking.Code.new()
-        if self.is_compiled:
-            from citadels_sim.jit.native.foreign import address_of_function  # both import Numba
-            from citadels_sim.strategies.python.compiling import compile_answer
+    def address(self) -> Address:
+        if not self.is_compiled:
+            return super().address()
+        from citadels_sim.jit.native.foreign import address_of_function  # both import Numba
+        from citadels_sim.strategies.python.compiling import compile_answer
 
-            slow_work.report(f"Compiling {self.snapshot.function.__name__}")
-            self._native = compile_answer(self.snapshot, self.lexicon)
-            code.answer = address_of_function(self._native)
-        else:
-            self._native = _Callback(self._call_back)
-            code.answer = ctypes.cast(self._native, ctypes.c_void_p).value or 0
-        _answerers[address_of(code)] = self
-        return code
+        slow_work.report(f"Compiling {self.snapshot.function.__name__}")
+        self._native = compile_answer(self.snapshot, self.lexicon)
+        return address_of_function(self._native)
 
-    def _call_back(self, result: Any, *_: Any) -> int:
-        result[0] = self.answer()
-        return 0
-
-    def answer(self) -> int:
-        """Put this thread's question to the uncompiled function, and keep any exception for `failure`."""
-
+    def ask(self, question: Asking) -> int:
         def watch(frame: Any, event: str, _: Any) -> None:
             if event == "return" and frame.f_code is self.snapshot.function.__code__:
                 _latest.place = place_in(frame.f_code.co_filename, frame.f_lineno)
 
-        earlier = sys.getprofile()
-        _latest.error, _latest.place = None, self.snapshot.place
-        if earlier is None:  # leave a running profiler in place
-            sys.setprofile(watch)
+        earlier, view = sys.getprofile(), View(self.lexicon, question)
+        _latest.place = self.snapshot.place
         try:
-            return self._ask()
-        except BaseException as error:  # it could not pass through the kernel
-            _latest.error = error
-            return asking.FAILED
+            if earlier is None:  # leave a running profiler in place
+                sys.setprofile(watch)
+            return advice_from(view, self.snapshot.function(view))
         finally:
             if earlier is None:
                 sys.setprofile(None)
 
-    def _ask(self) -> int:
-        if thread_scratch().must_stop:
-            raise KeyboardInterrupt
-        view = View(self.lexicon, thread_scratch().asking)
-        return advice_from(view, self.snapshot.function(view))
-
-
-def is_answering(frame: FrameType | None) -> bool:
-    """Return whether an exception that is raised in this frame would be kept for `failure`."""
-    return frame is not None and any(each.f_code is _Answerer._ask.__code__ for each, _ in walk_stack(frame))
-
-
-def failure(index: int) -> BaseException:
-    """Build the user's error, after a kernel on this thread has raised `StrategyFailedError` in game `index`."""
-    question = thread_scratch().asking
-    answerer = _answerers[question.code]
-    snapshot, decision = answerer.snapshot, View(answerer.lexicon, question).decision
-    if answerer.is_compiled:
-        answerer.answer()
-    start, error = f"{snapshot.function.__name__} failed at `{decision}` in game {index}", _latest.error
-    if error is None:
-        return InputError(f"{start}, though it does not with `compiled=False`.", snapshot.place)
-    if not isinstance(error, Exception):
-        return error  # type: ignore[no-any-return]
-    told = InputError(f"{start}: {described(error)}", line_of(error, snapshot.files) or _latest.place)
-    told.__cause__, told.__suppress_context__ = None if answerer.is_compiled else error, True
-    return told
+    def blame(self, question: Asking, index: int, error: Exception | None) -> InputError:
+        snapshot, decision = self.snapshot, View(self.lexicon, question).decision
+        start = f"{snapshot.function.__name__} failed at `{decision}` in game {index}"
+        if error is None:
+            return InputError(f"{start}, though it does not with `compiled=False`.", snapshot.place)
+        return InputError(f"{start}: {described(error)}", line_of(error, snapshot.files) or _latest.place)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from citadels_sim.engine.feature_values import OF_POSITION, Values, decisions_by_kind, of_kind, values_reader
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import Status
@@ -13,9 +14,9 @@ from citadels_sim.engine.play import MAX_STEPS, WorkerContext, deal_game, next_a
 from citadels_sim.engine.policy import ActionScores, PolicyState, weigh
 from citadels_sim.jit.bits import count, members, several
 from citadels_sim.jit.digests import digest
-from citadels_sim.jit.kernels import Entry, generated_entry, specialised
+from citadels_sim.jit.kernels import Entry, specialised
 from citadels_sim.jit.memory import call
-from citadels_sim.jit.records import Address, Record, Row, duplicate, row
+from citadels_sim.jit.records import Address, duplicate
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.work.dealer import Dealer
 from citadels_sim.runner.work.protocol import Part, Worker
@@ -24,51 +25,15 @@ from citadels_sim.strategies.strategy import strategy_for
 
 DECISION, ACTIONS, BLOCK = range(3)  # the first columns of a decision's row; the position's features follow
 ACTION, ODDS = range(2)  # the first columns of an action's row; its features follow
-_MOST_FEATURES = 256
 _MOST_ROWS = 20_000  # that one game fills
-_OF_POSITION = -1  # in place of an action
 
 
-class Values(Record):
-    of: Row[float] = row(_MOST_FEATURES)
+def _usable(game: Game) -> tuple[Feature, ...]:
+    return tuple(each for each in game.features.values() if each.name in game.phrases or not game.phrases)
 
 
 def usable_features(game: Game, kind: str | None) -> list[Feature]:
-    listed = [each for each in game.features.values() if each.kind == kind]
-    return [each for each in listed if each.name in game.phrases or not game.phrases][:_MOST_FEATURES]
-
-
-def _kinds(game: Game) -> dict[str, list[int]]:
-    kinds: dict[str, list[int]] = {}
-    for decision, question in game.questions.items():
-        kinds.setdefault(question.kind, []).append(int(decision))
-    return kinds
-
-
-@cache
-def _reader(game: Game) -> Entry[..., None]:
-    """Return `read(table, secret, rules, action, out)`, which gives the features of the position or of one action."""
-    names: dict[str, object] = {
-        "Table": game.table,
-        "Secret": game.secret,
-        "Rules": game.rules,
-        "Values": Values,
-    }
-    lines = ["def read(table: Table, secret: Secret, rules: Rules, action: int, out: Values) -> None:"]
-    tests: dict[str | None, str] = {None: f"action == {_OF_POSITION}"}
-    tests |= {
-        kind: " or ".join(f"table.decision == {each}" for each in asked)
-        for kind, asked in _kinds(game).items()
-    }
-    for kind, test in tests.items():
-        lines.append(f"    if {test}:")
-        for place, feature in enumerate(usable_features(game, kind)):
-            names[name := f"feature_{len(names)}"] = feature.compute
-            lines.append(
-                f"        out.of[{place}] = {name}(table, secret, rules{', action' if kind else ''})"
-            )
-        lines.append("        return")
-    return generated_entry("\n".join(lines), "read", names)
+    return of_kind(_usable(game), kind)
 
 
 def _watch(
@@ -90,7 +55,7 @@ def _watch(
             break
         if context.strategy_of_seat[table.seat] == 0 and several(secret.legal):
             weigh(table, secret, rules, teacher, odds)
-            call(read, table, secret, rules, _OF_POSITION, values)
+            call(read, table, secret, rules, OF_POSITION, values)
             decisions[made, DECISION], decisions[made, ACTIONS] = table.decision, count(secret.legal)
             for place in range(BLOCK + 1, decisions.shape[1]):
                 decisions[made, place] = values.of[place - BLOCK - 1]
@@ -135,9 +100,9 @@ class Watching:
         dealer.context.step, teacher, read = (
             game.step.address,
             duplicate(dealer.context.policies[0]),
-            _reader(game).address,
+            values_reader(game, _usable(game)).address,
         )
-        widest = max(len(usable_features(game, kind)) for kind in _kinds(game))
+        widest = max(len(usable_features(game, kind)) for kind in decisions_by_kind(game))
         decisions = np.zeros((_MOST_ROWS, BLOCK + 1 + len(usable_features(game, None))), np.float32)
         actions = np.zeros((_MOST_ROWS, ODDS + 1 + widest), np.float32)
 

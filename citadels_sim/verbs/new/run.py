@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games import find_game
@@ -14,11 +15,18 @@ from citadels_sim.inputs.names import look_up
 from citadels_sim.verbs.new import templates
 from citadels_sim.verbs.new.spreadsheets import SHEET_FORMATS
 
+_EXAMPLES = Path(__file__).parents[2] / "examples"
+
 
 @dataclass(frozen=True)
 class Kind:
     endings: tuple[str, ...]
-    files: Callable[[Game, Path], Mapping[Path, str | bytes]]
+    files: Callable[[Any, Path], Mapping[Path, str | bytes]]  # it gets what `find` returns
+    find: Callable[[str], object] = find_game
+
+
+def _find_example(name: str) -> Path:
+    return look_up(name, {each.stem: each for each in sorted(_EXAMPLES.glob("[a-z]*.py"))}, "example game")
 
 
 def _card_files(game: Game, path: Path) -> dict[Path, bytes]:
@@ -37,12 +45,20 @@ KINDS = {
     "cards": Kind(tuple(SHEET_FORMATS), _card_files),
     "position": Kind((".toml",), lambda game, path: {path: templates.position(game, path)}),
     "study": Kind((".toml",), lambda game, path: {path: templates.study(game, path)}),
+    "game": Kind((".py",), lambda example, path: {path: templates.own_game(example, path)}, _find_example),
 }
 
 
 def new(kind: str, game: str, file: str | os.PathLike[str]) -> list[Path]:
-    """Write a `strategy`, `rules`, `cards`, `position` or `study` to start from, and return the new files."""
-    chosen, found = look_up(kind, KINDS, "kind of file"), find_game(game)
+    """Write a file to start from, and return the paths of the new files.
+
+    Args:
+        kind: It is "strategy", "rules", "cards", "position", "study" or "game".
+        game: The game that the file is for. For a new game, it is the example to copy: "leduc" or "hearts".
+        file: Its name. A game with several card lists gets a file for each.
+    """
+    chosen = look_up(kind, KINDS, "kind of file")
+    found = chosen.find(game)
     if not isinstance(file, str | os.PathLike) or user_path(file).suffix.lower() not in chosen.endings:
         raise InputError(f"name a file that ends in {' or '.join(chosen.endings)}, not {values.shown(file)}.")
     written: list[Path] = []

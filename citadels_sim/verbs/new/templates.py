@@ -15,7 +15,10 @@ from citadels_sim.engine.positions.writing import position_text
 from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.settings.cards import REQUIRED
 from citadels_sim.engine.settings.options import Number, Option
+from citadels_sim.games import GAMES
+from citadels_sim.inputs.errors import printable
 from citadels_sim.inputs.files import user_path
+from citadels_sim.inputs.names import find
 from citadels_sim.inputs.toml_writing import toml_value
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runs.arguments import read_plan
@@ -55,6 +58,22 @@ def rules(game: Game, path: Path) -> str:
         how = f'To add cards, name a file of them, as in add = "new.csv". `citadels-sim rules {game.argument}` lists'
         blocks.append(_remark(f"{how} what the column `effect` can say."))
     return _joined(blocks)
+
+
+def own_game(example: Path, path: Path) -> str:
+    """Return an example game under the name of the new file."""
+    name = re.sub(r"\W+", "-", path.stem).strip("-").lower()
+    if not name or any(find(name, [each.name, *each.aliases]) for each in GAMES):
+        name = f"my-{name}"
+    how = [
+        "# A game of your own. Change it as you like: docs/adding-a-game.md explains each part.",
+        f"#   citadels-sim simulate {_typed(path)}",
+        f"#   citadels-sim replay {_typed(path)}",
+    ]
+    source = re.sub(
+        r'name=".*",\n(    title=.*\n)?', f'name="{name}",\n', example.read_text("utf-8"), count=1
+    )
+    return "\n".join([*map(printable, how), source])
 
 
 def strategy(game: Game, path: Path) -> str:

@@ -4,7 +4,7 @@ from citadels_sim.engine.components.seats import clockwise, places_after
 from citadels_sim.engine.effects.in_play import WITH_EFFECT
 from citadels_sim.engine.optional.observation import (
     Encoder,
-    Inputs,
+    InputBlocks,
     Observation,
     begin_action,
     begin_position,
@@ -51,7 +51,7 @@ _OF_CARDS, _OF_ROOMS = (
 )
 _PARTS_OF_AN_ACTION = mask_of(each for each in Decision if Decision.BRIBE <= each <= Decision.PAY)
 
-INPUTS = Inputs()
+INPUTS = InputBlocks()
 DECISION, SEATS = INPUTS.add("decision", tuple(map(word, Decision))), INPUTS.add("seats", MAX_PLAYERS + 1)
 ROUNDS_LEFT, PURSE, HAND_SIZE, PEASANTS, SPACE, CORPSES, TURN_PLACE, TARGET_RANK = (
     INPUTS.add(name, _STEPS)
@@ -268,4 +268,13 @@ def _owner(table: Table, seat: int, out: Observation) -> None:
     put(out, OWNER_CASH, table.players[seat].cash / 20)
 
 
-ENCODER = Encoder(INPUTS, observe)
+ENCODER = Encoder(
+    INPUTS,
+    observe,
+    of_actions={
+        "card": (PROFIT, STAYS, AT_ONCE, QUICK, SLOW, IN_MY_ROOM),
+        "room": (ROOM, OWNER_LEAD, OWNER_CASH),
+        "seat": (PLACE, OWNER_LEAD, OWNER_CASH),
+    },
+    implied=(KIND, POWER, MONEY),
+)

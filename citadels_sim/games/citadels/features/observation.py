@@ -5,7 +5,7 @@ from citadels_sim.engine.effects.in_play import WITH_EFFECT
 from citadels_sim.engine.machine import MAX_SEATS, Seat
 from citadels_sim.engine.optional.observation import (
     Encoder,
-    Inputs,
+    InputBlocks,
     Observation,
     begin_action,
     begin_position,
@@ -69,7 +69,7 @@ _FROM_A_RIVAL = mask_of([Decision.DESTROY, Decision.ACQUIRE, Decision.DEMOLISH, 
 # These are most of the decisions, and they skip the rivals' details.
 _ABOUT_MYSELF = mask_of([Decision.TURN, Decision.KEEP, Decision.BUILD])
 
-INPUTS = Inputs()
+INPUTS = InputBlocks()
 DECISION, SEATS = INPUTS.add("decision", tuple(map(word, Decision))), INPUTS.add("seats", MAX_SEATS + 1)
 IN_CAST = INPUTS.add("in the cast", tuple(map(word, Character)))
 GOLD, TO_GO, HAND_SIZE, DEAREST, AFFORDABLE, CROWN, RIVAL_TO_GO, PICK_PLACE = (
@@ -335,4 +335,23 @@ def _seat(table: Table, secret: Secret, rules: Rules, seat: Seat, out: Observati
         put(out, SEAT_PRIZE, their_prize(table, secret, rules, seat) / 2)
 
 
-ENCODER = Encoder(INPUTS, observe)
+ENCODER = Encoder(
+    INPUTS,
+    observe,
+    of_actions={
+        "character": (EARNS, RIVAL_EARNS, HELD, LEADER_HOLDS, FINISHER_HOLDS, HOLDER_GOLD),
+        "district": (NEW_COLOUR, SAME_COLOUR, DEAD, PRICE, LAST_OF_COLOUR),
+        "seat": (
+            PLACE,
+            SEAT_GOLD,
+            SEAT_HAND,
+            SEAT_LEAD,
+            SEAT_TO_GO,
+            SEAT_LEADS,
+            SEAT_PRICE,
+            SEAT_PRIZE,
+            SEAT_HAS_PLAYED,
+        ),
+    },
+    implied=(COST, GOLD_AFTER, VALUE, COLOUR, POWER),
+)

@@ -2,7 +2,7 @@
 
 from citadels_sim.engine.optional.observation import (
     Encoder,
-    Inputs,
+    InputBlocks,
     Observation,
     begin_action,
     begin_position,
@@ -24,7 +24,7 @@ from citadels_sim.jit.kernels import entry, kernel
 _STEPS, _HEIGHTS, _DECK = 6, 8, 36  # the last value of each stands for any more too
 _NO_TASK = _STEPS - 1
 
-INPUTS = Inputs()
+INPUTS = InputBlocks()
 DECISION, CAN_MOVE = INPUTS.add("decision", tuple(map(word, Decision))), INPUTS.add("can", "move")
 TO_GO, MANA = INPUTS.add("to go", _HEIGHTS), INPUTS.add("mana left", _DECK)
 SLACK, STAND_SIZE, GLOWING = map(INPUTS.add, ("slack", "stand size", "glowing"))
@@ -171,4 +171,22 @@ def _look_ahead(table: Table, rules: Rules, card: Spirit, columns: Mask, out: Ob
     flag(out, GLOWS_AFTER_TWO, glows_after_two)
 
 
-ENCODER = Encoder(INPUTS, observe)
+_AHEAD = AFTER, GLOWS, AFTER_TWO, GLOWS_AFTER_TWO
+ENCODER = Encoder(
+    INPUTS,
+    observe,
+    of_actions={
+        "spirit": (SYMBOLS, OPEN, TWIN, USEFUL, *_AHEAD),
+        "column": (
+            COVERED,
+            EMPTY_COLUMN,
+            SYMBOLS,
+            HEIGHT,
+            COVERED_USEFUL,
+            AFTER_PAYING,
+            GLOWS_AFTER_PAYING,
+            *_AHEAD,
+        ),
+        "payment": (AFTER, GLOWS),
+    },
+)

@@ -3,7 +3,7 @@ stand. So `solve --against` is exact for it. Only the critic sees the chips."""
 
 from citadels_sim.engine.optional.observation import (
     Encoder,
-    Inputs,
+    InputBlocks,
     Observation,
     begin_action,
     begin_position,
@@ -28,7 +28,7 @@ _KNOWN, _MARKINGS = SIGHTS * len(_LOOKS), len(_MARKERS)
 _TURNS = tuple(f"{who} at move {move}" for move in range(MAX_MOVES) for who in ("second", "starter"))
 
 # Each turn of a round has inputs of its own. So it has, in effect, a network of its own, which costs no time.
-INPUTS = Inputs()
+INPUTS = InputBlocks()
 TO_WIN, TURN = INPUTS.add("chips to win", _CHIPS, _CHIPS), INPUTS.add("turn", _TURNS)
 SINGLE_ROUND = INPUTS.add("single round")
 TOWER = INPUTS.add("tower", _TURNS, _MARKERS, *_KNOWLEDGE)
@@ -92,4 +92,9 @@ def observe(table: Table, secret: Secret, rules: Rules, actions: Mask, out: Obse
         put(out, ITS_TWO_CHANCE + markers, 2 * belief.two_chance[secret.known[tower]])
 
 
-ENCODER = Encoder(INPUTS, observe)
+ENCODER = Encoder(
+    INPUTS,
+    observe,
+    of_actions={"tower": (ACTION, ITS_KNOWLEDGE, ITS_MOVE, ITS_EXPECTED, ITS_TWO_CHANCE)},
+    repeated_axis=_TURNS,
+)

@@ -1,0 +1,1 @@
+"""Environments for reinforcement learning. Only `making` may be imported without the extra `rl`."""

@@ -1,0 +1,139 @@
+"""`Episodes`, the games in play that lie behind every kind of environment."""
+
+import pickle
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.machine import Status
+from citadels_sim.engine.score_direction import score_sign
+from citadels_sim.engine.views import summary
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.bits import members
+from citadels_sim.jit.memory import address_of
+from citadels_sim.rl.stepping import AGENT, MOST_DEALS, NEW_GAME, Batch, Episode, NoDecisionError, advance_for
+from citadels_sim.runner.packing import pack
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.progress import show_progress
+from citadels_sim.runner.stopping import asking_python
+from citadels_sim.runs.arguments import read_seed
+from citadels_sim.strategies.agent.spaces import Spaces
+from citadels_sim.strategies.python.answering import failure
+from citadels_sim.strategies.python.asking import StrategyFailedError
+from citadels_sim.strategies.scratch import thread_scratch
+
+_PICKLED = ("_states", "_episodes", "observations", "masks", "rewards", "statuses")
+
+
+class Episodes:
+    """The agents sit where the plan's first strategy would. Game n of a seed is game n of a `simulate` with it."""
+
+    def __init__(self, plan: Plan, count: int, metric: str, deals_again: bool = False) -> None:
+        self._arguments = plan, count, metric, deals_again
+        self.game, self.variant, self.count = plan.game, plan.variants[0], count
+        self.spaces = Spaces(self.variant.ruleset)
+        self._agents = self.variant.players.count(self.variant.players[0])
+        self._states, self._episodes = (np.zeros(count, each.dtype) for each in (self.game.state, Episode))
+        self._batch = batch = Batch.new()
+        batch.count, batch.deals_again = count, deals_again
+        batch.states, batch.state_size = self._states.ctypes.data, self._states.itemsize
+        batch.episodes, batch.episode_size = self._episodes.ctypes.data, self._episodes.itemsize
+        with show_progress(quiet=False):
+            batch.score_sign = score_sign(self.variant.ruleset) if metric == "score" else 0
+            batch.encoding, self._context = self.spaces.new_encoding(), plan.context(self.variant)
+            self._context.step = self.game.step.address
+        self._scratch, self._asks_python = thread_scratch(), plan.runs_python
+        self._episodes["index"] = np.arange(-count, 0)
+        self._clear()
+
+    def _clear(self) -> None:
+        """Make new arrays, since an agent may keep the last ones."""
+        self.observations, self.masks = self.spaces.blanks(self.count)
+        self.rewards, self.statuses = np.zeros((self.count, self._agents)), np.zeros(self.count, np.int8)
+
+    def reset(self, seed: object) -> None:
+        if seed is not None:
+            self._context.config.seed = read_seed(seed)
+            self._episodes["index"] = np.arange(-self.count, 0)
+        self._advance(np.full(self.count, NEW_GAME))
+
+    def step(self, numbers: Any) -> None:
+        """Take an action in each game. If any is not legal, no game changes."""
+        is_sound = numbers.dtype.kind in "iu" and 0 <= numbers.min() <= numbers.max() < self.masks.shape[1]
+        if not (is_sound and self.masks[np.arange(self.count), numbers].all()):
+            raise self._refusal(numbers.tolist())
+        self._advance(self.spaces.actions[:, 1].take(numbers))
+
+    def _refusal(self, numbers: list[object]) -> InputError:
+        if not self.masks.any():
+            return InputError("no game is in play. Call `reset` first.")
+        problems = map(self.spaces.why_illegal, numbers, self.masks)
+        place, problem = next(
+            (each for each in enumerate(problems) if each[1]), (0, "actions are whole numbers.")
+        )
+        return InputError(str(problem), f"environment {place}" if self.count > 1 else None)
+
+    def _advance(self, actions: Any) -> None:
+        if self._scratch is not thread_scratch():
+            self._scratch = thread_scratch()
+            for seat in range(len(self.variant.players)):
+                self._context.policies[seat].scratch = address_of(self._scratch)
+        self._clear()
+        given = (
+            self._context,
+            self._batch,
+            self.variant.rules,
+            self.spaces.entries,
+            self.spaces.slots,
+            actions,
+        )
+        try:
+            with asking_python() if self._asks_python else nullcontext():
+                advance_for(self.game)(*given, self.observations, self.masks, self.rewards, self.statuses)
+        except BaseException as error:
+            self._clear()  # the games stopped half way, so only `reset` may follow
+            if isinstance(error, NoDecisionError):
+                raise InputError(f"{MOST_DEALS:,} games in a row gave the agent no choice.") from None
+            if not isinstance(error, StrategyFailedError):
+                raise
+        else:
+            return
+        raise failure(self._context.index)
+
+    def seat(self, number: int = 0) -> int:
+        """Return the deciding seat or, once the game is over, an agent's."""
+        table = self._states["table"][number]
+        is_playing = table["status"] == Status.PLAYING
+        return int(
+            table["seat"] if is_playing else np.argmax(self._episodes["strategy_of_seat"][number] == AGENT)
+        )
+
+    def text(self, number: int = 0) -> str:
+        """Say what the deciding seat knows and may do, or how the game ended."""
+        if self._episodes["index"][number] < 0:
+            raise InputError("no game is in play. Call `reset` first.")
+        state, seat = self._states.view((np.record, self._states.dtype))[number], self.seat(number)
+        view = self.game.view(
+            state.table, state.secrets[seat], self.variant.rules, self.variant.ruleset.vocabularies
+        )
+        lines = [f"{owner}: {told}" for owner, told in summary(view).items()]
+        if state.table.status == Status.PLAYING:
+            legal = (
+                f"{each} {self.spaces.action_names[each]}" for each in np.flatnonzero(self.masks[number])
+            )
+            return "\n".join([*lines, f"P{seat} chooses from: {', '.join(legal)}"])
+        winners = " and ".join(f"P{each}" for each in members(int(state.table.winners)))
+        return "\n".join([*lines, f"The game is over, won by {winners or 'nobody'}."])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        arrays = {name: getattr(self, name).tobytes() for name in _PICKLED}
+        return _restored, (pack(self._arguments), int(self._context.config.seed), arrays)
+
+
+def _restored(arguments: bytes, seed: int, arrays: dict[str, bytes]) -> Episodes:
+    episodes = Episodes(*pickle.loads(arguments))
+    episodes._context.config.seed = seed
+    for name, content in arrays.items():
+        getattr(episodes, name).reshape(-1).view(np.uint8)[:] = np.frombuffer(content, np.uint8)
+    return episodes
