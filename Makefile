@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test test-newest lint pins update benchmark reports guides
+.PHONY: demo test test-newest test-platforms lint pins update benchmark reports guides
 
 demo: .venv/has-demo
 	$(BIN)/citadels-sim compare citadels --rules first-edition --rules arclight-2006 \
@@ -18,6 +18,11 @@ test-newest:
 	$(PYTHON) -m venv --clear .venv-newest
 	.venv-newest/bin/python -m pip install -q -e '.[test]'
 	.venv-newest/bin/python $(PYTEST)
+
+# Every verb on Colab's Numba, the lowest versions allowed, Windows (Wine) and ARM (qemu). ON=wine picks one.
+test-platforms: .venv/has-test
+	$(BIN)/python -m pip install -q uv
+	$(BIN)/python -m tests.platforms $(ON)
 
 # Moves constraints.txt on to the newest versions, for every platform and Python.
 pins: | $(BIN)/python

@@ -5,13 +5,15 @@ import io
 import sys
 
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.reporting.encoding import PLAIN_SIGNS
 
 
 def main() -> None:
     """Exit with 0 when done, 2 for bad input, 3 if --strict fails, 130 when interrupted and otherwise 1."""
     gc.set_threshold(50_000, 20, 100)  # or garbage collection in imports takes a third of a short run
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # an unprintable letter must not lose the result
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=PLAIN_SIGNS)
     try:
         from citadels_sim.cli.app import application  # imported here to catch an early Ctrl-C too
 

@@ -1,7 +1,6 @@
 """Printing of a function's result, or of the partial result if the function was stopped."""
 
 import os
-import shlex
 import sys
 import threading
 from collections.abc import Iterator, Mapping
@@ -11,6 +10,7 @@ from typing import Any
 
 import typer
 
+from citadels_sim.inputs.shell import quoted
 from citadels_sim.runs.store.filenames import MANIFEST, STUDY
 
 
@@ -52,7 +52,7 @@ def _how_to_go_on(command: str, arguments: Mapping[str, Any]) -> str:
         return "To go on, give the same command again.\n"
     folder = arguments.get("folder" if command == "resume" else "out")
     if folder and any((Path(folder).expanduser() / name).exists() for name in (MANIFEST, STUDY)):
-        return f"To go on: citadels-sim resume {shlex.quote(folder)}\n"
+        return f"To go on: citadels-sim resume {quoted(folder)}\n"
     return ""
 
 

@@ -1,7 +1,7 @@
 """The `Game` class, which holds all that the engine is told about a game."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from functools import cached_property
@@ -107,6 +107,8 @@ class Game:
     # vocabularies_in_play(rules, cards) gives the vocabularies that also depend on the options. It gets rules that are
     # not prepared, and that have 0 seats until the number of players is known.
     vocabularies_in_play: Callable[[Any, Cards], Vocabularies] | None = None
+    # unasked(rules) gives the decisions that cannot arise under these prepared rules. No script is compiled for them.
+    unasked: Callable[[Any], Collection[int]] | None = None
     # why_unfinished(rules) says in a sentence why games under these prepared rules may not reach their end.
     why_unfinished: Callable[[Any], str] = lambda rules: ""
     effects: Effects | None = None

@@ -57,6 +57,7 @@ class WorkerContext(Record):
     policies: Row[PolicyState] = row(MAX_SEATS)
     config: VariantConfig  # of the variant in play
     play_out: Address
+    step: Address  # for a loop of another kind
     measure: Address
     log: Address
     rotations: int
@@ -68,7 +69,7 @@ class WorkerContext(Record):
 
     # An observer may play the first variant's first deals. Each block of deals has its own counts.
     observe: Address
-    step: Address
+    is_stepping: bool  # `play_out` returns after one step
     observed_deals: int
     blocks: int
     first_counts: Address
@@ -127,6 +128,15 @@ def next_action(context: WorkerContext, state: Any, rules: Any) -> int:
         return lowest(secret.legal)
     context.decisions += 1
     return choose(state.table, secret, rules, context.policies[seat])
+
+
+@kernel
+def play_one_step(context: WorkerContext, state: Any, rules: Any) -> int:
+    """Return the action that was taken. This goes through `play_out`, so that the rules are compiled only once."""
+    context.is_stepping = True
+    call(context.play_out, context, state, rules)
+    context.is_stepping = False
+    return (context.steps_digest & 255) - 1
 
 
 @kernel
@@ -217,7 +227,7 @@ def apply(state: Any, rules: Any, action: int) -> None:
 
 def play_out(context: WorkerContext, state: Any, rules: Any) -> None:
     trace = 0
-    for _ in range(MAX_STEPS):
+    for _ in range(1 if context.is_stepping else MAX_STEPS):
         if state.table.status != Status.PLAYING:
             break
         action = next_action(context, state, rules)

@@ -69,6 +69,11 @@ def follow_list(table: Address, secret: Address, rules: Address, policy: PolicyS
     return policy.allowed & at(PolicyStage, policy.stage).named[0]
 
 
+@entry
+def never_asked(table: Address, secret: Address, rules: Address, policy: PolicyState) -> Mask:
+    raise AssertionError("the game has asked a decision that it lists as `unasked`")
+
+
 @kernel
 def _ask_stage(table: Any, secret: Any, rules: Any, policy: PolicyState) -> int:
     """Call the current stage. `policy` holds the last two arguments too, but a script reads arguments faster."""

@@ -65,6 +65,12 @@ class Ruleset:
         """A digest that two rulesets share if they have the same names for everything."""
         return digest(self.game.name, self.vocabularies)
 
+    @cached_property
+    def unasked(self) -> frozenset[int]:
+        """The decisions that cannot arise."""
+        find = self.game.unasked
+        return frozenset(find(self.record(self.seats)) if find and self.seats else ())
+
     def at_table(self, seats: int) -> "Ruleset":
         """Return the rules with the vocabularies and the score direction that hold for this many players."""
         is_affected = self.game.vocabularies_in_play or self.lowest_score_wins is None

@@ -37,6 +37,10 @@ def limit() -> float:
         )
 
 
+def has(name: str) -> bool:
+    return os.path.isfile(folder() / name)  # noqa: PTH113  (Path's own raises if the folder cannot be read)
+
+
 def load(name: str) -> bytes | None:
     try:
         stored = (folder() / name).read_bytes()

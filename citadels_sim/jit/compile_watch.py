@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 
 class CompileError(Exception):
-    pass
+    def __init__(self, message: str, is_users: bool = False) -> None:
+        super().__init__(message)
+        self.is_users = is_users  # the function that does not compile is not one of this package's
 
 
 @dataclass
@@ -16,6 +18,7 @@ class CompileWatch:
     """A counter of the functions that are compiled, not loaded from the cache."""
 
     on_compile: Callable[[], None]
+    subject: str = ""  # what is being compiled, in a user's words
     functions: int = 0
     seconds: float = 0.0
 
@@ -32,3 +35,14 @@ def watch_compiling(on_compile: Callable[[], None] = lambda: None) -> Iterator[C
     finally:
         watch.seconds = time.perf_counter() - started
         current_watch.reset(token)
+
+
+@contextmanager
+def compiling(subject: str) -> Iterator[None]:
+    """Name what the block may compile."""
+    watch = current_watch.get() or CompileWatch(lambda: None)
+    earlier, watch.subject = watch.subject, subject
+    try:
+        yield
+    finally:
+        watch.subject = earlier

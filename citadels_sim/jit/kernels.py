@@ -5,14 +5,15 @@ or as an array takes the type of its argument. Nothing is compiled, and Numba is
 imported, until an entry is first used.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.jit.digests import digest, fingerprint
+from citadels_sim.jit.digests import digest, fingerprint, globals_read
 from citadels_sim.jit.records import Address
+from citadels_sim.jit.versions import blaming_a_newer_numba
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -43,6 +44,12 @@ class Kernel:
 
         return callable_type(self.function, self.fingerprint, self.is_cold)
 
+    def compile(self) -> None:
+        """Put its code in the cache before any caller needs it, if its annotations fix all its types."""
+        from citadels_sim.jit.native.compiler import compile_ahead
+
+        compile_ahead(self.function, self.fingerprint, self._numba_type_)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Kernel, (self.function, self.is_cold)
 
@@ -65,7 +72,8 @@ class Entry(Generic[P, R]):
             raise InputError(
                 "games run only as compiled code. Unset it, or set it to 0.", "NUMBA_DISABLE_JIT"
             )
-        from citadels_sim.jit.native.compiler import NativeEntry
+        with blaming_a_newer_numba():
+            from citadels_sim.jit.native.compiler import NativeEntry
 
         return NativeEntry(self.function, fingerprint(self.function))
 
@@ -78,6 +86,16 @@ class Entry(Generic[P, R]):
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
         return cast(R, self._native.call(*arguments, **keywords))
+
+
+def kernels_under(function: FunctionType, seen: set[Kernel] | None = None) -> Iterator[Kernel]:
+    """Yield every kernel that it calls, however deep: the last call first, and each after those that it calls."""
+    seen = set() if seen is None else seen
+    for each in reversed(globals_read(function).values()):
+        if isinstance(each, Kernel) and each not in seen:
+            seen.add(each)
+            yield from kernels_under(each.function, seen)
+            yield each
 
 
 def kernel(function: F) -> F:

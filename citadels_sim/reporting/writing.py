@@ -1,12 +1,14 @@
 """Functions that write files, so that none is left half written and none of a user's is replaced."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from citadels_sim.inputs.errors import InputError
+
+_IN_USE = 'cannot replace "{}": it is read-only, or open in another program such as Excel. Close it first.'
 
 
 def check_folder(folder: Path) -> None:
@@ -34,6 +36,15 @@ def check_new_file(path: Path) -> None:
         raise InputError(f'cannot write "{path}": its folder is missing, or is not yours to write in.')
 
 
+def check_replaceable(paths: Iterable[Path]) -> None:
+    """Windows cannot replace a file that is open. Renaming a file to its own name fails in just that case."""
+    for path in paths:
+        try:
+            path.replace(path)
+        except PermissionError:
+            raise InputError(_IN_USE.format(path)) from None
+
+
 def write_whole(path: Path, content: bytes) -> None:
     with written_whole(path) as file:
         file.write(content)
@@ -48,6 +59,9 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        try:
+            draft.replace(path)
+        except PermissionError:
+            raise PermissionError(_IN_USE.format(path)) from None
     finally:
         draft.unlink(missing_ok=True)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from citadels_sim.reporting.encoding import for_stdout
 from citadels_sim.rl.episodes import Episodes
 from citadels_sim.strategies.agent.spaces import LARGEST_ENTRY, scalar
 
@@ -58,7 +59,7 @@ class Named:
         """Return, or in the mode "human" print, what the deciding seat knows and may do."""
         if self.render_mode != "human":
             return self._episodes.text()
-        print(self._episodes.text())
+        print(for_stdout(self._episodes.text()))
         return None
 
     def _show(self) -> None:

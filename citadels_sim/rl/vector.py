@@ -9,6 +9,7 @@ from gymnasium.vector.utils import batch_space
 
 from citadels_sim.engine.machine import Status
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.reporting.encoding import for_stdout
 from citadels_sim.rl.episodes import Episodes
 from citadels_sim.rl.shared import METADATA, Named
 
@@ -68,7 +69,7 @@ class SeatVectorEnv(Named, VectorEnv[Any, Any, Any]):
         texts = tuple(map(self._episodes.text, range(self.num_envs)))
         if self.render_mode != "human":
             return texts
-        print(*texts, sep="\n\n")
+        print(*map(for_stdout, texts), sep="\n\n")
         return None
 
     def _info(self) -> dict[str, Any]:

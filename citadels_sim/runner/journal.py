@@ -5,19 +5,25 @@ It is one SQLite file, which stays whole through a kill or a full disk. Its lock
 
 import hashlib
 import json
+import os
 import sqlite3
+import sys
+import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 
-from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.errors import InputError, printable
 from citadels_sim.runner.work.protocol import Part, Work
 
 NAME = "journal.sqlite"
 _FORMAT = 1
+_LOCK_ERRORS = ("SQLITE_BUSY", "SQLITE_PERM", "SQLITE_IOERR_LOCK", "SQLITE_IOERR_RDLOCK")
+_NO_LOCKS = 'The drive of "{}" cannot lock files, so take care that only one run writes there at a time.'
 
 
 class BusyError(InputError):
@@ -36,11 +42,15 @@ class Journal:
         self._path = folder / NAME
         self._tables = ["extension", "work"] if is_extension else ["work"]  # it writes in the first
         with self._explaining():
-            self._database = sqlite3.connect(self._path, timeout=0)
+            try:
+                self._database = _locked(self._path)
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith(_LOCK_ERRORS) or _has_locks(folder):
+                    raise
+                print(printable(_NO_LOCKS.format(folder)), file=sys.stderr)
+                self._database = _locked(self._path, "?nolock=1")
         try:
             with self._explaining():
-                self._database.execute("PRAGMA locking_mode = EXCLUSIVE")
-                self._database.execute("BEGIN EXCLUSIVE")
                 for table in self._tables:
                     self._database.execute(
                         f"CREATE TABLE IF NOT EXISTS {table} (key PRIMARY KEY, done, total, checksum)"
@@ -74,6 +84,13 @@ class Journal:
                 [key, done, packed, _checksum(key, done, packed)],
             )
 
+    def has_rival(self, key: str) -> bool:
+        """Return whether other work has been saved as the same piece of the run."""
+        query, piece = "SELECT 1 FROM {} WHERE key GLOB ? AND key != ?", key.partition(" ")[0]
+        with self._explaining():
+            rows = (self._database.execute(query.format(each), [f"{piece} *", key]) for each in self._tables)
+            return any(each.fetchone() for each in rows)
+
     def is_empty(self) -> bool:
         with self._explaining():
             return self._database.execute("SELECT 1 FROM work").fetchone() is None
@@ -105,9 +122,35 @@ class Journal:
             code = getattr(error, "sqlite_errorname", "")
             if code.startswith("SQLITE_BUSY"):
                 raise BusyError(f'"{self._path.parent}" is being written by another run.') from None
-            if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            if code.startswith(
+                ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM")
+            ):
                 raise OSError(f'cannot write "{self._path}": {error}') from None
             raise self._damaged() from None
+
+
+def _locked(path: Path, options: str = "") -> sqlite3.Connection:
+    """Open a database, and take its lock until it is closed."""
+    name = path.absolute().as_posix()
+    address = f"file://{'/' * (name[0] != '/')}{quote(os.fsencode(name))}{options}"
+    database = sqlite3.connect(address, timeout=0, uri=True)
+    try:
+        database.execute("PRAGMA locking_mode = EXCLUSIVE")
+        database.execute("BEGIN EXCLUSIVE")
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def _has_locks(folder: Path) -> bool:
+    """SQLite reports a network drive with no lock service as busy. A file that nobody else knows of shows the truth."""
+    with tempfile.TemporaryDirectory(dir=folder) as own:
+        try:
+            _locked(Path(own) / NAME).close()
+        except sqlite3.OperationalError:
+            return False
+    return True
 
 
 def _checksum(key: str, done: object, packed: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ class RecordFiles:
         self._labels = {name: pa.array(texts) for name, texts in labels(plan).items()}
         self._draft = folder / f"{NAME}.part"
         self._writer: Any = None
+        self._file: Any = None
         self._folder.mkdir(exist_ok=True)
 
     def check(self, deals: range) -> None:
@@ -43,8 +44,9 @@ class RecordFiles:
         with self._explaining():
             if self._writer is None:
                 self._path = self._folder / f"deals-{first_deal:013}.parquet"
+                self._file = pa.OSFile(str(self._draft), "wb")
                 self._writer = parquet.ParquetWriter(
-                    self._draft,
+                    self._file,
                     table.schema,
                     use_dictionary=list(self._labels),
                     write_statistics=["index", "deal"],
@@ -69,8 +71,8 @@ class RecordFiles:
         if self._writer:
             with self._explaining():
                 self._writer.close()
-                with self._draft.open("rb+") as file:
-                    os.fsync(file.fileno())
+                os.fsync(self._file.fileno())
+                self._file.close()
                 self._draft.replace(self._path)
             self._writer = None
 
@@ -86,7 +88,10 @@ class RecordFiles:
         writer, self._writer = self._writer, None
         if writer:
             writer.is_open = False  # closing would write more, and writing may be what has failed
-        self._draft.unlink(missing_ok=True)
+        with suppress(OSError):  # this must not hide the error that stopped the run
+            if self._file:
+                self._file.close()  # Windows cannot delete an open file
+            self._draft.unlink(missing_ok=True)
 
 
 def drop_records(folder: Path, first_deal: int) -> None:

@@ -18,6 +18,8 @@ from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.score_direction import score_sign
 from citadels_sim.inputs.documents import Document
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.compile_watch import compiling
+from citadels_sim.jit.kernels import Entry
 from citadels_sim.jit.memory import address_of
 from citadels_sim.strategies.agent.policy import AgentPolicy
 from citadels_sim.strategies.model import Script
@@ -180,10 +182,20 @@ class Plan:
         """The address of each config, by variant and learner. They are valid while the plan is kept."""
         return np.array([list(map(address_of, configs)) for configs in self._configs])
 
+    def entries(self) -> list[Entry[..., Any]]:
+        """Return most of the code that the plan needs, in the order in which it is compiled. The play loop is first."""
+        game, strategies = (
+            self.game,
+            (each for variant in self.variants for each in variant.strategies.values()),
+        )
+        of_players = (entry for strategy in dict.fromkeys(strategies) for entry in strategy.entries())
+        return list(dict.fromkeys([game.play_out, game.measure, game.start, *of_players]))
+
     def context(self, variant: Variant, deal: int = 0) -> WorkerContext:
         """Make a context for this thread. The first call compiles the game and the variant's strategies."""
         game, context = self.game, WorkerContext.new()
-        context.play_out, context.measure = game.play_out.address, game.measure.address
+        with compiling(f"the rules of {game.title}"):
+            context.play_out, context.measure = game.play_out.address, game.measure.address
         context.config = self._config(self.variants.index(variant), deal)
         context.rotations, context.is_seating_random = self.rotations, self.is_seating_random
         context.game_metrics, context.seat_metrics = len(self.metrics), len(game.metrics.of_seats)

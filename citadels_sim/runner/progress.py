@@ -9,7 +9,7 @@ from html import escape
 from typing import Any
 
 from citadels_sim.engine import slow_work
-from citadels_sim.jit.compile_watch import watch_compiling
+from citadels_sim.jit.compile_watch import current_watch, watch_compiling
 
 _PATIENCE_SECONDS = 0.4
 
@@ -24,7 +24,8 @@ class ProgressDisplay:
 
     def compiling(self) -> None:
         self._compiled += 1
-        self.report(f"Compiling, this once only: {self._compiled} functions")
+        subject = watch.subject if (watch := current_watch.get()) else ""
+        self.report(f"Compiling{f' {subject}' * bool(subject)}, this once only: {self._compiled} functions")
 
     def playing(self, done: int, games: int) -> None:
         self.report(f"Playing: {done:,} of {games:,} games", done / games)

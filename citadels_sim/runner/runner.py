@@ -6,22 +6,26 @@ Batches are merged in the order of their units, so a run that stops has exactly 
 import math
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from citadels_sim.jit.digests import digest
 from citadels_sim.runner.batches import Batches
 from citadels_sim.runner.cluster import Cluster
 from citadels_sim.runner.journal import Journal, journal_key
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import ProgressDisplay
+from citadels_sim.runner.second_compiler import second_compiler
 from citadels_sim.runner.stopping import aside, undisturbed
 from citadels_sim.runner.threads import on_this_thread, on_threads
 from citadels_sim.runner.training.learners import Learners
 from citadels_sim.runner.unfinished import Unfinished
 from citadels_sim.runner.work.protocol import RECORDS, Part, Work
+from citadels_sim.runner.work.race import Race
 from citadels_sim.runner.work.record_columns import Columns
+from citadels_sim.strategies.network.derived import encoder_of
 
 if TYPE_CHECKING:  # PyArrow is slow to import
     from citadels_sim.runner.parquet import RecordFiles
@@ -76,6 +80,7 @@ class Runner:
         self.interim: dict[str, Any] = {}  # tables to show if the run stops before it has a result
         self.files: dict[str, bytes] = {}  # what the run makes besides tables, by file name
         self.learners: dict[str, Learners] = {}  # those that the run has used, by a digest of their task
+        self.saved_by: str | None = None  # the version that saved the run, if it is being resumed
         self.most_learning: int | None = None  # in a draft, a cap on each learner's games
         self.take_records: Callable[[list[Columns]], None] | None = None
         self.first_plan: Plan | None = None
@@ -84,6 +89,9 @@ class Runner:
         self.folder: Path | None = None
         self._journal: Journal | None = None
         self._files: RecordFiles | None = None
+        # A search that was saved by version 0.1.0 may take another turn on another processor. What the journal
+        # holds of the later pieces is then about other scripts, so their keys get this ending.
+        self._fork = ""
         self._pieces, self._saved_at = 0, time.perf_counter()
 
     def save_in(self, folder: Path, journal: Journal) -> None:
@@ -161,7 +169,9 @@ class Runner:
             self.first_plan = work.plan
             self.before_first(work)
         self._pieces += 1
-        key = journal_key(self._pieces, work)
+        key = journal_key(self._pieces, work) + self._fork
+        if self._journal and isinstance(work, Race) and self._journal.has_rival(key):
+            self._fork = f" after {digest(key)}"
         tally = self._taken_up(work, key)
         try:
             try:
@@ -193,15 +203,18 @@ class Runner:
         return tally
 
     @contextmanager
-    def compiling(self) -> Iterator[None]:
+    def compiling(self, plan: Plan, learns: bool = False) -> Iterator[None]:
+        """Time a block that compiles the plan, and have a second core help if there is much to compile."""
         started = time.perf_counter()
-        yield
+        more = [encoder_of(plan.game).observe, plan.game.step] if learns else []
+        with second_compiler(lambda: [*plan.entries(), *more]) if self.workers > 1 else nullcontext():
+            yield
         took = time.perf_counter() - started
         self.timing.compile_s += took
         self._saved_at += took
 
     def _compile(self, work: Work) -> None:
-        with self.compiling():
+        with self.compiling(work.plan):
             if not self._cluster:
                 aside(lambda: work.new_worker()(work.units[:0]))
 

@@ -98,7 +98,7 @@ def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | N
             cluster = None if where.scheduler is None else Cluster(where.scheduler, stack)
         with show_progress(where.quiet) as progress:
             runner = Runner(workers, progress, cluster)
-            runner.most_learning = spec.most_learning
+            runner.most_learning, runner.saved_by = spec.most_learning, (spec.manifest or {}).get("version")
             if folder:
                 stack.enter_context(folder.opened(runner))
             try:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.files import check_ending
+from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text, write_tables
 from citadels_sim.reporting.notebook import page_html
 from citadels_sim.reporting.pages import Page, Tables
@@ -33,7 +34,7 @@ if TYPE_CHECKING:  # pandas and matplotlib are slow to import, and the command l
 Names = str | Sequence[str]
 
 
-class Listing:
+class Listing(Printable):
     """A set of named tables. It shows them when it is printed or left at the end of a notebook cell."""
 
     def __init__(self, rows: Tables, page: Page, heading: Mapping[str, Any]) -> None:

@@ -50,8 +50,9 @@ class Tuning:
 
     def generations(self, runner: Runner, budget: int, stream: int = 0) -> Iterator[Generation]:
         """Each generation's members share new deals. A different `stream` gives independent random numbers."""
-        from cmaes import CMA  # slow to import
         from threadpoolctl import ThreadpoolController
+
+        from citadels_sim.runs.evolution import CMA, RepeatableCMA  # slow to import
 
         (low, high), start = self._space.bounds, self._space.start
 
@@ -62,7 +63,8 @@ class Tuning:
             return np.clip(list(map(round, values, digits.tolist())), low, high)
 
         seed = int(np.random.default_rng([self._plan.seed, stream]).integers(2**31))
-        search = CMA((start - low) / (high - low), _FIRST_STEP, seed=seed, population_size=POPULATION)
+        kind = CMA if runner.saved_by == "0.1.0" else RepeatableCMA
+        search = kind((start - low) / (high - low), _FIRST_STEP, seed=seed, population_size=POPULATION)
         deals = max(budget // (GENERATIONS * (POPULATION + 2) * self._plan.rotations), 1)
         libraries = ThreadpoolController()
         for number in range(GENERATIONS):

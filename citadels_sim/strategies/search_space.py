@@ -89,8 +89,9 @@ class ParameterBuffer:
         stages = np.array([source.record for source in sources], PolicyStage.dtype)
         copy_at = {address_of(old.record): address_of(new) for old, new in zip(sources, stages, strict=True)}
         stages["parent"] = [copy_at.get(parent, 0) for parent in stages["parent"]]
-        for decision, listed in strategy.stages.items():
-            self._policy_table.first[decision] = copy_at[address_of(cast(ScriptStage, listed[0]).record)]
+        for decision in strategy.stages:
+            first = strategy.policy_table.first[decision]
+            self._policy_table.first[decision] = copy_at.get(first, first)
         self.address = address_of(self._policy_table)
 
         self._memory = stages.view(np.int64)

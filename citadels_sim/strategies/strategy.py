@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from weakref import WeakValueDictionary
 
-from citadels_sim.engine.policy import PolicyState, PolicyTable
+from citadels_sim.engine.policy import PolicyStage, PolicyState, PolicyTable, never_asked
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.documents import Place
+from citadels_sim.jit.compile_watch import compiling
+from citadels_sim.jit.kernels import Entry
 from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import Address
 from citadels_sim.strategies.model import Parameter, Rule, Script
@@ -25,32 +27,49 @@ class Strategy:
         self.stages: dict[int, list[ScriptStage | CodeStage]] = {each: [] for each in ruleset.game.questions}
         for name, stage in _stages(script, ruleset):
             self.stages[ruleset.game.decisions[name]].append(stage)
-        self._policy_table = PolicyTable.new()
+        self.policy_table, self._unasked, self._dead_end = (
+            PolicyTable.new(),
+            ruleset.unasked,
+            PolicyStage.new(),
+        )
         self._stage_at: dict[Address, ScriptStage | CodeStage] = {}
 
     @cached_property
     def address(self) -> Address:
         """The address of the `PolicyTable`. The first use compiles the script, or loads it from the cache."""
-        for decision, stages in self.stages.items():
-            address = 0
-            for stage in reversed(stages):
-                address = address_of(stage.compile(parent=address))
-                self._stage_at[address] = stage
-            self._policy_table.first[decision] = address
-        return address_of(self._policy_table)
+        with compiling(f"the player {self.script.label}"):
+            for decision, stages in self._asked():
+                address = 0
+                for stage in reversed(stages):
+                    address = address_of(stage.compile(parent=address))
+                    self._stage_at[address] = stage
+                self.policy_table.first[decision] = address
+            for decision in self._unasked:
+                self._dead_end.advise = never_asked.address
+                self.policy_table.first[decision] = address_of(self._dead_end)
+        return address_of(self.policy_table)
+
+    def _asked(self) -> Iterator[tuple[int, list[ScriptStage | CodeStage]]]:
+        return (each for each in self.stages.items() if each[0] not in self._unasked)
+
+    def entries(self) -> list[Entry[..., int]]:
+        """Return the code of its scripts' stages, in the order in which `address` compiles it."""
+        stages = (stage for _, listed in self._asked() for stage in reversed(listed))
+        return [stage.code for stage in stages if isinstance(stage, ScriptStage)]
 
     def last_reason(self, policy: PolicyState) -> Reason:
         """Return the reason for the choice that this policy has just made."""
         return self._stage_at[policy.stage].reason(policy.rule)
 
 
-_in_use: "WeakValueDictionary[tuple[int, str, str], Strategy]" = WeakValueDictionary()
+_in_use: "WeakValueDictionary[tuple[object, ...], Strategy]" = WeakValueDictionary()
 
 
 def strategy_for(script: Script, ruleset: Ruleset) -> Strategy:
     """Return a strategy that many variants may share, since a script knows the rules only by their names for things."""
     has_policy = any(each.policy for each in script.lineage)
-    key = id(script), ruleset.names_digest, repr((ruleset.options, ruleset.seats)) if has_policy else ""
+    options = repr((ruleset.options, ruleset.seats)) if has_policy else ""
+    key = id(script), ruleset.names_digest, ruleset.unasked, options
     return _in_use.get(key) or _in_use.setdefault(key, Strategy(script, ruleset))
 
 

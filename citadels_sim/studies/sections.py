@@ -1,10 +1,10 @@
 """The sections of a report, in their order."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from citadels_sim.inputs import shell
 from citadels_sim.reporting.pages import Page
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import caveats, game_caveat, joined, precision_note
@@ -89,7 +89,7 @@ def study_article(telling: Telling, saved: Sequence[Saved], document: Mapping[st
         Prose(
             f"Made with seed {document['seed']} and citadels-sim {document['version']}.{drawn} In the study's folder:"
         ),
-        Code(shlex.join(["citadels-sim", "run", document["file"], *["--quick"] * telling.is_draft])),
+        Code(shell.command(["run", document["file"], *["--quick"] * telling.is_draft])),
         Fold(
             "Each step's own command", [Code("\n".join(f"# {each.name}\n{each.command}" for each in saved))]
         ),

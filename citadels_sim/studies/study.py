@@ -1,12 +1,13 @@
 """`Study`, which `run` returns."""
 
 import json
-import shlex
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.inputs import shell
 from citadels_sim.inputs.documents import Document
+from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.pages import Page
 from citadels_sim.reporting.terminal import page_text
@@ -23,7 +24,7 @@ from citadels_sim.studies.writeup.webpage import article_body
 from citadels_sim.verbs.replay.run import Replay
 
 
-class Study:
+class Study(Printable):
     """A study's results. It prints as its findings, and shows its report at the end of a notebook cell.
 
     Attributes:
@@ -81,7 +82,7 @@ class Study:
         ]
         caveats = dict.fromkeys(each for saved in self._saved for each in game_caveat(saved.run))
         points = [f"- {each}" for each in (*self.findings, *failures)]
-        command = shlex.join(["citadels-sim", "report", str(self.folder)])
+        command = shell.command(["report", str(self.folder)])
         note = f"Seed {self._document['seed']}. For the tables and plots: {command}"
         return Page([outline.title, *[DRAFT] * telling.is_draft, *points, *caveats], [], [note])
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat, Status
 from citadels_sim.engine.metrics import win_share
-from citadels_sim.engine.play import MAX_STEPS, WorkerContext, next_action
+from citadels_sim.engine.play import MAX_STEPS, WorkerContext, play_one_step
 from citadels_sim.engine.settings.cards import Card
 from citadels_sim.jit.bits import MAX_MEMBERS, members
 from citadels_sim.jit.kernels import Entry, kernel
-from citadels_sim.jit.memory import at, call
+from citadels_sim.jit.memory import at
 from citadels_sim.jit.records import Record, Row, row
 
 ROUNDS, SCORES = 128, 512  # the last bin of each histogram also holds all larger values
@@ -102,7 +102,7 @@ def observe_health(context: WorkerContext, state: Any, rules: Any) -> None:
                     leader, top = seat if standing(table, seat) > top else NOBODY, standing(table, seat)
             rounds += 1
             context.notes[rounds] = leader
-        _step(context, state, rules)
+        play_one_step(context, state, rules)
     counts.games += 1
     counts.lengths[min(length(table), ROUNDS - 1)] += 1
     for seat in range(rules.seats):
@@ -119,13 +119,13 @@ def observe_usage(context: WorkerContext, state: Any, rules: Any) -> None:
         if table.status != Status.PLAYING:
             break
         if table.decision != DRAFT or length(table) > DRAFT_ROUNDS:
-            _step(context, state, rules)
+            play_one_step(context, state, rules)
             continue
         seat, now, turn = table.seat, length(table) - 1, place(table, rules)
         for action in members(state.secrets[seat].legal):
             counts.by_round[now][action].offered += 1
             counts.by_place[turn][action].offered += 1
-        context.notes[noted] = seat | now << 8 | turn << 16 | _step(context, state, rules) << 24
+        context.notes[noted] = seat | now << 8 | turn << 16 | play_one_step(context, state, rules) << 24
         noted += 1
     for number in range(noted):
         note = context.notes[number]
@@ -137,13 +137,6 @@ def observe_usage(context: WorkerContext, state: Any, rules: Any) -> None:
         for card in members(played(table, seat)):
             counts.played[card] += 1
             counts.wins[card] += win_share(state, rules, seat)
-
-
-@kernel
-def _step(context: WorkerContext, state: Any, rules: Any) -> int:
-    action = next_action(context, state, rules)
-    call(context.step, state, rules, action)
-    return action
 
 
 @kernel

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.citadels.cards import DISTRICTS
-from citadels_sim.games.citadels.decisions import QUESTIONS
+from citadels_sim.games.citadels.decisions import QUESTIONS, unasked
 from citadels_sim.games.citadels.effects import EFFECTS
 from citadels_sim.games.citadels.features import FEATURES
 from citadels_sim.games.citadels.features.observation import ENCODER
@@ -54,6 +54,7 @@ GAME = Game(
     start=start,
     apply=apply,
     resample=resample,
+    unasked=unasked,
     why_unfinished=why_unfinished,
     observation=ENCODER,
     positions=POSITIONS,

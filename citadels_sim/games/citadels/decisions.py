@@ -1,6 +1,7 @@
 """The choices that the rules leave to a player."""
 
 from enum import IntEnum
+from typing import Any
 
 from citadels_sim.engine.game import Question
 
@@ -102,3 +103,7 @@ QUESTIONS = {
     Decision.DEMOLISH: Question("district", "Which district of that city the Armory destroys."),
     Decision.MUSEUM: Question("district", "Which card to put under the Museum."),
 }
+
+
+def unasked(rules: Any) -> list[Decision]:
+    return [] if rules.is_extended else [each for each in Decision if each > Decision.LABORATORY]

@@ -17,10 +17,9 @@ from citadels_sim.jit.native.structs import Struct
 
 _I64 = ir.IntType(64)
 _RESULT, _STATUS, _EXCEPTION = range(3)
-# The caller saves its few live registers, so that a script need save none.
-_CONVENTION = (
-    "preserve_nonecc" if binding.get_process_triple().startswith(("x86_64", "aarch64", "arm64")) else ""
-)
+# The caller saves its few live registers, so that a script need save none. LLVM has had that convention since 19.
+_HAS_CONVENTION = binding.get_process_triple().startswith(("x86_64", "aarch64", "arm64"))
+_CONVENTION = "preserve_nonecc" if _HAS_CONVENTION and binding.llvm_version_info >= (19,) else ""
 
 
 def trampoline_name(function_name: str) -> str:

@@ -1,6 +1,6 @@
 """Compile kernels and entries with Numba, through our own cache.
 
-This file uses Numba's private API, which is why `pyproject.toml` caps Numba's version. Its dispatcher
+This file uses Numba's private API, so a new version may break it (see `jit/versions.py`). Its dispatcher
 and cache are passed by for three reasons. That cache misses changes in other files and does not
 survive damage or concurrent writers. The dispatcher compiles a function again for every literal
 and integer width. And it optimises and assembles each small function, though only the entry
@@ -40,10 +40,12 @@ from citadels_sim.jit.native import (
 )
 from citadels_sim.jit.native.structs import value_type
 from citadels_sim.jit.records import Record
+from citadels_sim.jit.versions import blaming_a_newer_numba
 
 BOUNDS_CHECKS = bool(numba.config.BOUNDSCHECK)  # set by NUMBA_BOUNDSCHECK=1
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
+_NEEDLESS_PASSES = {"WithLifting", "InlineInlinables", "NopythonRewrites", "DumpParforDiagnostics"}
 _SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
 _target = cpu_target.target_context
 
@@ -85,6 +87,16 @@ def _as_constant(value: Any) -> Any:
     return value
 
 
+class _Pipeline(compiler.CompilerBase):
+    """Numba's passes, less those for what a kernel cannot have. Most of them analyse the whole function again."""
+
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.passes[:] = [each for each in passes.passes if each[0].__name__ not in _NEEDLESS_PASSES]
+        passes.finalize()
+        return [passes]
+
+
 def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], library: Any) -> Any:
     if watch := current_watch.get():
         watch.functions += 1
@@ -104,10 +116,11 @@ def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], libr
     result = _declared_type(function.__annotations__["return"])
     try:
         return compiler.compile_extra(
-            cpu_target.typing_context, _target, twin, parameters, result, flags, {}, library
+            cpu_target.typing_context, _target, twin, parameters, result, flags, {}, library, _Pipeline
         )
     except NumbaError as error:  # each caller would wrap one of Numba's own in another page of text
-        raise CompileError(f"`{function.__name__}` does not compile. {error}") from None
+        is_users = not (function.__module__ or "").startswith("citadels_sim.")
+        raise CompileError(f"`{function.__name__}` does not compile. {error}", is_users) from None
 
 
 class _InlinedLibrary(JITCodeLibrary):
@@ -207,6 +220,14 @@ def callable_type(function: FunctionType, fingerprint: str, is_cold: bool) -> An
     return types.Function(Template)
 
 
+@global_compiler_lock
+def compile_ahead(function: FunctionType, fingerprint: str, kernel_type: Any) -> None:
+    parameters = tuple(_declared_parameters(function))
+    if None not in parameters and not disk.has(_key(function, fingerprint, parameters, "kernel")):
+        _target.refresh()
+        kernel_type.get_call_type(cpu_target.typing_context, parameters, {})
+
+
 def _argument_type(argument: Any) -> Any:
     return value_type(argument.dtype) if isinstance(argument, np.void) else numba.typeof(argument)
 
@@ -252,6 +273,7 @@ class NativeEntry:
         return tuple(parameters)
 
     @global_compiler_lock
+    @blaming_a_newer_numba()
     def _for(self, parameters: tuple[Any, ...]) -> Any:
         if parameters not in self.compiled:
             key = _key(self.function, self.fingerprint, parameters, "entry")

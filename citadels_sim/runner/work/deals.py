@@ -60,7 +60,7 @@ class Deals(ABC):
         context.is_by_game, context.blocks = self.with_records, self.plan.blocks
         if self.observer:
             observe, counts = self.plan.game.observers[self.observer]
-            context.observe, context.step = observe.address, self.plan.game.step.address
+            context.observe = observe.address
             context.observed_deals, context.counts_size = self.observed_deals, counts.dtype.itemsize
 
         at_once = _AT_ONCE * (5 if self.with_records else 1)  # each chunk of records has a fixed cost

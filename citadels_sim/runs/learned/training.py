@@ -34,7 +34,7 @@ def trained(plan: Plan, runner: Runner) -> Plan:
     """Return the plan with networks for its `learned` players. Each learns its own variant's rules by self-play."""
     if not plan.learners:
         return plan
-    with runner.compiling():
+    with runner.compiling(plan, learns=True):
         enrolled = aside(lambda: _enrol(plan, runner))
     _train(list(dict.fromkeys(enrolled.values())), runner)
     made: dict[tuple[int, Learners], list[Script]] = {}  # variants that share a script share its weights too

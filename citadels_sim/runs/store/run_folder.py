@@ -9,6 +9,7 @@ from typing import Any
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.writing import check_replaceable
 from citadels_sim.runner import journal
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.work.protocol import Work
@@ -33,6 +34,9 @@ class RunFolder:
     def opened(self, runner: Runner) -> Iterator[None]:
         """Lock the folder for the run. After a failure, a new folder is freed unless it has something to resume."""
         self.path.mkdir(parents=True, exist_ok=True)
+        check_replaceable(
+            path for pattern in ("*.csv", "*.png", "*.toml") for path in self.path.glob(pattern)
+        )
         try:
             with closing(journal.Journal(self.path, self.is_extension)) as self._journal:  # takes the lock
                 if not self.earlier:

@@ -14,6 +14,7 @@ from citadels_sim.inputs.documents import Place, Setting
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling
 from citadels_sim.jit.records import Address
+from citadels_sim.jit.versions import blaming_a_newer_numba
 from citadels_sim.strategies.policies import CodeStage, Reason
 from citadels_sim.strategies.python import asking
 from citadels_sim.strategies.python.answering import Answerer
@@ -71,8 +72,9 @@ class _Answerer(Answerer):
     def address(self) -> Address:
         if not self.is_compiled:
             return super().address()
-        from citadels_sim.jit.native.foreign import address_of_function  # both import Numba
-        from citadels_sim.strategies.python.compiling import compile_answer
+        with blaming_a_newer_numba():  # both import it
+            from citadels_sim.jit.native.foreign import address_of_function
+            from citadels_sim.strategies.python.compiling import compile_answer
 
         slow_work.report(f"Compiling {self.snapshot.function.__name__}")
         self._native = compile_answer(self.snapshot, self.lexicon)

@@ -81,10 +81,16 @@ class ScriptStage:
         return twin
 
     def compile(self, parent: Address) -> PolicyStage:
-        self.record.parent = parent
-        is_plain_list = len(self.rules) == 1 and not self.rules[0].expressions and not self.rules[0].avoids
-        self.record.advise = (follow_list if is_plain_list else self._entry()).address
+        self.record.parent, self.record.advise = parent, self.code.address
         return self.record
+
+    @property
+    def code(self) -> Entry[..., int]:
+        if len(self.rules) == 1 and not self.rules[0].expressions and not self.rules[0].avoids:
+            return follow_list
+        if not self._made:
+            self._made.append(self._new_entry())
+        return self._made[0]
 
     def reason(self, rule: int) -> Reason:
         return Reason(str(self.rules[rule].place), self.rules[rule].why)
@@ -99,11 +105,6 @@ class ScriptStage:
     def _names_what_is_absent(self, tree: ast.expr) -> bool:
         word = self._word(tree.id) if isinstance(tree, ast.Name) else None
         return word is not None and self._is_absent(self._vocabulary.words[word])
-
-    def _entry(self) -> Entry[..., int]:
-        if not self._made:
-            self._made.append(self._new_entry())
-        return self._made[0]
 
     def _new_entry(self) -> Entry[..., int]:
         game = self._game

@@ -1,8 +1,9 @@
 """The command line that repeats a saved run."""
 
-import shlex
 from collections.abc import Mapping
 from typing import Any
+
+from citadels_sim.inputs import shell
 
 _REPEATED = ("rules", "vary", "margin", "goal")
 
@@ -18,7 +19,7 @@ def command_line(verb: str, saved: Mapping[str, Any]) -> str:
         named = "".join(f", {name}={value!r}" for name, value in arguments.items())
         return f"citadels_sim.{verb}({game!r}{named})"
     flags = [word for name, value in arguments.items() for word in _flag(name, value)]
-    return shlex.join(["citadels-sim", verb, str(game), *flags])
+    return shell.command([verb, str(game), *flags])
 
 
 class _Function(str):

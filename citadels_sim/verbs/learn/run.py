@@ -80,7 +80,7 @@ def learn(
     encoder_of(found)  # this refuses a game that is too large
 
     def play(runner: Runner) -> Findings:
-        with runner.compiling():
+        with runner.compiling(replace(plan, variants=[variant]), learns=True):
             sample = aside(lambda: Sample.of(variant, plan.seed))
             aim = "score" if metric is None and sample.is_for_stakes else usual_aim
             planned = allowed or usual_budget(found, sample)

@@ -19,6 +19,7 @@ from citadels_sim.games import GAMES
 from citadels_sim.inputs.errors import printable
 from citadels_sim.inputs.files import user_path
 from citadels_sim.inputs.names import find
+from citadels_sim.inputs.shell import quoted
 from citadels_sim.inputs.toml_writing import toml_value
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runs.arguments import read_plan
@@ -109,7 +110,7 @@ def study(game: Game, path: Path) -> str:
         [
             "format = 1",
             f"title = {toml_value(f'Does skill pay in {game.title}?')}",
-            f"game = {toml_value(os.path.relpath(user_path(game.file.name), path.parent) if game.file else game.name)}",
+            f"game = {toml_value(_from_folder(user_path(game.file.name), path.parent) if game.file else game.name)}",
             "seed = 1",
         ],
         ["[defaults]", *_remark("Arguments for every step whose verb takes them."), "games = 20_000"],
@@ -191,6 +192,13 @@ def cards(game: Game, name: str, paths: Mapping[str, Path]) -> list[list[Cell]]:
     return [*comments, [], list(listed[0]), *rows]
 
 
+def _from_folder(file: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # they are on different drives
+        return file.absolute().as_posix()
+
+
 def _heading(game: Game, what: str, command: str) -> list[str]:
     title = _remark(f"{what} for {game.title}. {_HOW} {game.caveat or ''}")
     return [*title, f"# Try it: citadels-sim {' '.join(command.splitlines())}"]
@@ -230,9 +238,7 @@ def _if_empty(column: Option) -> str:
 
 
 def _typed(*parts: object) -> str:
-    """Join the parts into one shell argument. Any quotes are double, since every shell knows those."""
-    argument = "".join(map(str, parts))
-    return f'"{argument}"' if re.search(r"[\s&()']", argument) else argument
+    return quoted("".join(map(str, parts)))
 
 
 def _remark(text: str) -> list[str]:

@@ -12,6 +12,7 @@ from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import narrow, normal
 from citadels_sim.inputs.values import as_builtin
+from citadels_sim.reporting.encoding import for_stdout
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough, Snapshot
 from citadels_sim.runner.progress import show_progress
@@ -61,12 +62,12 @@ def play(
     with show_progress(quiet=False) as progress:
         plan = trained(replace(plan, variants=[variant]), Runner(available_cores(), progress))
         table = Playthrough(plan, plan.variants[0], 0)
-    print(f"{found.title} under {first.label} rules, seed {plan.seed}.", *filter(None, [found.caveat]))
-    print(", ".join(f"P{seat} is {name}" for seat, name in enumerate(table.players)) + ".")
-    print(f"Type an option's number or name, {wording.COMMANDS}.")
+    _say(f"{found.title} under {first.label} rules, seed {plan.seed}.", *filter(None, [found.caveat]))
+    _say(", ".join(f"P{seat} is {name}" for seat, name in enumerate(table.players)) + ".")
+    _say(f"Type an option's number or name, {wording.COMMANDS}.")
     sitting = _Sitting(table, mine, Rollouts(table, plan.seed, mine))
     if sitting.play_out():
-        print("", *ending({"players": table.players}, table.outcome()), "", sep="\n")
+        _say("", *ending({"players": table.players}, table.outcome()), "", sep="\n")
         sitting.review()
 
 
@@ -104,7 +105,7 @@ class _Sitting:
                 self._apply(table.decide())
                 continue
             if not is_shown:
-                print("", *wording.position(self._facts()), sep="\n")
+                _say("", *wording.position(self._facts()), sep="\n")
             if (action := self._ask()) is None:
                 return False
             choice = Choice(len(self._made) + 1, table.decision, table.known(), action)
@@ -117,7 +118,7 @@ class _Sitting:
         with show_progress(quiet=False) as progress:
             choices = [choice for choice, _ in self._made]
             mistakes = costliest(choices, self._rollouts, Runner(available_cores(), progress))
-        print(*wording.review(mistakes, self._rollouts, self._seat), sep="\n")
+        _say(*wording.review(mistakes, self._rollouts, self._seat), sep="\n")
 
     def _facts(self) -> Facts:
         return facts(self._table.view(self._seat))
@@ -127,9 +128,9 @@ class _Sitting:
         self._table.apply(action)
         for event in self._table.new_events():  # any other event may hold a secret
             if event["event"] == EFFECT and self._table.game.effects:
-                print(f"  · P{event['seat']}, by the {event['source']}: {event['words']}")
+                _say(f"  · P{event['seat']}, by the {event['source']}: {event['words']}")
         if news := wording.changes(before, self._facts()):
-            print(f"  · {news}")
+            _say(f"  · {news}")
 
     def _ask(self) -> int | None:
         """Return the action that the user types, or None to stop."""
@@ -145,20 +146,20 @@ class _Sitting:
                 self._hint()
             elif typed == "look":
                 now = self._facts()
-                print(*wording.position(now), *wording.cards_in_sight(now, self._cards), sep="\n")
+                _say(*wording.position(now), *wording.cards_in_sight(now, self._cards), sep="\n")
             elif typed == "undo":
                 self._undo()
                 by_text = self._offer()
             else:
-                print(
+                _say(
                     f"Type a number from 1 to {len(self._table.legal)}, an option's name, {wording.COMMANDS}."
                 )
 
     def _offer(self) -> dict[str, int]:
         """Print the question, and return the actions by what may be typed for them."""
         table, actions = self._table, self._table.legal
-        print(f"Choice {len(self._made) + 1}. {table.game.questions[table.table.decision].help}")
-        print(*wording.menu([table.vocabulary.names[action] for action in actions], self._cards), sep="\n")
+        _say(f"Choice {len(self._made) + 1}. {table.game.questions[table.table.decision].help}")
+        _say(*wording.menu([table.vocabulary.names[action] for action in actions], self._cards), sep="\n")
         by_name = {
             normal(name): action
             for name, mask in table.vocabulary.words.items()
@@ -169,16 +170,20 @@ class _Sitting:
 
     def _undo(self) -> None:
         if not self._made:
-            print("You have made no choice yet.")
+            _say("You have made no choice yet.")
             return
         choice, snapshot = self._made.pop()
         self._table.restore(snapshot)
-        print(f"You take back {self._table.vocabulary.names[choice.action]}.")
-        print("", *wording.position(self._facts()), sep="\n")
+        _say(f"You take back {self._table.vocabulary.names[choice.action]}.")
+        _say("", *wording.position(self._facts()), sep="\n")
 
     def _hint(self) -> None:
         games = _HINT_GAMES // len(self._table.legal)
         with show_progress(quiet=False) as progress:
             runner = Runner(available_cores(), progress)
             ranking = self._rollouts.rank(runner, self._table.known(), range(games))
-        print(*wording.hint(ranking, self._rollouts, self._seat, games), sep="\n")
+        _say(*wording.hint(ranking, self._rollouts, self._seat, games), sep="\n")
+
+
+def _say(*texts: str, sep: str = " ") -> None:
+    print(for_stdout(sep.join(texts)))

@@ -16,6 +16,7 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import check_ending, looks_like_a_file, user_path, write_new_file
 from citadels_sim.inputs.names import find, look_up
+from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.writing import check_new_file
@@ -43,7 +44,7 @@ if TYPE_CHECKING:  # Matplotlib is slow to import
 FORMAT = 1  # the format version of the JSON document
 
 
-class Replay:
+class Replay(Printable):
     """One game, with its set-up in `run`, and its `events` and `outcome`. It prints as a commentary."""
 
     def __init__(
