@@ -44,7 +44,7 @@ class RecordFiles:
         with self._explaining():
             if self._writer is None:
                 self._path = self._folder / f"deals-{first_deal:013}.parquet"
-                self._file = pa.OSFile(str(self._draft), "wb")
+                self._file = self._draft.open("wb")
                 self._writer = parquet.ParquetWriter(
                     self._file,
                     table.schema,
@@ -71,6 +71,7 @@ class RecordFiles:
         if self._writer:
             with self._explaining():
                 self._writer.close()
+                self._file.flush()
                 os.fsync(self._file.fileno())
                 self._file.close()
                 self._draft.replace(self._path)
@@ -88,9 +89,10 @@ class RecordFiles:
         writer, self._writer = self._writer, None
         if writer:
             writer.is_open = False  # closing would write more, and writing may be what has failed
-        with suppress(OSError):  # this must not hide the error that stopped the run
+        with suppress(OSError):  # neither may hide the error that stopped the run
             if self._file:
                 self._file.close()  # Windows cannot delete an open file
+        with suppress(OSError):
             self._draft.unlink(missing_ok=True)
 
 

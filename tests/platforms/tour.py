@@ -23,6 +23,7 @@ TOWER, GOLD = "tower-of-doubt", "gold-fortress"  # these two compile soonest, wh
 FEW = {"games": 400, "seed": 1}
 STUDY = f"""
 game = "{TOWER}"
+seed = 1
 [[step]]
 name = "usual"
 verb = "simulate"
@@ -50,7 +51,7 @@ def leftmost(view):
 
 def played_by_hand():
     with patch("builtins.input", return_value="1"), contextlib.redirect_stdout(io.StringIO()) as told:
-        cs.play(TOWER, "me,balanced", rules="standard:rounds_to_win=1", seed=1)
+        cs.play(TOWER, "you,balanced", rules="standard:rounds_to_win=1", seed=1)
     return told.getvalue().split("\n\n")[:3]
 
 
