@@ -4,6 +4,7 @@ It works backwards through what this process is compiling forwards, and each fin
 Nothing waits for it, so if it fails or cannot write to the cache, that costs only time.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -68,4 +69,5 @@ def _compile_backwards(entries: Entries) -> None:
 
 
 if __name__ == "__main__":
+    gc.disable()  # it is short-lived, and compiling makes a great many objects
     _compile_backwards(pickle.load(sys.stdin.buffer))

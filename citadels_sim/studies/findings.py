@@ -1,7 +1,7 @@
 """A study's findings, made by filling its text with the figures from its results."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
@@ -10,7 +10,7 @@ from citadels_sim.inputs.names import spelling
 from citadels_sim.reporting.wording import joined, rivals
 from citadels_sim.runs.result import Result
 from citadels_sim.studies.claims import Claim, Statement
-from citadels_sim.studies.outline import Outline, Step
+from citadels_sim.studies.outline import Outline, Point, Step
 from citadels_sim.studies.picks import Pick
 from citadels_sim.studies.writeup.chosen import Chosen, Column
 from citadels_sim.studies.writeup.markdown import escaped
@@ -61,12 +61,20 @@ class Telling:
     @cached_property
     def findings(self) -> list[Finding]:
         """Return the author's findings or, if there are none, each step's headline."""
-        return [self.finding(claim) for claim in self.outline.findings] or [
+        return list(map(self.point, self.outline.findings)) or [
             each
             for name in self.outline.steps
             for case, result in self.results(name).items()
             for each in headlines(result, name, case)
         ]
+
+    def point(self, point: Point) -> Finding:
+        """Return it as one paragraph, which starts with any title."""
+        found = self.finding(point.claim)
+        if not point.title or found.holds is None:
+            return found
+        text = f"**{escaped(point.title.rstrip('.'))}.** {found.statement.markdown}"
+        return replace(found, statement=replace(found.statement, markdown=text))
 
     def finding(self, claim: Claim) -> Finding:
         picks = {name: figure.pick for name, figure in claim.figures.items()}

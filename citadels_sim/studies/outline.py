@@ -17,7 +17,12 @@ from citadels_sim.verbs import VERBS
 
 FORMAT = 1  # the format version of a study file
 
-_HEAD_KEYS = ("format", "title", "text", "figures", "game", "seed", "defaults", "step", "finding")
+_HEAD_KEYS = ("format", "title", "text", "figures", "game", "seed", "defaults", "step", "appendix")
+_POINT_KEYS = {  # the lists of points, each with the keys that it has besides `text` and `figures`
+    "finding": ("title", "plot"),
+    "scorecard": ("title", "grade"),
+    "advice": ("title", "plot"),
+}
 _STEP_KEYS = ("verb", "name", "title", "text", "figures", "each", "show", "plot", "quick")
 _NOT_IN_STEPS = (*EXECUTION_OPTIONS, "variant", "at", "views")
 
@@ -49,16 +54,39 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Point:
+    """A finding, a row of the scorecard or a piece of advice."""
+
+    claim: Claim
+    title: str
+    grade: str
+    plot: str  # the name of the step whose plot goes with it, or empty
+
+
+@dataclass(frozen=True)
 class Outline:
     title: str
     claim: Claim
     seed: Setting | None
     steps: Mapping[str, Step]
-    findings: Sequence[Claim]
+    findings: Sequence[Point]
+    scorecard: Sequence[Point]
+    advice: Sequence[Point]
+    appendix: Claim
+
+    @property
+    def points(self) -> list[Point]:
+        return [*self.scorecard, *self.findings, *self.advice]
 
     @property
     def claims(self) -> list[Claim]:
-        return [self.claim, *self.findings, *(step.claim for step in self.steps.values())]
+        of_steps = (step.claim for step in self.steps.values())
+        return [self.claim, *(each.claim for each in self.points), *of_steps, self.appendix]
+
+    @property
+    def has_appendix(self) -> bool:
+        """Whether the main page can stand alone, so that the steps go elsewhere."""
+        return bool(self.appendix.text or any(each.plot for each in self.points))
 
 
 def _step_verbs() -> list[str]:
@@ -77,7 +105,7 @@ def read_outline(document: Document, title: str) -> Outline:
         with error_context(number.place):
             if values.whole_number(number.value, "`format`", 1, 999) > FORMAT:
                 raise InputError(f"this study has format {number.value}, so it needs a newer citadels-sim.")
-    check_keys(head, _HEAD_KEYS, "Arguments that the steps share go under [defaults].")
+    check_keys(head, [*_HEAD_KEYS, *_POINT_KEYS], "Arguments that the steps share go under [defaults].")
     defaults = table_in(head, "defaults")
     check_keys(defaults, (name for verb in _step_verbs() for name in parameters_of(verb)))
     shared = {name: head[name] for name in ("game", "seed") if name in head} | defaults
@@ -91,16 +119,27 @@ def read_outline(document: Document, title: str) -> Outline:
         raise InputError(
             "a study needs a [[step]]. `citadels-sim new study` writes one.", str(document.place)
         )
-    findings = [_read_finding(settings_of(table, place), place) for table, place in list_in(head, "finding")]
-    title = text_in(head, "title") or title
-    return Outline(title, Claim.read(head, document.place), shared.get("seed"), steps, findings)
+    findings, scorecard, advice = (
+        [_read_point(kind, settings_of(table, place), place, steps) for table, place in list_in(head, kind)]
+        for kind in _POINT_KEYS
+    )
+    opening, title = Claim.read(head, document.place), text_in(head, "title") or title
+    appendix = Claim.read({"text": head["appendix"]} if "appendix" in head else {}, document.place)
+    return Outline(title, opening, shared.get("seed"), steps, findings, scorecard, advice, appendix)
 
 
-def _read_finding(settings: Settings, place: Place) -> Claim:
-    check_keys(settings, ["text", "figures"])
+def _read_point(kind: str, settings: Settings, place: Place, steps: Mapping[str, Step]) -> Point:
+    check_keys(settings, ["text", "figures", *_POINT_KEYS[kind]])
     if "text" not in settings:
-        raise InputError("a finding needs a `text`.", str(place))
-    return Claim.read(settings, place)
+        raise InputError(
+            f"{'a finding' if kind == 'finding' else f'each [[{kind}]]'} needs a `text`.", str(place)
+        )
+    if plot := text_in(settings, "plot"):
+        with error_context(settings["plot"].place):
+            step = steps[plot := spelling(plot, steps, "step")]
+            if not step.plot or step.verb == "replay":
+                raise InputError(f'the step "{plot}" has no plot.')
+    return Point(Claim.read(settings, place), text_in(settings, "title"), text_in(settings, "grade"), plot)
 
 
 def _read_step(settings: Settings, place: Place, shared: Settings) -> Step:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from citadels_sim.inputs import shell
-from citadels_sim.reporting.pages import Page
+from citadels_sim.reporting.pages import Grid, Page
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import caveats, game_caveat, joined, precision_note
 from citadels_sim.runs.result import Result
 from citadels_sim.studies.claims import Claim
 from citadels_sim.studies.findings import DRAFT, FAILED, Finding, Telling, reasons
-from citadels_sim.studies.outline import Step
+from citadels_sim.studies.outline import Point, Step
 from citadels_sim.studies.writeup.article import (
     Article,
     Block,
@@ -69,17 +69,53 @@ def run_article(result: Result) -> Article:
 
 def study_article(telling: Telling, saved: Sequence[Saved], document: Mapping[str, Any]) -> Article:
     outline = telling.outline
-    numbers = {name: number for number, name in enumerate(outline.steps, 1)}
     warnings = [DRAFT] * telling.is_draft + [each.run["caveat"] for each in saved if "caveat" in each.run]
-    blocks: list[Block] = [*map(Notice, dict.fromkeys(warnings)), *_prose(telling, outline.claim)]
-    if telling.findings:
+    notices: list[Block] = list(map(Notice, dict.fromkeys(warnings)))
+    main = [*notices, *_prose(telling, outline.claim), *_scorecard(telling), *_findings(telling)]
+    if outline.advice:
+        main += [Heading(2, "What to change"), *_passages(telling, outline.advice)]
+    evidence = _evidence(telling, saved, document)
+    if outline.has_appendix:
+        return Article(outline.title, main, [*notices, *_prose(telling, outline.appendix), *evidence])
+    return Article(outline.title, [*main, *evidence])
+
+
+def _scorecard(telling: Telling) -> Iterator[Block]:
+    told = [(each, telling.finding(each.claim).statement) for each in telling.outline.scorecard]
+    if told:
+        yield Heading(2, "Scorecard")
+        rows = [[each.title, FAILED if found.doubts else each.grade, found.text] for each, found in told]
+        yield Grid("", ["", "verdict", "evidence"], rows)
+    yield from (Notice(f"{FAILED}: {each.title}. {reasons(found)}") for each, found in told if found.doubts)
+
+
+def _findings(telling: Telling) -> Iterator[Block]:
+    outline = telling.outline
+    if outline.has_appendix and outline.findings:
+        yield Heading(2, "Findings")
+        yield from _passages(telling, outline.findings)
+    elif telling.findings:
+        numbers = {name: number for number, name in enumerate(outline.steps, 1)}
+        yield Heading(2, "Findings")
+        yield Prose("\n".join(_point(each, numbers) for each in telling.findings))
+
+
+def _passages(telling: Telling, points: Sequence[Point]) -> Iterator[Block]:
+    for point in points:
+        yield from [Heading(3, point.title)] * bool(point.title)
+        yield from _prose(telling, point.claim)
+        if point.plot:
+            yield from _picture(telling, telling.outline.steps[point.plot])
+
+
+def _evidence(telling: Telling, saved: Sequence[Saved], document: Mapping[str, Any]) -> list[Block]:
+    outline, blocks = telling.outline, list[Block]()
+    for number, step in enumerate(outline.steps.values(), 1):
         blocks += [
-            Heading(2, "Findings"),
-            Prose("\n".join(_point(each, numbers) for each in telling.findings)),
+            Heading(2, f"{number}. {step.title}"),
+            *_prose(telling, step.claim),
+            *_results(telling, step),
         ]
-    for name, step in outline.steps.items():
-        blocks += [Heading(2, f"{numbers[name]}. {step.title}"), *_prose(telling, step.claim)]
-        blocks += _results(telling, step)
     blocks += background([(each.run, each.manifest) for each in saved])
     drawn = (
         "" if outline.seed else f" The study names no seed, so first add `seed = {document['seed']}` to it."
@@ -94,7 +130,7 @@ def study_article(telling: Telling, saved: Sequence[Saved], document: Mapping[st
             "Each step's own command", [Code("\n".join(f"# {each.name}\n{each.command}" for each in saved))]
         ),
     ]
-    return Article(outline.title, blocks)
+    return blocks
 
 
 def _point(finding: Finding, numbers: Mapping[str, int]) -> str:
@@ -128,17 +164,23 @@ def _results(telling: Telling, step: Step) -> Iterator[Block]:
     if step.show is None:
         told = [each for each in results[0]._page.findings if each != results[0].run.get("caveat")]
         yield Prose(escaped(" ".join(told)))
+    is_plotted_here = all(each.plot != step.name for each in telling.outline.points)
+    yield from _picture(telling, step) if is_plotted_here else ()
+    if step.show is None:
+        yield from _tables(results[0]._page)
+    elif chosen:
+        yield folded_if_long(chosen.grid(), is_plotted=is_plotted_here and step.plot == "chosen")
+        yield Note(" ".join(dict.fromkeys([*chosen.notes(), *_case_notes(telling.results(step.name))])))
+
+
+def _picture(telling: Telling, step: Step) -> Iterator[Picture]:
+    chosen = telling.chosen(step)
     if step.plot == "own":
-        yield Picture.of(step.name, results[0].plot())
+        yield Picture.of(step.name, telling.results(step.name)[""].plot())
     elif step.plot and chosen and any(column.quotes[0].has_figure for column in chosen.columns):
         from citadels_sim.studies.writeup.chosen_plot import plot
 
         yield Picture.of(step.name, plot(chosen, step.title))
-    if step.show is None:
-        yield from _tables(results[0]._page)
-    elif chosen:
-        yield folded_if_long(chosen.grid(), is_plotted=step.plot == "chosen")
-        yield Note(" ".join(dict.fromkeys([*chosen.notes(), *_case_notes(telling.results(step.name))])))
 
 
 def _case_notes(results: Mapping[str, Result]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """`Study`, which `run` returns."""
 
 import json
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -75,13 +76,17 @@ class Study(Printable):
         texts = {"the study": outline.claim} | {
             f'"{name}"': step.claim for name, step in outline.steps.items()
         }
+        texts |= {f'the scorecard\'s "{each.title}"': each.claim for each in outline.scorecard}
         failures = [
             f"{FAILED.upper()}: the text of {name}. {reasons(found.statement)}"
             for name, claim in texts.items()
             if (found := telling.finding(claim)).statement.doubts
         ]
         caveats = dict.fromkeys(each for saved in self._saved for each in game_caveat(saved.run))
-        points = [f"- {each}" for each in (*self.findings, *failures)]
+        told = [*telling.findings, *map(telling.point, outline.advice)]
+        if outline.has_appendix:  # its author has said who the players are
+            told = [replace(each, players="") for each in told]
+        points = [f"- {each}" for each in (*told, *failures)]
         command = shell.command(["report", str(self.folder)])
         note = f"Seed {self._document['seed']}. For the tables and plots: {command}"
         return Page([outline.title, *[DRAFT] * telling.is_draft, *points, *caveats], [], [note])

@@ -1,5 +1,6 @@
 """Other platforms, set up from x86 Linux. Each function fills a folder, and returns how to run its Python."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -80,8 +81,9 @@ def wine(folder):
     need("wine", "apt install wine wine64")
     foreign_python(folder, "win-64", "windows", "Lib/site-packages", "typer==0.18.0")
     (folder / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)
-    variables = {"WINEPREFIX": str(folder / "wine"), "WINEDLLOVERRIDES": "ucrtbase=n", "WINEDEBUG": "-all"}
-    return ["wine", folder / "python.exe"], variables
+    variables = {"WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all"}
+    subprocess.run(["wine", "wineboot"], env=os.environ | variables, check=True)
+    return ["wine", folder / "python.exe"], variables | {"WINEDLLOVERRIDES": "ucrtbase=n"}
 
 
 def qemu(folder):

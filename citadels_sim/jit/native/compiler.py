@@ -111,7 +111,8 @@ def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], libr
     flags.error_model = "numpy"
     flags.boundscheck = BOUNDS_CHECKS
     flags.no_cfunc_wrapper = True
-    flags.forceinline = flags.no_compile = flags.no_cpython_wrapper = is_inlined
+    flags.forceinline = is_inlined
+    flags.no_compile = flags.no_cpython_wrapper = is_inlined or isinstance(library, _TrampolineLibrary)
     flags.release_gil = flags.noalias = not is_inlined
     result = _declared_type(function.__annotations__["return"])
     try:
@@ -170,6 +171,16 @@ class _EntryLibrary(JITCodeLibrary):
         options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
         builder = binding.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _TrampolineLibrary(_EntryLibrary):
+    """An entry that only kernels call. Its trampoline has a copy of it, so the original need not be assembled."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if self.name in function.name and not function.name.startswith(calls.trampoline_name("")):
+                function.linkage = binding.Linkage.internal
+        super()._optimize_final_module()
 
 
 def _inlined(function: FunctionType, key: str, parameters: tuple[Any, ...], is_cold: bool) -> tuple[Any, Any]:
@@ -245,12 +256,31 @@ class NativeEntry:
         self.declared = _declared_parameters(function)
         self.compiled: dict[tuple[Any, ...], Any] = {}
         self.checked: dict[tuple[Any, ...], Any] = {}
+        self._address = 0
 
+    @global_compiler_lock
     def address(self) -> int:
-        result = self._for(tuple(self.declared))
-        return int(
-            result.library.get_pointer_to_function(calls.trampoline_name(result.fndesc.llvm_func_name))
-        )
+        if self._address:
+            return self._address
+        if self.function.__annotations__["return"] is int:
+            self._library, name = self._trampoline_alone()
+        else:
+            result = self._for(tuple(self.declared))
+            self._library, name = result.library, result.fndesc.llvm_func_name
+        self._address = int(self._library.get_pointer_to_function(calls.trampoline_name(name)))
+        return self._address
+
+    @blaming_a_newer_numba()
+    def _trampoline_alone(self) -> tuple[Any, str]:
+        key = _key(self.function, self.fingerprint, tuple(self.declared), "trampoline")
+        if stored := disk.load(key):
+            code, name = pickle.loads(stored)
+            return _target.codegen().unserialize_library(code), name
+        library = _TrampolineLibrary(_target.codegen(), key)
+        library.enable_object_caching()
+        name = _compile(self.function, key, tuple(self.declared), library).fndesc.llvm_func_name
+        _save(key, library, (library.serialize_using_object_code(), name))
+        return library, name
 
     def call(self, *arguments: Any) -> Any:
         kinds = tuple(

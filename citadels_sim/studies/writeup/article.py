@@ -74,6 +74,7 @@ Block = Heading | Prose | Notice | Note | Code | Picture | Grid | Fold
 class Article:
     title: str
     blocks: Sequence[Block]
+    appendix: Sequence[Block] = ()
 
 
 def folded_if_long(grid: Grid, is_plotted: bool = False) -> Block:

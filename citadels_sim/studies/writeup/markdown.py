@@ -10,7 +10,6 @@ from markdown_it import MarkdownIt
 from citadels_sim.reporting.pages import Grid
 from citadels_sim.studies.writeup.article import (
     MARK,
-    Article,
     Block,
     Code,
     Fold,
@@ -50,8 +49,8 @@ def rewritten(markdown: str, prose: Callable[[str], str], code: Callable[[str], 
     return "".join([*parts, prose(markdown[end:])])
 
 
-def article_markdown(article: Article) -> str:
-    return f"<!-- {MARK}, which will replace it. -->\n\n{_blocks([Heading(1, article.title), *article.blocks])}\n"
+def article_markdown(title: str, blocks: Sequence[Block]) -> str:
+    return f"<!-- {MARK}, which will replace it. -->\n\n{_blocks([Heading(1, title), *blocks])}\n"
 
 
 def _blocks(blocks: Sequence[Block]) -> str:

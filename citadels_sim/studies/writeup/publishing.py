@@ -8,17 +8,28 @@ from urllib.parse import unquote
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.writing import write_whole
-from citadels_sim.studies.writeup.article import MARK, Article, Picture
+from citadels_sim.studies.writeup.article import MARK, Article, Picture, Prose
 from citadels_sim.studies.writeup.markdown import article_markdown
 from citadels_sim.studies.writeup.webpage import article_html
 
 _README = "README.md"  # a code host shows this file with its folder
+_APPENDIX = "appendix.md"
 _MARKED_WITHIN = 200  # bytes
 
 
 def _markdown_files(article: Article) -> dict[str, bytes]:
-    pictures = {block.name: block.png for block in article.blocks if isinstance(block, Picture)}
-    return {_README: article_markdown(article).encode(), **pictures}
+    pages = {_README: article_markdown(article.title, article.blocks)}
+    if article.appendix:
+        onward = Prose(f"The [appendix]({_APPENDIX}) has every table, the rules and the players.")
+        back = Prose(f"This is the evidence behind [the main page]({_README}).")
+        pages = {
+            _README: article_markdown(article.title, [*article.blocks, onward]),
+            _APPENDIX: article_markdown(f"{article.title}: appendix", [back, *article.appendix]),
+        }
+    pictures = {
+        each.name: each.png for each in (*article.blocks, *article.appendix) if isinstance(each, Picture)
+    }
+    return {name: text.encode() for name, text in pages.items()} | pictures
 
 
 FORMATS: dict[str, Callable[[Article], dict[str, bytes]]] = {
@@ -34,7 +45,8 @@ def publish(article: Article, folder: Path, formats: Iterable[str]) -> list[Path
             raise InputError(
                 f'"{path}" was not written by a report, so it is not replaced. Name another folder.'
             )
-    earlier = _pictures_in(folder / _README) if folder / _README in files else []
+    pages = [folder / _README, folder / _APPENDIX] if folder / _README in files else []
+    earlier = [*pages, *(picture for page in pages for picture in _pictures_in(page))]
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -13,7 +13,8 @@ from citadels_sim.verbs.solve import page as solution
 from citadels_sim.verbs.tournament import page as standings
 
 CASE = "each"  # the column that names a row's case, in a step that is repeated
-WORDINGS = ("size", "half_width", "players", "games")  # a study can quote these besides a row's columns
+# A study can quote these besides a row's columns.
+WORDINGS = ("figure", "amount", "size", "half_width", "players", "games")
 JUDGEMENTS = ("verdict", "flag", "standing")
 
 _CHANGES = (
@@ -100,6 +101,14 @@ class Quote:
             return reading.change
         return f"{reading.value} {reading.unit} ({reading.interval()})" if reading.unit else str(reading)
 
+    def _without_interval(self, is_signed: bool) -> str:
+        reading, estimate = self.reading, self.reading.row["estimate"]
+        if not is_signed:
+            return f"{reading.number(abs(estimate))} {reading.difference_unit}"
+        if self.is_change:
+            return f"{reading.number(estimate, '+')} {reading.difference_unit}"
+        return f"{reading.value} {reading.unit}" if reading.unit else str(self).partition(" (")[0]
+
     def told(self, part: str) -> str:
         """Return one of the row's columns, or one of `WORDINGS`, as text."""
         name = spelling(part, [*self.row, *(WORDINGS if self.has_figure else ())], "column")
@@ -116,6 +125,8 @@ class Quote:
             return f"{self.run.get('games', 0):,}"
         reading, row = self.reading, self.reading.row
         unit = reading.difference_unit
+        if name in ("figure", "amount"):
+            return self._without_interval(is_signed=name == "figure")
         if name == "half_width":
             return f"±{reading.number((row['high'] - row['low']) / 2)} {unit}"
         low, high = (-row["high"], -row["low"]) if row["estimate"] < 0 else (row["low"], row["high"])

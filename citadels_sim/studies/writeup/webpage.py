@@ -61,7 +61,10 @@ def article_html(article: Article) -> str:
 
 
 def article_body(article: Article) -> str:
-    return _blocks([Heading(1, article.title), *article.blocks])
+    appendix = [Fold("Appendix: every table, the rules and the players", article.appendix)] * bool(
+        article.appendix
+    )
+    return _blocks([Heading(1, article.title), *article.blocks, *appendix])
 
 
 def _blocks(blocks: Sequence[Block]) -> str:
