@@ -48,15 +48,16 @@ def _callback(command: Command) -> Callable[..., None]:
     signature = inspect.signature(function)
     required = [name for name, each in signature.parameters.items() if each.default is each.empty]
     json_flag = [] if signature.return_annotation in (None, list[Path]) else ["json"]
-    names = dict.fromkeys([*signature.parameters, *command.flags, *json_flag])
+    full_flag = ["full"] * command.has_short_answer
+    names = dict.fromkeys([*signature.parameters, *command.flags, *full_flag, *json_flag])
 
     def call(**typed: Any) -> None:
-        as_json, is_strict = typed.pop("json", False), typed.pop("strict", False)
+        as_json, in_full, is_strict = (typed.pop(name, False) for name in ("json", "full", "strict"))
         arguments = {
             name: _value(name, flags[name], each) for name, each in typed.items() if each is not None
         }
-        with stopping_cleanly(command.name, arguments, as_json):
-            show(answer := function(**arguments), command.name, as_json)
+        with stopping_cleanly(command.name, arguments, as_json, in_full):
+            show(answer := function(**arguments), command.name, as_json, in_full)
         for name in arguments:
             if flags[name].done and not as_json:
                 print(flags[name].done.format_map(arguments), file=sys.stderr)

@@ -13,6 +13,7 @@ class Command:
     function: str  # the name of the public function, whose parameters become the flags
     help: str
     flags: Mapping[str, Flag] = field(default_factory=dict)  # these add to or override the shared flags
+    has_short_answer: bool = False
 
 
 _STRICT = {"strict": Flag("", "Exit with 3 if a study's figures do not bear out its text.")}
@@ -28,11 +29,13 @@ _REPORT_FLAGS = {
 
 
 def all_commands() -> Iterator[Command]:
-    yield from (Command(name, name, verb.question, verb.flags) for name, verb in VERBS.items())
+    yield from (
+        Command(name, name, verb.question, verb.flags, bool(verb.tables)) for name, verb in VERBS.items()
+    )
     yield Command(
         "run", "run", "Play the steps of a study that are new or have changed.", _RUN_FLAGS | _STRICT
     )
-    yield Command("resume", "resume", "Finish a saved run or study, or extend a run.", _STRICT)
+    yield Command("resume", "resume", "Finish a saved run or study, or extend a run.", _STRICT, True)
     yield Command(
         "report", "report", "Write up a study or a saved run, as HTML and as Markdown.", _REPORT_FLAGS
     )

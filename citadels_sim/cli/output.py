@@ -14,7 +14,7 @@ from citadels_sim.inputs.shell import quoted
 from citadels_sim.runs.store.filenames import MANIFEST, STUDY
 
 
-def show(answer: Any, command: str, as_json: bool) -> None:
+def show(answer: Any, command: str, as_json: bool, in_full: bool) -> None:
     from citadels_sim.reporting.terminal import print_page
 
     if as_json:
@@ -22,6 +22,8 @@ def show(answer: Any, command: str, as_json: bool) -> None:
     elif isinstance(answer, list):
         for path in answer:
             print(f"Wrote {path}" + ". Its first lines say how to use it." * (command == "new"))
+    elif hasattr(answer, "_short_page") and not in_full:
+        print_page(answer._short_page("Add --full to print every table."))
     elif hasattr(answer, "_page"):
         print_page(answer._page)
     elif answer is not None:
@@ -29,13 +31,15 @@ def show(answer: Any, command: str, as_json: bool) -> None:
 
 
 @contextmanager
-def stopping_cleanly(command: str, arguments: Mapping[str, Any], as_json: bool) -> Iterator[None]:
+def stopping_cleanly(
+    command: str, arguments: Mapping[str, Any], as_json: bool, in_full: bool
+) -> Iterator[None]:
     """After Ctrl-C or an OS error, show any partial result and say how to resume."""
     try:
         yield
     except KeyboardInterrupt as stop:
         if result := getattr(stop, "result", None):
-            show(result, command, as_json)
+            show(result, command, as_json, in_full)
         sys.stderr.writelines(f"{note}\n" for note in getattr(stop, "__notes__", ()))
         sys.stderr.write(_how_to_go_on(command, arguments))
         _leave_threads_behind()

@@ -8,7 +8,7 @@ from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, as_rate, joined, label, percent, written_value
 
-_MOST_SHOWN = 10
+_MOST_SHOWN, _MOST_IN_BRIEF = 10, 6
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,10 @@ def shown(run: Run, tables: Tables) -> list[Figure]:
 
 
 def _name(run: Run, row: Row) -> str:
+    title = Reading(run, row).title if row["metric"] in run["metrics"] else label(row)
     if run["verb"] == "sweep":
-        return (
-            label(row) + " at " + ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
-        )
-    return label(row) + f" under {row.get('variant')}" * (len(run.get("variants", ())) > 2)
+        return title + " at " + ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
+    return title + f" under {row.get('variant')}" * (len(run.get("variants", ())) > 2)
 
 
 def names(run: Run) -> list[str]:
@@ -89,11 +88,20 @@ def _luck(run: Run, tables: Tables) -> list[str]:
     ]
 
 
+def _grid(run: Run, listed: list[Figure]) -> Grid:
+    cells = [[each.name, *map(each.told, names(run)), "disagree" * each.disagrees] for each in listed]
+    return Grid("Across skill levels", ["figure", *names(run), ""], cells, range(1, len(names(run)) + 1))
+
+
+def with_levels_in_brief(answer: Page, run: Run, tables: Tables) -> Page:
+    """The levels take the place of the answer's own table, and of all but its first sentence."""
+    findings = [headline(run, tables), f"With learned players: {answer.findings[0]}", *_luck(run, tables)]
+    advice = "Trust a finding most where the levels agree."
+    return Page(findings, [_grid(run, shown(run, tables)[:_MOST_IN_BRIEF])], answer.notes, closing=[advice])
+
+
 def with_levels(page: Page, run: Run, tables: Tables) -> Page:
-    cells = [
-        [each.name, *map(each.told, names(run)), "disagree" * each.disagrees] for each in shown(run, tables)
-    ]
-    grids = [Grid("Across skill levels", ["figure", *names(run), ""], cells, range(1, len(names(run)) + 1))]
+    grids = [_grid(run, shown(run, tables))]
     if "skill" in tables:
         wins = [
             [row["variant"], row["level"], row["rival"], str(as_rate(run, row))] for row in tables["skill"]

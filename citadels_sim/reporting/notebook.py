@@ -11,7 +11,8 @@ _SENTENCE = 50  # a cell with more characters is given room, rather than squeeze
 _INTERVAL = re.compile(r"\([^()]{,30} to [^()]{,12}\)")
 
 
-def page_html(page: Page, png: bytes | None = None) -> str:
+def page_html(page: Page, png: bytes | None = None, full: Page | None = None) -> str:
+    """Any `full` page follows, folded away."""
     parts = [f"<p><strong>{escape(finding)}</strong></p>" for finding in page.findings]
     if png:
         source = f"data:image/png;base64,{b64encode(png).decode()}"
@@ -20,7 +21,9 @@ def page_html(page: Page, png: bytes | None = None) -> str:
         )
     parts += map(table_html, page.grids)
     parts += [f"<pre>{escape(page.listing)}</pre>"] if page.listing else []
+    parts += (f"<p>{escape(line)}</p>" for line in page.closing)
     parts += (f"<p><small>{escape(note)}</small></p>" for note in page.notes)
+    parts += [f"<details><summary>Every table</summary>{page_html(full)}</details>"] if full else []
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 

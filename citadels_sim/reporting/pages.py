@@ -24,3 +24,4 @@ class Page:
     grids: Sequence[Grid]
     notes: Sequence[str] = field(default_factory=list)
     listing: str = ""  # a file's text, to be shown as it is
+    closing: Sequence[str] = ()  # in a short answer, what was left out and what to try next

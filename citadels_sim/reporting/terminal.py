@@ -26,12 +26,15 @@ def _draw(page: Page, console: Console) -> None:
     for place, grid in enumerate(page.grids):
         if place or page.findings:
             console.print()
-        console.print(Text(grid.title, "bold"))
+        if grid.title:
+            console.print(Text(grid.title, "bold"))
         console.print(_table(grid))
     if page.listing:
         console.print(Text(f"\n{page.listing.rstrip()}"), soft_wrap=True)
-    if page.notes:
+    if page.notes or page.closing:
         console.print()
+    for line in page.closing:
+        console.print(Text(line))
     for note in page.notes:
         console.print(Text(note, "dim"))
 

@@ -11,6 +11,7 @@ from citadels_sim.reporting.pages import Grid, Row
 from citadels_sim.reporting.run_record import Run
 
 _MOST_NAMED = 4
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,19 @@ class Reading:
 
     @property
     def phrase(self) -> str:
-        """Name the figure, as in "the number of rounds" or "the win rate of seat 0"."""
+        """Name the figure, as in "the number of rounds" or "the win rate of the first player"."""
         start = re.split("[.:]", self.run["metrics"][self.row["metric"]]["help"])[0]
         subject = self.row.get("subject")
-        return start[0].lower() + start[1:] + (f" of {subject}" if subject else "")
+        return start[0].lower() + start[1:] + (f" of {player_name(subject)}" if subject else "")
+
+    @property
+    def is_length(self) -> bool:
+        return bool(self.row["metric"] == self.unit in ("rounds", "turns") and not self.row.get("subject"))
+
+    @property
+    def title(self) -> str:
+        """Name the figure in a table or a plot, as in "game length" or "districts destroyed"."""
+        return "game length" if self.is_length else re.sub("^the ((number|share) of )?", "", self.phrase)
 
     def number(self, value: float, sign: str = "-") -> str:
         if math.isnan(value):
@@ -78,6 +88,20 @@ class Reading:
 
     def __str__(self) -> str:
         return f"{self.value} ({self.interval()})"
+
+
+def seat_name(seat: int) -> str:
+    return f"{_ORDINALS[seat]} player"
+
+
+def player_name(subject: str) -> str:
+    """Word a row's subject, which is a strategy or `seat N`."""
+    found = re.fullmatch(r"seat ([0-7])", subject)
+    return f"the {seat_name(int(found[1]))}" if found else subject
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def as_rate(run: Run, row: Row) -> Reading:

@@ -12,7 +12,7 @@ from citadels_sim.strategies.agent.spaces import LARGEST_ENTRY, scalar
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fps": 1}
 
 
-class LegalActions(spaces.Discrete):  # type: ignore[type-arg]  # it is generic only in a newer Gymnasium
+class LegalActions(spaces.Discrete):
     """With no mask, `sample` draws one of the actions that are legal now."""
 
     def __init__(self, episodes: Episodes) -> None:

@@ -16,7 +16,7 @@ Read = Callable[[Figure, float], Estimate]  # gives a figure's interval at a con
 FIRST_SEAT, SEAT_GAP = "first_seat_advantage", "seat_gap"
 HEALTH: dict[str, MetricRecord] = {
     FIRST_SEAT: {
-        "help": "The first seat's advantage: its win rate less the fair share.",
+        "help": "The first player's advantage: their win rate less the fair share.",
         "unit": None,
         "margin": RATE_MARGIN,
     },

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citadels_sim.reporting.learners import with_learners
-from citadels_sim.reporting.levels import with_levels
+from citadels_sim.reporting.levels import with_levels, with_levels_in_brief
 from citadels_sim.reporting.pages import Grid, Page, Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import counted, game_caveat, percent, unfinished_warning
+from citadels_sim.reporting.wording import counted, game_caveat, percent, precision_note, unfinished_warning
 from citadels_sim.runs.verb import Verb
 
 if TYPE_CHECKING:
@@ -34,6 +34,23 @@ def page_of(verb: Verb, run: Run, tables: Tables) -> Page:
         page = replace(page, notes=[note, *page.notes])
     others = [each for each in page.findings if each not in unfinished]
     return replace(page, findings=[*[_PARTIAL] * run["partial"], *unfinished, *others])
+
+
+def answer_of(verb: Verb, run: Run, tables: Tables) -> Page | None:
+    """Return the short answer, with every warning of the full page. Return None if that page is the only one."""
+    if run.get("interim") or has_no_answer(run) or not verb.has_module("answer"):
+        return None
+    page: Page = verb.module("answer").answer(run, tables)
+    if "levels" in run:
+        page = with_levels_in_brief(page, run, tables)
+    first = [*[_PARTIAL] * run["partial"], *unfinished_warning(run)]
+    warnings = [each for each in (*game_caveat(run), *_missed_precision(run)) if each not in first]
+    return replace(page, findings=[*first, *page.findings], closing=[*warnings, *page.closing])
+
+
+def _missed_precision(run: Run) -> list[str]:
+    is_missed = "precision" in run and run["precision"]["reached"] > run["precision"]["asked"]
+    return precision_note(run) if is_missed else []
 
 
 def has_no_answer(run: Run) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
@@ -17,7 +18,7 @@ from citadels_sim.reporting.terminal import page_text
 from citadels_sim.reporting.writing import write_whole
 from citadels_sim.runner.stopping import undisturbed
 from citadels_sim.runs.arguments import Number, PathLike, read_new_file, read_out
-from citadels_sim.runs.presenting import draw_on, page_of, plot_of
+from citadels_sim.runs.presenting import answer_of, draw_on, page_of, plot_of
 from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.documents import FORMAT
 from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, PLAYER, RESULT, TUNED
@@ -67,7 +68,12 @@ class Listing(Printable):
 
 
 class Result(Listing):
-    """The result of a verb. `run` holds the run's record, and `tables` holds its tables in long form."""
+    """The result of a verb. It prints as a short answer.
+
+    Attributes:
+        tables: Every table in long form, as a DataFrame, by its name.
+        run: The record of the run: its rules, players, seed and so on.
+    """
 
     def __init__(
         self, run: Run, rows: Tables, source: Source, files: Mapping[str, bytes] | None = None
@@ -77,6 +83,22 @@ class Result(Listing):
         self._files = (
             {source.verb.saves or TUNED: run["script"].encode()} if "script" in run else dict(files or {})
         )
+
+    def full(self) -> Listing:
+        """Return the same result in a form that prints every table, as `--full` does."""
+        return Listing(self._rows, self._page, self._heading)
+
+    @cached_property
+    def _answer(self) -> Page | None:
+        return answer_of(self._source.verb, self.run, self._rows)
+
+    def _short_page(self, how_to_see_all: str) -> Page:
+        return (
+            replace(self._answer, notes=[*self._answer.notes, how_to_see_all]) if self._answer else self._page
+        )
+
+    def __repr__(self) -> str:
+        return page_text(self._short_page("result.full() prints every table."))
 
     @property
     def player(self) -> LearnedPlayer:
@@ -203,7 +225,8 @@ class Result(Listing):
             documents.write_document(folder / RESULT, self._document | {"manifest": made_by})
 
     def _repr_html_(self) -> str:
-        return page_html(self._page, None if self.run.get("interim") else self.plot().png())
+        png = None if self.run.get("interim") else self.plot().png()
+        return page_html(self._answer, png, self._page) if self._answer else page_html(self._page, png)
 
 
 class Interrupted(KeyboardInterrupt):

@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 
@@ -24,7 +25,9 @@ class Flag:
 
 @dataclass(frozen=True)
 class Verb:
-    """A verb's package has `run.py`, with a function of the verb's name. It may also have `page.py` and `plot.py`."""
+    """A verb's package has `run.py`, with a function of the verb's name. Its `answer.py`, `page.py` and
+    `plot.py` are optional.
+    """
 
     package: str
     question: str
@@ -47,6 +50,9 @@ class Verb:
     @property
     def parameters(self) -> Mapping[str, inspect.Parameter]:
         return inspect.signature(self.function).parameters
+
+    def has_module(self, name: str) -> bool:
+        return find_spec(f"{self.package}.{name}") is not None
 
     def module(self, name: str) -> Any:
         return import_module(f"{self.package}.{name}")

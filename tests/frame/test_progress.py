@@ -46,7 +46,7 @@ def on_a_terminal(line, awaited, **variables):
 
 def test_the_first_compile_says_what_it_is_doing(tmp_path):
     with on_a_terminal(
-        "simulate citadels", b"Compiling, this once", CITADELS_SIM_CACHE=str(tmp_path)
+        "simulate citadels", b"Compiling the rules of Citadels, this once", CITADELS_SIM_CACHE=str(tmp_path)
     ) as process:
         assert process.poll() is None
 

@@ -8,7 +8,7 @@ from citadels_sim.inputs.names import spelling
 from citadels_sim.reporting import extremes
 from citadels_sim.reporting.pages import Row
 from citadels_sim.reporting.run_record import MetricRecord, Run
-from citadels_sim.reporting.wording import Reading, joined, line_up, rivals, written_value
+from citadels_sim.reporting.wording import Reading, joined, line_up, player_name, rivals, written_value
 from citadels_sim.verbs.solve import page as solution
 from citadels_sim.verbs.tournament import page as standings
 
@@ -71,7 +71,7 @@ class Quote:
     def identity(self) -> dict[str, str]:
         """Return the columns that say what the figure measures."""
         return {
-            name: value if isinstance(value, str) else f"{name} {written_value(value)}"
+            name: _named(name, value)
             for name, value in self.row.items()
             if name not in (*_MEASURES, *JUDGEMENTS, CASE, "cost", "rank")
         }
@@ -133,6 +133,11 @@ class Quote:
         return (
             f"{reading.number(abs(row['estimate']))} {unit} ({reading.number(low)} to {reading.number(high)})"
         )
+
+
+def _named(column: str, value: object) -> str:
+    told = value if isinstance(value, str) else f"{column} {written_value(value)}"
+    return player_name(told).removeprefix("the ") if told.startswith("seat ") else told
 
 
 def strategies_in(run: Run) -> list[str]:

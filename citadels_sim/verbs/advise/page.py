@@ -33,12 +33,10 @@ def headline(run: Run, tables: Tables) -> str:
             f"It is too close to call between {joined([label(best), *close])}. The first of those {outcome}."
         )
     loss = Reading(run, tables["losses"][1])
-    return (
-        f"Choose {label(best)}, which {outcome}. The next best, {others[0]['action']}, loses {_size(loss)}."
-    )
+    return f"Choose {label(best)}, which {outcome}. The next best, {others[0]['action']}, loses {size(loss)}."
 
 
-def _size(loss: Reading) -> str:
+def size(loss: Reading) -> str:
     return loss.change.replace("+", "")
 
 
@@ -57,7 +55,7 @@ def page(run: Run, tables: Tables) -> Page:
         [
             label(row),
             str(Reading(run, row)),
-            _size(Reading(run, loss)) if place else "",
+            size(Reading(run, loss)) if place else "",
             besides,
             row["standing"],
         ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from citadels_sim.reporting.concerns import concern_of
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, counted, game_caveat, joined, label, line_up, method
@@ -47,7 +48,9 @@ def side_effects(run: Run, tables: Tables, rows: Sequence[Row]) -> list[Reading]
         if not (is_about_seats and row["subject"].startswith("seat "))
     ]
     readings = [each for each in readings if not each.is_habit]
-    return sorted(readings, key=lambda each: -abs(each.row["estimate"]) / each.margin)[:_MOST_EFFECTS]
+    return sorted(readings, key=lambda each: (concern_of(each), -abs(each.row["estimate"]) / each.margin))[
+        :_MOST_EFFECTS
+    ]
 
 
 def _doubts(run: Run, tables: Tables) -> list[str]:
@@ -65,16 +68,29 @@ def _doubts(run: Run, tables: Tables) -> list[str]:
     return found
 
 
+def findings(run: Run, tables: Tables) -> list[str]:
+    best = finalists(tables)[0]
+    others = [f"{each.phrase} by {each.change}" for each in side_effects(run, tables, best)]
+    told = f"It also changes {joined(others)}." if others else "It has no clear side effect."
+    return [headline(run, tables), *[told] * bool(best[0]["changes"]), *_doubts(run, tables)]
+
+
+def setting(run: Run) -> str:
+    return f"The table is {line_up(run)}, under {run['rules_name']} rules."
+
+
+def meets(rows: Sequence[Row]) -> str:
+    return "yes" if rows[0]["sure"] else "probably" if rows[0]["meets"] else "no"
+
+
 def page(run: Run, tables: Tables) -> Page:
     ranked, search = finalists(tables), run["search"]
-    others = [f"{each.phrase} by {each.change}" for each in side_effects(run, tables, ranked[0])]
-    told = f"It also changes {joined(others)}." if others else "It has no clear side effect."
     cells = [
         [
             str(rows[0]["rank"]),
             name(rows),
             *(str(Reading(run, row)) for row in rows),
-            "yes" if rows[0]["sure"] else "probably" if rows[0]["meets"] else "no",
+            meets(rows),
             "; ".join(f"{label(each.row)} {each.change}" for each in side_effects(run, tables, rows)),
         ]
         for rows in ranked
@@ -95,13 +111,7 @@ def page(run: Run, tables: Tables) -> Page:
         method(run, EACH),
     ]
     return Page(
-        [
-            headline(run, tables),
-            *[told] * bool(ranked[0][0]["changes"]),
-            *_doubts(run, tables),
-            f"The table is {line_up(run)}, under {run['rules_name']} rules.",
-            *game_caveat(run),
-        ],
+        [*findings(run, tables), setting(run), *game_caveat(run)],
         [Grid("The finalists, on fresh deals", headings, cells, range(2, len(ranked[0]) + 2))],
         notes,
     )

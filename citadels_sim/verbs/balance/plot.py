@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from citadels_sim.reporting.canvas import BLUE, GREY, PALE, Plot, dot, label_rows, new_plot, plain
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import Reading, game_caveat, label, line_up, method
+from citadels_sim.reporting.wording import Reading, game_caveat, line_up, method
 from citadels_sim.verbs.balance import page
 
 title = page.headline
@@ -33,7 +33,7 @@ def main_panel(axes: Axes, run: Run, tables: Tables, goal: int = 0) -> None:
     )
     axes.set_xlim(left, right)
     label_rows(axes, [page.name(rows).replace(":", ", ") for rows in ranked])
-    axes.set_xlabel(plain(f"{label(reading.row)} ({reading.unit or '%'}). The goal is shaded."))
+    axes.set_xlabel(plain(f"{reading.title} ({reading.unit or '%'}). The goal is shaded."))
 
 
 def plot(run: Run, tables: Tables) -> Plot:

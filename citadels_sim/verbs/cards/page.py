@@ -56,21 +56,30 @@ def findings(run: Run, tables: Tables) -> list[str]:
     return [*of_cards, *page_prices.character_findings(run, tables)]
 
 
+def extremes(run: Run, cards: list[Weighed]) -> str:
+    best, worst = cards[0], cards[-1]
+    rows, bounds = [each.worth.row for each in cards], UNBOUNDED if best.worth.unit else CHANGE_OF_RATE
+    most, least = (Reading(run, picked(run, each.worth.row, rows, bounds)).change for each in (best, worst))
+    if len(cards) == 1:
+        return f"{best.name} changes {best.worth.phrase} by {most}."
+    verdict = (
+        "is worth most" if best.worth.row["low"] > cards[1].worth.row["high"] else "leads, though not clearly"
+    )
+    return (
+        f"{best.name} {verdict}: it changes {best.worth.phrase} by {most}. {worst.name} is last, at {least}."
+    )
+
+
 def _of_cards(run: Run, cards: list[Weighed]) -> list[str]:
     if not cards:
         return []
-    best, worst, cost = cards[0], cards[-1], run["intervention"]["cost"]
-    is_clear = len(cards) == 1 or best.worth.row["low"] > cards[1].worth.row["high"]
+    cost = run["intervention"]["cost"]
     flagged = {flag: [each.name for each in cards if each.flag == flag] for flag in ("strong", "weak")}
     flags = [
         f"{flag.capitalize()} for their {cost}: {joined(names)}." for flag, names in flagged.items() if names
     ]
-    rows, bounds = [each.worth.row for each in cards], UNBOUNDED if best.worth.unit else CHANGE_OF_RATE
-    most, least = (Reading(run, picked(run, each.worth.row, rows, bounds)).change for each in (best, worst))
-    lead = f"{best.name} {'is worth most' if is_clear else 'leads, though not clearly'}: "
-    lead += f"it changes {best.worth.phrase} by {most}. {worst.name} is last, at {least}."
     return [
-        lead if len(cards) > 1 else f"{best.name} changes {best.worth.phrase} by {most}.",
+        extremes(run, cards),
         *(flags or [f"No card is clearly far from what its {cost} predicts."]),
         *_left_out(run, [each.name for each in cards if each.flag == "unused"]),
     ]

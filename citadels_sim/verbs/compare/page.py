@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+from citadels_sim.reporting.concerns import concern_of
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import (
@@ -33,7 +34,7 @@ def page(run: Run, tables: Tables) -> Page:
             *page_causes.main_causes(run, tables, main[0]),
             *page_causes.after_adapting(run, tables, main[0]),
         ]
-        findings += _seat_gap(run, tables, name)
+        findings += seat_gap(run, tables, name)
         findings += page_causes.how_often(run, tables, name)
         grids += [
             _grid(run, f"{name} less {baseline(run)}", rows),
@@ -49,10 +50,13 @@ def page(run: Run, tables: Tables) -> Page:
         *caveats(run, tables["metrics"]),
         method(run, EACH),
     ]
-    setting = f"This holds for {'the player' if is_solo(run) else 'a table of'} {line_up(run)}."
+    return Page([*findings, setting(run), *game_caveat(run)], grids, notes)
+
+
+def setting(run: Run) -> str:
     if run["varied"] == "strategy":
-        setting = f"Each plays as the challenger{rivals(run)}, under {run['rules_name']} rules."
-    return Page([*findings, setting, *game_caveat(run)], grids, notes)
+        return f"Each plays as the challenger{rivals(run)}, under {run['rules_name']} rules."
+    return f"This holds for {'the player' if is_solo(run) else 'a table of'} {line_up(run)}."
 
 
 def baseline(run: Run) -> str:
@@ -76,41 +80,57 @@ def telling(run: Run, rows: Sequence[Row]) -> list[Row]:
 def largest(run: Run, rows: Sequence[Row]) -> list[Row]:
     """Return the few largest clear changes or, if there are none, the largest estimates."""
     by_size = sorted(telling(run, rows), key=lambda row: -abs(row["estimate"]) / Reading(run, row).margin)
-    return ([each.row for each in _changes(run, rows)] or by_size)[:_MOST_TOLD]
+    return ([each.row for each in leading_changes(run, rows)] or by_size)[:_MOST_TOLD]
 
 
 def _changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
-    """Return the clear changes without repeats: first the challenger's, then by size relative to the margin."""
+    """Return the clear changes without repeats: the challenger's, then by concern, then by size over the margin."""
     changes = {
         (row["baseline"], row["estimate"]): Reading(run, row)
         for row in reversed(telling(run, rows))
         if row["verdict"] == "changes"
     }
 
-    def interest(each: Reading) -> tuple[bool, bool, bool, float]:
+    def interest(each: Reading) -> tuple[bool, bool, bool, int, float]:
         is_asked = run["varied"] == "strategy" and each.row["subject"] == run["players"][0]
+        is_own_score = each.row["metric"] == "score" and bool(each.row["subject"])
         return (
             is_asked,
-            is_asked and each.row["metric"] == "win_rate",
             not each.is_foregone,
+            is_asked
+            or is_solo(run)
+            or not is_own_score,  # each player's score mostly repeats the winning score
+            -concern_of(each),
             abs(each.row["estimate"]) / each.margin,
         )
 
     return sorted(changes.values(), key=interest, reverse=True)
 
 
-def _change(reading: Reading) -> str:
+def leading_changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
+    """Return the clear changes, with the largest of each concern first. So one concern cannot crowd out the others."""
+    changes = _changes(run, rows)
+    firsts = {concern_of(each): each for each in reversed(changes)}.values()
+    return sorted(changes, key=lambda each: each not in firsts)
+
+
+def in_words(reading: Reading) -> str:
     row = reading.row
     verb, sign = ("raises", 1) if row["estimate"] > 0 else ("lowers", -1)
     low, high = sorted([sign * row["low"], sign * row["high"]])
     size = f"{reading.number(abs(row['estimate']))} {reading.difference_unit}"
-    return f"{verb} {reading.phrase} by {size} ({reading.number(low)} to {reading.number(high)})"
+    what = (
+        f"{'lengthens' if sign > 0 else 'shortens'} the game"
+        if reading.is_length
+        else f"{verb} {reading.phrase}"
+    )
+    return f"{what} by {size} ({reading.number(low)} to {reading.number(high)})"
 
 
 def headline(run: Run, name: str, rows: Sequence[Row]) -> str:
     start = f"Compared with {baseline(run)}, {name}"
     if changes := _changes(run, rows):
-        return f"{start} {_change(changes[0])}."
+        return f"{start} {in_words(changes[0])}."
     unsettled = [row for row in rows if row["verdict"] != "negligible"]
     habits = [row for row in unsettled if Reading(run, row).is_habit]
     aside = ", apart from these players' own choices" * any(row["verdict"] == "changes" for row in habits)
@@ -122,7 +142,7 @@ def headline(run: Run, name: str, rows: Sequence[Row]) -> str:
 
 def _findings(run: Run, name: str, rows: Sequence[Row]) -> list[str]:
     verdicts = Counter(row["verdict"] for row in rows)
-    others = [_change(each) for each in _changes(run, rows)[1:_MOST_TOLD]]
+    others = [in_words(each) for each in leading_changes(run, rows)[1:_MOST_TOLD]]
     tally = ", ".join(f"{verdicts[each]} {each}" for each in ("changes", "negligible", "undecided"))
     return [
         headline(run, name, rows),
@@ -131,14 +151,14 @@ def _findings(run: Run, name: str, rows: Sequence[Row]) -> list[str]:
     ]
 
 
-def _seat_gap(run: Run, tables: Tables, name: str) -> list[str]:
+def seat_gap(run: Run, tables: Tables, name: str) -> list[str]:
     gaps = (
         row
         for row in tables.get("health_effects", ())
         if (row["variant"], row["metric"]) == (name, "seat_gap")
     )
     return [
-        f"It {_change(Reading(run, row))}, from {Reading(run, row).number(row['baseline'])}."
+        f"It {in_words(Reading(run, row))}, from {Reading(run, row).number(row['baseline'])}."
         for row in gaps
         if row["low"] > 0 or row["high"] < 0
     ]

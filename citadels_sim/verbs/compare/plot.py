@@ -49,7 +49,7 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     )
     most = max(_MOST_IN_ONE_PANEL // len(variants), 1)
     shown = [row for rows in alike for row in sorted(rows, key=lambda row: -abs(row["estimate"]))[:most]]
-    labels = [label(row) + f", {row['variant']}" * (len(variants) > 1) for row in shown]
+    labels = [Reading(run, row).title + f", {row['variant']}" * (len(variants) > 1) for row in shown]
     _effect_marks(axes, run, shown, _reach([Reading(run, row) for row in shown]), labels)
     axes.set_xlabel(f"Change ({unit})")
 
@@ -93,7 +93,9 @@ def _shares(part: SubFigure, run: Run, tables: Tables, effects: Sequence[Row]) -
             axes, run, rows, _reach([Reading(run, row) for row in rows]), [row["option"] for row in rows]
         )
         axes.set_xlabel(
-            plain(f"{label(effect)}\n({Reading(run, effect).difference_unit})"), fontsize=9, labelpad=1
+            plain(f"{Reading(run, effect).title}\n({Reading(run, effect).difference_unit})"),
+            fontsize=9,
+            labelpad=1,
         )
 
 
@@ -109,7 +111,7 @@ def _effects(part: SubFigure, run: Run, columns: dict[str, list[Row]], units: li
         ]
         reach = _reach([Reading(run, row) for rows in shown for row in rows])
         for axes, rows in zip(panels, shown, strict=True):
-            _effect_marks(axes, run, rows, reach, list(map(label, rows)))
+            _effect_marks(axes, run, rows, reach, [Reading(run, row).title for row in rows])
             axes.set_xlabel(f"Change ({unit})", fontsize=9, labelpad=1)
     keys = [Line2D([], [], linestyle="", label=verdict, **mark) for verdict, mark in _MARKS.items()]
     for axes, name in zip(grid[0], columns, strict=True):

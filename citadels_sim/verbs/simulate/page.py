@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import (
     Reading,
+    as_rate,
     caveats,
     game_caveat,
     is_solo,
@@ -13,9 +15,11 @@ from citadels_sim.reporting.wording import (
     measured,
     method,
     saved_position,
+    seat_name,
 )
 from citadels_sim.verbs.simulate import page_health
 
+SLIGHT_GAP = 0.02
 _MOST_COLUMNS = 3  # a grid has room for this many figures with their intervals
 
 
@@ -45,22 +49,41 @@ def findings(run: Run, tables: Tables) -> list[str]:
             f"{run['players'][0]} wins {wins} of its games, and scores {score} {score.unit} on average.",
             f"The rules are {run['rules_name']}.",
         ]
-    found = []
-    if strategies:
-        found.append(_who_leads(run, [(row["strategy"], row) for row in strategies], "strategy"))
+    found = [_who_wins(run, strategies)] if strategies else []
     if not strategies or run["seating"] != "fixed":
-        found.append(_who_leads(run, [(f"Seat {row['seat']}", row) for row in seats], "seat"))
+        found.append(_how_fair(run, seats, tables["health"][1]))
     return [*found, f"{setting}; a fair share is {100 / len(seats):.3g}%."]
 
 
-def _who_leads(run: Run, rates: list[tuple[str, Row]], kind: str) -> str:
+def ranked(rows: Sequence[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: -row["estimate"])
+
+
+def _who_wins(run: Run, rates: Sequence[Row]) -> str:
     """Name a leader only if its interval is clear of the runner-up's."""
-    (name, best), (next_name, second) = sorted(rates, key=lambda pair: -pair[1]["estimate"])[:2]
-    runner_up = next_name.lower() if kind == "seat" else next_name
-    figures = f"{Reading(run, best)}, against {Reading(run, second)} for {runner_up}"
+    best, second, *others = ranked(rates)
+    figures = f"{Reading(run, best)}, against {Reading(run, second)} for {second['strategy']}"
+    last = f" {others[-1]['strategy']} is last, with {Reading(run, others[-1]).value}." if others else ""
     if best["low"] > second["high"]:
-        return f"{name} wins most: {figures}."
-    return f"No one {kind} is clearly ahead. {name} has {figures}."
+        return f"{best['strategy']} wins most: {figures}.{last}"
+    return f"No one strategy is clearly ahead. {best['strategy']} has {figures}.{last}"
+
+
+def _how_fair(run: Run, rates: Sequence[Row], gap: Row) -> str:
+    """The verdict is on the gap between the best seat and the worst, whose interval allows for picking them."""
+    best, *_, worst = ranked(rates)
+    if gap["high"] < RATE_MARGIN:
+        verdict = "The seats are fair"
+    elif gap["low"] > 0:
+        verdict = f"The seats are {'slightly ' * (gap['high'] < SLIGHT_GAP)}uneven"
+    else:
+        verdict = "These games show no clear difference between the seats"
+    size = as_rate(run, gap)
+    return (
+        f"{verdict}. The {seat_name(best['seat'])} wins most, {Reading(run, best).value}, "
+        f"and the {seat_name(worst['seat'])} least, {Reading(run, worst).value}: "
+        f"a gap of {size.number(gap['estimate'])} percentage points ({size.interval()})."
+    )
 
 
 def _by_subject(run: Run, title: str, key: str, rows: Sequence[Row]) -> list[Grid]:

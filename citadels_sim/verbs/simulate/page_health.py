@@ -26,12 +26,11 @@ def sentences(run: Run, tables: Tables) -> list[str]:
     if "health" in tables:
         first, gap = (as_rate(run, row) for row in tables["health"])
         found.append(
-            f"Seat 0 wins {first.number(first.row['estimate'], '+')} points ({first.interval('+')}) "
-            "against its fair share; "
-            f"the best and the worst seat are {gap.number(gap.row['estimate'])} points apart ({gap.interval()})."
+            f"The first player's win rate, less a fair share, is {first.change}; "
+            f"the best and the worst seat are {gap.number(gap.row['estimate'])} pp apart ({gap.interval()})."
         )
     if "spread" in tables:
-        lengths, scores = (_middle(spread_of(tables, each)) for each in ("length", "score"))
+        lengths, scores = (middle(spread_of(tables, each)) for each in ("length", "score"))
         found.append(
             f"Of the first {counted(run['watched']['games'], 'game')}, at least four in five last {lengths} "
             f"{run['watched']['length_unit']}, and as many scores are {scores} {run['metrics']['score']['unit']}."
@@ -45,7 +44,7 @@ def sentences(run: Run, tables: Tables) -> list[str]:
     return found
 
 
-def _middle(rows: Sequence[Row]) -> str:
+def middle(rows: Sequence[Row]) -> str:
     shares = list(accumulate(row["estimate"] for row in rows))
     low, high = (
         next(row["value"] for row, share in zip(rows, shares, strict=True) if share >= edge)

@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from citadels_sim.reporting.canvas import BLUE, Plot, band, label_rows, new_plot, note_row
 from citadels_sim.reporting.pages import Row, Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import Reading, game_caveat, is_solo, line_up, measured, method
+from citadels_sim.reporting.wording import Reading, game_caveat, is_solo, line_up, measured, method, seat_name
 from citadels_sim.verbs.simulate import page, page_health
 
 
@@ -49,9 +49,9 @@ def _rate_panels(run: Run, tables: Tables) -> list[list[tuple[str, Row]]]:
     strategies = sorted(page.win_rates(tables["strategies"]), key=lambda row: -row["estimate"])
     if is_solo(run):
         rates = [row for row in measured(tables["metrics"]) if Reading(run, row).unit is None]
-        return [[(row["metric"], row) for row in (*strategies, *rates)]]
+        return [[(Reading(run, row).title, row) for row in (*strategies, *rates)]]
     seats = page.win_rates(tables["seats"])
-    return [[(row["strategy"], row) for row in strategies], [(f"seat {row['seat']}", row) for row in seats]]
+    return [[(row["strategy"], row) for row in strategies], [(seat_name(row["seat"]), row) for row in seats]]
 
 
 def _win_bars(axes: Axes, run: Run, panel: list[tuple[str, Row]]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from citadels_sim.reporting.concerns import Concern, concern_of
 from citadels_sim.reporting.extremes import RATE, UNBOUNDED, WIDENED, picked
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
@@ -22,7 +23,7 @@ _MOST_SHOWN = 3
 
 
 def curves(run: Run, tables: Tables) -> list[list[Row]]:
-    """Return each figure's rows: the focus first, then win rates that move, then the rest by how far they must move."""
+    """Return each figure's rows: the focus first, then the main concerns that move, then the rest by their range."""
     found: dict[str, list[Row]] = {}
     for row in measured(
         [*tables["sweep"], *(row for row in tables.get("health", ()) if row["metric"] == run["focus"])]
@@ -33,12 +34,12 @@ def curves(run: Run, tables: Tables) -> list[list[Row]]:
         if not is_trivial and not (is_of_seat and (is_solo(run) or row["metric"] != "win_rate")):
             found.setdefault(label(row), []).append(row)
 
-    def interest(rows: list[Row]) -> tuple[bool, bool, bool, bool, float]:
+    def interest(rows: list[Row]) -> tuple[bool, int, bool, bool, float]:
         first, metric = Reading(run, rows[0]), rows[0]["metric"]
         margins = (max(row["low"] for row in rows) - min(row["high"] for row in rows)) / first.margin
         return (
             metric == run["focus"],
-            metric == "win_rate" and margins > 1,
+            -(concern_of(first) if margins > 1 else Concern.REST),
             not first.is_habit,
             not first.is_foregone,
             margins,
@@ -61,17 +62,23 @@ def finding(run: Run, rows: Sequence[Row]) -> str:
     return f"{subject} runs from {lowest} at {_point(run, lowest.row)} to {highest} at {_point(run, highest.row)}."
 
 
-def page(run: Run, tables: Tables) -> Page:
+def leading_curves(run: Run, tables: Tables) -> list[list[Row]]:
+    """Return the first few curves, with only one for each metric."""
     leading: dict[str, list[Row]] = {}
     for rows in curves(run, tables):
         leading.setdefault(rows[0]["metric"], rows)
-    shown, cells = list(leading.values())[:_MOST_SHOWN], []
-    for point in run["points"]:
-        values = [point[name] for name in run["varied"]]
-        here = ([row for row in rows if [row[name] for name in run["varied"]] == values] for rows in shown)
-        cells.append(
-            [*map(written_value, values), *(str(Reading(run, rows[0])) if rows else "" for rows in here)]
-        )
+    return list(leading.values())[:_MOST_SHOWN]
+
+
+def cells_at(run: Run, point: Row, shown: Sequence[Sequence[Row]]) -> list[str]:
+    values = [point[name] for name in run["varied"]]
+    here = ([row for row in rows if [row[name] for name in run["varied"]] == values] for rows in shown)
+    return [*map(written_value, values), *(str(Reading(run, rows[0])) if rows else "" for rows in here)]
+
+
+def page(run: Run, tables: Tables) -> Page:
+    shown = leading_curves(run, tables)
+    cells = [cells_at(run, point, shown) for point in run["points"]]
     headings = [*run["varied"], *(label(rows[0]) for rows in shown)]
     grid = Grid("The figures that move most", headings, cells, range(len(headings)))
     findings = [

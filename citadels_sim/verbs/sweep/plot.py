@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from citadels_sim.reporting.canvas import SERIES, Plot, band, heat_map, new_plot, plain, value_label
 from citadels_sim.reporting.pages import Row, Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import Reading, game_caveat, label, line_up, method, written_value
+from citadels_sim.reporting.wording import Reading, game_caveat, line_up, method, written_value
 from citadels_sim.verbs.sweep import page
 
 _MOST_PANELS = 4
@@ -85,6 +85,8 @@ def _map(axes: Axes, run: Run, rows: Sequence[Row], across: list[Any], down: lis
     )
     reach = widest.number((widest.row["high"] - widest.row["low"]) / 2)
     axes.set_title(
-        plain(f"{label(rows[0])} (each ±{reach} {widest.difference_unit} or better)"), loc="left", fontsize=10
+        plain(f"{Reading(run, rows[0]).title} (each ±{reach} {widest.difference_unit} or better)"),
+        loc="left",
+        fontsize=10,
     )
     axes.set(xlabel=plain(first), ylabel=plain(second))

@@ -59,7 +59,7 @@ def findings(run: Run, tables: Tables) -> list[str]:
     settled = (
         f"No strategy gains against a field that is {mix}."
         if gain < 1e-4
-        else f"The steadiest field found is {mix}. The best reply to it still gains {100 * gain:.2g} points."
+        else f"The steadiest field found is {mix}. The best reply to it still gains {100 * gain:.2g} pp."
     )
     return [leader, *(cycles or ["No cycle was found."]), settled]
 

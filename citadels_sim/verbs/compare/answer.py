@@ -1,0 +1,104 @@
+"""The short answer of `compare`."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from citadels_sim.reporting.concerns import TOPICS, concern_of
+from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.shortening import MOST_ROWS
+from citadels_sim.reporting.wording import (
+    Reading,
+    joined,
+    method,
+)
+from citadels_sim.verbs.compare import page, page_causes
+
+_MOST_TOLD, _MOST_CHANGES = 3, 6
+_VERDICTS = {"negligible": "hardly changed", "changes": "changed too", "undecided": "remained uncertain"}
+
+
+def answer(run: Run, tables: Tables) -> Page:
+    variants = page.by_variant(run, tables["effects"])
+    changes = {name: page.leading_changes(run, rows) for name, rows in variants.items()}
+    if len(variants) == 1:
+        [(name, rows)] = variants.items()
+        findings, shown = _of_one(run, tables, name, rows), changes[name][:_MOST_CHANGES]
+    else:
+        moved = sorted(variants, key=lambda name: not changes[name])
+        findings = [page.headline(run, name, variants[name]) for name in moved[:_MOST_TOLD]]
+        each = max(MOST_ROWS // len(variants), 1)
+        shown = [change for name in moved for change in changes[name][:each]][:MOST_ROWS]
+    rows = [row for listed in variants.values() for row in listed]
+    closing = [*_the_rest(run, rows, shown), *_unmoved(changes), *_next_step(run, rows)]
+    grids = [_grid(shown, list(variants))] * bool(shown)
+    return Page(findings, grids, [page.setting(run), method(run, page.EACH)], closing=closing)
+
+
+def _of_one(run: Run, tables: Tables, name: str, rows: Sequence[Row]) -> list[str]:
+    first, others = page.largest(run, rows)[0], page.leading_changes(run, rows)[1:_MOST_TOLD]
+    return [
+        page.headline(run, name, rows),
+        *(f"It also {page.in_words(each)}." for each in others),
+        *page_causes.main_causes(run, tables, first),
+        *page_causes.after_adapting(run, tables, first),
+    ]
+
+
+def _grid(shown: Sequence[Reading], names: Sequence[str]) -> Grid:
+    rows = [
+        [
+            *[each.row["variant"]] * (len(names) > 1),
+            each.title,
+            each.level(each.row["baseline"]),
+            each.level(each.row["baseline"] + each.row["estimate"]),
+            each.change,
+        ]
+        for each in shown
+    ]
+    headings = [
+        *["variant"] * (len(names) > 1),
+        "what changes",
+        "before",
+        "after",
+        "change (pp: percentage points)",
+    ]
+    return Grid("", headings, rows, [len(headings) - 3, len(headings) - 2])
+
+
+def _the_rest(run: Run, rows: Sequence[Row], shown: Sequence[Reading]) -> list[str]:
+    """Account for every figure that is not shown, and name the main concerns that are settled."""
+    others = [Reading(run, row) for row in rows if all(row is not each.row for each in shown)]
+    verdicts = Counter(each.row["verdict"] for each in others)
+    unsettled = {concern_of(Reading(run, row)) for row in rows if row["verdict"] != "negligible"}
+    settled = [
+        topic for concern, topic in TOPICS.items() if concern in set(map(concern_of, others)) - unsettled
+    ]
+    counts = [f"{verdicts[verdict]} {words}" for verdict, words in _VERDICTS.items() if verdicts[verdict]]
+    sentences = [
+        *[f"No change that matters in {' or '.join(settled)}."] * bool(settled),
+        *[f"Of the {'other ' * bool(shown)}figures, {joined(counts)}."] * bool(counts),
+    ]
+    return [" ".join(sentences)] * bool(sentences)
+
+
+def _unmoved(changes: Mapping[str, Sequence[Reading]]) -> list[str]:
+    names = [name for name, listed in changes.items() if not listed]
+    if len(changes) <= _MOST_TOLD or not names:
+        return []
+    return [
+        f"No clear change under {joined(names) if len(names) <= _MOST_CHANGES else f'{len(names)} variants'}."
+    ]
+
+
+def _next_step(run: Run, rows: Sequence[Row]) -> list[str]:
+    if set(run.get("not_adapting", ())) == set(run["players"]):
+        return []  # the warning about these players says what to try
+    if any(row["verdict"] == "undecided" and concern_of(Reading(run, row)) in TOPICS for row in rows):
+        more = "more learners, as in --players learned:runs=12" if "learning" in run else "more --games"
+        return [f"Next: to settle what is uncertain, use {more}."]
+    if run["varied"] == "strategy":
+        return ["Next: `tournament` shows whether this holds against other rivals."]
+    return [
+        "Next: `sweep` tries other sizes of this change, and `balance` finds the smallest that meets a goal."
+    ]

@@ -1,0 +1,26 @@
+"""The short answer of `learn`."""
+
+from citadels_sim.reporting.pages import Grid, Page, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import is_solo, method
+from citadels_sim.verbs.learn import page
+
+
+def answer(run: Run, tables: Tables) -> Page:
+    aim, has_rivals = run["aim"], not is_solo(run)
+    cells = [
+        [rival, str(figures[aim]), str(figures.get(f"rival_{aim}", ""))]
+        for rival, figures in page.readings(run, tables).items()
+    ]
+    gets = "wins" if aim == "win_rate" else "scores"
+    headings = [
+        "rival",
+        f"it {gets}{' at their table' * has_rivals}",
+        f"the rival {gets}{' at its table' * has_rivals}",
+    ]
+    closing = [
+        *["It learned to exploit these rivals, and may be weak against others."] * (not run["is_self_play"]),
+        "Next: --save mine.npz keeps the player, and --players mine.npz seats it in any verb.",
+    ]
+    grid = Grid("", headings, cells, [1, 2])
+    return Page([page.headline(run, tables)], [grid], [method(run, page.EACH)], closing=closing)

@@ -1,0 +1,27 @@
+"""The short answer of `tournament`."""
+
+from citadels_sim.reporting.pages import Grid, Page, Tables
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.shortening import both_ends, left_out
+from citadels_sim.reporting.wording import as_rate, method
+from citadels_sim.verbs.tournament import page
+
+
+def answer(run: Run, tables: Tables) -> Page:
+    order = page.ranked(tables)
+    wins = {row["strategy"]: as_rate(run, row) for row in tables["ratings"] if row["metric"] == "win_rate"}
+    leader, *cycles, _ = page.findings(run, tables)
+    first, last = order[0]["strategy"], order[-1]["strategy"]
+    spread = (
+        f"At mixed tables {first} wins {wins[first].value} of its games, "
+        f"and {last}, in last place, {wins[last].value}. "
+        f"A fair share is {100 / run['seats']:.3g}%."
+    )
+    cells = [[row["strategy"], str(wins[row["strategy"]]), page.rating(row)] for row in both_ends(order)]
+    closing = [
+        *left_out(len(cells), len(order), "entrant", " from the middle of the ranking"),
+        "Next: `learn` with --against looks for a way to beat the leader.",
+    ]
+    grid = Grid("", ["strategy", "games won", "rating (120 more wins twice as often)"], cells, [1, 2])
+    notes = [f"The tables have {run['seats']} seats, under {run['rules_name']} rules.", method(run)]
+    return Page([leader, spread, *cycles[: bool(run["cycles"])]], [grid], notes, closing=closing)
