@@ -9,6 +9,7 @@ import citadels_sim as cs
 from citadels_sim.engine.settings.cards import REQUIRED
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.reporting.wording import written_value
+from tests.support.api_page import GROUPS, api_page
 from tests.support.recorded import assert_is_current
 
 ROOT = Path(__file__).parents[1]
@@ -74,3 +75,29 @@ def test_the_page_of_effects_has_its_current_tables():
     )
     assert blocks == 2
     assert_is_current(page, text)
+
+
+def test_the_python_reference_has_its_current_tables():
+    assert sorted(" ".join(GROUPS.values()).split()) == [name for name in cs.__all__ if name != "__version__"]
+    assert_is_current(ROOT / "docs" / "api.md", api_page())
+
+
+def headings_of(page):
+    headings = re.findall("^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def test_every_link_within_the_project_leads_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("reports/**/*.md")]
+    links = [
+        (page, page.parent / file if file else page, heading)
+        for page in pages
+        for file, heading in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8"))
+    ]
+    assert len(links) > 100
+    broken = [
+        f"{page.name}: {target.name}#{heading}"
+        for page, target, heading in links
+        if not target.exists() or (heading and heading not in headings_of(target))
+    ]
+    assert not broken

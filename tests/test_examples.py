@@ -34,8 +34,14 @@ def test_a_pages_examples_run(page, here):
 def test_the_tutorial_can_be_followed_and_shows_what_it_says(here):
     run_examples("tutorial.md")
     assert (here / "gentle-run" / "plot.png").is_file()
-    replay = command("replay citadels --players mine.toml,3xbalanced --seed 1 --index 2")
-    assert "I can build several" in replay.out
+    assert "War College" in command("rules citadels --rules standard:add=college.csv").out
+    slow = re.findall(
+        "^citadels-sim (.*--players learned.*)", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.M
+    )
+    assert len(slow) == 2
+    for line in slow:
+        finished = command(line.replace("learned", "learned:budget=2:runs=1 --games 8").replace("3..5", "4"))
+        assert finished.status == 0, finished.err
 
 
 @pytest.mark.parametrize("flag", ["--rules", "--players"])

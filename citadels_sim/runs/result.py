@@ -43,6 +43,7 @@ class Listing(Printable):
 
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
+        """Each table as a DataFrame, by its name."""
         import pandas as pd
 
         return {name: self._with_caveat(pd.DataFrame(list(rows))) for name, rows in self._rows.items()}
@@ -68,7 +69,7 @@ class Listing(Printable):
 
 
 class Result(Listing):
-    """The result of a verb. It prints as a short answer.
+    """The result of a verb. It is a `Listing` that prints as a short answer.
 
     Attributes:
         tables: Every table in long form, as a DataFrame, by its name.

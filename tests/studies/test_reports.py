@@ -146,3 +146,58 @@ def test_every_game_states_its_assumptions(game):
 def test_the_rules_name_a_card_that_is_changed_or_taken_out():
     cs.simulate("gold-fortress", rules="reconstruction:BBBCC.copies=0:AA.copies=3", games=10, out="run")
     assert re.search(r"\| AA\.copies = 3, (without BBBCC|BBBCC\.copies = 0) \|", markdown_of("run"))
+
+
+SHORT = """
+[[scorecard]]
+title = "Length"
+grade = "Longer"
+text = "It grows by {more.size}."
+figures.more = { step = "vanished", each = "weak", metric = "rounds", table = "effects", below = LIMIT }
+
+[[finding]]
+title = "Skill pays"
+text = "It wins {wins.figure}, and a game moves by {more.amount}."
+figures.wins = { step = "duel", table = "strategies", strategy = "balanced", metric = "win_rate" }
+figures.more = { step = "vanished", each = "weak", metric = "rounds", table = "effects" }
+plot = "Duel"
+
+[[advice]]
+text = "Change nothing."
+"""
+
+
+def test_a_study_whose_findings_have_plots_gets_a_short_page_and_an_appendix():
+    study = run(HEAD + DUEL + VANISHED + SHORT.replace("LIMIT", "9"))
+    main, folder = markdown_of(study.folder), Path("study-results/report")
+    parts = [
+        r"## Scorecard.*\| Length \| Longer \| It grows by [\d.]+ rounds \(",
+        r"### Skill pays\n\nIt wins [\d.]+%, and a game moves by [\d.]+ rounds\.\n\n!\[.*\]\(duel\.png\)",
+        r"## What to change\n\nChange nothing\.\n\nThe \[appendix\]",
+    ]
+    assert re.search(".*".join(parts), main, re.S)
+    appendix = (folder / "appendix.md").read_text("utf-8")
+    assert ("vanished.png" in main, "vanished.png" in appendix, "duel.png" in appendix) == (
+        False,
+        True,
+        False,
+    )
+    assert (
+        "designed by"
+        in cs.report(study.folder, format="html")[0].read_text("utf-8").split("<summary>Appendix")[1]
+    )
+    assert "- Change nothing." in repr(study)
+    markdown_of(run(HEAD + DUEL).folder)
+    assert {path.name for path in folder.iterdir()} == {"README.md", "duel.png", "report.html"}
+
+
+def test_a_row_of_the_scorecard_that_is_not_borne_out_loses_its_grade():
+    study = run(HEAD + DUEL + VANISHED + SHORT.replace("LIMIT", "-9"))
+    assert "| Length | Not borne out by this run |" in markdown_of(study.folder)
+    assert not study.holds
+    assert "the scorecard's" in repr(study)
+
+
+def test_a_finding_must_name_a_step_that_has_a_plot():
+    with pytest.raises(cs.InputError, match='the step "duel" has no plot'):
+        run(HEAD + DUEL + "plot = false\n" + VANISHED + SHORT.replace("LIMIT", "9"))

@@ -26,7 +26,7 @@ def answer(run: Run, tables: Tables) -> Page:
 
 
 def _length(run: Run, tables: Tables, length: Reading) -> str:
-    told = f"A game lasts {length.value} {length.unit} on average"
+    told = f"A game lasts {length.row['estimate']:.1f} {length.unit} on average"
     if "spread" not in tables:
         return f"{told}."
     return f"{told}, and at least four in five last {page_health.middle(page_health.spread_of(tables, 'length'))}."
