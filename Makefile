@@ -6,8 +6,8 @@ PYTEST := -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 .PHONY: demo test test-newest test-platforms lint pins update benchmark reports guides
 
 demo: .venv/has-demo
-	$(BIN)/citadels-sim compare citadels --rules first-edition --rules arclight-2006 \
-		--players balanced,rush,builder,aggressive --games 1e6 --seed 1 \
+	$(BIN)/citadels-sim compare citadels --rules standard --rules standard:thief_takes=half \
+		--players learned:runs=8 --games 5e5 --seed 1 \
 		--out out/demo-$$(date +%Y%m%d-%H%M%S)
 
 test: .venv/has-test

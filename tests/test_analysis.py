@@ -16,13 +16,17 @@ each_study = pytest.mark.parametrize(
 )
 
 
+def text_of(folder):
+    return "".join((folder / name).read_text("utf-8") for name in ("README.md", "appendix.md"))
+
+
 @each_study
 def test_a_study_runs_as_a_draft_and_is_written_up(study, here):
     for line in (f"run '{study}' --quick --out draft", "report draft --format markdown"):
         finished = command(line)
         assert finished.status == 0, finished.err
     draft, kept = (
-        re.findall("^##+ .*", (folder / "README.md").read_text("utf-8"), re.M)
+        re.findall("^##+ .*", text_of(folder), re.M)
         for folder in (here / "draft" / "report", ROOT / "reports" / study.stem)
     )
     assert draft == kept, "the study has changed since its report was written. Run `make reports`."
@@ -48,10 +52,32 @@ def assert_its_conditions_can_fail(telling):
 @each_study
 def test_a_studys_report_is_from_a_full_run_that_bears_it_out(study):
     folder = ROOT / "reports" / study.stem
-    text = (folder / "README.md").read_text("utf-8")
+    text = text_of(folder)
     assert DRAFT not in text
     assert FAILED not in text
     assert set(re.findall(r"\]\(([\w-]+\.png)\)", text)) == {path.name for path in folder.glob("*.png")}
+
+
+@each_study
+def test_a_reports_main_page_is_short_and_ends_with_a_house_rule(study):
+    outline = read_outline(Document.read(study), study.stem)
+    text = (ROOT / "reports" / study.stem / "README.md").read_text("utf-8")
+    assert len(text.split()) <= 1200
+    assert len(outline.scorecard) == 4
+    assert 3 <= len(outline.findings) <= 5
+    assert all(each.plot for each in outline.findings)
+    rule = outline.advice[-1].claim
+    assert "balance" in {outline.steps[each.pick.step].verb for each in rule.figures.values()}
+    for point in outline.points:
+        for sentence in re.split(r"(?<=\.)\s", point.claim.text):
+            assert len(re.findall(r"\{\w+\.(?:figure|amount)\}", sentence)) <= 1, sentence
+
+
+def test_the_readme_quotes_the_demo_as_its_study_measured_it():
+    readme, appendix = (ROOT / "README.md").read_text("utf-8"), text_of(ROOT / "reports" / "citadels-winning")
+    figures = re.findall(r"^> .* by (.*)\.$", readme, re.M)
+    assert len(figures) == 3
+    assert [each for each in figures if each not in appendix] == []
 
 
 def one_line(markdown):
@@ -67,7 +93,7 @@ def pattern_of(claim):
 def assert_within_limits(printed, figure):
     """A printed figure is rounded, so it may pass its limit by half of its last digit."""
     digits, decimals, percent = re.match(
-        r"([-+]?[\d,]+(?:\.(\d+))?)(%| pp)?", printed.replace("−", "-")
+        r"([-+]?[\d,]+(?:\.(\d+))?)(%| pp| percentage)?", printed.replace("−", "-")
     ).groups("")
     scale = 100 if percent else 1
     value, rounding = float(digits.replace(",", "")), 0.5 / 10 ** len(decimals)
@@ -80,13 +106,10 @@ def assert_within_limits(printed, figure):
 @each_study
 def test_a_studys_report_makes_its_claims_with_figures_that_meet_its_limits(study):
     outline = read_outline(Document.read(study), study.stem)
-    text = (ROOT / "reports" / study.stem / "README.md").read_text("utf-8")
-    points = text.partition("\n## Findings\n\n")[2].partition("\n\n")[0].splitlines()
-    told = list(zip(outline.findings, points, strict=True))
-    told += [(claim, text) for claim in outline.claims if claim not in outline.findings]
-    for claim, passage in told:
-        found = re.search(pattern_of(claim), one_line(passage))
+    text = one_line(text_of(ROOT / "reports" / study.stem))
+    for claim in outline.claims:
+        found = re.search(pattern_of(claim), text)
         assert found, f"{claim.place}: the report does not say this. Run `make reports`."
         for (name, part), printed in zip(claim.placeholders, found.groups(), strict=True):
-            if claim.figures[name].limits and not part:
+            if claim.figures[name].limits and part in ("", "figure"):
                 assert_within_limits(printed, claim.figures[name])

@@ -149,7 +149,7 @@ class Metrics:
             replace(
                 metric,
                 name=f"{metric.name}_{name}",
-                help=metric.help.format(name.replace("_", " ")),
+                help=metric.help.format(words := name.replace("_", " "), title=words.title()),
                 argument=int(number),
             )
             for name, number in (each or {}).items()

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.reporting.pages import Grid, Row
@@ -64,12 +65,12 @@ class Reading:
         """Name the figure in a table or a plot, as in "game length" or "districts destroyed"."""
         return "game length" if self.is_length else re.sub("^the ((number|share) of )?", "", self.phrase)
 
-    def number(self, value: float, sign: str = "-") -> str:
+    def number(self, value: float, sign: str = "-", most_decimals: int = 4) -> str:
         if math.isnan(value):
             return "n/a"
         half_width = (self.row["high"] - self.row["low"]) / 2 * self.factor
         digits = 1 - math.floor(math.log10(half_width * 5)) if 0 < half_width < math.inf else 1
-        return written(value * self.factor, min(max(digits, 1), 4), sign)
+        return written(value * self.factor, min(max(digits, 1), most_decimals), sign)
 
     def level(self, value: float) -> str:
         return self.number(value) + ("%" if self.unit is None and not math.isnan(value) else "")
@@ -173,6 +174,13 @@ def game_caveat(run: Run) -> list[str]:
         *[no_script] * run.get("balanced_is_random", False),
         *([run["caveat"]] if "caveat" in run else []),
     ]
+
+
+def joint_caveats(runs: Sequence[Run]) -> list[str]:
+    """Return the warnings for figures from several runs. A remark on their players or cards must hold for them all."""
+    remarks = [{*_not_adapting(run), *_card_files(run)} for run in runs]
+    partial = {each for some in remarks for each in some if not all(each in others for others in remarks)}
+    return [each for each in dict.fromkeys(chain(*map(game_caveat, runs))) if each not in partial]
 
 
 def unfinished_warning(run: Run) -> list[str]:

@@ -12,7 +12,7 @@ from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.pages import Page
 from citadels_sim.reporting.terminal import page_text
-from citadels_sim.reporting.wording import game_caveat
+from citadels_sim.reporting.wording import joint_caveats
 from citadels_sim.runs.result import Result
 from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.filenames import STUDY
@@ -82,7 +82,7 @@ class Study(Printable):
             for name, claim in texts.items()
             if (found := telling.finding(claim)).statement.doubts
         ]
-        caveats = dict.fromkeys(each for saved in self._saved for each in game_caveat(saved.run))
+        caveats = joint_caveats([each.run for each in self._saved])
         told = [*telling.findings, *map(telling.point, outline.advice)]
         if outline.has_appendix:  # its author has said who the players are
             told = [replace(each, players="") for each in told]

@@ -84,6 +84,6 @@ def _is_in_cast(rules: Rules, character: int) -> bool:
     each={normal(character.name): character for character in ROLES}, applies=_is_in_cast, is_choice=True
 )
 def pick_rate(state: State, rules: Rules, character: int) -> tuple[int, int]:
-    """The share of rounds in which someone picked the {}."""
+    """The pick rate of the {title}: the share of rounds in which someone picked that character."""
     picks = state.tally.picks[_RANK_OF[character]]
     return only_if(has(rules.in_cast, character), picks), state.table.round_number - state.tally.rounds_before

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from matplotlib.axes import Axes
 
 from citadels_sim.reporting.canvas import BLUE, GREY, PALE, Plot, dot, label_rows, new_plot, note_row, plain
-from citadels_sim.reporting.wording import game_caveat
+from citadels_sim.reporting.wording import joint_caveats
 from citadels_sim.studies.writeup.chosen import Chosen, Column, Line
 from citadels_sim.studies.writeup.quotes import CASE, Quote
 
@@ -24,7 +24,7 @@ def plot(chosen: Chosen, title: str) -> Plot:
     footnote = " ".join(filter(None, [chosen.setting, *keys]))
 
     def start(width: float, height: float) -> Plot:
-        return new_plot(width, height, title, footnote, game_caveat(quotes[0].run))
+        return new_plot(width, height, title, footnote, joint_caveats([each.run for each in quotes]))
 
     return _list(start, columns) if chosen.is_list else _abreast(start, columns, list(chosen.lines))
 
@@ -58,6 +58,7 @@ def _abreast(start: Callable[[float, float], Plot], columns: Sequence[Column], l
         if first is not axes:
             axes.sharex(first)
         _panel(axes, column, lines)
+        axes.set_title(plain(textwrap.fill(column.title, 84 // across)), loc="left", fontsize=10)
     for axes in grid.flat[len(columns) :]:
         axes.set_visible(False)
     return drawn
@@ -73,7 +74,6 @@ def _panel(axes: Axes, column: Column, lines: Sequence[Line]) -> None:
             _mark(axes, place, quote)
         if is_grouped and place and groups[place] != groups[place - 1]:
             axes.axhline(place - 0.5, color=GREY, linewidth=0.4)
-    axes.set_title(plain(textwrap.fill(column.title, 30)), loc="left", fontsize=10)
     _scale(axes, column.quotes[0])
 
 

@@ -73,7 +73,7 @@ class Quote:
         return {
             name: _named(name, value)
             for name, value in self.row.items()
-            if name not in (*_MEASURES, *JUDGEMENTS, CASE, "cost", "rank")
+            if name not in (*_MEASURES, *JUDGEMENTS, CASE, "cost", "rank", "meets", "sure")
         }
 
     def picked_from(self, quotes: Sequence["Quote"]) -> "Quote":
@@ -102,12 +102,16 @@ class Quote:
         return f"{reading.value} {reading.unit} ({reading.interval()})" if reading.unit else str(reading)
 
     def _without_interval(self, is_signed: bool) -> str:
+        """With no interval beside it, a figure needs fewer decimals."""
         reading, estimate = self.reading, self.reading.row["estimate"]
+        decimals = 2 if reading.unit and abs(estimate) < 2 else 1
         if not is_signed:
-            return f"{reading.number(abs(estimate))} {reading.difference_unit}"
+            return f"{reading.number(abs(estimate), '-', decimals)} {reading.difference_unit}"
         if self.is_change:
-            return f"{reading.number(estimate, '+')} {reading.difference_unit}"
-        return f"{reading.value} {reading.unit}" if reading.unit else str(self).partition(" (")[0]
+            return f"{reading.number(estimate, '+', decimals)} {reading.difference_unit}"
+        if self.run["verb"] == "solve" or self.metric == "rating":
+            return str(self).partition(" (")[0]
+        return reading.number(estimate, "-", decimals) + (f" {reading.unit}" if reading.unit else "%")
 
     def told(self, part: str) -> str:
         """Return one of the row's columns, or one of `WORDINGS`, as text."""
@@ -136,6 +140,8 @@ class Quote:
 
 
 def _named(column: str, value: object) -> str:
+    if column == "changes":
+        return str(value).replace(":", " and ") or "no change"
     told = value if isinstance(value, str) else f"{column} {written_value(value)}"
     return player_name(told).removeprefix("the ") if told.startswith("seat ") else told
 

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from citadels_sim.reporting.concerns import concern_of
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import Reading, counted, game_caveat, joined, label, line_up, method
+from citadels_sim.reporting.wording import (
+    Reading,
+    counted,
+    game_caveat,
+    is_solo,
+    joined,
+    label,
+    line_up,
+    method,
+)
 
 EACH = " for each finalist"  # follows the number of games in the method note
 _MOST_EFFECTS = 3
@@ -40,12 +49,12 @@ def headline(run: Run, tables: Tables) -> str:
 def side_effects(run: Run, tables: Tables, rows: Sequence[Row]) -> list[Reading]:
     """Return the largest clear changes in other figures than the goals, and than the seats behind a goal."""
     aimed = set(map(label, rows))
-    is_about_seats = any(row["metric"] in ("seat_gap", "first_seat_advantage") for row in rows)
+    hides_seats = is_solo(run) or any(row["metric"] in ("seat_gap", "first_seat_advantage") for row in rows)
     readings = [
         Reading(run, row)
         for row in tables.get("effects", ())
         if (row["variant"], row["verdict"]) == (rows[0]["changes"], "changes") and label(row) not in aimed
-        if not (is_about_seats and row["subject"].startswith("seat "))
+        if not (hides_seats and row["subject"].startswith("seat "))
     ]
     readings = [each for each in readings if not each.is_habit]
     return sorted(readings, key=lambda each: (concern_of(each), -abs(each.row["estimate"]) / each.margin))[
@@ -70,7 +79,10 @@ def _doubts(run: Run, tables: Tables) -> list[str]:
 
 def findings(run: Run, tables: Tables) -> list[str]:
     best = finalists(tables)[0]
-    others = [f"{each.phrase} by {each.change}" for each in side_effects(run, tables, best)]
+    others = [
+        f"{'the length of the game' if each.is_length else each.phrase} by {each.change}"
+        for each in side_effects(run, tables, best)
+    ]
     told = f"It also changes {joined(others)}." if others else "It has no clear side effect."
     return [headline(run, tables), *[told] * bool(best[0]["changes"]), *_doubts(run, tables)]
 
@@ -91,7 +103,7 @@ def page(run: Run, tables: Tables) -> Page:
             name(rows),
             *(str(Reading(run, row)) for row in rows),
             meets(rows),
-            "; ".join(f"{label(each.row)} {each.change}" for each in side_effects(run, tables, rows)),
+            "; ".join(f"{each.title} {each.change}" for each in side_effects(run, tables, rows)),
         ]
         for rows in ranked
     ]

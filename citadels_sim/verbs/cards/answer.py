@@ -46,7 +46,7 @@ def answer(run: Run, tables: Tables) -> Page:
         cells = [[row["character"], page_prices.reading(run, row).change] for row in both_ends(characters)]
         grids = [Grid("", ["character", f"{worth}, if always taken"], cells, [1])]
         closing = ["Next: `compare` shows what a change to a character does."]
-    notes = [page.setting(run), method(run, page.EACH)]
+    notes = [page.setting(run, tables), method(run, page.EACH)]
     return Page(findings, grids, notes, closing=closing)
 
 

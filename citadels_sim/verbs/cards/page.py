@@ -95,8 +95,10 @@ def _left_out(run: Run, unused: list[str]) -> Iterator[str]:
         yield f"Not weighed, since the deck has no copies: {joined(absent)}."
 
 
-def setting(run: Run) -> str:
-    return f"{run['intervention']['help']} The table is {line_up(run)}, under {run['rules_name']} rules."
+def setting(run: Run, tables: Tables) -> str:
+    table = f"The table is {line_up(run)}, under {run['rules_name']} rules."
+    deals_cards = tables.get("cards") or not tables.get("characters")
+    return f"{run['intervention']['help']} {table}" if deals_cards else table
 
 
 def draft_rows(tables: Tables, by: str, *metrics: str) -> list[Row]:
@@ -166,7 +168,7 @@ def page(run: Run, tables: Tables) -> Page:
         f"winners play more cards; it comes from {run['watched']['games']:,} ordinary games, as do any picks."
     )
     return Page(
-        [*findings(run, tables), setting(run), *game_caveat(run)],
+        [*findings(run, tables), setting(run, tables), *game_caveat(run)],
         grids,
         [
             *page_prices.price_notes(run, tables),

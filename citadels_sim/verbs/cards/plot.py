@@ -105,7 +105,7 @@ def _labels(cards: list[page.Weighed]) -> list[str]:
 def plot(run: Run, tables: Tables) -> Plot:
     cards, options = page.weighed(run, tables), len(page.draft_cells(tables, "round", "pick_rate"))
     footnote, priced = (
-        f"{page.setting(run)} {method(run, page.EACH)}",
+        f"{page.setting(run, tables)} {method(run, page.EACH)}",
         list(page_prices.series(tables, "worth")),
     )
     if priced:

@@ -67,16 +67,19 @@ def _grid(shown: Sequence[Reading], names: Sequence[str]) -> Grid:
 
 
 def _the_rest(run: Run, rows: Sequence[Row], shown: Sequence[Reading]) -> list[str]:
-    """Account for every figure that is not shown, and name the main concerns that are settled."""
+    """Account for every figure that is not shown, and name the main concerns that have no clear change."""
     others = [Reading(run, row) for row in rows if all(row is not each.row for each in shown)]
     verdicts = Counter(each.row["verdict"] for each in others)
-    unsettled = {concern_of(Reading(run, row)) for row in rows if row["verdict"] != "negligible"}
-    settled = [
-        topic for concern, topic in TOPICS.items() if concern in set(map(concern_of, others)) - unsettled
-    ]
+    found = {
+        topic: {row["verdict"] for row in rows if concern_of(Reading(run, row)) == concern}
+        for concern, topic in TOPICS.items()
+    }
+    settled = [topic for topic, some in found.items() if some == {"negligible"}]
+    uncertain = [topic for topic, some in found.items() if some - {"negligible"} == {"undecided"}]
     counts = [f"{verdicts[verdict]} {words}" for verdict, words in _VERDICTS.items() if verdicts[verdict]]
     sentences = [
         *[f"No change that matters in {' or '.join(settled)}."] * bool(settled),
+        *[f"It is uncertain whether anything changes in {' or '.join(uncertain)}."] * bool(uncertain),
         *[f"Of the {'other ' * bool(shown)}figures, {joined(counts)}."] * bool(counts),
     ]
     return [" ".join(sentences)] * bool(sentences)

@@ -21,6 +21,7 @@ from citadels_sim.reporting.canvas import (
     note_row,
     plain,
 )
+from citadels_sim.reporting.concerns import concern_of
 from citadels_sim.reporting.pages import Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, label, line_up, method
@@ -58,9 +59,11 @@ def plot(run: Run, tables: Tables) -> Plot:
     variants = page.by_variant(run, tables["effects"])
     columns = {f"{name} less {page.baseline(run)}": rows for name, rows in variants.items()}
     adapted = page.by_variant(run, tables.get("adapted", []))
-    columns = _shared_rows(
-        columns | {f"{name}, once the players adapt": rows for name, rows in adapted.items()}
-    )
+    columns |= {f"{name}, once the players adapt": rows for name, rows in adapted.items()}
+    columns = {
+        name: sorted(rows, key=lambda row: concern_of(Reading(run, row)))
+        for name, rows in _shared_rows(columns).items()
+    }
     units = [Reading(run, row).difference_unit for row in next(iter(columns.values()))]
     split = [
         [row for row in page.largest(run, rows) if page_causes.shares_of(tables, row)]
@@ -155,4 +158,4 @@ def _effect_marks(axes: Axes, run: Run, rows: Sequence[Row], reach: float, label
         note_row(axes, place, text, "black" if row["verdict"] == "changes" else GREY)
     axes.axvline(0, color="black", linewidth=0.8, zorder=1)
     axes.set_xlim(-reach, reach)
-    label_rows(axes, labels)
+    label_rows(axes, labels, width=48)
