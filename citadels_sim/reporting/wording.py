@@ -270,7 +270,7 @@ def saved_position(run: Run) -> list[Grid]:
 def method(run: Run, each: str = "") -> str:
     """Say in one line how the figures were made. `each` follows the number of games, as in " for each variant"."""
     deals = "" if "points" in run else f" on {counted(run['deals'], 'deal')}"
-    seating = "" if is_solo(run) else f"{run['seating']} seating, "
+    seating = "" if is_solo(run) else f"seats {'fixed' if run['seating'] == 'fixed' else 'rotated'}, "
     return (
         f"{'PARTIAL. ' * run['partial']}{run['title']}: {counted(run['games'], 'game')}{each}{deals}, "
         f"{seating}seed {run['seed']}, {run['confidence'] * 100:g}% intervals."

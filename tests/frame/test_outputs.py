@@ -45,7 +45,11 @@ def test_the_version():
 
 def test_the_command_prints_what_python_shows_and_no_progress_to_a_pipe(result):
     finished = command(SIMULATE)
-    assert (finished.status, finished.out, finished.err) == (0, f"{result}\n", "")
+    assert (finished.status, finished.out, finished.err) == (
+        0,
+        f"{result}\n".replace("result.full() prints", "Add --full to print"),
+        "",
+    )
     assert finished.out.startswith("rush wins most: ")
 
 
@@ -111,7 +115,7 @@ def test_a_listing_shows_each_table_of_its_json(line):
 def test_a_notebook_shows_the_finding_the_plot_and_the_tables(result):
     html = result._repr_html_()
     assert html.index("rush wins most") < html.index('<img src="data:image/png') < html.index("<table>")
-    assert html.count("<table>") == len(result._page.grids) >= 3
+    assert html.partition("<details>")[2].count("<table>") == len(result._page.grids) >= 3
 
 
 def test_missing_letters_in_a_plot_get_one_warning_that_says_what_to_do(monkeypatch):

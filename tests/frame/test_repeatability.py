@@ -69,7 +69,7 @@ def test_players_who_are_all_alike_get_a_fresh_deal_for_each_game():
     result = cs.simulate("citadels", 4, games=101, seed=4)
     assert result.run["games"] == result.run["deals"] == 101
     assert "win_rate" not in set(result.tables["strategies"].metric)
-    assert "seat a mixed table" in " ".join(repr(result).split())
+    assert "seat a mixed table" in " ".join(str(result.full()).split())
 
 
 @pytest.mark.parametrize("same", ["standard", {"name": "other", "starting_gold": 2}])

@@ -94,9 +94,9 @@ def test_a_saved_result_comes_back_and_can_be_saved_again(whole):
     ],
 )
 def test_figures_that_json_cannot_hold_come_back(line):
-    first = command(f"{line.format(GAME)} --games 1 --seed 1 --out run")
+    first = command(f"{line.format(GAME)} --games 1 --seed 1 --out run --full")
     assert "null" in Path("run/result.json").read_text()
-    assert (first.status, first.out) == (0, f"{cs.load('run')}\n")
+    assert (first.status, first.out) == (0, f"{cs.load('run').full()}\n")
 
 
 def test_load_runs_no_saved_code():

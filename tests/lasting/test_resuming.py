@@ -122,7 +122,7 @@ def test_a_run_cannot_be_made_shorter_and_a_finished_one_is_left_alone():
     before = {path: path.read_bytes() for path in Path("run").iterdir()}
     refused = command("resume run --games 99")
     assert (refused.status, refused.err[:33]) == (2, "--games: this run is of 100 games")
-    assert command("resume run").out == f"{cs.load('run')}\n"
+    assert command("resume run --full").out == f"{cs.load('run').full()}\n"
     assert {path: path.read_bytes() for path in Path("run").iterdir()} == before
 
 

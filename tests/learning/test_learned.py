@@ -63,7 +63,7 @@ def row(result, table, **columns):
 def test_every_verb_that_measures_takes_it_and_says_what_it_gained(line):
     write({"child.toml": f'extends = "{QUICK}"\nplace = [{{ best = "expected", chance = 0.1 }}]'})
     verb, flags = line.split(" ", 1)
-    finished = command(f"{verb} {GAME} {flags} --games 300 --seed 1 --out run")
+    finished = command(f"{verb} {GAME} {flags} --games 300 --seed 1 --out run --full")
     assert finished.status == 0, finished.err
     assert "Over master, learning changed the win rate" in finished.out
     assert "do not adapt" not in finished.out

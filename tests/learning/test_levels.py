@@ -35,7 +35,7 @@ def test_a_scripts_pick_rate_is_in_the_table_but_never_in_the_findings():
     changed = compared.tables["effects"].query("verdict == 'changes'").metric
     assert changed.str.startswith("pick_rate").any()
     for result in (compared, swept):
-        assert "picked" not in " ".join([*result._page.findings, result.plot().get_suptitle()])
+        assert "pick rate" not in " ".join([*result._page.findings, result.plot().get_suptitle()])
 
 
 def test_each_level_has_the_figures_of_a_run_of_its_own():
@@ -47,8 +47,11 @@ def test_each_level_has_the_figures_of_a_run_of_its_own():
         assert listed.estimate.tolist()[-len(alone) :] == alone.estimate.tolist()
     assert result.tables["effects"].equals(alone)
     disagrees = {each.name: each.disagrees for each in figures(result.run, result._rows)}
-    assert (disagrees["starter_round_win"], disagrees["unfinished"]) == (True, False)
-    assert "the change in starter_round_win" in " ".join(result.plot().get_suptitle().split())
+    assert (
+        disagrees["rounds won by their starter"],
+        disagrees["unfinished games"],
+    ) == (True, False)
+    assert "the change in rounds won by their starter" in " ".join(result.plot().get_suptitle().split())
     skill = result.tables["skill"].query("variant == 'standard' and level == 'learned'").set_index("rival")
     assert skill.low["random"] > skill.high["balanced"] > skill.low["balanced"] > 0.5
 
@@ -57,13 +60,13 @@ def test_each_level_has_the_figures_of_a_run_of_its_own():
     ("line", "shown"),
     [
         (f"simulate {GAME}", "seat_gap"),
-        (f"sweep {GAME} --vary rounds_to_win=1,2", "at rounds_to_win = 2"),
+        (f"sweep {GAME} --vary rounds_to_win=1,2", "at rounds_to_win"),
         ("cards gold-fortress", "worth of"),
-        ("simulate gold-fortress", "win_rate of players"),
+        ("simulate gold-fortress", "win rate"),
     ],
 )
 def test_other_questions_take_the_flag_too(line, shown):
-    finished = command(f"{line} --skill-levels --players {QUICK} --games 400 --seed 1 --out run")
+    finished = command(f"{line} --skill-levels --players {QUICK} --games 400 --seed 1 --out run --full")
     assert finished.status == 0, finished.err
     assert shown in " ".join(finished.out.partition("Across skill levels")[2].split())
     assert list(cs.load("run").tables["levels"].level.unique()) == ["random", "balanced", "learned"]

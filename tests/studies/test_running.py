@@ -71,7 +71,7 @@ def test_files_are_found_beside_the_study_and_no_path_is_shown(here):
     Path("bold.toml").rename("deep/bold.toml")
     study = run(HEAD + VANISHED + "plot = false", here / "deep" / "study.toml")
     assert study.folder == here / "deep" / "study-results"
-    assert "--players bold.toml,balanced" in (text := markdown_of(study.folder))
+    assert '--players "bold.toml,balanced"' in (text := markdown_of(study.folder))
     assert "deep" not in text
 
 

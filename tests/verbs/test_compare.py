@@ -59,8 +59,10 @@ def test_shares_add_up_and_an_option_with_no_effect_gets_none(more, method):
     assert row(pairs, option="tie_break", other_option="gather_gold").estimate == pytest.approx(0, abs=1e-9)
     assert "the largest shares are districts_to_finish" in " ".join(repr(result).split())
     plot, rounds = drawn(result), shares.query("metric == 'rounds'")
-    assert marks(*panels(plot, "rounds\n")) == intervals(rounds, rounds.option)
-    assert marks(*panels(plot, "Change (rounds)")) == intervals(effects.loc[[("", "rounds")]], ["rounds"])
+    assert marks(*panels(plot, "game length\n")) == intervals(rounds, rounds.option)
+    assert marks(*panels(plot, "Change (rounds)")) == intervals(
+        effects.loc[[("", "rounds")]], ["game length"]
+    )
 
 
 def test_how_often_a_change_matters_agrees_with_the_games_themselves():
@@ -95,7 +97,7 @@ def test_two_strategies_can_meet_the_same_field():
     )
     assert effects.high["bluffer"] < -0.1
     assert effects.low["balanced (2)"] == effects.high["balanced (2)"] == 0
-    assert repr(result).startswith("Compared with balanced, bluffer lowers the win rate of challenger")
+    assert repr(result).startswith("Compared with balanced, bluffer lowers its own win rate")
 
 
 def test_health_agrees_with_the_records_and_the_replays():

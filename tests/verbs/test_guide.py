@@ -37,7 +37,7 @@ def test_the_saved_script_wins_what_the_page_says():
 
 def test_a_learned_teacher_is_one_learner_and_the_page_says_so():
     result = cs.guide("tower-of-doubt", strategy="learned:budget=1000:runs=2", budget=500, games=100, seed=1)
-    told = " ".join(str(result).split())
+    told = " ".join(str(result.full()).split())
     assert "the first learner alone" in told
     assert "in every interval" not in told
 

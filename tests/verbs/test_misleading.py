@@ -40,7 +40,7 @@ def test_every_verb_leads_with_a_deck_that_cannot_finish_and_names_the_file(verb
     assert text.startswith("UNFINISHED: 100% of the games were stopped with no winner")
     assert "a city needs 8 different districts, and it has only 5" in text
     assert "deck.csv (63 cards of 5 kinds)" in text
-    assert not re.search("leads|equilibrium share|ahead|leader on|Tuning", text)
+    assert not re.search("worth most|equilibrium share|ahead|leader on|Tuning", text)
     assert cs.load("run").plot().get_suptitle().startswith("UNFINISHED")
 
 
@@ -64,7 +64,7 @@ def test_a_few_unfinished_games_get_only_a_note():
     result = cs.tournament("citadels", "balanced,rush", rules="standard:max_rounds=16", games=20_000, seed=1)
     assert 0 < result.run["unfinished"]["share"] < 0.01
     assert "UNFINISHED" not in repr(result)
-    assert "of the games stopped unfinished" in repr(result)
+    assert "of the games stopped unfinished" in str(result.full())
 
 
 def test_a_card_file_is_sized_by_the_cards_that_play():
@@ -93,7 +93,8 @@ def test_cards_says_which_are_absent_and_which_the_players_never_use():
     result = cs.cards("citadels", rules="standard:keep.copies=0:university.cost=30", games=2000, seed=1)
     flags = result.tables["cards"].groupby("card").flag.first()
     assert list(flags[flags == "unused"].index) == ["University"]
-    text = " ".join(repr(result).split())
+    assert "Hardly ever played: University." in " ".join(repr(result).split())
+    text = " ".join(str(result.full()).split())
     assert "never or hardly ever play University" in text
     assert "the deck has no copies: Keep." in text
 

@@ -56,10 +56,10 @@ def test_a_sweep_leads_with_what_moves(vary):
         assert set(map(tuple, panel.collections[0].get_paths()[0].vertices)) == band
     else:
         [panel] = plot.axes
-        metric = panel.get_title("left").split()[0]
+        assert panel.get_title("left").lower().startswith("game length")
         assert cells(panel) == {
             (str(each.twos_win).lower(), str(each.rounds_to_win)): each.estimate
-            for each in result.tables["sweep"].query(f"metric == '{metric}'").itertuples()
+            for each in rounds.itertuples()
         }
 
 
@@ -137,7 +137,7 @@ def test_a_planted_cycle_is_found_with_its_mix():
     assert (mix.estimate - 1 / 3).abs().max() < 0.02
     assert (mix.low < mix.estimate).all()
     assert "There is a cycle: a beats c beats b beats a." in repr(result)
-    text, shares = " ".join(repr(result).split()), result.tables["match_ups"]
+    text, shares = " ".join(str(result.full()).split()), result.tables["match_ups"]
     assert re.search(r"a field that is \d+% \(\d+% to \d+%\)", text)
     bound = float(re.search(r"each ±([\d.]+) pp", text)[1])
     assert 0 <= bound - 100 * (shares.high - shares.estimate).max() < 0.2
@@ -196,7 +196,9 @@ def test_an_absurd_card_tops_the_list_and_twins_do_not_differ(here):
     error = (worth.high - worth.low)["Twin A"] / 4
     assert abs(worth.estimate["Twin A"] - worth.estimate["Twin B"]) < 4 * 2**0.5 * error
     assert repr(result).startswith("Jewel is worth most")
-    assert re.search(r"^Jewel .*% \([\d.]+ to [\d.]+\)$", repr(result), re.MULTILINE)  # wins when played
+    assert re.search(
+        r"^Jewel .*% \([\d.]+ to [\d.]+\)$", str(result.full()), re.MULTILINE
+    )  # wins when played
     assert result.run["intervention"]["help"] in " ".join(repr(result).split())
     assert_cards_are_drawn(result)
 

@@ -76,7 +76,7 @@ def test_priorities_finds_the_order_that_a_full_comparison_does():
         "citadels", [f"balanced:pick={finalists.order[0]}", "3xbalanced"], games=2000, seed=1
     )
     assert finalists.estimate[0] == pytest.approx(direct.tables["strategies"].estimate[0])
-    assert "no proof of the best" in repr(result)
+    assert "no proof of the best" in str(result.full())
     plot = drawn(result)
     worth = {(each.option, str(each.place)): 100 * each.estimate for each in places.itertuples()}
     assert cells(*panels(plot, "Place in the order")) == pytest.approx(worth)
@@ -105,7 +105,7 @@ def test_the_finalists_have_intervals_that_hold_all_at_once():
     )
     wanted = next(direct.tables["strategies"].itertuples())
     assert leader.high - leader.low == pytest.approx(wanted.high - wanted.low, rel=0.2)
-    assert "hold all at once" in " ".join(repr(result).split())
+    assert "hold all at once" in " ".join(str(result.full()).split())
 
 
 def test_the_leader_of_ten_tied_orders_is_covered():
@@ -139,7 +139,7 @@ def test_adapting_removes_an_effect_that_rests_on_a_bad_habit():
     assert "Once the players adapt" in repr(result)
     for panel, each in zip(panels(drawn(result), "Change (p"), (before, after), strict=True):
         ends = 100 * np.array([each.low, each.estimate, each.high])
-        assert marks(panel)["win_rate of stubborn"] == pytest.approx(ends)
+        assert marks(panel)["win rate of stubborn"] == pytest.approx(ends)
 
 
 def test_adapting_finds_nothing_between_equal_rules():

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -11,13 +12,18 @@ from citadels_sim.studies.writeup.chosen import Chosen, Column, Line
 from citadels_sim.studies.writeup.quotes import CASE, Quote
 
 _MOST_ABREAST = 3
+_MARKS: dict[str, dict[str, Any]] = {
+    "changes": {},
+    "negligible": {"markerfacecolor": "white"},
+    "undecided": {"marker": "x"},
+}
 
 
 def plot(chosen: Chosen, title: str) -> Plot:
     columns = [each for each in chosen.columns if each.quotes[0].has_figure]
     quotes = [quote for column in columns for quote in column.quotes]
     keys = [
-        "Grey band: too small to matter. Hollow dot: negligible or undecided."
+        "Filled dot: a real change. Hollow dot: within the grey band, so too small to matter. Cross: not yet sure."
         * any(map(_has_verdict, quotes)),
         "Grey tick: the fair share." * any(map(_fair_share, quotes)),
     ]
@@ -97,8 +103,7 @@ def _mark(axes: Axes, place: int, quote: Quote) -> None:
         axes.fill_between([-margin, margin], place - 0.5, place + 0.5, color=PALE, linewidth=0)
     if share := _fair_share(quote):
         axes.plot(100 * share, place, marker="|", markersize=11, color=GREY)
-    is_clear = quote.row.get("verdict", "changes") == "changes"
-    dot(axes, place, reading.row, reading.factor, color=BLUE, markerfacecolor=BLUE if is_clear else "white")
+    dot(axes, place, reading.row, reading.factor, color=BLUE, **_MARKS[quote.row.get("verdict", "changes")])
 
 
 def _has_verdict(quote: Quote) -> bool:

@@ -16,7 +16,7 @@ def answer(run: Run, tables: Tables) -> Page:
     ]
     headings = ["action", "you win" if run["aim"] == "win_rate" else "you score", "loss against the best"]
     if any(row["standing"] == CLOSE for row in ranked[1:]):
-        step = "Next: take any of those, or tell them apart with more --games."
+        step = f"Next: take {page.label(ranked[0])}, or tell the close actions apart with more --games."
     else:
         step = f"Next: to weigh any choice that follows, add {ranked[0]['action']} to the position's list `then`."
     grid = Grid(f"P{run['from']['me']} to decide: {run['from']['decision']}", headings, cells, [1, 2])

@@ -29,9 +29,8 @@ def headline(run: Run, tables: Tables) -> str:
     if not others:
         return f"The only legal action is {label(best)}, which {outcome}."
     if close := [label(row) for row in others if row["standing"] == CLOSE]:
-        return (
-            f"It is too close to call between {joined([label(best), *close])}. The first of those {outcome}."
-        )
+        guess = f"The best guess is {label(best)}, which {outcome}."
+        return f"It is too close to call between {joined([label(best), *close])}. {guess}"
     loss = Reading(run, tables["losses"][1])
     return f"Choose {label(best)}, which {outcome}. The next best, {others[0]['action']}, loses {size(loss)}."
 

@@ -54,7 +54,7 @@ def side_effects(run: Run, tables: Tables, rows: Sequence[Row]) -> list[Reading]
         Reading(run, row)
         for row in tables.get("effects", ())
         if (row["variant"], row["verdict"]) == (rows[0]["changes"], "changes") and label(row) not in aimed
-        if not (hides_seats and row["subject"].startswith("seat "))
+        if not row["subject"].startswith("seat ") or (row["metric"] == "win_rate" and not hides_seats)
     ]
     readings = [each for each in readings if not each.is_habit]
     return sorted(readings, key=lambda each: (concern_of(each), -abs(each.row["estimate"]) / each.margin))[

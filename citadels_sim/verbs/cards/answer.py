@@ -26,7 +26,10 @@ def answer(run: Run, tables: Tables) -> Page:
     worth = f"what it adds to your {'score' if aim['unit'] else 'win rate'}"
     if "prices" in tables:
         findings, grids = list(page_prices.fair_costs(run, tables)), [_prices(run, tables, worth)]
-        closing = ["Next: give the card that cost, and `compare` the game with it and without it."]
+        closing = [
+            *page_prices.price_notes(run, tables),
+            "Next: give the card a fair cost, and `compare` the game with it and without it.",
+        ]
     elif cards:
         findings = [
             page.extremes(run, cards),
@@ -36,8 +39,11 @@ def answer(run: Run, tables: Tables) -> Page:
         cells = [
             [each.name, f"{each.cost:g}", each.worth.change, _FLAGS[each.flag]] for each in both_ends(cards)
         ]
-        grids = [Grid("", ["card", cost, worth, f"for its {cost}"], cells, [1, 2])]
+        headings = ["card", cost, worth, f"for its {cost}" * any(row[-1] for row in cells)]
+        grids = [Grid("", headings, cells, [1, 2])]
         closing = [
+            *["The first and the last card have wider intervals above, since each was picked from many."]
+            * (len(cards) > 1),
             *left_out(len(cells), len(cards), "card", " from the middle of the ranking"),
             f"Next: --only CARD --costs 1..7 finds the fair {cost} of one card.",
         ]
@@ -72,5 +78,5 @@ def _prices(run: Run, tables: Tables, worth: str) -> Grid:
         for row, *pair in zip(by_points[points], own, plain, strict=True)
     ]
     return Grid(
-        card, [run["intervention"]["cost"], worth, "what a plain card adds", ""], evenly(cells), [0, 1, 2]
+        card, [run["intervention"]["cost"], worth, "what a typical card adds", ""], evenly(cells), [0, 1, 2]
     )

@@ -63,7 +63,9 @@ def extremes(run: Run, cards: list[Weighed]) -> str:
     if len(cards) == 1:
         return f"{best.name} changes {best.worth.phrase} by {most}."
     verdict = (
-        "is worth most" if best.worth.row["low"] > cards[1].worth.row["high"] else "leads, though not clearly"
+        "is worth most"
+        if best.worth.row["low"] > cards[1].worth.row["high"]
+        else "is worth most, though others are close"
     )
     return (
         f"{best.name} {verdict}: it changes {best.worth.phrase} by {most}. {worst.name} is last, at {least}."

@@ -31,7 +31,7 @@ def answer(run: Run, tables: Tables) -> Page:
         shown = [change for name in moved for change in changes[name][:each]][:MOST_ROWS]
     rows = [row for listed in variants.values() for row in listed]
     closing = [*_the_rest(run, rows, shown), *_unmoved(changes), *_next_step(run, rows)]
-    grids = [_grid(shown, list(variants))] * bool(shown)
+    grids = [_grid(run, shown, list(variants))] * bool(shown)
     return Page(findings, grids, [page.setting(run), method(run, page.EACH)], closing=closing)
 
 
@@ -45,7 +45,7 @@ def _of_one(run: Run, tables: Tables, name: str, rows: Sequence[Row]) -> list[st
     ]
 
 
-def _grid(shown: Sequence[Reading], names: Sequence[str]) -> Grid:
+def _grid(run: Run, shown: Sequence[Reading], names: Sequence[str]) -> Grid:
     rows = [
         [
             *[each.row["variant"]] * (len(names) > 1),
@@ -59,8 +59,11 @@ def _grid(shown: Sequence[Reading], names: Sequence[str]) -> Grid:
     headings = [
         *["variant"] * (len(names) > 1),
         "what changes",
-        "before",
-        "after",
+        *(
+            ["before", "after"]
+            if run["varied"] == "rules" or len(names) > 1
+            else [page.baseline(run), *names]
+        ),
         "change (pp: percentage points)",
     ]
     return Grid("", headings, rows, [len(headings) - 3, len(headings) - 2])

@@ -19,6 +19,7 @@ from citadels_sim.reporting.wording import (
     rivals,
     saved_position,
 )
+from citadels_sim.runs.players import CHALLENGER
 from citadels_sim.verbs.compare import page_causes
 
 EACH = " for each variant"  # follows the number of games in the method note
@@ -124,6 +125,8 @@ def in_words(reading: Reading) -> str:
         if reading.is_length
         else f"{verb} {reading.phrase}"
     )
+    if row.get("subject") == CHALLENGER:
+        what = what.replace(" the ", " its own ", 1).removesuffix(f" of {CHALLENGER}")
     return f"{what} by {size} ({reading.number(low)} to {reading.number(high)})"
 
 

@@ -15,12 +15,12 @@ def answer(run: Run, tables: Tables) -> Page:
     gets = "wins" if aim == "win_rate" else "scores"
     headings = [
         "rival",
-        f"it {gets}{' at their table' * has_rivals}",
-        f"the rival {gets}{' at its table' * has_rivals}",
+        f"the learned player {gets}",
+        f"the rival {gets}{', among learned players' * has_rivals}",
     ]
     closing = [
         *["It learned to exploit these rivals, and may be weak against others."] * (not run["is_self_play"]),
-        "Next: --save mine.npz keeps the player, and --players mine.npz seats it in any verb.",
+        "Next: run it with --save mine.npz to keep the player. Then --players mine.npz seats it in any verb.",
     ]
     grid = Grid("", headings, cells, [1, 2])
     return Page([page.headline(run, tables)], [grid], [method(run, page.EACH)], closing=closing)

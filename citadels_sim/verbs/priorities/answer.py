@@ -12,8 +12,11 @@ _MOST_FINALISTS = 5
 def answer(run: Run, tables: Tables) -> Page:
     *finalists, plain = tables["finalists"]
     shown = [*finalists[:_MOST_FINALISTS], plain]
-    cells = [[page.spelled(row), str(Reading(run, row)), row["standing"]] for row in shown]
-    grid = Grid("", ["order", Reading(run, plain).title, "against the leader"], cells, [1])
+    cells = [
+        [page.spelled(row), str(Reading(run, row)), row["standing"] * (row is not finalists[0])]
+        for row in shown
+    ]
+    grid = Grid("", ["order", Reading(run, plain).title, "beside the first"], cells, [1])
     leader, _, unordered = page.findings(run, tables)
     step = (
         f"Next: keep {run['strategy']} as it is, since no fixed order was found to beat it."

@@ -47,7 +47,7 @@ def findings(run: Run, tables: Tables) -> list[str]:
         wins, score = (Reading(run, row) for row in tables["seats"][:2])
         return [
             f"{run['players'][0]} wins {wins} of its games, and scores {score} {score.unit} on average.",
-            f"The rules are {run['rules_name']}.",
+            f"It plays alone, under {run['rules_name']} rules.",
         ]
     found = [_who_wins(run, strategies)] if strategies else []
     if not strategies or run["seating"] != "fixed":
@@ -75,7 +75,7 @@ def _how_fair(run: Run, rates: Sequence[Row], gap: Row) -> str:
     if gap["high"] < RATE_MARGIN:
         verdict = "The seats are fair"
     elif gap["low"] > 0:
-        verdict = f"The seats are {'slightly ' * (gap['high'] < SLIGHT_GAP)}uneven"
+        verdict = f"The seats are {'slightly ' * (gap['estimate'] < SLIGHT_GAP)}uneven"
     else:
         verdict = "These games show no clear difference between the seats"
     size = as_rate(run, gap)

@@ -11,7 +11,7 @@ def answer(run: Run, tables: Tables) -> Page:
         return Page(page.findings(run, tables), [], closing=[step])
     tips = Grid("How to play", [], [[each["tip"]] for each in run["advice"].values()])
     closing = [
-        "Not shown: how often perfect play makes each move.",
+        "Not shown: the tables of moves behind these tips.",
         "Next: --against SCRIPT says how much a rival who knew a script's habits would gain.",
     ]
     return Page(

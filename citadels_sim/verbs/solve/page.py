@@ -57,7 +57,7 @@ def findings(run: Run, tables: Tables) -> list[str]:
     side = "the starter" if low > 0 else "the second player" if high < 0 else "neither player provably"
     found = [
         f"With perfect play under {run['rules_name']} rules, a round favours {side}: "
-        f"the starter's value is {value} ({bounds}).",
+        f"the starter's wins less losses come to {value} a round ({bounds}).",
         f"Whoever starts the first round wins {figure(run, rows['starter_match_win'])[0]} of games.",
     ]
     if run["against"]:

@@ -20,8 +20,9 @@ def answer(run: Run, tables: Tables) -> Page:
     cells = [[row["strategy"], str(wins[row["strategy"]]), page.rating(row)] for row in both_ends(order)]
     closing = [
         *left_out(len(cells), len(order), "entrant", " from the middle of the ranking"),
+        "A strategy that is rated 120 higher than another wins twice as often.",
         "Next: `learn` with --against looks for a way to beat the leader.",
     ]
-    grid = Grid("", ["strategy", "games won", "rating (120 more wins twice as often)"], cells, [1, 2])
+    grid = Grid("", ["strategy", "games won", "rating"], cells, [1, 2])
     notes = [f"The tables have {run['seats']} seats, under {run['rules_name']} rules.", method(run)]
     return Page([leader, spread, *cycles[: bool(run["cycles"])]], [grid], notes, closing=closing)
