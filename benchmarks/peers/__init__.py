@@ -1,4 +1,4 @@
-"""The same work by this package and by its peers, in one run and on one core. It takes about 25 minutes."""
+"""The same work by this package and by its peers, in one run and on one core. It takes about 20 minutes."""
 
 import os
 from concurrent.futures import ProcessPoolExecutor

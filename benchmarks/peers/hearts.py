@@ -9,7 +9,7 @@ import pyspiel
 import citadels_sim as cs
 from benchmarks.measuring import HEARTS, in_turns, rate
 
-ITERATIONS, SEARCHED_GAMES = 200, 400
+ITERATIONS, SEARCHED_GAMES = 200, 4000
 _PEER = pyspiel.load_game("hearts")
 _WITHOUT_PASSING = pyspiel.load_game("hearts(pass_cards=False)")  # its search crashes while cards are passed
 

@@ -77,3 +77,21 @@ def test_a_warning_is_never_cut():
 def test_jupyter_shows_the_answer_and_folds_the_rest_away():
     shown, folded = cs.simulate(TOWER, games=100, seed=1)._repr_html_().split("<details>")
     assert ("first player" in shown, "win_rate" in shown, "win_rate" in folded) == (True, False, True)
+
+
+def test_a_comparison_names_the_main_concerns_that_it_cannot_settle():
+    result = cs.compare("citadels", rules=["standard", "standard:thief_takes=half"], games=200, seed=1)
+    assert "uncertain whether anything changes in the fairness between seats" in " ".join(
+        repr(result).split()
+    )
+
+
+def test_a_lone_players_win_rate_is_not_told_again_as_a_seats():
+    goal = {"goal": "win_rate=0.8..1", "vary": "treasures_to_win=5..7"}
+    told = repr(cs.balance("gold-fortress", **goal, budget=2000, games=2000, seed=1))
+    assert ("It also changes" in told, "first player" in told) == (True, False)
+
+
+@pytest.mark.parametrize(("only", "is_dealt"), [("thief", False), ("keep", True)])
+def test_cards_says_how_a_card_is_dealt_only_if_one_is(only, is_dealt):
+    assert ("A copy of the district" in repr(cs.cards("citadels", only=only, games=40, seed=1))) == is_dealt

@@ -201,3 +201,10 @@ def test_a_row_of_the_scorecard_that_is_not_borne_out_loses_its_grade():
 def test_a_finding_must_name_a_step_that_has_a_plot():
     with pytest.raises(cs.InputError, match='the step "duel" has no plot'):
         run(HEAD + DUEL + "plot = false\n" + VANISHED + SHORT.replace("LIMIT", "9"))
+
+
+@pytest.mark.parametrize(("other", "is_said"), [("2xgreedy", True), ("2xlearned:budget=100:runs=2", False)])
+def test_a_study_says_that_its_players_do_not_adapt_only_if_none_does(other, is_said):
+    cases = f'each.one.players = "2xbalanced"\neach.other.players = "{other}"\n'
+    step = '[[step]]\nverb = "compare"\nrules = ["standard", "vanished"]\ngames = 40\nshow = ["rounds"]\n'
+    assert ("These players do not adapt" in repr(run(HEAD + step + cases))) == is_said
