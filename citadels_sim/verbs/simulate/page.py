@@ -75,7 +75,7 @@ def _how_fair(run: Run, rates: Sequence[Row], gap: Row) -> str:
     if gap["high"] < RATE_MARGIN:
         verdict = "The seats are fair"
     elif gap["low"] > 0:
-        verdict = f"The seats are {'slightly ' * (gap['estimate'] < SLIGHT_GAP)}uneven"
+        verdict = f"The seats are {'slightly ' * (gap['high'] < SLIGHT_GAP)}uneven"
     else:
         verdict = "These games show no clear difference between the seats"
     size = as_rate(run, gap)
