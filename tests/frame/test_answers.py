@@ -5,7 +5,9 @@ import re
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.reporting.wording import Reading
 from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.compare.page import in_words
 from tests.support.command import ROOT, command
 
 TOWER = "tower-of-doubt"
@@ -95,3 +97,9 @@ def test_a_lone_players_win_rate_is_not_told_again_as_a_seats():
 @pytest.mark.parametrize(("only", "is_dealt"), [("thief", False), ("keep", True)])
 def test_cards_says_how_a_card_is_dealt_only_if_one_is(only, is_dealt):
     assert ("A copy of the district" in repr(cs.cards("citadels", only=only, games=40, seed=1))) == is_dealt
+
+
+def test_a_challengers_figure_is_its_own_however_the_metric_is_worded():
+    run = {"metrics": {"spent": {"help": "Coins spent in the market.", "unit": "coins"}}}
+    row = {"metric": "spent", "subject": "challenger", "estimate": 2, "low": 1, "high": 3}
+    assert in_words(Reading(run, row)).startswith("raises its own coins spent in the market by 2.0 coins")

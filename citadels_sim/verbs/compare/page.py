@@ -120,13 +120,13 @@ def in_words(reading: Reading) -> str:
     verb, sign = ("raises", 1) if row["estimate"] > 0 else ("lowers", -1)
     low, high = sorted([sign * row["low"], sign * row["high"]])
     size = f"{reading.number(abs(row['estimate']))} {reading.difference_unit}"
-    what = (
-        f"{'lengthens' if sign > 0 else 'shortens'} the game"
-        if reading.is_length
-        else f"{verb} {reading.phrase}"
-    )
-    if row.get("subject") == CHALLENGER:
-        what = what.replace(" the ", " its own ", 1).removesuffix(f" of {CHALLENGER}")
+    if reading.is_length:
+        what = f"{'lengthens' if sign > 0 else 'shortens'} the game"
+    elif row.get("subject") == CHALLENGER:
+        figure = Reading(reading.run, {**row, "subject": ""}).phrase
+        what = f"{verb} its own {figure.removeprefix('the ')}"
+    else:
+        what = f"{verb} {reading.phrase}"
     return f"{what} by {size} ({reading.number(low)} to {reading.number(high)})"
 
 
