@@ -179,7 +179,7 @@ def game_caveat(run: Run) -> list[str]:
 def joint_caveats(runs: Sequence[Run]) -> list[str]:
     """Return the warnings for figures from several runs. A remark on their players or cards must hold for them all."""
     remarks = [{*_not_adapting(run), *_card_files(run)} for run in runs]
-    partial = {each for some in remarks for each in some if not all(each in others for others in remarks)}
+    partial = set.union(*remarks) - set.intersection(*remarks)
     return [each for each in dict.fromkeys(chain(*map(game_caveat, runs))) if each not in partial]
 
 

@@ -6,7 +6,7 @@ from citadels_sim.reporting.wording import Reading, counted, game_caveat, method
 
 EACH = " for each figure"  # follows the number of games in the method note
 NOBODY = "nobody"  # the rival in a game for one
-HOW = "At each decision, follow the first rule that you can. Where none applies, or several actions fit, take any."
+_HOW = "At each decision, follow the first rule that you can. Where none applies, or several actions fit, take any."
 
 
 def headline(run: Run, tables: Tables) -> str:
@@ -53,4 +53,4 @@ def page(run: Run, tables: Tables) -> Page:
         )
         for decision, rows in by_decision(tables).items()
     ]
-    return Page([headline(run, tables), HOW], grids, notes(run))
+    return Page([headline(run, tables), _HOW], grids, notes(run))
