@@ -1,4 +1,4 @@
-"""What version 0.1.0 saved still loads, replays the same games, resumes and reports. See `make_archive.py`."""
+"""What each release saved still loads, replays the same games, resumes and reports. See `make_archive.py`."""
 
 import json
 import shutil
@@ -16,18 +16,29 @@ from citadels_sim.runs.store import documents, fingerprints
 from tests.lasting.support import tables_of
 from tests.stored.make_archive import cell
 
-ARCHIVE = Path(__file__).with_name("0.1.0.tar.xz")
-with tarfile.open(ARCHIVE) as archive:
-    PATHS = list(map(Path, archive.getnames()))
+ARCHIVES = {
+    path.name.removesuffix(".tar.xz"): path for path in sorted(Path(__file__).parent.glob("*.tar.xz"))
+}
+
+
+def paths_in(version):
+    with tarfile.open(ARCHIVES[version]) as archive:
+        return [Path(version, name) for name in archive.getnames()]
+
+
+PATHS = [path for version in ARCHIVES for path in paths_in(version)]
 WHOLE, HALF, REPLAYED = (
-    [path.stem for path in PATHS if path.parent == Path(folder)] for folder in ("whole", "half", "games")
+    [(path.parts[0], path.stem) for path in PATHS if path.parts[1:-1] == (folder,)]
+    for folder in ("whole", "half", "games")
 )
 
 
 @pytest.fixture(scope="module")
 def unpacked(tmp_path_factory):
-    with tarfile.open(ARCHIVE) as archive:
-        archive.extractall(folder := tmp_path_factory.mktemp("released"), filter="data")
+    folder = tmp_path_factory.mktemp("released")
+    for version, path in ARCHIVES.items():
+        with tarfile.open(path) as archive:
+            archive.extractall(folder / version, filter="data")
     return folder
 
 
@@ -36,14 +47,14 @@ def stored(unpacked, here, monkeypatch):
     """Gives a copy of one folder. The home and working folders have other files by the names that it uses."""
     monkeypatch.setattr(games, "_registered", {})
     monkeypatch.setenv("HOME", str(here))
-    for name in ("mine.toml", "house.toml", "bots.py", "deck.csv", "kuhn.py", "turn.save"):
+    for name in ("mine.toml", "house.toml", "bots.py", "deck.csv", "kuhn.py", "turn.save", "round.toml"):
         (here / name).write_text("not the file that the run read")
 
     def copy(name):
         if name.endswith("python-cell") and sys.version_info[:2] != (3, 11):
             pytest.skip("a function from a cell needs the Python that saved it")
         if name.endswith("registered-game"):
-            kit.register(cell((unpacked / "kuhn.py").read_text())["GAME"])
+            kit.register(cell((unpacked / name.partition("/")[0] / "kuhn.py").read_text())["GAME"])
         return shutil.copytree(unpacked / name, here / name)
 
     return copy
@@ -70,20 +81,21 @@ def estimates(result):
     }
 
 
-def test_the_archive_has_every_verb_and_game(unpacked):
-    manifests = [json.loads(path.read_text()) for path in unpacked.glob("whole/*/manifest.json")]
-    assert {each["version"] for each in manifests} == {"0.1.0"}
-    assert len({each["verb"] for each in manifests}) == 8
+@pytest.mark.parametrize(("version", "verbs"), [("0.1.0", 8), ("0.2.0", 12)])
+def test_each_archive_has_every_verb_and_game(version, verbs, unpacked):
+    manifests = [json.loads(path.read_text()) for path in unpacked.glob(f"{version}/whole/*/manifest.json")]
+    assert {each["version"] for each in manifests} == {version}
+    assert len({each["verb"] for each in manifests}) == verbs
     assert {each["game"] for each in manifests} > {game.name for game in games.GAMES}
 
 
-@pytest.mark.parametrize("name", WHOLE)
-def test_a_finished_run_opens_and_is_written_up(name, stored):
-    folder = stored(f"whole/{name}")
+@pytest.mark.parametrize(("version", "name"), WHOLE)
+def test_a_finished_run_opens_and_is_written_up(version, name, stored):
+    folder = stored(f"{version}/whole/{name}")
     loaded = cs.load(folder)
     assert repr(cs.resume(folder)) == repr(loaded)
     [readme, *_] = cs.report(folder, format="markdown")
-    assert "citadels-sim 0.1.0" in readme.read_text("utf-8")
+    assert f"citadels-sim {version}" in readme.read_text("utf-8")
     if name != "study":
         assert tables_of(loaded) == json.loads((folder / "result.json").read_text())["tables"]
 
@@ -92,7 +104,7 @@ def test_a_finished_run_opens_and_is_written_up(name, stored):
     "name", ["script", "attribute", "sweep", "tournament", "tune", "priorities", "cards-citadels", "solve"]
 )
 def test_each_verb_draws_its_main_panel_on_axes_of_the_users(name, unpacked):
-    figure, result = Figure(), cs.load(unpacked / "whole" / name)
+    figure, result = Figure(), cs.load(unpacked / "0.1.0/whole" / name)
     mine, given = figure.subplots(2)
     assert result.plot(ax=given) is figure
     assert (figure.axes, mine.has_data(), given.has_data()) == ([mine, given], False, True)
@@ -100,9 +112,12 @@ def test_each_verb_draws_its_main_panel_on_axes_of_the_users(name, unpacked):
     assert given.get_xlabel()
 
 
-@pytest.mark.parametrize("name", REPLAYED)
-def test_a_run_replays_the_same_games(name, stored, unpacked):
-    folder, then = stored(f"whole/{name}"), json.loads((unpacked / f"games/{name}.json").read_text())
+@pytest.mark.parametrize(("version", "name"), REPLAYED)
+def test_a_run_replays_the_same_games(version, name, stored, unpacked):
+    folder, then = (
+        stored(f"{version}/whole/{name}"),
+        json.loads((unpacked / f"{version}/games/{name}.json").read_text()),
+    )
     played = json.loads(cs.replay(folder, index=7).to_json())
     for event in then["replay"]["events"]:
         event.pop("rule", None)  # it may name the home folder
@@ -111,35 +126,38 @@ def test_a_run_replays_the_same_games(name, stored, unpacked):
     assert cs.load(folder).records().score.tolist() == then["scores"]
 
 
-@pytest.mark.parametrize("name", HALF)
-def test_a_half_done_run_ends_as_it_would_have(name, stored, unpacked):
-    resumed, whole = cs.resume(stored(f"half/{name}")), cs.load(unpacked / "whole" / name)
+@pytest.mark.parametrize(("version", "name"), HALF)
+def test_a_half_done_run_ends_as_it_would_have(version, name, stored, unpacked):
+    resumed, whole = cs.resume(stored(f"{version}/half/{name}")), cs.load(unpacked / version / "whole" / name)
     if name == "study":
         assert resumed.findings == whole.findings
         assert resumed.steps["replay"].events == whole.steps["replay"].events
         resumed, whole = resumed.steps["compare"], whole.steps["compare"]
     assert_holds(estimates(resumed), estimates(whole))
-    if "characters" in resumed.tables:  # they were not rated then, so a fresh run is the measure
-        spec = documents.read_manifest(unpacked / "whole" / name)["arguments"]
+    if (
+        "characters" in resumed.tables.keys() - whole.tables.keys()
+    ):  # they were not rated then, so a fresh run is the measure
+        spec = documents.read_manifest(unpacked / version / "whole" / name)["arguments"]
         whole = cs.cards(resumed.run["game"], **{key: spec[key] for key in spec if key != "game"})
     assert resumed.run["timing"]["decisions"] < whole.run["timing"]["decisions"]
 
 
-def test_a_finished_run_can_be_extended(stored):
-    extended = cs.resume(stored("whole/simulate-tower-of-doubt"), games=500)
+@pytest.mark.parametrize("version", ARCHIVES)
+def test_a_finished_run_can_be_extended(version, stored):
+    extended = cs.resume(stored(f"{version}/whole/simulate-tower-of-doubt"), games=500)
     fresh = cs.simulate("tower-of-doubt", "balanced,greedy", games=500, seed=1)
     assert tables_of(extended) == tables_of(fresh)
     assert extended.records().equals(fresh.records())
 
 
 def test_a_run_saved_on_windows_replays_here(stored, unpacked):
-    folder = stored("whole/script")
+    folder = stored("0.1.0/whole/script")
     manifest = documents.read_manifest(folder)
     manifest["arguments"]["players"] = "sub\\mine.toml,greedy"
     documents.write_document(folder / "manifest.json", manifest)
     assert (
         cs.load(folder).records().score.tolist()
-        == json.loads((unpacked / "games/script.json").read_text())["scores"]
+        == json.loads((unpacked / "0.1.0/games/script.json").read_text())["scores"]
     )
     assert set(cs.replay(folder).run["players"]) == {"mine", "greedy"}
 
@@ -153,7 +171,7 @@ def test_a_run_saved_on_windows_replays_here(stored, unpacked):
     ],
 )
 def test_a_registered_game_is_refused_only_if_it_plays_differently(name, lost, stored, unpacked):
-    folder, source = stored(name), (unpacked / "kuhn.py").read_text()
+    folder, source = stored(f"0.1.0/{name}"), (unpacked / "0.1.0/kuhn.py").read_text()
     if lost:  # as after a kill
         (folder / lost).unlink()
     assert cs.replay(folder).outcome["scores"]
@@ -171,4 +189,4 @@ def test_code_that_seats_other_players_is_noticed(name, is_large, stored, monkey
     with pytest.raises(
         cs.InputError, match=r"come out differently .* the citadels-sim that saved it, 0\.1\.0"
     ):
-        cs.resume(stored(f"half/{name}"))
+        cs.resume(stored(f"0.1.0/half/{name}"))
