@@ -46,7 +46,7 @@ def _main(
 def _callback(command: Command) -> Callable[..., None]:
     function, flags = getattr(cs, command.function), {**SHARED_FLAGS, **command.flags}
     signature = inspect.signature(function)
-    required = [name for name, each in signature.parameters.items() if each.default is each.empty]
+    defaults = {name: each.default for name, each in signature.parameters.items()}
     json_flag = [] if signature.return_annotation in (None, list[Path]) else ["json"]
     full_flag = ["full"] * command.has_short_answer
     names = dict.fromkeys([*signature.parameters, *command.flags, *full_flag, *json_flag])
@@ -64,7 +64,7 @@ def _callback(command: Command) -> Callable[..., None]:
         if is_strict and not getattr(answer, "holds", True):
             raise typer.Exit(3)
 
-    parameters = [_parameter(name, flags[name], name in required) for name in names]
+    parameters = [_parameter(name, flags[name], defaults.get(name, flags[name].is_on)) for name in names]
     vars(call)["__signature__"] = inspect.Signature(parameters)
     return call
 
@@ -73,14 +73,16 @@ def _spelt(name: str) -> str:
     return "--" + name.rstrip("_").replace("_", "-")
 
 
-def _parameter(name: str, flag: Flag, is_required: bool) -> inspect.Parameter:
+def _parameter(name: str, flag: Flag, usual: object) -> inspect.Parameter:
     """Describe a flag to Typer. Values arrive as a list, so that `_value` can tell when a flag is repeated."""
     annotation: Any = Annotated[list[str], typer.Option(_spelt(name), metavar=flag.metavar, help=flag.help)]
-    default: Any = inspect.Parameter.empty if is_required else None
+    default: Any = inspect.Parameter.empty if usual is inspect.Parameter.empty else None
     if flag.is_positional:
         annotation = Annotated[str, typer.Argument(metavar=flag.metavar, help=flag.help)]
     elif not flag.metavar:
-        annotation, default = Annotated[bool, typer.Option(_spelt(name), help=flag.help)], False
+        default = usual is True
+        forms = f"{_spelt(name)}/{_spelt(f'no_{name}')}" if default else _spelt(name)
+        annotation = Annotated[bool, typer.Option(forms, help=flag.help)]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 

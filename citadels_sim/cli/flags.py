@@ -19,7 +19,12 @@ SHARED_FLAGS = {
     "seating": Flag("HOW", "balanced, or fixed to keep the listed order."),
     "rules": Flag("R", "A preset or a file, with any changes: standard:duplicates=allowed."),
     "cards": Flag("FILE", "A card list, in place of the game's own."),
-    "powers_by_name": Flag("", "Give your cards that are named after the game's own their power and value."),
+    "columns": Flag(
+        "C=H,C=H",
+        "Which heading of a card file holds which column: name=nombre,cost=costo,ignore=notas.",
+        separator=",",
+    ),
+    "powers_by_name": Flag("", "Whether a card named after one of the game's own gets its power and value."),
     "from_": Flag("FILE", "A position or a saved game to play on from. What is hidden is drawn afresh."),
     "skill_levels": Flag("", "Ask the same of random, balanced and learned players, side by side."),
     "games": Flag("N", "Games for each variant, such as 1e6. 100,000 if left out."),

@@ -11,6 +11,7 @@ from typing import Any
 from citadels_sim.engine.effects.reading import number_in, with_number
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rulesets import Ruleset, setting_key
+from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.engine.settings.cards import EFFECT, Card
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, settings_of, split_spec
@@ -29,26 +30,26 @@ _EFFECT_KEY = re.compile(rf"(.+)\.{EFFECT}(?:\.(\d+))?", re.IGNORECASE)  # may e
 def read_rules(
     game: Game,
     spec: RulesSpec | None,
-    cards: str | os.PathLike[str] | None = None,
-    powers_by_name: bool = False,
+    cards: CardSource | None = None,
     place: Place = _FLAG,
     folder: Path = Path(),
 ) -> Ruleset:
     """Read a set of rules. `cards` replaces the game's own card list, before the rules change anything."""
+    cards = cards or CardSource()
     defaults = Ruleset(
         game,
         label="",
         options={name: option.default for name, option in game.options.items()},
         cards={name: file.read(file.built_in) for name, file in game.card_files.items()},
-        has_powers_by_name=powers_by_name,
+        card_source=cards,
         lowest_score_wins=game.lowest_score_wins,
     )
-    if cards is not None:
+    if cards.file is not None:
         with error_context("--cards"):
             if len(game.card_files) != 1:
                 ways = " or ".join(f"--rules BASE:{name}=FILE" for name in game.card_files)
                 raise InputError(f"use {ways}." if ways else f"{game.title} has no cards.")
-            defaults = _with_card_file(defaults, next(iter(game.card_files)), cards, Path())
+            defaults = _with_card_file(defaults, next(iter(game.card_files)), cards.file, Path())
     with error_context(place):
         return _read(defaults, next(iter(game.presets)) if spec is None else spec, place, folder, ())
 
@@ -167,7 +168,7 @@ def _with_card_file(ruleset: Ruleset, name: str, path: object, folder: Path) -> 
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{name} must be the name of a file, not {values.shown(path)}.")
     path = input_path(path, folder)
-    cards = ruleset.game.card_files[name].read_placed(path, ruleset.has_powers_by_name)
+    cards = ruleset.game.card_files[name].read_placed(path, ruleset.card_source.powers_by_name)
     rows = {setting_key(card): where for where, card in cards.items()}
     earlier = {key: place for key, place in ruleset.places.items() if key not in rows}
     ruleset = replace(ruleset, cards={**ruleset.cards, name: tuple(cards.values())}, places=earlier | rows)
@@ -179,7 +180,9 @@ def _with_more_cards(ruleset: Ruleset, name: str, setting: Setting, folder: Path
     file = ruleset.game.card_files[name]
     cards: dict[object, Card] = {}
     if isinstance(setting.value, str | os.PathLike):
-        cards |= file.read_placed(input_path(setting.value, folder), ruleset.has_powers_by_name).items()
+        cards |= file.read_placed(
+            input_path(setting.value, folder), ruleset.card_source.powers_by_name
+        ).items()
     else:
         is_list = isinstance(setting.value, list | tuple)
         for number, table in enumerate(setting.value if is_list else [setting.value]):

@@ -8,6 +8,7 @@ from typing import Any
 
 from citadels_sim.engine.effects.in_play import EffectsInPlay
 from citadels_sim.engine.game import Cards, Game, Vocabularies
+from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.engine.settings.cards import EFFECT, Card, ConflictError
 from citadels_sim.engine.settings.options import Value
 from citadels_sim.engine.vocabulary import Vocabulary
@@ -27,7 +28,7 @@ class Ruleset:
     seats: int = field(default=0, compare=False)  # the number of players, or 0 until it is known
     card_paths: Mapping[str, str] = field(default_factory=dict, compare=False)  # of the user's own card files
     # This applies to any card file that is read from now on.
-    has_powers_by_name: bool = field(default=False, compare=False)
+    card_source: CardSource = field(default=CardSource(), compare=False)
     lowest_score_wins: bool | None = field(default=None, compare=False)  # None if the game does not say
 
     def __getstate__(self) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
@@ -30,6 +31,8 @@ def env(
     rules: RulesSpec | None = None,
     seats: Number | None = None,
     cards: PathLike | None = None,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     metric: str | None = None,
     render_mode: str | None = None,
 ) -> "TableEnv":
@@ -39,7 +42,7 @@ def env(
         game: Its name, such as "citadels", or a .py file of your own.
         rules: A preset, a file or a mapping, as in `simulate`.
         seats: The number of players, by default the usual one.
-        cards: A card file, in place of the game's own.
+        cards: A card file, in place of the game's own. `columns` and `powers_by_name` are as in `simulate`.
         metric: The reward at the end of a game. "win_rate" gives the share of the win, and "score" the score.
         render_mode: With "human", each step is printed. Otherwise `render` returns text.
     """
@@ -48,7 +51,7 @@ def env(
 
     found, mode = find_game(game), _read_mode(render_mode)
     players = [RANDOM.label] * arguments.read_seats(found, seats)
-    plan = arguments.read_plan(found, [rules], players, cards, None)
+    plan = arguments.read_plan(found, [rules], players, CardSource(cards, columns, powers_by_name), None)
     return TableEnv(Episodes(plan, 1, arguments.read_aim(plan, metric)), mode)
 
 
@@ -58,6 +61,8 @@ def gym_env(
     *,
     rules: RulesSpec | None = None,
     cards: PathLike | None = None,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     metric: str | None = None,
     render_mode: str | None = None,
 ) -> "SeatEnv":
@@ -73,9 +78,11 @@ def gym_env(
 
     from citadels_sim.rl.single import SeatEnv
 
-    mode, plan = _read_mode(render_mode), _plan_for_one_seat(game, against, rules, cards)
+    deck = CardSource(cards, columns, powers_by_name)
+    mode, plan = _read_mode(render_mode), _plan_for_one_seat(game, against, rules, deck)
     made = SeatEnv(Episodes(plan, 1, arguments.read_aim(plan, metric)), mode)
-    given = {"game": game, "against": against, "rules": rules, "cards": cards, "metric": metric}
+    given: dict[str, object] = {"game": game, "against": against, "rules": rules, "metric": metric}
+    given |= {"cards": cards, "columns": columns, "powers_by_name": powers_by_name}
     name = f"citadels-sim/{plan.game.name.replace(' ', '-')}-v{plan.game.version}"
     made.spec = EnvSpec(name, f"{__name__}:gym_env", kwargs=given | {"render_mode": mode})
     return made
@@ -88,6 +95,8 @@ def vector_env(
     *,
     rules: RulesSpec | None = None,
     cards: PathLike | None = None,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     metric: str | None = None,
     render_mode: str | None = None,
 ) -> "SeatVectorEnv":
@@ -102,11 +111,12 @@ def vector_env(
     from citadels_sim.rl.vector import SeatVectorEnv
 
     games = values.whole_number(count, "the number of environments", 1, _MOST_GAMES)
-    mode, plan = _read_mode(render_mode), _plan_for_one_seat(game, against, rules, cards)
+    deck = CardSource(cards, columns, powers_by_name)
+    mode, plan = _read_mode(render_mode), _plan_for_one_seat(game, against, rules, deck)
     return SeatVectorEnv(Episodes(plan, games, arguments.read_aim(plan, metric), deals_again=True), mode)
 
 
-def _plan_for_one_seat(game: str, against: Players, rules: RulesSpec | None, cards: PathLike | None) -> Plan:
+def _plan_for_one_seat(game: str, against: Players, rules: RulesSpec | None, cards: CardSource) -> Plan:
     players = challenge(RANDOM, read_fixed_field(found := find_game(game), against))
     plan = arguments.read_plan(found, [rules], len(players), cards, None)
     return replace(plan, variants=[Variant(plan.variants[0].label, plan.variants[0].ruleset, players)])

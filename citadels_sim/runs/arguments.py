@@ -11,6 +11,7 @@ from citadels_sim.engine.optional.saves import SaveFile
 from citadels_sim.engine.positions.reading import rules_in, seats_in
 from citadels_sim.engine.reading_rules import RulesSpec, read_rules
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document
 from citadels_sim.inputs.errors import InputError, error_context
@@ -39,12 +40,10 @@ def read_plan(
     game: Game,
     rules: Sequence[RulesSpec | None],
     players: Players,
-    cards: PathLike | None,
+    cards: CardSource | None,
     seed: object,
     seating: object = "balanced",
     from_: PositionSpec | None = None,
-    *,
-    powers_by_name: bool = False,
 ) -> Plan:
     """A position gives the number of players and the rules, unless the arguments do."""
     save = None if from_ is None else read_from(game, from_)
@@ -53,8 +52,8 @@ def read_plan(
 
     def ruleset_of(spec: RulesSpec | None) -> Ruleset:
         if position and spec is None:
-            return rules_in(game, position, cards, bool(powers_by_name))
-        return read_rules(game, spec, cards, bool(powers_by_name))
+            return rules_in(game, position, cards)
+        return read_rules(game, spec, cards)
 
     scripts = read_players(game, players, seats)
     rulesets = [as_saved(ruleset_of(each), number) for number, each in enumerate(rules)]

@@ -20,6 +20,7 @@ class Flag:
     is_positional: bool = False
     is_repeatable: bool = False  # the function gets a list
     separator: str = ""  # if set, it joins the values of a repeated flag
+    is_on: bool = False  # the default of a switch that is no parameter of the function
     done: str = ""  # a message to print afterwards, as a format string over the arguments
 
 

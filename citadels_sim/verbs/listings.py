@@ -8,6 +8,7 @@ from citadels_sim.engine.effects.wording import with_amount
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.reading_rules import RulesSpec, read_rules
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import all_games, find_game
 from citadels_sim.reporting.pages import Grid, Page
 from citadels_sim.reporting.wording import game_caveat, written_value
@@ -32,15 +33,20 @@ def list_games() -> Listing:
 
 
 def list_rules(
-    game: str, *, rules: RulesSpec | None = None, cards: str | os.PathLike[str] | None = None
+    game: str,
+    *,
+    rules: RulesSpec | None = None,
+    cards: str | os.PathLike[str] | None = None,
+    columns: Columns = None,
+    powers_by_name: bool = True,
 ) -> Listing:
     """Return the tables `presets`, `options` and `metrics`, and one for each card file.
 
     A game with effects also has `triggers`, `steps` and `readable`, and in `powers` what each card does.
-    `rules` and `cards` choose the cards that are listed.
+    The other arguments are those of `simulate`, and choose the cards that are listed.
     """
     found = find_game(game)
-    ruleset = read_rules(found, rules, cards)
+    ruleset = read_rules(found, rules, CardSource(cards, columns, powers_by_name))
     presets = [
         {
             "preset": name,

@@ -10,6 +10,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs import workbooks
 from citadels_sim.inputs.decoding import decode
@@ -123,7 +124,7 @@ def test_japanese_headings_and_colours(game, japanese, english):
 
 def test_a_new_card_with_an_old_power_plays_as_the_old_card_did():
     Path("deck.csv").write_bytes(DISTRICTS.built_in.read_bytes().replace(b"Smithy,", "鍛冶場,".encode()))
-    renamed, usual = (read_rules(CITADELS, None, cards).record(4) for cards in ("deck.csv", None))
+    renamed, usual = (read_rules(CITADELS, None, CardSource(cards)).record(4) for cards in ("deck.csv", None))
     assert renamed.tobytes() == usual.tobytes()
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.games import GAMES, find_game
 from tests.inputs.test_card_files import CITADELS, DISTRICTS, FILES, HUT, workbook
 
@@ -54,7 +55,13 @@ def test_the_rulebooks_district_types_are_colours_but_not_words_of_a_script():
     types = ["Noble", "Religious", "Trade", "Military", "Unique", "Special"]
     cards = read("name,District Type,cost\n" + "".join(f"{each},{each},1\n" for each in types))
     assert [card["colour"] for card in cards] == ["yellow", "blue", "green", "red", "purple", "purple"]
-    assert read_rules(CITADELS, None, "deck.csv").vocabularies["district"].words["Special"].bit_count() == 1
+    assert (
+        read_rules(CITADELS, None, CardSource("deck.csv"))
+        .vocabularies["district"]
+        .words["Special"]
+        .bit_count()
+        == 1
+    )
     assert "noble" not in read_rules(CITADELS, None).vocabularies["district"].words
 
 
@@ -146,10 +153,8 @@ Secret Vault,purple,0,keep
 """
 
 
-def test_cards_named_after_the_games_own_play_blank_with_one_notice(caplog):
+def test_without_powers_by_name_they_play_blank():
     assert [card["power"] for card in read(NAMESAKES)] == ["none"] * 6 + ["keep"]
-    (notice,) = caplog.messages
-    assert ": library, 大学, Thieves’ Den. --powers-by-name gives them their own power and value." in notice
 
 
 def test_by_name_they_take_their_power_and_value_but_an_explicit_cell_wins(caplog):

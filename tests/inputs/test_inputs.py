@@ -6,6 +6,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.games import find_game
 from tests.support.command import command
 
@@ -102,7 +103,12 @@ def test_a_script_copied_from_a_web_page(here):
 def test_the_rules_may_mend_a_list_that_is_too_long(here):
     rows = "".join(f"Hut {number},red,1,100\n" for number in range(6))
     (here / "deck.csv").write_text(f"name,colour,cost,copies\n{rows}")
-    assert read_rules(find_game("citadels"), "standard:hut_0.copies=0", "deck.csv").record(4).deck_size == 500
+    assert (
+        read_rules(find_game("citadels"), "standard:hut_0.copies=0", CardSource("deck.csv"))
+        .record(4)
+        .deck_size
+        == 500
+    )
 
 
 def test_changing_one_record_of_some_rules_leaves_the_next_as_it_should_be():

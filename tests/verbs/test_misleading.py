@@ -74,14 +74,13 @@ def test_a_card_file_is_sized_by_the_cards_that_play():
 
 
 @pytest.mark.parametrize("verb", [*VERBS, "replay"])
-def test_every_verb_can_give_known_names_their_powers(verb, caplog):
+def test_every_verb_gives_known_names_their_powers(verb, caplog):
     rows = [line.split(",")[:4] for line in DISTRICTS.built_in.read_text("utf-8").splitlines()[:29]]
     Path("deck.csv").write_text("\n".join(map(",".join, rows)))
     line = f"{verb} citadels {VERBS[verb]} --games 1 --json" if verb in VERBS else "replay citadels --json"
-    assert '"power": "library"' not in said(f"{line} --cards deck.csv")
-    assert len(caplog.messages) == 1
-    assert '"power": "library"' in said(f"{line} --cards deck.csv --powers-by-name")
-    assert len(caplog.messages) == 1
+    assert '"power": "library"' not in said(f"{line} --cards deck.csv --no-powers-by-name")
+    assert '"power": "library"' in said(f"{line} --cards deck.csv")
+    assert not caplog.messages
 
 
 def test_cards_cannot_be_weighed_without_a_starting_hand():

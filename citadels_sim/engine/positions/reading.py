@@ -12,6 +12,7 @@ from citadels_sim.engine.positions.position import Position
 from citadels_sim.engine.reading_rules import check_game, read_rules
 from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.engine.views import every_field, field_keys, summary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place
@@ -36,11 +37,9 @@ def seats_in(game: Game, document: Document) -> int | None:
     return entries.number("seats", 1, MAX_SEATS, listed) or None
 
 
-def rules_in(game: Game, document: Document, cards: Any = None, powers_by_name: bool = False) -> Ruleset:
+def rules_in(game: Game, document: Document, cards: CardSource | None = None) -> Ruleset:
     entries = Entries(document.content, document.place)
-    return read_rules(
-        game, entries.get("rules"), cards, powers_by_name, entries.where("rules"), document.folder
-    )
+    return read_rules(game, entries.get("rules"), cards, entries.where("rules"), document.folder)
 
 
 def has_plain_fields(game: Game) -> bool:

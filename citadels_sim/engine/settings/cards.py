@@ -72,26 +72,15 @@ class CardFile:
         With `by_name`, a card named after one of the game's own takes the `power_columns` that it leaves empty.
         """
         cards: dict[str, Card] = {}
-        namesakes: dict[str, str] = {}
         for where, cells in self._rows(path):
             with error_context(where):
                 card = self._card(cells)
                 usual = {} if path == self.built_in else self._usual_power(card, cells)
                 cards[where] = {**card, **usual} if by_name else card
                 self.check_card(cards[where])
-            if usual and not by_name:
-                namesakes.setdefault(normal(card["name"]), card["name"])
         if not cards:
             raise InputError("the file lists no cards.", str(path))
-        added_up = self._added_up(cards)
-        if namesakes:
-            notify(
-                path,
-                "these cards are named after the game's own, but the file does not give their power or value, "
-                f"so they play without it: {', '.join(namesakes.values())}. "
-                "--powers-by-name gives them their own power and value.",
-            )
-        return added_up
+        return self._added_up(cards)
 
     @cached_property
     def _headings(self) -> Headings:

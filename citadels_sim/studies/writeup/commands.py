@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from citadels_sim.inputs import shell
+from citadels_sim.verbs import VERBS
 
 _REPEATED = ("rules", "vary", "margin", "goal")
 
@@ -18,7 +19,8 @@ def command_line(verb: str, saved: Mapping[str, Any]) -> str:
     if any(isinstance(item, dict | _Function) for item in listed):
         named = "".join(f", {name}={value!r}" for name, value in arguments.items())
         return f"citadels_sim.{verb}({game!r}{named})"
-    flags = [word for name, value in arguments.items() for word in _flag(name, value)]
+    switched_on = [name for name, each in VERBS[verb].parameters.items() if each.default is True]
+    flags = [word for name, value in arguments.items() for word in _flag(name, value, name in switched_on)]
     return shell.command([verb, str(game), *flags])
 
 
@@ -42,10 +44,12 @@ def _unwrapped(value: Any) -> Any:
     return value
 
 
-def _flag(name: str, value: Any) -> list[str]:
+def _flag(name: str, value: Any, is_on: bool) -> list[str]:
     flag = f"--{name.rstrip('_').replace('_', '-')}"
     if isinstance(value, bool):
-        return [flag] * value
+        if value == is_on:
+            return []
+        return [flag] if value else [f"--no-{flag[2:]}"]
     if not isinstance(value, list):
         return [flag, str(value)]
     if name in _REPEATED:

@@ -6,6 +6,7 @@ from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs.documents import Document
 from citadels_sim.inputs.errors import InputError, error_context
@@ -44,7 +45,8 @@ def advise(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     workers: Number | None = None,
     scheduler: object = None,
     out: PathLike | None = None,
@@ -61,16 +63,14 @@ def advise(
         metric: What to rank by: "win_rate" or "score".
         games: How many to play for each action.
     """
-    found = find_game(game)
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
     if not isinstance(document := read_from(found, position, "the position"), Document):
         raise InputError(
             "this is not a position. `replay --at N --save FILE.toml` writes one.", document.name
         )
 
     def plan_for(listed: Any) -> Plan:
-        return arguments.read_plan(
-            found, [rules], listed, cards, seed, "fixed", position, powers_by_name=powers_by_name
-        )
+        return arguments.read_plan(found, [rules], listed, deck, seed, "fixed", position)
 
     unseated = plan_for(None)
     with error_context("--players"):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.engine.writing_rules import rules_text
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import error_context
@@ -49,7 +50,8 @@ def balance(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     save: PathLike | None = None,
     workers: Number | None = None,
     scheduler: object = None,
@@ -68,8 +70,8 @@ def balance(
         games: How many to play of each finalist.
         save: A new file, for the rules that rank first.
     """
-    found = find_game(game)
-    plan = arguments.read_plan(found, [rules], players, cards, seed, powers_by_name=powers_by_name)
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
+    plan = arguments.read_plan(found, [rules], players, deck, seed)
     base = plan.variants[0]
     with error_context("--goal"):
         ranges = named_ranges(goal)

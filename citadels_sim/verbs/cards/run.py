@@ -10,6 +10,7 @@ from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.optional.observers import Intervention, Usage
 from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
@@ -18,9 +19,9 @@ from citadels_sim.jit.bits import count
 from citadels_sim.runner.plan import Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.runner.work.deals import Blocking
-from citadels_sim.runs import arguments
+from citadels_sim.runs import arguments, estimates
 from citadels_sim.runs.arguments import Margins, Number, PathLike, Players
-from citadels_sim.runs.estimates import columns, describe_run
+from citadels_sim.runs.estimates import describe_run
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.levels import with_skill_levels
@@ -60,7 +61,8 @@ def cards(
     confidence: Number = 0.95,
     margin: Margins = None,
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     workers: Number | None = None,
     scheduler: object = None,
     out: PathLike | None = None,
@@ -77,11 +79,11 @@ def cards(
         metric: What a card's worth is measured in: "win_rate" or "score".
         games: How many to play with each card.
     """
-    found = find_game(game)
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
     if (intervention := found.intervention) is None:
         able = ", ".join(each.name for each in GAMES if each.intervention)
         raise InputError(f"{found.title} has no cards to weigh. Games that do: {able}.")
-    table = arguments.read_plan(found, [rules], players, cards, seed, powers_by_name=powers_by_name)
+    table = arguments.read_plan(found, [rules], players, deck, seed)
     first, aim = table.variants[0], arguments.read_aim(table, metric)
     ruleset, seated = first.ruleset, challenge(first.scripts[0], first.scripts[1:])
     vocabulary = ruleset.vocabularies[intervention.kind]
@@ -132,7 +134,7 @@ def cards(
         surpluses = [(worth[name] - line.at(cost_of[name])).difference(level, is_rate) for name in named]
         far = max(sampling.margins[aim], 2 * line.usual_miss)
         return [
-            {"card": name, "cost": cost_of[name], "metric": metric, **columns(each), "flag": flag}
+            {"card": name, "cost": cost_of[name], "metric": metric, **estimates.columns(each), "flag": flag}
             for name, surplus, flag in zip(
                 named, surpluses, flags(surpluses, is_used, far, level), strict=True
             )
@@ -175,7 +177,7 @@ def cards(
                         "card": name,
                         "cost": cost_of[name],
                         "metric": "worth",
-                        **columns(worth[name].difference(level, is_rate)),
+                        **estimates.columns(worth[name].difference(level, is_rate)),
                     }
                     for name in yardstick
                 ]
@@ -236,5 +238,5 @@ def _draft_rows(
                     "by": by,
                     "number": int(number) + 1,
                     "metric": metric,
-                    **columns(estimate),
+                    **estimates.columns(estimate),
                 }

@@ -6,6 +6,7 @@ from typing import Any
 
 from citadels_sim.engine.play import Mark
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.runner.plan import Plan, Variant
@@ -60,7 +61,8 @@ def compare(
     margin: Margins = None,
     seating: str = "balanced",
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     from_: PositionSpec | None = None,
     records: bool = False,
     workers: Number | None = None,
@@ -84,7 +86,7 @@ def compare(
         precision: Play until every difference of win rates is known to ± this.
         margin: For any metric, the smallest difference that matters, as in {"rounds": 0.5}.
     """
-    found = find_game(game)
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
     listed: list[Any] = list(rules) if isinstance(rules, list | tuple) else [] if rules is None else [rules]
     if strategies is None:
         if against is not None:
@@ -94,25 +96,14 @@ def compare(
         if not 2 <= len(listed) <= _MAX_VARIANTS:
             problem = f"compare needs 2 to {_MAX_VARIANTS} sets of rules: the baseline, then each variant."
             raise InputError(problem, "--rules")
-        plan = arguments.read_plan(
-            found, listed, players, cards, seed, seating, from_, powers_by_name=powers_by_name
-        )
+        plan = arguments.read_plan(found, listed, players, deck, seed, seating, from_)
     else:
         if len(listed) > 1 or players is not None or attribute or adapt:
             problem = "this takes --against and one set of rules, and not --players, --attribute or --adapt."
             raise InputError(problem, "--strategies")
         seats = arguments.seats_at(found, None if from_ is None else read_from(found, from_))
         field = read_field(found, seats - 1 if against is None else against)
-        table = arguments.read_plan(
-            found,
-            [*listed, None][:1],
-            len(field) + 1,
-            cards,
-            seed,
-            seating,
-            from_,
-            powers_by_name=powers_by_name,
-        )
+        table = arguments.read_plan(found, [*listed, None][:1], len(field) + 1, deck, seed, seating, from_)
         plan = _strategy_plan(table, strategies, field)
     sampling = arguments.read_sampling(found, games, precision, confidence, margin)
     extras: list[Attribution | Adaptation] = [

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from citadels_sim.engine.reading_rules import RulesSpec, read_rules
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.reporting.wording import counted
@@ -61,7 +62,8 @@ def guide(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     save: PathLike | None = None,
     workers: Number | None = None,
     scheduler: object = None,
@@ -80,10 +82,8 @@ def guide(
         games: How many to play for each figure.
         save: A new file, for the script.
     """
-    found = find_game(game)
-    table = arguments.read_plan(
-        found, [rules], arguments.read_seats(found, seats), cards, seed, powers_by_name=powers_by_name
-    )
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
+    table = arguments.read_plan(found, [rules], arguments.read_seats(found, seats), deck, seed)
     ruleset = table.variants[0].ruleset
     with error_context("--strategy"):
         named = read_script(found, _usual_teacher(ruleset) if strategy is None else strategy)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.runner.plan import Plan, Variant
@@ -43,7 +44,8 @@ def learn(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     save: PathLike | None = None,
     workers: Number | None = None,
     out: PathLike | None = None,
@@ -63,14 +65,14 @@ def learn(
         games: How many to play against each rival, to measure its strength.
         save: A new file for the player, whose name ends in .npz.
     """
-    found = find_game(game)
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
     with error_context("--start"):
         first = best_script(found) if start is None else read_fixed_script(found, start)
     if first.label == LEARNED:  # that is the name of the new player
         first = replace(first, label="start")
     field = _read_rivals(found, against, seats)
     size = len(field) + 1 if field else arguments.read_seats(found, seats)
-    plan = arguments.read_plan(found, [rules], size, cards, seed, powers_by_name=powers_by_name)
+    plan = arguments.read_plan(found, [rules], size, deck, seed)
     ruleset = plan.variants[0].ruleset
     variant = Variant(ruleset.label, ruleset, challenge(first, field) if field else [first] * size)
     usual_aim = arguments.read_aim(plan, metric)

@@ -6,6 +6,7 @@ from typing import Any
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.positions.position import Position
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.engine.settings.cards import EFFECT
 from citadels_sim.engine.views import Facts, facts
 from citadels_sim.games import find_game
@@ -41,20 +42,17 @@ def play(
     rules: RulesSpec | None = None,
     seed: Number | None = None,
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     from_: PositionSpec | None = None,
 ) -> None:
     """Take a seat, and play one game by typing. The players sit in the listed order, and one of them is "you"."""
-    found = find_game(game)
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
     if players is None and from_ is not None:
-        players = _around_you(
-            arguments.read_plan(found, [rules], None, cards, 0, "fixed", from_, powers_by_name=powers_by_name)
-        )
+        players = _around_you(arguments.read_plan(found, [rules], None, deck, 0, "fixed", from_))
     with error_context("--players"):
         listed, mine = _without_you(found, players)
-    plan = arguments.read_plan(
-        found, [rules], listed, cards, seed, "fixed", from_, powers_by_name=powers_by_name
-    )
+    plan = arguments.read_plan(found, [rules], listed, deck, seed, "fixed", from_)
     first, you = plan.variants[0], replace(RANDOM, label=YOU)  # a placeholder that never makes your choices
     variant = Variant(
         first.label, first.ruleset, [*first.scripts[:mine], you, *first.scripts[mine + 1 :]], first.save

@@ -11,6 +11,7 @@ import numpy as np
 from citadels_sim.engine.play import BLOCKS
 from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
@@ -19,9 +20,9 @@ from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.runner.work.deals import Blocking
 from citadels_sim.runner.work.race import SEARCH_DEALS, Race
-from citadels_sim.runs import arguments
+from citadels_sim.runs import arguments, estimates
 from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import columns, describe_run, widest
+from citadels_sim.runs.estimates import describe_run, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.players import challenge, read_fixed_field
@@ -54,7 +55,8 @@ def priorities(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     workers: Number | None = None,
     scheduler: object = None,
     out: PathLike | None = None,
@@ -71,14 +73,14 @@ def priorities(
         budget: The games that the screening may play: 1,000 for each order by default, and a million at least.
         games: How many each finalist plays, on deals that the screening never saw.
     """
-    found = find_game(game)
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
     with error_context("--decision"):
         name = spelling(decision, found.decisions, "decision")
     with error_context("--strategy"):
         script = read_fixed_script(found, strategy)
         check_plain(script)
     field = read_fixed_field(found, against)
-    plan = arguments.read_plan(found, [rules], len(field) + 1, cards, seed, powers_by_name=powers_by_name)
+    plan = arguments.read_plan(found, [rules], len(field) + 1, deck, seed)
     ruleset, aim = plan.variants[0].ruleset, arguments.read_aim(plan, metric)
     with error_context("--options"):
         names = _read_options(ruleset, name, options)
@@ -101,7 +103,7 @@ def priorities(
                 "option": names[option],
                 "place": place + 1,
                 "metric": aim,
-                **columns(worth.difference(sampling.confidence, is_rate)),
+                **estimates.columns(worth.difference(sampling.confidence, is_rate)),
             }
             for (option, place), worth in screen.first_round(runner, allowed).items()
         ]
@@ -222,7 +224,7 @@ def _ranking(work: Blocking, tally: Tally, confidence: float, together: int) -> 
                 "rank": rank,
                 "order": variants[number].label,
                 "metric": metric.name,
-                **columns(estimate),
+                **estimates.columns(estimate),
                 "standing": standing,
             }
         )

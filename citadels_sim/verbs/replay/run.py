@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from citadels_sim.engine.events import EFFECT_TELLING, Telling
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.engine.settings.cards import EFFECT
 from citadels_sim.games import all_games, find_game, is_game_file
 from citadels_sim.inputs import values
@@ -94,7 +95,8 @@ def replay(
     variant: str | None = None,
     seating: str = "balanced",
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     from_: PositionSpec | None = None,
     save: PathLike | None = None,
     at: int | str | None = None,
@@ -113,18 +115,17 @@ def replay(
         plot: A new .png file, for what `Replay.plot` draws.
         views: Add to each decision all that the deciding seat knew.
     """
+    deck = CardSource(cards, columns, powers_by_name)
     if is_saved := _is_saved_run(game):
-        is_given = any(each is not None for each in (players, rules, seed, cards, from_))
-        if is_given or powers_by_name or seating != "balanced":
+        is_given = any(each is not None for each in (players, rules, seed, from_))
+        if is_given or deck != CardSource() or seating != "balanced":
             raise InputError(
                 "a saved run has its own players, rules and seed. Give only --index and --variant."
             )
         folder = arguments.read_folder(game)
         plan = SavedSource(SavedRun.read(folder, VERBS)).plan(quiet, read_learners(folder))
     else:
-        plan = arguments.read_plan(
-            find_game(str(game)), [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
-        )
+        plan = arguments.read_plan(find_game(str(game)), [rules], players, deck, seed, seating, from_)
     with error_context("--variant"):
         variants = {each.label: each for each in plan.variants}
         label = plan.variants[0].label if variant is None else variant

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Runner, Tally
@@ -46,7 +47,8 @@ def simulate(
     confidence: Number = 0.95,
     seating: str = "balanced",
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     from_: PositionSpec | None = None,
     records: bool = False,
     workers: Number | None = None,
@@ -68,7 +70,8 @@ def simulate(
         confidence: Of every interval.
         seating: "balanced" rotates a random order through the seats; "fixed" keeps the listed order.
         cards: A card file, in place of the game's own.
-        powers_by_name: Give the cards of a file that are named after the game's own their power and value.
+        columns: Which heading of a card file holds which column, as in {"name": "nombre", "ignore": ["notas"]}.
+        powers_by_name: Whether a card that is named after one of the game's own gets its power and value.
         from_: A position to play on from, as a file or a mapping; or a saved game.
         records: Save a row for each game and seat too, in Parquet.
         workers: Threads; one for each core by default. It never changes a result.
@@ -80,10 +83,8 @@ def simulate(
         InputError: For any bad argument, before a game is played.
         Interrupted: After Ctrl-C, with the partial result.
     """
-    found = find_game(game)
-    table = arguments.read_plan(
-        found, [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
-    )
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
+    table = arguments.read_plan(found, [rules], players, deck, seed, seating, from_)
     sampling = arguments.read_sampling(found, games, precision, confidence)
 
     def play(runner: Runner) -> Findings:

@@ -8,6 +8,7 @@ from typing import Any
 
 from citadels_sim.engine.reading_rules import RulesSpec, with_setting
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, normal, spelling
@@ -59,7 +60,8 @@ def sweep(
     confidence: Number = 0.95,
     seating: str = "balanced",
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     from_: PositionSpec | None = None,
     workers: Number | None = None,
     scheduler: object = None,
@@ -76,10 +78,8 @@ def sweep(
         metric: The one to lead with. By default it is the one that moves most.
         games: How many to play at each point.
     """
-    found = find_game(game)
-    plan = arguments.read_plan(
-        found, [rules], players, cards, seed, seating, from_, powers_by_name=powers_by_name
-    )
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
+    plan = arguments.read_plan(found, [rules], players, deck, seed, seating, from_)
     with error_context("--vary"):
         axes = _read_axes(vary)
         points = [_point(plan, dict(zip(axes, chosen, strict=True))) for chosen in product(*axes.values())]

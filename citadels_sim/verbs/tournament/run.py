@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
@@ -43,7 +44,8 @@ def tournament(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     workers: Number | None = None,
     scheduler: object = None,
     out: PathLike | None = None,
@@ -60,7 +62,7 @@ def tournament(
         line_ups: If there are more than this, a sample is played, in which every strategy sits equally often.
         games: How many to play in all.
     """
-    found = find_game(game)
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
     size = arguments.read_seats(found, seats)
     if size == 1:
         raise InputError(f"a lone player has no rivals. Use `compare {found.name} --strategies A,B`.")
@@ -79,7 +81,7 @@ def tournament(
             raise InputError(f"a tournament is for 2 to {_MOST_STRATEGIES} strategies, not {len(scripts)}.")
     names = numbered([each.label for each in scripts])
     scripts = [replace(script, label=name) for script, name in zip(scripts, names, strict=True)]
-    plan = arguments.read_plan(found, [rules], size, cards, seed, powers_by_name=powers_by_name)
+    plan = arguments.read_plan(found, [rules], size, deck, seed)
     with error_context("--line-ups"):
         most = values.whole_number(line_ups, "the number of line-ups", 1, 5000)
     is_complete = math.comb(len(names) + size - 1, size) - len(names) <= most

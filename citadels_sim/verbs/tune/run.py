@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.runner.work.deals import Summing
-from citadels_sim.runs import arguments
+from citadels_sim.runs import arguments, estimates
 from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import columns, describe_run, figures_of, widest
+from citadels_sim.runs.estimates import describe_run, figures_of, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.players import CHALLENGER, challenge, read_fixed_field
@@ -38,7 +39,8 @@ def tune(
     seed: Number | None = None,
     confidence: Number = 0.95,
     cards: PathLike | None = None,
-    powers_by_name: bool = False,
+    columns: Columns = None,
+    powers_by_name: bool = True,
     save: PathLike | None = None,
     workers: Number | None = None,
     scheduler: object = None,
@@ -56,7 +58,7 @@ def tune(
         games: How many to measure the gain on.
         save: A new file, for the tuned script.
     """
-    found = find_game(game)
+    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
     with error_context("--strategy"):
         script = read_fixed_script(found, strategy)
         check_plain(script)
@@ -68,7 +70,7 @@ def tune(
         field = read_fixed_field(found, against)
     else:
         raise InputError("this is for self-play. With --against, list every other player there.", "--seats")
-    plan = arguments.read_plan(found, [rules], len(field) + 1, cards, seed, powers_by_name=powers_by_name)
+    plan = arguments.read_plan(found, [rules], len(field) + 1, deck, seed)
     ruleset = plan.variants[0].ruleset
     aim = arguments.read_aim(plan, metric)
     allowed = arguments.read_budget(budget)
@@ -82,7 +84,9 @@ def tune(
         for number, generation in enumerate(tuning.generations(runner, allowed), 1):
             for name, moments in (("start", generation.start), ("tuned", generation.mean)):
                 estimate = ratio(moments, 0, sampling.confidence, is_rate)
-                progress.append({"generation": number, "script": name, "metric": aim, **columns(estimate)})
+                progress.append(
+                    {"generation": number, "script": name, "metric": aim, **estimates.columns(estimate)}
+                )
             runner.interim["parameters"] = _changes(script, generation.script)
         tuned, searched = generation.script, round(runner.games)
         pair = {"start": script, "tuned": tuned}
@@ -119,7 +123,7 @@ def tune(
 
 def _gain(trial: Plan, tally: Tally, confidence: float) -> Rows:
     return [
-        {"script": name, "metric": figure.metric.name, **columns(estimate)}
+        {"script": name, "metric": figure.metric.name, **estimates.columns(estimate)}
         for figure, moments in figures_of(trial, tally)
         if figure.strategy == CHALLENGER and figure.metric.name in ("win_rate", "score")
         for name, estimate in (
