@@ -6,6 +6,8 @@ from hypothesis import settings
 
 # Compiled code stays in the checkout, where the tests' subprocesses find it too.
 os.environ.setdefault("CITADELS_SIM_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "compiled"))
+# So does the key that signs saved runs.
+os.environ["XDG_STATE_HOME"] = str(Path(__file__).parents[1] / ".pytest_cache" / "state")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

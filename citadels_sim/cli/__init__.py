@@ -4,7 +4,7 @@ import gc
 import io
 import sys
 
-from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.errors import InputError, printable
 from citadels_sim.reporting.encoding import PLAIN_SIGNS
 
 
@@ -24,7 +24,7 @@ def main() -> None:
         print(error, file=sys.stderr)
         sys.exit(2)
     except OSError as error:
-        print(f"citadels-sim: {error}", file=sys.stderr)
+        print(printable(f"citadels-sim: {error}"), file=sys.stderr)
         sys.exit(1)
     finally:
         gc.freeze()

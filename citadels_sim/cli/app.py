@@ -60,7 +60,7 @@ def _callback(command: Command) -> Callable[..., None]:
             show(answer := function(**arguments), command.name, as_json, in_full)
         for name in arguments:
             if flags[name].done and not as_json:
-                print(flags[name].done.format_map(arguments), file=sys.stderr)
+                print(printable(flags[name].done.format_map(arguments)), file=sys.stderr)
         if is_strict and not getattr(answer, "holds", True):
             raise typer.Exit(3)
 

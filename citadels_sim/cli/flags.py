@@ -44,6 +44,7 @@ SHARED_FLAGS = {
         "A new folder, to save the run in as it goes: tables, plot and all.",
         done="Saved the tables and the plot in {out}",
     ),
+    "trust": Flag("", "Run the Python in a saved folder, although you did not save it."),
     "full": Flag("", "Print every table, and not only the answer."),
     "json": Flag("", "Print one JSON document, and nothing else."),
     "quiet": Flag("", "Show no progress."),

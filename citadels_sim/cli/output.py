@@ -10,8 +10,10 @@ from typing import Any
 
 import typer
 
-from citadels_sim.inputs.shell import quoted
+from citadels_sim.inputs import shell
+from citadels_sim.inputs.errors import printable
 from citadels_sim.runs.store.filenames import MANIFEST, STUDY
+from citadels_sim.runs.store.trust import UntrustedError
 
 
 def show(answer: Any, command: str, as_json: bool, in_full: bool) -> None:
@@ -21,7 +23,8 @@ def show(answer: Any, command: str, as_json: bool, in_full: bool) -> None:
         print(answer.to_json())
     elif isinstance(answer, list):
         for path in answer:
-            print(f"Wrote {path}" + ". Its first lines say how to use it." * (command == "new"))
+            advice = ". Its first lines say how to use it." if command == "new" else ""
+            print(printable(f"Wrote {path}{advice}"))
     elif hasattr(answer, "_short_page") and not in_full:
         print_page(answer._short_page("Add --full to print every table."))
     elif hasattr(answer, "_page"):
@@ -34,30 +37,42 @@ def show(answer: Any, command: str, as_json: bool, in_full: bool) -> None:
 def stopping_cleanly(
     command: str, arguments: Mapping[str, Any], as_json: bool, in_full: bool
 ) -> Iterator[None]:
-    """After Ctrl-C or an OS error, show any partial result and say how to resume."""
+    """If the command stops short, show any result that it has, and say how to go on."""
     try:
         yield
     except KeyboardInterrupt as stop:
         if result := getattr(stop, "result", None):
             show(result, command, as_json, in_full)
-        sys.stderr.writelines(f"{note}\n" for note in getattr(stop, "__notes__", ()))
-        sys.stderr.write(_how_to_go_on(command, arguments))
+        _tell(*getattr(stop, "__notes__", ()), *_how_to_go_on(command, arguments))
         _leave_threads_behind()
         raise typer.Exit(130) from None
     except BrokenPipeError:  # Typer handles this one quietly
         raise
     except OSError as error:
-        sys.stderr.write(f"citadels-sim: {error}\n{_how_to_go_on(command, arguments)}")
+        if result := getattr(error, "result", None):
+            show(result, command, as_json, in_full)
+        _tell(f"citadels-sim: {error}", *_how_to_go_on(command, arguments))
         raise typer.Exit(1) from None
+    except MemoryError:
+        _tell("citadels-sim: there is not enough memory.", *_how_to_go_on(command, arguments))
+        raise typer.Exit(1) from None
+    except UntrustedError as error:
+        _tell(error.problem, f"If you trust whoever saved it: {shell.command([*sys.argv[1:], '--trust'])}")
+        raise typer.Exit(2) from None
 
 
-def _how_to_go_on(command: str, arguments: Mapping[str, Any]) -> str:
+def _tell(*lines: str) -> None:
+    sys.stderr.writelines(f"{printable(line)}\n" for line in lines)
+
+
+def _how_to_go_on(command: str, arguments: Mapping[str, Any]) -> list[str]:
     if command == "run":
-        return "To go on, give the same command again.\n"
+        return ["To go on, give the same command again."]
     folder = arguments.get("folder" if command == "resume" else "out")
     if folder and any((Path(folder).expanduser() / name).exists() for name in (MANIFEST, STUDY)):
-        return f"To go on: citadels-sim resume {quoted(folder)}\n"
-    return ""
+        trust = ["--trust"] if arguments.get("trust") else []
+        return [f"To go on: {shell.command(['resume', folder, *trust])}"]
+    return []
 
 
 def _leave_threads_behind() -> None:

@@ -74,7 +74,7 @@ def is_file(path: Path) -> bool:
 
 
 def _key(path: Path, snapshot: FileSnapshot) -> str:
-    if path.is_relative_to(_PACKAGE):  # the package may be installed somewhere else next time
+    if path.is_relative_to(_PACKAGE) and ".." not in path.parts:  # it may be installed elsewhere next time
         return _BUILT_IN + path.relative_to(_PACKAGE).as_posix()
     key = path.as_posix()
     if snapshot.is_saved and key.startswith("~") and key not in snapshot.files:

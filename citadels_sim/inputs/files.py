@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path, PureWindowsPath
 
+from citadels_sim.inputs.atomic_files import written_new
 from citadels_sim.inputs.decoding import check_legible, decode
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.file_snapshot import is_file, on_disk, through_snapshot
@@ -83,7 +84,7 @@ def read_text(path: Path) -> str:
 
 def write_new_file(path: Path, content: str | bytes) -> None:
     try:
-        with path.open("xb") as file:
+        with written_new(path) as file:
             file.write(content if isinstance(content, bytes) else content.encode())
     except FileExistsError:
         raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.') from None

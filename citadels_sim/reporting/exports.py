@@ -31,9 +31,10 @@ def write_tables(folder: Path, tables: Tables, caveat: str | None) -> None:
     """Write a CSV file for each table. Any caveat becomes a column, since a file may be passed on alone."""
     for name, rows in tables.items():
         if rows:
+            content = _csv([{**row, "caveat": caveat} for row in rows] if caveat else rows)
             write_whole(
-                folder / f"{name}.csv", _csv([{**row, "caveat": caveat} for row in rows] if caveat else rows)
-            )
+                folder / f"{Path(name).name}.csv", content
+            )  # the name may be from a stranger's folder
 
 
 def _csv(rows: Sequence[Row]) -> bytes:

@@ -1,14 +1,11 @@
-"""Functions that write files, so that none is left half written and none of a user's is replaced."""
+"""The checks, before any work, that a file or a folder can be written, and the writing of one of our own files."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
-from typing import BinaryIO
 
+from citadels_sim.inputs.atomic_files import IN_USE, written_whole
 from citadels_sim.inputs.errors import InputError
-
-_IN_USE = 'cannot replace "{}": it is read-only, or open in another program such as Excel. Close it first.'
 
 
 def check_folder(folder: Path) -> None:
@@ -34,6 +31,12 @@ def check_new_file(path: Path) -> None:
         raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.')
     if not os.access(path.parent, os.W_OK | os.X_OK):
         raise InputError(f'cannot write "{path}": its folder is missing, or is not yours to write in.')
+    try:
+        path.lstat()
+    except FileNotFoundError:
+        pass
+    except (OSError, ValueError) as error:  # such as a name that is too long
+        raise InputError(f'cannot write "{path}": {getattr(error, "strerror", error)}.') from None
 
 
 def check_replaceable(paths: Iterable[Path]) -> None:
@@ -42,26 +45,9 @@ def check_replaceable(paths: Iterable[Path]) -> None:
         try:
             path.replace(path)
         except PermissionError:
-            raise InputError(_IN_USE.format(path)) from None
+            raise InputError(IN_USE.format(path)) from None
 
 
 def write_whole(path: Path, content: bytes) -> None:
     with written_whole(path) as file:
         file.write(content)
-
-
-@contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
-    """Replace the file atomically, so that it has either its old content or the new."""
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        try:
-            draft.replace(path)
-        except PermissionError:
-            raise PermissionError(_IN_USE.format(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)

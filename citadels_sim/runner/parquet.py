@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
+from citadels_sim.inputs.atomic_files import temporary_in
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.work.record_columns import Columns, labels
@@ -25,7 +26,7 @@ class RecordFiles:
     def __init__(self, folder: Path, plan: Plan) -> None:
         self._folder, self._plan = folder / NAME, plan
         self._labels = {name: pa.array(texts) for name, texts in labels(plan).items()}
-        self._draft = folder / f"{NAME}.part"
+        self._draft = temporary_in(folder)
         self._writer: Any = None
         self._file: Any = None
         self._folder.mkdir(exist_ok=True)
@@ -83,7 +84,7 @@ class RecordFiles:
             yield
         except OSError as error:
             reason = os.strerror(error.errno) if error.errno else error
-            raise OSError(f'cannot write "{self._draft}": {reason}') from None
+            raise OSError(f'cannot write "{self._path}": {reason}') from None
 
     def abandon_file(self) -> None:
         writer, self._writer = self._writer, None

@@ -17,9 +17,9 @@ from citadels_sim.engine.game import Game
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.optional.observation import VOCABULARY_SPAN
 from citadels_sim.inputs import values
+from citadels_sim.inputs.atomic_files import written_new
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import look_up
-from citadels_sim.reporting.writing import written_whole
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import show_progress
 from citadels_sim.runner.runner import Runner
@@ -74,7 +74,7 @@ def decisions_frame(request: Request, quiet: bool) -> pd.DataFrame:
 
 def write_decisions(request: Request, path: Path, quiet: bool) -> None:
     """Hold only a few batches in memory at once."""
-    with closing(_tables(request, quiet)) as tables, written_whole(path) as file:
+    with closing(_tables(request, quiet)) as tables, written_new(path) as file:
         first = next(tables)
         with parquet.ParquetWriter(file, first.schema, write_statistics=["index"]) as writer:
             writer.write_table(first)

@@ -10,7 +10,7 @@ from typing import Any, ParamSpec
 
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.file_snapshot import FileSnapshot
-from citadels_sim.inputs.files import check_ending, write_new_file
+from citadels_sim.inputs.files import check_ending
 from citadels_sim.inputs.values import as_builtin
 from citadels_sim.runner.cluster import Cluster
 from citadels_sim.runner.progress import show_in_notebook, show_progress
@@ -19,7 +19,8 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.estimates import describe_rules
 from citadels_sim.runs.jobs import Job, RunSpec
 from citadels_sim.runs.learned.gains import with_gains
-from citadels_sim.runs.result import Interrupted, Result
+from citadels_sim.runs.made_files import save_made_file
+from citadels_sim.runs.result import Interrupted, NotSavedError, Result
 from citadels_sim.runs.store.documents import file_checksum
 from citadels_sim.runs.store.run_folder import RunFolder
 from citadels_sim.runs.store.sources import LiveSource
@@ -67,15 +68,18 @@ def _answer(declared: Verb, given: Mapping[str, Any]) -> Result:
     where = ExecutionOptions(given.get("workers"), given.get("scheduler"), given.get("quiet", False))
     try:
         result = carry_out(source, where, RunFolder(folder, source.manifest) if folder else None)
+    except NotSavedError as failure:
+        if file and declared.saves in failure.result._files:
+            save_made_file(failure.result, declared.saves, file)
+        raise
     except Interrupted as stop:
-        if file and declared.saves in stop.result.run.get(
-            "files", ()
-        ):  # a player is of use even if it has not finished learning
-            write_new_file(file, stop.result._files[declared.saves])
+        # A player is of use even if it has not finished learning.
+        if file and declared.saves in stop.result.run.get("files", ()):
+            save_made_file(stop.result, declared.saves, file, folder)
             stop.add_note(f"Saved the player so far in {given['save']}")
         raise
     if file:
-        write_new_file(file, result._files[declared.saves])
+        save_made_file(result, declared.saves, file, folder)
     return result
 
 
@@ -115,8 +119,11 @@ def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | N
         source.first_plan = runner.first_plan
         result = Result(run, tables, folder.source(spec.verb) if folder else source, runner.files)
         if folder:
-            runner.commit()
-            folder.keep(run, lambda path: result._write(path, where.draws_plot))
+            try:
+                runner.commit()
+                folder.keep(run, lambda path: result._write(path, where.draws_plot))
+            except OSError as error:
+                raise NotSavedError(str(error), result) from error
     if runner.is_interrupted:
         show_in_notebook(repr(result))
         raise Interrupted(result, folder.path if folder else None)

@@ -66,7 +66,7 @@ class RunSpec:
 
     @classmethod
     def read(cls, verb: Verb, described: Mapping[str, Any]) -> "RunSpec":
-        """Rebuild a saved spec. This runs the code of any Python strategy, so `load` never calls it."""
+        """Rebuild a saved spec. This runs the code of any Python strategy, so only `SavedRun.spec` calls it."""
         functions: dict[str, Declared] = {}
         arguments = {name: _restored(value, functions) for name, value in described["arguments"].items()}
         return cls(verb, arguments, snapshot_in(described), described, described.get("most_learning"))

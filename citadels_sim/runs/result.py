@@ -1,13 +1,14 @@
-"""`Result` and `Listing`, which the public functions return, and `Interrupted`."""
+"""`Result` and `Listing`, which the public functions return, and the exceptions that carry a result."""
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.errors import InputError, printable
 from citadels_sim.inputs.files import check_ending
 from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text, write_tables
@@ -16,13 +17,15 @@ from citadels_sim.reporting.pages import Page, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.terminal import page_text
 from citadels_sim.reporting.writing import write_whole
+from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.stopping import undisturbed
 from citadels_sim.runs.arguments import Number, PathLike, read_new_file, read_out
 from citadels_sim.runs.presenting import answer_of, draw_on, page_of, plot_of
 from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.documents import FORMAT
-from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, PLAYER, RESULT, TUNED
+from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, PLAYER, RESULT, SIGNATURE, TUNED
 from citadels_sim.runs.store.sources import Source
+from citadels_sim.runs.store.trust import sign, trusting
 from citadels_sim.strategies.network.player import LearnedPlayer, read_player
 
 if TYPE_CHECKING:  # pandas and matplotlib are slow to import, and the command line seldom needs them
@@ -33,6 +36,8 @@ if TYPE_CHECKING:  # pandas and matplotlib are slow to import, and the command l
     from citadels_sim.reporting.canvas import Plot
 
 Names = str | Sequence[str]
+
+_PLOT = "plot.png"
 
 
 class Listing(Printable):
@@ -131,17 +136,24 @@ class Result(Listing):
         draw_on(ax, self._source.verb, self.run, self._rows)
         return ax.figure.figure
 
-    def records(self, *, quiet: bool = False) -> "pd.DataFrame":
-        """Return a row for each game and seat. Unless the rows were saved, the games are played again exactly."""
+    def records(self, *, trust: bool = False, quiet: bool = False) -> "pd.DataFrame":
+        """Return a row for each game and seat. Unless the rows were saved, the games are played again exactly.
+
+        Args:
+            trust: Run the Python of a loaded folder, although you did not save it.
+            quiet: Show no progress.
+        """
         from citadels_sim.runs.store.records import played_again, saved_records
 
         if "records" not in self.run:
             raise InputError("only a `simulate` or a `compare` that has played games has records.")
         if self.run["records"] and self._source.records_folder:
             return self._with_caveat(saved_records(self._source.records_folder, self.run["deals"]))
-        return self._with_caveat(
-            played_again(self._source.plan(quiet, self._files), self.run["deals"], quiet)
-        )
+        return self._with_caveat(played_again(self._plan(trust, quiet), self.run["deals"], quiet))
+
+    def _plan(self, trust: bool, quiet: bool) -> Plan:
+        with trusting(trust):
+            return self._source.plan(quiet, self._files)
 
     @overload
     def decisions(
@@ -151,6 +163,7 @@ class Result(Listing):
         features: Names | bool = False,
         games: Number | None = None,
         save: None = None,
+        trust: bool = False,
         quiet: bool = False,
     ) -> "pd.DataFrame": ...
 
@@ -162,6 +175,7 @@ class Result(Listing):
         features: Names | bool = False,
         games: Number | None = None,
         save: PathLike,
+        trust: bool = False,
         quiet: bool = False,
     ) -> Path: ...
 
@@ -172,6 +186,7 @@ class Result(Listing):
         features: Names | bool = False,
         games: Number | None = None,
         save: PathLike | None = None,
+        trust: bool = False,
         quiet: bool = False,
     ) -> "pd.DataFrame | Path":
         """Return a row for each decision of a `simulate` or a `compare`. The games are played again exactly.
@@ -181,6 +196,7 @@ class Result(Listing):
             features: The features to add as columns, or True for all of them.
             games: Keep only the first so many games of each variant.
             save: A new .parquet file. The rows are written as they come, and the file's path is returned.
+            trust: Run the Python of a loaded folder, although you did not save it.
             quiet: Show no progress.
         """
         from citadels_sim.runs.decisions import Request, decisions_frame, write_decisions
@@ -189,9 +205,7 @@ class Result(Listing):
             raise InputError("only a `simulate` or a `compare` that has played games has decisions.")
         if path := None if save is None else read_new_file(save, "save"):
             check_ending(path, ".parquet")
-        request = Request.read(
-            self._source.plan(quiet, self._files), self.run["deals"], only, features, games
-        )
+        request = Request.read(self._plan(trust, quiet), self.run["deals"], only, features, games)
         if not path:
             return self._with_caveat(decisions_frame(request, quiet))
         write_decisions(request, path, quiet)
@@ -203,10 +217,19 @@ class Result(Listing):
         fingerprint = self._source.fingerprint(self.run.get("deals", 0))
         path.mkdir(parents=True, exist_ok=True)
         (path / MANIFEST).touch(exist_ok=False)  # this fails if another process has just taken the folder
-        documents.write_document(path / MANIFEST, manifest)
-        if fingerprint:
-            documents.write_document(path / FINGERPRINT, fingerprint)
-        self._write(path)
+        try:
+            if self._source.is_own:
+                sign(path, manifest)
+            documents.write_document(path / MANIFEST, manifest)
+            if fingerprint:
+                documents.write_document(path / FINGERPRINT, fingerprint)
+            self._write(path)
+        except BaseException:  # what was written would block another try
+            tables = (f"{name}.csv" for name in self._rows)
+            for name in (*tables, *self._files, _PLOT, RESULT, FINGERPRINT, SIGNATURE, MANIFEST):
+                with suppress(OSError):
+                    (path / Path(name).name).unlink()
+            raise
 
     def _write(self, folder: Path, draws_plot: bool = True) -> None:
         # A partial run gets no plot, so that the user does not wait after Ctrl-C.
@@ -219,9 +242,9 @@ class Result(Listing):
             for name, content in self._files.items():
                 write_whole(folder / name, content)
             if png is None:
-                (folder / "plot.png").unlink(missing_ok=True)
+                (folder / _PLOT).unlink(missing_ok=True)
             else:
-                write_whole(folder / "plot.png", png)
+                write_whole(folder / _PLOT, png)
             made_by = documents.checksum(self._source.manifest)
             documents.write_document(folder / RESULT, self._document | {"manifest": made_by})
 
@@ -241,3 +264,14 @@ class Interrupted(KeyboardInterrupt):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Interrupted, (self.result, self._folder)
+
+
+class NotSavedError(OSError):
+    """A run has ended, but one of its files could not be written. `result` holds its results."""
+
+    def __init__(self, problem: str, result: Result) -> None:
+        super().__init__(printable(problem))
+        self.result, self.__notes__ = result, ["The result is this exception's `result`."]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NotSavedError, (str(self), self.result)

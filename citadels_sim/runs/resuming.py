@@ -38,8 +38,14 @@ def finish(path: Path, games: object, where: ExecutionOptions, verbs: Verbs) -> 
         stopped and extension and _amount(extension, saved.verb).games < _amount(stopped, saved.verb).games
     )
     folder = RunFolder(path, extension or saved.manifest, saved, bool(extension), is_shorter)
-    spec = documents.spec_in(folder.manifest, saved.verb)
+    spec = saved.under(folder.manifest).spec()
     return carry_out(LiveSource(spec, spec.job()), where, folder)
+
+
+def barred_python(path: Path, verbs: Verbs) -> list[str]:
+    """Name the Python that stands in the way of finishing a run."""
+    saved, stopped = SavedRun.read(path, verbs), documents.read_if_there(path / EXTENSION)
+    return [*saved.barred_python, *(saved.under(stopped).barred_python if stopped else ())]
 
 
 def _is_whole(saved: SavedRun) -> bool:

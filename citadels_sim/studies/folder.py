@@ -9,8 +9,8 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.reporting.writing import check_folder
 from citadels_sim.runs.execution import ExecutionOptions
 from citadels_sim.runs.result import Result
-from citadels_sim.runs.resuming import finish, load_run
-from citadels_sim.runs.store import documents
+from citadels_sim.runs.resuming import barred_python, finish, load_run
+from citadels_sim.runs.store import documents, trust
 from citadels_sim.runs.store.filenames import MANIFEST, RESULT, STUDY
 from citadels_sim.studies.checks import Checked
 from citadels_sim.verbs import VERBS
@@ -72,6 +72,15 @@ def lay_out(
             raise InputError(
                 "this run has been changed since the study saved it. Move it away.", str(path.parent)
             )
+        # Whoever saved it first, this manifest is what the user's own files give.
+        if not trust.is_signed(path.parent, run.manifest):
+            trust.sign(path.parent, run.manifest)
+
+
+def check_trust(folder: Path) -> None:
+    """Refuse the whole study, before any step is played, if one that is not done holds Python that may not run."""
+    waiting = [each for each in documents.read_document(folder / STUDY)["runs"] if not is_done(folder, each)]
+    trust.refuse((name for each in waiting for name in barred_python(place_of(folder, each), VERBS)), folder)
 
 
 def _write(path: Path, document: Mapping[str, Any]) -> None:

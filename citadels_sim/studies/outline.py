@@ -24,7 +24,7 @@ _POINT_KEYS = {  # the lists of points, each with the keys that it has besides `
     "advice": ("title", "plot"),
 }
 _STEP_KEYS = ("verb", "name", "title", "text", "figures", "each", "show", "plot", "quick")
-_NOT_IN_STEPS = (*EXECUTION_OPTIONS, "variant", "at", "views")
+_NOT_IN_STEPS = (*EXECUTION_OPTIONS, "variant", "at", "views", "trust")
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from citadels_sim.runs.execution import ExecutionOptions
 from citadels_sim.runs.result import Interrupted
 from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.filenames import STUDY
+from citadels_sim.runs.store.trust import trusting
 from citadels_sim.studies import folder as store
 from citadels_sim.studies.checks import check
 from citadels_sim.studies.outline import read_outline
@@ -27,6 +28,7 @@ def run(
     quick: bool = False,
     workers: int | str | None = None,
     scheduler: object = None,
+    trust: bool = False,
     quiet: bool = False,
 ) -> Study:
     """Check every step of a study file, and then play those whose results are not saved yet.
@@ -34,6 +36,7 @@ def run(
     Args:
         out: The study's folder. For `mine.toml` it is `mine-results` beside it, or `mine-draft` if `quick`.
         quick: Play a small draft.
+        trust: Run Python that someone else left in the folder's unfinished steps.
     """
     if not isinstance(study, str | Path) or study == "":
         raise InputError(f"expected the name of a study file, not {values.shown(study)}.")
@@ -52,11 +55,13 @@ def run(
     runs = check(outline, seed, is_draft, path.parent)
     heading = {"file": path.name, "text": document.place.text, "seed": seed, "quick": is_draft}
     store.lay_out(folder, heading, runs, earlier)
-    return finish_study(folder, ExecutionOptions(workers, scheduler, quiet), str(path))
+    with trusting(trust):
+        return finish_study(folder, ExecutionOptions(workers, scheduler, quiet), str(path))
 
 
 def finish_study(folder: Path, where: ExecutionOptions, name: str | None = None) -> Study:
     """Play the runs that are not done. Errors refer to the study's file as `name`."""
+    store.check_trust(folder)
     runs = documents.read_document(folder / STUDY)["runs"]
     for number, each in enumerate(runs, 1):
         if store.is_done(folder, each):

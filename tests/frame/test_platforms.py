@@ -103,7 +103,9 @@ def test_a_failure_to_write_records_closes_the_file_before_deleting_it(monkeypat
     monkeypatch.setattr(parquet.parquet.ParquetWriter, "write_table", fill_the_disk)
     real = Path.unlink
     monkeypatch.setattr(
-        Path, "unlink", lambda path, **how: (unlink if path.name == "records.part" else real)(path, **how)
+        Path,
+        "unlink",
+        lambda path, **how: (unlink if files and path.suffix == ".part" else real)(path, **how),
     )
     with pytest.raises(OSError, match="No space left"):
         cs.simulate(TOWER, games=100, out="run", records=True)

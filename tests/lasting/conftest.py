@@ -1,6 +1,8 @@
+import io
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
 from citadels_sim.runs import result
 
@@ -8,4 +10,5 @@ from citadels_sim.runs import result
 @pytest.fixture(autouse=True)
 def _blank_plots_in_an_empty_folder(here, monkeypatch):
     """Drawing would take longer than all the games."""
-    monkeypatch.setattr(result, "plot_of", lambda *_: SimpleNamespace(png=lambda: b""))
+    Image.new("RGB", (1, 1)).save(picture := io.BytesIO(), "PNG")
+    monkeypatch.setattr(result, "plot_of", lambda *_: SimpleNamespace(png=picture.getvalue, get_suptitle=str))

@@ -118,17 +118,18 @@ def test_a_run_replays_the_same_games(version, name, stored, unpacked):
         stored(f"{version}/whole/{name}"),
         json.loads((unpacked / f"{version}/games/{name}.json").read_text()),
     )
-    played = json.loads(cs.replay(folder, index=7).to_json())
+    played = json.loads(cs.replay(folder, index=7, trust=True).to_json())
     for event in then["replay"]["events"]:
         event.pop("rule", None)  # it may name the home folder
     del then["replay"]["run"]["version"]
     assert_holds(played, then["replay"])
-    assert cs.load(folder).records().score.tolist() == then["scores"]
+    assert cs.load(folder).records(trust=True).score.tolist() == then["scores"]
 
 
 @pytest.mark.parametrize(("version", "name"), HALF)
 def test_a_half_done_run_ends_as_it_would_have(version, name, stored, unpacked):
-    resumed, whole = cs.resume(stored(f"{version}/half/{name}")), cs.load(unpacked / version / "whole" / name)
+    resumed = cs.resume(stored(f"{version}/half/{name}"), trust=True)
+    whole = cs.load(unpacked / version / "whole" / name)
     if name == "study":
         assert resumed.findings == whole.findings
         assert resumed.steps["replay"].events == whole.steps["replay"].events

@@ -8,16 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.game import Game
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import GAMES
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.file_snapshot import using_snapshot
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.writing import write_whole
 from citadels_sim.runner.code_digest import code_digest
 from citadels_sim.runner.training import learners
-from citadels_sim.runs.jobs import Job, RunSpec, snapshot_in
+from citadels_sim.runs.jobs import Job, RunSpec
 from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, RESULT
-from citadels_sim.runs.verb import Verb
 from citadels_sim.version import ENGINE_VERSION, __version__
 
 FORMAT = 1  # the format version of the manifest and of every result's JSON document
@@ -90,10 +88,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return read_document(folder / MANIFEST)
 
 
-def spec_in(manifest: Mapping[str, Any], verb: Verb) -> RunSpec:
-    """Rebuild a saved spec, unless the game or the engine has another version now. This runs any game's file."""
-    with using_snapshot(snapshot_in(manifest)):
-        game = find_game(manifest.get("game_file", manifest["game"]))
+def check_versions(game: Game, manifest: Mapping[str, Any]) -> None:
+    """Refuse a saved run if the game or the engine has another version now."""
     versions = [
         (f"{game.title} has rules version", game.version, manifest["game_version"]),
         ("the engine has version", ENGINE_VERSION, manifest.get("engine_version", 1)),
@@ -101,7 +97,6 @@ def spec_in(manifest: Mapping[str, Any], verb: Verb) -> RunSpec:
     for what, now, then in versions:
         if now != then:
             raise other_games(f"{what} {now} now, and had version {then}", game, manifest)
-    return RunSpec.read(verb, manifest)
 
 
 def other_games(change: str, game: Game, manifest: Mapping[str, Any]) -> InputError:

@@ -1,17 +1,19 @@
 """The check that this code still plays a saved run's games, which replays the first ones and compares a fingerprint.
 
-A run saved by version 0.1.0 has no fingerprint, and is checked against its totals.
+A run that has no fingerprint is checked against its totals.
 """
 
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.file_snapshot import using_snapshot
 from citadels_sim.jit.digests import digest
 from citadels_sim.runner import journal
 from citadels_sim.runner.code_digest import code_digest
@@ -20,21 +22,15 @@ from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.runner.work.deals import Summing, Tracing
 from citadels_sim.runner.work.protocol import Work
 from citadels_sim.runs.estimates import figures_of, level_tables
-from citadels_sim.runs.store import documents
+from citadels_sim.runs.jobs import RunSpec, snapshot_in
+from citadels_sim.runs.store import documents, trust
 from citadels_sim.runs.store.filenames import FINGERPRINT, RESULT
 from citadels_sim.runs.verb import Verb, Verbs
 
 Fingerprint = Mapping[str, Any]
 
 _GAMES, _GAMES_IN_PYTHON = 1000, 50
-_MOST_TO_PLAY_AGAIN = 100_000  # a run with more games is trusted if its code's digest is in `_RELEASED`
-# These are the built-in games' code digests in version 0.1.0. The tests pin those games to the version numbers.
-_RELEASED = {
-    "da753b7a7da75dfe7689631ce7f37e95",
-    "a04f97fa3d0a5cb44f4014f3570c8e69",
-    "ef4f71b6d504249fe2d16254f7d40aa0",
-    "19988b8f94a618202f5a3600879fdb10",
-}
+_MOST_TO_PLAY_AGAIN = 100_000
 
 
 def take_fingerprint(plan: Plan, runner: Runner, most_deals: int) -> Fingerprint:
@@ -56,6 +52,8 @@ class SavedRun:
     fingerprint: Fingerprint | None = None
     result: Mapping[str, Any] | None = None
     folder: Path | None = None
+    is_own: bool = False  # whether this account saved the manifest as it stands
+    is_trusted: bool = False  # whether the user has let its Python run all the same
 
     @classmethod
     def read(cls, folder: Path, verbs: Verbs) -> "SavedRun":
@@ -65,7 +63,25 @@ class SavedRun:
             raise InputError(
                 f"this is a `{manifest['verb']}`, so it needs a newer citadels-sim.", str(folder)
             )
-        return cls(verbs[manifest["verb"]], manifest, fingerprint, result, folder.absolute())
+        trusted = trust.is_signed(folder, manifest), trust.is_trusting()
+        return cls(verbs[manifest["verb"]], manifest, fingerprint, result, folder.absolute(), *trusted)
+
+    def under(self, manifest: Mapping[str, Any]) -> "SavedRun":
+        """Return the run with the manifest of an extension, which the same signature must cover."""
+        is_own = bool(self.folder and trust.is_signed(self.folder, manifest))
+        return self if manifest is self.manifest else replace(self, manifest=manifest, is_own=is_own)
+
+    @property
+    def barred_python(self) -> list[str]:
+        return [] if self.is_own or self.is_trusted or trust.is_trusting() else trust.python_in(self.manifest)
+
+    def spec(self) -> RunSpec:
+        """Rebuild the run's spec. This is the only way by which a folder's Python comes to run."""
+        trust.refuse(self.barred_python, self.folder)
+        with using_snapshot(snapshot_in(self.manifest)):
+            game = find_game(self.manifest.get("game_file", self.manifest["game"]))
+        documents.check_versions(game, self.manifest)
+        return RunSpec.read(self.verb, self.manifest)
 
     def check(self, work: Work, runner: Runner, opened: journal.Journal | None = None) -> None:
         """Raise an error unless `work`, which is the run's first work, gives the saved games."""
@@ -87,7 +103,8 @@ class SavedRun:
         return True  # the run has saved no games that could differ
 
     def _is_vouched_for(self, plan: Plan, games: float) -> bool:
-        return self.manifest["code"] in _RELEASED and (games > _MOST_TO_PLAY_AGAIN or plan.searches)
+        """Where playing again would take long, a built-in game's version numbers stand for its games."""
+        return plan.game in GAMES and (games > _MOST_TO_PLAY_AGAIN or plan.searches)
 
     def _has_same_tables(self, plan: Plan, runner: Runner, result: Mapping[str, Any]) -> bool:
         deals = range(result["run"]["deals"])

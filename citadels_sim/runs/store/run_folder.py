@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.inputs.atomic_files import drop_temporaries
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.writing import check_replaceable
 from citadels_sim.runner import journal
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.work.protocol import Work
-from citadels_sim.runs.store import documents
-from citadels_sim.runs.store.filenames import EXTENSION, FINGERPRINT, MANIFEST
+from citadels_sim.runs.store import documents, trust
+from citadels_sim.runs.store.filenames import EXTENSION, FINGERPRINT, MANIFEST, SIGNATURE
 from citadels_sim.runs.store.fingerprints import SavedRun, take_fingerprint
 from citadels_sim.runs.store.sources import SavedSource
 from citadels_sim.runs.verb import Verb
@@ -41,6 +42,7 @@ class RunFolder:
             with closing(journal.Journal(self.path, self.is_extension)) as self._journal:  # takes the lock
                 if not self.earlier:
                     self._claim()
+                drop_temporaries(self.path)
                 runner.save_in(self.path, self._journal)
                 runner.files |= documents.read_learners(self.path)
                 runner.before_first = lambda work: self._begin(work, runner)
@@ -56,12 +58,14 @@ class RunFolder:
             raise
         except BaseException:
             if not (self.path / MANIFEST).exists():
-                (self.path / journal.NAME).unlink(missing_ok=True)
+                for name in (journal.NAME, SIGNATURE):
+                    (self.path / name).unlink(missing_ok=True)
             raise
 
     def _claim(self) -> None:
         if (self.path / MANIFEST).exists():
             raise InputError(f'"{self.path}" holds another run, and nothing is ever overwritten.', "--out")
+        trust.sign(self.path, self.manifest)
         documents.write_document(self.path / MANIFEST, self.manifest)
 
     def _begin(self, work: Work, runner: Runner) -> None:
@@ -76,11 +80,11 @@ class RunFolder:
             documents.write_document(self.path / EXTENSION, self.manifest)
 
     def source(self, verb: Verb) -> SavedSource:
-        saved = self.earlier or SavedRun(verb, self.manifest)
-        fingerprint = documents.read_if_there(self.path / FINGERPRINT)
-        return SavedSource(
-            replace(saved, manifest=self.manifest, fingerprint=fingerprint), self.path.absolute()
+        saved = (
+            self.earlier.under(self.manifest) if self.earlier else SavedRun(verb, self.manifest, is_own=True)
         )
+        fingerprint = documents.read_if_there(self.path / FINGERPRINT)
+        return SavedSource(replace(saved, fingerprint=fingerprint), self.path.absolute())
 
     def keep(self, run: Run, write: Callable[[Path], None]) -> None:
         """Write the result. A partial one never replaces a complete one, nor one that asked for fewer games."""

@@ -37,12 +37,16 @@ class SavedSource:
     def manifest(self) -> dict[str, Any]:
         return dict(self.saved.manifest)
 
+    @property
+    def is_own(self) -> bool:
+        return self.saved.is_own
+
     def fingerprint(self, deals: int) -> Fingerprint | None:
         return self.saved.fingerprint
 
     def plan(self, quiet: bool, files: Mapping[str, bytes]) -> Plan:
         """Rebuild the plan with any learners among the run's files, and check that it gives the run's games."""
-        spec = documents.spec_in(self.manifest, self.verb)
+        spec = self.saved.spec()
         if (plan := spec.job().plan) is None:
             verb = self.verb.name
             raise InputError(
@@ -73,6 +77,11 @@ class LiveSource:
     def verb(self) -> Verb:
         return self.spec.verb
 
+    @property
+    def is_own(self) -> bool:
+        """Whether the arguments came from the user, and not from a folder."""
+        return self.spec.manifest is None
+
     @cached_property
     def manifest(self) -> dict[str, Any]:
         return documents.manifest_of(self.spec, self.job)
@@ -94,7 +103,7 @@ class LiveSource:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Compiled code cannot be pickled, so this pickles the manifest, from which the job can be rebuilt."""
-        return SavedSource, (SavedRun(self.verb, self.manifest),)
+        return SavedSource, (SavedRun(self.verb, self.manifest, is_own=self.is_own),)
 
 
 Source = SavedSource | LiveSource

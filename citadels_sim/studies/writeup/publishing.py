@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import unquote
 
+from citadels_sim.inputs.atomic_files import written_whole
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.reporting.writing import write_whole
 from citadels_sim.studies.writeup.article import MARK, Article, Picture, Prose
 from citadels_sim.studies.writeup.markdown import article_markdown
 from citadels_sim.studies.writeup.webpage import article_html
@@ -51,11 +52,14 @@ def publish(article: Article, folder: Path, formats: Iterable[str]) -> list[Path
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f'cannot use "{folder}": {error.strerror}.') from None
+    with ExitStack() as new_files:  # none replaces an earlier report's until all are written
+        for path, content in files.items():
+            file = new_files.enter_context(written_whole(path))
+            file.write(content)
+            file.flush()
     for path in earlier:
         if path not in files and _is_ours(path):
             path.unlink()
-    for path, content in files.items():
-        write_whole(path, content)
     return list(files)
 
 

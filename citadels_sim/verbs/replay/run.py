@@ -35,6 +35,7 @@ from citadels_sim.runs.rollouts import Rollouts
 from citadels_sim.runs.store.documents import read_learners
 from citadels_sim.runs.store.fingerprints import SavedRun
 from citadels_sim.runs.store.sources import SavedSource
+from citadels_sim.runs.store.trust import trusting
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.replay.chances import chances
 from citadels_sim.verbs.replay.page import commentary
@@ -102,6 +103,7 @@ def replay(
     at: int | str | None = None,
     plot: PathLike | None = None,
     views: bool = False,
+    trust: bool = False,
     quiet: bool = False,
 ) -> Replay:
     """Play one game of the run that `simulate` makes from the same arguments, or of a saved run.
@@ -114,6 +116,7 @@ def replay(
             gets the whole game at the start of turn `at`.
         plot: A new .png file, for what `Replay.plot` draws.
         views: Add to each decision all that the deciding seat knew.
+        trust: Run the Python of a saved run, although you did not save it.
     """
     deck = CardSource(cards, columns, powers_by_name)
     if is_saved := _is_saved_run(game):
@@ -123,7 +126,8 @@ def replay(
                 "a saved run has its own players, rules and seed. Give only --index and --variant."
             )
         folder = arguments.read_folder(game)
-        plan = SavedSource(SavedRun.read(folder, VERBS)).plan(quiet, read_learners(folder))
+        with trusting(trust):
+            plan = SavedSource(SavedRun.read(folder, VERBS)).plan(quiet, read_learners(folder))
     else:
         plan = arguments.read_plan(find_game(str(game)), [rules], players, deck, seed, seating, from_)
     with error_context("--variant"):
