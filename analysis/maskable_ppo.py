@@ -10,31 +10,39 @@ import citadels_sim as cs
 class ForStableBaselines(VecEnv):
     """Stable-Baselines3 has a vector interface of its own, which differs a little from Gymnasium's."""
 
-    def __init__(self, games):
-        self.games = games
+    def __init__(self, *arguments, **keywords):
+        """It takes the arguments of `vector_env`."""
+        self.games = games = cs.vector_env(*arguments, **keywords, autoreset_mode="SameStep")
         super().__init__(games.num_envs, games.single_observation_space, games.single_action_space)
 
     def reset(self):
-        return self.games.reset(seed=self._seeds[0])[0]
+        observations, _ = self.games.reset(seed=self._seeds)
+        self._reset_seeds()  # a seed serves once, or every reset would deal the same games
+        self._reset_options()
+        return observations
 
     def step_async(self, actions):
         self.actions = actions
 
     def step_wait(self):
-        observations, rewards, finished, unfinished, _ = self.games.step(self.actions)
-        return observations, rewards / 20, finished | unfinished, [{} for _ in rewards]
+        observations, rewards, finished, unfinished, info = self.games.step(self.actions)
+        is_over, infos = finished | unfinished, [{"TimeLimit.truncated": bool(each)} for each in unfinished]
+        for game in np.flatnonzero(is_over):
+            infos[game]["terminal_observation"] = info["final_obs"][game]
+        return observations, (rewards / 20).astype(np.float32), is_over, infos
 
     def env_method(self, method_name, *arguments, indices=None, **keywords):
-        return getattr(self.games, method_name)(*arguments, **keywords)
+        of_each_game = getattr(self.games, method_name)(*arguments, **keywords)
+        return [of_each_game[game] for game in self._get_indices(indices)]
 
     def get_attr(self, attr_name, indices=None):
-        return [getattr(self.games, attr_name)] * self.num_envs
+        return [getattr(self.games, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name, value, indices=None):
         setattr(self.games, attr_name, value)
 
     def env_is_wrapped(self, wrapper_class, indices=None):
-        return [False] * self.num_envs
+        return [False for _ in self._get_indices(indices)]
 
     def close(self):
         self.games.close()
@@ -45,7 +53,7 @@ def new_model(seed=1):
 
     It plays for the score, because a beginner hardly ever wins, and so would learn nothing from winning.
     """
-    games = ForStableBaselines(cs.vector_env("citadels", 64, against="3xbalanced", metric="score"))
+    games = ForStableBaselines("citadels", 64, against="3xbalanced", metric="score")
     return MaskablePPO(
         "MlpPolicy", games, n_steps=128, batch_size=512, n_epochs=2, learning_rate=1e-3, gamma=1, seed=seed
     )

@@ -1,7 +1,7 @@
 from .inputs.errors import InputError as InputError
-from .rl.making import env as env
-from .rl.making import gym_env as gym_env
-from .rl.making import vector_env as vector_env
+from .rl.environments import env as env
+from .rl.environments import gym_env as gym_env
+from .rl.environments import vector_env as vector_env
 from .runs.result import Interrupted as Interrupted
 from .runs.result import Listing as Listing
 from .runs.result import Result as Result

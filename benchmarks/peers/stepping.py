@@ -29,7 +29,7 @@ def timed(play, steps):
 
 
 def ours():
-    games = cs.vector_env(LEDUC, COUNT, "random")
+    games = cs.vector_env(LEDUC, COUNT, "random", autoreset_mode="SameStep")  # as pgx does
     games.reset(seed=1)
     return timed(lambda: [games.step(games.action_space.sample()) for _ in range(STEPS)], COUNT * STEPS)
 

@@ -1,1 +1,1 @@
-"""Environments for reinforcement learning. Only `making` may be imported without the extra `rl`."""
+"""Environments for reinforcement learning. Only `environments` may be imported without the extra `rl`."""

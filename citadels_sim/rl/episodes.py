@@ -1,6 +1,7 @@
 """`Episodes`, the games in play that lie behind every kind of environment."""
 
 import pickle
+from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
 
@@ -12,7 +13,17 @@ from citadels_sim.engine.views import summary
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.bits import members
 from citadels_sim.jit.memory import address_of
-from citadels_sim.rl.stepping import AGENT, MOST_DEALS, NEW_GAME, Batch, Episode, NoDecisionError, advance_for
+from citadels_sim.rl.stepping import (
+    AGENT,
+    MOST_DEALS,
+    NEW_GAME,
+    NO_CHANGE,
+    Batch,
+    Episode,
+    NoDecisionError,
+    advance_for,
+)
+from citadels_sim.runner.memory import check_memory
 from citadels_sim.runner.packing import pack
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import show_progress
@@ -23,20 +34,26 @@ from citadels_sim.strategies.python.answering import failure
 from citadels_sim.strategies.python.asking import StrategyFailedError
 from citadels_sim.strategies.scratch import thread_scratch
 
+NO_GAME = "no game is in play. Call `reset` first."
+
+_BYTES_FOR_AN_ENTRY = (
+    20  # Gymnasium keeps two bounds and two flags for each, and two steps' values are alive at once
+)
 _PICKLED = ("_states", "_episodes", "observations", "masks", "rewards", "statuses")
 
 
 class Episodes:
-    """The agents sit where the plan's first strategy would. Game n of a seed is game n of a `simulate` with it."""
+    """The agents sit where the plan's first strategy would. Episode n of a seed is deal n of a `simulate` with it."""
 
-    def __init__(self, plan: Plan, count: int, metric: str, deals_again: bool = False) -> None:
-        self._arguments = plan, count, metric, deals_again
+    def __init__(self, plan: Plan, count: int, metric: str) -> None:
+        self._arguments = plan, count, metric
         self.game, self.variant, self.count = plan.game, plan.variants[0], count
         self.spaces = Spaces(self.variant.ruleset)
+        self._check_memory()
         self._agents = self.variant.players.count(self.variant.players[0])
         self._states, self._episodes = (np.zeros(count, each.dtype) for each in (self.game.state, Episode))
         self._batch = batch = Batch.new()
-        batch.count, batch.deals_again = count, deals_again
+        batch.count, batch.agents = count, self._agents
         batch.states, batch.state_size = self._states.ctypes.data, self._states.itemsize
         batch.episodes, batch.episode_size = self._episodes.ctypes.data, self._episodes.itemsize
         with show_progress(quiet=False):
@@ -44,42 +61,55 @@ class Episodes:
             batch.encoding, self._context = self.spaces.new_encoding(), plan.context(self.variant)
             self._context.step = self.game.step.address
         self._scratch, self._asks_python = thread_scratch(), plan.runs_python
-        self._episodes["index"] = np.arange(-count, 0)
+        self._episodes["seed"] = np.random.default_rng().integers(2**63, size=count)
         self._clear()
+
+    def _check_memory(self) -> None:
+        entries = len(self.spaces.observation_names) + len(self.spaces.action_names)
+        size = self.count * (self.game.state.dtype.itemsize + entries * _BYTES_FOR_AN_ENTRY)
+        check_memory(size, f"{self.count:,} environments", "Ask for fewer.")
 
     def _clear(self) -> None:
         """Make new arrays, since an agent may keep the last ones."""
-        self.observations, self.masks = self.spaces.blanks(self.count)
+        self.observations, masks = self.spaces.blanks(self.count * self._agents)
+        self.masks = masks[: self.count]
         self.rewards, self.statuses = np.zeros((self.count, self._agents)), np.zeros(self.count, np.int8)
 
-    def reset(self, seed: object) -> None:
-        if seed is not None:
-            self._context.config.seed = read_seed(seed)
-            self._episodes["index"] = np.arange(-self.count, 0)
-        self._advance(np.full(self.count, NEW_GAME))
+    def reset(self, seeds: Sequence[object], is_chosen: Any = True) -> None:
+        """Deal the chosen games again. Each goes on with its own series of deals, unless it has a new seed."""
+        numbers = np.array([-1 if each is None else read_seed(each) for each in seeds])
+        is_seeded = is_chosen & (numbers >= 0)
+        self._episodes["seed"][is_seeded], self._episodes["deals"][is_seeded] = numbers[is_seeded], 0
+        self.observations, self.masks = self.observations.copy(), self.masks.copy()
+        self.rewards = np.zeros_like(self.rewards)
+        self.deal(np.broadcast_to(is_chosen, self.count))
 
-    def step(self, numbers: Any) -> None:
-        """Take an action in each game. If any is not legal, no game changes."""
+    def deal(self, is_chosen: Any) -> None:
+        """Start the chosen games' next episodes, and change only their rows of the arrays."""
+        self.observations[is_chosen.repeat(self._agents)] = self.masks[is_chosen] = 0
+        self._advance(np.where(is_chosen, NEW_GAME, NO_CHANGE))
+
+    def step(self, numbers: Any, is_dealt: Any = False) -> None:
+        """Take an action in each game but those that are dealt again. If any is not legal, no game changes."""
+        numbers = np.where(is_dealt, 0, numbers) if numbers.dtype.kind in "iu" else numbers
         is_sound = numbers.dtype.kind in "iu" and 0 <= numbers.min() <= numbers.max() < self.masks.shape[1]
-        if not (is_sound and self.masks[np.arange(self.count), numbers].all()):
-            raise self._refusal(numbers.tolist())
-        self._advance(self.spaces.actions[:, 1].take(numbers))
+        if not (is_sound and (self.masks[np.arange(self.count), numbers] | is_dealt).all()):
+            raise self._refusal(numbers.tolist(), np.broadcast_to(is_dealt, self.count))
+        self._clear()
+        self._advance(np.where(is_dealt, NEW_GAME, self.spaces.actions[:, 1].take(numbers)))
 
-    def _refusal(self, numbers: list[object]) -> InputError:
-        if not self.masks.any():
-            return InputError("no game is in play. Call `reset` first.")
-        problems = map(self.spaces.why_illegal, numbers, self.masks)
-        place, problem = next(
-            (each for each in enumerate(problems) if each[1]), (0, "actions are whole numbers.")
-        )
-        return InputError(str(problem), f"environment {place}" if self.count > 1 else None)
+    def _refusal(self, numbers: list[object], is_dealt: Any) -> InputError:
+        for place in np.flatnonzero(~is_dealt):
+            mask = self.masks[place]
+            if problem := self.spaces.why_illegal(numbers[place], mask) if mask.any() else NO_GAME:
+                return InputError(problem, f"environment {place}" if self.count > 1 else None)
+        return InputError("actions are whole numbers.")
 
     def _advance(self, actions: Any) -> None:
         if self._scratch is not thread_scratch():
             self._scratch = thread_scratch()
             for seat in range(len(self.variant.players)):
                 self._context.policies[seat].scratch = address_of(self._scratch)
-        self._clear()
         given = (
             self._context,
             self._batch,
@@ -111,8 +141,8 @@ class Episodes:
 
     def text(self, number: int = 0) -> str:
         """Say what the deciding seat knows and may do, or how the game ended."""
-        if self._episodes["index"][number] < 0:
-            raise InputError("no game is in play. Call `reset` first.")
+        if not self._episodes["deals"][number]:
+            raise InputError(NO_GAME)
         state, seat = self._states.view((np.record, self._states.dtype))[number], self.seat(number)
         view = self.game.view(
             state.table, state.secrets[seat], self.variant.rules, self.variant.ruleset.vocabularies
@@ -128,12 +158,11 @@ class Episodes:
 
     def __reduce__(self) -> tuple[Any, ...]:
         arrays = {name: getattr(self, name).tobytes() for name in _PICKLED}
-        return _restored, (pack(self._arguments), int(self._context.config.seed), arrays)
+        return _restored, (pack(self._arguments), arrays)
 
 
-def _restored(arguments: bytes, seed: int, arrays: dict[str, bytes]) -> Episodes:
+def _restored(arguments: bytes, arrays: dict[str, bytes]) -> Episodes:
     episodes = Episodes(*pickle.loads(arguments))
-    episodes._context.config.seed = seed
     for name, content in arrays.items():
         getattr(episodes, name).reshape(-1).view(np.uint8)[:] = np.frombuffer(content, np.uint8)
     return episodes

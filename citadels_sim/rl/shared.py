@@ -18,22 +18,20 @@ class LegalActions(spaces.Discrete):
     def __init__(self, episodes: Episodes) -> None:
         super().__init__(len(episodes.spaces.action_names))
         self.legal: Any = None
-        self._latest: Any = None
+        self.latest: Any = None
 
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
         if mask is not None or probability is not None:
             return super().sample(mask, probability)
-        self._latest = super().sample(self.legal)
-        return self._latest  # type: ignore[no-any-return]
+        self.latest = super().sample(self.legal)
+        return self.latest  # type: ignore[no-any-return]
 
-    def meant_by(self, action: Any) -> Any:
-        """Return an action as an array of one. A sample stands for some legal action, even after a `reset`."""
-        if action is self._latest is not None and self.legal is not None and self.legal.any():
-            legal = np.flatnonzero(self.legal)
-            action = action if action in legal else legal[action % len(legal)]
-        single = np.empty(1, int if type(action := scalar(action)) is int and abs(action) < 2**62 else object)
-        single[0] = action
-        return single
+
+def as_batch(action: Any) -> Any:
+    """Return an array of one action, whatever it is."""
+    single = np.empty(1, int if type(action := scalar(action)) is int and abs(action) < 2**62 else object)
+    single[0] = action
+    return single
 
 
 class Named:

@@ -3,10 +3,11 @@
 from typing import Any
 
 import gymnasium
+import numpy as np
 
 from citadels_sim.engine.machine import Status
 from citadels_sim.rl.episodes import Episodes
-from citadels_sim.rl.shared import METADATA, LegalActions, Named
+from citadels_sim.rl.shared import METADATA, LegalActions, Named, as_batch
 
 
 class SeatEnv(Named, gymnasium.Env[Any, Any]):
@@ -16,19 +17,24 @@ class SeatEnv(Named, gymnasium.Env[Any, Any]):
     def __init__(self, episodes: Episodes, render_mode: str | None) -> None:
         self._episodes, self.render_mode = episodes, render_mode
         self.observation_space, self.action_space = self._observation_box(), LegalActions(episodes)
+        self._early_sample: Any = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Any]:
-        self._episodes.reset(seed)
+        self._episodes.reset([seed])
+        self._early_sample = None if seed is None else self.action_space.latest
         super().reset(seed=None if seed is None else int(seed))
         return self._report()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        episodes, earlier = self._episodes, self._episodes.observations
-        episodes.step(self.action_space.meant_by(action))
-        if (status := int(episodes.statuses[0])) != Status.PLAYING:
-            episodes.observations = earlier
+        episodes = self._episodes
+        if action is not None and action is self._early_sample:
+            # Gymnasium's `check_env` draws a sample, and only then seeds the game in which it plays that sample.
+            legal = np.flatnonzero(episodes.masks[0])
+            action = action if action in legal else legal[action % len(legal)]
+        episodes.step(as_batch(action))
+        self._early_sample = None
         observation, info = self._report()
-        reward = float(episodes.rewards[0, 0])
+        reward, status = float(episodes.rewards[0, 0]), int(episodes.statuses[0])
         return observation, reward, status == Status.FINISHED, status == Status.UNFINISHED, info
 
     def action_masks(self) -> Any:

@@ -14,7 +14,7 @@ from citadels_sim.jit.records import Address, Int8, Record, Row, UInt64, row
 from citadels_sim.strategies.agent.spaces import Encoding, write_observation
 
 AGENT = 0  # the number of the strategy whose seats the agents take
-NEW_GAME = -1  # in place of an action
+NEW_GAME, NO_CHANGE = -1, -2  # in place of an action
 MOST_DEALS = 10_000  # in a row that end before an agent has a choice
 
 
@@ -25,7 +25,8 @@ class NoDecisionError(Exception):
 class Episode(Record):
     """What a game in play has besides its state. The games of a batch share one `WorkerContext`."""
 
-    index: int
+    seed: int
+    deals: int  # that have been dealt from that seed
     steps: int
     strategy_of_seat: Row[Int8] = row(MAX_SEATS)
     rngs: Row[UInt64] = row(MAX_SEATS)
@@ -38,7 +39,7 @@ class Batch(Record):
     episodes: Address
     episode_size: int
     score_sign: int  # 0 if the reward is the share of the win
-    deals_again: bool  # a game that ends gives way to the next at once
+    agents: int  # in each game
     encoding: Encoding
 
 
@@ -57,41 +58,45 @@ def _advance(
     rewards: Any,
     statuses: Any,
 ) -> None:
+    """Each game has a row of `observations` for each agent. While it goes on, only the first is written."""
     for number in range(batch.count):
+        if actions[number] == NO_CHANGE:
+            continue
         state = at(State, batch.states + number * batch.state_size)
         episode = at(Episode, batch.episodes + number * batch.episode_size)
-        table, must_deal = state.table, actions[number] == NEW_GAME
-        if not must_deal:
+        table = state.table
+        if actions[number] == NEW_GAME:
+            _deal_next(context, episode, state, rules)
+        else:
             _take_up(context, episode, rules.seats)
             call(context.step, state, rules, actions[number])
             _play_rivals(context, episode, state, rules)
-            statuses[number] = table.status
-            if table.status == Status.FINISHED:
-                _pay(context, batch, state, rules, rewards, number)
-            must_deal = batch.deals_again and table.status != Status.PLAYING
-        if must_deal:
-            _deal_next(context, batch, episode, state, rules)
+        statuses[number], is_over = table.status, table.status != Status.PLAYING
+        if table.status == Status.FINISHED:
+            _pay(context, batch, state, rules, rewards, number)
+        place = number * batch.agents
         for seat in range(rules.seats):
             episode.rngs[seat] = context.policies[seat].rng.counter
-        if table.status == Status.PLAYING:
-            secret = state.secrets[table.seat]
-            write_observation(
-                batch.encoding,
-                address_of(table),
-                address_of(secret),
-                address_of(rules),
-                secret.legal,
-                entries,
-                slots,
-                observations,
-                masks,
-                number,
-            )
+            if context.strategy_of_seat[seat] == AGENT and (is_over or seat == table.seat):
+                table.seat, secret = seat, state.secrets[seat]  # an observation is that of the table's seat
+                write_observation(
+                    batch.encoding,
+                    address_of(table),
+                    address_of(secret),
+                    address_of(rules),
+                    0 if is_over else secret.legal,
+                    entries,
+                    slots,
+                    observations,
+                    masks,
+                    place,
+                )
+                place += 1
 
 
 @kernel
 def _take_up(context: WorkerContext, episode: Episode, seats: int) -> None:
-    context.index = episode.index
+    context.index = (episode.deals - 1) * context.rotations
     for seat in range(seats):
         context.strategy_of_seat[seat] = episode.strategy_of_seat[seat]
         context.policies[seat].policy_table = context.config.table_of_strategy[episode.strategy_of_seat[seat]]
@@ -123,12 +128,12 @@ def _pay(context: WorkerContext, batch: Batch, state: Any, rules: Any, rewards: 
 
 
 @kernel
-def _deal_next(context: WorkerContext, batch: Batch, episode: Episode, state: Any, rules: Any) -> None:
+def _deal_next(context: WorkerContext, episode: Episode, state: Any, rules: Any) -> None:
+    """Play only the first game of each deal. The others have the same cards, and episodes must be independent."""
+    context.config.seed = episode.seed
     for _ in range(MOST_DEALS):
-        episode.index, episode.steps = episode.index + batch.count, 0
-        start_game(
-            context, state, rules, episode.index // context.rotations, episode.index % context.rotations
-        )
+        start_game(context, state, rules, episode.deals, 0)
+        episode.deals, episode.steps = episode.deals + 1, 0
         for seat in range(rules.seats):
             episode.strategy_of_seat[seat] = context.strategy_of_seat[seat]
         _play_rivals(context, episode, state, rules)

@@ -8,8 +8,8 @@ from pettingzoo import AECEnv
 
 from citadels_sim.engine.machine import Status
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.rl.episodes import Episodes
-from citadels_sim.rl.shared import METADATA, LegalActions, Named
+from citadels_sim.rl.episodes import NO_GAME, Episodes
+from citadels_sim.rl.shared import METADATA, LegalActions, Named, as_batch
 
 
 class TableEnv(Named, AECEnv):  # type: ignore[misc]
@@ -34,7 +34,7 @@ class TableEnv(Named, AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._episodes.reset(seed)
+        self._episodes.reset([seed])
         self.agents, self._skip_agent_selection = list(self.possible_agents), None
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -43,11 +43,11 @@ class TableEnv(Named, AECEnv):  # type: ignore[misc]
 
     def step(self, action: Any) -> None:
         if not self.agents:
-            raise InputError("no game is in play. Call `reset` first.")
+            raise InputError(NO_GAME)
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        self._episodes.step(self.action_spaces[self.agent_selection].meant_by(action))
+        self._episodes.step(as_batch(action))
         self._report()
 
     def observe(self, agent: str) -> dict[str, Any]:
@@ -68,4 +68,6 @@ class TableEnv(Named, AECEnv):  # type: ignore[misc]
         if status == Status.PLAYING:
             self._seen[self.agent_selection] = episodes.observations[0]
             self.action_spaces[self.agent_selection].legal = episodes.masks[0]
+        else:
+            self._seen = dict(zip(self.agents, episodes.observations, strict=True))
         self._show()

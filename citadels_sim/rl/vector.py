@@ -1,5 +1,6 @@
 """The Gymnasium vector environment, which steps many games in one compiled call."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.encoding import for_stdout
 from citadels_sim.rl.episodes import Episodes
 from citadels_sim.rl.shared import METADATA, Named
+from citadels_sim.runs.arguments import read_seed
 
 
 class LegalBatches(spaces.MultiDiscrete):
@@ -28,41 +30,61 @@ class LegalBatches(spaces.MultiDiscrete):
 class SeatVectorEnv(Named, VectorEnv[Any, Any, Any]):
     action_space: LegalBatches
 
-    def __init__(self, episodes: Episodes, render_mode: str | None) -> None:
+    def __init__(self, episodes: Episodes, render_mode: str | None, autoreset_mode: AutoresetMode) -> None:
         self._episodes, self.render_mode, self.num_envs = episodes, render_mode, episodes.count
-        self.metadata = {**METADATA, "autoreset_mode": AutoresetMode.SAME_STEP}
+        self.autoreset_mode, self.metadata = autoreset_mode, {**METADATA, "autoreset_mode": autoreset_mode}
         self.single_observation_space = self._observation_box()
         self.single_action_space = spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = LegalBatches(np.full(self.num_envs, len(self.action_names)))
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Any]:
-        if "reset_mask" in (options or {}):
-            raise InputError("each game starts again as it ends, so `reset` takes no `reset_mask`.")
-        self._episodes.reset(seed)
-        super().reset(seed=None if seed is None else int(seed))
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, Any]:
+        """As in Gymnasium's own vectors, one seed stands for itself and those that follow it."""
+        is_chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
+        if is_chosen.shape != (self.num_envs,) or is_chosen.dtype != bool:
+            raise InputError(f"`reset_mask` is an array of {self.num_envs} booleans.")
+        if isinstance(seed, Sequence | np.ndarray):
+            seeds = list(seed)
+        elif seed is None:
+            seeds = [None] * self.num_envs
+        else:
+            super().reset(seed=(first := read_seed(seed)))
+            seeds = list(range(first, first + self.num_envs))
+        if len(seeds) != self.num_envs:
+            raise InputError(f"give one seed or {self.num_envs}, not {len(seeds)}.")
+        self._episodes.reset(seeds, is_chosen)
         return self._episodes.observations, self._info()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        episodes, earlier = self._episodes, self._episodes.observations
+        episodes = self._episodes
         if (numbers := np.asarray(actions)).shape != (self.num_envs,):
             raise InputError(f"give {self.num_envs} actions, not an array of shape {numbers.shape}.")
-        episodes.step(numbers)
-        is_over = episodes.statuses != Status.PLAYING.value
-        info: dict[str, Any] = self._info() | {
-            "final_obs": earlier,
-            "_final_obs": is_over,
-            "final_info": {},
-            "_final_info": is_over,
-        }
+        episodes.step(numbers, self._is_waiting())
         finished, unfinished = (
             episodes.statuses == each.value for each in (Status.FINISHED, Status.UNFINISHED)
         )
-        return episodes.observations, episodes.rewards[:, 0], finished, unfinished, info
+        ends = {}
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and (is_over := finished | unfinished).any():
+            ends = self._ends(is_over)
+            episodes.deal(is_over)
+        return episodes.observations, episodes.rewards[:, 0], finished, unfinished, self._info() | ends
+
+    def _is_waiting(self) -> Any:
+        """Return which games have ended, and will be dealt again by the next step."""
+        is_over = self._episodes.statuses != Status.PLAYING.value
+        return is_over & (self.autoreset_mode == AutoresetMode.NEXT_STEP)
+
+    def _ends(self, is_over: Any) -> dict[str, Any]:
+        last = np.full(self.num_envs, None)
+        last[is_over] = np.fromiter(self._episodes.observations[is_over], object)
+        info = {"action_mask": np.zeros_like(self._episodes.masks), "_action_mask": is_over.copy()}
+        return {"final_obs": last, "_final_obs": is_over, "final_info": info, "_final_info": is_over.copy()}
 
     def action_masks(self) -> Any:
-        """Return which actions are legal in each game."""
-        return self._episodes.masks.astype(bool)
+        """Return which actions are legal in each game. One that waits for its next deal ignores any, so all are."""
+        return self._episodes.masks.astype(bool) | self._is_waiting()[:, None]
 
     def render(self) -> Any:
         """Return, or in the mode "human" print, what the agent knows and may do in each game."""
@@ -73,6 +95,6 @@ class SeatVectorEnv(Named, VectorEnv[Any, Any, Any]):
         return None
 
     def _info(self) -> dict[str, Any]:
-        self.action_space.legal = self._episodes.masks
+        self.action_space.legal = masks = self.action_masks().view(np.int8)
         self._show()
-        return {"action_mask": self._episodes.masks.copy(), "_action_mask": np.ones(self.num_envs, bool)}
+        return {"action_mask": masks.copy(), "_action_mask": np.ones(self.num_envs, bool)}

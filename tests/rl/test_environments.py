@@ -1,10 +1,12 @@
 import pickle
 import warnings
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from gymnasium.wrappers.vector import RecordEpisodeStatistics
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from gymnasium.wrappers.vector import NormalizeObservation, RecordEpisodeStatistics
 
 import citadels_sim as cs
 from citadels_sim.engine.optional.observation import VALUE_ONE
@@ -73,30 +75,90 @@ def test_a_game_that_declares_no_inputs_has_its_records_for_them(here):
 
 @each_game
 def test_an_environment_plays_the_games_that_simulate_does(game):
-    env = cs.gym_env(game, metric="score")
-    rivals = ["balanced"] * (len(cs.env(game).possible_agents) - 1)
-    records = cs.simulate(game, [fussy, *rivals], games=8, seed=5).records()
-    assert rewards_of(env, 8) == list(
-        records[records.strategy == "fussy"].score * (-1 if game == HEARTS else 1)
-    )
+    seats = len(cs.env(game).possible_agents)
+    rivals = ["balanced"] * (seats - 1)
+    env = cs.gym_env(game, rivals or None, metric="score")
+    records = cs.simulate(game, [fussy, *rivals], games=4 * seats, seed=5).records()
+    first_of_each_deal = records[records.strategy == "fussy"].drop_duplicates("deal")
+    assert rewards_of(env, 4) == list(first_of_each_deal.score * (-1 if game == HEARTS else 1))
 
 
-def test_a_vector_environment_plays_them_side_by_side():
-    many = RecordEpisodeStatistics(cs.vector_env("citadels", 3))
-    observations, info = many.reset(seed=5)
-    ended = [[], [], []]
-    while min(map(len, ended)) < 4:
-        before = observations
-        observations, rewards, is_over, _, info = many.step(
-            list(map(fussy, observations, info["action_mask"]))
+def test_an_episodes_seat_does_not_follow_from_the_one_before():
+    env = cs.gym_env(LEDUC, "random")
+    env.reset(seed=1)
+    starts = [env.reset() for _ in range(400)]
+    assert 0.4 < np.mean([info["seat"] for _, info in starts]) < 0.6
+    assert 0.4 < np.mean([one[1]["seat"] == two[1]["seat"] for one, two in pairwise(starts)]) < 0.6
+
+
+@pytest.mark.parametrize("mode", AutoresetMode, ids=lambda mode: mode.value)
+@pytest.mark.parametrize("seed", [5, [9, 2, 9]], ids=["one seed", "a list"])
+def test_a_vector_environment_does_what_gymnasiums_own_vector_does(mode, seed):
+    ours = cs.vector_env("citadels", 3, "3xbalanced", autoreset_mode=mode)
+    theirs = SyncVectorEnv([lambda: cs.gym_env("citadels", "3xbalanced")] * 3, autoreset_mode=mode)
+    (observations, info), ended = ours.reset(seed=seed), 0
+    assert np.array_equal(observations, theirs.reset(seed=seed)[0])
+    while ended < 7:
+        actions = list(map(fussy, observations, info["action_mask"]))
+        (*outcome, info), (*expected, expected_info) = ours.step(actions), theirs.step(actions)
+        assert all(map(np.array_equal, outcome, expected))
+        observations, is_over = outcome[0], outcome[2]
+        assert ("final_obs" in info) == ("final_obs" in expected_info)
+        assert all(map(np.array_equal, info.get("final_obs", ()), expected_info.get("final_obs", ())))
+        ended += is_over.sum()
+        if mode == AutoresetMode.DISABLED and is_over.any():
+            with pytest.raises(cs.InputError, match=f"environment {is_over.argmax()}: no game is in play"):
+                ours.step(list(map(np.argmax, info["action_mask"])))
+            observations, info = ours.reset(options={"reset_mask": is_over})
+            assert np.array_equal(observations, theirs.reset(options={"reset_mask": is_over})[0])
+
+
+def test_gymnasiums_wrappers_work_with_the_default_mode():
+    many = NormalizeObservation(RecordEpisodeStatistics(cs.vector_env("tower-of-doubt", 4, "random")))
+    many.reset(seed=1)
+    many.action_space.seed(1)
+    steps, lengths, is_over = np.zeros(4), [], np.zeros(4, bool)
+    while len(lengths) < 20:
+        steps = np.where(is_over, 0, steps + 1)
+        _, _, is_over, _, info = many.step(np.where(is_over, -1, many.action_space.sample()))
+        lengths += [(info["episode"]["l"][each], steps[each]) for each in np.flatnonzero(is_over)]
+    assert all(counted == taken for counted, taken in lengths)
+
+
+@pytest.mark.parametrize("rules", ["standard", "standard:max_rounds=2"], ids=["finished", "truncated"])
+def test_the_last_observation_is_the_agents_own_from_after_the_end(rules):
+    env = cs.gym_env("citadels", "3xbalanced", rules=rules)
+    for seed in range(8):
+        (observation, info), ends = env.reset(seed=seed), ()
+        while not any(ends):
+            before = observation
+            observation, _, *ends, info = env.step(fussy(observation, info["action_mask"]))
+        seen, table = (
+            dict(zip(env.observation_names, observation, strict=True)),
+            env._episodes._states["table"][0],
         )
-        assert info["action_mask"].sum(1).min() > 1
-        assert not rewards[~is_over].any()
-        for number in np.flatnonzero(is_over):
-            ended[number].append(info["episode"]["r"][number])
-            assert np.array_equal(info["final_obs"][number], before[number])
-    expected = rewards_of(cs.gym_env("citadels"), 12)
-    assert [ended[game % 3][game // 3] for game in range(12)] == expected
+        assert seen[f"gold:{min(table['gold'][info['seat']], 9)}"] == 1
+        assert not np.array_equal(observation, before)
+        assert not info["action_mask"].any()
+
+
+def test_every_agent_of_a_table_sees_the_end_from_its_own_seat():
+    env = cs.env("citadels", rules="standard:max_rounds=3")
+    env.reset(seed=1)
+    while not env.truncations[env.agent_selection]:
+        env.step(fussy(*env.last()[0].values()))
+    for agent, gold in zip(env.agents, env._episodes._states["table"][0]["gold"], strict=False):
+        assert env.observe(agent)["observation"][env.observation_names.index(f"gold:{gold}")] == 1
+
+
+@pytest.mark.parametrize("make", [cs.env, lambda game: cs.gym_env(game, "3xrandom")], ids=["table", "seat"])
+def test_a_sample_that_is_no_longer_legal_is_an_error(make):
+    env = make("citadels")
+    env.reset(seed=1)
+    action = (env.action_space(env.agent_selection) if make is cs.env else env.action_space).sample()
+    env.step(action)
+    with pytest.raises(cs.InputError, match="is not legal now"):
+        env.step(action)
 
 
 def test_rewards_are_shares_of_the_win():
@@ -202,6 +264,8 @@ def test_an_agent_can_be_the_rival():
         (lambda: cs.env("citadels", render_mode="rgb_array"), "ansi"),
         (lambda: cs.gym_env("citadels", metric="rounds"), "metric"),
         (lambda: cs.gym_env("citadels", "3xlearned"), "needs one player"),
+        (lambda: cs.vector_env("citadels", 2, autoreset_mode="never"), "NextStep"),
+        (lambda: cs.vector_env(LEDUC, 2, "random").reset(seed=[1, 2, 3]), "one seed or 2, not 3"),
         (lambda: cs.vector_env("citadels", 0), "the number of environments"),
     ],
 )

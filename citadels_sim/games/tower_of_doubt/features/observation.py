@@ -64,12 +64,12 @@ def observe(table: Table, secret: Secret, rules: Rules, actions: Mask, out: Obse
     now, belief = table.now, rules.beliefs[secret.clue]
     if out.is_for_critic:
         flag(out, SINGLE_ROUND, rules.rounds_to_win == 1)
-        mine = min(rules.rounds_to_win - table.scores[table.seat], _CHIPS) - 1
+        mine = min(max(rules.rounds_to_win - table.scores[table.seat], 1), _CHIPS) - 1
         one_of(
             out, TO_WIN + mine * _CHIPS, rules.rounds_to_win - table.scores[rival_of(table.seat)] - 1, _CHIPS
         )
     begin_position(out)
-    turn = 2 * now.move_count + (table.seat == table.starter)
+    turn = 2 * min(now.move_count, MAX_MOVES - 1) + (table.seat == table.starter)  # the game may be over
     flag(out, TURN + turn, True)
     for tower in range(TOWERS):
         markers = turn * _MARKINGS + _markers(table, tower)

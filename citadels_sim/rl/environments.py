@@ -9,7 +9,7 @@ from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.names import spelling
+from citadels_sim.inputs.names import look_up, spelling
 from citadels_sim.rl.episodes import Episodes
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runs import arguments
@@ -18,6 +18,8 @@ from citadels_sim.runs.players import challenge, read_fixed_field
 from citadels_sim.strategies.lookup import RANDOM
 
 if TYPE_CHECKING:
+    from gymnasium.vector import AutoresetMode
+
     from citadels_sim.rl.single import SeatEnv
     from citadels_sim.rl.turns import TableEnv
     from citadels_sim.rl.vector import SeatVectorEnv
@@ -99,21 +101,28 @@ def vector_env(
     powers_by_name: bool = True,
     metric: str | None = None,
     render_mode: str | None = None,
+    autoreset_mode: "str | AutoresetMode" = "NextStep",
 ) -> "SeatVectorEnv":
     """Return a Gymnasium vector environment, which steps many games of `gym_env` in one compiled call.
 
-    A game that ends gives way to the next in the same step. The arguments are those of `gym_env`, and:
+    The arguments are those of `gym_env`, and:
 
     Args:
         count: How many games are in play at once.
+        autoreset_mode: When to deal the next game: "NextStep", "SameStep" or "Disabled", as in Gymnasium.
     """
     _require("gymnasium")
+    from gymnasium.vector import AutoresetMode
+
     from citadels_sim.rl.vector import SeatVectorEnv
 
+    with error_context("autoreset_mode"):
+        name = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode
+        autoreset = look_up(name, {each.value: each for each in AutoresetMode}, "mode")
     games = values.whole_number(count, "the number of environments", 1, _MOST_GAMES)
     deck = CardSource(cards, columns, powers_by_name)
     mode, plan = _read_mode(render_mode), _plan_for_one_seat(game, against, rules, deck)
-    return SeatVectorEnv(Episodes(plan, games, arguments.read_aim(plan, metric), deals_again=True), mode)
+    return SeatVectorEnv(Episodes(plan, games, arguments.read_aim(plan, metric)), mode, autoreset)
 
 
 def _plan_for_one_seat(game: str, against: Players, rules: RulesSpec | None, cards: CardSource) -> Plan:
