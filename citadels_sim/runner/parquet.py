@@ -103,6 +103,11 @@ def drop_records(folder: Path, first_deal: int) -> None:
             path.unlink()
 
 
+def count_cells(folder: Path) -> int:
+    sizes = (_opened(path).metadata for path in _files(folder / NAME))
+    return sum(each.num_rows * each.num_columns for each in sizes)
+
+
 def read_records(folder: Path, deals: int) -> Any:
     """Return a DataFrame of the first deals. A run that is being extended may have more."""
     tables = []

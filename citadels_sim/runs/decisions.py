@@ -1,6 +1,6 @@
 """The table of a run's decisions, for which its games are played again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +20,7 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.atomic_files import written_new
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import look_up
+from citadels_sim.runner.memory import check_memory
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import show_progress
 from citadels_sim.runner.runner import Runner
@@ -30,6 +31,8 @@ from citadels_sim.runner.work.record_columns import labels
 from citadels_sim.runs.arguments import MAX_GAMES
 
 _FORMAT, _SEPARATOR = "1", "|"
+_GAMES_TO_MEASURE = 200
+_COPIES = 2  # Arrow's and the DataFrame's
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def _read_features(game: Game, features: object, decisions: Sequence[int]) -> tu
 
 def decisions_frame(request: Request, quiet: bool) -> pd.DataFrame:
     text = {pa.string(): pd.StringDtype("pyarrow")}
-    frame: pd.DataFrame = pa.concat_tables(_tables(request, quiet)).to_pandas(types_mapper=text.get)
+    frame: pd.DataFrame = _whole_table(request, quiet).to_pandas(types_mapper=text.get)
     for name in ("decision", "action"):  # or `groupby` would list what never happened
         codes, categories = frame[name].cat.codes.to_numpy(), frame[name].cat.categories
         is_used = np.bincount(codes, minlength=len(categories)) > 0
@@ -72,17 +75,34 @@ def decisions_frame(request: Request, quiet: bool) -> pd.DataFrame:
     return frame
 
 
+def _whole_table(request: Request, quiet: bool) -> Any:
+    """The first games show how large the table will be."""
+    tables, is_checked, games = [], False, request.games * len(request.plan.variants)
+    with closing(_tables(request, quiet)) as batches:
+        for table, done in batches:
+            tables.append(table)
+            if not is_checked and done >= _GAMES_TO_MEASURE:
+                size = sum(each.nbytes for each in tables) * games / done * _COPIES
+                remedy = (
+                    'Keep fewer with `games` or `only`, or write them to a file with save="NAME.parquet".'
+                )
+                check_memory(size, f"the decisions of {games:,} games", remedy)
+                is_checked = True
+    return pa.concat_tables(tables)
+
+
 def write_decisions(request: Request, path: Path, quiet: bool) -> None:
     """Hold only a few batches in memory at once."""
-    with closing(_tables(request, quiet)) as tables, written_new(path) as file:
-        first = next(tables)
+    with closing(_tables(request, quiet)) as batches, written_new(path) as file:
+        first, _ = next(batches)
         with parquet.ParquetWriter(file, first.schema, write_statistics=["index"]) as writer:
             writer.write_table(first)
-            for table in tables:
+            for table, _ in batches:
                 writer.write_table(table)
 
 
-def _tables(request: Request, quiet: bool) -> Any:
+def _tables(request: Request, quiet: bool) -> Generator[tuple[Any, int]]:
+    """Yield each batch's table, and the number of games so far."""
     plan, done = request.plan, 0
     with show_progress(quiet) as progress:
         runner, games = Runner(available_cores(), progress), request.games * len(plan.variants)
@@ -91,8 +111,8 @@ def _tables(request: Request, quiet: bool) -> Any:
             namer = _Namer(request, number)
             with closing(runner.parts(work, lambda: None)) as parts:
                 for part in parts:
-                    yield namer.table(part)
                     progress.playing(done := done + part["games"], games)
+                    yield namer.table(part), done
 
 
 class _Namer:

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from citadels_sim.runner.memory import check_memory
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import show_progress
 from citadels_sim.runner.runner import Runner
@@ -12,8 +13,17 @@ from citadels_sim.runner.threads import available_cores
 from citadels_sim.runner.work.deals import Summing
 from citadels_sim.runner.work.record_columns import Columns, labels
 
+_BYTES_FOR_A_CELL = 18  # each is held twice while the table is put together
+_COLUMNS_THAT_NAME_A_ROW = 5
+
 
 def played_again(plan: Plan, deals: int, quiet: bool) -> pd.DataFrame:
+    games = deals * plan.rotations * len(plan.variants)
+    columns_a_row = _COLUMNS_THAT_NAME_A_ROW + len(plan.game.metrics.of_seats) + len(plan.metrics)
+    remedy = "Run it with `out` and `records`, which write them to Parquet files."
+    check_memory(
+        games * plan.seats * columns_a_row * _BYTES_FOR_A_CELL, f"the records of {games:,} games", remedy
+    )
     batches: list[Columns] = []
     with show_progress(quiet) as progress:
         runner = Runner(available_cores(), progress)
@@ -31,7 +41,9 @@ def played_again(plan: Plan, deals: int, quiet: bool) -> pd.DataFrame:
 
 
 def saved_records(folder: Path, deals: int) -> pd.DataFrame:
-    from citadels_sim.runner.parquet import read_records
+    from citadels_sim.runner.parquet import count_cells, read_records
 
+    remedy = f'Read part of "{folder / "records"}" with pandas or DuckDB.'
+    check_memory(count_cells(folder) * _BYTES_FOR_A_CELL, "these records", remedy)
     frame: pd.DataFrame = read_records(folder, deals)
     return frame.sort_values("variant", kind="stable", ignore_index=True)
