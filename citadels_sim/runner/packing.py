@@ -4,6 +4,7 @@ import io
 import marshal
 import sys
 from contextlib import ExitStack
+from operator import methodcaller
 from types import CodeType
 from typing import Any
 
@@ -20,15 +21,24 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     undo: ExitStack
 
     def reducer_override(self, value: object) -> Any:
-        if isinstance(
-            value, CodeType
-        ):  # cloudpickle would drop the file's name, which errors and replays show
-            return marshal.loads, (marshal.dumps(value, _STEADY_MARSHAL),)
+        if isinstance(value, CodeType):
+            return _reduced(value)
         module = value.module if isinstance(value, Game) and not value.folder else None
         if module and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)  # another machine need not have it
             self.undo.callback(cloudpickle.unregister_pickle_by_value, module)
         return super().reducer_override(value)
+
+
+def _reduced(code: CodeType) -> Any:
+    """Marshal the code, since cloudpickle would drop the file's name, which errors and replays show.
+
+    Its constants are pickled apart, because the steady format has no slices, which are constants from Python 3.14.
+    """
+    blanks = (None,) * len(code.co_consts)
+    if all(each is None for each in code.co_consts):
+        return marshal.loads, (marshal.dumps(code, _STEADY_MARSHAL),)
+    return methodcaller("replace", co_consts=code.co_consts), (code.replace(co_consts=blanks),)
 
 
 def pack(value: object) -> bytes:

@@ -10,6 +10,8 @@ import pickle
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
@@ -23,6 +25,7 @@ from citadels_sim.runner.threads import available_cores
 Entries = Sequence[Entry[..., Any]]
 
 _PATIENCE = 6  # functions. A change to one script compiles fewer, and is done before a process could start
+_GLANCE_SECONDS = 0.2
 
 
 @contextmanager
@@ -50,7 +53,7 @@ def _start(entries: Entries, ending: ExitStack) -> None:
         task.write(pack(entries))
         task.seek(0)
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", __name__, str(os.getpid())],
             stdin=task,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -68,6 +71,17 @@ def _compile_backwards(entries: Entries) -> None:
         _ = entry.address
 
 
+def _end_with(starter: int) -> None:
+    """The process that started this one cannot end it, if that process is killed."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        while any(each.pid == starter for each in psutil.Process().parents()):
+            time.sleep(_GLANCE_SECONDS)
+    os._exit(0)
+
+
 if __name__ == "__main__":
+    threading.Thread(target=_end_with, args=[int(sys.argv[1])], daemon=True).start()
     gc.disable()  # it is short-lived, and compiling makes a great many objects
     _compile_backwards(pickle.load(sys.stdin.buffer))

@@ -1,10 +1,11 @@
 """The backend that shares work among threads. Kernels release the GIL, so each thread has a core to itself."""
 
-import os
 import threading
 import time
 from concurrent.futures import Future, wait
 from queue import SimpleQueue
+
+import loky
 
 from citadels_sim.runner.batches import POLL_SECONDS, Batches, Timed, in_order, timed
 from citadels_sim.runner.stopping import THREAD_NAME, asking_python
@@ -16,7 +17,8 @@ _STOP_SECONDS = 0.2  # a user's strategy may loop for ever, so no thread is wait
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Count the cores that this process may use, within any container's quota."""
+    return int(loky.cpu_count())
 
 
 def on_this_thread(work: Work, units: range) -> Batches:

@@ -7,10 +7,13 @@ import os
 import shlex
 import sqlite3
 import subprocess
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 import numba
 import numpy as np
+import psutil
 import pytest
 
 import citadels_sim as cs
@@ -20,11 +23,12 @@ from citadels_sim.jit.compile_watch import CompileError, watch_compiling
 from citadels_sim.jit.kernels import entry, generated_entry
 from citadels_sim.jit.native import calls
 from citadels_sim.runner import journal, parquet, second_compiler
-from citadels_sim.runs import tuning
+from citadels_sim.runs import arguments, tuning
 from citadels_sim.runs.evolution import CMA
 from citadels_sim.runs.store import documents
 from tests.kit.kuhn_poker import in_a_file
-from tests.support.command import command
+from tests.lasting.support import GIVE_UP_SECONDS, started, wait_until
+from tests.support.command import ROOT, command
 
 TOWER = "tower-of-doubt"
 pytestmark = pytest.mark.usefixtures("here")
@@ -190,6 +194,35 @@ def test_a_newer_numba_that_breaks_the_compiler_is_named_in_one_line(monkeypatch
         cs.InputError, match=rf'with Numba {numba.__version__}\. .* pip install "numba<0\.2"$'
     ):
         generated_entry("def ours() -> int:\n    return 61", "ours", {})()
+
+
+def test_the_second_compiler_ends_when_the_first_process_is_killed():
+    """Its task is one that never ends."""
+    script = f"""
+import contextlib, time
+from citadels_sim.runner import second_compiler
+class Endless:
+    def __reduce__(self):
+        return time.sleep, ({2 * GIVE_UP_SECONDS},)
+second_compiler._start([Endless()], contextlib.ExitStack())
+time.sleep({GIVE_UP_SECONDS})
+"""
+    with started("-c", script) as first:
+        wait_until(psutil.Process(first.pid).children, first)
+        [second] = psutil.Process(first.pid).children()
+        first.terminate()
+    with suppress(psutil.NoSuchProcess):
+        wait_until(lambda: second.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_threads_follow_the_cores_that_the_process_may_use(monkeypatch):
+    monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda *_: 1)
+    assert arguments.read_workers(None) == 1
+
+
+def test_only_the_numbas_that_were_tested_can_be_installed():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert f"numba>=0.61,<0.{versions.NEWEST_TESTED[1] + 1}" in declared
 
 
 def test_a_second_process_compiles_what_the_first_then_finds_in_the_cache(monkeypatch):

@@ -66,3 +66,11 @@ def test_the_games_of_an_agent_with_luck_of_its_own_are_not_passed_off_as_the_sa
     )
     with pytest.raises(cs.InputError, match="cannot be played again"):
         result.decisions()
+
+
+def test_an_agent_that_slices_is_saved_and_plays_again(here):
+    def slicer(observation, mask):  # from Python 3.14, a slice is one of the code's constants
+        return mask.argmax() + 0 * len([each for each in observation[:3] if each in {1.5, 2.5}])
+
+    result = cs.simulate("tower-of-doubt", [slicer, "random"], games=10, seed=1, out="run")
+    assert cs.load("run").records().equals(result.records())
