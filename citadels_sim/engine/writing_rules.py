@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.settings.cards import Card
+from citadels_sim.inputs.errors import printable
 from citadels_sim.inputs.toml_writing import toml_entry, toml_key, toml_value
 
 
 def rules_text(ruleset: Ruleset, remarks: Sequence[str]) -> str:
     preset, changes = preset_and_changes(ruleset)
     heading = [toml_entry("game", ruleset.game.name), toml_entry("extends", preset)]
-    return "\n".join([*(f"# {each}" for each in remarks), *heading, "", *changes]).rstrip() + "\n"
+    return "\n".join([*(f"# {printable(each)}" for each in remarks), *heading, "", *changes]).rstrip() + "\n"
 
 
 def preset_and_changes(ruleset: Ruleset) -> tuple[str, list[str]]:

@@ -8,6 +8,11 @@ def printable(message: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda sign: repr(sign[0])[1:-1], message)
 
 
+def printable_lines(text: str) -> str:
+    """Escape all control characters but the line feed and the tab, which only lay a text out."""
+    return re.sub(r"[^\n\t]+", lambda part: printable(part[0]), text)
+
+
 class InputError(ValueError):
     """The input is wrong, and no game has been played. The message says where, why and what to do."""
 

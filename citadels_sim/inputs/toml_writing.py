@@ -18,7 +18,10 @@ def toml_value(value: object) -> str:
         return f"[{', '.join(map(toml_value, value))}]"
     if isinstance(value, float):
         return repr(value)
-    return json.dumps("none" if value is None else value, ensure_ascii=False)
+    text = json.dumps("none" if value is None else value, ensure_ascii=False)
+    return re.sub(
+        r"[\x7f-\x9f]", lambda sign: f"\\u{ord(sign[0]):04x}", text
+    )  # JSON leaves these as they are
 
 
 def toml_entry(key: str, value: object) -> str:

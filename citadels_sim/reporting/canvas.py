@@ -17,6 +17,7 @@ from matplotlib.font_manager import findSystemFonts, fontManager, get_font_names
 from matplotlib.text import Text
 from numpy.typing import NDArray
 
+from citadels_sim.inputs.errors import printable_lines
 from citadels_sim.reporting.pages import Row
 from citadels_sim.reporting.wording import Reading
 
@@ -104,8 +105,8 @@ def title_axes(axes: Axes, title: str) -> None:
 
 
 def plain(text: str) -> str:
-    """Keep matplotlib from reading a user's text as mathematics."""
-    return text.replace("$", r"\$")
+    """Keep matplotlib from reading a user's text as mathematics, or looking for a control character's glyph."""
+    return printable_lines(text).replace("$", r"\$")
 
 
 def label_rows(axes: Axes, labels: list[str], width: int = 40) -> None:

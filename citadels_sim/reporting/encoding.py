@@ -3,6 +3,8 @@
 import codecs
 import sys
 
+from citadels_sim.inputs.errors import printable_lines
+
 PLAIN_SIGNS = "citadels-sim"  # the name of an error handler for `str.encode`
 _NEAREST = {
     "−": "-", "–": "-", "—": "-", "─": "-", "·": "-", "→": "->", "←": "<-", "±": "+/-", "×": "x", "÷": "/", "…": "...",
@@ -20,9 +22,9 @@ codecs.register_error(PLAIN_SIGNS, _nearest_signs)
 
 
 def for_stdout(text: str) -> str:
-    """Replace whatever standard output could not encode."""
+    """Replace whatever standard output could not encode, or would take as a command."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    return text.encode(encoding, PLAIN_SIGNS).decode(encoding)
+    return printable_lines(text).encode(encoding, PLAIN_SIGNS).decode(encoding)
 
 
 class Printable:

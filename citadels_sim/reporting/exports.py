@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.inputs.errors import printable
 from citadels_sim.reporting.pages import Row, Tables
 from citadels_sim.reporting.writing import write_whole
 
@@ -44,5 +45,7 @@ def _csv(rows: Sequence[Row]) -> bytes:
 
 
 def _cell(value: object) -> object:
-    """Keep a spreadsheet from running a user's text as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    """Keep a spreadsheet from running a user's text as a formula, and a terminal from taking it as a command."""
+    if not isinstance(value, str):
+        return value
+    return printable(f"'{value}" if value.startswith(_FORMULA_STARTS) else value)

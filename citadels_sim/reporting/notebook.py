@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 
+from citadels_sim.inputs.errors import printable_lines
 from citadels_sim.reporting.pages import Grid, Page
 
 _SENTENCE = 50  # a cell with more characters is given room, rather than squeezed into a tall column
@@ -24,7 +25,7 @@ def page_html(page: Page, png: bytes | None = None, full: Page | None = None) ->
     parts += (f"<p>{escape(line)}</p>" for line in page.closing)
     parts += (f"<p><small>{escape(note)}</small></p>" for note in page.notes)
     parts += [f"<details><summary>Every table</summary>{page_html(full)}</details>"] if full else []
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return printable_lines(f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>')
 
 
 def table_html(grid: Grid) -> str:

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from citadels_sim.inputs.errors import printable_lines
 from citadels_sim.reporting.pages import Grid, Page
 
 _PIPED_WIDTH = 120
@@ -22,21 +23,25 @@ def print_page(page: Page) -> None:
 
 def _draw(page: Page, console: Console) -> None:
     for finding in page.findings:
-        console.print(Text(finding, "bold"))
+        console.print(_text(finding, "bold"))
     for place, grid in enumerate(page.grids):
         if place or page.findings:
             console.print()
         if grid.title:
-            console.print(Text(grid.title, "bold"))
+            console.print(_text(grid.title, "bold"))
         console.print(_table(grid))
     if page.listing:
-        console.print(Text(f"\n{page.listing.rstrip()}"), soft_wrap=True)
+        console.print(_text(f"\n{page.listing.rstrip()}"), soft_wrap=True)
     if page.notes or page.closing:
         console.print()
     for line in page.closing:
-        console.print(Text(line))
+        console.print(_text(line))
     for note in page.notes:
-        console.print(Text(note, "dim"))
+        console.print(_text(note, "dim"))
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(printable_lines(words), style)
 
 
 def page_text(page: Page) -> str:
@@ -56,8 +61,8 @@ def _table(grid: Grid) -> Table:
     )
     for index, heading in enumerate(grid.headings):
         table.add_column(
-            Text(heading), justify="right" if index in grid.right_aligned else "left", overflow="fold"
+            _text(heading), justify="right" if index in grid.right_aligned else "left", overflow="fold"
         )
     for row in grid.rows:
-        table.add_row(*map(Text, row))
+        table.add_row(*map(_text, row))
     return table

@@ -9,6 +9,7 @@ from html import escape
 from typing import Any
 
 from citadels_sim.engine import slow_work
+from citadels_sim.inputs.errors import printable
 from citadels_sim.jit.compile_watch import current_watch, watch_compiling
 
 _PATIENCE_SECONDS = 0.4
@@ -35,7 +36,7 @@ class ProgressDisplay:
             if self._is_over:  # this is a thread that was left compiling at Ctrl-C
                 raise KeyboardInterrupt
             if time.perf_counter() - self._started > _PATIENCE_SECONDS:
-                self._show(text, share)
+                self._show(printable(text), share)
 
     def end(self) -> None:
         with self._lock:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.errors import InputError, error_context, printable_lines
 from citadels_sim.reporting.writing import check_folder
 from citadels_sim.runs.execution import ExecutionOptions
 from citadels_sim.runs.result import Result
@@ -27,7 +27,7 @@ class SavedReplay(Replay):
 
     def __init__(self, document: Mapping[str, Any]) -> None:
         super().__init__(document["run"], document["events"], document["outcome"], {})
-        self._commentary: str = document["commentary"]
+        self._commentary: str = printable_lines(document["commentary"])
 
     def __repr__(self) -> str:
         return self._commentary

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document
-from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.errors import InputError, error_context, printable
 from citadels_sim.inputs.files import user_path
 from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import PathLike
@@ -67,7 +67,8 @@ def finish_study(folder: Path, where: ExecutionOptions, name: str | None = None)
         if store.is_done(folder, each):
             continue
         if not where.quiet and sys.stderr and sys.stderr.isatty():
-            print(f"Run {number} of {len(runs)}: {each['step']} {each['case']}".rstrip(), file=sys.stderr)
+            heading = f"Run {number} of {len(runs)}: {each['step']} {each['case']}"
+            print(printable(heading.rstrip()), file=sys.stderr)
         try:
             store.play(folder, each, replace(where, draws_plot=False))  # the report draws its own plots
         except Interrupted as stop:

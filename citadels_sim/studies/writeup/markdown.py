@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 
+from citadels_sim.inputs.errors import printable_lines
 from citadels_sim.reporting.pages import Grid
 from citadels_sim.studies.writeup.article import (
     MARK,
@@ -50,7 +51,8 @@ def rewritten(markdown: str, prose: Callable[[str], str], code: Callable[[str], 
 
 
 def article_markdown(title: str, blocks: Sequence[Block]) -> str:
-    return f"<!-- {MARK}, which will replace it. -->\n\n{_blocks([Heading(1, title), *blocks])}\n"
+    body = printable_lines(_blocks([Heading(1, title), *blocks]))
+    return f"<!-- {MARK}, which will replace it. -->\n\n{body}\n"
 
 
 def _blocks(blocks: Sequence[Block]) -> str:

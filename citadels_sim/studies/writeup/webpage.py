@@ -6,6 +6,7 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
+from citadels_sim.inputs.errors import printable, printable_lines
 from citadels_sim.reporting.notebook import table_html
 from citadels_sim.reporting.pages import Grid
 from citadels_sim.studies.writeup.article import (
@@ -50,7 +51,7 @@ def article_html(article: Article) -> str:
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(article.title)}</title>
+<title>{escape(printable(article.title))}</title>
 <style>{_STYLE}</style>
 </head>
 <body>
@@ -64,7 +65,7 @@ def article_body(article: Article) -> str:
     appendix = [Fold("Appendix: every table, the rules and the players", article.appendix)] * bool(
         article.appendix
     )
-    return _blocks([Heading(1, article.title), *article.blocks, *appendix])
+    return printable_lines(_blocks([Heading(1, article.title), *article.blocks, *appendix]))
 
 
 def _blocks(blocks: Sequence[Block]) -> str:

@@ -14,7 +14,7 @@ from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.engine.settings.cards import EFFECT
 from citadels_sim.games import all_games, find_game, is_game_file
 from citadels_sim.inputs import values
-from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.errors import InputError, error_context, printable_lines
 from citadels_sim.inputs.files import check_ending, looks_like_a_file, user_path, write_new_file
 from citadels_sim.inputs.names import find, look_up
 from citadels_sim.reporting.encoding import Printable
@@ -80,7 +80,7 @@ class Replay(Printable):
         return json_text({"format": FORMAT, "run": self.run, "events": self.events, "outcome": self.outcome})
 
     def __repr__(self) -> str:
-        return commentary(self.run, self.events, self.outcome, self._tellings)
+        return printable_lines(commentary(self.run, self.events, self.outcome, self._tellings))
 
     def _repr_html_(self) -> str:
         return f"<pre>{escape(repr(self))}</pre>"
