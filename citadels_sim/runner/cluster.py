@@ -8,7 +8,6 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, cast
 from uuid import uuid4
-from weakref import WeakSet
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.runner.batches import POLL_SECONDS, Batches, Timed, in_order, timed
@@ -20,6 +19,7 @@ _BATCH_SECONDS = 0.5
 _GLANCE_SECONDS = 0.01
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2  # workers come and go
+_MOST_LOSSES = 3  # as many as Dask allows a task
 _SAME_CODE = "Install the same Python and citadels-sim on every machine, the scheduler's too."
 
 _mine = threading.local()  # on a worker: the work that this thread is set up for
@@ -52,22 +52,13 @@ class Cluster:
         return self.threads
 
     def share_out(self, work: Work, units: range) -> Batches:
-        """Play the units on the cluster. If a batch is lost, Dask plays it again on another worker."""
-        name, code, sent = uuid4().hex, package_digest(), WeakSet[Any]()
-
-        def send(batch: range) -> Any:
-            job = packed, name, PYTHON, code, batch.start, batch.stop
-            sent.add(ticket := self._client.submit(_play, *job, pure=False, priority=-batch.start))
-            return ticket
-
+        """Play the units on the cluster. A batch that is lost is played again on another worker."""
+        sender = _Sender(self._client, work)
         try:
             with self._explaining():
-                sent.add(packed := self._client.submit(bytes, pack(work), key=f"work-{name}"))
-                yield from in_order(work, units, _BATCH_SECONDS, self._recount, send, _collect)
+                yield from in_order(work, units, _BATCH_SECONDS, self._recount, sender.send, sender.collect)
         finally:
-            if self._client.status == "running":
-                with suppress(OSError):  # the scheduler may be what has failed
-                    self._client.cancel(list(sent))
+            sender.cancel()
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -75,7 +66,7 @@ class Cluster:
             yield
         except InputError:
             raise
-        except self._dask.KilledWorker:
+        except (self._dask.KilledWorker, _WorkersLostError):
             raise ConnectionError("one batch of games was lost with worker after worker.") from None
         except Exception as error:
             if isinstance(error, CancelledError | OSError) or self._client.status != "running":
@@ -86,7 +77,69 @@ class Cluster:
             raise
 
 
-def _collect(ticket: Any) -> Timed | None:
+class _Sender:
+    """Sends one piece of work's batches.
+
+    The work may hold many networks, so it is scattered once, and is no part of Dask's graph. Dask cannot restore
+    scattered data whose workers have died, and cancels the batches that need it. Both are then sent again.
+    """
+
+    def __init__(self, client: Any, work: Work) -> None:
+        self._client, self._packed, self._name = client, pack(work), uuid4().hex
+        self._scattered: Any = None
+        self._tickets: dict[range, Any] = {}  # a batch has None until the work has been scattered
+        self._losses = 0  # since the last result
+
+    def send(self, batch: range) -> range:
+        self._tickets[batch] = self._submit(batch)
+        return batch
+
+    def _submit(self, batch: range) -> Any:
+        if self._scattered is None:
+            return None
+        job = self._scattered, self._name, PYTHON, package_digest(), batch.start, batch.stop
+        return self._client.submit(_play, *job, pure=False, priority=-batch.start)
+
+    def collect(self, batch: range) -> Timed | None:
+        if self._scattered is None and not self._scatter():
+            time.sleep(POLL_SECONDS)
+            return None
+        try:
+            answer = _poll(self._tickets[batch])
+        except CancelledError:
+            self._scattered, self._losses = None, self._losses + 1
+            if self._losses > _MOST_LOSSES:
+                raise _WorkersLostError from None
+            return None
+        if answer:
+            del self._tickets[batch]
+            self._losses = 0
+        return answer
+
+    def _scatter(self) -> bool:
+        """Return whether a worker has taken the work. If so, send every batch that has no result."""
+        if not self._client.nthreads():
+            return False
+        try:
+            self._scattered = self._client.scatter(self._packed, hash=False)
+        except OSError:  # the worker has just gone. If the scheduler has, the next call says so
+            return False
+        for batch, ticket in self._tickets.items():
+            if ticket is None or ticket.status != "finished":
+                self._tickets[batch] = self._submit(batch)
+        return True
+
+    def cancel(self) -> None:
+        if self._client.status == "running":
+            with suppress(OSError):  # the scheduler may be what has failed
+                self._client.cancel([each for each in (*self._tickets.values(), self._scattered) if each])
+
+
+class _WorkersLostError(Exception):
+    """The work was lost too many times in a row."""
+
+
+def _poll(ticket: Any) -> Timed | None:
     """Poll for a result. Dask's own time limit would cover the download too, which may need longer."""
     deadline = time.perf_counter() + POLL_SECONDS
     while not ticket.done():

@@ -152,6 +152,25 @@ def test_a_worker_is_killed_in_mid_run(dask, monkeypatch):
     assert tables_of(there) == tables_of(cs.simulate(GAME, PLAYERS, games=50_000, seed=1, workers=1))
 
 
+def test_a_large_work_is_scattered_and_outlives_the_only_worker_that_holds_it(here, monkeypatch):
+    """Dask warns of a large graph, and a warning fails a test."""
+    monkeypatch.setattr(cluster, "_BATCH_SECONDS", 0.005)
+    monkeypatch.setattr(cluster, "pack", lambda work, pack=cluster.pack: pack(work) + bytes(20_000_000))
+    with ExitStack() as stack, ExitStack() as first:
+        dask, replaced = Dask(here, stack), []
+        first.enter_context(dask.worker())
+
+        def replace_the_worker():
+            if not replaced:
+                first.close()
+                replaced.append(stack.enter_context(dask.worker()))
+
+        with after(10, replace_the_worker):
+            there = cs.simulate(GAME, PLAYERS, games=50_000, seed=1, scheduler=dask.client)
+    assert replaced
+    assert tables_of(there) == tables_of(cs.simulate(GAME, PLAYERS, games=50_000, seed=1, workers=1))
+
+
 def test_a_worker_with_other_code_is_refused_and_a_lost_scheduler_is_told(here):
     shutil.copytree(ROOT / "citadels_sim", "other/citadels_sim")
     rules = Path("other/citadels_sim/games/tower_of_doubt/rules/scoring.py")
