@@ -84,6 +84,17 @@ def test_the_command_prints_a_result_that_it_could_not_save(monkeypatch):
     assert 'cannot write "best.toml": No space left' in failed.err
 
 
+def test_a_player_outlives_a_folder_that_has_no_room_for_it(monkeypatch):
+    def sync(file):
+        if os.fstat(file).st_size > 100_000:
+            raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
+
+    monkeypatch.setattr(os, "fsync", sync)
+    with pytest.raises(OSError, match="too large") as failure:
+        cs.learn(GAME, budget=500, games=20, seed=1, out="run")
+    assert failure.value.result.player.game == GAME
+
+
 def test_a_folder_that_fills_up_at_the_end_loses_no_result(monkeypatch):
     fill_the_disk(monkeypatch, after_files=2)  # the manifest and the fingerprint
     with pytest.raises(OSError, match="No space left") as failure:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from citadels_sim.inputs.errors import InputError
@@ -39,7 +40,8 @@ def train(trainer: Trainer, runner: Runner, progress: Rows, glance: Callable[[],
     finally:
         runner.games = trainer.games_done
         if path and trainer.updates_done and trainer.is_at_rest:
-            _save(trainer, runner, progress, path)
+            with suppress(OSError):  # only `resume` reads it, so it must not cost the run its player
+                _save(trainer, runner, progress, path)
 
 
 def _advance(trainer: Trainer, runner: Runner, updates: int) -> int:
