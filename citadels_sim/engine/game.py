@@ -111,6 +111,8 @@ class Game:
     unasked: Callable[[Any], Collection[int]] | None = None
     # why_unfinished(rules) says in a sentence why games under these prepared rules may not reach their end.
     why_unfinished: Callable[[Any], str] = lambda rules: ""
+    # idle_options(rules) gives each option that cannot act under these prepared rules, with a clause that says why.
+    idle_options: Callable[[Any], Mapping[str, str]] = lambda rules: {}
     effects: Effects | None = None
     # vocabularies_of_effects(vocabularies, held) gives the vocabularies that depend on the effects in play.
     vocabularies_of_effects: Callable[[Vocabularies, Sequence[Any]], Vocabularies] = lambda words, held: {}

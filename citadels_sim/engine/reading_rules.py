@@ -10,7 +10,7 @@ from typing import Any
 
 from citadels_sim.engine.effects.reading import number_in, with_number
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rulesets import Ruleset, setting_key
+from citadels_sim.engine.rulesets import ADDED, Edit, Ruleset, setting_key
 from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.engine.settings.cards import EFFECT, Card
 from citadels_sim.inputs import values
@@ -19,11 +19,11 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.file_snapshot import on_disk
 from citadels_sim.inputs.files import input_path, looks_like_a_file
 from citadels_sim.inputs.names import find, look_up, narrow, normal, spelling
+from citadels_sim.inputs.notices import doubt
 
 RulesSpec = str | os.PathLike[str] | Mapping[str, Any]
 MAX_EXTENDS = 20
 _FLAG = Place("--rules")
-_ADD = "add"
 _EFFECT_KEY = re.compile(rf"(.+)\.{EFFECT}(?:\.(\d+))?", re.IGNORECASE)  # may end in a number's place
 
 
@@ -36,6 +36,7 @@ def read_rules(
 ) -> Ruleset:
     """Read a set of rules. `cards` replaces the game's own card list, before the rules change anything."""
     cards = cards or CardSource()
+    _given_columns(game, cards)
     defaults = Ruleset(
         game,
         label="",
@@ -98,12 +99,19 @@ def _read(defaults: Ruleset, spec: object, place: Place, folder: Path, trail: tu
     game = defaults.game
     if looks_like_a_file(base):
         path = input_path(base, folder)
-        ruleset = _read_document(defaults, Document.read(path), path.stem, descend(trail, path))
+        if not (document := Document.read(path)).content:
+            doubt(
+                path,
+                "this file sets nothing.",
+                f"`citadels-sim new rules {game.argument} FILE` writes one to start from.",
+            )
+        ruleset = _read_document(defaults, document, path.stem, descend(trail, path))
     elif "=" in base:
         raise InputError(f'name a preset before the changes, as in "{next(iter(game.presets))}:{spec}".')
     else:
         name = spelling(base, game.presets, "preset", f"See `citadels-sim rules {game.argument}`.")
         ruleset = _changed(replace(defaults, label=name), game.presets[name].settings, place, folder)
+        ruleset = replace(ruleset, edits={})
     label = ":".join([ruleset.label, *(f"{key}={value}" for key, value in changes.items())])
     return _changed(replace(ruleset, label=label), changes, place, folder)
 
@@ -125,7 +133,7 @@ def _read_document(defaults: Ruleset, document: Document, label: str, trail: tup
 
 def _card_files_first(game: Game, settings: list[Setting]) -> list[Setting]:
     return sorted(
-        settings, key=lambda each: (normal(each.key) not in game.card_files, normal(each.key) != _ADD)
+        settings, key=lambda each: (normal(each.key) not in game.card_files, normal(each.key) != ADDED)
     )
 
 
@@ -137,9 +145,9 @@ def _changed(ruleset: Ruleset, changes: Mapping[str, Any], place: Place, folder:
 
 def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
     game = ruleset.game
-    if normal(setting.key) == _ADD and _ADD not in game.options:
+    if normal(setting.key) == ADDED and ADDED not in game.options:
         if len(game.card_files) != 1:
-            raise InputError(f"`{_ADD}` is for a game with one card list, which {game.title} is not.")
+            raise InputError(f"`{ADDED}` is for a game with one card list, which {game.title} is not.")
         return _with_more_cards(ruleset, next(iter(game.card_files)), setting, folder)
     if isinstance(setting.value, Mapping):  # TOML reads `university.cost = 5` as a table
         if not setting.value:  # nothing below would check the name
@@ -157,21 +165,39 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
         setting.key, [*game.options, *game.card_files], "option", f"See `citadels-sim rules {game.argument}`."
     )
     if name in game.card_files and isinstance(setting.value, list) and setting.value:
-        return _with_more_cards(replace(ruleset, cards={**ruleset.cards, name: ()}), name, setting, folder)
+        return _with_more_cards(_emptied(ruleset, name), name, setting, folder)
     if name in game.card_files:
         return _with_card_file(ruleset, name, setting.value, folder)
     options = {**ruleset.options, name: game.options[name].parse(setting.value, name)}
-    return replace(ruleset, options=options).placed(setting.place, name)
+    return replace(ruleset.about_to(Edit(name), setting.place), options=options).placed(setting.place, name)
+
+
+def _given_columns(game: Game, source: CardSource) -> tuple[tuple[str, str], ...]:
+    if source.columns is not None and not game.card_files:
+        raise InputError(f"{game.title} has no cards.", "--columns")
+    return source.pairs(["name", *(name for file in game.card_files.values() for name in file.columns)])
+
+
+def _cards_in(ruleset: Ruleset, name: str, path: Path) -> dict[str, Card]:
+    game, source = ruleset.game, ruleset.card_source
+    return game.card_files[name].read_placed(path, source.powers_by_name, _given_columns(game, source))
+
+
+def _emptied(ruleset: Ruleset, name: str) -> Ruleset:
+    edits = {edit: each for edit, each in ruleset.edits.items() if edit.file != name}
+    return replace(ruleset, cards={**ruleset.cards, name: ()}, edits=edits)
 
 
 def _with_card_file(ruleset: Ruleset, name: str, path: object, folder: Path) -> Ruleset:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{name} must be the name of a file, not {values.shown(path)}.")
     path = input_path(path, folder)
-    cards = ruleset.game.card_files[name].read_placed(path, ruleset.card_source.powers_by_name)
+    cards = _cards_in(ruleset, name, path)
     rows = {setting_key(card): where for where, card in cards.items()}
     earlier = {key: place for key, place in ruleset.places.items() if key not in rows}
-    ruleset = replace(ruleset, cards={**ruleset.cards, name: tuple(cards.values())}, places=earlier | rows)
+    ruleset = replace(
+        _emptied(ruleset, name), cards={**ruleset.cards, name: tuple(cards.values())}, places=earlier | rows
+    )
     return replace(ruleset, card_paths={**ruleset.card_paths, name: path.as_posix()}).placed(path, name)
 
 
@@ -180,9 +206,7 @@ def _with_more_cards(ruleset: Ruleset, name: str, setting: Setting, folder: Path
     file = ruleset.game.card_files[name]
     cards: dict[object, Card] = {}
     if isinstance(setting.value, str | os.PathLike):
-        cards |= file.read_placed(
-            input_path(setting.value, folder), ruleset.card_source.powers_by_name
-        ).items()
+        cards |= _cards_in(ruleset, name, input_path(setting.value, folder)).items()
     else:
         is_list = isinstance(setting.value, list | tuple)
         for number, table in enumerate(setting.value if is_list else [setting.value]):
@@ -196,6 +220,7 @@ def _with_more_cards(ruleset: Ruleset, name: str, setting: Setting, folder: Path
                 f'there is a card called "{card["name"]}" already. To change it, write NAME.COLUMN=VALUE.'
             )
             raise InputError(problem, str(where))
+        ruleset = ruleset.about_to(Edit(card["name"], name, ADDED), setting.place)
         ruleset = replace(ruleset, cards={**ruleset.cards, name: (*ruleset.cards[name], card)}).placed(
             where, card, name
         )
@@ -236,7 +261,7 @@ def _card(ruleset: Ruleset, file: str, name: str) -> Card:
 
 def _find_card(ruleset: Ruleset, name: str) -> tuple[str, str]:
     can_add = len(ruleset.game.card_files) == 1 and not difflib.get_close_matches(name, _card_names(ruleset))
-    return look_up(name, _card_names(ruleset), "card", f"To add a card, use `{_ADD}`." * can_add)
+    return look_up(name, _card_names(ruleset), "card", f"To add a card, use `{ADDED}`." * can_add)
 
 
 def _card_names(ruleset: Ruleset) -> dict[str, tuple[str, str]]:
@@ -253,6 +278,5 @@ def _with_card_edit(ruleset: Ruleset, file: str, name: str, edit: Setting) -> Ru
     card = _card(ruleset, file, name)
     columns = ruleset.game.card_files[file].columns_with(card)
     column = spelling(edit.key, columns, "column")
-    edited = {**card, column: columns[column].parse(edit.value, f"{name}.{column}")}
-    cards = tuple(edited if each is card else each for each in ruleset.cards[file])
-    return replace(ruleset, cards={**ruleset.cards, file: cards}).placed(edit.place, edited, file)
+    cell, value = Edit(name, file, column), columns[column].parse(edit.value, f"{name}.{column}")
+    return ruleset.about_to(cell, edit.place).with_cell(cell, value).placed(edit.place, card, file)

@@ -9,12 +9,23 @@ from typing import Any
 from citadels_sim.engine.effects.in_play import EffectsInPlay
 from citadels_sim.engine.game import Cards, Game, Vocabularies
 from citadels_sim.engine.settings.card_source import CardSource
-from citadels_sim.engine.settings.cards import EFFECT, Card, ConflictError
+from citadels_sim.engine.settings.cards import Card, ConflictError
 from citadels_sim.engine.settings.options import Value
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.digests import digest
 from citadels_sim.jit.records import duplicate
+
+ADDED = "add"  # the key that adds cards, which also stands for the column in an `Edit` that adds one
+
+
+@dataclass(frozen=True)
+class Edit:
+    """An option, or one cell of a card, that the user has set."""
+
+    name: str
+    file: str = ""
+    column: str = ""
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,6 +36,8 @@ class Ruleset:
     cards: Cards
     # This holds the place where each option, card file and card was last set, with the latest last.
     places: Mapping[str, object] = field(default_factory=dict, compare=False)
+    # This holds what each setting was before the user first changed it, and the place of the last change.
+    edits: Mapping[Edit, tuple[Any, object]] = field(default_factory=dict, compare=False)
     seats: int = field(default=0, compare=False)  # the number of players, or 0 until it is known
     card_paths: Mapping[str, str] = field(default_factory=dict, compare=False)  # of the user's own card files
     # This applies to any card file that is read from now on.
@@ -102,12 +115,6 @@ class Ruleset:
     def _prepared(self, seats: int) -> Any:
         self._check_cards()
         rules = self._encoded(seats)
-        for held in self.effects.held if seats == self.seats else ():
-            if not held.numbers and (key := f"{held.name}.{EFFECT}") in self.options:
-                with self._error_context(key):
-                    raise InputError(
-                        f"the {held.name} has an effect, but is not in this game of {seats} players."
-                    )
         self.effects.mark(rules)
         with self._error_context():
             self.game.prepare(rules, self.cards)
@@ -140,6 +147,22 @@ class Ruleset:
         keys = list(map(setting_key, settings))
         earlier = {key: place for key, place in self.places.items() if key not in keys}
         return replace(self, places=earlier | dict.fromkeys(keys, where))
+
+    def value_at(self, edit: Edit) -> Any:
+        if not edit.file:
+            return self.options[edit.name]
+        card = next((each for each in self.cards[edit.file] if each["name"] == edit.name), {})
+        return bool(card) if edit.column == ADDED else card.get(edit.column)
+
+    def with_cell(self, edit: Edit, value: object) -> "Ruleset":
+        listed = self.cards[edit.file]
+        cards = tuple({**each, edit.column: value} if each["name"] == edit.name else each for each in listed)
+        return replace(self, cards={**self.cards, edit.file: cards})
+
+    def about_to(self, edit: Edit, where: object) -> "Ruleset":
+        """Note a change before it is made."""
+        before = self.edits[edit][0] if edit in self.edits else self.value_at(edit)
+        return replace(self, edits={**self.edits, edit: (before, where)})
 
     def _check_cards(self) -> None:
         for name, file in self.game.card_files.items():

@@ -22,7 +22,7 @@ class FileSnapshot:
     files: dict[str, bytes]
     folder: Path = Path()  # relative names are found from here
     is_saved: bool = False  # a saved run reads none of the user's files from the disk
-    notices: set[str] = field(default_factory=set)  # the user has already been shown these
+    notices: list[str] = field(default_factory=list)  # of how the files were read
 
 
 _current: ContextVar[FileSnapshot | None] = ContextVar("file_snapshot", default=None)
@@ -43,11 +43,12 @@ def is_reading_a_saved_run() -> bool:
 
 
 def is_news(notice: str) -> bool:
-    """Tell whether to show a notice. A run shows each only once, and a saved run shows none."""
+    """Keep a notice, and tell whether to show it now. A run shows each only once, and a saved run shows none."""
     snapshot = _current.get() or FileSnapshot({})
-    is_new = notice not in snapshot.notices
-    snapshot.notices.add(notice)
-    return is_new and not snapshot.is_saved
+    if notice in snapshot.notices:
+        return False
+    snapshot.notices.append(notice)
+    return not snapshot.is_saved
 
 
 def on_disk(path: Path) -> Path:

@@ -4,14 +4,19 @@ import os
 import re
 from pathlib import Path, PureWindowsPath
 
+import chardet
+
 from citadels_sim.inputs.atomic_files import written_new
-from citadels_sim.inputs.decoding import check_legible, decode
-from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.file_snapshot import is_file, on_disk, through_snapshot
+from citadels_sim.inputs.notices import notify
 
 MAX_FILE_BYTES = 20_000_000  # a workbook may hold pictures
 MAX_TEXT_BYTES = 1_000_000
 _LONGEST_NAME, _LONGEST_ENDING = 260, 8  # these bound the search for a name that holds a separator
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Windows writes these in the West, Japan, Russia and China. With cp1250 too, chardet misreads Western names.
+_CODE_PAGES = ("cp1252", "cp932", "cp1251", "gb18030")
 
 
 def looks_like_a_file(name: str) -> bool:
@@ -65,21 +70,30 @@ def _from_disk(path: Path) -> bytes:
 
 
 def text_of(content: bytes, path: Path) -> str:
-    """Return the text of a file. Each part of it that is used must pass `check_legible`."""
-    with error_context(path):
-        if len(content) > MAX_TEXT_BYTES:
-            raise InputError(f"the file is larger than {MAX_TEXT_BYTES:,} bytes.")
-        return decode(content).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    if len(content) > MAX_TEXT_BYTES:
+        raise InputError(f"the file is larger than {MAX_TEXT_BYTES:,} bytes.", str(path))
+    encoding = chardet.detect(
+        content,
+        max_bytes=MAX_TEXT_BYTES,
+        include_encodings=_UNICODE + _CODE_PAGES,
+        compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]
+    try:
+        text = content.decode(encoding or "")
+    except (LookupError, UnicodeDecodeError):
+        raise InputError("this is not a text file, or it is damaged. Save it as UTF-8.", str(path)) from None
+    if encoding in _CODE_PAGES:
+        notify(
+            path,
+            f"the text is not Unicode, and is read as {encoding}. If that garbles a name, save it as UTF-8.",
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
 def read_text(path: Path) -> str:
     text = text_of(read_bytes(path), path)
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.isascii() and not line.lstrip().startswith("#"):
-            with error_context(f"{path}:{number}"):
-                check_legible(line)
-    legible = text.encode(errors="replace").decode()  # comments may still hold doubtful bytes
-    return legible.replace("\xa0", " ")  # a no-break space comes with text copied from a web page
+    return text.replace("\xa0", " ")  # a no-break space comes with text copied from a web page
 
 
 def write_new_file(path: Path, content: str | bytes) -> None:

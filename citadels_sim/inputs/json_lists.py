@@ -2,12 +2,13 @@
 
 import json
 import re
+from pathlib import Path
 from typing import Any
 
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.headings import Headings, quoted
-from citadels_sim.inputs.names import normal
-from citadels_sim.inputs.tables import Table, check_width, tidy
+from citadels_sim.inputs.names import normal, parts_named
+from citadels_sim.inputs.tables import Table, check_width, likeness, tidy
 
 _EXPECTED = 'expected a list with an object for each card, as in [{"name": "Hut", …}, …].'
 
@@ -17,10 +18,36 @@ def is_json(text: str) -> bool:
     return bool(re.match(r'\s*(\[\s*[]\[{"]|\{\s*["}])', text))
 
 
-def read_json_list(name: str, text: str, headings: Headings) -> Table:
+def read_json_lists(file: Path, text: str, part: str | None, headings: Headings) -> list[Table]:
+    """A list may stand under a key of its own. Beside other lists or objects, `part` must name that key."""
+    content = _parsed(str(file), text)
+    if isinstance(content, list):
+        if part:
+            raise InputError(f"the file is one list, with no name. Leave out #{part}.")
+        return [_table(str(file), content, headings)]
+    lists = {key: value for key, value in content.items() if isinstance(value, list)}
+    if part:
+        return [_table(f"{file}#{key}", lists[key], headings) for key in parts_named(part, lists, "list")]
+    if not lists:
+        raise InputError(f"{_EXPECTED} The file has the keys {quoted(content)}." if content else _EXPECTED)
+    if len(nested := [key for key, value in content.items() if isinstance(value, list | dict)]) > 1:
+        tops = {
+            key: next((list(each) for each in items if isinstance(each, dict)), [])
+            for key, items in lists.items()
+        }
+        best = max(lists, key=lambda key: (likeness(tops[key], headings), len(tops[key])))
+        fitting = [key for key in lists if headings.are_all_in(tops[key])]
+        both = f", or several, as in {file}#{'+'.join(fitting)}" if fitting[1:] else ""
+        raise InputError(
+            f"any of {quoted(nested)} could hold the cards. Name one, as in {file}#{best}{both}."
+        )
+    return [_table(str(file), lists[nested[0]], headings)]
+
+
+def _table(name: str, listed: list[Any], headings: Headings) -> Table:
     keys: dict[str, str] = {}  # it maps each key's normal form to its first spelling
     items = {}
-    for number, item in enumerate(_unwrapped(_parsed(name, text)), 1):
+    for number, item in enumerate(listed, 1):
         with error_context(where := f"{name}, item {number}"):
             if not isinstance(item, dict):
                 raise InputError(_EXPECTED)
@@ -51,17 +78,6 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise InputError(f'"{key}" is set twice in one object, to "{seen[normal(key)]}" and "{value}".')
         seen[normal(key)] = value
     return dict(pairs)
-
-
-def _unwrapped(content: Any) -> list[Any]:
-    """The list may stand under a key of its own, beside single values such as a title."""
-    if isinstance(content, list):
-        return content
-    nested = {key: value for key, value in content.items() if isinstance(value, list | dict)}
-    match list(nested.values()):
-        case [list(items)]:
-            return items
-    raise InputError(f"{_EXPECTED} The file has the keys {quoted(content)}." if content else _EXPECTED)
 
 
 def _cell(key: str, value: Any, headings: Headings) -> str:

@@ -46,6 +46,13 @@ def look_up(name: object, known: Mapping[str, T], kind: str, hint: str = "") -> 
     return known[spelling(name, known, kind, hint)]
 
 
+def parts_named(text: str, known: Iterable[str], kind: str) -> list[str]:
+    """Return the spelling of one name, or of several that are joined by +."""
+    known = list(known)
+    names = [text] if find(text, known) else text.split("+")
+    return list(dict.fromkeys(spelling(name, known, kind) for name in names))
+
+
 def unknown(
     what: str, name: object, known: Iterable[str], hint: str = "", aliases: Iterable[str] = ()
 ) -> InputError:

@@ -1,17 +1,15 @@
 """Finds the tables in a grid of cells, whether they stand one above another or side by side."""
 
-import logging
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from citadels_sim.inputs.decoding import check_legible
-from citadels_sim.inputs.errors import InputError, error_context, printable
-from citadels_sim.inputs.file_snapshot import is_news
-from citadels_sim.inputs.headings import COMMENT, Headings, is_comment, is_number, quoted
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.headings import COMMENT, IGNORE, UNREAD, Headings, is_comment, is_number, label_of
 from citadels_sim.inputs.names import normal
+from citadels_sim.inputs.notices import doubt, notify
 from citadels_sim.inputs.workbooks import Rows
 
 MAX_COLUMNS = 200
@@ -19,13 +17,21 @@ SEARCHED_ROWS = 100  # the first headings must be within these
 _MOST_SHOWN = 12
 
 
+@dataclass(frozen=True, eq=False)
+class Column:
+    heading: str  # as it was written
+    label: str  # what `--columns` calls it
+    meaning: str
+    cells: Sequence[str]
+
+
 @dataclass(frozen=True)
 class Table:
-    """A table has the rows below one row of headings. Each is kept under its place, such as `deck.csv:7`."""
+    """A table has the rows below one row of headings."""
 
     where: str  # this is the place of the headings
-    header: Sequence[str]
-    rows: dict[str, list[str]]
+    columns: Sequence[Column]
+    places: Sequence[str]  # of the rows, such as `deck.csv:7`
 
     @classmethod
     def read(cls, where: str, top: list[str], rows: dict[str, list[str]], headings: Headings) -> "Table":
@@ -36,34 +42,30 @@ class Table:
             numeric = {
                 each for row in rows.values() for each, cell in zip(top, row, strict=False) if is_number(cell)
             }
-            header = headings.read(top, numeric)
-        return cls(where, header, {place: _under(header, row, place) for place, row in rows.items()})
+            meanings = headings.read(top, numeric)
+        grid = [_under(top, row, place) for place, row in rows.items()]
+        columns = [
+            Column(heading, label_of(heading, place), meanings[place], [row[place] for row in grid])
+            for place, heading in enumerate(top)
+        ]
+        return cls(where, columns, list(rows))
 
-    @property
-    def unheaded(self) -> dict[str, list[str]]:
-        """These columns hold something but have no heading, so they go by their numbers."""
-        blank = [place for place, heading in enumerate(self.header) if not heading]
-        columns = {f"column {place + 1}": [row[place] for row in self.rows.values()] for place in blank}
-        return {name: cells for name, cells in columns.items() if any(cells)}
+    def column(self, meaning: str) -> Column | None:
+        return next((each for each in self.columns if each.meaning == meaning), None)
 
-    def column(self, heading: str) -> list[str]:
-        return [row[self.header.index(heading)] for row in self.rows.values()]
+    def with_meaning(self, column: Column, meaning: str) -> "Table":
+        changed = replace(column, meaning=meaning)
+        return replace(self, columns=[changed if each is column else each for each in self.columns])
 
-    def cells(self, where: str, headings: Sequence[str]) -> dict[str, str]:
-        cells = {heading: self.rows[where][self.header.index(heading)] for heading in headings}
-        for heading, cell in cells.items():
-            try:
-                check_legible(heading)
-                check_legible(cell)
-            except InputError as error:
-                raise InputError(f"in column {self.header.index(heading) + 1}, {error}", where) from None
-        return cells
+    def rows(self) -> Iterator[tuple[str, dict[str, str]]]:
+        """Yield the place of each row, and the cells of it that are read, by their meanings."""
+        read = [each for each in self.columns if each.meaning not in (UNREAD, COMMENT, IGNORE)]
+        for number, place in enumerate(self.places):
+            yield place, {each.meaning: each.cells[number] for each in read}
 
-
-def notify(where: object, notice: str) -> None:
-    """Tell the user of something in a file that may not be read as they meant it."""
-    if is_news(message := printable(f"{where}: {notice}")):
-        logging.getLogger("citadels_sim").warning(message)
+    def cells_under(self, place: str, *meanings: str) -> list[str]:
+        number = self.places.index(place)
+        return [each.cells[number] for each in self.columns if each.meaning in meanings]
 
 
 def tidy(cell: str) -> str:
@@ -93,10 +95,11 @@ def best_row(rows: Rows, headings: Headings) -> list[str]:
 
 def find_tables(name: str, rows: Rows, headings: Headings) -> list[Table]:
     """Return the tables from top to bottom, and then from left to right."""
-    if not headings.named_in(best_row(rows, headings)):
-        widest = _filled(max(rows[:SEARCHED_ROWS], key=lambda row: len(_filled(row)), default=[]))
-        found = f", but found {quoted(cell[:40] for cell in widest[:_MOST_SHOWN])}" if widest else ""
-        raise InputError(f"no row has the headings. Expected some of {', '.join(headings.columns)}{found}.")
+    best = best_row(rows, headings)
+    if not headings.named_in(best) or (
+        looks_like_data(best) and len(headings.named_in(best)) == 1 < len(headings.required)
+    ):
+        return [_with_unknown_headings(name, rows, headings)]
     tables: list[Table] = []
     for left, right in pairwise([*_left_edges(rows, headings), None]):
         margin, side = [""] * (left or 0), f", from column {left + 1}" if left else ""
@@ -104,6 +107,22 @@ def find_tables(name: str, rows: Rows, headings: Headings) -> list[Table]:
         places = [f"{name}:{number}{side}" for number in range(1, len(rows) + 1)]
         tables += _stacked(strip, places, headings)
     return tables
+
+
+def _with_unknown_headings(name: str, rows: Rows, headings: Headings) -> Table:
+    """Take the first wide row for the headings or, if it has numbers, for the first card."""
+    filled = {
+        f"{name}:{number}": row for number, row in enumerate(rows, 1) if any(row) and not _is_remark(row)
+    }
+    widest = max((len(_filled(row)) for row in filled.values()), default=0)
+    fewest = max(2, min(len(headings.required), widest))
+    while filled and len(_filled(filled[where := next(iter(filled))])) < fewest:
+        del filled[where]
+    if not filled:
+        raise InputError(f"no row has the headings. Expected some of {', '.join(headings.columns)}.")
+    width = max(map(len, filled.values()))
+    top = [] if looks_like_data(filled[where]) else filled.pop(where)
+    return Table.read(where, top + [""] * (width - len(top)), filled, headings)
 
 
 def _left_edges(rows: Rows, headings: Headings) -> list[int]:
@@ -170,15 +189,20 @@ def _report_skipped(rows: Rows, places: list[str], tops: list[int], headings: He
     remarks = {number for number, row in enumerate(rows) if _is_remark(row)}.difference(tops)
     above = [number for number in range(tops[0]) if number not in remarks and looks_like_data(rows[number])]
     fewest = max(2, len(headings.required))
-    commented = [number for number in sorted(remarks) if looks_like_data(rows[number], fewest)]
-    for skipped, why in [
-        (above, "Rows above the headings are skipped. If they are cards, move the headings above them."),
-        (commented, f'Rows that begin with "{COMMENT} " are skipped. If they are cards, remove the sign.'),
-    ]:
-        if skipped:
-            shown = [f'row {number + 1} ("{_filled(rows[number])[0][:40]}")' for number in skipped]
-            more = f" and {len(shown) - _MOST_SHOWN} more" if len(shown) > _MOST_SHOWN else ""
-            notify(places[skipped[0]], f"not read: {', '.join(shown[:_MOST_SHOWN])}{more}. {why}")
+
+    def listed(numbers: list[int]) -> str:
+        shown = [f'row {number + 1} ("{_filled(rows[number])[0][:40]}")' for number in numbers]
+        more = f" and {len(shown) - _MOST_SHOWN} more" if len(shown) > _MOST_SHOWN else ""
+        return ", ".join(shown[:_MOST_SHOWN]) + more
+
+    has_headings = any(len(headings.named_in(row)) > 1 for row in rows[: tops[0]])
+    if cards := [number for number in above if has_headings or looks_like_data(rows[number], fewest)]:
+        way_on = f'Move any card below the headings, and begin any other such row with "{COMMENT} ".'
+        doubt(places[cards[0]], f"rows above the headings are not read: {listed(cards)}.", way_on)
+    elif above:
+        notify(places[above[0]], f"taken for a title: {listed(above)}.")
+    if commented := [number for number in sorted(remarks) if looks_like_data(rows[number], fewest)]:
+        notify(places[commented[0]], f'left out by "{COMMENT} ": {listed(commented)}.')
 
 
 def _filled(row: Sequence[str]) -> list[str]:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.file_snapshot import is_reading_a_saved_run
 from citadels_sim.inputs.names import narrow, normal
+from citadels_sim.inputs.notices import doubt
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*")
@@ -56,9 +56,11 @@ def whole_number(value: object, what: str, low: int, high: int) -> int:
     ]
     if not fitting:
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}.")
-    if len(fitting) > 1 and not is_reading_a_saved_run():  # a run of version 0.1.0 took the first
-        raise InputError(
-            f"{what} is {shown(value)}, which could be {fitting[0]} or {fitting[1]}. Write one of those."
+    if len(fitting) > 1:
+        doubt(
+            None,
+            f"{what} is {shown(value)}, which could be {fitting[0]} or {fitting[1]}.",
+            "Write one of those.",
         )
     return fitting[0]
 

@@ -30,12 +30,18 @@ class _Allowance:
             raise InputError(f"the workbook has more than {MAX_CONTENT:,} cells and characters.")
 
 
+@dataclass(frozen=True)
+class Sheet:
+    rows: Rows
+    is_hidden: bool
+
+
 def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
 
 
-def read_workbook(content: bytes) -> dict[str, Rows]:
-    """Return the sheets that are not hidden, by name."""
+def read_workbook(content: bytes) -> dict[str, Sheet]:
+    """Return the sheets by name."""
     if content.startswith(_OLD_EXCEL):
         raise InputError("this is an xls file, or it has a password. Save it as xlsx with none, or as CSV.")
     try:
@@ -47,7 +53,7 @@ def read_workbook(content: bytes) -> dict[str, Rows]:
         raise InputError("this is not an xlsx file, or it is damaged. Save it as xlsx or CSV.") from error
 
 
-def _sheets(content: bytes) -> Iterator[tuple[str, Rows]]:
+def _sheets(content: bytes) -> Iterator[tuple[str, Sheet]]:
     from openpyxl.reader.excel import ExcelReader
 
     archive, allowance = zipfile.ZipFile(io.BytesIO(content)), _Allowance(MAX_CONTENT)
@@ -61,12 +67,11 @@ def _sheets(content: bytes) -> Iterator[tuple[str, Rows]]:
     typed.read()
     paths = {sheet.name: part.target for sheet, part in calculated.parser.find_sheets()}
     for sheet in calculated.wb.worksheets:
-        if sheet.sheet_state == "visible":
-            rows = list(_rows(sheet, typed.wb[sheet.title], allowance))
-            # A read-only sheet does not tell what is merged, and any other builds every cell of a merged range.
-            for merged in re.findall(rb'mergeCell ref="(\w+:\w+)"', archive.read(paths[sheet.title])):
-                _fill_down(rows, merged.decode(), allowance)
-            yield sheet.title, rows
+        rows = list(_rows(sheet, typed.wb[sheet.title], allowance))
+        # A read-only sheet does not tell what is merged, and any other builds every cell of a merged range.
+        for merged in re.findall(rb'mergeCell ref="(\w+:\w+)"', archive.read(paths[sheet.title])):
+            _fill_down(rows, merged.decode(), allowance)
+        yield sheet.title, Sheet(rows, sheet.sheet_state != "visible")
 
 
 def _rows(calculated: Any, typed: Any, allowance: _Allowance) -> Iterator[list[str]]:

@@ -42,6 +42,7 @@ class Run(_Origin, total=False):
     rules_name: str
     rules: dict[str, Any]
     metrics: dict[str, MetricRecord]
+    notices: list[str]  # of how the user's files were read
     partial: bool
     interim: bool
     timing: dict[str, float]
@@ -87,6 +88,7 @@ class Run(_Origin, total=False):
 
     # tune, learn, priorities and cards
     aim: str
+    can_follow: str  # the best action, if a position's list `then` can take it
     lower_is_better: bool
     strategy: str
     searched: int

@@ -171,6 +171,7 @@ def game_caveat(run: Run) -> list[str]:
         *_learners(run),
         *_origin(run),
         *_card_files(run),
+        *run.get("notices", ()),
         *[no_script] * run.get("balanced_is_random", False),
         *([run["caveat"]] if "caveat" in run else []),
     ]

@@ -4,11 +4,14 @@ import os
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.idle_changes import refuse_idle_changes
 from citadels_sim.engine.optional.saves import SaveFile
-from citadels_sim.engine.positions.reading import rules_in, seats_in
+from citadels_sim.engine.positions.position import Position
+from citadels_sim.engine.positions.reading import refuse_unreachable, rules_in, seats_in
 from citadels_sim.engine.reading_rules import RulesSpec, read_rules
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.settings.card_source import CardSource
@@ -44,22 +47,30 @@ def read_plan(
     seed: object,
     seating: object = "balanced",
     from_: PositionSpec | None = None,
+    will_vary: bool = False,  # if so, the caller refuses idle changes, once it has every variant
 ) -> Plan:
     """A position gives the number of players and the rules, unless the arguments do."""
     save = None if from_ is None else read_from(game, from_)
     position = save if isinstance(save, Document) else None
     seats = seats_at(game, position)
 
-    def ruleset_of(spec: RulesSpec | None) -> Ruleset:
+    def ruleset_of(spec: RulesSpec | None, cards: CardSource) -> Ruleset:
         if position and spec is None:
             return rules_in(game, position, cards)
         return read_rules(game, spec, cards)
 
     scripts = read_players(game, players, seats)
-    rulesets = [as_saved(ruleset_of(each), number) for number, each in enumerate(rules)]
+    rulesets = [
+        as_saved(game, partial(ruleset_of, each), cards or CardSource(), number)
+        for number, each in enumerate(rules)
+    ]
     labels = numbered([ruleset.label for ruleset in rulesets])
     with error_context("--rules"):
         variants = [Variant(label, each, scripts, save) for label, each in zip(labels, rulesets, strict=True)]
+    if position and isinstance(start := variants[0].loaded, Position):
+        refuse_unreachable(position, start, rulesets, len(scripts))
+    if not will_vary:
+        refuse_idle_changes((each.ruleset, len(scripts)) for each in variants)
     return Plan(variants, read_seed(seed), _read_seating(seating))
 
 

@@ -113,6 +113,8 @@ def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | N
                 run, tables = run | {"games": round(runner.games), "interim": True}, runner.interim
         if unfinished := runner.unfinished.described():
             run["unfinished"] = unfinished
+        if spec.snapshot.notices:
+            run["notices"] = list(spec.snapshot.notices)
         if runner.files:
             run["files"] = {name: file_checksum(content) for name, content in runner.files.items()}
         run |= {"partial": runner.is_interrupted, "timing": asdict(runner.timing)}

@@ -61,6 +61,7 @@ class RunSpec:
             "verb": self.verb.name,
             "arguments": {name: plain(value) for name, value in self.arguments.items()},
             "files": {name: _file_entry(content) for name, content in self.snapshot.files.items()},
+            "notices": list(self.snapshot.notices),
             **({"most_learning": self.most_learning} if self.most_learning else {}),
         }
 

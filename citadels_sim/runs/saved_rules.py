@@ -1,12 +1,19 @@
-"""A saved run keeps the options and cards that it was played with, however its files would be read today."""
+"""A saved run keeps the options and cards that it was played with, however its files would be read today.
 
-from collections.abc import Iterator, Mapping
+This is also the one place that knows how versions 0.1.0 and 0.2.0 read the same rules otherwise.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.settings.card_source import CardSource
+from citadels_sim.inputs.errors import InputError
 
 _manifest: ContextVar[Mapping[str, Any] | None] = ContextVar("manifest", default=None)
 
@@ -20,15 +27,48 @@ def keeping_rules_of(manifest: Mapping[str, Any] | None) -> Iterator[None]:
         _manifest.reset(token)
 
 
-def as_saved(ruleset: Ruleset, number: int) -> Ruleset:
-    """Restore the saved rules of variant `number` if a saved run is being rebuilt. Otherwise change nothing."""
+def as_saved(game: Game, read: Callable[[CardSource], Ruleset], cards: CardSource, number: int) -> Ruleset:
+    """Read the rules of variant `number` or, if a saved run is being rebuilt, restore them."""
     if (manifest := _manifest.get()) is None:
-        return ruleset
+        return read(cards)
+    is_early = "notices" not in manifest  # it was saved by 0.1.0 or 0.2.0
+    if is_early:
+        cards = replace(cards, powers_by_name=manifest["arguments"].get("powers_by_name", False))
+    try:
+        ruleset = read(cards)  # this gives what the manifest lacks, such as the files' names
+    except InputError:
+        ruleset = read_rules(game, None, replace(cards, file=None))
     saved = manifest["rules"][number]["rules"]
-    return replace(
+    ruleset = replace(
         ruleset,
-        options={name: saved.get(name, value) for name, value in ruleset.options.items()},
-        cards={name: tuple(saved.get(name, cards)) for name, cards in ruleset.cards.items()},
+        label=manifest["rules"][number]["name"],
+        options={
+            **ruleset.options,
+            **{name: each for name, each in saved.items() if name not in ruleset.cards},
+        },
+        cards={name: tuple(saved.get(name, listed)) for name, listed in ruleset.cards.items()},
+        edits={},
         # In runs saved by version 0.1.0, the players treat a high score as good in every game.
         lowest_score_wins=False if manifest["version"] == "0.1.0" else ruleset.lowest_score_wins,
     )
+    if is_early and game.name == "citadels":
+        return _as_early_citadels(ruleset, str(manifest["arguments"].get("vary", "")))
+    return ruleset
+
+
+def _as_early_citadels(ruleset: Ruleset, varied: str) -> Ruleset:
+    """A hand scored one Secret Vault, and `uniques` left out a basic district that had been made purple."""
+    cards, options = ruleset.cards["cards"], dict(ruleset.options)
+    vaults = sum(card["copies"] for card in cards if "secret-vault" in card["power"])
+    if vaults > 1 or "vault" in varied.casefold():
+        options["vaults_stack"] = False
+    if options["uniques"] != "none":
+        usual = read_rules(ruleset.game, None).cards["cards"]
+        basic = {card["name"].casefold() for card in usual if card["colour"] != "purple"}
+        cards = tuple(
+            {**card, "optional": True}
+            if card["colour"] == "purple" and card["name"].casefold() in basic
+            else card
+            for card in cards
+        )
+    return replace(ruleset, options=options, cards={"cards": cards})

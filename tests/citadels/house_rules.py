@@ -37,6 +37,7 @@ OPTIONS = {
     "duplicates": ["forbidden", "allowed"],
     "king_face_up": [True, False],
     "haunted_last_round": [True, False],
+    "vaults_stack": [True, False],
     "ability_timing": ["any-time", "fixed"],
     "killed_gathers": [False, True],
     "thief_takes": ["all", "half"],

@@ -55,7 +55,7 @@ DISTRICTS = [
     *["Battlefield", "Castle", "Harbor", "Haunted City", "Keep", "Smithy", "Graveyard", "Factory", "Stables"],
 ]
 # A deck has one Museum and one Theater. The docs do not say which of two kinds of Armory or Framework is
-# given up, or which of two kinds of Secret Vault scores. So these powers stay with their own cards, which
+# given up, and a Secret Vault is never built. So these powers stay with their own cards, which
 # may get more.
 OF_ONE_CARD = ["museum", "theater", "armory", "framework", "secret-vault"]
 POWERS = [

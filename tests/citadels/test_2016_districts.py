@@ -219,3 +219,9 @@ def test_with_two_characters_the_theaters_owner_chooses_which_to_give():
     view = game.play(before[0][1]).view(0)
     assert view["got"] in before[1]
     assert set(view["characters"]) == {before[0][0], view["got"]}
+
+
+@pytest.mark.parametrize(("stack", "points"), [(True, 9), (False, 3)])
+def test_each_secret_vault_in_a_hand_scores(stack, points):
+    rules = f"max_rounds=2:secret_vault.copies=12:vaults_stack={stack}"
+    assert position_2016(rules, thief=Player(hand=["Secret Vault"] * 3)).finish_round().scores[0] == points

@@ -19,6 +19,7 @@ STANDARD = {
     "haunted_last_round": True,
     "ability_timing": "any-time",
     "killed_gathers": False,
+    "vaults_stack": True,
     "thief_takes": "all",
     "districts_to_finish": 8,
     "starting_gold": 2,

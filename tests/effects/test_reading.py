@@ -1,7 +1,5 @@
 """Effects as people write them, and their slips."""
 
-import logging
-
 import pytest
 
 import citadels_sim as cs
@@ -106,7 +104,7 @@ def test_a_slip_in_the_rules_is_refused(game, rules, message):
         cs.simulate(game, rules=rules)
 
 
-def test_a_column_of_notes_called_effect_is_still_a_column_of_notes(caplog):
+def test_a_column_of_notes_called_effect_is_refused_until_it_is_ignored():
     notes = [
         "Cannot be destroyed.",
         "Action: pay 2 gold to draw 3 cards",
@@ -115,10 +113,14 @@ def test_a_column_of_notes_called_effect_is_still_a_column_of_notes(caplog):
     ]
     rows = [f"Hut {number},red,1,{note}" for number, note in enumerate(notes)]
     write({"new.csv": "\n".join(["name,colour,cost,Effect", *rows])})
-    with caplog.at_level(logging.WARNING, "citadels_sim"):
-        cards = cs.list_rules("citadels", cards="new.csv").tables["cards"]
-    assert cards.effect.isna().all()
-    assert "is taken for notes" in caplog.text
+    with pytest.raises(cs.InputError, match=r"Hut 0 and others would play without .* ignore=Effect$"):
+        cs.list_rules("citadels", cards="new.csv")
+    assert (
+        cs.list_rules("citadels", cards="new.csv", columns="ignore=Effect")
+        .tables["cards"]
+        .effect.isna()
+        .all()
+    )
 
 
 def test_a_note_among_effects_is_refused():

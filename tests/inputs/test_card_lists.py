@@ -34,19 +34,17 @@ def test_other_headings_for_copies(heading, caplog):
 
 
 @pytest.mark.parametrize("heading", ["#", "Number", "No."])
-def test_a_column_that_may_count_or_number_the_cards_is_reported_either_way(heading, caplog):
+def test_a_column_that_may_count_or_number_the_cards_is_read_or_refused(heading, caplog):
     top = f"{heading},name,colour,cost\n"
     assert copies(f"{top}3,Hut,red,1\n3,Hall,red,2") == [("Hut", 3), ("Hall", 3)]
-    assert copies(f"{top}7,Hut,red,1\n7,Hut,red,1\n8,Hall,red,2") == [("Hut", 2), ("Hall", 1)]
-    counted, numbered = caplog.messages
-    assert counted.startswith(f'deck.csv:1: the column "{heading}" is read as "copies".')
-    assert numbered.startswith(f"deck.csv:1: not read: {heading}. Left at their defaults: copies")
+    assert caplog.messages == [f'deck.csv:1: the column "{heading}" is read as "copies".']
+    with pytest.raises(cs.InputError, match="holds numbers"):
+        read(f"{top}7,Hut,red,1\n7,Hut,red,1\n8,Hall,red,2")
 
 
 def test_a_loose_synonym_gives_way_to_any_other_heading():
-    (card,) = read("district,card,type,color,cost,amount,qty\nOld town,Hut,basic,red,1,8,9")
+    (card,) = read("district,card,type,color,cost,amount,qty\n,Hut,,red,1,,9")
     assert (card["name"], card["colour"], card["copies"]) == ("Hut", "red", 9)
-    assert copies("name,colour,cost,amount\nHut,red,1,plenty") == [("Hut", 1)]
     (guest,) = read("name,type,rank,money,annex,power,amount\nCook,red,1,8,Oven,gardens,3", GUESTS)
     assert (guest["copies"], guest["amount"]) == (1, 3)
 
@@ -56,7 +54,7 @@ def test_the_rulebooks_district_types_are_colours_but_not_words_of_a_script():
     cards = read("name,District Type,cost\n" + "".join(f"{each},{each},1\n" for each in types))
     assert [card["colour"] for card in cards] == ["yellow", "blue", "green", "red", "purple", "purple"]
     assert (
-        read_rules(CITADELS, None, CardSource("deck.csv"))
+        read_rules(CITADELS, None, CardSource("deck.csv", powers_by_name=False))
         .vocabularies["district"]
         .words["Special"]
         .bit_count()
@@ -102,29 +100,38 @@ def test_a_card_is_not_taken_for_headings_nor_a_summary_beside_it_for_a_table():
 
 
 @pytest.mark.parametrize(
-    ("content", "notice"),
+    ("content", "why"),
     [
-        ("Hall,red,2\nname,colour,cost\nHut,red,1", ':1: not read: row 1 ("Hall"). Rows above the headings'),
-        ("name,cost\nHall,2\nname,colour,cost\nHut,red,1", ':2: not read: row 2 ("Hall").'),
-        ("name,colour,cost\nHut,red,1\n# Hall,red,2", ':3: not read: row 3 ("# Hall"). Rows that begin'),
         (
-            "name,colour,cost,# in deck\nHut,red,1,4",
-            ":1: not read: # in deck. Left at their defaults: copies",
+            "Hall,red,2\nname,colour,cost\nHut,red,1",
+            ':1: rows above the headings are not read: row 1 ("Hall")',
         ),
-        ("name,colour,cost,copies,value,power,aliases,optional,n\nHut,red,1,,,,,,4", ":1: not read: n."),
-        ("name,colour,cost,copies,value,#a,#b\nHut,red,1\n,,,,,Hall,2", ":3: not read: this row"),
-        (workbook(Deck=[HUT[0], ["Hut", "red", 1]], More=[["Hall", "red", 2]]), ": not read: sheet More."),
+        ("name,cost\nHall,2\nname,colour,cost\nHut,red,1", ":2: rows above the headings"),
+        ("name,colour,cost,copies,value,power,aliases,optional,n\nHut,red,1,,,,,,4", ':1: "n" holds numbers'),
+        ("name,colour,cost,copies,value,#a,#b\nHut,red,1\n,,,,,Hall,2", ":3: this row has nothing"),
+        (workbook(Deck=[HUT[0], ["Hut", "red", 1]], More=[["Hall", "red", 2]]), ": several sheets"),
     ],
-    ids=["above", "other headings", "comment", "note", "numbers", "shifted", "sheet"],
+    ids=["above", "other headings", "numbers", "shifted", "sheet"],
 )
-def test_what_looks_like_data_and_is_not_read_gets_a_notice(content, notice, caplog):
-    assert copies(content) == [("Hut", 1)]
-    assert [message[: len("deck.csv" + notice)] for message in caplog.messages] == ["deck.csv" + notice]
+def test_what_looks_like_data_and_is_not_read_is_refused(content, why):
+    with pytest.raises(cs.InputError) as refusal:
+        read(content)
+    assert str(refusal.value).startswith("deck.csv" + why)
 
 
-def test_a_total_that_could_be_a_card_gets_a_notice(caplog):
-    assert copies("name,A\nSpark,1\nSum,2", SPIRITS) == [("Spark", 1)]
-    assert caplog.messages[0].startswith('deck.csv:3: not read: "Sum"')
+def test_a_total_that_could_be_a_card_is_refused():
+    with pytest.raises(cs.InputError, match=r'^deck\.csv:3: "Sum" is taken for a row of totals'):
+        read("name,A\nSpark,1\nSum,2", SPIRITS)
+
+
+def test_a_title_a_comment_and_notes_on_the_games_own_cards_get_notices(caplog):
+    (card,) = read("Draft,2024\nname,colour,cost,text\nKeep,purple,3,It stays.\n# Hall,red,2", by_name=True)
+    assert card["power"] == "keep"
+    assert caplog.messages == [
+        'deck.csv:1: taken for a title: row 1 ("Draft").',
+        'deck.csv:4: left out by "# ": row 4 ("# Hall").',
+        'deck.csv:2: taken for notes, which change no game: "text".',
+    ]
 
 
 @pytest.mark.parametrize("file", FILES.values(), ids=FILES)
@@ -136,10 +143,9 @@ def test_a_games_own_list_as_json(file, caplog):
     assert not caplog.messages
 
 
-def test_json_may_list_aliases_and_keep_anything_under_a_key_that_is_not_read(caplog):
-    hut = {"Name": "Hut", "type": "trade", "cost": 1.0, "aliases": ["Shed", "小屋"], "art": {"by": "Ann"}}
+def test_json_may_list_aliases_and_keep_anything_under_a_key_that_is_not_read():
+    hut = {"Name": "Hut", "type": "trade", "cost": 1.0, "aliases": ["Shed", "小屋"], "# art": {"by": "Ann"}}
     assert read(json.dumps([hut, hut])) == read("name,colour,cost,copies,aliases\nHut,green,1,2,Shed+小屋")
-    assert caplog.messages[0].startswith("deck.csv: not read: art.")
 
 
 NAMESAKES = """name,colour,cost,power,value

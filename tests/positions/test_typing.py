@@ -120,3 +120,41 @@ def test_a_fault_in_a_file_names_its_line():
 def test_another_number_of_players_is_refused():
     with pytest.raises(cs.InputError, match="this position has 4 players, but the table has 5"):
         cs.simulate(CITADELS, 5, from_=typed(CITADELS))
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "why"),
+    [
+        (TOWER, {"chips": [0, 2]}, "the player who leads starts, so with these `chips`, `starter` is 1"),
+        (TOWER, {"rules": "standard:starter=trailer"}, "the player who trails starts"),
+        (TOWER, {"rules": "standard:equal_sums=starter", "round": 3}, "no round is drawn"),
+        (INN, {"round": 90}, "this must be round 2"),
+        (INN, {"round": 1}, "this must be round 2"),
+        (GOLD, {"turn": 90}, "`turn` does not fit"),
+        (GOLD, {"tasks": [], "just_revealed": True}, "can have been revealed"),
+        (CITADELS, {"round": 1}, "0 districts at most"),
+    ],
+)
+def test_a_position_that_no_game_reaches_is_refused(name, changes, why):
+    with pytest.raises(cs.InputError, match=why):
+        cs.advise(name, typed(name, **changes), "random")
+
+
+def test_a_position_may_be_played_on_under_rules_that_would_not_have_led_to_it():
+    assert first_decision(
+        TOWER, typed(TOWER, rules="standard"), players="2xrandom", rules="standard:starter=trailer"
+    )
+
+
+@pytest.mark.parametrize(("name", "goes_on"), [(CITADELS, False), (INN, True), (TOWER, False), (GOLD, True)])
+def test_advice_names_an_action_for_then_only_if_that_is_taken(name, goes_on):
+    advice = cs.advise(name, typed(name), "balanced", games=50, seed=1)
+    assert ("can_follow" in advice.run) == goes_on
+    if goes_on:
+        position = typed(name, then=[advice.run["can_follow"]])
+        assert (
+            cs.advise(name, position, "balanced", games=2, seed=1).run["from"]["me"]
+            == advice.run["from"]["me"]
+        )
+    else:
+        assert "`then`" not in repr(advice)

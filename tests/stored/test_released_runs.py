@@ -122,6 +122,10 @@ def test_a_run_replays_the_same_games(version, name, stored, unpacked):
     for event in then["replay"]["events"]:
         event.pop("rule", None)  # it may name the home folder
     del then["replay"]["run"]["version"]
+    if name == "recoloured":  # its purple Taverns were left out, which now takes `optional`
+        next(card for card in then["replay"]["run"]["rules"]["cards"] if card["name"] == "Tavern")[
+            "optional"
+        ] = True
     assert_holds(played, then["replay"])
     assert cs.load(folder).records(trust=True).score.tolist() == then["scores"]
 

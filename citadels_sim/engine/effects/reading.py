@@ -24,6 +24,7 @@ class Effect:
     trigger: str
     condition: ast.expr | None
     steps: tuple[tuple[str, ast.expr], ...]  # each with its amount
+    text: str
 
 
 def _plain(text: str) -> str:
@@ -50,7 +51,7 @@ def _effect(language: Effects, text: str) -> Effect:
     name, *condition = re.split(r"\bif\b", head, maxsplit=1)
     trigger = spelling(name.strip(), language.triggers, "trigger")
     steps = tuple(_step(language, trigger, each.strip()) for each in re.split(r"\bthen\b", body))
-    return Effect(trigger, expressions.parse(condition[0]) if condition else None, steps)
+    return Effect(trigger, expressions.parse(condition[0]) if condition else None, steps, text)
 
 
 def _step(language: Effects, trigger: str, text: str) -> tuple[str, ast.expr]:

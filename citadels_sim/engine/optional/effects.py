@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.optional.triggers import MAX_KINDS, MAX_TRIGGERS
 from citadels_sim.engine.vocabulary import Vocabulary, word
+from citadels_sim.jit.bits import Mask
 from citadels_sim.jit.kernels import kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -20,6 +21,7 @@ class Trigger:
     subject: str | None  # the vocabulary of the thing that sets it off
     steps: Sequence[str] | None  # those that it allows, if not every one that has code
     is_single: bool  # a holder may have only one effect with it
+    is_about_holder: bool  # the thing that sets it off is always the card that has the effect
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Effects:
         self.steps: dict[str, Step] = {}
         self.kinds: list[Holders] = []
         self.features = Features()  # those that an effect may read, besides the game's own
+        # why_never(rules, kind, holder, trigger) says in a clause why a trigger cannot fire for a holder, if so.
+        self.why_never: Callable[[Any, str, Mask, str], str] = lambda rules, kind, holder, trigger: ""
 
     def holders(
         self, names: type[IntEnum], kind: str | None = None, aliases: Mapping[str, IntEnum] | None = None
@@ -80,11 +84,12 @@ class Effects:
         subject: str | None = None,
         steps: Sequence[str] | None = None,
         is_single: bool = False,
+        is_about_holder: bool = False,
     ) -> int:
         """Declare a moment at which effects act, and return its number for `fire`."""
         if len(self.triggers) == MAX_TRIGGERS:
             raise TypeError(f"a game may have {MAX_TRIGGERS} triggers at most")
-        self.triggers[name] = Trigger(len(self.triggers), words, subject, steps, is_single)
+        self.triggers[name] = Trigger(len(self.triggers), words, subject, steps, is_single, is_about_holder)
         return self.triggers[name].number
 
     def step(

@@ -46,3 +46,5 @@ class PositionFormat:
     # recall(out, state, rules, number) puts in `out` the table and the deciding seat's secret at an earlier decision
     # that bears on what is hidden now. It returns the action taken there, or NO_MORE_CHOICES.
     recall: Entry[..., int] | None = None
+    # check_history(entries, table, rules) refuses a position that could be played on from, but that no game reaches.
+    check_history: Callable[[Entries, Any, Any], None] = lambda entries, table, rules: None

@@ -1,6 +1,6 @@
 """The reader of positions. It checks a position before any kernel that trusts one sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from citadels_sim.engine.entries import Entries, comparable
@@ -18,6 +18,7 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import look_up, normal, spelling
+from citadels_sim.inputs.notices import doubt
 from citadels_sim.jit.bits import count, lowest, several
 
 FORMAT = 1
@@ -69,6 +70,34 @@ def read_position(document: Document, ruleset: Ruleset, seats: int) -> Position:
         with error_context(entries.where("then")):
             known = _after(known, values.text(name, "each action of `then`"), setup, game)
     return Position(game, known, _described(document.place, known, setup, game))
+
+
+def refuse_unreachable(
+    document: Document, position: Position, rulesets: Sequence[Ruleset], seats: int
+) -> None:
+    """A position must be one that a game can reach, under its own rules or under any that it is played by."""
+    game, entries = position.game, Entries(document.content, document.place)
+    if not game.positions or "records" in entries:
+        return
+    faults: list[InputError] = []
+    for ruleset in [*rulesets, None] if "rules" in entries else rulesets:
+        try:
+            rules = (ruleset or rules_in(game, document, rulesets[0].card_source)).record(seats)
+            game.positions.check_history(entries, position.known.table, rules)
+            return
+        except InputError as error:
+            faults.append(error)
+    doubt(faults[0].where, faults[0].problem, "No game reaches this position.")
+
+
+def can_follow(position: Position, ruleset: Ruleset, seats: int, action: str) -> bool:
+    """Tell whether an action could be added to the position's list `then`."""
+    setup = Setup(ruleset.playable(seats), ruleset.vocabularies, ruleset.cards, position.game.step)
+    try:
+        _after(position.known, action, setup, position.game)
+    except InputError:
+        return False
+    return True
 
 
 def _without(entries: Entries, *keys: str) -> Entries:

@@ -1,34 +1,33 @@
 """Card lists, which are read from files with one row for each kind of card."""
 
+import difflib
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from citadels_sim.engine.settings.card_columns import (
-    LOOSE_SYNONYMS,
-    SYNONYMS,
-    is_empty,
-    own_columns,
-    report_unread,
-    with_copies,
-)
-from citadels_sim.engine.settings.options import Number, Option
+from citadels_sim.engine.settings.card_columns import EFFECT as EFFECT
+from citadels_sim.engine.settings.card_columns import LOOSE_SYNONYMS, SYNONYMS, ColumnReader, is_empty
+from citadels_sim.engine.settings.options import Number, Option, Text
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.headings import COMMENT, Headings, is_comment, quoted
+from citadels_sim.inputs.headings import COMMENT, IGNORE, UNREAD, Headings, is_comment, is_number, quoted
 from citadels_sim.inputs.names import find, normal, spelling
+from citadels_sim.inputs.notices import doubt, notify, tolerating
 from citadels_sim.inputs.sheets import read_tables
-from citadels_sim.inputs.tables import Table, looks_like_data, notify
-from citadels_sim.inputs.values import shown, text
+from citadels_sim.inputs.tables import Table, looks_like_data
+from citadels_sim.inputs.values import text
 
 Card = Mapping[str, Any]
 Cells = Mapping[str, str]  # one row, by column
 REQUIRED = object()  # the default of a column that every card must fill
-EFFECT = "effect"  # the column of a card's effects, and the end of the option for a character's
 
 _TOTALS = ("total", "totals", "subtotal", "sum", "合計", "小計", "計")
+_A_SLIP, _A_HINT = (
+    0.8,
+    0.6,
+)  # how like one of the game's own names a name must be, to be refused and to be pointed there
 
 
 class ConflictError(InputError):
@@ -51,8 +50,10 @@ class CardFile:
     # Each raises an InputError for what the game cannot use, so that the message can name the file and line.
     check_card: Callable[[Card], None] = lambda card: None
     check_list: Callable[[Sequence[Card]], None] = lambda cards: None
-    # A card may take these columns from the built-in card of the same name. The first is its power.
+    # A card may take these columns from the built-in card of the same name and colour. The first is its power.
     power_columns: Sequence[str] = ()
+    # Whether a card of this sort always has a power in the game's own list.
+    needs_power: Callable[[Card], bool] = lambda card: False
     # It says what each power does, as a format string over the options and the card's columns.
     powers: Mapping[str, str] = field(default_factory=dict)
     # If no cell of the column `effect` is one, the column holds notes.
@@ -66,71 +67,66 @@ class CardFile:
     def read(self, path: Path) -> tuple[Card, ...]:
         return tuple(self.read_placed(path).values())
 
-    def read_placed(self, path: Path, by_name: bool = False) -> dict[str, Card]:
+    def read_placed(
+        self, path: Path, by_name: bool = False, given: Sequence[tuple[str, str]] = ()
+    ) -> dict[str, Card]:
         """Return the cards by their file and row. `check_list` waits until the rules have changed them.
 
         With `by_name`, a card named after one of the game's own takes the `power_columns` that it leaves empty.
+        `given` has the user's pairs of a column and its heading.
         """
+        if path == self.built_in:
+            with tolerating():
+                return self._read(path, False, ())
+        return self._read(
+            path, by_name, [pair for pair in given if pair[0] in ("name", IGNORE, *self.columns)]
+        )
+
+    def _read(self, path: Path, by_name: bool, given: Sequence[tuple[str, str]]) -> dict[str, Card]:
+        required = [name for name, column in self.columns.items() if column.default is REQUIRED]
+        headings = Headings(
+            ["name", *self.columns], ["name", *required], SYNONYMS, LOOSE_SYNONYMS, [EFFECT], given
+        )
+        reader = ColumnReader(
+            headings, self.columns, self.other_columns is not None, self.is_effect, self._is_new_and_plain
+        )
         cards: dict[str, Card] = {}
-        for where, cells in self._rows(path):
+        blank: dict[str, bool] = {}  # whether each card that lacks a power may be meant to
+        for table, where, cells in self._rows(list(map(reader.settled, read_tables(path, headings)))):
             with error_context(where):
-                card = self._card(cells)
-                usual = {} if path == self.built_in else self._usual_power(card, cells)
-                cards[where] = {**card, **usual} if by_name else card
-                self.check_card(cards[where])
+                own = self._namesake(cells) if by_name else None
+                cards[where] = card = self._with_usual_power(cells, own) if own else self._card(cells)
+                self.check_card(card)
+            if by_name and not own and self.needs_power(card) and self._is_blank(card, cells):
+                has_a_place = table.column(self.power_columns[0]) or table.column(EFFECT)
+                notes = [cell for cell in table.cells_under(where, COMMENT, IGNORE) if not is_number(cell)]
+                blank[where] = bool(has_a_place or any(notes)) and not self._nearest(card, _A_SLIP)
         if not cards:
             raise InputError("the file lists no cards.", str(path))
+        self._report_blank(cards, blank)
         return self._added_up(cards)
 
-    @cached_property
-    def _headings(self) -> Headings:
-        required = [name for name, column in self.columns.items() if column.default is REQUIRED]
-        return Headings(["name", *self.columns], ["name", *required], SYNONYMS, LOOSE_SYNONYMS, [EFFECT])
-
-    def _rows(self, path: Path) -> Iterator[tuple[str, Cells]]:
+    def _rows(self, tables: Sequence[Table]) -> Iterator[tuple[Table, str, Cells]]:
         """Yield the rows that are cards. Each has the user's own columns from every table, in one spelling."""
-        tables = [with_copies(table, self._headings) for table in read_tables(path, self._headings)]
-        used = list(map(self._columns_used, tables))
         spellings: dict[str, str] = {}
-        for heading in (heading for headings in used for heading in headings):
-            spellings.setdefault(normal(heading), heading)
-        for table, headings in zip(tables, used, strict=True):
-            for where, row in table.rows.items():
-                written = {normal(heading): cell for heading, cell in table.cells(where, headings).items()}
-                cells = {heading: written.get(key, "") for key, heading in spellings.items()}
+        for meaning in (each.meaning for table in tables for each in table.columns):
+            if meaning not in (UNREAD, COMMENT, IGNORE):
+                spellings.setdefault(normal(meaning), meaning)
+        for table in tables:
+            for where, row in table.rows():
+                written = {normal(meaning): cell for meaning, cell in row.items()}
+                cells = {meaning: written.get(key, "") for key, meaning in spellings.items()}
                 if not any(cells.values()):
-                    if looks_like_data(row):
-                        notify(where, "not read: this row has nothing in the columns of a card.")
+                    if looks_like_data(table.cells_under(where, UNREAD, COMMENT)):
+                        way_on = f'Move it under the headings, or begin it with "{COMMENT} ".'
+                        doubt(
+                            where, "this row has nothing in the columns of a card, and is not read.", way_on
+                        )
                 elif not self._is_total(cells):
-                    yield where, cells
+                    yield table, where, cells
                 elif self._is_card(cells):
-                    notify(where, f'not read: "{cells["name"]}" is taken for a row of totals. Rename a card.')
-
-    def _columns_used(self, table: Table) -> list[str]:
-        used = [heading for heading in table.header if heading in self._headings.columns]
-        if EFFECT in used and self._holds_notes(table):
-            table = replace(
-                table, header=[f"{COMMENT} {each}" if each == EFFECT else each for each in table.header]
-            )
-            used.remove(EFFECT)
-        if self.other_columns:
-            used += own_columns(table, self._headings)
-        absent = self._headings.absent(table.header)
-        lacks_numbers = any(isinstance(self.columns[name], Number) for name in absent)
-        report_unread(table, used, absent, lacks_numbers, takes_others=self.other_columns is not None)
-        return used
-
-    def _holds_notes(self, table: Table) -> bool:
-        """Many card lists describe each card in a column of this name, in a player's words."""
-        cells = [cell for cell in table.column(EFFECT) if not is_empty(cell) and normal(cell) != "none"]
-        if not cells or any(map(self.is_effect, cells)):
-            return False
-        notify(
-            table.where,
-            f'the column "{EFFECT}" is taken for notes, and changes no game, since {shown(cells[0])} and the rest are '
-            f"not written as TRIGGER [if CONDITION]: STEP. Begin its heading with {COMMENT} if that is right.",
-        )
-        return True
+                    way_on = f'If it is a card, rename it. If not, begin the row with "{COMMENT} ".'
+                    doubt(where, f'"{cells["name"]}" is taken for a row of totals, and is not read.', way_on)
 
     def _is_total(self, cells: Cells) -> bool:
         """Return whether this is a row of sums, whose numbers could pass for a card's."""
@@ -168,16 +164,64 @@ class CardFile:
     def _own_cards(self) -> dict[str, Card]:
         return {name: card for card in self.read(self.built_in) for name in _plain_names(card)}
 
-    def _usual_power(self, card: Card, cells: Cells) -> dict[str, Any]:
-        """Return what the game's own card of this name has in the `power_columns` that the row leaves empty."""
-        names = _plain_names(card) if self.power_columns else []
+    def _namesake(self, cells: Cells) -> Card | None:
+        """Return the game's own card that has this row's name and colour."""
+        names = _plain_names(cells) if self.power_columns else []
         own = next((self._own_cards[name] for name in names if name in self._own_cards), None)
-        if own is None:
-            return {}
-        power, differing = self.power_columns[0], [key for key in self.power_columns if card[key] != own[key]]
-        unsaid = {key: own[key] for key in differing if is_empty(cells.get(key, ""))}
-        has_another_power = power in differing and power not in unsaid
-        return {} if has_another_power else unsaid
+        if own is None or "colour" not in self.columns:
+            return own
+        try:
+            return (
+                own if _value(cells.get("colour", ""), self.columns["colour"], "") == own["colour"] else None
+            )
+        except InputError:
+            return None
+
+    def _with_usual_power(self, cells: Cells, own: Card) -> Card:
+        """Fill the row's empty cells from its namesake. A power or an effect of its own replaces the usual one."""
+        unsaid = [name for name in self.columns if is_empty(cells.get(name, ""))]
+        needed = {name: str(own[name]) for name in unsaid if self.columns[name].default is REQUIRED}
+        card, power = self._card({**cells, **needed}), self.power_columns[0]
+        if power not in unsaid and card[power] != own[power]:
+            return card
+        taken = [name for name in self.power_columns if name in unsaid]
+        if power in unsaid and normal(card.get(EFFECT) or "none") != "none":
+            taken = [name for name in taken if isinstance(self.columns[name], Text)]
+        return {**card, **{name: own[name] for name in taken}}
+
+    def _is_silent(self, cells: Cells) -> bool:
+        return all(is_empty(cells.get(name, "")) for name in (self.power_columns[0], EFFECT))
+
+    def _is_new_and_plain(self, cells: Cells) -> bool:
+        return bool(self.power_columns) and self._is_silent(cells) and not self._namesake(cells)
+
+    def _is_blank(self, card: Card, cells: Cells) -> bool:
+        return self._is_silent(cells) and all(
+            card[name] == self.columns[name].default for name in self.power_columns
+        )
+
+    def _nearest(self, card: Card, cutoff: float) -> str | None:
+        known = {_words(name): own["name"] for name, own in self._own_cards.items() if self.needs_power(own)}
+        found = difflib.get_close_matches(_words(_plain_names(card)[0]), known, n=1, cutoff=cutoff)
+        return known[found[0]] if found else None
+
+    def _report_blank(self, cards: Mapping[str, Card], blank: Mapping[str, bool]) -> None:
+        """Name the cards that lack a power, and refuse them unless the file left it out on purpose."""
+        if not blank:
+            return
+        if all(blank.values()):
+            names = dict.fromkeys(cards[where]["name"] for where in blank)
+            notify(next(iter(blank)), f"these cards have no power: {', '.join(names)}.")
+            return
+        nearest = {cards[where]["name"]: self._nearest(cards[where], _A_HINT) for where in blank}
+        listed = [f'{name} (did you mean "{own}"?)' if own else name for name, own in nearest.items()]
+        power = self.power_columns[0]
+        doubt(
+            next(iter(blank)),
+            f"these cards are not the game's own, and would play with no power: {', '.join(listed)}.",
+            f'Correct each name, or fill in a column "{power}" or "{EFFECT}". '
+            "`none` there says that no power is meant. --no-powers-by-name plays every card just as it is listed.",
+        )
 
     def _added_up(self, cards: Mapping[str, Card]) -> dict[str, Card]:
         """Merge identical rows into the first of them, and add up their copies."""
@@ -208,6 +252,16 @@ def _plain_names(card: Card) -> list[str]:
     """Return a card's name and aliases in their normal forms, without apostrophes."""
     names = [card["name"], *str(card.get("aliases") or "").split("+")]
     return [re.sub("['’]", "", normal(name)) for name in names if name]
+
+
+def _words(name: str) -> str:
+    """Put a name's words in order, so that "magic_school" is like "school_of_magic"."""
+    return " ".join(sorted(set(name.split("_")) - {"of", "the"}))
+
+
+def within_limit(cards: Sequence[Card], most: int) -> Sequence[Card]:
+    """A card with no copies keeps its number, and so its games, unless the numbers would run out."""
+    return cards if len(cards) <= most else [card for card in cards if card["copies"]]
 
 
 def _value(cell: str, column: Option, name: str) -> object:

@@ -13,7 +13,7 @@ from citadels_sim.games.bloody_inn.narration import TELLINGS
 from citadels_sim.games.bloody_inn.observers import INTERVENTION, PROGRESS
 from citadels_sim.games.bloody_inn.options import PRESETS, Rules
 from citadels_sim.games.bloody_inn.positions import POSITIONS
-from citadels_sim.games.bloody_inn.prepare import prepare
+from citadels_sim.games.bloody_inn.prepare import idle_options, prepare
 from citadels_sim.games.bloody_inn.resample import resample
 from citadels_sim.games.bloody_inn.rules.machine import apply, start
 from citadels_sim.games.bloody_inn.state import Secret, State, Table
@@ -41,6 +41,7 @@ GAME = Game(
     metrics=METRICS,
     tellings=TELLINGS,
     prepare=prepare,
+    idle_options=idle_options,
     vocabularies=vocabularies,
     effects=EFFECTS,
     view=view,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from citadels_sim.engine.effects.reading import is_meant_as_effect
 from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.settings.cards import EFFECT, REQUIRED, Card, CardFile
+from citadels_sim.engine.settings.cards import EFFECT, REQUIRED, Card, CardFile, within_limit
 from citadels_sim.engine.settings.options import Choice, Number, Several, Text
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.games.bloody_inn.words import (
@@ -74,8 +74,8 @@ def _check_card(card: Card) -> None:
 
 
 def _check_deck(listed: Sequence[Card]) -> None:
-    if len(listed) > MAX_KINDS:
-        raise InputError(f"the deck may have {MAX_KINDS} kinds of guest at most, not {len(listed)}.")
+    if (kinds := len(within_limit(listed, MAX_KINDS))) > MAX_KINDS:
+        raise InputError(f"the deck may have {MAX_KINDS} kinds of guest at most, not {kinds}.")
     if (size := sum(card["copies"] for card in listed)) > MAX_GUESTS:
         raise InputError(f"the deck may have {MAX_GUESTS} guests at most, not {size}.")
 
@@ -100,6 +100,7 @@ GUESTS = CardFile(
     check_card=_check_card,
     check_list=_check_deck,
     power_columns=("power", "amount", "annex", "at_once"),
+    needs_power=lambda card: card["colour"] != word(Colour.POLICE),
     powers={word(power): text for power, text in _POWER_HELP.items()},
     is_effect=lambda cell: is_meant_as_effect(cell, [each.name.lower() for each in Trigger]),
 )
@@ -107,7 +108,7 @@ GUESTS = CardFile(
 
 def guest_kinds(cards: Cards) -> dict[Kind, Card]:
     """The guests by number. The peasant and the lowest ranks come first, so a set's best is its highest."""
-    ordered = sorted(cards["cards"], key=lambda card: (card["rank"], card["money"]))
+    ordered = sorted(within_limit(cards["cards"], MAX_KINDS), key=lambda card: (card["rank"], card["money"]))
     return dict(enumerate(ordered, PEASANT + 1))
 
 
@@ -122,7 +123,8 @@ def vocabularies(cards: Cards) -> Vocabularies:
             if find(name, names.values()) is None:
                 known = find(name, aliases) or name  # several guests may build one annex
                 aliases[known] = aliases.get(known, 0) | bit(kind)
-    aliases |= {name: 0 for name in _usual_names() if not find(name, aliases)}
+    absent = [*_usual_names(), *(card["name"] for card in cards["cards"])]
+    aliases |= {name: 0 for name in absent if not find(name, aliases)}
     return {
         "card": Vocabulary(names | {NO_CARD: "none"}, aliases),
         "room": Vocabulary({room: f"room {room}" for room in range(ROOMS)}),

@@ -22,7 +22,7 @@ _TRIGGERS = {
     Trigger.END: ("At the end of the game", None),
 }
 for trigger in Trigger:
-    EFFECTS.trigger(trigger.name.lower(), *_TRIGGERS[trigger])
+    EFFECTS.trigger(trigger.name.lower(), *_TRIGGERS[trigger], is_about_holder=trigger == Trigger.BUILT)
 
 
 @EFFECTS.step("gain {}F", high=200)

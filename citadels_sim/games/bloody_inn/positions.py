@@ -216,6 +216,22 @@ def _read(entries: Entries, setup: Setup) -> Known:
     return Known.of(_Reader(entries, setup).state())
 
 
+def _check_history(entries: Entries, table: Table, rules: Rules) -> None:
+    """Every round fills all the rooms afresh, so the round and the guests who have come go together."""
+    if "round" not in entries:
+        return
+    rooms, stack = count(rules.open_rooms), int(rules.guests.cards) - int(rules.guests_removed)
+    left = int(table.entrance_size) if "entrance_size" in entries else 0
+    most = (2 * stack if table.is_reshuffled else stack) - left
+    fewest = stack + 1 if table.is_reshuffled else most if "entrance_size" in entries else 1
+    first, last = -(-fewest // rooms), -(-most // rooms)
+    span = f"round {first}" if first == last else f"a round from {first} to {last}"
+    problem = f"{rooms} guests come in each round, from a stack of {stack}, so this must be {span}."
+    entries.require(
+        "round", first <= table.round_number <= last, f"{problem} Check `entrance_size` and `reshuffled` too."
+    )
+
+
 def _words(view: dict[str, Any], table: Table, secret: Secret, rules: Rules) -> dict[str, Any] | None:
     if table.decision != Decision.ACTION:
         return None
@@ -226,4 +242,4 @@ def _words(view: dict[str, Any], table: Table, secret: Secret, rules: Rules) -> 
     return {key: value for key, value in view.items() if key not in _OF_OTHER_DECISIONS}
 
 
-POSITIONS = PositionFormat("the start of an action", _read, _words, _TEMPLATE)
+POSITIONS = PositionFormat("the start of an action", _read, _words, _TEMPLATE, check_history=_check_history)

@@ -10,6 +10,7 @@ from citadels_sim.games.bloody_inn.options import Length, NightOrder, Rules
 from citadels_sim.games.bloody_inn.words import (
     ACTIONS_A_NIGHT,
     MAX_GUESTS,
+    MAX_PLAYERS,
     MAX_RANK,
     NO_CARD,
     NO_COLOUR,
@@ -52,6 +53,15 @@ def prepare(rules: Rules, cards: Cards) -> None:
             "cards",
         )
     appraise(rules)
+
+
+def idle_options(rules: Rules) -> dict[str, str]:
+    idle = [f"seat_{seat}_francs" for seat in range(rules.seats, MAX_PLAYERS)]
+    if rules.seats != 2:
+        idle.append("white_keys_two_players")
+    if rules.seats == 1:  # a lone player who is caught loses at once
+        idle += ["night_order", "fine", "final_fine"]
+    return dict.fromkeys(idle, f"this game is for {rules.seats}")
 
 
 def _prepare_purses(rules: Rules, seats: int) -> None:

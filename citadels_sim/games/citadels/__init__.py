@@ -9,6 +9,7 @@ from citadels_sim.games.citadels.effects import EFFECTS
 from citadels_sim.games.citadels.features import FEATURES
 from citadels_sim.games.citadels.features.observation import ENCODER
 from citadels_sim.games.citadels.features.phrases import PHRASES
+from citadels_sim.games.citadels.idle import idle_options
 from citadels_sim.games.citadels.metrics import METRICS
 from citadels_sim.games.citadels.narration import TELLINGS
 from citadels_sim.games.citadels.observers import INTERVENTION, PROGRESS
@@ -56,6 +57,7 @@ GAME = Game(
     resample=resample,
     unasked=unasked,
     why_unfinished=why_unfinished,
+    idle_options=idle_options,
     observation=ENCODER,
     positions=POSITIONS,
     phrases=PHRASES,

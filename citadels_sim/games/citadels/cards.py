@@ -6,7 +6,7 @@ from pathlib import Path
 
 from citadels_sim.engine.effects.reading import is_meant_as_effect
 from citadels_sim.engine.game import Cards
-from citadels_sim.engine.settings.cards import EFFECT, REQUIRED, Card, CardFile, ConflictError
+from citadels_sim.engine.settings.cards import EFFECT, REQUIRED, Card, CardFile, ConflictError, within_limit
 from citadels_sim.engine.settings.options import Choice, Number, Several, Switch, Text
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.games.citadels.districts.help import POWER_HELP
@@ -56,10 +56,6 @@ def _check_card(card: Card) -> None:
 
 
 def _check_deck(cards: Sequence[Card]) -> None:
-    if len(cards) > MAX_KINDS:
-        raise InputError(f"the deck may have {MAX_KINDS} kinds of district at most, not {len(cards)}.")
-    if (size := sum(card["copies"] for card in cards)) > MAX_CARDS:
-        raise InputError(f"the deck may have {MAX_CARDS} cards at most, not {size}.")
     owners: dict[str, Card] = {}
     for card in cards:
         for name in _names(card):
@@ -83,6 +79,7 @@ DISTRICTS = CardFile(
     check_card=_check_card,
     check_list=_check_deck,
     power_columns=("power", "value"),
+    needs_power=lambda card: card["colour"] == word(Colour.PURPLE),
     powers={word(power): text for power, text in POWER_HELP.items()},
     is_effect=lambda cell: is_meant_as_effect(cell, [each.name.lower() for each in Trigger]),
 )
@@ -96,6 +93,13 @@ def in_deck(rules: Rules, cards: Cards) -> list[Card]:
         playing = [card for card in listed if card["name"] in named or not _needs_naming(card)]
     else:
         playing = [card for card in listed if not card["optional"]]
+    playing = list(within_limit(playing, MAX_KINDS))
+    if len(playing) > MAX_KINDS:
+        raise ConflictError(
+            f"the deck may have {MAX_KINDS} kinds of district at most, not {len(playing)}.", "cards"
+        )
+    if (size := sum(card["copies"] for card in playing)) > MAX_CARDS:
+        raise ConflictError(f"the deck may have {MAX_CARDS} cards at most, not {size}.", "cards")
     for power in _ONLY_ONE:
         having = [card for card in playing if power in powers_of(card)]
         if sum(card["copies"] for card in having) > 1:
@@ -119,9 +123,10 @@ def _named_in(uniques: Mask, listed: Sequence[Card]) -> set[str]:
 
 
 def _needs_naming(card: Card) -> bool:
-    """With `uniques` set. A purple that the user has made up needs none."""
-    is_usual = normal(card["name"]) in _usual_names()
-    return bool(card["optional"]) or (card["colour"] == word(Colour.PURPLE) and is_usual)
+    """With `uniques` set. A purple that the user has made up, or has made of a basic district, needs none."""
+    usual = _usual_cards().get(normal(card["name"]))
+    is_unique = usual is not None and usual["colour"] == card["colour"] == word(Colour.PURPLE)
+    return bool(card["optional"]) or is_unique
 
 
 def by_number(cards: Sequence[Card]) -> list[Card]:
@@ -139,7 +144,7 @@ def district_words(rules: Rules, cards: Cards) -> Vocabulary:
     aliases = {name: of_colour[colour] for name, colour in colours.items()}
     aliases |= {name: bit(number) for number, card in districts.items() for name in _names(card)}
     taken = set(map(normal, aliases))
-    absent = [*_usual_names().values(), *(name for card in cards["cards"] for name in _names(card))]
+    absent = [name for card in (*_usual_cards().values(), *cards["cards"]) for name in _names(card)]
     aliases |= {name: 0 for name in absent if normal(name) not in taken}
     renamed = {
         old: new
@@ -155,6 +160,6 @@ def _names(card: Card) -> list[str]:
 
 
 @cache
-def _usual_names() -> dict[str, str]:
-    """By their normal forms. A script may name these with any deck, and passes over those that are not in it."""
-    return {normal(name): name for card in DISTRICTS.read(DISTRICTS.built_in) for name in _names(card)}
+def _usual_cards() -> dict[str, Card]:
+    """By their names' normal forms. A script may name these with any deck, and passes over those that are not in it."""
+    return {normal(name): card for card in DISTRICTS.read(DISTRICTS.built_in) for name in _names(card)}

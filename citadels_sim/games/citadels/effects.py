@@ -3,6 +3,7 @@
 from citadels_sim.engine.components.seats import clockwise
 from citadels_sim.engine.machine import Seat
 from citadels_sim.engine.optional.effects import Effects
+from citadels_sim.games.citadels.idle import why_never
 from citadels_sim.games.citadels.options import MAX_COST, Rules
 from citadels_sim.games.citadels.rules.city import update_score
 from citadels_sim.games.citadels.rules.deck import draw as draw_cards
@@ -15,6 +16,7 @@ from citadels_sim.jit.kernels import kernel
 EFFECTS = Effects()
 EFFECTS.cards("cards", "district")
 EFFECTS.holders(Character, "character", JAPANESE_CHARACTERS)
+EFFECTS.why_never = why_never
 
 _MOST_EXTRA_BUILDS = 10  # in one turn, or each build could give another for ever
 _ANY_TIME = ["gain", "pay", "lose", "draw", "steal", "score"]
@@ -35,7 +37,12 @@ _TRIGGERS = {
     Trigger.END: ("At the end of the game", None, ["score"]),
 }
 for trigger in Trigger:
-    EFFECTS.trigger(trigger.name.lower(), *_TRIGGERS[trigger], is_single=trigger == Trigger.ACTION)
+    EFFECTS.trigger(
+        trigger.name.lower(),
+        *_TRIGGERS[trigger],
+        is_single=trigger == Trigger.ACTION,
+        is_about_holder=trigger == Trigger.BUILT,
+    )
 
 
 @EFFECTS.step("gain {} gold")

@@ -154,6 +154,7 @@ class Rules(EffectRules):
     architect_cards: Int16 = number(2, 0, 30, "The Architect's extra cards.")
     architect_builds: Int16 = number(3, 0, 10, "Districts that the Architect may build in a turn.")
     destroy_discount: Int16 = number(1, 0, 30, "How much less than a district's cost the Warlord pays.")
+    vaults_stack: bool = switch(True, "Whether each Secret Vault in a hand scores, or only one.")
     max_rounds: Int16 = number(
         100, 1, 1000, "Rounds after which a game is scored as unfinished, with no winner."
     )

@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.settings.cards import Card, CardFile, ConflictError
+from citadels_sim.engine.settings.cards import Card, CardFile, ConflictError, within_limit
 from citadels_sim.engine.settings.options import Number
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.games.gold_fortress.options import MAX_COLUMNS
@@ -24,6 +24,10 @@ _SYMBOL = Number(0, "How many symbols of this kind it has.", 0, MOST_OF_A_KIND)
 
 def copies(listed: Sequence[Card]) -> Counter[str]:
     return Counter({card["name"]: card["copies"] for card in listed})
+
+
+def numbered(listed: Sequence[Card]) -> Sequence[Card]:
+    return within_limit(listed, MAX_KINDS)
 
 
 def mixes(cards: Cards) -> dict[str, tuple[int, ...]]:
@@ -51,7 +55,7 @@ def _check_card(card: Card) -> None:
 
 def _check_size(listed: Sequence[Card]) -> None:
     for what, size, most in [
-        ("kinds of card", len(listed), MAX_KINDS),
+        ("kinds of card", len(numbered(listed)), MAX_KINDS),
         ("cards", copies(listed).total(), MAX_CARDS),
     ]:
         if size > most:
@@ -87,8 +91,10 @@ CARD_FILES = {
 def vocabularies(cards: Cards) -> Vocabularies:
     return {
         "move": Vocabulary.of(Move),
-        "spirit": Vocabulary({kind: card["name"] for kind, card in enumerate(cards["spirits"])}),
-        "treasure": Vocabulary({kind: card["name"] for kind, card in enumerate(cards["treasures"])}),
+        "spirit": Vocabulary({kind: card["name"] for kind, card in enumerate(numbered(cards["spirits"]))}),
+        "treasure": Vocabulary(
+            {kind: card["name"] for kind, card in enumerate(numbered(cards["treasures"]))}
+        ),
         "column": Vocabulary({column: _columns_name(bit(column)) for column in range(MAX_COLUMNS)}),
         "payment": Vocabulary({payment: _columns_name(payment) for payment in range(1, bit(MAX_COLUMNS))}),
     }

@@ -69,15 +69,37 @@ def _read(entries: Entries, setup: Setup) -> Known:
         "sanctum", is_full, f"the sanctum has {rules.sanctum} cards, for as long as the mana deck lasts."
     )
 
-    welcomed = rules.spirits.cards - table.mana_left - table.sanctum.cards
-    revealed = max(table.tasks.cards + table.gained - rules.opening_tasks, 0)
-    table.turns = entries.number("turn", 1, 9999, welcomed + revealed + table.gained + 1) - 1
+    table.turns = entries.number("turn", 1, 9999, _turns_taken(table, rules) + 1) - 1
     table.just_revealed = entries.switch("just_revealed")
     _begin_turn(state, Stand.new(), rules)
     entries.require("", table.status == Status.PLAYING, "no action is possible here, so this game is lost.")
     _go_to_decision(entries, state, setup)
     entries.check_derived(view(table, state.secrets[PLAYER], rules, setup.vocabularies), _DERIVED)
     return Known.of(state)
+
+
+def _revealed(table: Table, rules: Rules) -> int:
+    return int(table.tasks.cards) + int(table.gained) - int(rules.opening_tasks)
+
+
+def _turns_taken(table: Table, rules: Rules) -> int:
+    """Each turn welcomes a card, reveals a treasure or gains one."""
+    welcomed = int(rules.spirits.cards) - int(table.mana_left) - int(table.sanctum.cards)
+    return welcomed + max(_revealed(table, rules), 0) + int(table.gained)
+
+
+def _check_history(entries: Entries, table: Table, rules: Rules) -> None:
+    problem = (
+        f"the game begins with {rules.opening_tasks} in `tasks`, and a task leaves only for the `altar`."
+    )
+    entries.require("tasks", _revealed(table, rules) >= 0, problem)
+    problem = "none of the `tasks` can have been revealed in the last turn."
+    is_possible = table.tasks.cards and _revealed(table, rules) > 0
+    entries.require("just_revealed", is_possible or not table.just_revealed, problem)
+    problem = (
+        "each turn moves one card or gains one treasure, and `turn` does not fit these. It may be left out."
+    )
+    entries.require("turn", table.turns == _turns_taken(table, rules), problem)
 
 
 def _read_columns(entries: Entries, table: Table, rules: Rules, spirits: Supply) -> None:
@@ -157,4 +179,4 @@ def _words(view: dict[str, Any], table: Table, secret: Secret, rules: Rules) -> 
     return {key: value for key, value in view.items() if key not in _DERIVED}
 
 
-POSITIONS = PositionFormat("any decision", _read, _words, _TEMPLATE)
+POSITIONS = PositionFormat("any decision", _read, _words, _TEMPLATE, check_history=_check_history)

@@ -2,7 +2,7 @@
 
 from citadels_sim.engine.game import Cards
 from citadels_sim.engine.settings.cards import Card, ConflictError
-from citadels_sim.games.gold_fortress.cards import check_together, mixes
+from citadels_sim.games.gold_fortress.cards import check_together, mixes, numbered
 from citadels_sim.games.gold_fortress.options import CardList, Rules
 from citadels_sim.games.gold_fortress.symbols import packed
 
@@ -23,7 +23,7 @@ def prepare(rules: Rules, cards: Cards) -> None:
 
 
 def _prepare_list(card_list: CardList, cards: tuple[Card, ...], mix: dict[str, tuple[int, ...]]) -> None:
-    for kind, card in enumerate(cards):
+    for kind, card in enumerate(numbered(cards)):
         card_list.symbols[kind] = packed(mix[card["name"]])
         for _ in range(card["copies"]):
             card_list.deck[card_list.cards] = kind

@@ -9,7 +9,7 @@ from citadels_sim.games.tower_of_doubt.features.phrases import PHRASES
 from citadels_sim.games.tower_of_doubt.metrics import METRICS
 from citadels_sim.games.tower_of_doubt.narration import TELLINGS
 from citadels_sim.games.tower_of_doubt.observers import PROGRESS
-from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules
+from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules, idle_options
 from citadels_sim.games.tower_of_doubt.positions import POSITIONS
 from citadels_sim.games.tower_of_doubt.prepare import prepare
 from citadels_sim.games.tower_of_doubt.resample import resample
@@ -40,6 +40,7 @@ GAME = Game(
     metrics=METRICS,
     tellings=TELLINGS,
     prepare=prepare,
+    idle_options=idle_options,
     vocabularies=vocabularies,
     view=view,
     start=start,

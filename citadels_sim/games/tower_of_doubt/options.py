@@ -54,6 +54,15 @@ class Rules(BaseRules):
     beliefs: Row[Belief] = row(CLUES)
 
 
+def idle_options(rules: Rules) -> dict[str, str]:
+    idle = {}
+    if not rules.vanished_tower:
+        idle["peek_vanished"] = "no tower vanishes"
+    if rules.starter == Starter.ALTERNATE:
+        idle["level_starter"] = "the players start in turn"
+    return idle
+
+
 PRESETS = {
     "standard": Preset("The base game."),
     "vanished": Preset("The vanished tower (闇夜に消えた塔).", {"vanished_tower": True}),

@@ -7,7 +7,7 @@ from typing import Any
 from citadels_sim.engine.entries import Entries
 from citadels_sim.engine.machine import Seat, Status, ask
 from citadels_sim.engine.optional.positions import NO_MORE_CHOICES, Known, PositionFormat, Setup
-from citadels_sim.games.tower_of_doubt.options import Rules
+from citadels_sim.games.tower_of_doubt.options import EqualSums, Rules, Starter
 from citadels_sim.games.tower_of_doubt.rules.machine import begin_round, move
 from citadels_sim.games.tower_of_doubt.rules.towers import show_towers, towers_to_look_at
 from citadels_sim.games.tower_of_doubt.state import Secret, State, Table
@@ -127,6 +127,20 @@ def _begin_round(state: State, rules: Rules, vanished: int) -> None:
     begin_round(state, rules, vanished)
 
 
+def _check_history(entries: Entries, table: Table, rules: Rules) -> None:
+    chips = [int(table.scores[seat]) for seat in range(SEATS)]
+    if chips[0] != chips[1] and rules.starter != Starter.ALTERNATE:
+        who, starter = ("leads", max) if rules.starter == Starter.LEADER else ("trails", min)
+        seat = chips.index(starter(chips))
+        problem = (
+            f"under these rules the player who {who} starts, so with these `chips`, `starter` is {seat}."
+        )
+        entries.require("starter", table.starter == seat, problem)
+    can_draw = rules.equal_sums in (EqualSums.HOLDER_OF_TWO, EqualSums.DRAW)
+    problem = f"under these rules no round is drawn, so with these `chips`, `round` is {sum(chips) + 1}."
+    entries.require("round", can_draw or table.round_number == sum(chips) + 1, problem)
+
+
 def _words(view: dict[str, Any], table: Table, secret: Secret, rules: Rules) -> dict[str, Any]:
     return {key: value for key, value in view.items() if key not in _DERIVED}
 
@@ -145,4 +159,4 @@ def _recall(out: State, state: State, rules: Rules, number: int) -> int:
     return now.moves[number]
 
 
-POSITIONS = PositionFormat("any decision", _read, _words, _TEMPLATE, _recall)
+POSITIONS = PositionFormat("any decision", _read, _words, _TEMPLATE, _recall, _check_history)

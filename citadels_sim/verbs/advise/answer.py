@@ -16,11 +16,13 @@ def answer(run: Run, tables: Tables) -> Page:
     ]
     headings = ["action", "you win" if run["aim"] == "win_rate" else "you score", "loss against the best"]
     if any(row["standing"] == CLOSE for row in ranked[1:]):
-        step = f"Next: take {page.label(ranked[0])}, or tell the close actions apart with more --games."
+        steps = [f"Next: take {page.label(ranked[0])}, or tell the close actions apart with more --games."]
     else:
-        step = f"Next: to weigh any choice that follows, add {ranked[0]['action']} to the position's list `then`."
+        steps = [f"Next: to {each}" for each in page.going_on(run)] or [
+            f"Next: take {page.label(ranked[0])}."
+        ]
     grid = Grid(f"P{run['from']['me']} to decide: {run['from']['decision']}", headings, cells, [1, 2])
-    closing = [*left_out(len(cells), len(ranked), "worse action"), step]
+    closing = [*left_out(len(cells), len(ranked), "worse action"), *steps]
     return Page(
         [page.headline(run, tables)], [grid], [page.assumption(run), method(run, page.EACH)], closing=closing
     )

@@ -47,6 +47,13 @@ def assumption(run: Run) -> str:
     return f"From here on, you play as {players[me]}, {rivals}."
 
 
+def going_on(run: Run) -> list[str]:
+    """Say how to ask about the next choice, if the best action leads to one that is sure to be the player's own."""
+    if "can_follow" not in run:
+        return []
+    return [f'weigh the choice that follows, add "{run["can_follow"]}" to the position\'s list `then`.']
+
+
 def page(run: Run, tables: Tables) -> Page:
     other = "score" if run["aim"] == "win_rate" else "win_rate"
     others = [Reading(run, row).value for row in tables["actions"] if row["metric"] == other]
@@ -64,11 +71,13 @@ def page(run: Run, tables: Tables) -> Page:
     ]
     title = f"P{run['from']['me']} to decide: {run['from']['decision']}"
     headings = ["action", run["aim"].replace("_", " "), "loses", other.replace("_", " "), ""]
-    best = ranked(run, tables)[0]
-    going_on = [
-        f'To weigh the choice that follows, add "{best["action"]}" to the position\'s list `then`.'
-    ] * bool(best["then"])
-    notes = [*going_on, assumption(run), *game_caveat(run), *precision_note(run), method(run, EACH)]
+    notes = [
+        *(f"To {each}" for each in going_on(run)),
+        assumption(run),
+        *game_caveat(run),
+        *precision_note(run),
+        method(run, EACH),
+    ]
     return Page(
         [headline(run, tables)], [Grid(title, headings, rows, [1, 2, 3]), *saved_position(run)], notes
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.positions.reading import can_follow
 from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
@@ -97,6 +98,9 @@ def advise(
         )
         tables = tables_of(tally, aside(lambda: {each: _follow_up(plan, each) for each in work.actions}))
         run = describe_run("advise", plan, tally.done, sampling, widest(tables["actions"]))
+        best = tables["losses"][0]["action"]
+        if can_follow(work.start, plan.variants[0].ruleset, plan.seats, best):
+            run["can_follow"] = best
         return run | {"aim": aim, "lower_is_better": plan.sign_of(aim) < 0}, tables
 
     return Job([table.variants[0].ruleset], play, learns=bool(table.learners))

@@ -1,11 +1,13 @@
 """The candidates: every mixture of the values that may be varied, from the smallest change up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from math import prod
 from typing import Any
 
+from citadels_sim.engine.idle_changes import Table, refuse_idle_changes
 from citadels_sim.engine.reading_rules import value_of, with_setting
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError
@@ -15,6 +17,7 @@ from citadels_sim.runs.varying import read_axes
 from citadels_sim.strategies.model import Script
 
 MOST_CANDIDATES = 20_000
+_MOST_TRIED = 500  # of the smallest candidates, in search of one under which a change acts
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,25 @@ def read_candidates(base: Variant, vary: Mapping[str, Any] | Sequence[str] | str
         raise InputError("name what may change, as NAME=V1,V2 or NAME=2..6.")
     if (count := prod(len(each) + 1 for each in axes)) > MOST_CANDIDATES:
         raise InputError(f"these make {count:,} candidates, and there may be {MOST_CANDIDATES:,} at most.")
-    for changes in axes:  # a value that is only wrong beside another is left out later
-        for change in (changes[0], changes[-1]):
-            Candidate((change,)).variant(base, base.scripts)
+    # A value that is only wrong beside another is left out later.
+    ends = [
+        Candidate((each,)).variant(base, base.scripts)
+        for changes in axes
+        for each in (changes[0], changes[-1])
+    ]
     mixtures = product(*([None, *each] for each in axes))
-    return sorted((Candidate(tuple(filter(None, each))) for each in mixtures), key=lambda each: each.size)
+    candidates = sorted(
+        (Candidate(tuple(filter(None, each))) for each in mixtures), key=lambda each: each.size
+    )
+    tables = [(each.ruleset, len(base.scripts)) for each in (base, *ends)]
+    refuse_idle_changes(tables, _playable(base, candidates[:_MOST_TRIED]))
+    return candidates
+
+
+def _playable(base: Variant, candidates: Sequence[Candidate]) -> Iterator[Table]:
+    for each in candidates:
+        with suppress(InputError):
+            yield each.variant(base, base.scripts).ruleset, len(base.scripts)
 
 
 def _changes(ruleset: Ruleset, name: str, listed: Sequence[Any]) -> list[Change]:

@@ -71,7 +71,7 @@ def balance(
         save: A new file, for the rules that rank first.
     """
     found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    plan = arguments.read_plan(found, [rules], players, deck, seed)
+    plan = arguments.read_plan(found, [rules], players, deck, seed, will_vary=True)
     base = plan.variants[0]
     with error_context("--goal"):
         ranges = named_ranges(goal)

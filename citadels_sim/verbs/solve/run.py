@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.idle_changes import refuse_idle_changes
 from citadels_sim.engine.optional.solver import DEFAULT_GAP, RAREST, Advice, Exact, Solver
 from citadels_sim.engine.reading_rules import RulesSpec, read_rules
 from citadels_sim.engine.rulesets import Ruleset
@@ -45,6 +46,7 @@ def solve(
     """
     found = find_game(game)
     solver, ruleset = _solver_of(found), read_rules(found, rules)
+    refuse_idle_changes([(ruleset, found.usual_players)])
     with error_context("--against"):
         rival = None if against is None else _read_rival(ruleset, solver, against)
     with error_context("--gap"):

@@ -6,6 +6,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from citadels_sim.engine.idle_changes import refuse_idle_changes
 from citadels_sim.engine.reading_rules import RulesSpec, with_setting
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.settings.card_source import CardSource, Columns
@@ -79,12 +80,13 @@ def sweep(
         games: How many to play at each point.
     """
     found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    plan = arguments.read_plan(found, [rules], players, deck, seed, seating, from_)
+    plan = arguments.read_plan(found, [rules], players, deck, seed, seating, from_, will_vary=True)
     with error_context("--vary"):
         axes = _read_axes(vary)
         points = [_point(plan, dict(zip(axes, chosen, strict=True))) for chosen in product(*axes.values())]
         if len({tuple(each.values.values()) for each in points}) < len(points):
             raise InputError("a value is listed twice.")
+    refuse_idle_changes((each.plan.variants[0].ruleset, each.plan.seats) for each in points)
     everywhere = replace(plan, variants=[each.plan.variants[0] for each in points])
     plan = plan.measured_like(everywhere)
     points = [replace(each, plan=each.plan.measured_like(plan)) for each in points]

@@ -29,7 +29,9 @@ def bonuses(table, player):
         }
         points |= {power: worth for power, worth in at_the_end.items() if player.has(power)}
         vaults = [table.cards[name] for name in player.hand if "secret-vault" in table.cards[name].powers]
-        points["secret-vault"] = max((vault.value for vault in vaults), default=0)
+        points["secret-vault"] = sum(
+            vault.value for vault in (vaults if table.rules.vaults_stack else vaults[:1])
+        )
     return points
 
 

@@ -1,5 +1,6 @@
 """The districts of 2016 that score extra points."""
 
+from citadels_sim.engine.components.piles import Pile
 from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.options import MAX_CARDS, Rules
 from citadels_sim.games.citadels.state import City, State, Table
@@ -50,13 +51,23 @@ def _odd_costs(city: City, rules: Rules) -> int:
 
 
 @kernel
+def _vault_points(hand: Pile, rules: Rules) -> int:
+    vaults = hand.kinds & rules.with_power[Power.SECRET_VAULT]
+    if vaults and not rules.vaults_stack:
+        return rules.value[lowest(vaults)]
+    points = 0
+    for vault in members(vaults):
+        points += int(rules.value[vault]) * hand.copies[vault]
+    return points
+
+
+@kernel
 def final_bonuses(state: State, rules: Rules, seat: Seat) -> int:
     """Those that depend on the purse, the hand and the crown."""
-    table, hand, powers = state.table, state.secrets[seat].hand, state.table.cities[seat].powers
-    vaults = hand.kinds & rules.with_power[Power.SECRET_VAULT]
+    table, powers = state.table, state.table.cities[seat].powers
     return (
         only_if(has(powers, Power.IMPERIAL_TREASURY), table.gold[seat])
         + only_if(has(powers, Power.MAP_ROOM), table.hand_size[seat])
         + only_if(has(powers, Power.STATUE) and table.crown == seat, _STATUE_POINTS)
-        + (rules.value[lowest(vaults)] if vaults else 0)
+        + _vault_points(state.secrets[seat].hand, rules)
     )

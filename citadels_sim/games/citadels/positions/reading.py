@@ -15,7 +15,7 @@ from citadels_sim.games.citadels.positions import calls
 from citadels_sim.games.citadels.positions.drafts import Drafts, steps_of
 from citadels_sim.games.citadels.positions.holdings import MOST_GOLD, Holdings
 from citadels_sim.games.citadels.rules.turn import begin_turn, offer_moves
-from citadels_sim.games.citadels.state import DRAFTING, State
+from citadels_sim.games.citadels.state import DRAFTING, State, Table
 from citadels_sim.games.citadels.view import view
 from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, RANKS, Character, Move, Power, Rank
 from citadels_sim.jit.bits import Mask, bit, count, has, mask_of, members, only_if
@@ -51,6 +51,24 @@ def read(entries: Entries, setup: Setup) -> Known:
     for player in players:
         player.only(_PLAYER_KEYS)
     return _Reader(entries, players, setup).known()
+
+
+def check_history(entries: Entries, table: Table, rules: Rules) -> None:
+    """Refuse holdings that nobody could have by the round that the position gives."""
+    if "round" not in entries:
+        return
+    rounds = int(table.round_number) - (table.called == DRAFTING)
+    turns = 2 if rules.seats <= 3 else 1
+    most = rounds * (max(int(rules.architect_builds), 1) + turns - 1)
+    is_bounded = not rounds or not (rules.is_extended or rules.triggers)
+    for seat, player in enumerate(entries.tables("players")):
+        problem = f"a city can have {most} districts at most by this point of round {table.round_number}."
+        player.require("city", not is_bounded or len(player.listed("city")) <= most, problem)
+        dealt = rules.starting_gold + rules.extra_gold[seat], rules.starting_cards + rules.extra_cards[seat]
+        problem = (
+            f"in the first draft, seat {seat} has the {dealt[0]} gold and {dealt[1]} cards that it was dealt."
+        )
+        entries.require("round", rounds or (table.gold[seat], table.hand_size[seat]) == dealt, problem)
 
 
 class _Reader:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from citadels_sim.engine.components.piles import Pile, add
 from citadels_sim.engine.game import Cards
 from citadels_sim.engine.rng import Key
-from citadels_sim.games.gold_fortress.cards import copies
+from citadels_sim.games.gold_fortress.cards import copies, numbered
 from citadels_sim.games.gold_fortress.options import MAX_ALTAR, MAX_COLUMNS, Rules
 from citadels_sim.games.gold_fortress.rules.machine import begin_turn
 from citadels_sim.games.gold_fortress.rules.places import (
@@ -44,7 +44,7 @@ class Saved(Record):
 
 
 def record_of(position: Position[str], cards: Cards, is_shuffled: bool) -> Saved:
-    numbers = {card["name"]: kind for listed in cards.values() for kind, card in enumerate(listed)}
+    numbers = {card["name"]: kind for listed in cards.values() for kind, card in enumerate(numbered(listed))}
 
     def fill(packet: Packet, names: Iterable[str]) -> None:
         for name in names:
