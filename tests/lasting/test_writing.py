@@ -85,11 +85,12 @@ def test_the_command_prints_a_result_that_it_could_not_save(monkeypatch):
 
 
 def test_a_player_outlives_a_folder_that_has_no_room_for_it(monkeypatch):
-    def sync(file):
-        if os.fstat(file).st_size > 100_000:
+    def replace(path, target, real=Path.replace):
+        if target.suffix == ".npz":
             raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
+        return real(path, target)
 
-    monkeypatch.setattr(os, "fsync", sync)
+    monkeypatch.setattr(Path, "replace", replace)
     with pytest.raises(OSError, match="too large") as failure:
         cs.learn(GAME, budget=500, games=20, seed=1, out="run")
     assert failure.value.result.player.game == GAME
