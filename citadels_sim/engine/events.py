@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from citadels_sim.engine.vocabulary import Vocabulary
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.kernels import guarded_kernel, kernel
 from citadels_sim.jit.memory import at
 from citadels_sim.jit.records import Int32, Record, Row, row
 
@@ -21,6 +21,17 @@ class Log(Record):
 
 
 @kernel
+def _fault_in_note(state: Any, event: int, values: Any) -> int:
+    if len(values) > 4:
+        return 1
+    return 2 if state.log and at(Log, state.log).length == _MOST_IN_A_STEP else 0
+
+
+@guarded_kernel(
+    _fault_in_note,
+    "`note` takes four numbers at most.",
+    f"more than {_MOST_IN_A_STEP:,} events are noted between two decisions.",
+)
 def note(state: Any, event: int, values: Any) -> None:
     """Record an event with a tuple of one to four numbers, in the order of its `Telling`."""
     if state.log:

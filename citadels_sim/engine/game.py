@@ -84,6 +84,9 @@ class Game:
     designer: str = ""
     version: int = 1  # goes up whenever the same seed would give another game
     lowest_score_wins: bool | None = None  # if None, it is worked out from who wins games of random play
+    whole_wins: bool | None = (
+        None  # whether each winner has a whole win. If None, teams are worked out likewise
+    )
     usual_players: int = _DERIVED
     table: type[Record] = _DERIVED
     secret: type[Record] = _DERIVED

@@ -13,8 +13,8 @@ from enum import IntEnum
 from typing import Any
 
 from citadels_sim.jit.bits import Mask
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.records import Address, Int8, Int32, Record, Row, row
+from citadels_sim.jit.kernels import guarded_kernel, kernel
+from citadels_sim.jit.records import Address, Int8, Int16, Int32, Record, Row, row
 
 Seat = int
 MAX_SEATS = 8
@@ -29,6 +29,7 @@ class Status(IntEnum):
 
 class BaseRules(Record):
     seats: Int8
+    _teammates: Int16  # the set of seats whose wins take nothing from the other winners'
 
 
 class BaseTable(Record):
@@ -45,9 +46,16 @@ class BaseSecret(Record):
 
 class BaseState(Record):
     log: Address  # where to record events, or 0
+    _has_asked: bool  # in a user's game, from its `ask` until the end of that step
 
 
 @kernel
+def _before_asking(state: Any, seat: Seat, decision: int, legal: Mask) -> bool:
+    state._has_asked = True
+    return not 0 <= seat < len(state.secrets)
+
+
+@guarded_kernel(_before_asking, "`ask` is given a seat that is not at the table. Seats count from 0.")
 def ask(state: Any, seat: Seat, decision: int, legal: Mask) -> None:
     """Stop the machine at a decision."""
     state.table.seat = seat

@@ -55,8 +55,9 @@ class Outcome(Record):
 
 @kernel
 def win_share(state: Any, rules: Any, seat: Seat) -> int:
+    """Rivals who tie share one win, and a team counts as one of them."""
     winners = state.table.winners
-    return select(has(winners, seat), _SHARE_AMONG[count(winners)], 0)
+    return select(has(winners, seat), _SHARE_AMONG[count(winners & ~rules._teammates)], 0)
 
 
 @kernel

@@ -1,5 +1,7 @@
 """The play loop. It imports no game and no strategy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any
 
@@ -8,6 +10,7 @@ from citadels_sim.engine.metrics import MAX_METRICS, Outcome
 from citadels_sim.engine.policy import PolicyState, choose
 from citadels_sim.engine.rng import Stream, branch, restart, shuffle
 from citadels_sim.jit.bits import lowest, several
+from citadels_sim.jit.checks import GameError
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import at, call, clear, copy
 from citadels_sim.jit.records import Address, Int8, Record, Row, row
@@ -84,6 +87,15 @@ class WorkerContext(Record):
     order: Row[Int8] = row(MAX_SEATS)
     strategy_of_seat: Row[Int8] = row(MAX_SEATS)
     outcome: Outcome
+
+
+@contextmanager
+def naming_the_game(context: WorkerContext) -> Iterator[None]:
+    """Add the seed and the index of the game in play to the error of a check that fails in a user's kernel."""
+    try:
+        yield
+    except GameError as error:
+        raise error.in_game(context.config.seed, context.index) from None
 
 
 @kernel
@@ -242,6 +254,11 @@ def step(state: Any, rules: Any, action: int) -> None:
 
 
 # These entries let Python play the same game one step at a time.
+
+
+@entry
+def key_of_deal(seed: int, deal: int) -> int:
+    return branch(branch(seed, deal), Purpose.GAME)
 
 
 @entry

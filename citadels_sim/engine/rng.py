@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.jit.bits import Mask, count, nth
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.jit.kernels import guarded_kernel, kernel
 from citadels_sim.jit.records import Record, UInt64
 
 Key = int
@@ -49,8 +49,13 @@ def fresh_key(stream: Stream) -> Key:
 
 
 @kernel
+def _is_no_limit(stream: Stream, limit: int) -> bool:
+    return not 0 < limit <= 1 << 31
+
+
+@guarded_kernel(_is_no_limit, "`draw_below` needs a limit from 1 to 2**31.")
 def draw_below(stream: Stream, limit: int) -> int:
-    """Draw an integer from 0 to `limit` - 1, with no bias (Lemire's method). The limit must be below 2**31."""
+    """Draw an integer from 0 to `limit` - 1, with no bias (Lemire's method). The limit is 2**31 at most."""
     while True:
         product = (fresh_key(stream) & (_TWO_TO_32 - 1)) * limit
         remainder = product & (_TWO_TO_32 - 1)
@@ -65,11 +70,21 @@ def draw_fraction(stream: Stream) -> float:
 
 
 @kernel
+def _is_empty(stream: Stream, mask: Mask) -> bool:
+    return mask == 0
+
+
+@guarded_kernel(_is_empty, "`draw_member` needs a set that is not empty.")
 def draw_member(stream: Stream, mask: Mask) -> int:
     return nth(mask, draw_below(stream, count(mask)))
 
 
 @kernel
+def _is_too_long(stream: Stream, items: Any, length: int) -> bool:
+    return length > len(items)
+
+
+@guarded_kernel(_is_too_long, "`shuffle` is given a length that is beyond the end of its row.")
 def shuffle(stream: Stream, items: Any, length: int) -> None:
     """Shuffle the start of a row. The loop runs forwards, so a card added to the end moves only one other."""
     for place in range(1, length):

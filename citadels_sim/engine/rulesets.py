@@ -11,8 +11,10 @@ from citadels_sim.engine.game import Cards, Game, Vocabularies
 from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.engine.settings.cards import Card, ConflictError
 from citadels_sim.engine.settings.options import Value
+from citadels_sim.engine.teams import teammates_under
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.bits import Mask, below
 from citadels_sim.jit.digests import digest
 from citadels_sim.jit.records import duplicate
 
@@ -43,6 +45,7 @@ class Ruleset:
     # This applies to any card file that is read from now on.
     card_source: CardSource = field(default=CardSource(), compare=False)
     lowest_score_wins: bool | None = field(default=None, compare=False)  # None if the game does not say
+    whole_wins: bool | None = field(default=False, compare=False)  # likewise
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what is cached, since compiled effects cannot travel."""
@@ -118,7 +121,19 @@ class Ruleset:
         self.effects.mark(rules)
         with self._error_context():
             self.game.prepare(rules, self.cards)
+        rules._teammates = self.teammates(seats)
         return rules
+
+    def teammates(self, seats: int) -> Mask:
+        """Return the seats whose wins take nothing from the other winners'. Effects are taken not to change teams."""
+        if self.whole_wins is not None or seats == 1:
+            return below(seats) if self.whole_wins and seats > 1 else 0
+        usual = replace(self, options={name: each.default for name, each in self.game.options.items()})
+        return teammates_under(self.game, *(each._without_effects(seats) for each in (self, usual)))
+
+    def _without_effects(self, seats: int) -> bytes:
+        self.game.prepare(rules := self._encoded(seats), self.cards)
+        return bytes(rules.tobytes())
 
     def in_play(self, file: str) -> list[Card]:
         """Return the cards of one list, less those with no copies and those that the options leave out."""

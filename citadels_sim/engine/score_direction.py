@@ -1,18 +1,17 @@
 """The direction of scoring. If a game does not say whether a high or a low score wins, random games show it."""
 
 import math
-import random
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.machine import Status
+from citadels_sim.engine.random_games import finished_tables
 from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.jit.bits import has, members
+from citadels_sim.jit.bits import has
 
-_GAMES, _STEPS = 300, 100_000  # the limits for the whole test
+_GAMES = 300
 _CLEAR = 3  # the winners' scores must be lower by this many standard errors
 
 
@@ -28,7 +27,7 @@ def score_sign(ruleset: Ruleset) -> int:
 @lru_cache(maxsize=256)
 def _do_winners_score_less(game: Game, packed_rules: bytes) -> bool:
     rules: Any = np.frombuffer(bytearray(packed_rules), game.rules.new().dtype)[0]
-    seats, tables = range(rules.seats), _finished_tables(game, rules)
+    seats, tables = range(rules.seats), list(finished_tables(game, rules, _GAMES))
     if len(tables) < 2:
         return False
     scores = np.array([[table.scores[seat] for seat in seats] for table in tables], float)
@@ -38,17 +37,3 @@ def _do_winners_score_less(game: Game, packed_rules: bytes) -> bool:
         (scores - scores.mean(rivals, keepdims=True)) * (wins - wins.mean(rivals, keepdims=True))
     ).sum(1)
     return bool(products.mean() < -_CLEAR * products.std() / math.sqrt(len(products)))
-
-
-def _finished_tables(game: Game, rules: Any) -> list[Any]:
-    chance, steps, tables = random.Random(0), 0, []
-    for key in range(_GAMES):
-        state: Any = game.state.new()
-        game.start(state, rules, key)
-        while state.table.status == Status.PLAYING and steps < _STEPS:
-            legal = list(members(int(state.secrets[state.table.seat].legal)))
-            game.step(state, rules, legal[int(chance.random() * len(legal))])
-            steps += 1
-        if state.table.status == Status.FINISHED:
-            tables.append(state.table)
-    return tables

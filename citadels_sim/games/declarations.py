@@ -19,10 +19,10 @@ from citadels_sim.engine.settings.options import Number
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import unknown
 from citadels_sim.jit.bits import MAX_MEMBERS
+from citadels_sim.jit.checks import place_in
 from citadels_sim.jit.kernels import Entry, Kernel
 from citadels_sim.jit.records import Row, record_in
 from citadels_sim.strategies.lookup import OPTIMAL, RANDOM, SEARCH
-from citadels_sim.strategies.python.declaring import place_in
 
 
 def check_declarations(game: Game) -> None:

@@ -15,6 +15,8 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.checks import draws_by_itself, is_users, place_of_name
 from citadels_sim.jit.records import Record
 
 _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
@@ -26,13 +28,38 @@ def digest(*parts: object) -> str:
 
 
 def fingerprint(function: FunctionType) -> str:
-    cells = [cell.cell_contents for cell in function.__closure__ or ()]
+    """Raises an InputError if a user's function names anything that the digest could not follow."""
+    code = function.__code__
+    cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
+    named = {**globals_read(function), **{name: cell.cell_contents for name, cell in cells}}
+    lines = []
+    if is_users(function):  # its checks hold their lines
+        _refuse_what_is_not_ours(code, named)
+        lines = [(start, line and line - code.co_firstlineno) for start, _, line in code.co_lines()]
     return digest(
-        _describe(function.__code__),
-        [_describe(annotation) for annotation in function.__annotations__.values()],
-        [(name, _describe(value)) for name, value in globals_read(function).items()],
-        [_describe(value) for value in (*cells, *(function.__defaults__ or ()))],
+        describe(code),
+        lines,
+        [describe(annotation) for annotation in function.__annotations__.values()],
+        [(name, describe(value)) for name, value in named.items()],
+        describe(function.__defaults__),
     )
+
+
+def _refuse_what_is_not_ours(code: CodeType, named: dict[str, Any]) -> None:
+    for name, value in named.items():
+        plain = getattr(value, "py_func", value)
+        if draws_by_itself(value, code):
+            raise InputError(
+                "these random numbers follow no seed, so no game could be played again. "
+                "Draw from the state's Stream, as in `draw_below(state.rng, 6)`.",
+                place_of_name(code, "random" if value is np else name),
+            )
+        if isinstance(plain, FunctionType) and is_users(plain):
+            raise InputError(
+                f"`{name}` is not a kernel. A function of your own needs @kernel above it, "
+                "in place of any decorator of Numba's.",
+                place_of_name(code, name),
+            )
 
 
 def globals_read(function: FunctionType) -> dict[str, Any]:
@@ -57,18 +84,20 @@ def _layout(dtype: np.dtype[Any]) -> str:
     return digest(dtype.descr)
 
 
-def _describe(value: Any) -> object:
+def describe(value: Any) -> object:
+    """Return plain values that stand for anything that a kernel may name."""
     match value:
         case None | bool() | int() | float() | str() | bytes() | np.generic():
             return repr(value)
         case tuple():
-            return [_describe(item) for item in value]
+            return getattr(value, "_fields", ()), [describe(item) for item in value]
         case frozenset():
             return sorted(repr(item) for item in value)
         case np.ndarray():
             return str(value.dtype), value.shape, value.tobytes()
         case CodeType():
-            return value.co_code, value.co_names, value.co_varnames, _describe(value.co_consts)
+            names = value.co_name, value.co_names, value.co_varnames
+            return value.co_code, value.co_exceptiontable, names, describe(value.co_consts)
         case FunctionType():  # a primitive, whose compiled form is in `native`
             return value.__module__, value.__qualname__
         case ModuleType() if value.__name__ in _VERSIONED_MODULES:

@@ -2,7 +2,7 @@
 
 Annotations are the signature: `int`, `float`, `bool` or a record class. A parameter annotated `Any`
 or as an array takes the type of its argument. Nothing is compiled, and Numba is not even
-imported, until an entry is first used.
+imported, until an entry is first used. A user's kernels are compiled with the checks of `checks`.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +11,9 @@ from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.jit.digests import digest, fingerprint, globals_read
+from citadels_sim.jit.checks import FailedCheckError, Guard
+from citadels_sim.jit.compiled import Compiled
+from citadels_sim.jit.digests import fingerprint, globals_read
 from citadels_sim.jit.records import Address
 from citadels_sim.jit.versions import blaming_a_newer_numba
 
@@ -20,49 +22,40 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _annotated(function: Callable[..., Any]) -> FunctionType:
-    if "return" not in function.__annotations__:
-        raise TypeError(f"`{function.__name__}` must say what it returns, as in `-> int` or `-> None`")
-    return cast(FunctionType, function)
-
-
-class Kernel:
+class Kernel(Compiled):
     """A function that is inlined wherever compiled code calls it, and so costs nothing."""
 
-    def __init__(self, function: Callable[..., Any], is_cold: bool = False) -> None:
-        self.function, self.is_cold = _annotated(function), is_cold
-        self.__name__ = function.__name__
-        self.__doc__ = function.__doc__
-
-    @cached_property
-    def fingerprint(self) -> str:
-        return digest(fingerprint(self.function), self.is_cold)
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        guard_of_exits: Guard | None = None,
+        guard_of_calls: Guard | None = None,
+        is_cold: bool = False,
+    ) -> None:
+        super().__init__(function, guard_of_exits)
+        self.guard_of_calls, self.is_cold = guard_of_calls, is_cold
 
     @cached_property
     def _numba_type_(self) -> Any:
         from citadels_sim.jit.native.compiler import callable_type
 
-        return callable_type(self.function, self.fingerprint, self.is_cold)
+        return callable_type(self)
 
     def compile(self) -> None:
         """Put its code in the cache before any caller needs it, if its annotations fix all its types."""
         from citadels_sim.jit.native.compiler import compile_ahead
 
-        compile_ahead(self.function, self.fingerprint, self._numba_type_)
+        compile_ahead(self, self._numba_type_)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Kernel, (self.function, self.is_cold)
+        return Kernel, (self.frozen, self.guard_of_exits, self.guard_of_calls, self.is_cold)
 
     def __call__(self, *arguments: Any) -> Any:
         raise TypeError(f"`{self.__name__}` is a kernel: only compiled code can call it")
 
 
-class Entry(Generic[P, R]):
+class Entry(Compiled, Generic[P, R]):
     """A function that Python calls, without the GIL, and that kernels call by its address."""
-
-    def __init__(self, function: Callable[P, R]) -> None:
-        self.function = _annotated(function)
-        self.__doc__ = function.__doc__
 
     @cached_property
     def _native(self) -> Any:
@@ -75,17 +68,22 @@ class Entry(Generic[P, R]):
         with blaming_a_newer_numba():
             from citadels_sim.jit.native.compiler import NativeEntry
 
-        return NativeEntry(self.function, fingerprint(self.function))
+        return NativeEntry(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Entry, (self.function,)
+        return Entry, (self.frozen, self.guard_of_exits)
 
     @property
     def address(self) -> Address:
         return cast(Address, self._native.address())
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
-        return cast(R, self._native.call(*arguments, **keywords))
+        try:
+            return cast(R, self._native.call(*arguments, **keywords))
+        except FailedCheckError as failed:
+            if not failed.is_users:
+                raise
+            raise failed.located() from None
 
 
 def kernels_under(function: FunctionType, seen: set[Kernel] | None = None) -> Iterator[Kernel]:
@@ -94,7 +92,7 @@ def kernels_under(function: FunctionType, seen: set[Kernel] | None = None) -> It
     for each in reversed(globals_read(function).values()):
         if isinstance(each, Kernel) and each not in seen:
             seen.add(each)
-            yield from kernels_under(each.function, seen)
+            yield from kernels_under(each.frozen, seen)
             yield each
 
 
@@ -105,6 +103,15 @@ def kernel(function: F) -> F:
 def cold_kernel(function: F) -> F:
     """Make a kernel that is called, and not inlined. One that is large and seldom runs then compiles only once."""
     return cast(F, Kernel(function, is_cold=True))
+
+
+def guarded_kernel(guard: Callable[..., int], *problems: str) -> Callable[[F], F]:
+    """Make a kernel that trusts its arguments. Where a user's code calls it, the kernel `guard` checks them first."""
+
+    def declare(function: F) -> F:
+        return cast(F, Kernel(function, guard_of_calls=Guard(guard, problems)))
+
+    return declare
 
 
 def entry(function: Callable[P, R]) -> Entry[P, R]:

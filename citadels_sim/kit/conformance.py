@@ -35,13 +35,13 @@ def check_game(
         games: How many to follow step by step, for each preset and number of players.
 
     Raises:
-        InputError: For whatever `register` refuses.
+        InputError: For whatever `register` refuses, and for a check that fails in the game's own code.
         AssertionError: At the first check that fails. Its note names the check and the table.
     """
     games = values.whole_number(games, "the number of games", 1, 10**6)
     if isinstance(game, Game) and game not in all_games():
         register(game)
-    found = game if isinstance(game, Game) else find_game(game)
+    found = find_game(game.name if isinstance(game, Game) else game)
     strategies = [name for name in built_in_names(found) if not read_script(found, name).searches]
     subject = Subject(found, invariants or (lambda state, rules: None), strategies, games)
     for table_check in TABLE_CHECKS:
@@ -82,8 +82,9 @@ def many_games_share_out_their_wins(subject: Subject, preset: str, seats: int) -
     )
     games = records.groupby("index").agg(wins=("win_share", "sum"), unfinished=("unfinished", "max"))
     require((games.wins[games.unfinished == 1] == 0).all(), "an unfinished game has a winner.")
-    is_shared_out = set(games.wins[games.unfinished == 0].round(9)) <= ({1} if seats > 1 else {0, 1})
-    require(is_shared_out, "a finished game has no winner. A draw is a win that is shared.")
+    if seats > 1 and not read_rules(subject.game, preset).teammates(seats):
+        is_shared_out = set(games.wins[games.unfinished == 0].round(9)) <= {1}
+        require(is_shared_out, "a finished game has no winner. A draw is a win that is shared.")
 
 
 def resampling_draws_the_hidden_parts_afresh(subject: Subject) -> None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from citadels_sim.engine.game import Game
+from citadels_sim.engine.game import Game, Vocabularies
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rng import Stream
-from citadels_sim.games.trial import fault_in
+from citadels_sim.jit.bits import mask_of
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.strategies.lookup import read_script
@@ -37,6 +37,25 @@ def steps(played: Playthrough) -> Iterator[int]:
         yield step
         played.apply(played.decide())
     require(played.is_over, f"the game does not end: it is still going after {_MOST_STEPS:,} decisions.")
+
+
+def fault_in(state: Any, rules: Any, game: Game, vocabularies: Vocabularies) -> str | None:
+    """Return why the engine could not go on from this state, or None if it could."""
+    table, seats = state.table, int(rules.seats)
+    if table.status != Status.PLAYING:
+        if table.status not in (Status.FINISHED, Status.UNFINISHED):
+            return f"the game has ended with the status {table.status}."
+        return "a winner is not at the table." if table.winners >> seats else None
+    if not 0 <= table.seat < seats:
+        return f"seat {table.seat} is asked, at a table of {seats}."
+    if table.decision not in game.questions:
+        return f"decision {table.decision} is asked, which is not in `questions`."
+    legal, kind = int(state.secrets[table.seat].legal), game.questions[table.decision].kind
+    if not legal:
+        return f"seat {table.seat} has no legal option."
+    if legal & ~mask_of(vocabularies[kind].names):
+        return f"seat {table.seat} is offered an option that is no {kind}."
+    return None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.machine import Status
+from citadels_sim.engine.play import naming_the_game
 from citadels_sim.engine.score_direction import score_sign
 from citadels_sim.engine.views import summary
 from citadels_sim.inputs.errors import InputError
@@ -119,7 +120,7 @@ class Episodes:
             actions,
         )
         try:
-            with asking_python() if self._asks_python else nullcontext():
+            with asking_python() if self._asks_python else nullcontext(), naming_the_game(self._context):
                 advance_for(self.game)(*given, self.observations, self.masks, self.rewards, self.statuses)
         except BaseException as error:
             self._clear()  # the games stopped half way, so only `reset` may follow

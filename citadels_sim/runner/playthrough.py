@@ -8,7 +8,7 @@ from citadels_sim.engine.events import EventReader, Log
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.optional.positions import Known
-from citadels_sim.engine.play import MAX_STEPS, deal_game, decide, finish_game
+from citadels_sim.engine.play import MAX_STEPS, deal_game, decide, finish_game, naming_the_game
 from citadels_sim.engine.policy import ActionScores, weigh_decision
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.jit.bits import count, members
@@ -36,7 +36,8 @@ class Playthrough:
             self.game.tellings, variant.ruleset.vocabularies, variant.ruleset.effects.event
         )
         self._decisions = {int(decision): name for name, decision in self.game.decisions.items()}
-        deal_game(self.context, self.state, self.rules, index)
+        with naming_the_game(self.context):
+            deal_game(self.context, self.state, self.rules, index)
         names = list(variant.strategies)
         self.players = [names[self.context.strategy_of_seat[seat]] for seat in range(plan.seats)]
 
@@ -61,13 +62,15 @@ class Playthrough:
 
     def decide(self) -> int:
         try:
-            return decide(self.context, self.state, self.rules)
+            with naming_the_game(self.context):
+                return decide(self.context, self.state, self.rules)
         except StrategyFailedError:
             error = failure(self.context.index)
         raise error
 
     def apply(self, action: int) -> None:
-        self.game.step(self.state, self.rules, action)
+        with naming_the_game(self.context):
+            self.game.step(self.state, self.rules, action)
 
     def advance(self) -> None:
         """Let the deciding seat act, and drop the events so far."""
@@ -76,7 +79,8 @@ class Playthrough:
 
     def odds(self, seat: int) -> dict[int, float]:
         """Return the chance that a seat's policy would give to each legal action of the deciding seat."""
-        weigh_decision(self.state, self.rules, self.context.policies[seat], odds := ActionScores.new())
+        with naming_the_game(self.context):
+            weigh_decision(self.state, self.rules, self.context.policies[seat], odds := ActionScores.new())
         return {action: float(odds.of[action]) for action in self.legal}
 
     def known(self) -> Known:
@@ -120,7 +124,8 @@ class Playthrough:
 
     def outcome(self) -> dict[str, Any]:
         """Measure the game, which ends it if it is not over."""
-        finish_game(self.context, self.state, self.rules)
+        with naming_the_game(self.context):
+            finish_game(self.context, self.state, self.rules)
         outcome, metrics = self.context.outcome, self.game.metrics
         seats = [
             [int(outcome.by_seat[seat][index]) for index in range(len(metrics.of_seats))]

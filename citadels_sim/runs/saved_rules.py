@@ -50,6 +50,7 @@ def as_saved(game: Game, read: Callable[[CardSource], Ruleset], cards: CardSourc
         edits={},
         # In runs saved by version 0.1.0, the players treat a high score as good in every game.
         lowest_score_wins=False if manifest["version"] == "0.1.0" else ruleset.lowest_score_wins,
+        whole_wins=False if manifest.get("splits_wins", True) else ruleset.whole_wins,
     )
     if is_early and game.name == "citadels":
         return _as_early_citadels(ruleset, str(manifest["arguments"].get("vary", "")))

@@ -12,6 +12,7 @@ from citadels_sim.engine.reading_rules import check_game, descend
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, split_spec
 from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.file_snapshot import is_reading_a_saved_run
 from citadels_sim.inputs.files import input_path, looks_like_a_file, read_bytes
 from citadels_sim.inputs.names import find, spelling
 from citadels_sim.strategies.agent.policy import Agent, AgentPolicy, is_agent, name_of
@@ -19,6 +20,7 @@ from citadels_sim.strategies.model import DEFAULT, Parameter, Rule, Script
 from citadels_sim.strategies.network import untrained
 from citadels_sim.strategies.network.player import ENDING, LEARNED, LearnedPlayer, read_player
 from citadels_sim.strategies.network.policy import NetworkPolicy
+from citadels_sim.strategies.network.weights import check_inputs
 from citadels_sim.strategies.python.declaring import Declared, load_strategy
 from citadels_sim.strategies.python.policy import PythonPolicy
 from citadels_sim.strategies.script.reading import names_of, read_document
@@ -64,8 +66,15 @@ def _from_player_file(game: Game, path: Path) -> Script:
     content = read_bytes(path)
     with error_context(path):
         player = read_player(content)
-    check_game(game, Setting("game", player.game, Place(str(path))))
-    return learned_script(game, player, path.stem)
+    return _saved_player(game, player, path.stem, str(path))
+
+
+def _saved_player(game: Game, player: LearnedPlayer, label: str, place: str) -> Script:
+    check_game(game, Setting("game", player.game, Place(place)))
+    if not is_reading_a_saved_run():
+        with error_context(place):
+            check_inputs(player, game)
+    return learned_script(game, player, label)
 
 
 def has_default_script(game: Game) -> bool:
@@ -130,7 +139,7 @@ def _from_function(game: Game, declared: Declared) -> Script:
 def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Script:
     """Read any strategy but a Python one, which no script may bring in."""
     if isinstance(spec, LearnedPlayer):
-        return learned_script(game, spec, LEARNED)
+        return _saved_player(game, spec, LEARNED, LEARNED)
     if isinstance(spec, Mapping):
         return _from_document(game, Document(spec, Place("--players")), "custom", trail)
     if not isinstance(spec, str | os.PathLike):

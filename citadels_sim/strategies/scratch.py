@@ -108,7 +108,7 @@ class Step(Record):
     scores: Row[Int32] = row(MAX_MEMBERS + 1)
     odds: Row[float] = row(MAX_MEMBERS + 1)  # out of `whole`
     whole: float
-    observation: Observation
+    observation: Observation  # it comes last, so that a learner can pack its steps
 
 
 class ThreadScratch(Record):

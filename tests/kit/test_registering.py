@@ -96,7 +96,6 @@ def test_loading_runs_none_of_the_file():
     file = in_a_file(("from enum", "__import__('pathlib').Path('ran').touch()\nfrom enum"))
     saved = cs.simulate(file, **FEW, out="run")
     Path("ran").unlink()
-    games._game_in.cache_clear()
     loaded = cs.load("run")
     assert (repr(loaded), loaded.plot().png()) == (repr(saved), saved.plot().png())
     assert not Path("ran").exists()

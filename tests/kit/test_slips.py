@@ -57,10 +57,14 @@ SLIPS = [
     ("strength >= 0.5", "strenght >= 0.5", 'Did you mean "strength"?'),
     ('"params.bluff = 0"', "'extends = \"honest\"'", "honest.toml extends itself"),
     ('"honest":', '"random":', 'cannot be named "random"'),
-    (OPENING, "ask(state, 0, Decision.OPEN, 0)", "seat 0 has no legal option"),
-    (OPENING, "ask(state, 2, Decision.OPEN, 0)", "seat 2 is asked, at a table of 2"),
-    (OPENING, "ask(state, 0, 9, 6)", "decision 9 is asked"),
-    (OPENING, "ask(state, 0, Decision.OPEN, Move.CHECK)", "an option that is no move"),
+    (
+        OPENING,
+        "ask(state, 0, Decision.OPEN, 0)",
+        f"kuhn.py:{line_of(OPENING)}: the seat that is asked has no legal",
+    ),
+    (OPENING, "ask(state, 2, Decision.OPEN, 0)", "`ask` is given a seat that is not at the table"),
+    (OPENING, "ask(state, 0, 9, 6)", "is not in `questions`"),
+    (OPENING, "ask(state, 0, Decision.OPEN, Move.CHECK)", "that this decision does not have"),
     ("    clear(out)\n", "", "must begin with `clear(out)`"),
 ]
 
@@ -72,7 +76,11 @@ FLAWS = [
     (IMAGINING, "out.secrets[1 - table.seat].card = secret.card % 3 + 1", "always imagines the same"),
     (IMAGINING, f"{IMAGINING}; restart(out.rng, 0)", "with a `fresh_key`"),
     (ENDING, OPENING, "the game does not end"),
-    (ENDING, "end_game(state, Status.FINISHED, 0)", "a finished game has no winner"),
+    (
+        ENDING,
+        "end_game(state, Status.FINISHED, bit(winner) * (move != Move.FOLD))",
+        "a finished game has no winner",
+    ),
     (ENDING, "end_game(state, Status.UNFINISHED, 0)", "balanced leaves 100% of its games unfinished"),
 ]
 
@@ -111,6 +119,6 @@ def test_the_suite_catches_a_decision_with_no_legal_option_under_other_rules():
         '    presets={"low": Preset(""), "high": Preset("", {"bet": 2})},\n    start=',
     )
     game = in_a_notebook(no_way_out, high_stakes, ("import Features,", "import Preset, Features,"))
-    with pytest.raises(AssertionError, match="has no legal option") as failure:
+    with pytest.raises(cs.InputError, match="has no legal option") as failure:
         kit.check_game(game)
     assert "under high rules" in failure.value.__notes__[0]

@@ -16,7 +16,8 @@ from citadels_sim.jit.records import Int32, Record, Row, row
 
 Axis = int | str | tuple[str, ...]  # so many numbers, the actions of a vocabulary, or these names
 
-MAX_VALUES = 2048  # in one observation
+MAX_INPUTS = 1 << 18
+MAX_VALUES = MAX_INPUTS + 4 * MAX_MEMBERS  # in one observation, which so has room for all of them at once
 VOCABULARY_SPAN = MAX_MEMBERS + 1
 BIAS, SECOND_BIAS = 0, 1  # inputs that every game has. Their output weights serve all actions, and the critic
 VALUE_ONE = 1 << 12  # values are in fixed point, with 16 bits. So they are within ±8
@@ -36,7 +37,7 @@ class Observation(Record):
     position_start: int
     actions: int
     starts: Row[Int32] = row(MAX_MEMBERS + 1)  # of each action's inputs, and then their end
-    values: Row[Value] = row(MAX_VALUES)
+    values: Row[Value] = row(MAX_VALUES)  # it comes last, so that what is not used need not be kept
 
 
 @dataclass(frozen=True)

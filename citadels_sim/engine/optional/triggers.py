@@ -9,7 +9,7 @@ from typing import Any
 from citadels_sim.engine.events import BREAK, EFFECT, Log, note
 from citadels_sim.engine.machine import BaseRules, BaseState, Seat
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask, members
-from citadels_sim.jit.kernels import cold_kernel, kernel
+from citadels_sim.jit.kernels import cold_kernel, guarded_kernel, kernel
 from citadels_sim.jit.memory import address_of, at, call, rarely
 from citadels_sim.jit.records import Address, Int16, Record, Row, row
 
@@ -64,6 +64,17 @@ def _has_room(state: Any) -> bool:
 
 
 @kernel
+def _fault_in_firing(state: Any, rules: Any, slot: int, seat: Seat, holders: Mask, subject: int) -> int:
+    if not 0 <= slot < _SLOTS:
+        return 1
+    return 0 if 0 <= seat < rules.seats else 2
+
+
+@guarded_kernel(
+    _fault_in_firing,
+    "`fire` takes the number that `trigger` returned.",
+    "`fire` is given a seat that is not at the table. Seats count from 0.",
+)
 def fire(state: Any, rules: Any, slot: int, seat: Seat, holders: Mask, subject: int) -> None:
     """Carry out the effects that some of a seat's holders have for a trigger, from the lowest holder up."""
     if rarely(holders & rules.holders[slot] != 0):

@@ -27,10 +27,13 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
+from numba.core.typed_passes import NativeLowering
 from numba.core.typing.templates import AbstractTemplate, signature
 
 from citadels_sim.jit import cache as disk
+from citadels_sim.jit.checks import is_users
 from citadels_sim.jit.compile_watch import CompileError, current_watch
+from citadels_sim.jit.compiled import Compiled
 from citadels_sim.jit.digests import digest, globals_read
 from citadels_sim.jit.native import (
     calls,
@@ -38,11 +41,12 @@ from citadels_sim.jit.native import (
     primitives,  # noqa: F401  (importing registers them)
     vectors,  # noqa: F401  (importing registers them)
 )
+from citadels_sim.jit.native.checked import CheckedLowering
 from citadels_sim.jit.native.structs import value_type
 from citadels_sim.jit.records import Record
 from citadels_sim.jit.versions import blaming_a_newer_numba
 
-BOUNDS_CHECKS = bool(numba.config.BOUNDSCHECK)  # set by NUMBA_BOUNDSCHECK=1
+BOUNDS_CHECKS = bool(numba.config.BOUNDSCHECK)  # NUMBA_BOUNDSCHECK=1 checks the package's own kernels too
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
 _NEEDLESS_PASSES = {"WithLifting", "InlineInlinables", "NopythonRewrites", "DumpParforDiagnostics"}
@@ -68,10 +72,9 @@ def _declared_parameters(function: FunctionType) -> list[Any]:
     return [_declared_type(each.annotation) for each in inspect.signature(function).parameters.values()]
 
 
-def _key(function: FunctionType, fingerprint: str, parameters: tuple[Any, ...], kind: str) -> str:
-    return (
-        f"{function.__name__}_{digest(kind, fingerprint, [str(each) for each in parameters], _toolchain())}"
-    )
+def _key(source: Compiled, parameters: tuple[Any, ...], kind: str) -> str:
+    content = digest(kind, source.fingerprint, [str(each) for each in parameters], _toolchain())
+    return f"{source.__name__}_{content}"
 
 
 def _as_constant(value: Any) -> Any:
@@ -93,18 +96,26 @@ class _Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.passes[:] = [each for each in passes.passes if each[0].__name__ not in _NEEDLESS_PASSES]
+        if self.state.func_id.func.is_checked:
+            passes.passes[:] = [
+                (CheckedLowering if step is NativeLowering else step, words) for step, words in passes.passes
+            ]
         passes.finalize()
         return [passes]
 
 
-def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], library: Any) -> Any:
+def _compile(source: Compiled, key: str, parameters: tuple[Any, ...], library: Any) -> Any:
     if watch := current_watch.get():
         watch.functions += 1
         watch.on_compile()
+    function, is_checked = source.frozen, is_users(source.function)
     names = {name: _as_constant(value) for name, value in globals_read(function).items()}
     twin = FunctionType(function.__code__, {"__name__": __name__, **names}, closure=function.__closure__)
     # Numba numbers its symbols anew in each process, so cached code would clash without the key.
     twin.__qualname__ = key
+    vars(twin).update(
+        is_checked=is_checked, fingerprint=source.fingerprint, guard_of_exits=source.guard_of_exits
+    )
     is_inlined = isinstance(library, _InlinedLibrary)
     flags = compiler.Flags()
     flags.nrt = False
@@ -120,8 +131,7 @@ def _compile(function: FunctionType, key: str, parameters: tuple[Any, ...], libr
             cpu_target.typing_context, _target, twin, parameters, result, flags, {}, library, _Pipeline
         )
     except NumbaError as error:  # each caller would wrap one of Numba's own in another page of text
-        is_users = not (function.__module__ or "").startswith("citadels_sim.")
-        raise CompileError(f"`{function.__name__}` does not compile. {error}", is_users) from None
+        raise CompileError(f"`{function.__name__}` does not compile. {error}", is_checked) from None
 
 
 class _InlinedLibrary(JITCodeLibrary):
@@ -183,7 +193,7 @@ class _TrampolineLibrary(_EntryLibrary):
         super()._optimize_final_module()
 
 
-def _inlined(function: FunctionType, key: str, parameters: tuple[Any, ...], is_cold: bool) -> tuple[Any, Any]:
+def _inlined(kernel: Compiled, key: str, parameters: tuple[Any, ...]) -> tuple[Any, Any]:
     """The description and the code of a kernel."""
     library = _InlinedLibrary(_target.codegen(), key)
     if stored := disk.load(key):
@@ -191,9 +201,9 @@ def _inlined(function: FunctionType, key: str, parameters: tuple[Any, ...], is_c
         library._final_module = binding.parse_bitcode(bitcode)
         library._finalize_final_module()
         return description, library
-    library.is_cold = is_cold
-    description = _compile(function, key, parameters, library).fndesc
-    description.inline = not is_cold
+    library.is_cold = kernel.is_cold
+    description = _compile(kernel, key, parameters, library).fndesc
+    description.inline = not kernel.is_cold
     library._ensure_finalized()
     description.typemap = description.calltypes = description.global_dict = None
     _save(key, library, (description, library._final_module.as_bitcode()))
@@ -205,13 +215,14 @@ def _save(key: str, library: Any, content: Any) -> None:
         disk.save(key, pickle.dumps(content))
 
 
-def callable_type(function: FunctionType, fingerprint: str, is_cold: bool) -> Any:
+def callable_type(source: Compiled) -> Any:
     """The Numba type that lets compiled code call a kernel."""
+    function = source.frozen
     declared = _declared_parameters(function)
     signatures: dict[tuple[Any, ...], Any] = {}
 
     class Template(AbstractTemplate):
-        key = function
+        key, kernel = function, source
 
         def generic(self, arguments: Any, keywords: Any) -> Any:
             if keywords or len(arguments) != len(declared):
@@ -222,8 +233,8 @@ def callable_type(function: FunctionType, fingerprint: str, is_cold: bool) -> An
             if not all(map(self.context.can_convert, arguments, parameters)):
                 return None
             if parameters not in signatures:
-                key = _key(function, fingerprint, parameters, "kernel")
-                description, library = _inlined(function, key, parameters, is_cold)
+                key = _key(source, parameters, "kernel")
+                description, library = _inlined(source, key, parameters)
                 _target.insert_user_function(function, description, [library])
                 signatures[parameters] = signature(description.restype, *parameters)
             return signatures[parameters]
@@ -232,9 +243,9 @@ def callable_type(function: FunctionType, fingerprint: str, is_cold: bool) -> An
 
 
 @global_compiler_lock
-def compile_ahead(function: FunctionType, fingerprint: str, kernel_type: Any) -> None:
-    parameters = tuple(_declared_parameters(function))
-    if None not in parameters and not disk.has(_key(function, fingerprint, parameters, "kernel")):
+def compile_ahead(kernel: Compiled, kernel_type: Any) -> None:
+    parameters = tuple(_declared_parameters(kernel.function))
+    if None not in parameters and not disk.has(_key(kernel, parameters, "kernel")):
         _target.refresh()
         kernel_type.get_call_type(cpu_target.typing_context, parameters, {})
 
@@ -251,9 +262,9 @@ def _passed(argument: Any) -> Any:
 class NativeEntry:
     """The machine code of an entry, for each list of types that it is called with."""
 
-    def __init__(self, function: FunctionType, fingerprint: str) -> None:
-        self.function, self.fingerprint = function, fingerprint
-        self.declared = _declared_parameters(function)
+    def __init__(self, source: Compiled) -> None:
+        self.source, self.function = source, source.function
+        self.declared = _declared_parameters(source.function)
         self.compiled: dict[tuple[Any, ...], Any] = {}
         self.checked: dict[tuple[Any, ...], Any] = {}
         self._address = 0
@@ -272,13 +283,13 @@ class NativeEntry:
 
     @blaming_a_newer_numba()
     def _trampoline_alone(self) -> tuple[Any, str]:
-        key = _key(self.function, self.fingerprint, tuple(self.declared), "trampoline")
+        key = _key(self.source, tuple(self.declared), "trampoline")
         if stored := disk.load(key):
             code, name = pickle.loads(stored)
             return _target.codegen().unserialize_library(code), name
         library = _TrampolineLibrary(_target.codegen(), key)
         library.enable_object_caching()
-        name = _compile(self.function, key, tuple(self.declared), library).fndesc.llvm_func_name
+        name = _compile(self.source, key, tuple(self.declared), library).fndesc.llvm_func_name
         _save(key, library, (library.serialize_using_object_code(), name))
         return library, name
 
@@ -306,13 +317,13 @@ class NativeEntry:
     @blaming_a_newer_numba()
     def _for(self, parameters: tuple[Any, ...]) -> Any:
         if parameters not in self.compiled:
-            key = _key(self.function, self.fingerprint, parameters, "entry")
+            key = _key(self.source, parameters, "entry")
             if stored := disk.load(key):
                 result = compiler.CompileResult._rebuild(_target, *pickle.loads(stored))
             else:
                 library = _EntryLibrary(_target.codegen(), key)
                 library.enable_object_caching()
-                result = _compile(self.function, key, parameters, library)
+                result = _compile(self.source, key, parameters, library)
                 result.fndesc.global_dict = None
                 _save(key, result.library, result._reduce())
             self.compiled[parameters] = result

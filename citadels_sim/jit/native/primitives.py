@@ -12,7 +12,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global, signatur
 from numba.extending import lower_builtin, models, register_model
 
 from citadels_sim.jit import bits, memory
-from citadels_sim.jit.native.structs import Struct
+from citadels_sim.jit.native.structs import Struct, fail
 
 Lowering = Callable[..., Any]
 _INT, _BOOL = types.int64, types.boolean
@@ -60,7 +60,7 @@ def _has(context: Any, builder: Any, call: Any, mask: Any, member: Any) -> Any:
 def _shifted_one(context: Any, builder: Any, places: Any) -> Any:
     if context.enable_boundscheck:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", places, _I64(bits.MAX_MEMBERS))):
-            context.call_conv.return_user_exc(builder, IndexError, ("no set can hold this member",))
+            fail(context, builder, f"a set holds only the numbers from 0 to {bits.MAX_MEMBERS - 1}.")
     return builder.shl(_I64(1), places)
 
 

@@ -25,6 +25,7 @@ from numba.extending import (
     unbox,
 )
 
+from citadels_sim.jit.checks import FailedCheckError
 from citadels_sim.jit.digests import digest
 
 
@@ -90,12 +91,18 @@ def _store(
 ) -> None:
     stored = numba.from_dtype(dtype)
     narrowed = context.cast(builder, value, value_type(dtype), stored)
-    if context.enable_boundscheck and dtype.kind == "i":
+    if context.enable_boundscheck and dtype.kind == "i" and stored != types.int64:
         widened = context.cast(builder, narrowed, stored, types.int64)
         with cgutils.if_unlikely(builder, builder.icmp_signed("!=", widened, value)):
-            context.call_conv.return_user_exc(builder, OverflowError, ("a value does not fit its field",))
+            limits = f"{np.iinfo(dtype).min:,} to {np.iinfo(dtype).max:,}"
+            fail(context, builder, f"a number does not fit its field, which holds {limits}.")
     data = context.get_value_as_data(builder, stored, narrowed)
     _label(builder, builder.store(data, _pointer(context, builder, base, offset, dtype)), name)
+
+
+def fail(context: Any, builder: Any, problem: str) -> None:
+    """Raise an error. The lowering of a user's kernel adds its line."""
+    context.call_conv.return_user_exc(builder, FailedCheckError, (problem,))
 
 
 def _int64(number: int) -> Any:
@@ -145,10 +152,27 @@ class _SetItem(AbstractTemplate):
         return signature(types.none, arguments[0], types.int64, value_type(arguments[0].item))
 
 
+@infer_global(len)
+class _Length(AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        is_row = len(arguments) == 1 and isinstance(arguments[0], Struct) and arguments[0].layout.shape
+        return signature(types.int64, *arguments) if is_row else None
+
+
+@lower_builtin(len, Struct)
+def _length(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    return _int64(call.args[0].layout.shape[0])
+
+
 def _item_offset(context: Any, builder: Any, row: Struct, index: Any) -> Any:
     if context.enable_boundscheck:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, _int64(row.layout.shape[0]))):
-            context.call_conv.return_user_exc(builder, IndexError, ("index out of bounds",))
+            length = row.layout.shape[0]
+            fail(
+                context,
+                builder,
+                f"an index is outside its row of {length}, which runs from 0 to {length - 1}.",
+            )
     return builder.mul(index, _int64(row.item.itemsize), flags=["nsw"])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from citadels_sim.engine.play import naming_the_game
 from citadels_sim.runner.plan import Plan
 from citadels_sim.strategies.python.answering import failure
 from citadels_sim.strategies.python.asking import StrategyFailedError
@@ -24,7 +25,8 @@ class Dealer:
         """Call `games(context, state, *arguments)`, and return how many decisions had more than one legal action."""
         self.context.decisions = 0
         try:
-            games(self.context, self._state, *arguments)
+            with naming_the_game(self.context):
+                games(self.context, self._state, *arguments)
         except StrategyFailedError:
             error = failure(self.context.index)
         else:

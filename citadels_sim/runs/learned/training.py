@@ -84,7 +84,12 @@ def _task(variant: Variant, budget: int, seed: int) -> Task:
 
 
 def _rules_digest(variant: Variant) -> str:
-    return digest(variant.ruleset.described(), len(variant.players), variant.ruleset.lowest_score_wins)
+    return digest(
+        variant.ruleset.described(),
+        len(variant.players),
+        variant.ruleset.lowest_score_wins,
+        int(variant.rules._teammates),
+    )
 
 
 def _cache_name(task: Task, number: int) -> str:

@@ -29,6 +29,7 @@ def manifest_of(spec: RunSpec, job: Job) -> dict[str, Any]:
         "version": __version__,
         "game": job.game.name,
         **({"game_file": job.game.file.name} if job.game.file else {}),
+        **({} if job.rulesets[0].whole_wins is False else {"splits_wins": False}),
         "game_version": job.game.version,
         "engine_version": ENGINE_VERSION,
         "code": code_digest(job.game),

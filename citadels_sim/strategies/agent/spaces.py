@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.machine import BaseTable
-from citadels_sim.engine.optional.observation import MAX_VALUES, VALUE_ONE, VOCABULARY_SPAN, Observation
+from citadels_sim.engine.optional.observation import VALUE_ONE, VOCABULARY_SPAN, Observation
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.jit.bits import Mask, below, count, members
 from citadels_sim.jit.kernels import entry, kernel
@@ -13,7 +13,7 @@ from citadels_sim.jit.memory import at, call
 from citadels_sim.jit.records import Address, Record
 from citadels_sim.strategies.network.derived import encoder_of
 
-LARGEST_ENTRY = 8.0 * MAX_VALUES  # no input is beyond ±8, but one may be given many times
+LARGEST_ENTRY = 8.0 * 2048  # no input is beyond ±8, but one may be given many times
 NUMBER, FIRST_ENTRY, KIND = range(3)  # what `Spaces.slots` says of an action
 _POSITION, _LEFT_OUT = 0, -1
 

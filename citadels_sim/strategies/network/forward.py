@@ -10,7 +10,7 @@ same games on every processor.
 
 import math
 
-from citadels_sim.engine.optional.observation import BIAS, SECOND_BIAS, VALUE_ONE, Observation
+from citadels_sim.engine.optional.observation import BIAS, MAX_INPUTS, SECOND_BIAS, VALUE_ONE, Observation
 from citadels_sim.engine.rng import Stream, draw_fraction
 from citadels_sim.jit.bits import Mask
 from citadels_sim.jit.kernels import kernel
@@ -19,7 +19,6 @@ from citadels_sim.jit.memory import address_of, at, call
 from citadels_sim.jit.records import Address, Int32, Record, Row, row
 from citadels_sim.strategies.scratch import Step
 
-MAX_INPUTS = 1 << 16
 WIN_SCALE = 2.0  # the critic's estimate of a certain win
 WEIGHT_ONE = 1 << 13  # the integer that stands for 1. So a weight is within ±4
 HIDDEN_ONE = WEIGHT_ONE * VALUE_ONE >> 16

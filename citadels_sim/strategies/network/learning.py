@@ -10,6 +10,7 @@ from typing import Any
 
 from citadels_sim.engine.machine import MAX_SEATS, BaseRules, BaseTable, Status
 from citadels_sim.engine.metrics import WHOLE_WIN
+from citadels_sim.engine.optional.observation import MAX_VALUES, Value
 from citadels_sim.engine.play import MAX_STEPS, VariantConfig, WorkerContext, next_action, play_game
 from citadels_sim.engine.policy import PolicyState
 from citadels_sim.jit.bits import Mask, below, count, lowest, members, nth, several
@@ -27,7 +28,7 @@ from citadels_sim.jit.layers import (
     total,
 )
 from citadels_sim.jit.memory import address_of, at, atomic_add, atomic_read, call, clear, copy
-from citadels_sim.jit.records import Address, Float32, Record, Row, row
+from citadels_sim.jit.records import Address, Float32, Int8, Record, Row, row
 from citadels_sim.strategies.network.backward import (
     GRADIENT_ONE,
     Byte,
@@ -54,6 +55,9 @@ MAX_WORKERS, MAX_VARIANTS = GAME_TASKS, 512
 NO_TASK = -1
 
 _MOST_STEPS = 2048  # of one game that are learned from
+_VALUE_BYTES, _CACHE_LINE = Value.dtype.itemsize, 64
+_STEP_BYTES = Step.dtype.itemsize - MAX_VALUES * _VALUE_BYTES  # without its inputs
+_ROOM = _MOST_STEPS * (_STEP_BYTES + 2048 * _VALUE_BYTES + _CACHE_LINE)  # larger steps fill it sooner
 _SURE = 0.99  # a choice with these odds has hardly any gradient, so it is not kept
 _MEMORY = 200  # updates, over which a row's scale is averaged
 _LARGEST_ERROR = 5.0
@@ -119,7 +123,10 @@ class Training(Record):
 class Learner(Record):
     """One thread's memory."""
 
-    steps: Row[Step] = row(_MOST_STEPS + 1)
+    room: Row[Int8] = row(
+        _ROOM + Step.dtype.itemsize
+    )  # for a game's steps, each cut off after its last input
+    starts: Row[int] = row(_MOST_STEPS + 1)  # of each step in it
     step_count: int
     number: int
     task: int  # the one that it has taken and not done, or NO_TASK
@@ -148,6 +155,11 @@ def record_game(context: WorkerContext, state: Any, rules: Any) -> None:
         call(context.step, state, rules, action)
 
 
+@kernel
+def _step_of(learner: Learner, number: int) -> Step:
+    return at(Step, address_of(learner.room) + learner.starts[number])
+
+
 @entry
 def decide(
     learner: Learner,
@@ -159,14 +171,16 @@ def decide(
     taught: int,
 ) -> int:
     """Choose an action, unless a teacher has, and keep the step if there is anything to learn from it."""
-    network, step = at(Network, learner.network), learner.steps[learner.step_count]
+    network, step = at(Network, learner.network), _step_of(learner, learner.step_count)
     step.decision, step.seat, step.observation.is_for_critic = table.decision, table.seat, True
     observe(network, address_of(table), secret, rules, legal, step.observation)
     find_odds(network, step)
     step.chosen = count(legal & below(taught)) if taught >= 0 else draw_action(step, policy.rng)
-    if step.odds[step.chosen] < _SURE * step.whole and learner.step_count < _MOST_STEPS:
+    end = learner.starts[learner.step_count] + _STEP_BYTES + _VALUE_BYTES * step.observation.length
+    if step.odds[step.chosen] < _SURE * step.whole and learner.step_count < _MOST_STEPS and end < _ROOM:
         judge(network, step)
         learner.step_count += 1
+        learner.starts[learner.step_count] = (end + _CACHE_LINE - 1) & -_CACHE_LINE
     return nth(legal, step.chosen)
 
 
@@ -199,7 +213,7 @@ def _learn_from_game(
         learner.next_win[seat] = WIN_SCALE * context.outcome.by_seat[seat][0] / WHOLE_WIN
         learner.next_lead[seat] = _bounded(_lead(context, lesson, seats, seat))
     for number in range(learner.step_count - 1, -1, -1):
-        step = learner.steps[number]
+        step = _step_of(learner, number)
         win_error = _bounded(learner.next_win[step.seat] - step.win + decay * learner.win_error[step.seat])
         lead_error = _bounded(
             learner.next_lead[step.seat] - step.lead + decay * learner.lead_error[step.seat]

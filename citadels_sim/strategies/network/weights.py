@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.layers import LAYER_BYTES, WIDTH
@@ -22,6 +23,23 @@ def row_names(ruleset: Ruleset) -> Iterator[str]:
         yield from (name, name + OUTPUT) if is_identity else (name,)
 
 
+def check_inputs(player: LearnedPlayer, game: Game) -> None:
+    """Refuse a player that would not see what it learned to play by. In a built-in game, the cards may be others."""
+    inputs, learned = encoder_of(game).inputs, [name.removesuffix(OUTPUT) for name in player.inputs]
+    if game.observation:
+        blocks = {block.name.partition(":")[0] for block in inputs.blocks.values()}
+        lost = [name for name in learned if name.partition(":")[0] not in blocks]
+    else:
+        known = {name for _, name, _ in inputs.named(read_rules(game, None).vocabularies)}
+        lost = [name for name in learned if name not in known]
+    lost += [name for name in player.tables if name not in (CRITIC, *game.decisions)]
+    if lost or not learned:
+        fault = (
+            f'learned to play by "{lost[0]}", which {game.title} does not have' if lost else "has no inputs"
+        )
+        raise InputError(f"this player {fault}, so it would play blind. Make a new one with `learn`.")
+
+
 class Weights:
     """`array` is indexed by table, row and unit. Row 0 stays zero, and serves every input that has no row."""
 
@@ -32,7 +50,10 @@ class Weights:
         self._tables[CRITIC] = max(self._tables.values()) + 1
         shape = self._tables[CRITIC] + 1, -(-len(self.names) // ROWS_IN_A_GROUP) * ROWS_IN_A_GROUP
         if shape[0] * shape[1] > MAX_ROWS:
-            raise InputError(f"{game.title} has too many decisions and numbers in its state for a network.")
+            raise InputError(
+                f"{game.title} has too many decisions and numbers in its state for a network. "
+                "Give it `Inputs` that say what matters."
+            )
         self.array = aligned_zeros(shape[0] * shape[1] * LAYER_BYTES).view(np.int16).reshape(*shape, WIDTH)
 
     def take_from(self, player: LearnedPlayer) -> np.ndarray:

@@ -8,8 +8,8 @@ import numba
 from numba import types
 
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.checks import place_in
 from citadels_sim.strategies.python.asking import FAILED
-from citadels_sim.strategies.python.declaring import place_in
 from citadels_sim.strategies.python.lexicon import Lexicon
 from citadels_sim.strategies.python.numba_errors import cause_in, places_in, plain_text
 from citadels_sim.strategies.python.snapshot import Snapshot

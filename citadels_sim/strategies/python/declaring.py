@@ -12,6 +12,8 @@ from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.file_snapshot import on_disk
 from citadels_sim.inputs.files import read_text
 from citadels_sim.inputs.names import spelling
+from citadels_sim.jit.checks import place_in
+from citadels_sim.strategies.python.neighbours import Neighbours
 
 
 @dataclass(frozen=True)
@@ -59,16 +61,20 @@ def strategy(
 
 
 def run_file(path: Path, text: str) -> dict[str, Any]:
-    """Run a user's Python, and return all that it defines. Any error is reported with its line."""
+    """Run a user's Python, which may import the modules beside it, and return all that it defines."""
     names = {"__name__": path.stem, "__file__": str(on_disk(path))}
+    neighbours = Neighbours(path.parent)
     try:
-        exec(compile(text, str(path), "exec"), names)
+        with neighbours.importable():
+            exec(compile(text, str(path), "exec"), names)
     except SyntaxError as error:
-        raise InputError(f"{error.msg}.", f"{path}:{error.lineno}") from None
+        raise InputError(f"{error.msg}.", f"{error.filename}:{error.lineno}") from None
     except InputError as error:
-        raise InputError(error.problem, error.where or line_of(error, {str(path)})) from None
+        raise InputError(
+            error.problem, error.where or line_of(error, {str(path), *neighbours.files})
+        ) from None
     except Exception as error:
-        raise InputError(described(error), line_of(error, {str(path)})) from None
+        raise InputError(described(error), line_of(error, {str(path), *neighbours.files})) from None
     return names
 
 
@@ -91,11 +97,6 @@ def source_of(declared: Declared) -> str | None:
         return inspect.getsource(declared.function)
     except OSError:
         return None
-
-
-def place_in(file: str, line: int | None) -> str:
-    """Word a file and line. A notebook's cell has a made-up file name, which would mean nothing to its author."""
-    return f"line {line} of its cell" if "ipykernel_" in file or "<ipython" in file else f"{file}:{line}"
 
 
 def line_of(error: BaseException, files: set[str]) -> str | None:

@@ -13,12 +13,13 @@ from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.documents import Place, Setting
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling
+from citadels_sim.jit.checks import place_in
 from citadels_sim.jit.records import Address
 from citadels_sim.jit.versions import blaming_a_newer_numba
 from citadels_sim.strategies.policies import CodeStage, Reason
 from citadels_sim.strategies.python import asking
 from citadels_sim.strategies.python.answering import Answerer
-from citadels_sim.strategies.python.declaring import Declared, described, line_of, place_in
+from citadels_sim.strategies.python.declaring import Declared, described, line_of
 from citadels_sim.strategies.python.lexicon import Lexicon
 from citadels_sim.strategies.python.snapshot import Snapshot
 from citadels_sim.strategies.python.view import View, advice_from

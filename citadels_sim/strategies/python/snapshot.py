@@ -1,18 +1,18 @@
 """A copy of a user's function and all that it names, as they stand when a run begins."""
 
 import dis
-import random
 import sysconfig
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 import numpy as np
 
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.checks import draws_by_itself, place_in
 from citadels_sim.jit.digests import globals_read
-from citadels_sim.strategies.python.declaring import Declared, place_in
+from citadels_sim.strategies.python.declaring import Declared
 
 _LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
 
@@ -88,12 +88,6 @@ def _texts(value: Any) -> Iterator[str]:
 def _refuse_other_randomness(function: FunctionType) -> None:
     code = function.__code__
     for value in globals_read(function).values():
-        is_numpys = value is np.random or (value is np and "random" in code.co_names)
-        owner = None if isinstance(value, ModuleType) else getattr(value, "__self__", value)
-        if (
-            value is random
-            or is_numpys
-            or isinstance(owner, random.Random | np.random.Generator | np.random.RandomState)
-        ):
+        if draws_by_itself(value, code):
             problem = "its own random numbers would make the games unrepeatable. Use `view.chance(0.5)`."
             raise InputError(problem, place_in(code.co_filename, code.co_firstlineno))
