@@ -26,6 +26,7 @@ from citadels_sim.engine.vocabulary import word
 from citadels_sim.games import GAMES
 from citadels_sim.games.trial import feature_reader
 from citadels_sim.kit.subject import steps
+from tests.support.replays import allowing_idle_changes
 from tests.support.scenario import Scenario
 from tests.test_conformance import each_game, subject
 
@@ -114,6 +115,12 @@ def playable(game, rules, seats):
             if not isinstance(option := game.options.get(name), Number) or rules.get(name) == option.low:
                 reject()
             rules[name] = max(option.low, rules.get(name, option.default) // 2)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def any_rules():
+    with allowing_idle_changes():
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -55,8 +55,8 @@ def _changes(ruleset: Ruleset, seats: int) -> Iterator[_Change]:
 
 
 def _is_copied_from_a_preset(ruleset: Ruleset, edit: Edit, where: object) -> bool:
-    """A saved rules file may spell out a whole edition, with its changes to what it leaves out."""
-    if not isinstance(where, Place) or where.text is None or edit.column == ADDED:
+    """A file or a mapping may spell out an edition, with settings that are idle at some tables or in some decks."""
+    if not isinstance(where, Place) or not where.keys or edit.column == ADDED:
         return False
     first, *others = (read_rules(ruleset.game, name).value_at(edit) for name in ruleset.game.presets)
     return first != ruleset.value_at(edit) and ruleset.value_at(edit) in others

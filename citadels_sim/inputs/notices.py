@@ -1,14 +1,9 @@
 """What a user is told about an input that is valid, but may not be read as they meant it."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 
 from citadels_sim.inputs.errors import InputError, printable
 from citadels_sim.inputs.file_snapshot import is_news, is_reading_a_saved_run
-
-_is_tolerant = ContextVar("is_tolerant", default=False)
 
 
 def notify(where: object, notice: str) -> None:
@@ -19,16 +14,6 @@ def notify(where: object, notice: str) -> None:
 
 def doubt(where: object, problem: str, way_on: str) -> None:
     """Refuse an input that could be played, but perhaps not as it was meant. A saved run is never refused."""
-    if not (_is_tolerant.get() or is_reading_a_saved_run()):
+    if not is_reading_a_saved_run():
         raise InputError(f"{problem} {way_on}", str(where) if where else None)
     notify(where, problem)
-
-
-@contextmanager
-def tolerating() -> Iterator[None]:
-    """Turn each doubt into a notice. This is for a game's own files, which no flag applies to."""
-    token = _is_tolerant.set(True)
-    try:
-        yield
-    finally:
-        _is_tolerant.reset(token)

@@ -1,13 +1,21 @@
 """Many replays of one table, without reading its rules and scripts again for each."""
 
+from unittest.mock import patch
+
 from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.games import find_game
 from citadels_sim.runs.arguments import read_plan
 from citadels_sim.verbs.replay.run import replay_of
 
 
+def allowing_idle_changes():
+    """Rules that are drawn at random often change something that is not in play."""
+    return patch("citadels_sim.runs.arguments.refuse_idle_changes")
+
+
 def plan_of(game, players=None, rules=None, seed=0, cards=None, seating="balanced"):
-    return read_plan(find_game(game), [rules], players, CardSource(cards), seed, seating)
+    with allowing_idle_changes():
+        return read_plan(find_game(game), [rules], players, CardSource(cards), seed, seating)
 
 
 def replays(game, players, rules, seed, indices, views=False, cards=None):

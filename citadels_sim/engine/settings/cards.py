@@ -14,7 +14,7 @@ from citadels_sim.engine.settings.options import Number, Option, Text
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.headings import COMMENT, IGNORE, UNREAD, Headings, is_comment, is_number, quoted
 from citadels_sim.inputs.names import find, normal, spelling
-from citadels_sim.inputs.notices import doubt, notify, tolerating
+from citadels_sim.inputs.notices import doubt, notify
 from citadels_sim.inputs.sheets import read_tables
 from citadels_sim.inputs.tables import Table, looks_like_data
 from citadels_sim.inputs.values import text
@@ -75,14 +75,7 @@ class CardFile:
         With `by_name`, a card named after one of the game's own takes the `power_columns` that it leaves empty.
         `given` has the user's pairs of a column and its heading.
         """
-        if path == self.built_in:
-            with tolerating():
-                return self._read(path, False, ())
-        return self._read(
-            path, by_name, [pair for pair in given if pair[0] in ("name", IGNORE, *self.columns)]
-        )
-
-    def _read(self, path: Path, by_name: bool, given: Sequence[tuple[str, str]]) -> dict[str, Card]:
+        given = [pair for pair in given if pair[0] in ("name", IGNORE, *self.columns)]
         required = [name for name, column in self.columns.items() if column.default is REQUIRED]
         headings = Headings(
             ["name", *self.columns], ["name", *required], SYNONYMS, LOOSE_SYNONYMS, [EFFECT], given
