@@ -11,6 +11,10 @@ import citadels_sim as cs
 from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.settings.card_source import CardSource
 from citadels_sim.games import find_game
+from citadels_sim.runs.execution import spec_for
+from citadels_sim.runs.jobs import RunSpec
+from citadels_sim.runs.store.documents import manifest_of
+from citadels_sim.verbs import VERBS
 from tests.inputs.test_card_files import CITADELS, DISTRICTS, HUT, workbook
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -166,3 +170,32 @@ def test_a_notice_stays_with_the_run():
     [report, *_] = cs.report("run", format="markdown")
     for page in (repr(result), repr(cs.resume("run", games=20)), report.read_text("utf-8")):
         assert notice in " ".join(page.split())
+
+
+def test_a_study_a_rules_file_and_an_environment_take_a_mapping():
+    Path("deck.csv").write_text(listed("nombre,color,costo,cantidad", "{name},{colour},{cost},{copies}"))
+    Path("house.toml").write_text('cards = "deck.csv"\nmax_rounds = 2')
+    step = 'game = "citadels"\n[[step]]\nverb = "simulate"\nrules = "house.toml"\nplayers = "2xrandom"\ngames = 4\n'
+    Path("study.toml").write_text(step)
+    with pytest.raises(cs.InputError, match=r'`columns` "name=nombre,cost=costo,copies=cantidad"'):
+        cs.run("study.toml", out="refused")
+    columns = mapping_for()
+    Path("study.toml").write_text(f'{step}columns = "{columns}"')
+    assert cs.run("study.toml", out="study").steps["simulate"].run["card_files"][0]["cards"] == 23
+    with pytest.raises(cs.InputError, match="--columns"):
+        cs.env("citadels", rules="house.toml")
+    assert cs.env("citadels", rules="house.toml", columns=columns).possible_agents
+
+
+def test_a_run_of_an_early_release_keeps_its_reading_of_the_files():
+    Path("deck.csv").write_text("name,colour,cost,copies\nLibrary,purple,6,9\nSecret Vault,purple,0,9")
+    given = {"game": "citadels", "players": "2xrandom", "cards": "deck.csv"}
+    spec = spec_for(VERBS["simulate"], given)
+    manifest = manifest_of(spec, spec.job())
+    early = {key: value for key, value in manifest.items() if key != "notices"}
+    del early["rules"][0]["rules"]["vaults_stack"]
+    now, then = (RunSpec.read(spec.verb, each).job().rulesets[0] for each in (manifest, early))
+    assert (now.card_source.powers_by_name, now.options["vaults_stack"]) == (True, True)
+    assert (then.card_source.powers_by_name, then.options["vaults_stack"]) == (False, False)
+    early["files"]["deck.csv"] = {"text": "a file that cannot be read today"}
+    assert RunSpec.read(spec.verb, early).job().rulesets[0] == then

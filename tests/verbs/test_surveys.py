@@ -72,7 +72,14 @@ def test_a_sweeps_legends_cover_no_curve():
 
 
 def test_a_sweep_of_nothing_finds_nothing():
-    result = cs.sweep(TOWER, "2xgreedy", vary="peek_vanished=true,false", games=1000, seed=1)
+    result = cs.sweep(
+        TOWER,
+        "2xgreedy",
+        rules="standard:rounds_to_win=1",
+        vary="level_starter=swap,keep",
+        games=1000,
+        seed=1,
+    )
     assert "shows no clear response" in repr(result)
 
 
