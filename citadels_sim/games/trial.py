@@ -12,13 +12,13 @@ from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.metrics import Outcome
 from citadels_sim.engine.play import key_of_deal
-from citadels_sim.engine.random_games import SEED
+from citadels_sim.engine.random_games import SEED, in_random_game
 from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.bits import members
-from citadels_sim.jit.checks import GameError, place_in
+from citadels_sim.jit.checks import place_in
 from citadels_sim.jit.compile_watch import CompileError
 from citadels_sim.jit.memory import address_of
 from citadels_sim.strategies.lookup import built_in_names, read_script
@@ -69,10 +69,8 @@ def feature_reader(game: Game, parent: str | Mapping[str, Any] = DEFAULT) -> dic
 def _play_at_random(ruleset: Ruleset, seats: int) -> None:
     rules, rng, steps_left = ruleset.playable(seats), random.Random(seats), _STEPS
     for index in range(_GAMES):
-        try:
+        with in_random_game(index):
             steps_left -= _play_one(ruleset.game, rules, key_of_deal(SEED, index), rng, steps_left)
-        except GameError as error:
-            raise error.in_game(SEED, index) from None
 
 
 def _play_one(game: Game, rules: Any, key: int, rng: random.Random, most_steps: int) -> int:

@@ -96,7 +96,7 @@ def _advance(
 
 @kernel
 def _take_up(context: WorkerContext, episode: Episode, seats: int) -> None:
-    context.index = (episode.deals - 1) * context.rotations
+    context.index, context.config.seed = (episode.deals - 1) * context.rotations, episode.seed
     for seat in range(seats):
         context.strategy_of_seat[seat] = episode.strategy_of_seat[seat]
         context.policies[seat].policy_table = context.config.table_of_strategy[episode.strategy_of_seat[seat]]

@@ -85,9 +85,9 @@ def test_the_environments_are_checked():
         _, info = environment.reset(seed=7)
         environment.step(info["action_mask"].argmax(1))
 
-    problem, _, seed = failure("next", play)
-    assert ROW in problem
-    assert seed == 7
+    told = _, index, seed = failure("next", play)
+    mixed = "balanced,random"
+    assert failure("next", lambda rules: cs.replay(GAME, mixed, rules=rules, seed=seed, index=index)) == told
 
 
 @pytest.mark.parametrize(

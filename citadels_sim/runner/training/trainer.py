@@ -20,13 +20,16 @@ from citadels_sim.runner.training.course import Course, Sample
 from citadels_sim.runner.work.dealer import Dealer
 from citadels_sim.runner.work.race import SEARCH_DEALS
 from citadels_sim.strategies.network import learning
-from citadels_sim.strategies.network.forward import WEIGHT_ONE
+from citadels_sim.strategies.network.forward import HIDDEN_ONE, WEIGHT_ONE
 from citadels_sim.strategies.network.learning import GAME_TASKS, NO_TASK, TASKS, Learner, RowScale, Training
+from citadels_sim.strategies.network.paces import paces_of
 from citadels_sim.strategies.network.player import LearnedPlayer
 from citadels_sim.strategies.network.weights import Weights, row_names
 from citadels_sim.strategies.scratch import ThreadScratch, thread_scratch
 
 _FEWEST_UPDATES = 1000  # a small budget gets smaller batches, down to one game for each task
+# Each weight is rounded down in the hidden layer. That adds up over a crowd of inputs, so theirs start higher.
+_ROUNDING = WEIGHT_ONE // HIDDEN_ONE // 2
 _STOP_SECONDS = 1.0  # a user's strategy may loop for ever
 
 
@@ -45,6 +48,8 @@ class Trainer:
         names = [name for variant in variants for name in row_names(variant.ruleset)]
         self._weights = Weights(self._plan.game, [*names, *(start.inputs if start else ())])
         self._scales = np.zeros(self._weights.array.shape[:2], RowScale.dtype)
+        self._paces, rows = np.ones(self._scales.shape, np.float32), self._weights.names
+        self._paces[:, : len(rows)] = paces_of(rows, largest.ruleset, self.seats)
         self._is_inherited = self._initialise(start, seed, settings.first_weights)
         self._exact = (
             aligned_zeros(2 * self._weights.array.nbytes).view(np.float32).reshape(self._weights.array.shape)
@@ -67,7 +72,9 @@ class Trainer:
         inherited = self._weights.take_from(start) if start else np.zeros(array.shape[:2], bool)
         for number in np.flatnonzero(~inherited.any(1)):
             uniform = np.random.default_rng([seed, int(number)]).random(array[number, 1:].shape, np.float32)
-            array[number, 1:] = (uniform - 0.5) * (spread * WEIGHT_ONE * math.sqrt(12))
+            paces = self._paces[number, 1:, None]
+            weights = (uniform - 0.5) * (spread * WEIGHT_ONE * math.sqrt(12)) * paces
+            array[number, 1:] = weights + np.where(paces < 1, _ROUNDING, 0)
         return inherited
 
     def _plan_updates(self, course: Course) -> None:
@@ -101,7 +108,7 @@ class Trainer:
         shared, array = self._shared, self._weights.array
         shared.play, shared.decide = _recorder(self._plan.game).address, learning.decide.address
         shared.weights, shared.exact_weights = array.ctypes.data, self._exact.ctypes.data
-        shared.scales = self._scales.ctypes.data
+        shared.scales, shared.paces = self._scales.ctypes.data, self._paces.ctypes.data
         shared.row_groups, shared.workers = self._scales.size // learning.ROWS_IN_A_GROUP, workers
         self._learners = [Learner.new() for _ in range(workers)]
         self._gradients = [

@@ -101,6 +101,10 @@ class RowScale(Record):
     updates: Float32
 
 
+class Pace(Record):
+    factor: Float32
+
+
 class Training(Record):
     """All threads share it."""
 
@@ -113,6 +117,7 @@ class Training(Record):
     weights: Address
     exact_weights: Address  # the same as floats, in which small steps add up
     scales: Address
+    paces: Address  # a `Pace` for each row
     row_groups: int
     workers: int
     gradients: Row[Gradient] = row(MAX_WORKERS)
@@ -263,7 +268,8 @@ def _update_row(training: Training, number: int, rate: float) -> None:
         slope, scale = take_integers(sums) * (1 / GRADIENT_ONE), at(RowScale, training.scales + 8 * number)
         scale.updates = min(scale.updates + 1, _MEMORY)
         scale.mean_square += (total(slope * slope) / WIDTH - scale.mean_square) / scale.updates
-        change = slope * (rate * WEIGHT_ONE / math.sqrt(scale.mean_square + 1e-6))
+        pace = rate * at(Pace, training.paces + 4 * number).factor
+        change = slope * (pace * WEIGHT_ONE / math.sqrt(scale.mean_square + 1e-6))
         weights = clipped(load_floats(training.exact_weights + offset) + change, 32767.0)
         store(training.exact_weights + offset, weights)
         store(training.weights + number * LAYER_BYTES, as_layer(weights))
