@@ -14,7 +14,7 @@ from citadels_sim.engine.settings.options import Value
 from citadels_sim.engine.teams import teammates_under
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.jit.bits import Mask, below
+from citadels_sim.jit.bits import Mask, below, count
 from citadels_sim.jit.digests import digest
 from citadels_sim.jit.records import duplicate
 
@@ -130,6 +130,10 @@ class Ruleset:
             return below(seats) if self.whole_wins and seats > 1 else 0
         usual = replace(self, options={name: each.default for name, each in self.game.options.items()})
         return teammates_under(self.game, *(each._without_effects(seats) for each in (self, usual)))
+
+    def sides(self, seats: int) -> int:
+        """Return how many play against each other: 1 if all cooperate, and 0 if the teams change between games."""
+        return seats - count(self.teammates(seats))
 
     def _without_effects(self, seats: int) -> bytes:
         self.game.prepare(rules := self._encoded(seats), self.cards)

@@ -52,6 +52,7 @@ class Run(_Origin, total=False):
     effects: list[dict[str, str]]
     cannot_judge_effects: bool
     players: list[str]
+    teams: int  # if any players win together: 1 if all do, and 0 if the teams change between games
     balanced_is_random: bool
     seating: str
     seed: int | None

@@ -143,6 +143,12 @@ def rivals(run: Run) -> str:
     return "" if is_solo(run) else f" against {line_up({'players': run['players'][1:]})}"
 
 
+def fair_share(run: Run, seats: int) -> float | None:
+    """Return what each of equal players wins, unless they have no rivals or their teams change between games."""
+    sides = run.get("teams", seats)
+    return 1 / sides if sides > 1 else None
+
+
 def is_solo(run: Run) -> bool:
     return len(run["players"]) == 1
 
@@ -294,7 +300,7 @@ def precision_note(run: Run) -> list[str]:
 
 def caveats(run: Run, metrics: Sequence[Row]) -> list[str]:
     notes = precision_note(run)
-    if len(run["players"]) > 1 and len(set(run["players"])) == 1:
+    if fair_share(run, len(run["players"])) and len(set(run["players"])) == 1:
         notes.append(
             "Every player uses one strategy, so its win rate is the fair share by construction "
             "and is left out. To see which strategies gain or lose, seat a mixed table."

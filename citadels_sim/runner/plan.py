@@ -68,6 +68,10 @@ class Variant:
         self.learners = set(map(learners_in, players)) - {0}  # how many each `learned` player asks for
         self._trained = [Variant(label, ruleset, each, save, card) for each in trained]
 
+    @property
+    def sides(self) -> int:
+        return self.ruleset.sides(len(self.players))
+
     def in_deal(self, deal: int) -> "Variant":
         """Return the variant with the networks that play this deal. A plan's learners take the deals in turn."""
         return self._trained[deal % len(self._trained)] if self._trained else self

@@ -166,6 +166,7 @@ def describe_table(verb: str, plan: Plan) -> Run:
         **({"balanced_is_random": True} if is_random else {}),
         **({"from": first.loaded.described()} if first.loaded else {}),
         **describe_effects(plan),
+        **({"teams": first.sides} if first.sides < plan.seats else {}),
         "players": first.players,
         "seating": "balanced" if plan.is_seating_random else "fixed",
         "seed": plan.seed,

@@ -39,13 +39,16 @@ def reader(figures: Figures, variant: int) -> Read:
     )
 
 
-def fairness(seats: list[Figure], read: Read, confidence: float) -> dict[str, Estimate]:
+def fairness(seats: list[Figure], read: Read, confidence: float, sides: int) -> dict[str, Estimate]:
     """The best and the worst seat are picked from the data, so their gap uses simultaneous intervals."""
     if len(seats) == 1:
         return {}
-    first, fair = read(seats[0], confidence), 1 / len(seats)
+    if sides == 1:  # the players cooperate
+        return dict.fromkeys(HEALTH, Estimate(0.0, 0.0, 0.0))
+    first = read(seats[0], confidence)
     rates = [read(each, jointly(confidence, len(seats))) for each in seats]
     estimates, lows, highs = zip(*((each.estimate, each.low, each.high) for each in rates), strict=True)
+    fair = 1 / sides if sides else sum(estimates) / len(seats)
     return {
         FIRST_SEAT: Estimate(first.estimate - fair, first.low - fair, first.high - fair),
         SEAT_GAP: Estimate(
@@ -60,7 +63,7 @@ def health_rows(plan: Plan, figures: Figures, confidence: float) -> Rows:
     return [
         {**({"variant": variant.label} if len(plan.variants) > 1 else {}), "metric": metric, **columns(each)}
         for number, variant in enumerate(plan.variants)
-        for metric, each in fairness(seats, reader(figures, number), confidence).items()
+        for metric, each in fairness(seats, reader(figures, number), confidence, variant.sides).items()
     ]
 
 
@@ -71,7 +74,8 @@ def health_effects(plan: Plan, figures: Figures, confidence: float) -> Rows:
         return []
     first_seat = next(moments for figure, moments in figures if figure.total_row == seats[0].total_row)
     levels = [
-        fairness(seats, reader(figures, each), jointly(confidence, 2)) for each in range(len(plan.variants))
+        fairness(seats, reader(figures, each), jointly(confidence, 2), variant.sides)
+        for each, variant in enumerate(plan.variants)
     ]
     for number, variant in enumerate(plan.variants[1:], 1):
         old, new = levels[0][SEAT_GAP], levels[number][SEAT_GAP]
@@ -79,6 +83,10 @@ def health_effects(plan: Plan, figures: Figures, confidence: float) -> Rows:
             FIRST_SEAT: difference(first_seat, 0, number, confidence, is_rate=True),
             SEAT_GAP: Estimate(new.estimate - old.estimate, new.low - old.high, new.high - old.low),
         }
+        if (
+            variant.sides == plan.variants[0].sides == 1
+        ):  # the change in what they win together favours no seat
+            changes = levels[number]
         rows += [
             {
                 "variant": variant.label,

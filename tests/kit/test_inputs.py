@@ -36,8 +36,10 @@ def test_an_observation_has_every_number_of_a_crowded_table():
 
 
 def test_a_player_learns_its_own_card_at_a_crowded_table():
-    player = cs.learn(file := in_a_file(*CROWDED), "2xrandom", budget=15_000, games=100, seed=1).player
-    made = cs.simulate(file, [player, "random"], games=4000, seed=1).tables["strategies"]
+    player = cs.learn(
+        file := in_a_file(*CROWDED), against="random", metric="score", budget=40_000, games=100, seed=1
+    ).player
+    made = cs.simulate(file, [player, "random"], games=20_000, seed=1).tables["strategies"]
     # Betting and calling with any card wins 0.375 chips. Only folding the lowest can win more.
     assert made.query("strategy == 'learned' and metric == 'score'").low.item() > 0.4
 

@@ -91,7 +91,10 @@ class Trainer:
         lesson, sign = self._shared.lessons[number], score_sign(variant.ruleset)
         lesson.config, lesson.network = map(address_of, self._kept[variant])
         leads = sign * sample.scores
-        lesson.sign, lesson.rival_weight = sign, aim == "win_rate" and leads.shape[1] > 1
+        has_teams = variant.sides < len(variant.players)
+        if has_teams and (leads != leads[:, :1]).any():  # a lead could be taken from a teammate
+            lead_share = 0
+        lesson.sign, lesson.rival_weight = sign, aim == "win_rate" and leads.shape[1] > 1 and not has_teams
         if lesson.rival_weight:
             second, best = np.sort(leads)[:, -2:].T[:, :, None]
             leads = leads - np.where(leads == best, second, best)

@@ -174,7 +174,9 @@ def _fork_at(tree: Tree, key: Key) -> int:
 
 @kernel
 def _lead(table: Any, rules: Any, me: Seat, sign: int) -> float:
-    """Return the lead in score over the best rival. A lone player's lead is the score."""
+    """Return the lead in score over the best rival. A lone player's lead is the score, and teams play only to win."""
+    if rules._teammates:
+        return 0.0
     rivals = below(rules.seats) & ~bit(me)
     best = sign * table.scores[lowest(rivals)] if rivals else 0
     for seat in members(rivals):

@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from citadels_sim.reporting.canvas import BLUE, GREY, PALE, Plot, dot, label_rows, new_plot, note_row, plain
-from citadels_sim.reporting.wording import joint_caveats
+from citadels_sim.reporting.wording import fair_share, joint_caveats
 from citadels_sim.studies.writeup.chosen import Chosen, Column, Line
 from citadels_sim.studies.writeup.quotes import CASE, Quote
 
@@ -116,4 +116,4 @@ def _fair_share(quote: Quote) -> float | None:
     if quote.metric != "win_rate" or quote.is_change:
         return None
     seats: int = quote.row.get("players") or quote.run.get("seats") or len(quote.run["players"])
-    return 1 / seats if seats > 1 else None
+    return fair_share(quote.run, seats)

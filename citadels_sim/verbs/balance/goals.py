@@ -23,10 +23,11 @@ class Goal:
     low: float
     high: float
     margin: float
+    sides: int = 0  # as `Ruleset.sides` counts them, for a measure of fairness
 
     def measure(self, read: Read, confidence: float) -> Estimate:
         if self.metric != self.figures[0].metric.name:
-            return fairness(list(self.figures), read, confidence)[self.metric]
+            return fairness(list(self.figures), read, confidence, self.sides)[self.metric]
         return read(self.figures[0], confidence)
 
     def miss(self, found: Estimate) -> float:
@@ -72,7 +73,7 @@ def read_goal(plan: Plan, name: str, span: object) -> Goal:
     name = spelling(name, [*known, *health], "metric", f"See `citadels-sim rules {plan.game.argument}`.")
     if name in health:
         ends = _read_range(name, span, -1.0 if name == FIRST_SEAT else 0.0, 1.0)
-        return Goal(name, "", seat_wins(plan), *ends, HEALTH[name]["margin"])
+        return Goal(name, "", seat_wins(plan), *ends, HEALTH[name]["margin"], plan.variants[0].sides)
     figure = known[name]
     ends = _read_range(name, span, *((0.0, 1.0) if figure.metric.is_rate else (-1e9, 1e9)))
     return Goal(figure.metric.name, subject_of(figure), [figure], *ends, figure.metric.margin)

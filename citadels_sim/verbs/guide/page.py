@@ -2,7 +2,7 @@
 
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import Reading, counted, game_caveat, method, percent
+from citadels_sim.reporting.wording import Reading, counted, fair_share, game_caveat, method, percent
 
 EACH = " for each figure"  # follows the number of games in the method note
 NOBODY = "nobody"  # the rival in a game for one
@@ -17,7 +17,7 @@ def headline(run: Run, tables: Tables) -> str:
         rivals = "" if seats == 1 else f" against {f'{seats - 1} × ' * (seats > 2)}{row['rival']}"
         return f"{Reading(run, row)}{rivals}"
 
-    share = f" A fair share is {percent(1 / seats)}." if seats > 1 else ""
+    share = f" A fair share is {percent(fair)}." if (fair := fair_share(run, seats)) else ""
     verb = "wins" if run["aim"] == "win_rate" else "scores"
     return f"Following {rules} {verb} {', and '.join(map(outcome, [first, *others]))}.{share}"
 

@@ -2,7 +2,16 @@
 
 from citadels_sim.reporting.pages import Grid, Page, Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import Reading, counted, game_caveat, is_solo, method, percent, rivals
+from citadels_sim.reporting.wording import (
+    Reading,
+    counted,
+    fair_share,
+    game_caveat,
+    is_solo,
+    method,
+    percent,
+    rivals,
+)
 
 EACH = " for each figure"  # follows the number of games in the method note
 
@@ -23,8 +32,8 @@ def headline(run: Run, tables: Tables) -> str:
     if is_solo(run):
         theirs = figures.get(f"rival_{run['aim']}")
         text += f", and {rival} {theirs}" if theirs else ""
-    elif is_rate:
-        text += f", where a fair share is {percent(1 / len(run['players']))}"
+    elif is_rate and (share := fair_share(run, len(run["players"]))):
+        text += f", where a fair share is {percent(share)}"
     return f"{text}." + " The lowest score wins here." * run["lower_is_better"]
 
 

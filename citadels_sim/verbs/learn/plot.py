@@ -16,7 +16,7 @@ from citadels_sim.reporting.canvas import (
 )
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import Reading, game_caveat, is_solo, method, rivals
+from citadels_sim.reporting.wording import Reading, fair_share, game_caveat, is_solo, method, rivals
 from citadels_sim.verbs.learn import page
 
 title = page.headline
@@ -26,8 +26,8 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     rows = tables["progress"]
     reading = Reading(run, rows[0])
     band(axes, [row["trained"] for row in rows], rows, reading.factor, color=BLUE, marker=".")
-    if run["aim"] == "win_rate" and not is_solo(run):
-        axes.axhline(100 / len(run["players"]), color=GREY, linestyle=":", label="fair share")
+    if run["aim"] == "win_rate" and (share := fair_share(run, len(run["players"]))):
+        axes.axhline(100 * share, color=GREY, linestyle=":", label="fair share")
         axes.legend(frameon=False)
     axes.set(xlabel="Games learned from", ylabel=plain(value_label(reading) + rivals(run)), xlim=0)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -74,7 +74,9 @@ def ending(run: Run, outcome: Mapping[str, Any]) -> list[str]:
     if outcome["unfinished"]:
         result = "The game was stopped unfinished, with no winner."
     elif len(winners) > 1:
-        result = f"{joined(winners)} share the win."
+        result = (
+            f"{joined(winners)} {'win together' if max(outcome['win_shares']) == 1 else 'share the win'}."
+        )
     else:
         result = f"{winners[0]} wins." if winners else "The game is lost."
     return [

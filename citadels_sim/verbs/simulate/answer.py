@@ -14,7 +14,7 @@ def answer(run: Run, tables: Tables) -> Page:
     readings = [Reading(run, row) for row in measured(tables["metrics"]) if row["metric"] != "unfinished"]
     others = [each for each in readings if not each.is_length]
     findings = [*verdicts, *(_length(run, tables, each) for each in readings if each.is_length)]
-    if is_solo(run):
+    if is_solo(run) or page.is_cooperative(run, tables):
         cells = [[each.title, f"{each} {each.unit or ''}".rstrip()] for each in others[:MOST_ROWS]]
         grid, hidden = Grid("", ["", "on average"], cells), others[MOST_ROWS:]
     else:

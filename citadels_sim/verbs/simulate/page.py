@@ -9,6 +9,7 @@ from citadels_sim.reporting.wording import (
     Reading,
     as_rate,
     caveats,
+    fair_share,
     game_caveat,
     is_solo,
     line_up,
@@ -49,10 +50,17 @@ def findings(run: Run, tables: Tables) -> list[str]:
             f"{run['players'][0]} wins {wins} of its games, and scores {score} {score.unit} on average.",
             f"It plays alone, under {run['rules_name']} rules.",
         ]
+    if is_cooperative(run, tables):
+        return [f"The players win {Reading(run, seats[0])} of their games together.", f"{setting}."]
     found = [_who_wins(run, strategies)] if strategies else []
     if not strategies or run["seating"] != "fixed":
         found.append(_how_fair(run, seats, tables["health"][1]))
-    return [*found, f"{setting}; a fair share is {100 / len(seats):.3g}%."]
+    share = fair_share(run, len(seats))
+    return [*found, f"{setting}; a fair share is {100 * share:.3g}%." if share else f"{setting}."]
+
+
+def is_cooperative(run: Run, tables: Tables) -> bool:
+    return run.get("teams") == 1 and len({row["estimate"] for row in win_rates(tables["seats"])}) == 1
 
 
 def ranked(rows: Sequence[Row]) -> list[Row]:

@@ -23,7 +23,7 @@ def well_seen_leaders(tables: Tables) -> list[Row]:
 
 def sentences(run: Run, tables: Tables) -> list[str]:
     found = []
-    if "health" in tables:
+    if "health" in tables and run.get("teams") != 1:
         first, gap = (as_rate(run, row) for row in tables["health"])
         found.append(
             f"The first player's win rate, less a fair share, is {first.change}; "

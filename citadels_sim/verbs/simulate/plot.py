@@ -7,7 +7,16 @@ from matplotlib.ticker import MaxNLocator
 from citadels_sim.reporting.canvas import BLUE, Plot, band, label_rows, new_plot, note_row
 from citadels_sim.reporting.pages import Row, Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import Reading, game_caveat, is_solo, line_up, measured, method, seat_name
+from citadels_sim.reporting.wording import (
+    Reading,
+    fair_share,
+    game_caveat,
+    is_solo,
+    line_up,
+    measured,
+    method,
+    seat_name,
+)
 from citadels_sim.verbs.simulate import page, page_health
 
 
@@ -36,8 +45,8 @@ def plot(run: Run, tables: Tables) -> Plot:
     grid = parts[0].subplots(len(panels), sharex=True, squeeze=False, height_ratios=list(map(len, panels)))
     for (axes,), panel in zip(grid, panels, strict=True):
         _win_bars(axes, run, panel)
-    if not is_solo(run):
-        top = (100 / len(run["players"]), 1)
+    if share := fair_share(run, len(run["players"])):
+        top = (100 * share, 1)
         where = ("data", "axes fraction")
         grid[0, 0].annotate("fair share", top, (0, 2), where, "offset points", ha="center", fontsize=9)
     grid[-1, 0].set_xlabel(_scale(run))
@@ -59,8 +68,8 @@ def _win_bars(axes: Axes, run: Run, panel: list[tuple[str, Row]]) -> None:
         axes.barh(place, 100 * row["estimate"], 0.6, color=BLUE, alpha=0.55)
         axes.plot([100 * row["low"], 100 * row["high"]], [place, place], "|-", color="black", markersize=8)
         note_row(axes, place, str(Reading(run, row)))
-    if not is_solo(run):
-        axes.axvline(100 / len(run["players"]), color="black", linestyle="--", linewidth=1)
+    if share := fair_share(run, len(run["players"])):
+        axes.axvline(100 * share, color="black", linestyle="--", linewidth=1)
     label_rows(axes, [name for name, _ in panel])
 
 

@@ -3,7 +3,7 @@
 from citadels_sim.reporting.pages import Grid, Page, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.shortening import both_ends, left_out
-from citadels_sim.reporting.wording import as_rate, method
+from citadels_sim.reporting.wording import as_rate, fair_share, method
 from citadels_sim.verbs.tournament import page
 
 
@@ -14,9 +14,10 @@ def answer(run: Run, tables: Tables) -> Page:
     first, last = order[0]["strategy"], order[-1]["strategy"]
     spread = (
         f"At mixed tables {first} wins {wins[first].value} of its games, "
-        f"and {last}, in last place, {wins[last].value}. "
-        f"A fair share is {100 / run['seats']:.3g}%."
+        f"and {last}, in last place, {wins[last].value}."
     )
+    if share := fair_share(run, run["seats"]):
+        spread += f" A fair share is {100 * share:.3g}%."
     cells = [[row["strategy"], str(wins[row["strategy"]]), page.rating(row)] for row in both_ends(order)]
     closing = [
         *left_out(len(cells), len(order), "entrant", " from the middle of the ranking"),
