@@ -72,7 +72,11 @@ def test_a_path_may_hold_a_comma_or_a_colon(folder):
     def line(folder):
         deck = "name,colour,cost,copies\n" + "".join(f"Hut {number},red,1,5\n" for number in range(9))
         write(
-            {f"{folder}/mine.toml": 'pick = "king"', f"{folder}/house.toml": "", f"{folder}/deck.csv": deck}
+            {
+                f"{folder}/mine.toml": 'pick = "king"',
+                f"{folder}/house.toml": "starting_gold = 3",
+                f"{folder}/deck.csv": deck,
+            }
         )
         players, rules = (
             f"random,2x{folder}/mine.toml:rich=3,rush",
