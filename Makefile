@@ -6,8 +6,7 @@ PYTEST := -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 .PHONY: demo test test-newest test-platforms lint pins update benchmark reports guides
 
 demo: .venv/has-demo
-	$(BIN)/citadels-sim compare citadels --rules standard --rules standard:thief_takes=half \
-		--players learned:runs=8 --games 5e5 --seed 1 \
+	$(BIN)/citadels-sim compare citadels --rules standard --rules standard:thief_takes=half --seed 1 \
 		--out out/demo-$$(date +%Y%m%d-%H%M%S)
 
 test: .venv/has-test
@@ -48,7 +47,7 @@ benchmark: .venv/has-benchmark
 reports: $(patsubst analysis/%.toml,report-%,$(wildcard analysis/*.toml))
 
 report-%: .venv/has-demo
-	$(BIN)/citadels-sim run analysis/$*.toml --out out/studies/$* --strict
+	$(BIN)/citadels-sim run analysis/$*.toml --out out/studies/$*
 	$(BIN)/citadels-sim report out/studies/$* --out reports/$* --format markdown
 
 guides: $(addprefix guide-,citadels bloody-inn tower-of-doubt gold-fortress)

@@ -24,9 +24,7 @@ def timed_compare(game, rules, folder):
     """Return the result and its seconds, with compiled code in the cache but no learners."""
     cs.compare(game, "learned:budget=2:runs=2", rules=["standard", rules], games=10, **QUIETLY)
     shutil.copytree(cache.folder(), folder / "cache", ignore=shutil.ignore_patterns("learner_*"))
-    line = (
-        f"compare {game} --rules standard --rules {rules} --players learned --seed 1 --out {folder / 'run'}"
-    )
+    line = f"compare {game} --rules standard --rules {rules} --seed 1 --out {folder / 'run'}"
     seconds, _ = from_the_shell(line, folder / "cache")
     return cs.load(folder / "run"), seconds
 
@@ -37,7 +35,10 @@ def of_characters(folder):
         ("merchant", "standard:merchant_gold=0"),
     ):
         result, seconds = timed_compare("citadels", rules, folder / name)
-        scripted, metric = cs.compare("citadels", rules=["standard", rules], **QUIETLY), f"pick_rate_{name}"
+        scripted, metric = (
+            cs.compare("citadels", "4xbalanced", rules=["standard", rules], **QUIETLY),
+            f"pick_rate_{name}",
+        )
         yield (
             f"`{rules}`: the {name.title()}'s pick rate",
             f"{change(result, metric)}, in {seconds:.0f} s",

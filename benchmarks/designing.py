@@ -40,7 +40,9 @@ def rows():
             f"{game}: time for a game with ten more cards that have effects, over one with none",
             f"{ratio:.2f}×",
         )
-    results = [cs.balance("citadels", **PLANTED, seed=seed, quiet=True) for seed in range(SEEDS)]
+    results = [
+        cs.balance("citadels", "4xbalanced", **PLANTED, seed=seed, quiet=True) for seed in range(SEEDS)
+    ]
     found = sum(each.tables["candidates"].changes[0] == ANSWER for each in results)
     games = max(
         each.run["searched"] + each.tables["candidates"]["rank"].max() * each.run["games"] for each in results

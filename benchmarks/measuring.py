@@ -8,6 +8,8 @@ from pathlib import Path
 from statistics import median
 
 import citadels_sim as cs
+from citadels_sim.games import find_game
+from citadels_sim.runs.players import is_unnamed
 
 HEARTS, LEDUC = (str(Path(cs.__file__).with_name("examples") / name) for name in ("hearts.py", "leduc.py"))
 
@@ -22,7 +24,9 @@ print(time.perf_counter() - started, peak * (1 if sys.platform == "darwin" else 
 
 
 def played(game, players=None, *, games, workers=1, **more):
-    """The record of a `simulate`."""
+    """The record of a `simulate`. Players who are not named are `balanced`."""
+    if is_unnamed(players):
+        players = f"{players or find_game(game).usual_players}xbalanced"
     return cs.simulate(game, players, games=games, seed=1, workers=workers, quiet=True, **more).run
 
 

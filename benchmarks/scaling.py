@@ -6,7 +6,7 @@ from statistics import median
 from benchmarks.measuring import from_the_shell, rate, start
 from citadels_sim.runner.threads import available_cores
 
-LINE = "simulate citadels --seed 1 --json --games"
+LINE = "simulate citadels --players 4xbalanced --seed 1 --json --games"
 
 
 def _rate_of(processes):

@@ -9,6 +9,7 @@ from citadels_sim.runner.work.dealer import Dealer
 
 HEADINGS = ("verb", "planning, sums and statistics, over the games' time")
 TABLE, RIVALS, EDITIONS = "rush,3xbalanced", "3xbalanced", ["first-edition", "arclight-2006"]
+SCRIPTS = "balanced,aggressive,builder,crown,expert,hoarder,merchant,richard,rush,random"
 # Each call, and its amounts of games.
 CALLS = {
     "simulate": (partial(cs.simulate, players=TABLE), {"games": 1e6}),
@@ -18,13 +19,13 @@ CALLS = {
         {"games": 56_000},
     ),
     "compare --attribute, of 13 changes": (
-        partial(cs.compare, players=4, rules=["first-edition", "edition-2016"], attribute=True),
+        partial(cs.compare, players="4xbalanced", rules=["first-edition", "edition-2016"], attribute=True),
         {"games": 10_000},
     ),
     "sweep": (partial(cs.sweep, players=TABLE, vary="starting_gold=0..4"), {"games": 2e5}),
     "tournament": (partial(cs.tournament, strategies="balanced,rush,builder,crown,richard"), {"games": 1e6}),
-    "tournament, of 500 line-ups": (cs.tournament, {"games": 1e6}),
-    "cards": (cs.cards, {"games": 35_000}),
+    "tournament, of 500 line-ups": (partial(cs.tournament, strategies=SCRIPTS), {"games": 1e6}),
+    "cards": (partial(cs.cards, players="4xbalanced"), {"games": 35_000}),
     "tune": (partial(cs.tune, strategy="balanced", against=RIVALS), {"budget": 8e5, "games": 1e5}),
     "priorities, of 40,320 orders": (
         partial(cs.priorities, decision="pick", against=RIVALS),

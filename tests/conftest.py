@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,22 @@ os.environ["XDG_STATE_HOME"] = str(Path(__file__).parents[1] / ".pytest_cache" /
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """Most tests are not about who plays, so their unnamed players are the quick script. See `default_players`."""
+    from citadels_sim.strategies import defaults
+
+    defaults.USUAL = replace(defaults.USUAL, player="balanced")
+
+
+@pytest.fixture
+def default_players(monkeypatch):
+    """Unnamed players are chosen as they are for a user, but there are only two learners, and they train briefly."""
+    from citadels_sim.strategies import defaults
+
+    brief = {"learners": 2, "share_from_master": 2e-4, "share_from_scratch": 2e-4}
+    monkeypatch.setattr(defaults, "USUAL", replace(defaults.USUAL, player=None, **brief))
 
 
 @pytest.fixture

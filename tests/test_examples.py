@@ -7,7 +7,10 @@ import pytest
 from tests.support.command import ROOT, command
 from tests.support.examples import run_examples
 
+pytestmark = pytest.mark.usefixtures("default_players")
+
 PAGES = [
+    "adapting.md",
     "../README.md",
     "solving.md",
     "questions.md",
@@ -35,13 +38,6 @@ def test_the_tutorial_can_be_followed_and_shows_what_it_says(here):
     run_examples("tutorial.md")
     assert (here / "gentle-run" / "plot.png").is_file()
     assert "War College" in command("rules citadels --rules standard:add=college.csv").out
-    slow = re.findall(
-        "^citadels-sim (.*--players learned.*)", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.M
-    )
-    assert len(slow) == 2
-    for line in slow:
-        finished = command(line.replace("learned", "learned:budget=2:runs=1 --games 8").replace("3..5", "4"))
-        assert finished.status == 0, finished.err
 
 
 @pytest.mark.parametrize("flag", ["--rules", "--players"])

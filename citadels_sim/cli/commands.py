@@ -16,7 +16,9 @@ class Command:
     has_short_answer: bool = False
 
 
-_STRICT = {"strict": Flag("", "Exit with 3 if a study's figures do not bear out its text.")}
+_STRICT = {
+    "strict": Flag("", "Whether to exit with 3 if a study's figures do not bear out its text.", is_on=True)
+}
 _RUN_FLAGS = {
     "study": Flag("STUDY", "A .toml file. `citadels-sim new study` writes one.", is_positional=True),
     "out": Flag("FOLDER", "Where its results are kept. STUDY-results, or STUDY-draft, if left out."),

@@ -93,6 +93,7 @@ class Game:
 
     folder: Path | None = None  # holds `strategies/*.toml`
     scripts: Mapping[str, str] = field(default_factory=dict)  # or the text of each, by name
+    master_is_weak_at: tuple[int, ...] = ()  # the numbers of players at which a script beats `master`
     # The first preset is the default.
     presets: Mapping[str, Preset] = field(default_factory=lambda: {"standard": Preset("The usual rules.")})
     card_files: Mapping[str, CardFile] = field(default_factory=dict)

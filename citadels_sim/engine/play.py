@@ -122,7 +122,7 @@ def start_game(context: WorkerContext, state: Any, rules: Any, deal: int, rotati
     state.log = context.log
     key = branch(deal_key, Purpose.GAME)
     if config.saved:
-        call(config.start, state, rules, key, config.saved, context.rng)
+        call(config.start, state, rules, key, config.saved, context.rng, context)
     else:
         call(config.start, state, rules, key)
     if config.give:

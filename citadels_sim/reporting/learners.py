@@ -21,6 +21,9 @@ def with_learners(page: Page, run: Run, tables: Tables) -> Page:
         least, most = (extreme(rows[::2], key=lambda row: row["estimate"]) for extreme in (min, max))
         told = [f"from {gain(least)} under {least['variant']} to {gain(most)} under {most['variant']}"]
     finding = f"Over {record['start']}, learning changed {Reading(run, rows[0]).phrase} by {joined(told)}."
+    if rising := record["still_rising"]:
+        where = joined(rising) if len(rising) <= _MOST_TOLD else f"{len(rising)} sets of rules"
+        finding += f" The second half of the training still added strength under {where}."
     cells = [[row["variant"], f"{row['trained']:,}", gain(row), gain(late)] for row, late in pairs]
     headings = ["rules", "games each", f"over {record['start']}", "in the second half"]
     note = (

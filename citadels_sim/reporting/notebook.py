@@ -23,6 +23,8 @@ def page_html(page: Page, png: bytes | None = None, full: Page | None = None) ->
     parts += map(table_html, page.grids)
     parts += [f"<pre>{escape(page.listing)}</pre>"] if page.listing else []
     parts += (f"<p>{escape(line)}</p>" for line in page.closing)
+    if page.hint:
+        parts.append(f"<p>{escape(page.hint.heading)}</p><pre>{escape(page.hint.command)}</pre>")
     parts += (f"<p><small>{escape(note)}</small></p>" for note in page.notes)
     parts += [f"<details><summary>Every table</summary>{page_html(full)}</details>"] if full else []
     return printable_lines(f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>')

@@ -19,9 +19,22 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Hint:
+    """What to try next."""
+
+    purpose: str  # it follows "Next, to"
+    command: str  # it runs as it stands
+
+    @property
+    def heading(self) -> str:
+        return f"Next, to {self.purpose}:"
+
+
+@dataclass(frozen=True)
 class Page:
     findings: Sequence[str]
     grids: Sequence[Grid]
     notes: Sequence[str] = field(default_factory=list)
     listing: str = ""  # a file's text, to be shown as it is
-    closing: Sequence[str] = ()  # in a short answer, what was left out and what to try next
+    closing: Sequence[str] = ()  # in a short answer, what was left out
+    hint: Hint | None = None

@@ -26,6 +26,14 @@ class LearningRecord(TypedDict):
     still_rising: list[str]  # the variants
 
 
+class IdleChange(TypedDict):
+    """Something that never acted."""
+
+    kind: str  # "change" or "effect"
+    name: str
+    games: int  # in which it was watched
+
+
 _Origin = TypedDict("_Origin", {"from": dict[str, Any]}, total=False)  # `from` is a keyword
 
 
@@ -62,8 +70,11 @@ class Run(_Origin, total=False):
     precision: Precision
     unfinished: UnfinishedGames
     records: bool
+    remedies: list[str]  # what `balance` might vary, if the seats are uneven
     watched: dict[str, Any]
     learning: LearningRecord
+    stand_in: str  # the script that plays for `learned`, if the learners could not match it
+    idle: list[IdleChange]
     levels: list[dict[str, Any]]
 
     # compare and sweep

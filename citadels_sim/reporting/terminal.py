@@ -32,10 +32,13 @@ def _draw(page: Page, console: Console) -> None:
         console.print(_table(grid))
     if page.listing:
         console.print(_text(f"\n{page.listing.rstrip()}"), soft_wrap=True)
-    if page.notes or page.closing:
+    if page.notes or page.closing or page.hint:
         console.print()
     for line in page.closing:
         console.print(_text(line))
+    if page.hint:
+        console.print(_text(page.hint.heading))
+        console.print(_text(f"  {page.hint.command}"), soft_wrap=True)
     for note in page.notes:
         console.print(_text(note, "dim"))
 

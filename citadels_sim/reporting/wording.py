@@ -209,8 +209,7 @@ def unfinished_warning(run: Run) -> list[str]:
 def _not_adapting(run: Run) -> list[str]:
     if set(run.get("not_adapting", ())) != set(run.get("players", [None])):
         return []
-    seats = len(run["players"])
-    return [f"These players do not adapt to the rules. For players who do, use --players {seats}xlearned."]
+    return ["These players do not adapt to the rules, as the default players do."]
 
 
 def _effects(run: Run) -> list[str]:
@@ -220,21 +219,30 @@ def _effects(run: Run) -> list[str]:
     named = joined(names) if len(names) <= _MOST_NAMED else f"{len(names)} cards"
     return [
         f"Scripts and fixed players cannot judge the effects of {named}, and give every effect the same worth. "
-        "The player learned can."
+        "The default players can."
     ]
 
 
 def _learners(run: Run) -> list[str]:
-    if not (record := run.get("learning")):
-        return []
-    if record["runs"] == 1:
+    if script := run.get("stand_in"):
+        return [f"The learners stayed weaker than the script {script}, so that script plays in their place."]
+    if run.get("learning", {}).get("runs") == 1:
         return [
             "One learner shows nothing of how learners differ, so no interval says anything. Raise its `runs`."
         ]
+    return []
+
+
+def never_acted(run: Run, name: str | None = None) -> list[str]:
+    """Say which changes and effects made no difference to any game. `name` asks about one change."""
+    sentences = {
+        "effect": "The effect of {name} never acted in {games}, so no figure here says what it does.",
+        "change": "The change to {name} never acted: with the same choices, every game was the same, in {games}.",
+    }
     return [
-        f"The learned players were still improving under {joined(rising)}, so these figures may yet move. "
-        f"Try learned:budget={4 * record['budget']}."
-        for rising in filter(None, [record["still_rising"]])
+        sentences[each["kind"]].format(name=each["name"], games=counted(each["games"], "game"))
+        for each in run.get("idle", ())
+        if name is None or (each["kind"], each["name"]) == ("change", name)
     ]
 
 

@@ -53,7 +53,7 @@ def env(
 
     found, mode = find_game(game), _read_mode(render_mode)
     players = [RANDOM.label] * arguments.read_seats(found, seats)
-    plan = arguments.read_plan(found, [rules], players, CardSource(cards, columns, powers_by_name), None)
+    plan = arguments.read_table(found, [rules], players, CardSource(cards, columns, powers_by_name), None)
     return TableEnv(Episodes(plan, 1, arguments.read_aim(plan, metric)), mode)
 
 
@@ -127,7 +127,7 @@ def vector_env(
 
 def _plan_for_one_seat(game: str, against: Players, rules: RulesSpec | None, cards: CardSource) -> Plan:
     players = challenge(RANDOM, read_fixed_field(found := find_game(game), against))
-    plan = arguments.read_plan(found, [rules], len(players), cards, None)
+    plan = arguments.read_table(found, [rules], len(players), cards, None)
     return replace(plan, variants=[Variant(plan.variants[0].label, plan.variants[0].ruleset, players)])
 
 

@@ -28,7 +28,7 @@ def in_order(
     collect: Callable[[Ticket], Timed | None],
 ) -> Batches:
     """Send batches of about `seconds` each, and yield their results. `collect` gives None if a short wait times out."""
-    ahead, size = deque[tuple[range, Ticket]](), 1
+    ahead, size = deque[tuple[range, Ticket]](), work.plan.least_batch
     rows_a_unit = work.games_a_unit * work.plan.seats
     while units or ahead:
         count = max(threads(), 1)
@@ -43,7 +43,7 @@ def in_order(
             continue
         batch, (part, took) = ahead.popleft()[0], answer
         fitting = int(len(batch) * seconds / max(took, 1e-6))
-        size = max(min(fitting, _GROWTH * size), 1)
+        size = max(min(fitting, _GROWTH * size), work.plan.least_batch)
         yield batch, part
 
 

@@ -46,7 +46,7 @@ class Cluster:
             raise InputError("this Client is not connected to a scheduler.")
         self.threads, self._counted_at = 0, -float("inf")
 
-    def _recount(self) -> int:
+    def recount(self) -> int:
         if not self.threads or time.perf_counter() - self._counted_at > _RECOUNT_SECONDS:
             self.threads, self._counted_at = sum(self._client.nthreads().values()), time.perf_counter()
         return self.threads
@@ -56,7 +56,7 @@ class Cluster:
         sender = _Sender(self._client, work)
         try:
             with self._explaining():
-                yield from in_order(work, units, _BATCH_SECONDS, self._recount, sender.send, sender.collect)
+                yield from in_order(work, units, _BATCH_SECONDS, self.recount, sender.send, sender.collect)
         finally:
             sender.cancel()
 

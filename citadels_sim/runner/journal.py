@@ -84,13 +84,6 @@ class Journal:
                 [key, done, packed, _checksum(key, done, packed)],
             )
 
-    def has_rival(self, key: str) -> bool:
-        """Return whether other work has been saved as the same piece of the run."""
-        query, piece = "SELECT 1 FROM {} WHERE key GLOB ? AND key != ?", key.partition(" ")[0]
-        with self._explaining():
-            rows = (self._database.execute(query.format(each), [f"{piece} *", key]) for each in self._tables)
-            return any(each.fetchone() for each in rows)
-
     def is_empty(self) -> bool:
         with self._explaining():
             return self._database.execute("SELECT 1 FROM work").fetchone() is None

@@ -1,9 +1,11 @@
 """Variants and plans. A run plays a plan: some variants, usually all on the same deals."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,14 +23,22 @@ from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.compile_watch import compiling
 from citadels_sim.jit.kernels import Entry
 from citadels_sim.jit.memory import address_of
+from citadels_sim.jit.records import fill
 from citadels_sim.strategies.agent.policy import AgentPolicy
 from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.network.untrained import learners_in
 from citadels_sim.strategies.python.policy import PythonPolicy
 from citadels_sim.strategies.scratch import thread_scratch
-from citadels_sim.strategies.strategy import strategy_for
+from citadels_sim.strategies.search.inference import InferredStart, infer_for, recall_address, start_inferred
+from citadels_sim.strategies.strategy import Strategy, strategy_for
+
+Versions = Callable[[int], Script]  # gives a `learned` player as the learner of that number plays it
 
 _SEED_STEP = 0x2545F4914F6CDD1D  # far from any seed that a person would try next
+_MOST_NETWORKS = 48  # in memory at once, at several megabytes each
+_DEALS_FOR_A_LOAD = 6000  # they take about as long to play as a variant's networks take to load
+
+_loading = threading.RLock()  # threads share the networks and the compiled strategies
 
 
 def is_outside_agent(script: Script) -> bool:
@@ -51,9 +61,7 @@ class Variant:
         players: Sequence[Script],
         save: SaveFile | Document | None = None,  # a saved game or a position, to play on from
         card: int | None = None,  # a card for the first player
-        trained: Sequence[
-            Sequence[Script]
-        ] = (),  # if any player is `learned`, the players with each of its networks
+        trained: Mapping[str, Versions] | None = None,  # by the label of each `learned` player
     ) -> None:
         ruleset = ruleset.at_table(len(players))
         self.label, self.ruleset, self.scripts, self.save, self.card = (label, ruleset, players, save, card)
@@ -66,22 +74,36 @@ class Variant:
             self.loaded = ruleset.game.saves.load(save, self.rules, ruleset.cards)
         self.strategies = {script.label: strategy_for(script, ruleset) for script in players}
         self.learners = set(map(learners_in, players)) - {0}  # how many each `learned` player asks for
-        self._trained = [Variant(label, ruleset, each, save, card) for each in trained]
+        self.trained = trained or {}
+        self._in_use = WeakValueDictionary[int, Variant]()
 
     @property
     def sides(self) -> int:
         return self.ruleset.sides(len(self.players))
 
     def in_deal(self, deal: int) -> "Variant":
-        """Return the variant with the networks that play this deal. A plan's learners take the deals in turn."""
-        return self._trained[deal % len(self._trained)] if self._trained else self
+        """Return the variant with the networks that play this deal. A plan's learners take the deals in turn.
 
-    def config(self, seed: int) -> VariantConfig:
+        The networks are in memory only while somebody keeps what this returns.
+        """
+        if not self.trained:
+            return self
+        turn = deal % max(self.learners)
+        with _loading:
+            if not (found := self._in_use.get(turn)):
+                versions = {label: each(turn) for label, each in self.trained.items()}
+                scripts = [versions.get(each.label, each) for each in self.scripts]
+                found = self._in_use[turn] = Variant(self.label, self.ruleset, scripts, self.save, self.card)
+        return found
+
+    def config(self, seed: int, infers: bool = True) -> VariantConfig:
         assert not self.learners, "its players have not been trained"
         game, config = self.ruleset.game, VariantConfig.new()
         self.ruleset.effects.link(self.rules)
         config.rules, config.seed = address_of(self.rules), seed
-        if self.loaded:
+        if infers and isinstance(self.loaded, Position) and game.positions and game.positions.recall:
+            config.start, config.saved = start_inferred.address, address_of(self._inferred_start[0])
+        elif self.loaded:
             config.start, config.saved = self.loaded.start.address, address_of(self.loaded.record)
         else:
             config.start = game.start.address
@@ -93,9 +115,30 @@ class Variant:
             config.strategy_of_player[player] = list(self.strategies).index(name)
         return config
 
+    @cached_property
+    def _inferred_start(self) -> tuple[InferredStart, list[Strategy]]:
+        """A search has no odds, so its earlier choices are put down to the player of its rollouts."""
+        assert isinstance(self.loaded, Position)
+        game, start = self.ruleset.game, InferredStart.new()
+        quick = (
+            next(each for each in own.script.lineage if not each.searches) for own in self.strategies.values()
+        )
+        strategies = [strategy_for(each, self.ruleset) for each in quick]
+        start.known, start.recall = address_of(self.loaded.record), recall_address(game)
+        start.infer, start.strategies = infer_for(game).address, len(strategies)
+        fill(start.table_of_strategy, [each.address for each in strategies])
+        return start, strategies
+
     def __reduce__(self) -> tuple[Any, ...]:
-        trained = [each.scripts for each in self._trained]
-        return Variant, (self.label, self.ruleset, self.scripts, self.save, self.card, trained)
+        return Variant, (self.label, self.ruleset, self.scripts, self.save, self.card, self.trained)
+
+
+@dataclass(frozen=True)
+class Configs:
+    """The addresses of some variants' configs, by variant and learner. They are valid while this object is kept."""
+
+    addresses: NDArray[np.int64]
+    _kept: object
 
 
 @dataclass(frozen=True)
@@ -105,6 +148,7 @@ class Plan:
     is_seating_random: bool = True
     shares_deals: bool = True  # if not, each variant has deals of its own
     metric_names: tuple[str, ...] = ()  # of the game's metrics, if they are not to follow from the variants
+    infers: bool = True  # whether what a position hides is weighed by the rivals' earlier choices
 
     def __post_init__(self) -> None:
         if len({runs for variant in self.variants for runs in variant.learners}) > 1:
@@ -119,8 +163,13 @@ class Plan:
 
     @property
     def blocks(self) -> int:
-        """How many independent groups the deals fall into. All the deals of one learner share its habits."""
-        return self.learners or BLOCKS
+        """How many groups the deals fall into. Block n is all played by learner `n % learners`, if there are any."""
+        return BLOCKS + -BLOCKS % (self.learners or 1)
+
+    @property
+    def blocks_key(self) -> str:
+        """What ends the key of any work that keeps sums by block."""
+        return f" in {self.blocks} blocks" if self.learners else ""
 
     @property
     def game(self) -> Game:
@@ -141,6 +190,11 @@ class Plan:
     def measured_like(self, other: "Plan") -> "Plan":
         """Return this plan with the other's metrics, so that the figures of the two line up."""
         return replace(self, metric_names=tuple(metric.name for metric in other.metrics))
+
+    def with_players(self, players: Sequence[Script]) -> "Plan":
+        """Return the plan with these players under every variant."""
+        variants = [Variant(each.label, each.ruleset, players, each.save) for each in self.variants]
+        return replace(self, variants=variants)
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
@@ -174,17 +228,37 @@ class Plan:
 
     def _config(self, number: int, deal: int) -> VariantConfig:
         own_deals = 0 if self.shares_deals else (number + 1) * _SEED_STEP
-        return self.variants[number].in_deal(deal).config((self.seed + own_deals) % 2**63)
+        return self.variants[number].in_deal(deal).config((self.seed + own_deals) % 2**63, self.infers)
 
-    @cached_property
-    def _configs(self) -> list[list[VariantConfig]]:
+    def configs(self, numbers: Sequence[int]) -> Configs:
         turns = range(self.learners or 1)
-        return [[self._config(number, turn) for turn in turns] for number in range(len(self.variants))]
+        seated = [self.variants[number].in_deal(turn) for number in numbers for turn in turns]
+        with _loading:
+            configs = [self._config(number, turn) for number in numbers for turn in turns]
+        return Configs(np.array(list(map(address_of, configs))).reshape(-1, len(turns)), (seated, configs))
 
     @cached_property
-    def config_addresses(self) -> NDArray[np.int64]:
-        """The address of each config, by variant and learner. They are valid while the plan is kept."""
-        return np.array([list(map(address_of, configs)) for configs in self._configs])
+    def _all_configs(self) -> Configs:
+        return self.configs(range(len(self.variants)))
+
+    @cached_property
+    def _has_room(self) -> bool:
+        players = {id(each) for variant in self.variants for each in variant.trained.values()}
+        return len(self.variants) == 1 or len(players) * self.learners <= _MOST_NETWORKS
+
+    def configs_in_turn(self) -> Iterator[tuple[int, Configs]]:
+        """Yield all the variants' configs at once or, if their networks are too many to hold, one variant's at a time.
+
+        Each comes with the number of its first variant.
+        """
+        if self._has_room:
+            yield 0, self._all_configs
+        else:
+            yield from ((number, self.configs([number])) for number in range(len(self.variants)))
+
+    @property
+    def least_batch(self) -> int:
+        return 1 if self._has_room else _DEALS_FOR_A_LOAD
 
     def entries(self) -> list[Entry[..., Any]]:
         """Return most of the code that the plan needs, in the order in which it is compiled. The play loop is first."""
@@ -196,7 +270,10 @@ class Plan:
         return list(dict.fromkeys([game.play_out, game.measure, game.start, *of_players]))
 
     def context(self, variant: Variant, deal: int = 0) -> WorkerContext:
-        """Make a context for this thread. The first call compiles the game and the variant's strategies."""
+        """Make a context for this thread. The first call compiles the game and the variant's strategies.
+
+        It is valid while `variant.in_deal(deal)` is kept.
+        """
         game, context = self.game, WorkerContext.new()
         with compiling(f"the rules of {game.title}"):
             context.play_out, context.measure = game.play_out.address, game.measure.address

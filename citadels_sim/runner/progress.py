@@ -1,5 +1,9 @@
-"""Progress, shown on a terminal's standard error or in a notebook, and only for work that takes a while."""
+"""Progress, shown on a terminal's standard error or in a notebook, and only for work that takes a while.
 
+Work that will take long says so once, near its start, even if standard error is a pipe.
+"""
+
+import math
 import sys
 import threading
 import time
@@ -13,12 +17,17 @@ from citadels_sim.inputs.errors import printable
 from citadels_sim.jit.compile_watch import current_watch, watch_compiling
 
 _PATIENCE_SECONDS = 0.4
+_LONG_SECONDS = 60
+_PACE_SECONDS = 4  # work is watched for this long before its pace is trusted
 
 
 class ProgressDisplay:
-    """The base display, which shows nothing."""
+    """The base display, which shows no progress."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_quiet: bool = False) -> None:
+        self._foretold = math.inf if is_quiet else _LONG_SECONDS  # nothing shorter is announced
+        self._paced_from: tuple[float, float] | None = None  # a time, and the share that was done by then
+        self._share = 0.0
         self._started = time.perf_counter()
         self._compiled = 0
         self._is_over, self._lock = False, threading.RLock()
@@ -35,8 +44,25 @@ class ProgressDisplay:
         with self._lock:
             if self._is_over:  # this is a thread that was left compiling at Ctrl-C
                 raise KeyboardInterrupt
+            self._follow_pace(share)
             if time.perf_counter() - self._started > _PATIENCE_SECONDS:
                 self._show(printable(text), share)
+
+    def expect(self, seconds: float, purpose: str = "") -> None:
+        """Say that the rest of the work will take this long, unless that is short or no news."""
+        if seconds > self._foretold:
+            self._foretold = 3 * seconds
+            print(f"This will take about {_duration(seconds)} {purpose}".rstrip() + ".", file=sys.stderr)
+
+    def _follow_pace(self, share: float | None) -> None:
+        now = time.perf_counter()
+        if share is None:
+            self._paced_from = None
+        elif not self._paced_from or share < self._share:
+            self._paced_from = now, share
+        elif share > self._share and (watched := now - self._paced_from[0]) > _PACE_SECONDS:
+            self.expect((1 - share) * watched / (share - self._paced_from[1]))
+        self._share = share or 0.0
 
     def end(self) -> None:
         with self._lock:
@@ -48,6 +74,13 @@ class ProgressDisplay:
 
     def _clear(self) -> None:
         pass
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return "a minute"
+    units = (("minutes", 60, 90), ("hours", 3600, 48), ("days", 86400, math.inf))
+    return next(f"{seconds / size:,.0f} {name}" for name, size, most in units if seconds / size < most)
 
 
 class _TerminalDisplay(ProgressDisplay):
@@ -95,7 +128,7 @@ def _is_in_notebook() -> bool:
 @contextmanager
 def show_progress(quiet: bool) -> Iterator[ProgressDisplay]:
     if quiet:
-        progress = ProgressDisplay()
+        progress = ProgressDisplay(is_quiet=True)
     elif _is_in_notebook():
         progress = _NotebookDisplay()
     else:

@@ -11,19 +11,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from citadels_sim.jit.digests import digest
 from citadels_sim.runner.batches import Batches
 from citadels_sim.runner.cluster import Cluster
+from citadels_sim.runner.files import Files
 from citadels_sim.runner.journal import Journal, journal_key
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.second_compiler import second_compiler
 from citadels_sim.runner.stopping import aside, undisturbed
 from citadels_sim.runner.threads import on_this_thread, on_threads
-from citadels_sim.runner.training.learners import Learners
+from citadels_sim.runner.training.learners import Roster
 from citadels_sim.runner.unfinished import Unfinished
 from citadels_sim.runner.work.protocol import RECORDS, Part, Work
-from citadels_sim.runner.work.race import Race
 from citadels_sim.runner.work.record_columns import Columns
 from citadels_sim.strategies.network.derived import encoder_of
 
@@ -60,6 +59,11 @@ class Amount:
         sharing = 1 if plan.shares_deals else len(plan.variants)
         return Amount(min(math.ceil(_ENOUGH / self.precision**2 / sharing), self.games))
 
+    def in_all(self, plan: Plan) -> int:
+        """Return the games of all the plan's variants, or 0 if only playing them will tell."""
+        amount = self.for_plan(plan)
+        return 0 if amount.precision else amount.games * len(plan.variants)
+
 
 @dataclass
 class Tally:
@@ -70,7 +74,13 @@ class Tally:
 
 
 class Runner:
-    def __init__(self, workers: int, progress: ProgressDisplay, cluster: Cluster | None = None) -> None:
+    def __init__(
+        self,
+        workers: int,
+        progress: ProgressDisplay,
+        cluster: Cluster | None = None,
+        roster: Roster | None = None,
+    ) -> None:
         self.workers, self.progress, self._cluster = workers, progress, cluster
         self.timing = Timing(workers=workers)
         self.is_interrupted = False
@@ -78,10 +88,8 @@ class Runner:
         self.games = 0.0  # played so far
         self.expected: float | None = None  # games in all, where a run has several pieces of work
         self.interim: dict[str, Any] = {}  # tables to show if the run stops before it has a result
-        self.files: dict[str, bytes] = {}  # what the run makes besides tables, by file name
-        self.learners: dict[str, Learners] = {}  # those that the run has used, by a digest of their task
-        self.saved_by: str | None = None  # the version that saved the run, if it is being resumed
-        self.most_learning: int | None = None  # in a draft, a cap on each learner's games
+        self.files = Files()  # what the run makes besides tables, by file name
+        self.roster = roster or Roster()
         self.take_records: Callable[[list[Columns]], None] | None = None
         self.first_plan: Plan | None = None
         self.before_first: Callable[[Work], None] = lambda work: None  # called with the first piece of work
@@ -89,10 +97,12 @@ class Runner:
         self.folder: Path | None = None
         self._journal: Journal | None = None
         self._files: RecordFiles | None = None
-        # A search that was saved by version 0.1.0 may take another turn on another processor. What the journal
-        # holds of the later pieces is then about other scripts, so their keys get this ending.
-        self._fork = ""
         self._pieces, self._saved_at = 0, time.perf_counter()
+
+    @property
+    def threads(self) -> int:
+        """How many threads play at once, here or on the cluster."""
+        return max(self._cluster.recount(), 1) if self._cluster else self.workers
 
     def save_in(self, folder: Path, journal: Journal) -> None:
         self.folder, self._journal = folder, journal
@@ -169,9 +179,7 @@ class Runner:
             self.first_plan = work.plan
             self.before_first(work)
         self._pieces += 1
-        key = journal_key(self._pieces, work) + self._fork
-        if self._journal and isinstance(work, Race) and self._journal.has_rival(key):
-            self._fork = f" after {digest(key)}"
+        key = journal_key(self._pieces, work)
         tally = self._taken_up(work, key)
         try:
             try:

@@ -24,9 +24,10 @@ from citadels_sim.reporting.writing import check_folder, check_new_file
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Amount
 from citadels_sim.runner.threads import available_cores
-from citadels_sim.runs.players import check_seats, numbered, read_players
+from citadels_sim.runs.players import check_seats, default_player, is_unnamed, numbered, read_players
 from citadels_sim.runs.positions import PositionSpec, read_from
 from citadels_sim.runs.saved_rules import as_saved
+from citadels_sim.strategies.defaults import current_defaults
 from citadels_sim.strategies.lookup import StrategySpec
 
 Players = int | StrategySpec | Sequence[StrategySpec] | None
@@ -47,9 +48,31 @@ def read_plan(
     seed: object,
     seating: object = "balanced",
     from_: PositionSpec | None = None,
-    will_vary: bool = False,  # if so, the caller refuses idle changes, once it has every variant
+    will_vary: bool = False,  # whether the run goes on to other rules than these
+    may_be_idle: bool = False,
 ) -> Plan:
-    """A position gives the number of players and the rules, unless the arguments do."""
+    """Read a plan, with the default player in any seats that are not named."""
+    plan = read_table(game, rules, players, cards, seed, seating, from_, may_be_idle)
+    if not is_unnamed(players):
+        return plan
+    player = default_player([each.ruleset for each in plan.variants], [plan.seats], will_vary)
+    return plan.with_players([player] * plan.seats)
+
+
+def read_table(
+    game: Game,
+    rules: Sequence[RulesSpec | None],
+    players: Players,
+    cards: CardSource | None,
+    seed: object,
+    seating: object = "balanced",
+    from_: PositionSpec | None = None,
+    may_be_idle: bool = False,  # if so, the caller refuses idle changes, once it has every variant
+) -> Plan:
+    """Read a plan for a caller that seats its own players.
+
+    A position gives the number of players and the rules, unless the arguments do.
+    """
     save = None if from_ is None else read_from(game, from_)
     position = save if isinstance(save, Document) else None
     seats = seats_at(game, position)
@@ -69,9 +92,9 @@ def read_plan(
         variants = [Variant(label, each, scripts, save) for label, each in zip(labels, rulesets, strict=True)]
     if position and isinstance(start := variants[0].loaded, Position):
         refuse_unreachable(position, start, rulesets, len(scripts))
-    if not will_vary:
+    if not may_be_idle:
         refuse_idle_changes((each.ruleset, len(scripts)) for each in variants)
-    return Plan(variants, read_seed(seed), _read_seating(seating))
+    return Plan(variants, read_seed(seed), _read_seating(seating), infers=current_defaults().infers)
 
 
 def seats_at(game: Game, position: SaveFile | Document | None) -> int:

@@ -12,9 +12,10 @@ from citadels_sim.runner.work.deals import Summing
 from citadels_sim.runner.work.layout import Figure, Layout
 from citadels_sim.runs.arguments import Sampling
 from citadels_sim.runs.jobs import Rows
+from citadels_sim.runs.players import are_presets
 from citadels_sim.stats.ratios import Estimate, Moments, difference, ratio
 from citadels_sim.stats.verdicts import holm, verdict
-from citadels_sim.strategies.lookup import adapts, has_default_script
+from citadels_sim.strategies.lookup import MASTER, adapts, has_default_script, has_master
 from citadels_sim.strategies.model import DEFAULT
 from citadels_sim.version import __version__
 
@@ -175,11 +176,13 @@ def describe_table(verb: str, plan: Plan) -> Run:
 
 def describe_adapting(plan: Plan) -> Run:
     """Name the players that cannot notice how the variants' rules differ."""
-    return {
-        "not_adapting": list(
-            dict.fromkeys(each.label for each in plan.variants[0].scripts if not adapts(each))
-        )
-    }
+    knows_them = has_master(plan.game) and are_presets([each.ruleset for each in plan.variants])
+    fixed = [
+        each
+        for each in plan.variants[0].scripts
+        if not (adapts(each) or (knows_them and each.built_in == MASTER))
+    ]
+    return {"not_adapting": list(dict.fromkeys(each.label for each in fixed))}
 
 
 def describe_run(verb: str, plan: Plan, deals: int, sampling: Sampling, width: float) -> Run:

@@ -4,8 +4,6 @@ from typing import Any
 
 from cmaes import CMA
 
-__all__ = ["CMA", "RepeatableCMA"]
-
 
 class RepeatableCMA(CMA):  # type: ignore[misc]
     """`cmaes` draws a point along the eigenvectors of the covariance. Where eigenvalues are equal, any basis will do,

@@ -80,6 +80,7 @@ def _answer(declared: Verb, given: Mapping[str, Any]) -> Result:
         raise
     if file:
         save_made_file(result, declared.saves, file, folder)
+    result._saved_as = file or (folder / declared.saves if folder and declared.saves else None)
     return result
 
 
@@ -101,8 +102,7 @@ def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | N
         with error_context("--scheduler"):
             cluster = None if where.scheduler is None else Cluster(where.scheduler, stack)
         with show_progress(where.quiet) as progress:
-            runner = Runner(workers, progress, cluster)
-            runner.most_learning, runner.saved_by = spec.most_learning, (spec.manifest or {}).get("version")
+            runner = Runner(workers, progress, cluster, spec.roster())
             if folder:
                 stack.enter_context(folder.opened(runner))
             try:

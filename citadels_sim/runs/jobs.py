@@ -4,7 +4,7 @@ import base64
 import os
 import pickle
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,12 @@ from citadels_sim.reporting.run_record import Run
 from citadels_sim.runner.packing import PYTHON, pack
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.training.learners import Roster
+from citadels_sim.runs.migrations import arguments_in, defaults_in
 from citadels_sim.runs.saved_rules import keeping_rules_of
 from citadels_sim.runs.verb import Verb
 from citadels_sim.strategies.agent.policy import is_agent, name_of
+from citadels_sim.strategies.defaults import Defaults, fresh_defaults, using_defaults
 from citadels_sim.strategies.network.player import LearnedPlayer, read_player
 from citadels_sim.strategies.python.declaring import Declared, source_of
 from citadels_sim.strategies.python.snapshot import Snapshot
@@ -50,9 +53,13 @@ class RunSpec:
     snapshot: FileSnapshot
     manifest: Mapping[str, Any] | None = None  # set if the spec comes from a saved run
     most_learning: int | None = None  # in a study's draft, a cap on each learner's games
+    defaults: Defaults = field(default_factory=fresh_defaults)
+
+    def roster(self) -> Roster:
+        return Roster(self.defaults, self.most_learning)
 
     def job(self) -> Job:
-        with using_snapshot(self.snapshot), keeping_rules_of(self.manifest):
+        with using_snapshot(self.snapshot), keeping_rules_of(self.manifest), using_defaults(self.defaults):
             job: Job = vars(self.verb.function)["__wrapped__"](**self.arguments)
         return job
 
@@ -60,17 +67,19 @@ class RunSpec:
         return {
             "verb": self.verb.name,
             "arguments": {name: plain(value) for name, value in self.arguments.items()},
+            "defaults": asdict(self.defaults),
             "files": {name: _file_entry(content) for name, content in self.snapshot.files.items()},
             "notices": list(self.snapshot.notices),
             **({"most_learning": self.most_learning} if self.most_learning else {}),
         }
 
     @classmethod
-    def read(cls, verb: Verb, described: Mapping[str, Any]) -> "RunSpec":
+    def read(cls, verb: Verb, described: Mapping[str, Any], game: Game) -> "RunSpec":
         """Rebuild a saved spec. This runs the code of any Python strategy, so only `SavedRun.spec` calls it."""
         functions: dict[str, Declared] = {}
-        arguments = {name: _restored(value, functions) for name, value in described["arguments"].items()}
-        return cls(verb, arguments, snapshot_in(described), described, described.get("most_learning"))
+        arguments = {name: _restored(value, functions) for name, value in arguments_in(described).items()}
+        training = described.get("most_learning"), defaults_in(described, game)
+        return cls(verb, arguments, snapshot_in(described), described, *training)
 
 
 def snapshot_in(manifest: Mapping[str, Any]) -> FileSnapshot:

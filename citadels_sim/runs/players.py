@@ -1,25 +1,66 @@
-"""Functions that read lists of players, and give each different strategy its own label."""
+"""Functions that read lists of players, choose those who are not named, and give each strategy its own label."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from numbers import Integral
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.file_snapshot import is_file
 from citadels_sim.inputs.files import input_path, split_outside_files
 from citadels_sim.inputs.names import narrow
 from citadels_sim.inputs.values import as_builtin
-from citadels_sim.strategies.lookup import built_in_names, read_script, refuse_learners
+from citadels_sim.strategies.defaults import Defaults, current_defaults
+from citadels_sim.strategies.lookup import (
+    MASTER,
+    RANDOM,
+    built_in_names,
+    has_master,
+    read_script,
+    refuse_learners,
+)
 from citadels_sim.strategies.model import DEFAULT, Script
 from citadels_sim.strategies.network.player import LEARNED
+from citadels_sim.strategies.network.untrained import untrained_script
 
 CHALLENGER = "challenger"  # the label of the one player whose strategy or cards a verb changes
 _MOST_LISTED = 100
 
 
+def default_player(rulesets: Sequence[Ruleset], seats: Collection[int], will_vary: bool = False) -> Script:
+    """Choose who sits wherever the user names nobody: `master` under rules that it knows, and otherwise `learned`.
+
+    `will_vary` says that the run goes on to rules that are not listed.
+    """
+    game, defaults = rulesets[0].game, current_defaults()
+    if defaults.player is None:
+        is_strong = all(is_master_strong(game, each, defaults) for each in seats)
+        defaults.player = MASTER if is_strong and not will_vary and are_presets(rulesets) else LEARNED
+    return untrained_script(RANDOM) if defaults.player == LEARNED else read_script(game, defaults.player)
+
+
+def is_master_strong(game: Game, seats: int, defaults: Defaults) -> bool:
+    return has_master(game) and not (defaults.checks_strength and seats in game.master_is_weak_at)
+
+
+def are_presets(rulesets: Sequence[Ruleset]) -> bool:
+    game = rulesets[0].game
+    presets = [read_rules(game, name).described() for name in game.presets]
+    return all(each.described() in presets for each in rulesets)
+
+
+def is_unnamed(players: object) -> bool:
+    """Return whether the players are left out, or are only a number."""
+    if isinstance(players, str):
+        return bool(re.fullmatch(r"-?\d{1,9}", narrow(players)))
+    return players is None or isinstance(players, Integral)
+
+
 def read_players(game: Game, players: object, usual: int) -> list[Script]:
+    """Read the players of a table. Any who are not named are `balanced`, until `default_player` replaces them."""
     with error_context("--players"):
         listed = usual if players is None else as_builtin(players)
         if _is_learned_alone(game, listed):
@@ -38,7 +79,7 @@ def _is_learned_alone(game: Game, listed: object) -> bool:
 
 
 def read_field(game: Game, against: object) -> list[Script]:
-    """Read the players other than the challenger."""
+    """Read the players other than the challenger. Any who are not named are `balanced`."""
     with error_context("--against"):
         listed = game.usual_players - 1 if against is None else against
         seats = 1 + sum(number for number, _ in groups_of(listed))
@@ -69,7 +110,7 @@ def check_seats(game: Game, seats: int, hint: str = "") -> None:
 
 def read_strategies(game: Game, listed: object) -> list[Script]:
     groups = groups_of(listed)
-    scripts = _told_apart([read_script(game, spec) for _, spec in groups])
+    scripts = told_apart([read_script(game, spec) for _, spec in groups])
     return [
         script
         for script, (number, _) in zip(scripts, groups, strict=True)
@@ -79,9 +120,7 @@ def read_strategies(game: Game, listed: object) -> list[Script]:
 
 def groups_of(players: object) -> list[tuple[int, object]]:
     """Split a list of players into pairs of a count and a strategy."""
-    if isinstance(players, Integral) or (
-        isinstance(players, str) and re.fullmatch(r"-?\d{1,9}", narrow(players))
-    ):
+    if isinstance(players, Integral | str) and is_unnamed(players):
         return [(int(players), DEFAULT)]
     if isinstance(players, str):
         return [_group(item.strip()) for item in split_outside_files(players, "[,，、]")]
@@ -98,7 +137,7 @@ def _group(spec: object) -> tuple[int, object]:
     return 1, spec
 
 
-def _told_apart(scripts: list[Script]) -> list[Script]:
+def told_apart(scripts: list[Script]) -> list[Script]:
     """Players who share a label are counted as one strategy, so different scripts must not share one."""
     distinct = [script for place, script in enumerate(scripts) if script not in scripts[:place]]
     labels = numbered([script.label for script in distinct])

@@ -1,5 +1,6 @@
 """Functions that get a result's page and plot from its verb, and put any warning first."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,15 @@ from citadels_sim.reporting.learners import with_learners
 from citadels_sim.reporting.levels import with_levels, with_levels_in_brief
 from citadels_sim.reporting.pages import Grid, Page, Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import counted, game_caveat, percent, precision_note, unfinished_warning
+from citadels_sim.reporting.wording import (
+    counted,
+    game_caveat,
+    never_acted,
+    percent,
+    precision_note,
+    unfinished_warning,
+)
+from citadels_sim.runs.commands import Request
 from citadels_sim.runs.verb import Verb
 
 if TYPE_CHECKING:
@@ -32,20 +41,25 @@ def page_of(verb: Verb, run: Run, tables: Tables) -> Page:
     elif "unfinished" in run and not unfinished and "metrics" not in tables:  # `metrics` gets its own note
         note = f"{percent(run['unfinished']['share'])} of the games stopped unfinished, with no winner."
         page = replace(page, notes=[note, *page.notes])
-    others = [each for each in page.findings if each not in unfinished]
-    return replace(page, findings=[*[_PARTIAL] * run["partial"], *unfinished, *others])
+    return replace(page, findings=_led_by_warnings(run, page.findings))
 
 
-def answer_of(verb: Verb, run: Run, tables: Tables) -> Page | None:
+def _led_by_warnings(run: Run, findings: Sequence[str]) -> list[str]:
+    first = [*([_PARTIAL] if run["partial"] else []), *unfinished_warning(run), *never_acted(run)]
+    return [*first, *(each for each in findings if each not in first)]
+
+
+def answer_of(verb: Verb, run: Run, tables: Tables, request: Request | None) -> Page | None:
     """Return the short answer, with every warning of the full page. Return None if that page is the only one."""
     if run.get("interim") or has_no_answer(run) or not verb.has_module("answer"):
         return None
     page: Page = verb.module("answer").answer(run, tables)
     if "levels" in run:
         page = with_levels_in_brief(page, run, tables)
-    first = [*[_PARTIAL] * run["partial"], *unfinished_warning(run)]
-    warnings = [each for each in (*game_caveat(run), *_missed_precision(run)) if each not in first]
-    return replace(page, findings=[*first, *page.findings], closing=[*warnings, *page.closing])
+    findings = _led_by_warnings(run, page.findings)
+    warnings = [each for each in (*game_caveat(run), *_missed_precision(run)) if each not in findings]
+    hint = verb.module("answer").hint(run, tables, request) if request and not run["partial"] else None
+    return replace(page, findings=findings, closing=[*warnings, *page.closing], hint=hint)
 
 
 def _missed_precision(run: Run) -> list[str]:
@@ -66,7 +80,7 @@ def plot_of(verb: Verb, run: Run, tables: Tables) -> "Plot":
         return levels_plot.plot(run, tables)
     module = verb.module("plot")
     plot: Plot = module.plot(run, tables)
-    if unfinished_warning(run):
+    if unfinished_warning(run) or never_acted(run):
         plot.retitle(_title(run, module.title(run, tables)))
     return plot
 
@@ -82,7 +96,8 @@ def draw_on(axes: "Axes", verb: Verb, run: Run, tables: Tables) -> None:
 
 def _title(run: Run, usual: str) -> str:
     warning = [each.partition(". ")[0].rstrip(".") + "." for each in unfinished_warning(run)]
-    return " ".join(warning if has_no_answer(run) else [*warning, usual])
+    idle = [each for each in never_acted(run) if each not in usual]
+    return " ".join(warning if has_no_answer(run) else [*warning, *idle, usual])
 
 
 def _interim_page(run: Run, tables: Tables) -> Page:

@@ -20,6 +20,7 @@ from citadels_sim.reporting.writing import write_whole
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.stopping import undisturbed
 from citadels_sim.runs.arguments import Number, PathLike, read_new_file, read_out
+from citadels_sim.runs.commands import Request
 from citadels_sim.runs.presenting import answer_of, draw_on, page_of, plot_of
 from citadels_sim.runs.store import documents
 from citadels_sim.runs.store.documents import FORMAT
@@ -86,8 +87,9 @@ class Result(Listing):
     ) -> None:
         super().__init__(rows, page_of(source.verb, run, rows), {"run": run})
         self.run, self._source = run, source
-        self._files = (
-            {source.verb.saves or TUNED: run["script"].encode()} if "script" in run else dict(files or {})
+        self._saved_as: Path | None = None  # the file that `--save` wrote, or its copy in the run's folder
+        self._files: Mapping[str, bytes] = (
+            {source.verb.saves or TUNED: run["script"].encode()} if "script" in run else files or {}
         )
 
     def full(self) -> Listing:
@@ -96,7 +98,10 @@ class Result(Listing):
 
     @cached_property
     def _answer(self) -> Page | None:
-        return answer_of(self._source.verb, self.run, self._rows)
+        request = None
+        with suppress(InputError):  # a strategy that cannot be saved cannot be named in a command either
+            request = Request.of(self._source.verb, self._source.manifest, self._saved_as)
+        return answer_of(self._source.verb, self.run, self._rows, request)
 
     def _short_page(self, how_to_see_all: str) -> Page:
         return (

@@ -25,7 +25,13 @@ def load_run(path: Path, verbs: Verbs) -> Result:
         raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
     source = SavedSource(saved, saved.folder if (path / "records").is_dir() else None)
     run, tables = saved.result["run"], documents.restored_tables(saved.result["tables"])
-    return Result(run, tables, source, documents.read_made_files(path, run.get("files", {})))
+    return _found_in(path, Result(run, tables, source, documents.read_made_files(path, run.get("files", {}))))
+
+
+def _found_in(folder: Path, result: Result) -> Result:
+    name = result._source.verb.saves
+    result._saved_as = folder / name if name in result._files else None
+    return result
 
 
 def finish(path: Path, games: object, where: ExecutionOptions, verbs: Verbs) -> Result:
@@ -39,7 +45,7 @@ def finish(path: Path, games: object, where: ExecutionOptions, verbs: Verbs) -> 
     )
     folder = RunFolder(path, extension or saved.manifest, saved, bool(extension), is_shorter)
     spec = saved.under(folder.manifest).spec()
-    return carry_out(LiveSource(spec, spec.job()), where, folder)
+    return _found_in(path, carry_out(LiveSource(spec, spec.job()), where, folder))
 
 
 def barred_python(path: Path, verbs: Verbs) -> list[str]:
@@ -64,6 +70,10 @@ def _extended(saved: SavedRun, games: object) -> dict[str, Any]:
     manifest = saved.manifest
     if "games" not in saved.verb.parameters:
         raise InputError(f"`{saved.verb.name}` plays no games.")
+    if saved.result and "adapted" in saved.result["tables"]:
+        raise InputError(
+            "more games would lose this run's table `adapted`, which is no longer made. Start a new run."
+        )
     before = _amount(manifest, saved.verb)
     if (wanted := arguments.read_amount(games, None).games) < before.games:
         length = f"plays to ±{before.precision:g}, with a cap of" if before.precision else "is of"

@@ -48,11 +48,11 @@ class Tuning:
         self._copies = copies
         self._metric = metric
 
-    def generations(self, runner: Runner, budget: int, stream: int = 0) -> Iterator[Generation]:
-        """Each generation's members share new deals. A different `stream` gives independent random numbers."""
+    def generations(self, runner: Runner, budget: int) -> Iterator[Generation]:
+        """Each generation's members share new deals."""
         from threadpoolctl import ThreadpoolController
 
-        from citadels_sim.runs.evolution import CMA, RepeatableCMA  # slow to import
+        from citadels_sim.runs.evolution import RepeatableCMA  # slow to import
 
         (low, high), start = self._space.bounds, self._space.start
 
@@ -62,16 +62,17 @@ class Tuning:
             values = (low + point * (high - low)).tolist()
             return np.clip(list(map(round, values, digits.tolist())), low, high)
 
-        seed = int(np.random.default_rng([self._plan.seed, stream]).integers(2**31))
-        kind = CMA if runner.saved_by == "0.1.0" else RepeatableCMA
-        search = kind((start - low) / (high - low), _FIRST_STEP, seed=seed, population_size=POPULATION)
+        seed = int(np.random.default_rng([self._plan.seed, 0]).integers(2**31))
+        search = RepeatableCMA(
+            (start - low) / (high - low), _FIRST_STEP, seed=seed, population_size=POPULATION
+        )
         deals = max(budget // (GENERATIONS * (POPULATION + 2) * self._plan.rotations), 1)
         libraries = ThreadpoolController()
         for number in range(GENERATIONS):
             with libraries.limit(limits=1):  # or the libraries' idle threads would spin during the games
                 points = [search.ask() for _ in range(POPULATION)]
             settings = np.array([start, setting(search.mean), *map(setting, points)])
-            first = np.full(len(settings), SEARCH_DEALS + (stream * GENERATIONS + number) * deals)
+            first = np.full(len(settings), SEARCH_DEALS + number * deals)
             copies = (self._copies, settings[1]) if self._copies else None
             race = Race(self._plan, self._space, self._metric, settings, first, deals, copies)
             part = runner.run(race)

@@ -61,6 +61,7 @@ class Verb:
 
 Verbs = Mapping[str, Verb]  # by name
 
-# These are the tables that the player `learned` and `--skill-levels` add to a verb's own.
+# These are the tables that the player `learned`, a search's last test and `--skill-levels` add to a verb's own.
 LEARNING = {"learning": "variant trained rival metric"}
+SECOND_OPINION = {"second_opinion": "script rival metric", **LEARNING}
 LEVELS = {"levels": "level variant subject metric", "skill": "variant level rival metric"}

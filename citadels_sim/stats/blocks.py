@@ -1,6 +1,7 @@
 """Intervals from blocks of deals, for figures that combine too many totals to keep every product of them.
 
-The blocks are independent, so the spread of their errors gives a variance (the method of batch means).
+The blocks are independent, so the spread of their errors gives a variance (the method of batch means). If learners
+take the blocks in turn, each one's blocks are also taken together, and the wider of the two intervals holds.
 """
 
 import math
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
-from citadels_sim.stats.ratios import Estimate, interval
+from citadels_sim.stats.ratios import Estimate, interval, wider
 
 
 @dataclass(frozen=True)
@@ -22,19 +23,20 @@ class Measured:
     deals: float
     # This is the metric's standard deviation from deal to deal. A combined figure takes the largest.
     spread: float = 0.0
+    learners: int = 0
 
     @classmethod
-    def ratio(cls, totals: Any, counts: Any, deals: float) -> "Measured":
+    def ratio(cls, totals: Any, counts: Any, deals: float, learners: int = 0) -> "Measured":
         count = float(counts.sum())
         if count == 0:
             return cls(math.nan, np.zeros(len(counts)), 0)
         value, deals = float(totals.sum()) / count, _effective_deals(counts, deals)
         errors = (totals - value * counts) / count
-        return cls(value, errors, deals, math.sqrt(deals * float(errors @ errors)))
+        return cls(value, errors, deals, math.sqrt(deals * float(errors @ errors)), learners)
 
     def __add__(self, other: "Measured") -> "Measured":
         deals, spread = min(self.deals, other.deals), max(self.spread, other.spread)
-        return Measured(self.value + other.value, self.errors + other.errors, deals, spread)
+        return Measured(self.value + other.value, self.errors + other.errors, deals, spread, self.learners)
 
     def __mul__(self, factor: float) -> "Measured":
         return replace(self, value=self.value * factor, errors=self.errors * factor)
@@ -66,6 +68,10 @@ class Measured:
     ) -> Estimate:
         if math.isnan(self.value):
             return Estimate(math.nan, *bounds, p_value=1.0)
+        if self.learners:
+            by_learner = np.bincount(np.arange(len(self.errors)) % self.learners, self.errors)
+            both = (replace(self, errors=each, learners=0) for each in (self.errors, by_learner))
+            return wider(*(each._estimate(extremes, bounds, confidence) for each in both))
         variance = self.variance * (1 - 1 / max(self.deals, 1))  # `interval` makes that correction itself
         widened = min(bounds[0], self.value), max(bounds[1], self.value)
         return interval(self.value, variance, self.deals, extremes, widened, confidence, len(self.errors) - 1)

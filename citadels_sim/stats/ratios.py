@@ -7,12 +7,13 @@ The plain interval has no width when nothing varies, and too little when somethi
 and Coull do for a proportion, we add z²/2 imaginary deals at each of two extremes. Their pull fades as 1/n.
 
 Deals that one learner played share its habits. They form a cluster, and the variance then comes from the residuals of
-whole clusters, with one degree of freedom fewer than there are clusters.
+whole clusters, with one degree of freedom fewer than there are clusters. A few clusters may agree by chance, so the
+interval is never narrower than the deals alone would make it.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from scipy.special import ndtri, stdtr, stdtrit
@@ -25,9 +26,7 @@ class Moments:
     sums: Sequence[int]
     products: Sequence[Sequence[int]]
     scale: int = 1  # the number of units of y that make 1
-    clusters: Sequence[
-        Sequence[int]
-    ] = ()  # the sums over each cluster of deals, if the deals are not independent
+    clusters: Sequence[Sequence[int]] = ()  # the sums over each cluster, if the deals are not independent
 
     @property
     def freedom(self) -> int | None:
@@ -59,6 +58,8 @@ def ratio(moments: Moments, variant: int, confidence: float, is_rate: bool) -> E
     reach = max(1.0, math.sqrt(2 * variance * figure.deals))
     extremes = bounds if is_rate else (value - reach, value + reach)
     found = interval(value, variance, figure.deals, extremes, bounds, confidence, moments.freedom)
+    if moments.clusters:
+        found = wider(found, ratio(replace(moments, clusters=()), variant, confidence, is_rate))
     return Estimate(value, found.low, found.high)
 
 
@@ -76,9 +77,18 @@ def difference(moments: Moments, baseline: int, variant: int, confidence: float,
     reach = 1.0 if is_rate else max(1.0, math.sqrt(unpaired * deals))
     influence = _influence_on_difference(before, after)
     value = float(after.value - before.value)
-    return interval(
+    found = interval(
         value, _variance(moments, influence), deals, (-reach, reach), bounds, confidence, moments.freedom
     )
+    if moments.clusters:
+        return wider(found, difference(replace(moments, clusters=()), baseline, variant, confidence, is_rate))
+    return found
+
+
+def wider(one: Estimate, other: Estimate) -> Estimate:
+    """Return an interval that covers both of those for one figure."""
+    low, high = min(one.low, other.low), max(one.high, other.high)
+    return Estimate(one.estimate, low, high, max(one.p_value, other.p_value))
 
 
 def pairing_gain(figures: Sequence[Moments], baseline: int, variant: int) -> float | None:

@@ -34,17 +34,18 @@ RANDOM = Script("random", "Takes any legal option, each as likely as the next.",
 OPTIMAL = Script(
     "optimal", "Plays the equilibrium that `solve` finds, in every round.", RANDOM, policy=Optimal()
 )
-UNTRAINED = Script(
-    LEARNED, untrained.SUMMARY, RANDOM, untrained.PARAMETERS, policy=untrained.Untrained(), built_in=LEARNED
-)
 SEARCH, ADVISOR, MASTER = "ismcts", "advisor", "master"
 _ITERATIONS = Parameter(1000, 1, 1_000_000, is_budget=True)
 _NO_SCRIPT = 'summary = "The same as random, since this game has no script of this name."'
 
 
-def built_in_names(game: Game) -> list[str]:
+def script_names(game: Game) -> list[str]:
     files = (game.folder / "strategies").glob("*.toml") if game.folder else ()
-    others = sorted({*game.scripts, *(path.stem for path in files)} - {DEFAULT})
+    return sorted({*game.scripts, *(path.stem for path in files)})
+
+
+def built_in_names(game: Game) -> list[str]:
+    others = [name for name in script_names(game) if name != DEFAULT]
     strongest = [
         *([OPTIMAL.label] if game.solver else []),
         *([MASTER, ADVISOR] if _master_file(game) else []),
@@ -55,6 +56,10 @@ def built_in_names(game: Game) -> list[str]:
 def _master_file(game: Game) -> Path | None:
     path = game.folder and game.folder / "strategies" / f"{MASTER}{ENDING}"
     return path if path and path.is_file() else None
+
+
+def has_master(game: Game) -> bool:
+    return _master_file(game) is not None
 
 
 def learned_script(game: Game, player: LearnedPlayer, label: str) -> Script:
@@ -114,6 +119,8 @@ def refuse_learners(scripts: Iterable[Script]) -> None:
 
 
 def read_script(game: Game, spec: object) -> Script:
+    if isinstance(spec, Script):
+        return spec
     if isinstance(spec, Declared):
         return _from_function(game, spec)
     if isinstance(spec, str) and (
@@ -167,7 +174,7 @@ def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Sc
             _read(game, changes.pop(key), folder, trail) if key else best_player(game), bool(key)
         )
     elif name not in names:
-        script = UNTRAINED
+        script = untrained.untrained_script(RANDOM)
     elif name == SEARCH:
         key = find("rollout", changes)
         script = _searching(_read(game, changes.pop(key) if key else DEFAULT, folder, trail))

@@ -58,6 +58,11 @@ def _checked(step: Step, case: Case, seed: int, is_draft: bool, folder: Path) ->
         given |= {name: setting.value for name, setting in case.settings.items()}
         if is_draft:
             given = cut_down(given, parameters) | {name: setting.value for name, setting in quick.items()}
+        with error_context("--adapt"):
+            if _plain(given.get("adapt", False), "adapt", is_switch=True):
+                raise InputError(
+                    "`adapt` is gone. Leave it out, and `players` too: the default players adapt."
+                )
         arguments = {}
         for name, parameter in parameters.items():  # use the verb's order, so that the file's does not matter
             if name in given:

@@ -24,7 +24,7 @@ def cut_down(arguments: Mapping[str, Any], parameters: Mapping[str, Parameter]) 
             cut["precision"] = min(round(amount.precision * _WIDEN, 9), _WIDEST_PRECISION)
     if "budget" in arguments:
         cut["budget"] = _shrunk(read_budget(arguments["budget"]), *_BUDGET)
-    elif "budget" in parameters and ("adapt" not in parameters or arguments.get("adapt")):
+    elif "budget" in parameters:
         cut["budget"] = _BUDGET[1]
     if "gap" in parameters:
         with error_context("--gap"):

@@ -99,6 +99,11 @@ def parameters_of(verb: str) -> dict[str, inspect.Parameter]:
     return {name.rstrip("_"): each for name, each in listed.items() if name not in _NOT_IN_STEPS}
 
 
+def _keys_of(verb: str) -> list[str]:
+    """A saved study may hold keys that its verb no longer takes, and must still open."""
+    return [*parameters_of(verb), *(["adapt", "budget"] if verb == "compare" else [])]
+
+
 def read_outline(document: Document, title: str) -> Outline:
     head = document.settings()
     if number := head.get("format"):
@@ -107,7 +112,7 @@ def read_outline(document: Document, title: str) -> Outline:
                 raise InputError(f"this study has format {number.value}, so it needs a newer citadels-sim.")
     check_keys(head, [*_HEAD_KEYS, *_POINT_KEYS], "Arguments that the steps share go under [defaults].")
     defaults = table_in(head, "defaults")
-    check_keys(defaults, (name for verb in _step_verbs() for name in parameters_of(verb)))
+    check_keys(defaults, (name for verb in _step_verbs() for name in _keys_of(verb)))
     shared = {name: head[name] for name in ("game", "seed") if name in head} | defaults
     steps: dict[str, Step] = {}
     for table, place in list_in(head, "step"):
@@ -144,7 +149,7 @@ def _read_point(kind: str, settings: Settings, place: Place, steps: Mapping[str,
 
 def _read_step(settings: Settings, place: Place, shared: Settings) -> Step:
     verb = _read_verb(settings, place)
-    known = parameters_of(verb)
+    known = _keys_of(verb)
     check_keys(settings, [*_STEP_KEYS, *known], f"See `citadels-sim {verb} --help`.")
     name = text_in(settings, "name") or verb
     if not re.fullmatch(r"[\w-]{1,60}", name):  # the name is also that of the step's picture file

@@ -8,6 +8,7 @@ from citadels_sim.inputs import shell
 from citadels_sim.reporting.pages import Grid, Page
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import caveats, game_caveat, joined, precision_note
+from citadels_sim.runs.commands import command_line
 from citadels_sim.runs.result import Result
 from citadels_sim.studies.claims import Claim
 from citadels_sim.studies.findings import DRAFT, FAILED, Finding, Telling, reasons
@@ -25,9 +26,9 @@ from citadels_sim.studies.writeup.article import (
     folded_if_long,
 )
 from citadels_sim.studies.writeup.background import Manifest, background
-from citadels_sim.studies.writeup.commands import command_line
 from citadels_sim.studies.writeup.markdown import escaped
 from citadels_sim.studies.writeup.quotes import players_of
+from citadels_sim.verbs import VERBS
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Saved:
         arguments = self.manifest["arguments"]
         if self.run["verb"] == "replay":
             arguments = {**arguments, "index": self.run["index"]}
-        return command_line(self.run["verb"], arguments)
+        return command_line(VERBS[self.run["verb"]], arguments)
 
 
 def run_article(result: Result) -> Article:

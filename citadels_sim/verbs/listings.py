@@ -14,7 +14,9 @@ from citadels_sim.reporting.pages import Grid, Page
 from citadels_sim.reporting.wording import game_caveat, written_value
 from citadels_sim.runs.estimates import describe_caveat
 from citadels_sim.runs.result import Listing
-from citadels_sim.strategies.lookup import UNTRAINED, built_in_names, read_script
+from citadels_sim.strategies.lookup import built_in_names, read_script
+from citadels_sim.strategies.network.player import LEARNED
+from citadels_sim.strategies.network.untrained import SUMMARY
 
 
 def list_games() -> Listing:
@@ -106,7 +108,7 @@ def list_strategies(game: str) -> Listing:
     """List the built-in strategies, in the tables `strategies` and `parameters`."""
     found = find_game(game)
     scripts = [read_script(found, name) for name in built_in_names(found)]
-    learned = f"One more player, {UNTRAINED.label}: {UNTRAINED.summary}"
+    learned = f"One more player, {LEARNED}: {SUMMARY}"
     strategies = [
         {
             "strategy": each.label,

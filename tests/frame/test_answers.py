@@ -32,12 +32,11 @@ def test_every_verb_with_tables_is_listed():
 
 
 @pytest.mark.parametrize("verb", LINES)
-def test_an_answer_is_short_has_a_players_words_and_says_what_to_do_next(verb, here):
+def test_an_answer_is_short_and_has_a_players_words(verb, here):
     short = command(f"{verb} {LINES[verb]} --out run" + " --games 400 --seed 1" * (verb != "solve")).out
     full = command("resume run --full").out
     assert len(short.splitlines()) <= 24
     assert not re.search(r"win_rate|\bseat \d|pick_rate", short)
-    assert re.search("^Next: |--players 4xlearned", short, re.M)
     result = cs.load("run")
     assert short.replace("Add --full to print", "result.full() prints") == f"{result}\n"
     assert full == f"{result.full()}\n" != short

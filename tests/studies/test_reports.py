@@ -9,9 +9,10 @@ from markdown_it import MarkdownIt
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
+from citadels_sim.runs.commands import command_line
 from citadels_sim.studies.writeup.chosen_plot import plot
-from citadels_sim.studies.writeup.commands import command_line
 from citadels_sim.studies.writeup.markdown import escaped
+from citadels_sim.verbs import VERBS
 from tests.studies.support import DUEL, HEAD, VANISHED, finding, markdown_of, run
 from tests.support.command import command
 
@@ -94,7 +95,7 @@ def test_a_steps_own_command_repeats_it():
 
 
 def test_arguments_that_no_flag_can_hold_are_given_in_python():
-    line = command_line("simulate", {"game": "citadels", "rules": {"mapping": {"starting_gold": 3}}})
+    line = command_line(VERBS["simulate"], {"game": "citadels", "rules": {"mapping": {"starting_gold": 3}}})
     assert line == "citadels_sim.simulate('citadels', rules={'starting_gold': 3})"
 
 

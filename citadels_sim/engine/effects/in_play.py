@@ -84,6 +84,13 @@ class EffectsInPlay:
             rules.holders[slot] |= 1 << holder
             rules.triggers |= 1 << slot % MAX_TRIGGERS
 
+    def mute(self, rules: Any, held: Held) -> None:
+        """Stop one holder's effects from acting under these rules."""
+        assert self._language
+        first = [each.kind for each in self._language.kinds].index(held.kind) * MAX_TRIGGERS
+        for slot in range(first, first + MAX_TRIGGERS):
+            rules.holders[slot] &= ~held.numbers
+
     def link(self, rules: Any) -> None:
         """Compile the effects. The rules can be played for as long as this object is kept."""
         if self._translations:

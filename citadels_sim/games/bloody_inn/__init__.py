@@ -30,6 +30,7 @@ GAME = Game(
     player_counts=range(1, MAX_PLAYERS + 1),
     usual_players=4,
     folder=Path(__file__).parent,
+    master_is_weak_at=(1,),
     state=State,
     table=Table,
     secret=Secret,

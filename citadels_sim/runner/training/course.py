@@ -19,6 +19,7 @@ _SAMPLE_GAMES, _SLOW_SAMPLE_GAMES = 200, 8
 _BATCH_GROWTH, _LARGEST_BATCH = 1.2, 40_000  # decisions. More could overflow the integers of a gradient
 _LONG_GAME = 150  # decisions
 _USUAL_DECISIONS = 2e8  # two cores learn from about this many in two minutes
+_SECONDS_A_DECISION = 1e-6  # on one core
 _DECISIONS_A_DEAL = 3  # dealing and scoring a game take as long as this many decisions
 _INPUTS_A_DECISION = 2500  # a derived observation takes twice the time with this many inputs
 
@@ -98,8 +99,18 @@ class Course:
 
 def usual_budget(game: Game, sample: Sample, share: float = 1) -> int:
     """Return the games for a share of two minutes on two cores, to two digits. No clock is read, so seeds repeat."""
-    cost = 1 if game.observation else 1 + encoder_of(game).inputs.size / _INPUTS_A_DECISION
-    return int(float(f"{share * _USUAL_DECISIONS / (sample.decisions * cost + _DECISIONS_A_DEAL):.2g}"))
+    return int(float(f"{share * _USUAL_DECISIONS / _cost(game, sample):.2g}"))
+
+
+def training_seconds(game: Game, sample: Sample, games: float) -> float:
+    """Estimate how long one core takes to learn from these games."""
+    return games * _cost(game, sample) * _SECONDS_A_DECISION
+
+
+def _cost(game: Game, sample: Sample) -> float:
+    """Return the work of one game, in decisions."""
+    each = 1 if game.observation else 1 + encoder_of(game).inputs.size / _INPUTS_A_DECISION
+    return sample.decisions * each + _DECISIONS_A_DEAL
 
 
 def usual_settings(sample: Sample, start: Script) -> Settings:

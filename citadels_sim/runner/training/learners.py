@@ -5,16 +5,19 @@ versions are both finished players, and the gain of the second shows whether mor
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.jit.digests import digest
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.training.course import Course, Sample, usual_settings
 from citadels_sim.runner.training.trainer import Trainer
 from citadels_sim.runner.work.deals import Pooling
 from citadels_sim.runner.work.protocol import Part, Worker
+from citadels_sim.strategies.defaults import Defaults, fresh_defaults
 from citadels_sim.strategies.lookup import learned_script
 from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.scratch import thread_scratch
@@ -29,13 +32,23 @@ _TEST_SHARE = 0.04  # of the budget
 
 @dataclass(frozen=True)
 class Task:
-    """What the learners of one variant have in common. All its seats are taken by the player that they start from."""
+    """What the learners of one variant have in common."""
 
-    variant: Variant
+    ruleset: Ruleset
+    seats: int
+    start: Script
     sample: Sample
     aim: str
     budget: int
     seed: int
+
+    def table_of(self, player: Script) -> Variant:
+        return Variant("", self.ruleset, [player] * self.seats)
+
+    def challenges(self, player: Script, rival: Script, field: Script) -> list[Variant]:
+        """Seat first the player and then the rival, alone at a table of the field."""
+        others = [replace(field, label="field")] * (self.seats - 1)
+        return [Variant("", self.ruleset, [replace(each, label=""), *others]) for each in (player, rival)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +60,18 @@ class Learners:
     files: Sequence[str]  # the name of each one's file
 
 
+@dataclass
+class Roster:
+    """The learners of one run, and how much training they get."""
+
+    defaults: Defaults = field(default_factory=fresh_defaults)
+    most_games: int | None = None  # in a study's draft, a cap for each learner
+    groups: dict[str, Learners] = field(default_factory=dict)  # by a digest of their task
+    effort: int = 1  # a multiple of the usual training
+    is_settled: bool = False  # whether the effort is
+    stand_in: Script | None = None  # a script that plays for the learners, since they could not match it
+
+
 @dataclass(frozen=True)
 class Learning:
     learners: Sequence[tuple[Task, int]]  # each with its number, which pairs it with one of every other task
@@ -54,9 +79,10 @@ class Learning:
 
     games_a_unit, with_records, key = 0, False, "learning"
 
-    @property
+    @cached_property
     def plan(self) -> Plan:
-        return Plan([self.learners[0][0].variant], 0)
+        task = self.learners[0][0]
+        return Plan([task.table_of(task.start)], 0)
 
     @property
     def units(self) -> range:
@@ -77,12 +103,12 @@ class Learning:
 
 def _learn(task: Task, number: int, threads: int) -> bytes:
     """Return the file of a trained player. Its header also holds what the learning gained."""
-    ruleset, start, half = task.variant.ruleset, task.variant.scripts[0], task.budget // 2
+    ruleset, start, half = task.ruleset, task.start, task.budget // 2
     seeds = [int(digest(task.seed, number, stage)[:15], 16) for stage in range(3)]
     first = _finished(_course(task, start, half, seeds[0]), threads).player("")
     halfway = learned_script(ruleset.game, first, HALFWAY)
     player = _finished(_course(task, halfway, task.budget - half, seeds[1]), threads).player(
-        f"Learned from {task.budget:,} games of self-play at a table of {len(task.variant.players)}."
+        f"Learned from {task.budget:,} games of self-play at a table of {task.seats}."
     )
     final = learned_script(ruleset.game, player, "final")
     gains = {rival.label: _gain(task, final, rival, seeds[2]) for rival in (start, halfway)}
@@ -90,8 +116,9 @@ def _learn(task: Task, number: int, threads: int) -> bytes:
 
 
 def _course(task: Task, start: Script, games: int, seed: int) -> Course:
-    variant = Variant("", task.variant.ruleset, [start] * len(task.variant.players))
-    return Course([(variant, task.sample, task.aim)], games, seed, usual_settings(task.sample, start))
+    return Course(
+        [(task.table_of(start), task.sample, task.aim)], games, seed, usual_settings(task.sample, start)
+    )
 
 
 def _finished(course: Course, threads: int) -> Trainer:
@@ -106,9 +133,7 @@ def _finished(course: Course, threads: int) -> Trainer:
 
 def _gain(task: Task, player: Script, rival: Script, seed: int) -> float:
     """Return how much more of the aim the player gets than the rival does, in one seat at a table of rivals."""
-    others = [rival] * (len(task.variant.players) - 1)
-    tables = [[replace(each, label=""), *others] for each in (player, rival)]
-    plan = Plan([Variant("", task.variant.ruleset, each) for each in tables], seed)
+    plan = Plan(task.challenges(player, rival, rival), seed)
     games = min(max(round(task.budget * _TEST_SHARE), _TEST_GAMES[0]), _TEST_GAMES[1])
     work = Pooling(plan, range(games // plan.rotations))
     figure = next(each for each in work.layouts[0].of_strategies if each.metric.name == task.aim)

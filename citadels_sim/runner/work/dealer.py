@@ -11,6 +11,7 @@ from citadels_sim.strategies.python.asking import StrategyFailedError
 
 class Dealer:
     def __init__(self, plan: Plan) -> None:
+        self._seated = plan.variants[0].in_deal(0)
         self.context, self._state = plan.context(plan.variants[0]), plan.game.state.new()
 
     def seat_players(self, seats: int) -> None:

@@ -17,11 +17,19 @@ from citadels_sim.runner.work.layout import GAMES_ROW, Figure, Layout, Totals
 from citadels_sim.runner.work.protocol import RECORDS, Part, Worker
 from citadels_sim.runner.work.record_columns import record_columns
 from citadels_sim.runner.work.sums import Sums
+from citadels_sim.stats.blocks import Measured
+from citadels_sim.strategies.scratch import thread_scratch
 
 OBSERVED_GAMES = 20_000
 EXAMPLES = 5
 NO_EXAMPLE = np.iinfo(np.int64).max
 _AT_ONCE = 2000  # deals; not a power of two, or the rows of totals would fight for the same cache lines
+
+
+def _by_block(deals: range, columns: Any, blocks: int) -> Any:
+    """Add up an array with a column for each deal, and return a row for each block."""
+    whole_rounds = np.pad(columns, [(0, 0), (deals.start % blocks, -deals.stop % blocks)])
+    return whole_rounds.reshape(len(columns), -1, blocks).sum(1).T
 
 
 @dataclass(frozen=True)
@@ -37,9 +45,9 @@ class Deals(ABC):
 
     @property
     def key(self) -> str:
-        return digest(
-            type(self).__name__, self.units.start, [(each.label, each.players) for each in self.plan.variants]
-        )
+        tables = [(each.label, each.players) for each in self.plan.variants]
+        key = digest(type(self).__name__, self.units.start, tables)
+        return key + self.plan.blocks_key if self.observer or isinstance(self, Blocking) else key
 
     @cached_property
     def layouts(self) -> list[Layout]:
@@ -61,9 +69,10 @@ class Deals(ABC):
         if self.observer:
             observe, counts = self.plan.game.observers[self.observer]
             context.observe = observe.address
-            context.observed_deals, context.counts_size = self.observed_deals, counts.dtype.itemsize
+            context.counts_size = counts.dtype.itemsize
 
         at_once = _AT_ONCE * (5 if self.with_records else 1)  # each chunk of records has a fixed cost
+        at_once = max(at_once, self.plan.least_batch)
 
         def play(deals: range) -> Part:
             part: Part = {}
@@ -79,9 +88,15 @@ class Deals(ABC):
         columns = self.plan.rotations if self.with_records else 1  # for each deal
         totals = np.zeros((self.first_rows[-1] + 1, len(deals) * columns), np.int64)
         marks = np.empty((len(self.layouts), len(deals) * self.plan.rotations, MARKS), np.int64)
-        decisions = dealer.play(
-            play_deals, self.plan.config_addresses, deals.start, len(deals), self.first_rows, totals, marks
-        )
+        decisions = 0
+        for first, configs in self.plan.configs_in_turn():
+            dealer.context.observed_deals = 0 if first else self.observed_deals
+            where = self.first_rows[first:], totals, marks[first:]
+            decisions += dealer.play(play_deals, configs.addresses, deals.start, len(deals), *where)
+            if not deals:  # this only compiles
+                break
+            if first and thread_scratch().must_stop:
+                raise InterruptedError
         unfinished = totals[self.first_rows[:-1] + self.layouts[0].unfinished_row].sum(1)
         games = np.full(len(unfinished), len(deals) * self.plan.rotations)
         part: Part = {"decisions": np.array(decisions), "unfinished": np.array([unfinished, games])}
@@ -95,12 +110,6 @@ class Deals(ABC):
             totals = reduce(np.add, (totals[:, turn::columns] for turn in range(columns)))
         totals[-1] = 1
         return part | self._kept(deals, totals, marks)
-
-    def _by_block(self, deals: range, columns: Any) -> Any:
-        """Add up an array with a column for each deal, and return a row for each block."""
-        blocks = self.plan.blocks
-        whole_rounds = np.pad(columns, [(0, 0), (deals.start % blocks, -deals.stop % blocks)])
-        return whole_rounds.reshape(len(columns), -1, blocks).sum(1).T
 
     @abstractmethod
     def _kept(self, deals: range, totals: Totals, marks: Any) -> Part: ...
@@ -120,14 +129,16 @@ class Summing(Deals):
 
     def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
         part = {"sums": self.sums.of_batch(totals)}
-        if self.plan.learners:
-            part["by_learner"] = self._by_block(deals, totals)
+        if learners := self.plan.learners:
+            part["by_learner"] = _by_block(deals, totals, learners)
         if len(marks) > 1:
             differs = marks[1:] != marks[0]
             by_deal = differs.reshape(len(differs), len(deals), self.plan.rotations, len(Mark)).any(2)
             part["differing"] = by_deal.sum(1)
-            if self.plan.learners:
-                part["differing_by_learner"] = np.array([self._by_block(deals, each.T) for each in by_deal])
+            if learners:
+                part["differing_by_learner"] = np.array(
+                    [_by_block(deals, each.T, learners) for each in by_deal]
+                )
             # Keep the first game for each remainder of the deal, so that the examples do not depend on the batches.
             index = np.arange(deals.start * self.plan.rotations, deals.stop * self.plan.rotations)
             part["examples"] = np.full((len(differs), len(Mark), EXAMPLES), NO_EXAMPLE)
@@ -163,7 +174,7 @@ class Blocking(Deals):
         return np.array(sorted(rows))
 
     def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
-        return {"blocks": self._by_block(deals, totals[self._rows])}
+        return {"blocks": _by_block(deals, totals[self._rows], self.plan.blocks)}
 
     def by_block(self, part: Part, variant: int, figure: Figure) -> Any:
         """Return the games, a figure's total and its count, with a column for each block."""
@@ -175,6 +186,11 @@ class Blocking(Deals):
         games, total, count = self.by_block(part, variant, figure)
         total, count = total[games > 0], count[games > 0]
         return total / figure.scale, count
+
+    def measured(self, part: Part, variant: int, deals: int, figure: Figure | None = None) -> Measured:
+        """Return a figure under one variant. By default it is the first that is kept, which is the first player's."""
+        totals = self.totals(part, variant, figure or self.figures(variant)[0])
+        return Measured.ratio(*totals, deals, self.plan.learners)
 
 
 class Pooling(Deals):

@@ -142,13 +142,23 @@ class Deciding:
         recorder.of_position = kinds.count(None)
         width = kinds.count(None) + max((kinds.count(each) for each in kinds if each), default=0)
 
+        configs = self.plan.configs([self.variant])
+
         def play(games: range) -> Part:
             nonlocal room
             rows, values = np.empty((room, len(Column)), np.int64), np.empty((room, width), np.float32)
             legal = np.empty(room * _LISTED_FOR_A_ROW, np.int16)
             recorder.rows, recorder.listed, recorder.is_full = 0, 0, False
-            configs = self.plan.config_addresses[self.variant]
-            dealer.play(_record_for(game), recorder, configs, games.start, games.stop, rows, legal, values)
+            dealer.play(
+                _record_for(game),
+                recorder,
+                configs.addresses[0],
+                games.start,
+                games.stop,
+                rows,
+                legal,
+                values,
+            )
             if recorder.is_full:
                 room *= 4
                 return play(games)

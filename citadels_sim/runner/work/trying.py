@@ -23,9 +23,8 @@ from citadels_sim.runner.work.dealer import Dealer
 from citadels_sim.runner.work.protocol import Part, Worker
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.strategies.scratch import Inference
-from citadels_sim.strategies.search.inference import infer_for, recall_address
+from citadels_sim.strategies.search.inference import PILOT_DRAWS, PILOT_KEY, infer_for, recall_address
 
-_PILOT_DRAWS, _PILOT_KEY = 2000, 0
 _GAMES, _WINS, _SCORE, _UNFINISHED = range(4)
 
 
@@ -92,23 +91,25 @@ class Trying:
 
     @property
     def key(self) -> str:
-        return digest(type(self).__name__, self.units.start, self.plan.variants[0].players, self.actions)
+        key = digest(type(self).__name__, self.units.start, self.plan.variants[0].players, self.actions)
+        return key + self.plan.blocks_key
 
     def new_worker(self) -> Worker:
-        plan, game, rules = self.plan, self.plan.game, self.plan.variants[0].rules
+        plan, game, configs = self.plan, self.plan.game, self.plan.configs([0])
+        rules = plan.variants[0].ruleset.playable(plan.seats)
         dealer, drawn, inference, infer = Dealer(plan), game.state.new(), Inference.new(), infer_for(game)
         dealer.context.step = game.step.address
         inference.known, inference.recall = address_of(self.start.record), recall_address(game)
-        inference.pilot_draws = _PILOT_DRAWS if inference.recall else 1
+        inference.pilot_draws = PILOT_DRAWS if inference.recall else 1
         dealer.seat_players(plan.seats)
-        dealer.play(lambda context, past: infer(inference, drawn, past, rules, context, _PILOT_KEY))
+        dealer.play(lambda context, past: infer(inference, drawn, past, rules, context, PILOT_KEY))
         actions = np.array(self.actions)
 
         def play(deals: range) -> Part:
             totals = np.zeros((4, len(actions), plan.blocks), np.int64)
             decisions = dealer.play(
                 _try_actions_for(game),
-                *(drawn, rules, inference, infer.address, plan.config_addresses[0]),
+                *(drawn, rules, inference, infer.address, configs.addresses[0]),
                 *(deals.start, len(deals), actions, totals),
             )
             unfinished = totals[[_UNFINISHED, _GAMES]].sum((1, 2))[:, None]
@@ -125,6 +126,6 @@ class Trying:
         values = totals[_WINS] / WHOLE_WIN if metric == "win_rate" else totals[_SCORE]
         games = totals[_GAMES, 0]
         return {
-            action: Measured.ratio(each, games, games.sum())
+            action: Measured.ratio(each, games, games.sum(), self.plan.learners)
             for action, each in zip(self.actions, values, strict=True)
         }

@@ -14,12 +14,17 @@ from citadels_sim.strategies.network.player import unpack
 def with_gains(findings: Findings, runner: Runner) -> Findings:
     """Add what the learners gained over their start, and over themselves at half of their budget."""
     (run, tables), rows, rising = findings, Rows(), []
-    groups = [each for each in runner.learners.values() if set(each.files) <= runner.files.keys()]
+    if stand_in := runner.roster.stand_in:
+        return run | {"stand_in": stand_in.label}, tables
+    groups = [each for each in runner.roster.groups.values() if set(each.files) <= runner.files.keys()]
+    groups = [
+        each for each in groups if len(each.files) == len(groups[0].files)
+    ]  # not a sample's lone learners
     if not groups:
         return findings
     for group in groups:
         notes = [unpack(runner.files[name])[0]["learning"] for name in group.files]
-        aim, ruleset = notes[0]["aim"], group.task.variant.ruleset
+        aim, ruleset = notes[0]["aim"], group.task.ruleset
         about = {"variant": group.name, "trained": notes[0]["budget"]}
         for place, (rival, _) in enumerate(notes[0]["gains"]):
             gain = mean_of(np.array([each["gains"][place][1] for each in notes]), run["confidence"])

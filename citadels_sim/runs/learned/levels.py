@@ -19,7 +19,6 @@ from citadels_sim.runs.estimates import columns
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import challenge, read_players
-from citadels_sim.stats.blocks import Measured
 from citadels_sim.strategies.lookup import RANDOM, has_default_script, read_script
 from citadels_sim.strategies.model import DEFAULT, Script
 from citadels_sim.strategies.network.player import LEARNED
@@ -117,7 +116,7 @@ def _skill_rows(plan: Plan, lower: Sequence[Script], runner: Runner, run: Run) -
     work = Blocking(plan, range(-(-min(run["games"], _MOST_SKILL_GAMES) // plan.rotations)), only="win_rate")
     part = runner.run(work)
     for number, (variant, rival, player) in enumerate(tables):
-        rate = Measured.ratio(*work.totals(part, number, work.figures(number)[0]), len(work.units))
+        rate = work.measured(part, number, len(work.units))
         yield {
             "variant": variant.label,
             "level": LEARNED if learners_in(player) else player.label,

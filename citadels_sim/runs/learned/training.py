@@ -1,132 +1,250 @@
 """The training of a plan's `learned` players. A learner comes from the run's own files, the cache, or self-play."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from typing import Any
+from weakref import WeakValueDictionary
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit import cache
 from citadels_sim.jit.digests import digest
 from citadels_sim.reporting.writing import write_whole
 from citadels_sim.runner.code_digest import code_digest
+from citadels_sim.runner.files import Files
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.stopping import aside, undisturbed
-from citadels_sim.runner.training.course import Sample, usual_budget
-from citadels_sim.runner.training.learners import FILE, Learners, Learning, Task
+from citadels_sim.runner.training.course import Sample, training_seconds, usual_budget
+from citadels_sim.runner.training.learners import FILE, Learners, Learning, Roster, Task
 from citadels_sim.runs.arguments import default_metric
-from citadels_sim.strategies.lookup import best_player
-from citadels_sim.strategies.model import Script
-from citadels_sim.strategies.network.player import LearnedPlayer, read_player
-from citadels_sim.strategies.network.policy import NetworkPolicy
-from citadels_sim.strategies.network.untrained import learners_in, with_network
-
-_SHARE_OF_LEARN = (
-    0.07  # of the usual budget of `learn`, so that ten learners take about 90 seconds on two cores
+from citadels_sim.runs.learned.strength import stronger_script
+from citadels_sim.runs.players import is_master_strong
+from citadels_sim.strategies.lookup import (
+    best_player,
+    best_script,
+    has_master,
+    learned_script,
+    read_script,
 )
+from citadels_sim.strategies.model import DEFAULT, Script
+from citadels_sim.strategies.network.player import LEARNED, LearnedPlayer, read_player
+from citadels_sim.strategies.network.policy import NetworkPolicy
+from citadels_sim.strategies.network.untrained import learners_in, with_network, with_stand_in
+
+Enrolled = dict[tuple[Variant, str], Learners]  # by the label of each `learned` player
+
 _SAMPLE_SEED = 0
+_MORE_EFFORT = 4  # times the usual training, for learners that a script beats
+_PLAY_SHARE = 0.35  # playing a game takes about this share of the time that learning from it does
 
 
-def trained(plan: Plan, runner: Runner) -> Plan:
-    """Return the plan with networks for its `learned` players. Each learns its own variant's rules by self-play."""
+class _Versions:
+    """One `learned` player as each of its learners plays it. A network is loaded only while it is in use."""
+
+    def __init__(self, script: Script, files: Mapping[str, bytes], names: Sequence[str]) -> None:
+        self._script, self._files, self._names = script, files, names
+        self._in_use = WeakValueDictionary[int, Script]()
+
+    def __call__(self, number: int) -> Script:
+        if not self._names:
+            return self._script
+        return self._in_use.get(number) or self._in_use.setdefault(
+            number, with_network(self._script, _player(self._files, self._names[number]))
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        own = Files((name, self._files[name]) for name in self._names if name in self._files)
+        return _Versions, (self._script, own, self._names)
+
+
+def trained(
+    plan: Plan, runner: Runner, games: float = 0, later: Sequence[Variant] = (), deal: int | None = None
+) -> Plan:
+    """Return the plan with networks for its `learned` players. Each learns its own variant's rules by self-play.
+
+    Args:
+        games: How many the run goes on to play, in all.
+        later: Variants that the run goes on to learn. Both are only for the estimate of its time.
+        deal: The only deal to be played, which needs only one learner.
+    """
     if not plan.learners:
         return plan
+    roster, numbers = runner.roster, range(plan.learners) if deal is None else [deal % plan.learners]
     with runner.compiling(plan, learns=True):
-        enrolled = aside(lambda: _enrol(plan, runner))
-    _train(list(dict.fromkeys(enrolled.values())), runner)
-    made: dict[tuple[int, Learners], list[Script]] = {}  # variants that share a script share its weights too
-
-    def versions(variant: Variant, script: Script) -> list[Script]:
-        if not (learners := enrolled.get((variant, script.label))):
-            return [script] * plan.learners
-        if (key := (id(script), learners)) not in made:
-            made[key] = [with_network(script, _player(runner, name)) for name in learners.files]
-        return made[key]
-
-    def with_networks(old: Variant) -> Variant:
-        tables = list(zip(*(versions(old, script) for script in old.scripts), strict=True))
-        return Variant(old.label, old.ruleset, old.scripts, old.save, old.card, tables)
-
-    return replace(plan, variants=[with_networks(each) if each.learners else each for each in plan.variants])
+        enrolled = aside(lambda: _enrol(plan, roster))
+    groups = list(dict.fromkeys(enrolled.values()))
+    if not roster.stand_in:
+        _forecast(_missing(groups, numbers, runner), games, later, runner)
+    if not roster.is_settled and (script := _unbeaten_script(enrolled, runner)):
+        if roster.effort < _MORE_EFFORT:
+            roster.effort = _MORE_EFFORT
+            return trained(plan, runner, games, later, deal)
+        roster.stand_in = script
+    roster.is_settled = True
+    if not roster.stand_in:
+        _train(_missing(groups, numbers, runner), runner)
+    return replace(plan, variants=_with_versions(plan.variants, enrolled, runner))
 
 
-def _enrol(plan: Plan, runner: Runner) -> dict[tuple[Variant, str], Learners]:
+def one_player(script: Script, ruleset: Ruleset, seats: int, runner: Runner) -> Script:
+    """Return the script or, if it is `learned`, its first learner."""
+    if not learners_in(script):
+        return script
+    plan = Plan([Variant(ruleset.label, ruleset, [script] * seats)], _SAMPLE_SEED)
+    return trained(plan, runner, deal=0).variants[0].in_deal(0).scripts[0]
+
+
+def _with_versions(variants: Sequence[Variant], enrolled: Enrolled, runner: Runner) -> list[Variant]:
+    made: dict[tuple[int, Learners], _Versions] = {}  # variants that share a script share its weights too
+
+    def versions(script: Script, group: Learners) -> _Versions:
+        if stand_in := runner.roster.stand_in:
+            new = _Versions(with_stand_in(script, stand_in), {}, ())
+        else:
+            new = _Versions(script, runner.files, group.files)
+        return made.setdefault((id(script), group), new)
+
+    def with_versions(old: Variant) -> Variant:
+        by_label = {each.label: versions(each, enrolled[old, each.label]) for each in _learning_in(old)}
+        return Variant(old.label, old.ruleset, old.scripts, old.save, old.card, by_label)
+
+    return [with_versions(each) if each.learners else each for each in variants]
+
+
+def _learning_in(variant: Variant) -> Iterable[Script]:
+    return {each.label: each for each in variant.scripts if learners_in(each)}.values()
+
+
+def _enrol(plan: Plan, roster: Roster) -> Enrolled:
     """Find the learners of each variant and player. Those with the same rules and settings are the same."""
-    start, enrolled = best_player(plan.game), {}
-    usual = _usual_budget(plan.game, start)
-    has_one_ruleset = len({_rules_digest(each) for each in plan.variants}) == 1
+    game, enrolled = plan.game, {}
+    starts = {seats: _start(game, seats, roster) for seats in {len(each.players) for each in plan.variants}}
+    usual = _usual_budget(game, starts.values(), roster)
+    has_one_ruleset = len({_rules_digest(each.ruleset, len(each.players)) for each in plan.variants}) == 1
     for variant in plan.variants:
-        for script in filter(learners_in, variant.scripts):
+        ruleset, seats = variant.ruleset, len(variant.players)
+        for script in _learning_in(variant):
             budget, seed = (int(script.parameters[name].value) for name in ("budget", "seed"))
-            if (key := digest(_rules_digest(variant), budget, seed)) not in runner.learners:
-                games = min(budget or usual, runner.most_learning or math.inf)
-                task = _task(Variant("", variant.ruleset, [start] * len(variant.players)), int(games), seed)
-                name = variant.ruleset.label if has_one_ruleset else variant.label
-                files = [FILE.format(len(runner.learners) + 1, each + 1) for each in range(plan.learners)]
-                runner.learners[key] = Learners(name, task, files)
-            enrolled[variant, script.label] = runner.learners[key]
+            key = digest(_rules_digest(ruleset, seats), budget, seed, 1 if budget else roster.effort)
+            if key not in roster.groups:
+                games = int(min(budget or usual, roster.most_games or math.inf))
+                files = [FILE.format(len(roster.groups) + 1, each + 1) for each in range(plan.learners)]
+                name = ruleset.label if has_one_ruleset else variant.label
+                roster.groups[key] = Learners(name, _task(ruleset, seats, starts[seats], games, seed), files)
+            enrolled[variant, script.label] = roster.groups[key]
     return enrolled
 
 
-def _usual_budget(game: Game, start: Script) -> int:
+def _start(game: Game, seats: int, roster: Roster) -> Script:
+    if is_master_strong(game, seats, roster.defaults):
+        return best_player(game)
+    return read_script(game, DEFAULT) if has_master(game) else best_script(game)
+
+
+def _usual_budget(game: Game, starts: Iterable[Script], roster: Roster) -> int:
     """It follows from the usual rules and table, so that every variant gets the same training."""
-    usual = Variant("", read_rules(game, None), [start] * game.usual_players)
-    return usual_budget(game, Sample.of(usual, _SAMPLE_SEED), _SHARE_OF_LEARN)
+    defaults, usual = (
+        roster.defaults,
+        Variant("", read_rules(game, None), [best_player(game)] * game.usual_players),
+    )
+    is_from_master = all(isinstance(each.policy, NetworkPolicy) for each in starts)
+    share = defaults.share_from_master if is_from_master else defaults.share_from_scratch
+    return max(usual_budget(game, Sample.of(usual, _SAMPLE_SEED), share * roster.effort), 2)
 
 
-def _task(variant: Variant, budget: int, seed: int) -> Task:
+def _task(ruleset: Ruleset, seats: int, start: Script, budget: int, seed: int) -> Task:
+    variant = Variant("", ruleset, [start] * seats)
     sample = Sample.of(variant, _SAMPLE_SEED)
     aim = "score" if sample.is_for_stakes else default_metric(Plan([variant], seed))
-    return Task(variant, sample, aim, budget, seed)
+    return Task(variant.ruleset, seats, start, sample, aim, budget, seed)
 
 
-def _rules_digest(variant: Variant) -> str:
+def _rules_digest(ruleset: Ruleset, seats: int) -> str:
     return digest(
-        variant.ruleset.described(),
-        len(variant.players),
-        variant.ruleset.lowest_score_wins,
-        int(variant.rules._teammates),
+        ruleset.described(), seats, ruleset.lowest_score_wins, int(ruleset.record(seats)._teammates)
     )
 
 
 def _cache_name(task: Task, number: int) -> str:
     """The sample's games show any change in a starting script, or in a part of a game that its digest misses."""
-    start = task.variant.scripts[0].policy
+    start = task.start.policy
     content = (
-        code_digest(task.variant.ruleset.game),
-        _rules_digest(task.variant),
+        code_digest(task.ruleset.game),
+        _rules_digest(task.ruleset, task.seats),
         start.player.digest if isinstance(start, NetworkPolicy) else None,
         (task.sample.scores.tolist(), task.sample.decisions),
     )
     return f"learner_{digest(content, task.budget, task.seed, number)}"
 
 
-def _train(groups: Sequence[Learners], runner: Runner) -> None:
-    """Put every learner's file among the run's files."""
-    missing = []
+def _unbeaten_script(enrolled: Enrolled, runner: Runner) -> Script | None:
+    """Return a script of the game's that beats the first learner of any variant. A user's own budget is not judged."""
+    if runner.roster.most_games or not runner.roster.defaults.checks_strength:
+        return None
+    groups = list(
+        dict.fromkeys(
+            group
+            for (variant, label), group in enrolled.items()
+            if not variant.strategies[label].script.parameters["budget"].value
+        )
+    )
+    _train(_missing(groups, [0], runner), runner)
     for group in groups:
-        for number, name in enumerate(group.files):
-            if name in runner.files:
+        player = learned_script(group.task.ruleset.game, _player(runner.files, group.files[0]), LEARNED)
+        if script := stronger_script(group.task, player, runner):
+            return script
+    return None
+
+
+def _missing(
+    groups: Sequence[Learners], numbers: Sequence[int], runner: Runner
+) -> dict[str, tuple[Task, int]]:
+    """Take what the cache has, and return the learners that are still to be trained, by the names of their files."""
+    missing = {}
+    for group in groups:
+        for number in numbers:
+            if (name := group.files[number]) in runner.files:
                 continue
             if content := cache.load(_cache_name(group.task, number)):
                 _keep(runner, name, content)
             else:
-                missing.append((name, (group.task, number)))
+                missing[name] = group.task, number
+    return missing
+
+
+def _forecast(
+    missing: Mapping[str, tuple[Task, int]], games: float, later: Sequence[Variant], runner: Runner
+) -> None:
+    latest = next(reversed(runner.roster.groups.values())).task
+    learners = len(missing) + sum(max(each.learners, default=0) for each in later)
+    learned_games = (
+        sum(task.budget for task, _ in missing.values()) + (learners - len(missing)) * latest.budget
+    )
+    seconds = training_seconds(latest.ruleset.game, latest.sample, learned_games + _PLAY_SHARE * games)
+    runner.progress.expect(
+        seconds / runner.threads, f"to train {learners:,} learners and play" if learners else ""
+    )
+
+
+def _train(missing: Mapping[str, tuple[Task, int]], runner: Runner) -> None:
+    """Put each learner's file among the run's files."""
     if not missing:
         return
-    work, done = Learning([each for _, each in missing], max(runner.workers // len(missing), 1)), 0
+    names, done = list(missing), 0
+    work = Learning(list(missing.values()), max(runner.workers // len(names), 1))
 
     def announce() -> None:
-        runner.progress.report(f"Learning the rules: {done} of {len(missing)} players", done / len(missing))
+        runner.progress.report(f"Learning the rules: {done} of {len(names)} players", done / len(names))
 
     with closing(runner.parts(work, announce)) as parts:
         for content in (each for part in parts for each in part["files"]):
-            name, learner = missing[done]
-            cache.save(_cache_name(*learner), content)
-            _keep(runner, name, content)
+            cache.save(_cache_name(*missing[names[done]]), content)
+            _keep(runner, names[done], content)
             done += 1
 
 
@@ -138,8 +256,8 @@ def _keep(runner: Runner, name: str, content: bytes) -> None:
             runner.has_saved = True
 
 
-def _player(runner: Runner, name: str) -> LearnedPlayer:
+def _player(files: Mapping[str, bytes], name: str) -> LearnedPlayer:
     try:
-        return read_player(runner.files[name])
+        return read_player(files[name])
     except InputError as error:
         raise InputError(f"{error.problem} If you delete it, it is trained again.", name) from None

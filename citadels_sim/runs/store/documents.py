@@ -13,6 +13,7 @@ from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.writing import write_whole
 from citadels_sim.runner.code_digest import code_digest
+from citadels_sim.runner.files import Files
 from citadels_sim.runner.training import learners
 from citadels_sim.runs.jobs import Job, RunSpec
 from citadels_sim.runs.store.filenames import FINGERPRINT, MANIFEST, RESULT
@@ -46,15 +47,17 @@ def file_checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def read_made_files(folder: Path, checksums: Mapping[str, str]) -> dict[str, bytes]:
+def read_made_files(folder: Path, checksums: Mapping[str, str]) -> Files:
     """Read the files that a run made, less any that have been moved or changed since."""
     paths = [folder / Path(name).name for name in checksums]
-    contents = {path.name: path.read_bytes() for path in paths if path.is_file()}
-    return {name: each for name, each in contents.items() if file_checksum(each) == checksums.get(name)}
+    contents = ((path.name, path.read_bytes()) for path in paths if path.is_file())
+    return Files((name, each) for name, each in contents if file_checksum(each) == checksums.get(name))
 
 
-def read_learners(folder: Path) -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in sorted(folder.glob(learners.FILE.format("*", "*")))}
+def read_learners(folder: Path) -> Files:
+    return Files(
+        (path.name, path.read_bytes()) for path in sorted(folder.glob(learners.FILE.format("*", "*")))
+    )
 
 
 def write_document(path: Path, document: Mapping[str, Any]) -> None:

@@ -81,7 +81,7 @@ class SavedRun:
         with using_snapshot(snapshot_in(self.manifest)):
             game = find_game(self.manifest.get("game_file", self.manifest["game"]))
         documents.check_versions(game, self.manifest)
-        return RunSpec.read(self.verb, self.manifest)
+        return RunSpec.read(self.verb, self.manifest, game)
 
     def check(self, work: Work, runner: Runner, opened: journal.Journal | None = None) -> None:
         """Raise an error unless `work`, which is the run's first work, gives the saved games."""

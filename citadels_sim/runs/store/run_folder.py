@@ -44,7 +44,7 @@ class RunFolder:
                     self._claim()
                 drop_temporaries(self.path)
                 runner.save_in(self.path, self._journal)
-                runner.files |= documents.read_learners(self.path)
+                runner.files = documents.read_learners(self.path)
                 runner.before_first = lambda work: self._begin(work, runner)
                 try:
                     yield

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.runner.files import Files
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import show_progress
 from citadels_sim.runner.runner import Runner
@@ -53,8 +54,8 @@ class SavedSource:
                 f"only the games of a `simulate` or a `compare` can be replayed, and this is a `{verb}`."
             )
         with show_progress(quiet) as progress:
-            runner = Runner(available_cores(), progress)
-            runner.files, runner.most_learning = dict(files), spec.most_learning
+            runner = Runner(available_cores(), progress, roster=spec.roster())
+            runner.files = Files(files.items())
             plan = trained(plan, runner)
             self.saved.check(Summing(plan, range(0)), runner)
         return plan

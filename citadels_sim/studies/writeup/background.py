@@ -15,7 +15,9 @@ from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.pages import Grid
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import written_value
-from citadels_sim.strategies.lookup import UNTRAINED, built_in_names, read_script
+from citadels_sim.strategies.lookup import built_in_names, read_script
+from citadels_sim.strategies.network.player import LEARNED
+from citadels_sim.strategies.network.untrained import SUMMARY
 from citadels_sim.studies.writeup.article import Block, Heading, Prose, folded_if_long
 from citadels_sim.studies.writeup.markdown import escaped
 from citadels_sim.studies.writeup.quotes import strategies_in
@@ -88,7 +90,7 @@ def _players(game: Game | None, runs: Sequence[tuple[Run, Manifest]]) -> Grid:
     """List the strategies. A label such as `mine:rich=5 (2)` gets the summary of the script `mine`."""
     summaries = {name: read_script(game, name).summary for name in built_in_names(game)} if game else {}
     if any("learning" in run for run, _ in runs):
-        summaries[UNTRAINED.label] = UNTRAINED.summary
+        summaries[LEARNED] = SUMMARY
     for _, manifest in runs:
         summaries |= _saved_summaries(manifest)
     names = dict.fromkeys(

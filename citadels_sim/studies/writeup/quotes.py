@@ -73,7 +73,7 @@ class Quote:
         return {
             name: _named(name, value)
             for name, value in self.row.items()
-            if name not in (*_MEASURES, *JUDGEMENTS, CASE, "cost", "rank", "meets", "sure")
+            if name not in (*_MEASURES, *JUDGEMENTS, CASE, "cost", "rank", "meets", "sure", "unfinished")
         }
 
     def picked_from(self, quotes: Sequence["Quote"]) -> "Quote":

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from citadels_sim.engine.game import Game
 from citadels_sim.engine.positions.reading import can_follow
 from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.engine.settings.card_source import CardSource, Columns
@@ -23,10 +22,10 @@ from citadels_sim.runs.estimates import columns, describe_run, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import groups_of
+from citadels_sim.runs.players import default_player, groups_of, is_unnamed
 from citadels_sim.runs.positions import PositionSpec, read_from
 from citadels_sim.runs.ranking import Ranking
-from citadels_sim.strategies.lookup import best_player
+from citadels_sim.strategies.model import Script
 from citadels_sim.verbs.advise import VERB
 
 _GAMES_IN_ALL, _GAMES_IN_PYTHON = 80_000, 2000
@@ -71,11 +70,11 @@ def advise(
         )
 
     def plan_for(listed: Any) -> Plan:
-        return arguments.read_plan(found, [rules], listed, deck, seed, "fixed", position)
+        return arguments.read_table(found, [rules], listed, deck, seed, "fixed", position)
 
     unseated = plan_for(None)
     with error_context("--players"):
-        table = plan_for(_by_seat(found, players, unseated))
+        table = plan_for(_by_seat(players, unseated))
     if table.searches:
         raise InputError(
             "each action is played out thousands of times, so no player here can search.", "--players"
@@ -85,7 +84,7 @@ def advise(
     sampling = arguments.read_sampling(found, usual if games is None else games, precision, confidence)
 
     def play(runner: Runner) -> Findings:
-        plan = trained(table, runner)
+        plan = trained(table, runner, sampling.amount.in_all(table) * actions)
         work = Trying(plan, range(0))
 
         def tables_of(tally: Tally, follow_ups: dict[int, str]) -> dict[str, Rows]:
@@ -106,15 +105,22 @@ def advise(
     return Job([table.variants[0].ruleset], play, learns=bool(table.learners))
 
 
-def _by_seat(game: Game, players: object, table: Plan) -> list[object]:
-    """Fill the table from one strategy, or seat the best player among a list of rivals."""
-    best = best_player(game).label
-    groups = groups_of(best if players is None else as_builtin(players))
-    listed = [spec for number, spec in groups for _ in range(min(number, 99))]
+def _by_seat(players: object, table: Plan) -> list[object]:
+    """Fill the table from one strategy, or seat the default player among a list of rivals."""
+
+    def strong() -> Script:
+        return default_player([table.variants[0].ruleset], [table.seats])
+
+    if players is None:
+        return [strong()] * table.seats
+    groups = groups_of(as_builtin(players))
+    listed = [
+        strong() if is_unnamed(players) else spec for number, spec in groups for _ in range(min(number, 99))
+    ]
     if len(listed) == 1:
         return listed * table.seats
     if len(listed) == table.seats - 1:
-        listed.insert(Trying(table, range(0)).start.seat, best)
+        listed.insert(Trying(table, range(0)).start.seat, strong())
     return listed
 
 

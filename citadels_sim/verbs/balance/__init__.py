@@ -18,7 +18,7 @@ VERB = Verb(
         "save": Flag("FILE", "A new file, for the best rules.", done="Saved the rules in {save}"),
     },
     tables={
-        "candidates": "rank changes meets sure subject metric goal",
+        "candidates": "rank changes meets sure subject metric goal unfinished",
         "effects": "variant subject metric baseline p_adjusted verdict",
         **LEARNING,
     },

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import find, narrow, normal, spelling
@@ -44,6 +45,16 @@ class Goal:
 
     def __str__(self) -> str:
         return "..".join(f"{end:g}" if math.isfinite(end) else "" for end in (self.low, self.high))
+
+
+def miss_of(goals: Sequence[Goal], found: Sequence[Estimate], unfinished: float) -> float:
+    """Return how far the figures lie from the goals, in margins.
+
+    A game with no winner makes seats look level and the like. So rules under which enough games stop unfinished to
+    move a win rate by its margin meet nothing, unless a goal says what share may.
+    """
+    is_allowed = unfinished < RATE_MARGIN or any(goal.metric == "unfinished" for goal in goals)
+    return sum(map(Goal.miss, goals, found)) if is_allowed else math.inf
 
 
 def named_ranges(goals: object) -> list[tuple[str, object]]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.reporting.concerns import concern_of
+from citadels_sim.reporting.extremes import leading_change, matters
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import (
@@ -14,6 +16,7 @@ from citadels_sim.reporting.wording import (
     label,
     line_up,
     method,
+    percent,
 )
 
 EACH = " for each finalist"  # follows the number of games in the method note
@@ -41,6 +44,9 @@ def headline(run: Run, tables: Tables) -> str:
     )
     if not best[0]["meets"]:
         return f"Nothing that was found meets the goals. The nearest is {name(best)}: {figures}."
+    if not best[0]["sure"]:
+        whose = "The present rules" if best == present else f"The smallest change found, {name(best)},"
+        return f"{whose} may meet the goals, but these games do not show it: {figures}."
     if best == present:
         return f"The rules meet the goals as they are: {figures}."
     return f"The smallest change found that meets the goals is {name(best)}: {figures}."
@@ -56,7 +62,10 @@ def side_effects(run: Run, tables: Tables, rows: Sequence[Row]) -> list[Reading]
         if (row["variant"], row["verdict"]) == (rows[0]["changes"], "changes") and label(row) not in aimed
         if not row["subject"].startswith("seat ") or (row["metric"] == "win_rate" and not hides_seats)
     ]
-    readings = [each for each in readings if not each.is_habit]
+    among = [row for row in tables.get("effects", ()) if row["variant"] == rows[0]["changes"]]
+    readings = [
+        leading_change(run, each.row, among) for each in readings if matters(each) and not each.is_habit
+    ]
     return sorted(readings, key=lambda each: (concern_of(each), -abs(each.row["estimate"]) / each.margin))[
         :_MOST_EFFECTS
     ]
@@ -65,12 +74,8 @@ def side_effects(run: Run, tables: Tables, rows: Sequence[Row]) -> list[Reading]
 def _doubts(run: Run, tables: Tables) -> list[str]:
     best, found = finalists(tables)[0], []
     if best[0]["meets"] and not best[0]["sure"]:
-        sure = [
-            f" The smallest that surely does is {name(each)}."
-            for each in finalists(tables)
-            if each[0]["sure"]
-        ]
-        found.append("Its interval reaches outside a goal, so it may just miss." + "".join(sure[:1]))
+        sure = [each for each in finalists(tables) if each[0]["sure"]]
+        found += [f"The smallest that surely does is {name(each)}." for each in sure[:1]]
     if unsettled := run["search"]["unsettled"]:
         which = counted(unsettled, "smaller candidate" if best[0]["meets"] else "other candidate")
         found.append(f"The search did not rule out {which}. A larger --budget may find a better answer.")
@@ -92,7 +97,9 @@ def setting(run: Run) -> str:
 
 
 def meets(rows: Sequence[Row]) -> str:
-    return "yes" if rows[0]["sure"] else "probably" if rows[0]["meets"] else "no"
+    if not rows[0]["meets"] and (share := rows[0].get("unfinished", 0)) >= RATE_MARGIN:
+        return f"no: {percent(share)} unfinished"
+    return "yes" if rows[0]["sure"] else "perhaps" if rows[0]["meets"] else "no"
 
 
 def page(run: Run, tables: Tables) -> Page:

@@ -10,6 +10,7 @@ from citadels_sim.engine.writing_rules import rules_text
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.names import find
+from citadels_sim.reporting.wording import percent
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.work.deals import Summing
@@ -31,7 +32,7 @@ from citadels_sim.runs.learned.training import trained
 from citadels_sim.stats.extremes import jointly
 from citadels_sim.verbs.balance import VERB
 from citadels_sim.verbs.balance.candidates import Candidate, read_candidates
-from citadels_sim.verbs.balance.goals import Goal, named_ranges, read_goal
+from citadels_sim.verbs.balance.goals import Goal, miss_of, named_ranges, read_goal
 from citadels_sim.verbs.balance.search import Search
 
 _FINALISTS, _LEARNED_FINALISTS = 5, 3
@@ -71,7 +72,7 @@ def balance(
         save: A new file, for the rules that rank first.
     """
     found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    plan = arguments.read_plan(found, [rules], players, deck, seed, will_vary=True)
+    plan = arguments.read_plan(found, [rules], players, deck, seed, will_vary=True, may_be_idle=True)
     base = plan.variants[0]
     with error_context("--goal"):
         ranges = named_ranges(goal)
@@ -87,7 +88,8 @@ def balance(
         count = _LEARNED_FINALISTS if plan.learners else _FINALISTS
         runner.expected = allowed + (count + 1) * sampling.amount.games
         # One learner of the present rules screens every candidate, and only the finalists are learned.
-        screener = Variant(base.label, base.ruleset, trained(plan, runner).variants[0].in_deal(0).scripts)
+        first = trained(plan, runner, runner.expected, [base] * (count + 1), deal=0).variants[0].in_deal(0)
+        screener = Variant(base.label, base.ruleset, first.scripts)
         search = Search(replace(plan, variants=[screener]), candidates, goals, allowed)
         search.run(runner)
         finalists = [candidates[0], *search.finalists(count)]
@@ -97,9 +99,12 @@ def balance(
         )
         tally = runner.sample(lambda deals: Summing(trial, deals), sampling.amount, lambda _: 0)
         figures = figures_of(trial, tally)
-        rows = _ranked(finalists, goals, figures, jointly(sampling.confidence, len(finalists)))
+        stopped, played = tally.total["unfinished"]
+        rows = _ranked(
+            finalists, goals, figures, stopped / played, jointly(sampling.confidence, len(finalists))
+        )
         best = next(number for number, each in enumerate(finalists) if str(each) == rows[0]["changes"])
-        runner.files[VERB.saves] = _rules_file(trial, best, rows).encode()
+        runner.files[VERB.saves] = _rules_file(trial, best, rows, tally.done * trial.rotations).encode()
         run = describe_run("balance", trial, tally.done, sampling, 0) | describe_adapting(plan)
         run |= {"metrics": HEALTH | run["metrics"], "searched": search.games, "varied": "rules"}
         smaller = [
@@ -122,23 +127,29 @@ def balance(
 
 
 def _ranked(
-    finalists: Sequence[Candidate], goals: Sequence[Goal], figures: Figures, confidence: float
+    finalists: Sequence[Candidate],
+    goals: Sequence[Goal],
+    figures: Figures,
+    unfinished: Sequence[float],
+    confidence: float,
 ) -> Rows:
     """Those that meet the goals come first, by size, and then the others by how near they come."""
     found = {
         each: [goal.measure(reader(figures, number), confidence) for goal in goals]
         for number, each in enumerate(finalists)
     }
-    misses = {each: sum(map(Goal.miss, goals, estimates)) for each, estimates in found.items()}
+    stopped = dict(zip(finalists, map(float, unfinished), strict=True))
+    misses = {each: miss_of(goals, estimates, stopped[each]) for each, estimates in found.items()}
     return [
         {
             "rank": rank,
             "changes": str(candidate),
             "meets": misses[candidate] == 0,
-            "sure": all(map(Goal.is_sure, goals, found[candidate])),
+            "sure": misses[candidate] == 0 and all(map(Goal.is_sure, goals, found[candidate])),
             "subject": goal.subject,
             "metric": goal.metric,
             "goal": str(goal),
+            "unfinished": stopped[candidate],
             **columns(estimate),
         }
         for rank, candidate in enumerate(sorted(finalists, key=lambda each: (misses[each], each.size)), 1)
@@ -146,8 +157,17 @@ def _ranked(
     ]
 
 
-def _rules_file(trial: Plan, best: int, rows: Rows) -> str:
+def _rules_file(trial: Plan, best: int, rows: Rows, games: int) -> str:
     first = [row for row in rows if row["rank"] == 1]
     goals = ", ".join(f"{row['metric']}={row['goal']}" for row in first)
-    outcome = "These rules meet" if first[0]["meets"] else "These rules come nearest to, but do NOT meet,"
-    return rules_text(trial.variants[best].ruleset, [f"{outcome} {goals} (seed {trial.seed})."])
+    shown = "; ".join(
+        f"{row['metric']} was {row['estimate']:.3g} ({row['low']:.3g} to {row['high']:.3g})" for row in first
+    )
+    if first[0]["sure"]:
+        outcome = "These rules meet"
+    else:
+        outcome = "These rules were NOT shown to meet" if first[0]["meets"] else "These rules do NOT meet"
+    remarks = [f"{outcome} {goals}.", f"In {games:,} games with seed {trial.seed}, {shown}."]
+    if first[0]["unfinished"]:
+        remarks.append(f"{percent(first[0]['unfinished'])} of those games stopped unfinished.")
+    return rules_text(trial.variants[best].ruleset, remarks)

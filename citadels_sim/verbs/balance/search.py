@@ -19,11 +19,12 @@ from citadels_sim.runner.work.race import SEARCH_DEALS
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Estimate
 from citadels_sim.verbs.balance.candidates import Candidate
-from citadels_sim.verbs.balance.goals import Goal
+from citadels_sim.verbs.balance.goals import Goal, miss_of
 
 _CONFIDENCE = 0.99  # a candidate is looked at several times
 _FIRST_GAMES, _MOST_GAMES = (128, 2000), 100_000  # for one candidate. The pair is a minimum and a maximum
 _GROWTH = 3
+_HOPELESS = 0.1  # the share of unfinished games at which a candidate is played no further
 _ENOUGH = 3  # candidates that meet the goals
 _BATCH, _BATCH_GAMES = 32, 60_000
 _NEAREST_SHARE, _NEAREST = 0.15, (27, 9)  # of the budget, and the candidates of each round that it pays for
@@ -34,6 +35,7 @@ class Entrant:
     candidate: Candidate
     variant: Variant | None = None
     deals: int = 0
+    unfinished: int = 0  # games
     totals: Any = None  # by figure, its totals and counts in each block
     miss: float = 0.0  # in margins. One that has not been played may be a hit
     is_out: bool = False
@@ -122,6 +124,7 @@ class Search:
             row: each + entrant.totals[row] if entrant.totals else each for row, each in new.items()
         }
         entrant.deals += len(work.units)
+        entrant.unfinished += int(part["unfinished"][0, number])
 
         def read(figure: Figure, confidence: float) -> Estimate:
             games, total, count = entrant.totals[figure.total_row]
@@ -129,8 +132,10 @@ class Search:
             return found.rate(confidence) if figure.metric.is_rate else found.mean(confidence)
 
         found = [(goal, goal.measure(read, _CONFIDENCE)) for goal in self._goals]
-        entrant.miss, is_last = sum(goal.miss(each) for goal, each in found), entrant.deals >= self._most
-        entrant.is_in = all(goal.is_sure(each) for goal, each in found) or (is_last and entrant.miss == 0)
+        unfinished = entrant.unfinished / (entrant.deals * self._plan.rotations)
+        entrant.miss = miss_of(self._goals, [each for _, each in found], unfinished)
+        is_last = entrant.deals >= self._most or (unfinished > _HOPELESS and entrant.miss == math.inf)
+        entrant.is_in = entrant.miss == 0 and (is_last or all(goal.is_sure(each) for goal, each in found))
         entrant.is_out = any(goal.is_out(each) for goal, each in found) or (is_last and entrant.miss > 0)
         if not entrant.is_open:
             entrant.variant = None

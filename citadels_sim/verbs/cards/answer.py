@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from citadels_sim.reporting.pages import Grid, Page, Tables
+from citadels_sim.reporting.pages import Grid, Hint, Page, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.shortening import both_ends, evenly, left_out
 from citadels_sim.reporting.wording import counted, joined, method
+from citadels_sim.runs.commands import Request
 from citadels_sim.verbs.cards import page, page_prices
 from citadels_sim.verbs.cards.prices import AS_COST, FIXED
 
@@ -26,10 +27,7 @@ def answer(run: Run, tables: Tables) -> Page:
     worth = f"what it adds to your {'score' if aim['unit'] else 'win rate'}"
     if "prices" in tables:
         findings, grids = list(page_prices.fair_costs(run, tables)), [_prices(run, tables, worth)]
-        closing = [
-            *page_prices.price_notes(run, tables),
-            "Next: give the card a fair cost, and `compare` the game with it and without it.",
-        ]
+        closing = list(page_prices.price_notes(run, tables))
     elif cards:
         findings = [
             page.extremes(run, cards),
@@ -45,13 +43,12 @@ def answer(run: Run, tables: Tables) -> Page:
             *["The first and the last card have wider intervals above, since each was picked from many."]
             * (len(cards) > 1),
             *left_out(len(cells), len(cards), "card", " from the middle of the ranking"),
-            f"Next: --only CARD --costs 1..7 finds the fair {cost} of one card.",
         ]
     else:
         findings = page_prices.character_findings(run, tables)
         cells = [[row["character"], page_prices.reading(run, row).change] for row in both_ends(characters)]
         grids = [Grid("", ["character", f"{worth}, if always taken"], cells, [1])]
-        closing = ["Next: `compare` shows what a change to a character does."]
+        closing = []
     notes = [page.setting(run, tables), method(run, page.EACH)]
     return Page(findings, grids, notes, closing=closing)
 
@@ -80,3 +77,14 @@ def _prices(run: Run, tables: Tables, worth: str) -> Grid:
     return Grid(
         card, [run["intervention"]["cost"], worth, "what a typical card adds", ""], evenly(cells), [0, 1, 2]
     )
+
+
+def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
+    cards, costs = page.weighed(run, tables), run["intervention"].get("costs")
+    if "prices" in tables or not cards or not costs:
+        return None
+    card = max(cards, key=lambda each: abs(each.beyond_cost.row["estimate"]))
+    purpose = (
+        f"find a fair {run['intervention']['cost']} for {card.name}, the card that is furthest from its price"
+    )
+    return request.again(purpose, only=card.name, costs=costs, skill_levels=None)

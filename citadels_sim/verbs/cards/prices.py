@@ -55,6 +55,7 @@ class Pricing:
             for points in ([AS_COST, FIXED] if name in self.fixed_points else [FIXED])
             for price in self._priced(name, card, listed, points)
         ]
+        self.variants = [each for price in self._prices for each in (price.without, price.given)]
 
     def _priced(self, name: str, card: Card, costs: Sequence[object], points: str) -> list[_Price]:
         base, intervention, found = self._plan.variants[0], self._intervention, {}
@@ -74,8 +75,7 @@ class Pricing:
         self, runner: Runner, deals: int, line: Line, aim: str, tolerance: float, confidence: float
     ) -> Rows:
         """These are played on the deals of the line's cards, so that their errors can be combined."""
-        variants = [each for price in self._prices for each in (price.without, price.given)]
-        work = Blocking(trained(replace(self._plan, variants=variants), runner), range(deals), only=aim)
+        work = Blocking(trained(replace(self._plan, variants=self.variants), runner), range(deals), only=aim)
         found, rows = results(work, runner.run(work), deals), []
         is_rate = self._plan.game.metrics.by_name[aim].is_rate
         for price, without, given in zip(self._prices, found[::2], found[1::2], strict=True):

@@ -16,13 +16,14 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, look_up
 from citadels_sim.jit.bits import count
-from citadels_sim.runner.plan import Variant
+from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.runner.work.deals import Blocking
 from citadels_sim.runs import arguments, estimates
 from citadels_sim.runs.arguments import Margins, Number, PathLike, Players
 from citadels_sim.runs.estimates import describe_run
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.idle import idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.levels import with_skill_levels
 from citadels_sim.runs.learned.training import trained
@@ -83,7 +84,7 @@ def cards(
     if (intervention := found.intervention) is None:
         able = ", ".join(each.name for each in GAMES if each.intervention)
         raise InputError(f"{found.title} has no cards to weigh. Games that do: {able}.")
-    table = arguments.read_plan(found, [rules], players, deck, seed)
+    table = arguments.read_plan(found, [rules], players, deck, seed, will_vary=costs is not None)
     first, aim = table.variants[0], arguments.read_aim(table, metric)
     ruleset, seated = first.ruleset, challenge(first.scripts[0], first.scripts[1:])
     vocabulary = ruleset.vocabularies[intervention.kind]
@@ -144,12 +145,15 @@ def cards(
             for metric, each in (
                 ("worth", worth[name].difference(level, is_rate)),
                 ("beyond_cost", surplus),
-                ("win_rate_when_played", Measured.ratio(wins, played, deals).rate(level)),
+                ("win_rate_when_played", Measured.ratio(wins, played, deals, plan.learners).rate(level)),
             )
         ]
 
     def play(runner: Runner) -> Findings:
-        ready = trained(plan, runner)
+        later = pricing.variants if pricing else []
+        tables_in_all = len(plan.variants) + len(later) + 2 * len(characters)
+        runner.expected = runner.games + sampling.amount.in_all(plan) / len(plan.variants) * tables_in_all
+        ready = trained(plan, runner, runner.expected, later[::2])
         tally = runner.sample(lambda deals: replace(work_on(deals), plan=ready), sampling.amount, width)
         watched = min(tally.done, work_on(range(0)).observed_deals)
         counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
@@ -159,14 +163,18 @@ def cards(
             "help": intervention.help,
             "cost": intervention.cost_name,
             "played": intervention.played_help,
+            "costs": f"{min(cost_of.values()):g}..{max(cost_of.values()):g}"
+            if intervention.cost_column
+            else "",
         }
         absent = [card["name"] for card in ruleset.cards[intervention.file] if not card.get("copies", 1)]
         run["without_copies"] = absent if only is None else []
+        run |= idle_changes(ready, (), tally.done, runner)
         (usual, worth), tables = worths(tally), dict[str, Rows]()
         if named:
             line = Line([worth[name] for name in yardstick], [cost_of[name] for name in yardstick])
             tables["cards"] = card_rows(worth, line, counts, watched)
-        if only is None and (draft := list(_draft_rows(ruleset, intervention, counts, watched, level))):
+        if only is None and (draft := list(_draft_rows(plan, intervention, counts, watched, level))):
             tables["draft"] = draft
         try:
             if pricing:
@@ -218,11 +226,11 @@ def _read_only(
 
 
 def _draft_rows(
-    ruleset: Ruleset, intervention: Intervention, counts: Any, deals: int, confidence: float
+    plan: Plan, intervention: Intervention, counts: Any, deals: int, confidence: float
 ) -> Iterator[dict[str, Any]]:
     if intervention.draft is None:
         return
-    names = ruleset.vocabularies[ruleset.game.questions[intervention.draft.decision].kind].names
+    names = plan.variants[0].ruleset.vocabularies[plan.game.questions[intervention.draft.decision].kind].names
     for by in ("round", "place"):
         picks = counts[f"by_{by}"]
         for number, option in zip(*np.nonzero(picks["offered"].sum(0)), strict=True):
@@ -231,8 +239,8 @@ def _draft_rows(
                 "pick_rate": (cell["picked"], cell["offered"]),
                 "win_rate": (cell["wins"] / WHOLE_WIN, cell["picked"]),
             }
-            for metric, totals in ratios.items():
-                estimate = Measured.ratio(*totals, deals).rate(confidence)
+            for metric, (cell_total, cell_count) in ratios.items():
+                estimate = Measured.ratio(cell_total, cell_count, deals, plan.learners).rate(confidence)
                 yield {
                     "option": names[int(option)],
                     "by": by,

@@ -24,10 +24,7 @@ def number_of(ruleset: Ruleset, intervention: Intervention, card: Card) -> int:
 
 def results(work: Blocking, part: Part, deals: int) -> list[Measured]:
     """Return what the first player gets under each variant."""
-    return [
-        Measured.ratio(*work.totals(part, number, work.figures(number)[0]), deals)
-        for number in range(len(work.plan.variants))
-    ]
+    return [work.measured(part, number, deals) for number in range(len(work.plan.variants))]
 
 
 class Line:

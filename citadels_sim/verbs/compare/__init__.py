@@ -10,7 +10,6 @@ VERB = Verb(
             is_repeatable=True,
         ),
         "attribute": Flag("", "Split each difference among the options that differ."),
-        "adapt": Flag("", "Also tune the players under each variant, and compare again."),
     },
     tables={
         "effects": "variant subject metric baseline p_adjusted verdict",
@@ -22,7 +21,7 @@ VERB = Verb(
         "differences": "variant metric",
         "attribution": "variant subject option metric p_adjusted verdict",
         "interactions": "variant subject option other_option metric p_adjusted verdict",
-        "adapted": "variant subject metric baseline p_adjusted verdict",
+        "adapted": "variant subject metric baseline p_adjusted verdict",  # only runs of 0.2.0 and earlier have it
         **LEARNING,
         **LEVELS,
     },

@@ -4,18 +4,29 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from citadels_sim.reporting.concerns import TOPICS, concern_of
-from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.reporting.extremes import matters
+from citadels_sim.reporting.pages import Grid, Hint, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.shortening import MOST_ROWS
 from citadels_sim.reporting.wording import (
     Reading,
     joined,
+    label,
     method,
 )
+from citadels_sim.runs.commands import Request
+from citadels_sim.strategies.network.player import LEARNED
+from citadels_sim.strategies.network.untrained import MOST_LEARNERS
+from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.compare import page, page_causes
 
 _MOST_TOLD, _MOST_CHANGES = 3, 6
-_VERDICTS = {"negligible": "hardly changed", "changes": "changed too", "undecided": "remained uncertain"}
+_VERDICTS = {
+    "negligible": "hardly changed",
+    "slight": "changed slightly",
+    "changes": "changed too",
+    "undecided": "remained uncertain",
+}
 
 
 def answer(run: Run, tables: Tables) -> Page:
@@ -30,7 +41,7 @@ def answer(run: Run, tables: Tables) -> Page:
         each = max(MOST_ROWS // len(variants), 1)
         shown = [change for name in moved for change in changes[name][:each]][:MOST_ROWS]
     rows = [row for listed in variants.values() for row in listed]
-    closing = [*_the_rest(run, rows, shown), *_unmoved(changes), *_next_step(run, rows)]
+    closing = [*_the_rest(run, rows, shown), *_unmoved(changes)]
     grids = [_grid(run, shown, list(variants))] * bool(shown)
     return Page(findings, grids, [page.setting(run), method(run, page.EACH)], closing=closing)
 
@@ -71,8 +82,12 @@ def _grid(run: Run, shown: Sequence[Reading], names: Sequence[str]) -> Grid:
 
 def _the_rest(run: Run, rows: Sequence[Row], shown: Sequence[Reading]) -> list[str]:
     """Account for every figure that is not shown, and name the main concerns that have no clear change."""
-    others = [Reading(run, row) for row in rows if all(row is not each.row for each in shown)]
-    verdicts = Counter(each.row["verdict"] for each in others)
+    told = {(each.row["variant"], label(each.row)) for each in shown}
+    others = [Reading(run, row) for row in rows if (row["variant"], label(row)) not in told]
+    verdicts = Counter(
+        "slight" if each.row["verdict"] == "changes" and not matters(each) else each.row["verdict"]
+        for each in others
+    )
     found = {
         topic: {row["verdict"] for row in rows if concern_of(Reading(run, row)) == concern}
         for concern, topic in TOPICS.items()
@@ -97,14 +112,21 @@ def _unmoved(changes: Mapping[str, Sequence[Reading]]) -> list[str]:
     ]
 
 
-def _next_step(run: Run, rows: Sequence[Row]) -> list[str]:
+def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
+    seats, rows = len(run["players"]), tables["effects"]
+    if "idle" in run:
+        return None
     if set(run.get("not_adapting", ())) == set(run["players"]):
-        return []  # the warning about these players says what to try
+        return request.again("ask players who adapt to the rules", players=seats)
     if any(row["verdict"] == "undecided" and concern_of(Reading(run, row)) in TOPICS for row in rows):
-        more = "more learners, as in --players learned:runs=12" if "learning" in run else "more --games"
-        return [f"Next: to settle what is uncertain, use {more}."]
-    if run["varied"] == "strategy":
-        return ["Next: `tournament` shows whether this holds against other rivals."]
-    return [
-        "Next: `sweep` tries other sizes of this change, and `balance` finds the smallest that meets a goal."
-    ]
+        purpose = "narrow what is uncertain"
+        if "learning" not in run:
+            return request.again(purpose, games=4 * run["games"], precision=None)
+        if set(run["players"]) == {LEARNED}:
+            return request.again(purpose, players=f"{seats}x{LEARNED}:runs={MOST_LEARNERS}")
+    if run["varied"] == "rules":
+        return request.levels()
+    if seats == 1 or "from" in run:
+        return None
+    entrants = request.arguments["strategies"]
+    return request.then("try them against each other", VERBS["tournament"], strategies=entrants, seats=seats)

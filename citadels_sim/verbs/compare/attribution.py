@@ -20,6 +20,9 @@ from citadels_sim.runs.jobs import Findings, Rows
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.stats.blocks import Measured, of_replicates
 from citadels_sim.stats.shapley import Design, full_design, sampled_design
+from citadels_sim.strategies.lookup import changed
+from citadels_sim.strategies.model import Script
+from citadels_sim.strategies.network.untrained import MOST_SEED, learners_in
 
 Change = Callable[[Ruleset], Ruleset]
 Measure = Callable[[Figure, tuple[int, ...]], Measured]  # measures one factor or a pair
@@ -33,11 +36,11 @@ class Attribution:
         with error_context("--attribute"):
             self._splits = [_Split(plan, variant) for variant in plan.variants[1:]]
         self._plan = plan
+        self.size = sum(each.size for each in self._splits)  # it plays as much as this many variants
+        self.mixtures = [variant for each in self._splits for plan in each.plans for variant in plan.variants]
 
     def findings(self, runner: Runner, deals: int, sampling: Sampling) -> Findings:
-        runner.expected = (
-            runner.games + sum(each.size for each in self._splits) * deals * self._plan.rotations
-        )
+        runner.expected = runner.games + self.size * deals * self._plan.rotations
         measures = [split.play(runner, deals) for split in self._splits]
         tables = {
             name: self._rows(measures, size, sampling)
@@ -64,17 +67,18 @@ class Attribution:
 
 
 class _Split:
-    """Splits one variant's difference. With many factors, each replicate samples subsets and has its own deals."""
+    """Splits one variant's difference. With many factors, each replicate samples subsets.
+
+    A replicate has its own deals and, in place of each `learned` player, one learner of its own.
+    """
 
     def __init__(self, plan: Plan, variant: Variant) -> None:
         baseline, self.label = plan.variants[0], variant.label
         changes = dict(_changes(baseline.ruleset, variant.ruleset))
         self.names = list(changes)
-        most = _MOST_IN_FULL if plan.learners else _MOST
-        if not 1 <= len(changes) <= most:
-            why = " Learned players must learn every mixture of them." * bool(plan.learners)
+        if not 1 <= len(changes) <= _MOST:
             raise InputError(
-                f"{variant.label} must differ in 1 to {most} options or cards, not {len(changes)}.{why}"
+                f"{variant.label} must differ in 1 to {_MOST} options or cards, not {len(changes)}."
             )
         generator = np.random.default_rng(plan.seed)
         self.designs: list[Design] = (
@@ -86,23 +90,25 @@ class _Split:
             sorted({chosen for contrast in each.values() for chosen in contrast}) for each in self.designs
         ]
         variants = {chosen: _mixture(baseline, changes, chosen) for chosen in set().union(*self._sets)}
-        self._plans = [
+        self.plans = [
             replace(plan, variants=[variants[chosen] for chosen in sets]).measured_like(plan)
             for sets in self._sets
         ]
+        if plan.learners and len(self.designs) > 1:
+            self.plans = [_with_lone_learners(each, number) for number, each in enumerate(self.plans)]
         self.size = sum(map(len, self._sets)) / len(self._sets)
 
     def play(self, runner: Runner, deals: int) -> Measure:
         return self._in_full(runner, deals) if len(self.designs) == 1 else self._from_samples(runner, deals)
 
     def _in_full(self, runner: Runner, deals: int) -> Measure:
-        work = Blocking(trained(self._plans[0], runner), range(deals))
+        work = Blocking(trained(self.plans[0], runner), range(deals))
         part = runner.run(work)
 
         @lru_cache(maxsize=1)
         def levels(figure: Figure) -> dict[int, Measured]:
             return {
-                chosen: Measured.ratio(*work.totals(part, place, figure), deals)
+                chosen: work.measured(part, place, deals, figure)
                 for place, chosen in enumerate(self._sets[0])
             }
 
@@ -113,11 +119,10 @@ class _Split:
         return measure
 
     def _from_samples(self, runner: Runner, deals: int) -> Measure:
-        ends = np.linspace(0, deals, min(len(self._plans), deals) + 1).astype(int).tolist()
-        works = [
-            Pooling(plan, range(*span)) for plan, *span in zip(self._plans, ends, ends[1:], strict=False)
-        ]
-        parts, sizes = [runner.run(work) for work in works], np.diff(ends)
+        ends = np.linspace(0, deals, min(len(self.plans), deals) + 1).astype(int).tolist()
+        works = [Pooling(plan, range(*span)) for plan, *span in zip(self.plans, ends, ends[1:], strict=False)]
+        parts = [runner.run(replace(work, plan=trained(work.plan, runner))) for work in works]
+        sizes = np.diff(ends)
 
         @lru_cache(maxsize=1)
         def levels(figure: Figure) -> list[dict[int, float]]:
@@ -132,6 +137,14 @@ class _Split:
             return of_replicates(values, sizes, deals, [level[0] for level in levels(figure)])
 
         return measure
+
+
+def _with_lone_learners(plan: Plan, replicate: int) -> Plan:
+    def lone(script: Script) -> Script:
+        seed = (int(script.parameters["seed"].value) + 1 + replicate) % MOST_SEED
+        return replace(changed(plan.game, script, {"runs": 1, "seed": seed}), label=script.label)
+
+    return plan.with_players([lone(each) if learners_in(each) else each for each in plan.variants[0].scripts])
 
 
 def _by_replicate(sets: list[list[int]], totals: list[Any], deals: Any) -> list[dict[int, float]]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from citadels_sim.reporting.concerns import concern_of
+from citadels_sim.reporting.extremes import WIDENED, leading_change, matters
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import (
@@ -16,6 +17,7 @@ from citadels_sim.reporting.wording import (
     label,
     line_up,
     method,
+    never_acted,
     rivals,
     saved_position,
 )
@@ -47,6 +49,7 @@ def page(run: Run, tables: Tables) -> Page:
         "pp: percentage points. negligible: the whole interval is within the margin. "
         "changes: significant after Holm's correction, and not shown to be negligible. "
         f"undecided: neither, so {'train more learners' if 'learning' in run else 'play more games'}.",
+        WIDENED,
         *page_causes.notes(run, tables),
         *caveats(run, tables["metrics"]),
         method(run, EACH),
@@ -85,11 +88,12 @@ def largest(run: Run, rows: Sequence[Row]) -> list[Row]:
 
 
 def _changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
-    """Return the clear changes without repeats: the challenger's, then by concern, then by size over the margin."""
+    """Return the changes that matter, without repeats: the challenger's, then by concern, then by size."""
+    listed = [] if rows and never_acted(run, rows[0]["variant"]) else telling(run, rows)
     changes = {
-        (row["baseline"], row["estimate"]): Reading(run, row)
-        for row in reversed(telling(run, rows))
-        if row["verdict"] == "changes"
+        (row["baseline"], row["estimate"]): leading_change(run, row, listed)
+        for row in reversed(listed)
+        if matters(Reading(run, row))
     }
 
     def interest(each: Reading) -> tuple[bool, bool, bool, int, float]:
@@ -132,6 +136,8 @@ def in_words(reading: Reading) -> str:
 
 def headline(run: Run, name: str, rows: Sequence[Row]) -> str:
     start = f"Compared with {baseline(run)}, {name}"
+    if idle := never_acted(run, name):
+        return idle[0]
     if changes := _changes(run, rows):
         return f"{start} {in_words(changes[0])}."
     unsettled = [row for row in rows if row["verdict"] != "negligible"]
@@ -140,7 +146,9 @@ def headline(run: Run, name: str, rows: Sequence[Row]) -> str:
     if not unsettled or (aside and unsettled == habits):
         return f"{start} moves no figure by more than its margin{aside}."
     more = "games and learners" if "learning" in run else "games"
-    return f"{start} shows no clear change{aside}, but these {more} are too few to rule one out."
+    return (
+        f"{start} shows no clear change beyond a margin{aside}, but these {more} are too few to rule one out."
+    )
 
 
 def _findings(run: Run, name: str, rows: Sequence[Row]) -> list[str]:

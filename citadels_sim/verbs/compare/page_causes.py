@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from citadels_sim.reporting.extremes import picked_change
 from citadels_sim.reporting.pages import Grid, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, as_rate, joined, label
@@ -32,7 +33,7 @@ def main_causes(run: Run, tables: Tables, effect: Row) -> list[str]:
     if len(shares := shares_of(tables, effect)) < 2:
         return []
     largest = sorted(shares, key=lambda row: -abs(row["estimate"]))[:3]
-    parts = [f"{row['option']} {Reading(run, row).change}" for row in largest]
+    parts = [f"{row['option']} {Reading(run, picked_change(run, row, shares)).change}" for row in largest]
     return [f"Of the change in {Reading(run, effect).phrase}, the largest shares are {joined(parts)}."]
 
 

@@ -27,15 +27,22 @@ from citadels_sim.runs.estimates import (
 )
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.health import HEALTH, health_effects, health_rows
+from citadels_sim.runs.idle import Change, idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.levels import with_skill_levels
 from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import challenge, numbered, read_field, read_strategies
+from citadels_sim.runs.players import (
+    challenge,
+    default_player,
+    is_unnamed,
+    numbered,
+    read_field,
+    read_strategies,
+)
 from citadels_sim.runs.positions import PositionSpec, read_from
 from citadels_sim.stats.ratios import Moments, pairing_gain, ratio
 from citadels_sim.strategies.model import Script
 from citadels_sim.verbs.compare import VERB
-from citadels_sim.verbs.compare.adapting import Adaptation
 from citadels_sim.verbs.compare.attribution import Attribution
 
 _MAX_VARIANTS = 32
@@ -51,8 +58,6 @@ def compare(
     strategies: Players = None,
     against: Players = None,
     attribute: bool = False,
-    adapt: bool = False,
-    budget: Number = 1_000_000,
     skill_levels: bool = False,
     games: Number | None = None,
     precision: Number | None = None,
@@ -80,8 +85,6 @@ def compare(
         rules: The baseline, and then the variants.
         strategies: Instead, strategies that each take one seat in turn. `against` names the other players.
         attribute: Split each difference among the options that differ, in the table `attribution`.
-        adapt: Also tune the players under each variant and compare again, in the table `adapted`.
-        budget: The games that each tuning may play.
         games: How many to play of each variant.
         precision: Play until every difference of win rates is known to ± this.
         margin: For any metric, the smallest difference that matters, as in {"rounds": 0.5}.
@@ -96,20 +99,19 @@ def compare(
         if not 2 <= len(listed) <= _MAX_VARIANTS:
             problem = f"compare needs 2 to {_MAX_VARIANTS} sets of rules: the baseline, then each variant."
             raise InputError(problem, "--rules")
-        plan = arguments.read_plan(found, listed, players, deck, seed, seating, from_)
+        plan = arguments.read_plan(found, listed, players, deck, seed, seating, from_, will_vary=attribute)
     else:
-        if len(listed) > 1 or players is not None or attribute or adapt:
-            problem = "this takes --against and one set of rules, and not --players, --attribute or --adapt."
+        if len(listed) > 1 or players is not None or attribute:
+            problem = "this takes --against and one set of rules, and not --players or --attribute."
             raise InputError(problem, "--strategies")
         seats = arguments.seats_at(found, None if from_ is None else read_from(found, from_))
         field = read_field(found, seats - 1 if against is None else against)
-        table = arguments.read_plan(found, [*listed, None][:1], len(field) + 1, deck, seed, seating, from_)
+        table = arguments.read_table(found, [*listed, None][:1], len(field) + 1, deck, seed, seating, from_)
+        if field and is_unnamed(against):
+            field = [default_player([table.variants[0].ruleset], [table.seats])] * len(field)
         plan = _strategy_plan(table, strategies, field)
     sampling = arguments.read_sampling(found, games, precision, confidence, margin)
-    extras: list[Attribution | Adaptation] = [
-        *([Attribution(plan)] if attribute else []),
-        *([Adaptation(plan, arguments.read_budget(budget))] if adapt else []),
-    ]
+    attribution = Attribution(plan) if attribute else None
 
     def effects_of(figures: Figures) -> Rows:
         return effect_rows(
@@ -117,7 +119,11 @@ def compare(
         )
 
     def play(runner: Runner) -> Findings:
-        ready = trained(plan, runner)
+        each = sampling.amount.in_all(plan) / len(plan.variants)
+        runner.expected = runner.games + each * (
+            len(plan.variants) + (attribution.size if attribution else 0)
+        )
+        ready = trained(plan, runner, runner.expected, attribution.mixtures if attribution else ())
         tally = runner.sample(
             lambda deals: Summing(ready, deals, with_records=records),
             sampling.amount,
@@ -134,14 +140,15 @@ def compare(
         run |= {"variants": _variants(plan, tally, figures), "records": bool(records)}
         run |= {"varied": "rules" if strategies is None else "strategy"}
         run |= describe_adapting(plan) if strategies is None else {}
-        for extra in extras:
-            try:
-                more_run, more_tables = extra.findings(runner, tally.done, sampling)
-            except KeyboardInterrupt:
-                runner.is_interrupted = True
-                break
-            run, tables = run | more_run, tables | more_tables
-        return run, tables
+        run |= idle_changes(ready, _doubted(plan, tally) if strategies is None else (), tally.done, runner)
+        try:
+            more_run, more_tables = (
+                attribution.findings(runner, tally.done, sampling) if attribution else ({}, {})
+            )
+        except KeyboardInterrupt:
+            runner.is_interrupted = True
+            return run, tables
+        return run | more_run, tables | more_tables
 
     return Job([each.ruleset for each in plan.variants], play, plan, bool(plan.learners))
 
@@ -157,6 +164,15 @@ def _strategy_plan(plan: Plan, strategies: Players, field: Sequence[Script]) -> 
         for label, script in zip(labels, scripts, strict=True)
     ]
     return replace(plan, variants=variants)
+
+
+def _doubted(plan: Plan, tally: Tally) -> list[Change]:
+    """Return the variants that may have changed no game. Other learners play differently, whatever the rules."""
+    return [
+        Change(variant.label, [(0, number)])
+        for number, variant in enumerate(plan.variants[1:], 1)
+        if plan.learners or not tally.total["differing"][number - 1].any()
+    ]
 
 
 def _differences(plan: Plan, tally: Tally, confidence: float) -> Rows:

@@ -1,9 +1,10 @@
 """The short answer of `guide`."""
 
-from citadels_sim.reporting.pages import Grid, Page, Tables
+from citadels_sim.reporting.pages import Grid, Hint, Page, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.shortening import left_out
 from citadels_sim.reporting.wording import Reading, method
+from citadels_sim.runs.commands import Request
 from citadels_sim.verbs.guide import page
 
 _MOST_RULES = 5
@@ -21,6 +22,10 @@ def answer(run: Run, tables: Tables) -> Page:
     grid = Grid("The rules that matter most", ["decision", "rule", "what it adds"], cells, [2])
     closing = [
         *left_out(len(cells), len(tables["advice"]), "lesser rule", ", which the guide needs too"),
-        "Next: read the whole guide before you play from it. --save guide.toml keeps it as a script.",
+        "Read the whole guide before you play from it.",
     ]
     return Page([page.headline(run, tables)], [grid], [method(run, page.EACH)], closing=closing)
+
+
+def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
+    return request.saving("write the same guide again and keep it as a script", "guide.toml")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from citadels_sim.engine.reading_rules import RulesSpec, read_rules
+from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
@@ -24,18 +24,16 @@ from citadels_sim.runs.estimates import columns, describe_run
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import CHALLENGER, challenge
+from citadels_sim.runs.players import CHALLENGER, challenge, default_player
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.strategies.lookup import (
-    MASTER,
     StrategySpec,
-    best_player,
     best_script,
     changed,
     read_script,
 )
 from citadels_sim.strategies.model import Script
-from citadels_sim.strategies.network.player import LEARNED
+from citadels_sim.strategies.network.untrained import learners_in
 from citadels_sim.verbs.guide import VERB
 from citadels_sim.verbs.guide.chart import CHOSEN, chart_rows
 from citadels_sim.verbs.guide.editing import Editor
@@ -83,10 +81,10 @@ def guide(
         save: A new file, for the script.
     """
     found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    table = arguments.read_plan(found, [rules], arguments.read_seats(found, seats), deck, seed)
+    table = arguments.read_table(found, [rules], arguments.read_seats(found, seats), deck, seed)
     ruleset = table.variants[0].ruleset
     with error_context("--strategy"):
-        named = read_script(found, _usual_teacher(ruleset) if strategy is None else strategy)
+        named = read_script(found, _usual_teacher(ruleset, table.seats) if strategy is None else strategy)
         table = replace(table, variants=[Variant(ruleset.label, ruleset, [named] * table.seats)])
         if table.searches:
             raise InputError(
@@ -135,10 +133,10 @@ def _place_in_chart(rules: Sequence[Rule], examples: Examples) -> tuple[bool, bo
     return not any(rule.names for rule in rules), len(examples.names) > _FEW_NAMES, -conditional
 
 
-def _usual_teacher(ruleset: Ruleset) -> str:
-    game = ruleset.game
-    is_shipped = any(read_rules(game, preset).described() == ruleset.described() for preset in game.presets)
-    return MASTER if is_shipped and best_player(game).built_in == MASTER else f"{LEARNED}:runs=2"
+def _usual_teacher(ruleset: Ruleset, seats: int) -> Script:
+    """A guide imitates one learner. A second shows how sure their gains are."""
+    player = default_player([ruleset], [seats])
+    return changed(ruleset.game, player, {"runs": 2}) if learners_in(player) else player
 
 
 class _Author:
@@ -168,10 +166,7 @@ class _Author:
         if not first:
             self._runner.unfinished.add(trial, part)
         figure = next(each for each in work.figures(0) if each.strategy == CHALLENGER)
-        return [
-            Measured.ratio(*work.totals(part, number, figure), self.deals)
-            for number in range(len(trial.variants))
-        ]
+        return [work.measured(part, number, self.deals, figure) for number in range(len(trial.variants))]
 
     def _watch(self, player: Script, number: int, games: int) -> tuple[Any, Any]:
         first, plan = (

@@ -1,8 +1,10 @@
 """The short answer of `learn`."""
 
-from citadels_sim.reporting.pages import Grid, Page, Tables
+from citadels_sim.reporting.pages import Grid, Hint, Page, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import is_solo, method
+from citadels_sim.runs.commands import Request
+from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.learn import page
 
 
@@ -18,9 +20,15 @@ def answer(run: Run, tables: Tables) -> Page:
         f"the learned player {gets}",
         f"the rival {gets}{', among learned players' * has_rivals}",
     ]
-    closing = [
-        *["It learned to exploit these rivals, and may be weak against others."] * (not run["is_self_play"]),
-        "Next: run it with --save mine.npz to keep the player. Then --players mine.npz seats it in any verb.",
-    ]
+    closing = (
+        [] if run["is_self_play"] else ["It learned to exploit these rivals, and may be weak against others."]
+    )
     grid = Grid("", headings, cells, [1, 2])
     return Page([page.headline(run, tables)], [grid], [method(run, page.EACH)], closing=closing)
+
+
+def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
+    if not request.saved_as:
+        return request.saving("learn the same player again and keep it", "mine.npz")
+    players = f"{len(run['players'])}x{request.saved_as}"
+    return request.then("see how the game goes among such players", VERBS["simulate"], players=players)

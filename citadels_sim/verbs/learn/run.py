@@ -1,5 +1,6 @@
 """The verb `learn`, which trains a network to play a game and then measures it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from citadels_sim.engine.game import Game
@@ -10,19 +11,21 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.stopping import aside, undisturbed
-from citadels_sim.runner.training.course import Course, Sample, usual_budget, usual_settings
+from citadels_sim.runner.training.course import Course, Sample, training_seconds, usual_budget, usual_settings
 from citadels_sim.runner.training.trainer import Trainer
 from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import describe_run
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.players import challenge, read_fixed_field
+from citadels_sim.runs.learned.training import one_player
+from citadels_sim.runs.players import challenge, default_player, is_unnamed, read_fixed_field
 from citadels_sim.runs.store.filenames import PLAYER
 from citadels_sim.strategies.lookup import StrategySpec, best_script, read_fixed_script
 from citadels_sim.strategies.model import Script
 from citadels_sim.strategies.network.derived import encoder_of
 from citadels_sim.strategies.network.player import LEARNED
+from citadels_sim.strategies.network.untrained import learners_in
 from citadels_sim.verbs.learn import VERB
 from citadels_sim.verbs.learn.checkpoints import train
 from citadels_sim.verbs.learn.strength import Rivals, with_rival_metrics
@@ -72,21 +75,28 @@ def learn(
         first = replace(first, label="start")
     field = _read_rivals(found, against, seats)
     size = len(field) + 1 if field else arguments.read_seats(found, seats)
-    plan = arguments.read_plan(found, [rules], size, deck, seed)
+    plan = arguments.read_table(found, [rules], size, deck, seed)
     ruleset = plan.variants[0].ruleset
-    variant = Variant(ruleset.label, ruleset, challenge(first, field) if field else [first] * size)
+    if field and is_unnamed(against):
+        field = [default_player([ruleset], [size])] * len(field)
+
+    def table_of(others: Sequence[Script]) -> Variant:
+        return Variant(ruleset.label, ruleset, challenge(first, others) if others else [first] * size)
+
     usual_aim = arguments.read_aim(plan, metric)
-    allowed = _read_budget(replace(plan, variants=[variant]), budget)
+    allowed = _read_budget(replace(plan, variants=[table_of(field)]), budget)
     sampling = arguments.read_sampling(found, games, None, confidence)
-    rivals = Rivals(plan, field, first, sampling)
     encoder_of(found)  # this refuses a game that is too large
 
     def play(runner: Runner) -> Findings:
+        others = [one_player(each, ruleset, size, runner) for each in field]
+        variant, rivals = table_of(others), Rivals(plan, others, first, sampling)
         with runner.compiling(replace(plan, variants=[variant]), learns=True):
             sample = aside(lambda: Sample.of(variant, plan.seed))
             aim = "score" if metric is None and sample.is_for_stakes else usual_aim
             planned = allowed or usual_budget(found, sample)
             course = Course([(variant, sample, aim)], planned, plan.seed, usual_settings(sample, first))
+            runner.progress.expect(training_seconds(found, sample, planned) / runner.workers)
             trainer = aside(lambda: Trainer(course, runner.workers))
         point_games = min(max(planned // 100, _POINT_GAMES[0]), _POINT_GAMES[1])
         progress: Rows = runner.interim.setdefault("progress", [])
@@ -118,7 +128,7 @@ def learn(
         }
         return run, {"strength": strength, "progress": progress}
 
-    return Job([ruleset], play)
+    return Job([ruleset], play, learns=any(map(learners_in, field)))
 
 
 def _read_rivals(game: Game, against: Players, seats: object) -> list[Script]:

@@ -22,7 +22,7 @@ from citadels_sim.inputs.names import find
 from citadels_sim.inputs.shell import quoted
 from citadels_sim.inputs.toml_writing import toml_value
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.runs.arguments import read_plan
+from citadels_sim.runs.arguments import read_table
 from citadels_sim.strategies.lookup import RANDOM, built_in_names, read_script
 from citadels_sim.strategies.model import DEFAULT, WIDEST
 from citadels_sim.verbs.new.spreadsheets import Cell
@@ -161,7 +161,7 @@ def position(game: Game, path: Path) -> str:
         game, "A position, as one player sees it,", f"advise {_typed(game.argument)} {_typed(path)}"
     )
     if not game.positions:
-        plan = read_plan(game, [None], None, None, seed=0)
+        plan = read_table(game, [None], None, None, seed=0)
         first = Playthrough(plan, plan.variants[0], 0).known()
         return position_text(first, plan.variants[0].ruleset, plan.seats, heading[-1].removeprefix("# "))
     rules = [*_remark("A preset, or a rules file."), f"rules = {toml_value(next(iter(game.presets)))}"]

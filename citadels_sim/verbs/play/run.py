@@ -1,9 +1,9 @@
 """The verb `play`, in which a person plays one game against the strategies."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from citadels_sim.engine.game import Game
 from citadels_sim.engine.positions.position import Position
 from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.engine.settings.card_source import CardSource, Columns
@@ -14,7 +14,6 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import narrow, normal
 from citadels_sim.inputs.values import as_builtin
 from citadels_sim.reporting.encoding import for_stdout
-from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough, Snapshot
 from citadels_sim.runner.progress import show_progress
 from citadels_sim.runner.runner import Runner
@@ -22,7 +21,7 @@ from citadels_sim.runner.threads import available_cores
 from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import groups_of
+from citadels_sim.runs.players import groups_of, is_unnamed
 from citadels_sim.runs.positions import PositionSpec
 from citadels_sim.runs.rollouts import Rollouts
 from citadels_sim.strategies.lookup import RANDOM
@@ -48,37 +47,33 @@ def play(
 ) -> None:
     """Take a seat, and play one game by typing. The players sit in the listed order, and one of them is "you"."""
     found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    if players is None and from_ is not None:
-        players = _around_you(arguments.read_plan(found, [rules], None, deck, 0, "fixed", from_))
-    with error_context("--players"):
-        listed, mine = _without_you(found, players)
-    plan = arguments.read_plan(found, [rules], listed, deck, seed, "fixed", from_)
+    if is_unnamed(players):
+        plan = arguments.read_plan(found, [rules], players, deck, seed, "fixed", from_)
+        start = plan.variants[0].loaded
+        mine = (
+            start.seat if isinstance(start, Position) else 0
+        )  # in a position, you are the one whose view it is
+    else:
+        with error_context("--players"):
+            listed, mine = _without_you(players)
+        plan = arguments.read_table(found, [rules], listed, deck, seed, "fixed", from_)
     first, you = plan.variants[0], replace(RANDOM, label=YOU)  # a placeholder that never makes your choices
-    variant = Variant(
-        first.label, first.ruleset, [*first.scripts[:mine], you, *first.scripts[mine + 1 :]], first.save
-    )
+    plan = plan.with_players([*first.scripts[:mine], you, *first.scripts[mine + 1 :]])
     with show_progress(quiet=False) as progress:
-        plan = trained(replace(plan, variants=[variant]), Runner(available_cores(), progress))
+        plan = trained(plan, Runner(available_cores(), progress), deal=0)
         table = Playthrough(plan, plan.variants[0], 0)
     _say(f"{found.title} under {first.label} rules, seed {plan.seed}.", *filter(None, [found.caveat]))
     _say(", ".join(f"P{seat} is {name}" for seat, name in enumerate(table.players)) + ".")
     _say(f"Type an option's number or name, {wording.COMMANDS}.")
-    sitting = _Sitting(table, mine, Rollouts(table, plan.seed, mine))
+    sitting = _Sitting(table, mine, plan.seed)
     if sitting.play_out():
         _say("", *ending({"players": table.players}, table.outcome()), "", sep="\n")
         sitting.review()
 
 
-def _around_you(plan: Plan) -> list[str]:
-    """In a position, you are the one whose view it is."""
-    start = plan.variants[0].loaded
-    mine = start.seat if isinstance(start, Position) else 0
-    return [YOU if seat == mine else DEFAULT for seat in range(plan.seats)]
-
-
-def _without_you(game: Game, players: object) -> tuple[list[Any], int]:
+def _without_you(players: object) -> tuple[list[Any], int]:
     """Return the players, with a placeholder in your seat, and that seat's number."""
-    groups = groups_of(game.usual_players if players is None else as_builtin(players))
+    groups = groups_of(as_builtin(players))
     listed = [spec for number, spec in groups for _ in range(min(number, 99))]
     mine = [seat for seat, spec in enumerate(listed) if isinstance(spec, str) and normal(spec) == YOU]
     if not mine and listed and all(spec == DEFAULT for spec in listed):
@@ -89,10 +84,15 @@ def _without_you(game: Game, players: object) -> tuple[list[Any], int]:
 
 
 class _Sitting:
-    def __init__(self, table: Playthrough, seat: int, rollouts: Rollouts) -> None:
-        self._table, self._seat, self._rollouts = table, seat, rollouts
+    def __init__(self, table: Playthrough, seat: int, seed: int) -> None:
+        self._table, self._seat, self._seed = table, seat, seed
         self._cards = wording.described_cards(table.variant.ruleset)
         self._made: list[tuple[Choice, Snapshot]] = []  # each with the game as it was just before
+
+    @cached_property
+    def _rollouts(self) -> Rollouts:
+        with show_progress(quiet=False) as progress:
+            return Rollouts(self._table, self._seed, Runner(available_cores(), progress), self._seat)
 
     def play_out(self) -> bool:
         """Return whether the game was played to its end."""
@@ -113,10 +113,11 @@ class _Sitting:
         return True
 
     def review(self) -> None:
+        rollouts = self._rollouts
         with show_progress(quiet=False) as progress:
             choices = [choice for choice, _ in self._made]
-            mistakes = costliest(choices, self._rollouts, Runner(available_cores(), progress))
-        _say(*wording.review(mistakes, self._rollouts, self._seat), sep="\n")
+            mistakes = costliest(choices, rollouts, Runner(available_cores(), progress))
+        _say(*wording.review(mistakes, rollouts, self._seat), sep="\n")
 
     def _facts(self) -> Facts:
         return facts(self._table.view(self._seat))
@@ -176,11 +177,11 @@ class _Sitting:
         _say("", *wording.position(self._facts()), sep="\n")
 
     def _hint(self) -> None:
-        games = _HINT_GAMES // len(self._table.legal)
+        rollouts, games = self._rollouts, _HINT_GAMES // len(self._table.legal)
         with show_progress(quiet=False) as progress:
             runner = Runner(available_cores(), progress)
-            ranking = self._rollouts.rank(runner, self._table.known(), range(games))
-        _say(*wording.hint(ranking, self._rollouts, self._seat, games), sep="\n")
+            ranking = rollouts.rank(runner, self._table.known(), range(games))
+        _say(*wording.hint(ranking, rollouts, self._seat, games), sep="\n")
 
 
 def _say(*texts: str, sep: str = " ") -> None:

@@ -1,4 +1,4 @@
-from citadels_sim.runs.verb import Flag, Verb
+from citadels_sim.runs.verb import SECOND_OPINION, Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -7,5 +7,5 @@ VERB = Verb(
         "decision": Flag("D", "The decision that the list is for, such as pick."),
         "options": Flag("A+B", "What to put in order, if not all its options.", separator="+"),
     },
-    tables={"finalists": "rank order metric standing", "places": "option place metric"},
+    tables={"finalists": "rank order metric standing", "places": "option place metric", **SECOND_OPINION},
 )

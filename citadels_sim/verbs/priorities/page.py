@@ -2,6 +2,7 @@
 
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.second_opinion import second_opinion
 from citadels_sim.reporting.wording import Reading, counted, game_caveat, method, precision_note, rivals
 
 EACH = " for each finalist"  # follows the number of games in the method note
@@ -21,6 +22,7 @@ def findings(run: Run, tables: Tables) -> list[str]:
         f"{counted(tied, 'other finalist')} of {len(others)} cannot be told apart from it. "
         "That is no proof of the best: the screening may have dropped a better order.",
         f"{run['strategy']} itself, with no fixed order, has {Reading(run, plain)}.",
+        *second_opinion(run, tables, "the leader"),
     ]
 
 

@@ -26,6 +26,7 @@ from citadels_sim.runs.estimates import describe_run, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.players import challenge, read_fixed_field
+from citadels_sim.runs.second_opinion import SecondOpinion
 from citadels_sim.runs.tuning import check_plain
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.extremes import jointly
@@ -80,7 +81,7 @@ def priorities(
         script = read_fixed_script(found, strategy)
         check_plain(script)
     field = read_fixed_field(found, against)
-    plan = arguments.read_plan(found, [rules], len(field) + 1, deck, seed)
+    plan = arguments.read_table(found, [rules], len(field) + 1, deck, seed)
     ruleset, aim = plan.variants[0].ruleset, arguments.read_aim(plan, metric)
     with error_context("--options"):
         names = _read_options(ruleset, name, options)
@@ -95,6 +96,7 @@ def priorities(
         return Variant("+".join(order) or script.label, ruleset, challenge(player, field))
 
     screen = _Screen(replace(plan, variants=[seated(names)]), name, aim)
+    opinion = SecondOpinion(plan, field, aim)
 
     def play(runner: Runner) -> Findings:
         runner.expected = allowed + (0 if precision else (_FINALISTS + 1) * sampling.amount.games)
@@ -124,13 +126,18 @@ def priorities(
             "strategy": script.label,
             "decision": name,
             "aim": aim,
+            "lower_is_better": plan.sign_of(aim) < 0,
             "orders": len(screen.orders),
             "searched": searched,
             "has_joint_intervals": True,
         }
-        return run, {"finalists": ranked(tally, together=len(finalists)), "places": places}
+        tables = {"finalists": ranked(tally, together=len(finalists)), "places": places}
+        leader = next(each for each in final.variants if each.label == tables["finalists"][0]["order"])
+        return run, tables | opinion.tables(
+            script, leader.scripts[0], tally.done, sampling.confidence, runner
+        )
 
-    return Job([ruleset], play)
+    return Job([ruleset], play, learns=opinion.learns)
 
 
 def _read_options(ruleset: Ruleset, decision: str, options: object) -> list[str]:
@@ -206,10 +213,7 @@ def _ranking(work: Blocking, tally: Tally, confidence: float, together: int) -> 
     For the same reason, an order is behind the leader only by a test that allows for every pair.
     """
     variants, metric = work.plan.variants, work.figures(0)[0].metric
-    levels = [
-        Measured.ratio(*work.totals(tally.total, number, work.figures(number)[0]), tally.done)
-        for number in range(len(variants))
-    ]
+    levels = [work.measured(tally.total, number, tally.done) for number in range(len(variants))]
     sign = work.plan.sign_of(metric.name)
     ranked = sorted(range(len(variants) - 1), key=lambda number: -sign * levels[number].value)
     threshold, rows = (1 - confidence) / math.comb(len(variants), 2), []

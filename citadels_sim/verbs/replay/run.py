@@ -67,8 +67,9 @@ class Replay(Printable):
         if not self._deal_again:
             raise InputError("this replay was stored as text. To plot the game, call `replay` for it.")
         with show_progress(quiet) as progress:
-            rollouts = Rollouts(game := self._deal_again(), self.run["seed"] or 0)
-            points = chances(game, rollouts, Runner(available_cores(), progress))
+            game, runner = self._deal_again(), Runner(available_cores(), progress)
+            rollouts = Rollouts(game, self.run["seed"] or 0, runner)
+            points = chances(game, rollouts, runner)
         return plot(self.run, self.outcome, rollouts, points)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -139,7 +140,7 @@ def replay(
         number = values.whole_number(index, "the index", 0, MAX_GAMES)
     with show_progress(quiet) as progress:
         if not is_saved:
-            plan = trained(plan, Runner(available_cores(), progress))
+            plan = trained(plan, Runner(available_cores(), progress), deal=number // plan.rotations)
             [chosen] = plan.variants
         if request:
             request.carry_out(Playthrough(plan, chosen, number))

@@ -1,11 +1,13 @@
 """The short answer of `simulate`."""
 
-import re
-
-from citadels_sim.reporting.pages import Grid, Page, Tables
+from citadels_sim.reporting.pages import Grid, Hint, Page, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.shortening import MOST_ROWS
 from citadels_sim.reporting.wording import Reading, counted, is_solo, measured, method, seat_name
+from citadels_sim.runs.commands import Request
+from citadels_sim.runs.players import is_unnamed
+from citadels_sim.strategies.lookup import MASTER
+from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.simulate import page, page_health
 
 
@@ -20,9 +22,7 @@ def answer(run: Run, tables: Tables) -> Page:
     else:
         grid, hidden = _wins(run, tables), others
     rest = [f"Not shown: the scores and {counted(len(hidden), 'other figure')}."] * bool(hidden)
-    return Page(
-        findings, [grid] * bool(grid.rows), [setting, method(run)], closing=[*rest, _next_step(run, tables)]
-    )
+    return Page(findings, [grid] * bool(grid.rows), [setting, method(run)], closing=rest)
 
 
 def _length(run: Run, tables: Tables, length: Reading) -> str:
@@ -41,13 +41,17 @@ def _wins(run: Run, tables: Tables) -> Grid:
     return Grid("", ["", "games won"], [[name, str(Reading(run, row))] for name, row in named], [1])
 
 
-def _next_step(run: Run, tables: Tables) -> str:
-    is_strong = any(re.match("master|learned|optimal", each) for each in run["players"])
-    is_by_seat = not is_solo(run) and (len(set(run["players"])) == 1 or run["seating"] != "fixed")
-    if not is_strong:
-        return (
-            f"Next: see whether this holds for strong players, with --players {len(run['players'])}xlearned."
+def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
+    if (
+        not is_unnamed(request.arguments.get("players"))
+        and "learning" not in run
+        and set(run["players"]) != {MASTER}
+    ):
+        return request.again(
+            "see how the game goes among strong players", players=len(run["players"]), seating=None
         )
-    if is_by_seat and tables["health"][1]["low"] > page.SLIGHT_GAP:
-        return "Next: `balance` with --goal seat_gap=0..0.02 looks for the smallest change that evens out the seats."
-    return "Next: `compare` shows what a change of rules does to these figures."
+    if run.get("remedies") and tables["health"][1]["low"] > page.SLIGHT_GAP:
+        goal = f"seat_gap=0..{page.SLIGHT_GAP}"
+        purpose = "find the smallest change that evens out the seats"
+        return request.then(purpose, VERBS["balance"], goal=goal, vary=run["remedies"])
+    return request.levels()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from citadels_sim.engine.metrics import RATE_MARGIN
+from citadels_sim.reporting.extremes import RATE, picked
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import (
@@ -69,7 +70,7 @@ def ranked(rows: Sequence[Row]) -> list[Row]:
 
 def _who_wins(run: Run, rates: Sequence[Row]) -> str:
     """Name a leader only if its interval is clear of the runner-up's."""
-    best, second, *others = ranked(rates)
+    best, second, *others = (picked(run, row, rates, RATE) for row in ranked(rates))
     figures = f"{Reading(run, best)}, against {Reading(run, second)} for {second['strategy']}"
     last = f" {others[-1]['strategy']} is last, with {Reading(run, others[-1]).value}." if others else ""
     if best["low"] > second["high"]:

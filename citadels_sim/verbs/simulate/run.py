@@ -14,12 +14,14 @@ from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import describe_run, figures_of, level_tables, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.health import health_rows
+from citadels_sim.runs.idle import idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.levels import with_skill_levels
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.positions import PositionSpec
 from citadels_sim.verbs.simulate import VERB
 from citadels_sim.verbs.simulate.health import progress_tables
+from citadels_sim.verbs.simulate.remedies import remedies
 
 
 def _every_figure(tables: Mapping[str, Rows]) -> Rows:
@@ -60,8 +62,8 @@ def simulate(
 
     Args:
         game: Its name, such as "citadels".
-        players: A number of the default strategy, or a list of names, script files, mappings and functions.
-            "learned" fills the table with players who first learn these rules.
+        players: A number of players, or a list of names, script files, mappings and functions. Players who are not
+            named are "master" under a preset, and otherwise "learned", who first learn the rules.
         rules: A preset, a file or a mapping, as in "standard:duplicates=allowed".
         skill_levels: Ask the same of "random", "balanced" and "learned" players, in the table `levels`.
         games: How many to play: 100,000 by default. It is rounded up to whole deals.
@@ -88,7 +90,7 @@ def simulate(
     sampling = arguments.read_sampling(found, games, precision, confidence)
 
     def play(runner: Runner) -> Findings:
-        plan = trained(table, runner)
+        plan = trained(table, runner, sampling.amount.in_all(table))
 
         def work_on(deals: range) -> Summing:
             return Summing(plan, deals, "health" if found.progress else None, records)
@@ -103,10 +105,13 @@ def simulate(
         )
         if health := health_rows(plan, figures, sampling.confidence):
             tables["health"] = health
+            if health[1]["low"] > 0 and from_ is None:
+                run["remedies"] = remedies(table.variants[0], tables["seats"])
         if found.progress:
             watched = min(tally.done, work_on(range(0)).observed_deals)
-            tables |= progress_tables(tally.total["counts"], watched, plan.seats, sampling.confidence)
+            tables |= progress_tables(tally.total["counts"], watched, plan, sampling.confidence)
             run["watched"] = {"games": watched * plan.rotations, "length_unit": found.progress.unit}
+        run |= idle_changes(plan, (), tally.done, runner)
         return run | {"records": bool(records)}, tables
 
     return Job([table.variants[0].ruleset], play, table, bool(table.learners))

@@ -52,13 +52,17 @@ def _point(run: Run, row: Row) -> str:
     return ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
 
 
-def finding(run: Run, rows: Sequence[Row]) -> str:
+def finding(run: Run, tables: Tables, rows: Sequence[Row]) -> str:
+    """The curve was picked from those of its metric, such as each seat's, and its two ends from its points."""
+    among = [row for each in curves(run, tables) for row in each if row["metric"] == rows[0]["metric"]]
     bounds = UNBOUNDED if Reading(run, rows[0]).unit or rows[0]["metric"] == "first_seat_advantage" else RATE
     ends = (extreme(rows, key=lambda row: row["estimate"]) for extreme in (min, max))
-    lowest, highest = (Reading(run, picked(run, row, rows, bounds)) for row in ends)
+    lowest, highest = (Reading(run, picked(run, row, among, bounds)) for row in ends)
     subject = lowest.phrase[0].upper() + lowest.phrase[1:]
     if highest.row["low"] <= lowest.row["high"]:
         return f"{subject} shows no clear response: its estimates run from {lowest} to {highest}."
+    if highest.row["estimate"] - lowest.row["estimate"] < lowest.margin:
+        return f"{subject} moves by less than its margin: its estimates run from {lowest} to {highest}."
     return f"{subject} runs from {lowest} at {_point(run, lowest.row)} to {highest} at {_point(run, highest.row)}."
 
 
@@ -82,7 +86,7 @@ def page(run: Run, tables: Tables) -> Page:
     headings = [*run["varied"], *(label(rows[0]) for rows in shown)]
     grid = Grid("The figures that move most", headings, cells, range(len(headings)))
     findings = [
-        *(finding(run, rows) for rows in shown[:2]),
+        *(finding(run, tables, rows) for rows in shown[:2]),
         f"The listed players are {line_up(run)}.",
         *game_caveat(run),
     ]

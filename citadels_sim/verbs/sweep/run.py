@@ -31,9 +31,11 @@ from citadels_sim.runs.estimates import (
 )
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.health import HEALTH, health_rows
+from citadels_sim.runs.idle import Change, idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.levels import with_skill_levels
 from citadels_sim.runs.learned.training import trained
+from citadels_sim.runs.players import default_player, is_unnamed
 from citadels_sim.runs.positions import PositionSpec
 from citadels_sim.runs.varying import read_axes
 from citadels_sim.stats.ratios import ratio
@@ -80,13 +82,21 @@ def sweep(
         games: How many to play at each point.
     """
     found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    plan = arguments.read_plan(found, [rules], players, deck, seed, seating, from_, will_vary=True)
+    plan = arguments.read_table(found, [rules], players, deck, seed, seating, from_, may_be_idle=True)
     with error_context("--vary"):
         axes = _read_axes(vary)
-        points = [_point(plan, dict(zip(axes, chosen, strict=True))) for chosen in product(*axes.values())]
-        if len({tuple(each.values.values()) for each in points}) < len(points):
-            raise InputError("a value is listed twice.")
+        of_rules = [
+            name for name in axes if normal(name) != _PLAYERS and not _players_meant(plan.variants[0], name)
+        ]
+        points = _points(plan, axes)
     refuse_idle_changes((each.plan.variants[0].ruleset, each.plan.seats) for each in points)
+    # To vary a parameter of `balanced` is to name that player.
+    if is_unnamed(players) and all(name in of_rules or normal(name) == _PLAYERS for name in axes):
+        rulesets, tables = zip(
+            *((each.plan.variants[0].ruleset, each.plan.seats) for each in points), strict=True
+        )
+        plan = plan.with_players([default_player(rulesets, set(tables))] * plan.seats)
+        points = _points(plan, axes)
     everywhere = replace(plan, variants=[each.plan.variants[0] for each in points])
     plan = plan.measured_like(everywhere)
     points = [replace(each, plan=each.plan.measured_like(plan)) for each in points]
@@ -96,13 +106,11 @@ def sweep(
 
     def play(runner: Runner) -> Findings:
         runner.expected = None if precision else runner.games + len(points) * sampling.amount.games
-        ready = [
-            replace(point, plan=replace(point.plan, variants=[variant]))
-            for point, variant in zip(points, trained(everywhere, runner).variants, strict=True)
-        ]
+        ready = trained(everywhere, runner, sampling.amount.in_all(everywhere))
         rows, health = Rows(), Rows()
         played: list[dict[str, Any]] = []
-        for point in ready:
+        for untrained, variant in zip(points, ready.variants, strict=True):
+            point = replace(untrained, plan=replace(untrained.plan, variants=[variant]))
             try:
                 tally = point.sample(runner, sampling)
             except KeyboardInterrupt:
@@ -121,7 +129,9 @@ def sweep(
         run |= describe_card_files(variant.ruleset for variant in everywhere.variants)
         run |= describe_effects(everywhere)
         if any(each.ruleset != everywhere.variants[0].ruleset for each in everywhere.variants):
-            run |= describe_adapting(plan)
+            run |= describe_adapting(everywhere)
+        doubted = [_change(points, name) for name in of_rules if plan.learners or _moves_nothing(rows, name)]
+        run |= idle_changes(ready, doubted, run["deals"], runner)
         return run, {"sweep": rows, **({"health": health} if health else {})}
 
     return Job([plan.variants[0].ruleset], play, learns=bool(plan.learners))
@@ -158,15 +168,40 @@ class _Point:
         ]
 
 
+def _change(points: Sequence[_Point], name: str) -> Change:
+    """Pair each point with the first that differs from it only in this."""
+    firsts: dict[object, int] = {}
+    pairs = [
+        (firsts.setdefault(tuple((point.values | {name: None}).values()), number), number)
+        for number, point in enumerate(points)
+    ]
+    return Change(name, [(first, number) for first, number in pairs if first != number])
+
+
+def _moves_nothing(rows: Rows, name: str) -> bool:
+    """Return whether the rows for every value of it are alike."""
+    by_value: dict[object, list[str]] = {}
+    for row in rows:
+        by_value.setdefault(row[name], []).append(repr(row | {name: None}))
+    return len(set(map(tuple, by_value.values()))) == 1
+
+
+def _points(plan: Plan, axes: Mapping[str, Sequence[Any]]) -> list[_Point]:
+    points = [_point(plan, dict(zip(axes, chosen, strict=True))) for chosen in product(*axes.values())]
+    if len({tuple(each.values.values()) for each in points}) < len(points):
+        raise InputError("a value is listed twice.")
+    return points
+
+
 def _point(plan: Plan, chosen: Mapping[str, Any]) -> _Point:
     first, understood = plan.variants[0], {}
     ruleset, scripts = first.ruleset, list(first.scripts)
     for name, value in chosen.items():
-        owner, _, key = name.rpartition(".")
         if normal(name) == _PLAYERS:
             seats = understood[_PLAYERS] = arguments.read_seats(plan.game, value, "--vary")
             scripts = [*scripts, *[scripts[-1]] * seats][:seats]  # the last listed player fills the table
-        elif labels := _players_meant(first, owner, key):
+        elif labels := _players_meant(first, name):
+            key = name.rpartition(".")[2]
             scripts, understood[name] = _with_parameter(ruleset, scripts, labels, key, value)
         else:
             ruleset, understood[name] = with_setting(ruleset, name, value)
@@ -174,8 +209,9 @@ def _point(plan: Plan, chosen: Mapping[str, Any]) -> _Point:
     return _Point(understood, replace(plan, variants=[Variant(label, ruleset, scripts, first.save)]))
 
 
-def _players_meant(variant: Variant, owner: str, key: str) -> list[str]:
+def _players_meant(variant: Variant, name: str) -> list[str]:
     """Return the labels of the players meant. A parameter with no owner belongs to every player who has it."""
+    owner, _, key = name.rpartition(".")
     if owner:
         label = find(owner, variant.players)
         return [label] if label else []

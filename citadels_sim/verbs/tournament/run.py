@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import replace
+from functools import reduce
 from itertools import combinations, combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
 from citadels_sim.engine.reading_rules import RulesSpec
+from citadels_sim.engine.rulesets import Ruleset
 from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
@@ -21,11 +23,13 @@ from citadels_sim.runs.estimates import columns, describe_run, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import numbered, read_strategies
+from citadels_sim.runs.players import default_player, numbered, read_strategies
 from citadels_sim.stats import ratings
 from citadels_sim.stats.blocks import Measured, jackknife_interval
+from citadels_sim.stats.ratios import wider
 from citadels_sim.stats.verdicts import holm
-from citadels_sim.strategies.lookup import ADVISOR, MASTER, SEARCH, built_in_names
+from citadels_sim.strategies.lookup import ADVISOR, MASTER, SEARCH, built_in_names, has_master
+from citadels_sim.strategies.network.untrained import learners_in
 from citadels_sim.verbs.tournament import VERB
 
 _MOST_STRATEGIES, _RESAMPLES = 32, 100
@@ -56,8 +60,8 @@ def tournament(
     The arguments are those of `simulate`, and:
 
     Args:
-        strategies: By default, all the built-in ones but "ismcts" and "master". One that is listed
-            twice is rated twice.
+        strategies: By default, all the built-in ones that do not search, and "learned" under rules that "master"
+            does not know. One that is listed twice is rated twice.
         seats: The size of each table.
         line_ups: If there are more than this, a sample is played, in which every strategy sits equally often.
         games: How many to play in all.
@@ -66,29 +70,20 @@ def tournament(
     size = arguments.read_seats(found, seats)
     if size == 1:
         raise InputError(f"a lone player has no rivals. Use `compare {found.name} --strategies A,B`.")
+    plan = arguments.read_table(found, [rules], size, deck, seed)
+    ruleset = plan.variants[0].ruleset
     with error_context("--strategies"):
-        scripts = read_strategies(
-            found,
-            [
-                each
-                for each in built_in_names(found)
-                if each not in (SEARCH, ADVISOR, MASTER) or each in found.scripts
-            ]
-            if strategies is None
-            else strategies,
-        )
+        scripts = read_strategies(found, _usual_entrants(ruleset, size) if strategies is None else strategies)
         if not 2 <= len(scripts) <= _MOST_STRATEGIES:
             raise InputError(f"a tournament is for 2 to {_MOST_STRATEGIES} strategies, not {len(scripts)}.")
     names = numbered([each.label for each in scripts])
     scripts = [replace(script, label=name) for script, name in zip(scripts, names, strict=True)]
-    plan = arguments.read_plan(found, [rules], size, deck, seed)
     with error_context("--line-ups"):
         most = values.whole_number(line_ups, "the number of line-ups", 1, 5000)
     is_complete = math.comb(len(names) + size - 1, size) - len(names) <= most
     tables = (
         _all_tables(len(names), size) if is_complete else _sampled_tables(len(names), size, most, plan.seed)
     )
-    ruleset = plan.variants[0].ruleset
     plan = replace(
         plan,
         variants=[Variant(str(table), ruleset, [scripts[each] for each in table]) for table in tables],
@@ -101,7 +96,7 @@ def tournament(
         def width(tally: Tally) -> float:
             return widest(_Standings(plan, names, tally, sampling.confidence).win_rates())
 
-        ready = trained(plan, runner)
+        ready = trained(plan, runner, each_table.in_all(plan))
         tally = runner.sample(lambda deals: Blocking(ready, deals, only="win_rate"), each_table, width)
         standings = _Standings(plan, names, tally, sampling.confidence)
         rated, leader = standings.ratings()
@@ -126,6 +121,16 @@ def tournament(
     return Job([ruleset], play, learns=bool(plan.learners))
 
 
+def _usual_entrants(ruleset: Ruleset, seats: int) -> list[object]:
+    game, strong = ruleset.game, default_player([ruleset], [seats])
+    names = [
+        each for each in built_in_names(game) if each not in (SEARCH, ADVISOR, MASTER) or each in game.scripts
+    ]
+    if not learners_in(strong):
+        return [*names] if strong.label in names else [*names, strong]
+    return [*names, MASTER, strong] if has_master(game) else [*names, strong]
+
+
 def _all_tables(strategies: int, seats: int) -> list[tuple[int, ...]]:
     return [each for each in combinations_with_replacement(range(strategies), seats) if len(set(each)) > 1]
 
@@ -142,7 +147,7 @@ def _sampled_tables(strategies: int, seats: int, most: int, seed: int) -> list[t
 class _Standings:
     def __init__(self, plan: Plan, names: list[str], tally: Tally, confidence: float) -> None:
         self._names, self._deals, self._confidence, self._seed = names, tally.done, confidence, plan.seed
-        self._is_by_learner = bool(plan.learners)
+        self._learners = plan.learners
         work = Blocking(plan, range(0), only="win_rate")
         self._games = work.totals(tally.total, 0, work.figures(0)[0])[1]  # by block; equal at all tables
         self._seats = np.array([[variant.players.count(name) for name in names] for variant in plan.variants])
@@ -155,7 +160,7 @@ class _Standings:
     def win_rates(self) -> Rows:
         wins, seats = (self._each_won * self._seats).sum(1), self._seats.sum(0)
         rates = (
-            Measured.ratio(wins[:, each], self._games * taken, self._deals * taken)
+            Measured.ratio(wins[:, each], self._games * taken, self._deals * taken, self._learners)
             for each, taken in enumerate(seats)
         )
         return [
@@ -165,13 +170,19 @@ class _Standings:
 
     def ratings(self) -> tuple[Rows, str | None]:
         """Return the rows, and the strategy that is clearly ahead if there is one."""
-        found = ratings.Ratings(self._seats, self._each_won * self._seats, self._confidence)
+        groupings = [self._each_won, self._by_learner(self._each_won)] if self._learners else [self._each_won]
+        fits = [ratings.Ratings(self._seats, each * self._seats, self._confidence) for each in groupings]
         rows = [
-            {"strategy": name, "metric": "rating", **columns(found.of(each))}
+            {"strategy": name, "metric": "rating", **columns(reduce(wider, (fit.of(each) for fit in fits)))}
             for each, name in enumerate(self._names)
         ]
-        leader = found.clear_leader()
-        return rows, None if leader is None else self._names[leader]
+        leader, *others = {fit.clear_leader() for fit in fits}
+        return rows, None if leader is None or others else self._names[leader]
+
+    def _by_learner(self, by_block: Any) -> Any:
+        return np.array(
+            [by_block[each :: self._learners].sum(0) for each in range(min(self._learners, len(by_block)))]
+        )
 
     def match_ups(self) -> tuple[Rows, list[list[str]]]:
         """Return each strategy's share of each pair's wins, and the cycles in which every step is significant."""
@@ -182,7 +193,7 @@ class _Standings:
             theirs = both[..., second].sum(1)
             deals = self._deals * both.shape[1]
             for own, rival, wins in ((first, second, mine), (second, first, theirs)):
-                share = Measured.ratio(wins, mine + theirs, deals).rate(self._confidence)
+                share = Measured.ratio(wins, mine + theirs, deals, self._learners).rate(self._confidence)
                 rows.append(
                     {
                         "strategy": self._names[own],
@@ -191,9 +202,9 @@ class _Standings:
                         **columns(share),
                     }
                 )
-            leads[first, second] = Measured.ratio(mine - theirs, mine + theirs, deals).difference(
-                self._confidence
-            )
+            leads[first, second] = Measured.ratio(
+                mine - theirs, mine + theirs, deals, self._learners
+            ).difference(self._confidence)
         adjusted = holm([lead.p_value for lead in leads.values()])
         beats = [
             pair if lead.estimate > 0 else (pair[1], pair[0])
@@ -204,13 +215,16 @@ class _Standings:
 
     def equilibrium(self, is_complete: bool) -> tuple[Rows, float]:
         """Return the mix, with intervals from resamples of the blocks, and the best reply's gain."""
-        blocks, generator = len(self._games), np.random.default_rng(self._seed)
-        if is_jackknife := self._is_by_learner and blocks > 1:  # learners are too few for a bootstrap
+        won, games = (
+            self._by_learner(each) if self._learners else each for each in (self._each_won, self._games)
+        )
+        blocks, generator = len(games), np.random.default_rng(self._seed)
+        if is_jackknife := self._learners and blocks > 1:  # learners are too few for a bootstrap
             resamples: Any = 1 - np.eye(blocks)
         else:
             resamples = generator.multinomial(blocks, np.full(blocks, 1 / blocks), _RESAMPLES)
         weights: Any = np.vstack([np.ones(blocks), resamples])
-        rates = np.tensordot(weights, self._each_won, 1) / (weights @ self._games)[:, None, None]
+        rates = np.tensordot(weights, won, 1) / (weights @ games)[:, None, None]
         mixes, gains = ratings.Population(self._seats, rates, is_complete).equilibrium()
         if is_jackknife:
             ends = [jackknife_interval(each[0], each[1:], self._confidence) for each in mixes.T]

@@ -1,4 +1,4 @@
-from citadels_sim.runs.verb import Flag, Verb
+from citadels_sim.runs.verb import SECOND_OPINION, Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -9,5 +9,6 @@ VERB = Verb(
         "gain": "script metric",
         "parameters": "parameter start tuned",
         "progress": "generation script metric",
+        **SECOND_OPINION,
     },
 )

@@ -2,6 +2,7 @@
 
 from citadels_sim.reporting.pages import Grid, Page, Tables
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.second_opinion import second_opinion
 from citadels_sim.reporting.wording import Reading, game_caveat, method, precision_note, rivals
 
 EACH = " for each script"  # follows the number of games in the method note
@@ -20,6 +21,10 @@ def headline(run: Run, tables: Tables) -> str:
     )
 
 
+def findings(run: Run, tables: Tables) -> list[str]:
+    return [headline(run, tables), *second_opinion(run, tables, "the tuned script")]
+
+
 def page(run: Run, tables: Tables) -> Page:
     gains = [
         [
@@ -35,4 +40,4 @@ def page(run: Run, tables: Tables) -> Page:
         Grid("Parameters and lists", ["name", "start", "tuned"], changes),
     ]
     notes = [f"The search played {run['searched']:,} other games.", *precision_note(run), method(run, EACH)]
-    return Page([headline(run, tables), *game_caveat(run)], grids, notes, listing=run["script"])
+    return Page([*findings(run, tables), *game_caveat(run)], grids, notes, listing=run["script"])

@@ -6,6 +6,7 @@ from citadels_sim.engine.reading_rules import RulesSpec
 from citadels_sim.engine.settings.card_source import CardSource, Columns
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.jit.digests import digest
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner, Tally
 from citadels_sim.runner.work.deals import Summing
@@ -15,6 +16,7 @@ from citadels_sim.runs.estimates import describe_run, figures_of, widest
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.players import CHALLENGER, challenge, read_fixed_field
+from citadels_sim.runs.second_opinion import SecondOpinion
 from citadels_sim.runs.tuning import Tuning, check_plain, is_tunable
 from citadels_sim.stats.ratios import difference, ratio
 from citadels_sim.strategies.lookup import StrategySpec, read_fixed_script
@@ -49,7 +51,8 @@ def tune(
 ) -> Job:
     """Search a script's parameters and priority lists. `run["script"]` is the text of the tuned script.
 
-    The table `gain` is measured on deals that the search never saw. The arguments are those of `simulate`, and:
+    The table `gain` is measured on deals that the search never saw, and `second_opinion` against strong players.
+    The arguments are those of `simulate`, and:
 
     Args:
         against: The other players. Without them it plays against copies of itself, at a table of `seats`.
@@ -70,12 +73,13 @@ def tune(
         field = read_fixed_field(found, against)
     else:
         raise InputError("this is for self-play. With --against, list every other player there.", "--seats")
-    plan = arguments.read_plan(found, [rules], len(field) + 1, deck, seed)
+    plan = arguments.read_table(found, [rules], len(field) + 1, deck, seed)
     ruleset = plan.variants[0].ruleset
     aim = arguments.read_aim(plan, metric)
     allowed = arguments.read_budget(budget)
     sampling = arguments.read_sampling(found, games, precision, confidence)
     tuning = Tuning(plan, script, field, script.label if against is None and field else None, aim)
+    opinion = SecondOpinion(plan, field, aim)
     is_rate = found.metrics.by_name[aim].is_rate
 
     def play(runner: Runner) -> Findings:
@@ -89,7 +93,8 @@ def tune(
                 )
             runner.interim["parameters"] = _changes(script, generation.script)
         tuned, searched = generation.script, round(runner.games)
-        pair = {"start": script, "tuned": tuned}
+        # The journal knows a trial by its labels, and must not take another script's games for this one's.
+        pair = {"start": script, f"tuned {digest(_changes(script, tuned))}": tuned}
         trial = replace(
             plan, variants=[Variant(name, ruleset, challenge(each, field)) for name, each in pair.items()]
         )
@@ -116,9 +121,10 @@ def tune(
             "searched": searched,
         }
         run["script"] = script_text(found, tuned, script, heading)
-        return run, {"gain": gain(tally), "parameters": _changes(script, tuned), "progress": progress}
+        tables = {"gain": gain(tally), "parameters": _changes(script, tuned), "progress": progress}
+        return run, tables | opinion.tables(script, tuned, tally.done, sampling.confidence, runner)
 
-    return Job([ruleset], play)
+    return Job([ruleset], play, learns=opinion.learns)
 
 
 def _gain(trial: Plan, tally: Tally, confidence: float) -> Rows:
