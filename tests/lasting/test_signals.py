@@ -55,7 +55,7 @@ def assert_resumes_to(whole):
 
 def test_ctrl_c_in_full_flight_leaves_a_shorter_run():
     with started("-m", "citadels_sim", *RUN.replace("20000", "1e12").split(), "--records") as process:
-        wait_until(lambda: any(Path("run").glob("records*part")), process)
+        wait_until(lambda: Path("run/records").exists() and any(Path("run").glob(".*.part")), process)
         games = interrupt(process)["games"]
     assert tables_of(cs.load("run")) == tables_of(cs.simulate(GAME, PLAYERS, games=games, seed=1))
     assert len(cs.load("run").records()) == 2 * games
