@@ -108,6 +108,15 @@ def test_a_game_is_python_too(become):
     assert not RAN.exists()
 
 
+def test_a_module_beside_a_strategy_is_python_too(become):
+    write({"bots.py": "from helper import first", "helper.py": AGENT})
+    save()
+    become("bob")
+    with pytest.raises(cs.InputError, match=r"bots\.py, helper\.py"):
+        cs.replay("run")
+    assert not RAN.exists()
+
+
 def test_saving_a_copy_does_not_make_a_folder_ones_own(become):
     save()
     become("bob")
