@@ -61,7 +61,7 @@ def _callback(command: Command) -> Callable[..., None]:
         for name in arguments:
             if flags[name].done and not as_json:
                 print(printable(flags[name].done.format_map(arguments)), file=sys.stderr)
-        if is_strict and not getattr(answer, "holds", True):
+        if is_strict and getattr(answer, "_has_failed", False):
             raise typer.Exit(3)
 
     parameters = [_parameter(name, flags[name], defaults.get(name, flags[name].is_on)) for name in names]

@@ -58,6 +58,11 @@ class Study(Printable):
             self._telling.finding(claim).statement.doubts for claim in self._telling.outline.claims
         )
 
+    @property
+    def _has_failed(self) -> bool:
+        """A draft has too few games to bear anything out, so it cannot fail."""
+        return not (self._telling.is_draft or self.holds)
+
     def to_json(self) -> str:
         """Return the document that `--json` prints."""
         heading: dict[str, Any] = {key: self._document[key] for key in ("file", "seed", "quick", "version")}

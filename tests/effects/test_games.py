@@ -93,15 +93,17 @@ def test_learned_players_use_a_good_action_and_shun_a_bad_one():
     rules = {"king.effect": "action: gain 3", "bishop.effect": "action: lose 30"}
     cs.simulate("citadels", "learned:runs=1", rules=rules, games=10, seed=1, out="run")
     plays = [
-        cs.replay("citadels", "4xrun/learned-1-1.npz", rules=rules, seed=1, index=each) for each in range(25)
+        cs.replay("citadels", "4xrun/learned-1-1.npz", rules=rules, seed=1, index=each, views=True)
+        for each in range(25)
     ]
 
     def share(name):
-        turns = [each["choice"] for play in plays for each in play.events if name in each.get("legal", ())]
+        offers = (each for play in plays for each in play.events if name in each.get("legal", ()))
+        turns = [each["choice"] for each in offers if each["view"]["players"][each["seat"]]["gold"]]
         return turns.count(name) / (turns.count(name) + turns.count("end"))
 
     assert share("use king") > 0.8
-    assert share("use bishop") < 0.3  # it costs nothing with an empty purse
+    assert share("use bishop") < 0.2  # of the turns with any gold to lose
 
 
 def test_another_number_compiles_nothing_and_can_be_swept():

@@ -62,7 +62,7 @@ def test_an_installed_read_only_copy_runs_compare(source, repository, here):
     before = files_in(site)  # root may write there all the same
 
     environment = {**os.environ, "PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
-    expected = cs.compare("citadels", rules=["first-edition", "arclight-2006"], games=200, seed=1)
+    expected = cs.compare("citadels", "4xmaster", rules=["first-edition", "arclight-2006"], games=200, seed=1)
     line = "compare citadels --rules first-edition --rules arclight-2006 --games 200 --seed 1 --json"
     printed = run(site / "bin" / "citadels-sim", *line.split(), env=environment)
     home = run(sys.executable, "-c", "import citadels_sim; print(citadels_sim.__file__)", env=environment)

@@ -34,7 +34,7 @@ def test_sums_of_products_are_exact_beyond_64_bits(size, batch):
 
 
 def work_of(play):
-    plan = SimpleNamespace(seats=2)
+    plan = SimpleNamespace(seats=2, least_batch=1)
     return SimpleNamespace(new_worker=lambda: play, plan=plan, games_a_unit=1, with_records=False)
 
 

@@ -194,8 +194,10 @@ def test_a_run_of_an_early_release_keeps_its_reading_of_the_files():
     manifest = manifest_of(spec, spec.job())
     early = {key: value for key, value in manifest.items() if key != "notices"}
     del early["rules"][0]["rules"]["vaults_stack"]
-    now, then = (RunSpec.read(spec.verb, each).job().rulesets[0] for each in (manifest, early))
+    now, then = (
+        RunSpec.read(spec.verb, each, spec.job().game).job().rulesets[0] for each in (manifest, early)
+    )
     assert (now.card_source.powers_by_name, now.options["vaults_stack"]) == (True, True)
     assert (then.card_source.powers_by_name, then.options["vaults_stack"]) == (False, False)
     early["files"]["deck.csv"] = {"text": "a file that cannot be read today"}
-    assert RunSpec.read(spec.verb, early).job().rulesets[0] == then
+    assert RunSpec.read(spec.verb, early, then.game).job().rulesets[0] == then

@@ -27,10 +27,6 @@ RUNS = {
         cs.compare,
         {"players": PLAYERS, "rules": ["standard", SEVEN_CHANGES], "games": 400, "attribute": True},
     ),
-    "adapt": (
-        cs.compare,
-        {"players": "balanced,random", "rules": RULES, "games": 600, "adapt": True, "budget": 300},
-    ),
     "sweep": (cs.sweep, {"players": PLAYERS, "vary": {"rounds_to_win": range(1, 4)}, "games": 2000}),
     "tournament": (cs.tournament, {"strategies": "balanced,greedy,random", "games": 6000}),
     "tune": (cs.tune, {"against": "greedy", "budget": 6000, "games": 3000}),
@@ -69,7 +65,7 @@ def test_a_run_that_is_stopped_again_and_again_plays_each_game_once(name, monkey
     sittings.append(cs.resume("run"))
     assert tables_of(sittings[-1]) == tables_of(whole) == tables_of(cs.load("run"))
     assert {**cs.load("run").run, "timing": None} == {**whole.run, "timing": None}
-    assert repr(cs.load("run")) == repr(whole)
+    assert repr(cs.load("run").full()) == repr(whole.full())
     assert all(map(decisions, sittings))
     assert sum(map(decisions, sittings)) == decisions(whole)
 

@@ -74,7 +74,7 @@ def kuhn_exploitability(odds):
     return (max(kuhn_value(each, odds) for each in pure) - min(kuhn_value(odds, each) for each in pure)) / 2
 
 
-def against_itself(game, seed, budget, games):
+def against_itself(game, seed, budget, games, runs=12):
     """The verdicts of a `compare` of one set of rules with itself, in which each side has learners of its own."""
     usual = arguments.read_plan
 
@@ -82,12 +82,13 @@ def against_itself(game, seed, budget, games):
         plan = usual(*listed, **named)
         first, second = plan.variants
         other = replace(
-            read_script(plan.game, f"learned:budget={budget}:seed={2 * seed + 1}"), label=first.players[0]
+            read_script(plan.game, f"learned:budget={budget}:runs={runs}:seed={2 * seed + 1}"),
+            label=first.players[0],
         )
         return replace(plan, variants=[first, Variant(second.label, second.ruleset, [other] * plan.seats)])
 
     with patch.object(arguments, "read_plan", with_other_learners):
-        players = f"learned:budget={budget}:seed={2 * seed}"
+        players = f"learned:budget={budget}:runs={runs}:seed={2 * seed}"
         result = cs.compare(game, players, rules=["standard"] * 2, games=games, seed=seed, quiet=True)
     return set(result.tables["effects"].verdict)
 

@@ -178,9 +178,9 @@ def test_a_real_ctrl_c_saves_the_player():
         wait_until(Path("run/training.npz").exists, process)
         process.send_signal(signal.SIGINT)
         assert process.wait(GIVE_UP_SECONDS) == 130
-    assert (
-        process.log.read_text() == "Saved the player so far in mine.npz\nTo go on: citadels-sim resume run\n"
-    )
+    forecast, *ending = process.log.read_text().splitlines()
+    assert forecast.startswith("This will take about")
+    assert ending == ["Saved the player so far in mine.npz", "To go on: citadels-sim resume run"]
     assert command(f"simulate {GAME} --players mine.npz,random --games 10").status == 0
 
 

@@ -80,7 +80,6 @@ def test_every_verb_that_measures_takes_it_and_says_what_it_gained(line):
         ("simulate --players learned,learned:runs=3", "the same `runs`"),
         ("simulate --players learned:runs=0", "runs"),
         ("simulate --players learned:budge=5", 'Did you mean "budget"'),
-        ("compare --rules standard --rules vanished --players learned --adapt", "adapts to each variant"),
         ("simulate --players greedy,thief --skill-levels", "a number of players"),
         ("compare --strategies greedy,thief --skill-levels", "--strategies"),
     ],
@@ -128,7 +127,7 @@ def test_a_game_compared_with_itself_raises_no_more_alarms_than_it_should():
     write({"kuhn.py": BARE_KUHN})
 
     def alarms():
-        return sum("changes" in against_itself("kuhn.py", seed, 400, 100_000) for seed in range(12))
+        return sum("changes" in against_itself("kuhn.py", seed, 400, 100_000, runs=5) for seed in range(12))
 
     most = stats.binom.ppf(0.95, 12, 0.05)
     assert alarms() <= most
@@ -218,10 +217,11 @@ def test_learners_that_gained_in_their_second_half_are_flagged():
     gains = iter(np.linspace(0.05, 0.06, 6))
     with own_cache(), patch.object(learners, "_gain", lambda *_: next(gains)):
         result = cs.simulate(GAME, QUICK, games=10, seed=1)
-    assert "still improving under standard" in repr(result)
+    assert result.run["learning"]["still_rising"] == ["standard"]
+    assert "still added strength under standard" in " ".join(repr(result.full()).split())
     gains = iter([0.05, 0.01, 0.05, -0.01, 0.05, 0.0])
     with own_cache(), patch.object(learners, "_gain", lambda *_: next(gains)):
-        assert "still improving" not in repr(cs.simulate(GAME, QUICK, games=10, seed=1, workers=1))
+        assert not cs.simulate(GAME, QUICK, games=10, seed=1, workers=1).run["learning"]["still_rising"]
 
 
 def test_they_stop_picking_a_useless_architect_and_using_a_useless_smithy():

@@ -8,7 +8,7 @@ from tests.learning.support import GAME
 from tests.support.command import command
 
 QUICK = "learned:budget=300:runs=4"
-FLAG = "These players do not adapt to the rules. For players who do, use --players"
+FLAG = "These players do not adapt to the rules"
 USELESS_ARCHITECT = ["standard", "standard:architect_builds=0:architect_cards=0"]
 
 
@@ -16,7 +16,8 @@ USELESS_ARCHITECT = ["standard", "standard:architect_builds=0:architect_cards=0"
     ("line", "is_flagged"),
     [
         ("compare --rules standard --rules vanished", True),
-        ("compare --rules standard --rules vanished --players master,greedy", True),
+        ("compare --rules standard --rules standard:twos_win=false --players master,greedy", True),
+        ("compare --rules standard --rules vanished --players 2xmaster", False),
         ("sweep --vary rounds_to_win=1,2", True),
         ("compare --rules standard --rules vanished --players ismcts:iterations=5,greedy", False),
         ("compare --strategies greedy,thief", False),
@@ -25,7 +26,7 @@ USELESS_ARCHITECT = ["standard", "standard:architect_builds=0:architect_cards=0"
 )
 def test_a_change_of_rules_among_fixed_players_is_flagged(line, is_flagged):
     verb, _, flags = line.partition(" ")
-    assert (f"{FLAG} 2xlearned." in command(f"{verb} {GAME} {flags} --games 50 --seed 1").out) == is_flagged
+    assert (FLAG in command(f"{verb} {GAME} {flags} --games 50 --seed 1").out) == is_flagged
 
 
 def test_a_scripts_pick_rate_is_in_the_table_but_never_in_the_findings():

@@ -20,7 +20,7 @@ RUN = {
     "confidence": 0.95,
     "adapted": {"tunings": 6},
     "varied": ["place"],
-    "metrics": {"score": {"unit": "points", "help": "The score."}},
+    "metrics": {"score": {"unit": "points", "margin": 0.1, "help": "The score."}},
 }
 
 
@@ -53,7 +53,7 @@ def test_a_studys_pick_is_covered(which, truths, table, samples):
 
 def test_the_highest_point_of_a_flat_sweep_is_covered():
     luck = np.random.default_rng(2)
-    said = (response.finding(RUN, rows_of(luck, [50] * 10)) for _ in range(RUNS))
+    said = (response.finding(RUN, rows, rows) for rows in (rows_of(luck, [50] * 10) for _ in range(RUNS)))
     ends = (re.findall(r"\(([\d.]+) to ([\d.]+)\)", each)[1] for each in said)
     assert_covers([SimpleNamespace(low=float(low), high=float(high)) for low, high in ends], 50)
 

@@ -138,7 +138,14 @@ def test_a_half_done_run_ends_as_it_would_have(version, name, stored, unpacked):
         assert resumed.findings == whole.findings
         assert resumed.steps["replay"].events == whole.steps["replay"].events
         resumed, whole = resumed.steps["compare"], whole.steps["compare"]
-    assert_holds(estimates(resumed), estimates(whole))
+    expected = {
+        key: each for key, each in estimates(whole).items() if key != "adapted"
+    }  # it is no longer made
+    if (version, name) == ("0.1.0", "tune"):  # its search took other steps, so it goes on as today's would
+        assert resumed.run["searched"] == whole.run["searched"]
+        assert estimates(resumed)["gain"][0] == expected["gain"][0]
+        return
+    assert_holds(estimates(resumed), expected)
     if (
         "characters" in resumed.tables.keys() - whole.tables.keys()
     ):  # they were not rated then, so a fresh run is the measure
@@ -153,6 +160,13 @@ def test_a_finished_run_can_be_extended(version, stored):
     fresh = cs.simulate("tower-of-doubt", "balanced,greedy", games=500, seed=1)
     assert tables_of(extended) == tables_of(fresh)
     assert extended.records().equals(fresh.records())
+
+
+def test_an_adapted_table_still_shows_and_is_not_lost_to_more_games(stored):
+    folder = stored("0.2.0/whole/adapt")
+    assert "Once the players adapt" in repr(cs.load(folder))
+    with pytest.raises(cs.InputError, match="would lose this run's table `adapted`"):
+        cs.resume(folder, games=1e6)
 
 
 def test_a_run_saved_on_windows_replays_here(stored, unpacked):

@@ -18,7 +18,7 @@ seed = 1
 defaults = { games = 100, budget = 500, gap = 0.05 }
 step = [
     { verb = "simulate", players = "balanced,random" },
-    { verb = "compare", rules = ["standard", "vanished:twos_win=false"], attribute = true, adapt = true },
+    { verb = "compare", rules = ["standard", "vanished:twos_win=false"], attribute = true },
     { verb = "sweep", vary = "rounds_to_win=1,2" },
     { verb = "balance", goal = "rounds=0..3", vary = "rounds_to_win=1,2" },
     { verb = "tournament", strategies = "balanced,random" },

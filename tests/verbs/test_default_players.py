@@ -158,7 +158,7 @@ def test_networks_that_are_too_many_are_loaded_in_turn_and_give_the_same_tables(
 
     def players_in_memory():
         gc.collect()
-        return sum(isinstance(each, LearnedPlayer) for each in gc.get_objects())
+        return sum(type(each) is LearnedPlayer for each in gc.get_objects())
 
     monkeypatch.setattr(plan, "_MOST_NETWORKS", 6)
     before, in_turn = players_in_memory(), compared()

@@ -14,6 +14,8 @@ from tests.kit.kuhn_poker import in_a_file
 from tests.support import plots
 from tests.support.command import ROOT, command
 
+pytestmark = pytest.mark.usefixtures("default_players")
+
 
 def test_the_saved_script_wins_what_the_page_says():
     result = cs.guide("tower-of-doubt", rules="vanished", budget=2e5, games=4000, seed=1, save="mine.toml")

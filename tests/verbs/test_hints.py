@@ -20,7 +20,7 @@ HINTS = [
     (f"simulate {TOWER} --rules standard:rounds_to_win=1:starter=alternate --games 20", "weaker players"),
     (f"compare {TOWER} --players greedy,thief --rules standard --rules vanished", "who adapt"),
     (f"compare {TOWER} --rules standard --rules vanished", "narrow"),
-    (f"compare {TOWER} --rules standard --rules standard:twos_win=false", "narrow"),
+    (f"compare {TOWER} --rules standard --rules standard:rounds_to_win=1", "narrow"),
     (
         f"compare {TOWER} --strategies random,expert --against greedy --games 1e5 --seating fixed",
         "each other",
@@ -59,7 +59,7 @@ def test_every_verb_with_tables_has_its_hints_tried():
 @pytest.mark.parametrize(("line", "purpose"), HINTS)
 def test_a_hint_runs_as_printed(line, purpose, here, default_players, monkeypatch):
     monkeypatch.setattr(
-        defaults, "USUAL", replace(defaults.USUAL, share_from_master=1e-5, checks_strength=False)
+        defaults, "USUAL", replace(defaults.USUAL, share_from_master=1e-6, checks_strength=False)
     )
     cs.replay(TOWER, "2xgreedy", seed=1, at=2, save="my turn.toml")
     Path("mine.npz").touch()

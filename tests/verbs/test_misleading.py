@@ -123,17 +123,21 @@ def test_a_number_with_two_readings_is_refused():
 
 
 @pytest.mark.parametrize(("above", "status"), [(0.1, 0), (0.9, 3)])
-def test_a_strict_run_fails_if_a_finding_does(above, status):
+def test_a_run_fails_if_a_finding_does(above, status):
     figure = f'figures.first = {{ step = "simulate", metric = "win_rate", seat = 0, above = {above} }}'
     step = '[[step]]\nverb = "simulate"\ngames = 500'
     Path("study.toml").write_text(
         f'game = "tower-of-doubt"\nseed = 1\n{step}\n[[finding]]\ntext = "{{first}}"\n{figure}'
     )
-    statuses = [
-        command(line).status
-        for line in ("run study.toml", "run study.toml --strict", "resume study-results --strict")
-    ]
-    assert statuses == [0, status, status]
+    strict = ("run study.toml", "run study.toml --strict", "resume study-results")
+    assert [command(line).status for line in strict] == [status] * 3
+    assert [command(f"run study.toml {flag}").status for flag in ("--no-strict", "--quick")] == [0, 0]
+
+
+def test_a_study_that_asks_to_adapt_is_told_what_to_do():
+    step = '[[step]]\nverb = "compare"\nrules = ["standard", "vanished"]\nadapt = true\nbudget = 100'
+    Path("study.toml").write_text(f'game = "tower-of-doubt"\n{step}')
+    assert command("run study.toml").err.startswith("study.toml:5: `adapt` is gone. Leave it out")
 
 
 def test_the_running_score_counts_a_haunted_city_that_the_last_round_takes_back():

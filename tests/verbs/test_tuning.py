@@ -9,6 +9,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
+from citadels_sim.stats.blocks import Measured
 from citadels_sim.verbs.priorities.run import _ranking
 from tests.support.command import command
 from tests.support.coverage import assert_covers
@@ -114,37 +115,10 @@ def test_the_leader_of_ten_tied_orders_is_covered():
     work = Stub(
         plan=Stub(variants=[Stub(label="")] * 11, sign_of=lambda _: 1),
         figures=lambda _: [Stub(metric=metric)],
-        totals=lambda *_: (luck.binomial(50, 0.25, 64), np.full(64, 50)),
+        measured=lambda *_: Measured.ratio(luck.binomial(50, 0.25, 64), np.full(64, 50), 3200),
     )
     leaders = [_ranking(work, Stub(total=None, done=3200), 0.95, together=10)[0] for _ in range(500)]
     assert_covers([Stub(**each) for each in leaders], 0.25)
-
-
-def test_adapting_removes_an_effect_that_rests_on_a_bad_habit():
-    """This player stakes all on 2s, which costs dearly once they stop winning, until it is tuned."""
-    stubborn = {
-        "name": "stubborn",
-        "params": {"zeal": {"value": 9, "min": 0, "max": 9}},
-        "place": {"best": "expected + zeal * two_chance - 9 * mine"},
-    }
-    rules = ["standard", "standard:twos_win=false"]
-    result = cs.compare(
-        TOWER, [stubborn, "greedy"], rules=rules, adapt=True, budget=30_000, games=12_000, seed=1
-    )
-    before, after = (
-        row(result.tables[name], subject="stubborn", metric="win_rate") for name in ("effects", "adapted")
-    )
-    assert before.high < after.low
-    assert after.high - after.low > before.high - before.low
-    assert "Once the players adapt" in repr(result)
-    for panel, each in zip(panels(drawn(result), "Change (p"), (before, after), strict=True):
-        ends = 100 * np.array([each.low, each.estimate, each.high])
-        assert marks(panel)["win rate of stubborn"] == pytest.approx(ends)
-
-
-def test_adapting_finds_nothing_between_equal_rules():
-    result = cs.compare(TOWER, 2, rules=["standard", "standard"], adapt=True, budget=2000, games=600, seed=1)
-    assert (result.tables["adapted"].estimate == 0).all()
 
 
 @pytest.mark.parametrize(
@@ -159,10 +133,6 @@ def test_adapting_finds_nothing_between_equal_rules():
         ("priorities citadels --decision pik", 'Did you mean "pick"'),
         ("priorities citadels --decision build", "--options: name 2 to 8"),
         ("priorities citadels --decision pick --options king+king", "--options: name 2 to 8 different"),
-        (
-            "compare citadels --rules standard --rules first-edition --players 2xrandom --adapt",
-            "--adapt: none of",
-        ),
     ],
 )
 def test_bad_input(line, problem, here):

@@ -39,11 +39,16 @@ def answer(run: Run, tables: Tables) -> Page:
         ]
         headings = ["card", cost, worth, f"for its {cost}" * any(row[-1] for row in cells)]
         grids = [Grid("", headings, cells, [1, 2])]
-        closing = [
-            *["The first and the last card have wider intervals above, since each was picked from many."]
-            * (len(cards) > 1),
-            *left_out(len(cells), len(cards), "card", " from the middle of the ranking"),
-        ]
+        closing = left_out(len(cells), len(cards), "card", " between")
+        if len(cards) > 1:
+            closing = [
+                " ".join(
+                    [
+                        "The best and the last card have wider intervals above, as each was picked from many.",
+                        *closing,
+                    ]
+                )
+            ]
     else:
         findings = page_prices.character_findings(run, tables)
         cells = [[row["character"], page_prices.reading(run, row).change] for row in both_ends(characters)]

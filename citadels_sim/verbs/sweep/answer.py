@@ -20,7 +20,7 @@ def answer(run: Run, tables: Tables) -> Page:
     grid = Grid("", headings, [page.cells_at(run, point, curves) for point in points], range(len(headings)))
     closing = left_out(len(points), len(run["points"]), "other point")
     notes = [f"The listed players are {line_up(run)}.", method(run, page.EACH)]
-    return Page([page.finding(run, tables, rows) for rows in curves[:2]], [grid], notes, closing=closing)
+    return Page(page.findings(run, tables), [grid], notes, closing=closing)
 
 
 def hint(run: Run, tables: Tables, request: Request) -> Hint | None:

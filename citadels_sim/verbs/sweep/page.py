@@ -52,9 +52,16 @@ def _point(run: Run, row: Row) -> str:
     return ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
 
 
-def finding(run: Run, tables: Tables, rows: Sequence[Row]) -> str:
-    """The curve was picked from those of its metric, such as each seat's, and its two ends from its points."""
-    among = [row for each in curves(run, tables) for row in each if row["metric"] == rows[0]["metric"]]
+def findings(run: Run, tables: Tables) -> list[str]:
+    """Each curve was picked from those of its metric, such as each seat's."""
+    every = [row for rows in curves(run, tables) for row in rows]
+    return [
+        finding(run, rows, [row for row in every if row["metric"] == rows[0]["metric"]])
+        for rows in leading_curves(run, tables)[:2]
+    ]
+
+
+def finding(run: Run, rows: Sequence[Row], among: Sequence[Row]) -> str:
     bounds = UNBOUNDED if Reading(run, rows[0]).unit or rows[0]["metric"] == "first_seat_advantage" else RATE
     ends = (extreme(rows, key=lambda row: row["estimate"]) for extreme in (min, max))
     lowest, highest = (Reading(run, picked(run, row, among, bounds)) for row in ends)
@@ -85,8 +92,8 @@ def page(run: Run, tables: Tables) -> Page:
     cells = [cells_at(run, point, shown) for point in run["points"]]
     headings = [*run["varied"], *(label(rows[0]) for rows in shown)]
     grid = Grid("The figures that move most", headings, cells, range(len(headings)))
-    findings = [
-        *(finding(run, tables, rows) for rows in shown[:2]),
+    told = [
+        *findings(run, tables),
         f"The listed players are {line_up(run)}.",
         *game_caveat(run),
     ]
@@ -96,4 +103,4 @@ def page(run: Run, tables: Tables) -> Page:
         *precision_note(run),
         method(run, EACH),
     ]
-    return Page(findings, [grid], notes)
+    return Page(told, [grid], notes)

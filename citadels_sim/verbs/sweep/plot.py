@@ -17,7 +17,7 @@ _MOST_PANELS = 4
 
 
 def title(run: Run, tables: Tables) -> str:
-    return page.finding(run, tables, page.curves(run, tables)[0])
+    return page.findings(run, tables)[0]
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
