@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 class Defaults:
     player: str | None  # who takes the seats that are not named. It is None until the run's rules decide it
     learners: int  # behind each `learned` player
-    # A learner's training is a share of the usual budget of `learn`. It needs less if it goes on from `master`.
-    share_from_master: float
-    share_from_scratch: float
+    # A learner's training is a share of the usual budget of `learn`. The short one is for going on from `master`,
+    # under rules that have no effects: a move that `master` has never met takes longer to learn.
+    short_share: float
+    long_share: float
     checks_strength: bool  # whether an unnamed or a `learned` player must be as strong as the game's scripts
     infers: bool  # whether what a position hides is weighed by the rivals' earlier choices
 

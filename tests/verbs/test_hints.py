@@ -58,9 +58,7 @@ def test_every_verb_with_tables_has_its_hints_tried():
 
 @pytest.mark.parametrize(("line", "purpose"), HINTS)
 def test_a_hint_runs_as_printed(line, purpose, here, default_players, monkeypatch):
-    monkeypatch.setattr(
-        defaults, "USUAL", replace(defaults.USUAL, share_from_master=1e-6, checks_strength=False)
-    )
+    monkeypatch.setattr(defaults, "USUAL", replace(defaults.USUAL, short_share=1e-6, checks_strength=False))
     cs.replay(TOWER, "2xgreedy", seed=1, at=2, save="my turn.toml")
     Path("mine.npz").touch()
     few = "" if line.startswith("solve") else " --seed 1" if "--games" in line else " --seed 1 --games 100"

@@ -124,13 +124,13 @@ def _enrol(plan: Plan, roster: Roster) -> Enrolled:
     """Find the learners of each variant and player. Those with the same rules and settings are the same."""
     game, enrolled = plan.game, {}
     starts = {seats: _start(game, seats, roster) for seats in {len(each.players) for each in plan.variants}}
-    usual = _usual_budget(game, starts.values(), roster)
+    usual = _usual_budget(plan, starts.values(), roster)
     has_one_ruleset = len({_rules_digest(each.ruleset, len(each.players)) for each in plan.variants}) == 1
     for variant in plan.variants:
         ruleset, seats = variant.ruleset, len(variant.players)
         for script in _learning_in(variant):
             budget, seed = (int(script.parameters[name].value) for name in ("budget", "seed"))
-            key = digest(_rules_digest(ruleset, seats), budget, seed, 1 if budget else roster.effort)
+            key = digest(_rules_digest(ruleset, seats), budget, seed, budget or (usual, roster.effort))
             if key not in roster.groups:
                 games = int(min(budget or usual, roster.most_games or math.inf))
                 files = [FILE.format(len(roster.groups) + 1, each + 1) for each in range(plan.learners)]
@@ -146,14 +146,12 @@ def _start(game: Game, seats: int, roster: Roster) -> Script:
     return read_script(game, DEFAULT) if has_master(game) else best_script(game)
 
 
-def _usual_budget(game: Game, starts: Iterable[Script], roster: Roster) -> int:
-    """It follows from the usual rules and table, so that every variant gets the same training."""
-    defaults, usual = (
-        roster.defaults,
-        Variant("", read_rules(game, None), [best_player(game)] * game.usual_players),
-    )
-    is_from_master = all(isinstance(each.policy, NetworkPolicy) for each in starts)
-    share = defaults.share_from_master if is_from_master else defaults.share_from_scratch
+def _usual_budget(plan: Plan, starts: Iterable[Script], roster: Roster) -> int:
+    """It follows from the game's usual rules and table, so that every variant gets the same training."""
+    game, has_effects = plan.game, any(each.ruleset.effects.held for each in plan.variants)
+    is_short = not has_effects and all(isinstance(each.policy, NetworkPolicy) for each in starts)
+    share = roster.defaults.short_share if is_short else roster.defaults.long_share
+    usual = Variant("", read_rules(game, None), [best_player(game)] * game.usual_players)
     return max(usual_budget(game, Sample.of(usual, _SAMPLE_SEED), share * roster.effort), 2)
 
 
