@@ -9,7 +9,7 @@ from citadels_sim.reporting.encoding import PLAIN_SIGNS
 
 
 def main() -> None:
-    """Exit with 0 when done, 2 for bad input, 3 if --strict fails, 130 when interrupted and otherwise 1."""
+    """Exit with 0 when done, 2 for bad input, 3 if a study's check fails, 130 when interrupted and otherwise 1."""
     gc.set_threshold(50_000, 20, 100)  # or garbage collection in imports takes a third of a short run
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -8,6 +8,7 @@ import numpy as np
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.random_games import finished_tables
+from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.bits import Mask, below, bit, count, has
 
 _GAMES, _ENOUGH = 100, 20  # to play, and to have finished
@@ -18,6 +19,11 @@ def teammates_under(game: Game, rules: bytes, usual_rules: bytes) -> Mask:
     winners, seats = _winners_at_random(game, rules)
     if set(winners) == {below(seats)}:
         winners, seats = _winners_at_random(game, usual_rules)
+    if len(winners) >= _ENOUGH and set(winners) == {below(seats)}:
+        raise InputError(
+            f"every player won every trial game of {game.title}. If they win together, give its Game "
+            "`whole_wins=True`. If those games are draws, give it `whole_wins=False`."
+        )
     return teammates(winners, seats)
 
 

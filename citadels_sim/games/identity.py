@@ -2,7 +2,6 @@
 
 import pickle
 import sys
-import sysconfig
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -17,8 +16,7 @@ from citadels_sim.jit.compiled import Compiled
 from citadels_sim.jit.digests import describe, digest, fingerprint, globals_read
 from citadels_sim.jit.kernels import kernels_under
 from citadels_sim.jit.records import Record
-
-_LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
+from citadels_sim.strategies.python.snapshot import LIBRARIES
 
 
 class Identity:
@@ -104,7 +102,7 @@ def _is_the_authors(module: str | None) -> bool:
     name = module or ""
     if _is_ours(name) or name.partition(".")[0] in (*sys.stdlib_module_names, "citadels_sim"):
         return False
-    return not (getattr(sys.modules.get(name), "__file__", None) or "").startswith(_LIBRARIES)
+    return not (getattr(sys.modules.get(name), "__file__", None) or "").startswith(LIBRARIES)
 
 
 def _successor(compiled: Compiled) -> Compiled | None:

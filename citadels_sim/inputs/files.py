@@ -73,7 +73,7 @@ def text_of(content: bytes, path: Path) -> str:
     if len(content) > MAX_TEXT_BYTES:
         raise InputError(f"the file is larger than {MAX_TEXT_BYTES:,} bytes.", str(path))
     encoding = chardet.detect(
-        content,
+        content.removesuffix(b"\x1a"),  # the end-of-file mark of old programs
         max_bytes=MAX_TEXT_BYTES,
         include_encodings=_UNICODE + _CODE_PAGES,
         compat_names=False,

@@ -61,7 +61,9 @@ class Request:
 
     def rules_with(self, base: str, changes: str) -> str | None:
         """Return the run's rules with more changes, unless they were not given as text. `base` is their name."""
-        rules = self.arguments.get("rules", base)
+        rules = self.arguments.get(
+            "rules", None if "from_" in self.arguments else base
+        )  # a position has its own
         return f"{rules}:{changes}" if isinstance(rules, str) else None
 
     def _hint(self, purpose: str, verb: Verb, arguments: Mapping[str, Any]) -> Hint:

@@ -43,18 +43,23 @@ def fairness(seats: list[Figure], read: Read, confidence: float, sides: int) -> 
     """The best and the worst seat are picked from the data, so their gap uses simultaneous intervals."""
     if len(seats) == 1:
         return {}
-    if sides == 1:  # the players cooperate
+    if _win_together(seats, read, sides):
         return dict.fromkeys(HEALTH, Estimate(0.0, 0.0, 0.0))
     first = read(seats[0], confidence)
     rates = [read(each, jointly(confidence, len(seats))) for each in seats]
     estimates, lows, highs = zip(*((each.estimate, each.low, each.high) for each in rates), strict=True)
-    fair = 1 / sides if sides else sum(estimates) / len(seats)
+    fair = 1 / sides if sides > 1 else sum(estimates) / len(seats)
     return {
         FIRST_SEAT: Estimate(first.estimate - fair, first.low - fair, first.high - fair),
         SEAT_GAP: Estimate(
             max(estimates) - min(estimates), max(max(lows) - min(highs), 0.0), max(highs) - min(lows)
         ),
     }
+
+
+def _win_together(seats: list[Figure], read: Read, sides: int) -> bool:
+    """Random play may make rivals look like one team, so the run's own games must bear that out."""
+    return sides == 1 and len({read(each, 0.5).estimate for each in seats}) == 1
 
 
 def health_rows(plan: Plan, figures: Figures, confidence: float) -> Rows:
@@ -83,10 +88,10 @@ def health_effects(plan: Plan, figures: Figures, confidence: float) -> Rows:
             FIRST_SEAT: difference(first_seat, 0, number, confidence, is_rate=True),
             SEAT_GAP: Estimate(new.estimate - old.estimate, new.low - old.high, new.high - old.low),
         }
-        if (
-            variant.sides == plan.variants[0].sides == 1
-        ):  # the change in what they win together favours no seat
-            changes = levels[number]
+        if all(
+            _win_together(seats, reader(figures, each), plan.variants[each].sides) for each in (0, number)
+        ):
+            changes = levels[number]  # a change in what they win together favours no seat
         rows += [
             {
                 "variant": variant.label,

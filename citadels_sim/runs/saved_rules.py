@@ -3,6 +3,7 @@
 This is also the one place that knows how versions 0.1.0 and 0.2.0 read the same rules otherwise.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -64,6 +65,11 @@ def _as_early_citadels(ruleset: Ruleset, varied: str) -> Ruleset:
     if vaults > 1 or "vault" in varied.casefold():
         options["vaults_stack"] = False
     if options["uniques"] != "none":
+        if re.search(r"\.colou?r", varied, re.IGNORECASE):
+            raise InputError(
+                "this run varies a card's colour, which took the card out of the deck when it was saved. "
+                "More games would mix two sets of rules, so start it afresh. Its results still open."
+            )
         usual = read_rules(ruleset.game, None).cards["cards"]
         basic = {card["name"].casefold() for card in usual if card["colour"] != "purple"}
         cards = tuple(

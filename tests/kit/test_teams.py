@@ -6,7 +6,9 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim import kit
+from citadels_sim.runs.health import fairness
 from citadels_sim.runs.store.documents import read_document, write_document
+from citadels_sim.stats.ratios import Estimate
 
 # Four players roll one die, and the option `kind` says who wins on each roll.
 DICE = """
@@ -109,3 +111,14 @@ def test_a_run_that_was_saved_with_split_wins_goes_on_with_them():
     del manifest["splits_wins"]
     write_document(Path("old/manifest.json"), manifest)
     assert win_rates(cs.resume("old", games=40_000, trust=True)) == pytest.approx([0.5 / 6] * 4, abs=0.01)
+
+
+def test_a_game_that_everyone_always_wins_must_say_whether_they_cooperate():
+    Path("dice.py").write_text(DICE.replace("choice(Kind.TOGETHER", "choice(Kind.EASY"))
+    with pytest.raises(cs.InputError, match="whole_wins=True"):
+        cs.simulate("dice.py", "4xrandom", games=10)
+
+
+def test_rivals_who_look_like_one_team_have_their_gap_measured():
+    wins = {0: Estimate(1.0, 0.99, 1.0), 1: Estimate(0.0, 0.0, 0.01)}
+    assert fairness([0, 1], lambda seat, _: wins[seat], 0.95, sides=1)["seat_gap"].low == 0.98

@@ -209,3 +209,15 @@ def test_code_that_seats_other_players_is_noticed(name, is_large, stored, monkey
         cs.InputError, match=r"come out differently .* the citadels-sim that saved it, 0\.1\.0"
     ):
         cs.resume(stored(f"0.1.0/half/{name}"))
+
+
+def test_a_sweep_of_a_colour_is_not_continued_under_todays_meaning(stored):
+    folder = stored("0.2.0/whole/recoloured")
+    manifest = documents.read_manifest(folder)
+    manifest |= {
+        "verb": "sweep",
+        "arguments": {"game": "citadels", "vary": "castle.colour=red,purple", "seed": 1},
+    }
+    documents.write_document(folder / "manifest.json", manifest)
+    with pytest.raises(cs.InputError, match="would mix two sets of rules"):
+        cs.resume(folder)

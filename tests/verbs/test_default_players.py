@@ -4,6 +4,7 @@ import gc
 import io
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -176,6 +177,13 @@ def test_a_long_training_says_so_before_it_starts_even_in_a_pipe(flag, is_said):
     assert (
         bool(re.match(r"This will take about \d+ (hours|days) to train 96 learners", finished.err)) == is_said
     )
+
+
+def test_learners_that_the_disk_cannot_hold_are_refused_before_any_is_trained():
+    with own_cache() as trainings, patch("shutil.disk_usage", return_value=SimpleNamespace(free=1000)):
+        finished = command(f"simulate {GAME} --players learned")
+    assert (finished.status, trainings.call_count) == (2, 0)
+    assert "fewer `runs`" in finished.err
 
 
 def test_long_play_says_so_once_its_pace_is_known(capsys):

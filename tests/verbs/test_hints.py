@@ -37,6 +37,12 @@ HINTS = [
         f"balance {TOWER} --players 2xgreedy --goal seat_gap=0..0.3 --vary rounds_to_win=1 --games 30",
         "closely",
     ),
+    (
+        "balance citadels --players 4xrush --goal rounds=0..7 --vary districts_to_finish=3 --budget 500 "
+        "--cards deck.csv --save best.toml",
+        "mended",
+    ),
+    ("simulate citadels --from five.toml --games 10", "weaker players"),
     (f"advise {TOWER} 'my turn.toml' --games 4", "close actions"),
     (f"learn {TOWER} --budget 200", "keep it"),
     (f"learn {TOWER} --budget 200 --save 'my player.npz'", "such players"),
@@ -60,6 +66,10 @@ def test_every_verb_with_tables_has_its_hints_tried():
 def test_a_hint_runs_as_printed(line, purpose, here, default_players, monkeypatch):
     monkeypatch.setattr(defaults, "USUAL", replace(defaults.USUAL, short_share=1e-6, checks_strength=False))
     cs.replay(TOWER, "2xgreedy", seed=1, at=2, save="my turn.toml")
+    cs.replay("citadels", "5xbalanced", seed=1, at=2, save="five.toml")
+    Path("deck.csv").write_text(
+        "name,colour,cost,copies\n" + "".join(f"Hut {n},red,1,6\n" for n in range(12)), "utf-8"
+    )
     Path("mine.npz").touch()
     few = "" if line.startswith("solve") else " --seed 1" if "--games" in line else " --seed 1 --games 100"
     first = command(line + few)

@@ -30,6 +30,17 @@ def with_card(condition):
         lambda rules: cs.compare("citadels", "4xbalanced", rules=["standard", rules], **FEW),
         lambda rules: cs.sweep("citadels", "4xbalanced", rules=rules, vary="starting_gold=1,2", **FEW),
         lambda rules: cs.cards("citadels", "4xbalanced", rules=rules, only="well", games=8, seed=1),
+        lambda rules: cs.tournament("citadels", "balanced,rush", rules=rules, **FEW),
+        lambda rules: cs.balance(
+            "citadels",
+            "4xbalanced",
+            rules=rules,
+            goal="rounds=1..2",
+            vary="starting_gold=3",
+            budget=100,
+            **FEW,
+        ),
+        lambda rules: cs.tune("citadels", rules=rules, budget=10, **FEW),
     ],
 )
 def test_an_effect_that_never_fires(ask):

@@ -15,10 +15,12 @@ from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.unfinished import Unfinished
 from citadels_sim.runner.work.deals import Blocking
+from citadels_sim.runs.arguments import seats_at
 from citadels_sim.runs.estimates import columns
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import challenge, read_players
+from citadels_sim.runs.positions import read_from
 from citadels_sim.strategies.lookup import RANDOM, has_default_script, read_script
 from citadels_sim.strategies.model import DEFAULT, Script
 from citadels_sim.strategies.network.player import LEARNED
@@ -53,7 +55,8 @@ def _job(prepare: Callable[..., Job], given: Mapping[str, Any], figures: Figures
         raise InputError(
             "this chooses the players itself, so it does not go with --strategies.", "--skill-levels"
         )
-    players, seats = _read_learned(game, given.get("players"))
+    position = None if given.get("from_") is None else read_from(game, given["from_"])
+    players, seats = _read_learned(game, given.get("players"), seats_at(game, position))
     main = prepare(**{**given, "players": players})
     plain = {key: value for key, value in given.items() if key not in _ONLY_WITH_LEARNED}
     names = [RANDOM.label, *[DEFAULT] * has_default_script(game)]
@@ -82,9 +85,9 @@ def _job(prepare: Callable[..., Job], given: Mapping[str, Any], figures: Figures
     return replace(main, play=play)
 
 
-def _read_learned(game: Game, players: object) -> tuple[object, int]:
+def _read_learned(game: Game, players: object, usual: int) -> tuple[object, int]:
     """Return the players of the highest level, and their number."""
-    scripts = read_players(game, players, game.usual_players)
+    scripts = read_players(game, players, usual)
     if all(each.built_in == DEFAULT for each in scripts):  # as a bare number gives
         return f"{len(scripts)}x{LEARNED}", len(scripts)
     if not learners_in(scripts[0]) or any(each != scripts[0] for each in scripts):

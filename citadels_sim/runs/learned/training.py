@@ -1,6 +1,8 @@
 """The training of a plan's `learned` players. A learner comes from the run's own files, the cache, or self-play."""
 
 import math
+import shutil
+import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -223,10 +225,22 @@ def _forecast(
     learned_games = (
         sum(task.budget for task, _ in missing.values()) + (learners - len(missing)) * latest.budget
     )
+    _check_room(learners, latest)
     seconds = training_seconds(latest.ruleset.game, latest.sample, learned_games + _PLAY_SHARE * games)
     runner.progress.expect(
         seconds / runner.threads, f"to train {learners:,} learners and play" if learners else ""
     )
+
+
+def _check_room(learners: int, task: Task) -> None:
+    """A learner's file is about as large as that of the network that it starts from."""
+    start, folder = task.start.policy, tempfile.gettempdir()
+    needed = learners * (start.player.weights.nbytes if isinstance(start, NetworkPolicy) else 0)
+    if needed > (free := shutil.disk_usage(folder).free):
+        raise InputError(
+            f'the {learners:,} learners of this run need about {needed / 1e9:.1f} GB in "{folder}", which has '
+            f"{free / 1e9:.1f} GB free. Ask for fewer variants or fewer `runs`, or set TMPDIR to a larger drive."
+        )
 
 
 def _train(missing: Mapping[str, tuple[Task, int]], runner: Runner) -> None:

@@ -14,7 +14,7 @@ from citadels_sim.jit.checks import draws_by_itself, place_in
 from citadels_sim.jit.digests import globals_read
 from citadels_sim.strategies.python.declaring import Declared
 
-_LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
+LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
 
 
 class Snapshot:
@@ -68,7 +68,7 @@ class Snapshot:
 
 def _is_users(function: FunctionType, caller: FunctionType) -> bool:
     """Return whether the user wrote a function. A library's is left as it is, for Numba to accept or refuse."""
-    is_installed = function.__code__.co_filename.startswith(_LIBRARIES)
+    is_installed = function.__code__.co_filename.startswith(LIBRARIES)
     return not is_installed or function.__module__ == caller.__module__
 
 

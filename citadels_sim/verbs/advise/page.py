@@ -1,5 +1,6 @@
 """The page of `advise`: its findings, grids and notes."""
 
+from citadels_sim.reporting.extremes import RATE, UNBOUNDED, picked
 from citadels_sim.reporting.pages import Grid, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import (
@@ -25,7 +26,8 @@ def label(row: Row) -> str:
 
 def headline(run: Run, tables: Tables) -> str:
     best, *others = ranked(run, tables)
-    outcome = f"{'wins' if run['aim'] == 'win_rate' else 'scores'} {Reading(run, best)}"
+    widened = picked(run, best, [best, *others], RATE if run["aim"] == "win_rate" else UNBOUNDED)
+    outcome = f"{'wins' if run['aim'] == 'win_rate' else 'scores'} {Reading(run, widened)}"
     if not others:
         return f"The only legal action is {label(best)}, which {outcome}."
     if close := [label(row) for row in others if row["standing"] == CLOSE]:

@@ -20,6 +20,7 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import columns, describe_run, widest
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.idle import idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import default_player, groups_of, is_unnamed
@@ -97,6 +98,7 @@ def advise(
         )
         tables = tables_of(tally, aside(lambda: {each: _follow_up(plan, each) for each in work.actions}))
         run = describe_run("advise", plan, tally.done, sampling, widest(tables["actions"]))
+        run |= idle_changes(plan, (), tally.done, runner)
         best = tables["losses"][0]["action"]
         if can_follow(work.start, plan.variants[0].ruleset, plan.seats, best):
             run["can_follow"] = best

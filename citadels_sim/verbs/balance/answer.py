@@ -27,7 +27,7 @@ def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
         return request.again("measure the finalists more closely", games=4 * run["games"])
     if not (best["meets"] and best["changes"]):
         return None
-    rules = (
-        str(request.saved_as) if request.saved_as else request.rules_with(run["rules_name"], best["changes"])
-    )
-    return request.then("see how the mended game plays", VERBS["simulate"], rules=rules) if rules else None
+    purpose, rules = "see how the mended game plays", request.rules_with(run["rules_name"], best["changes"])
+    if request.saved_as:  # that file holds the cards too
+        return request.then(purpose, VERBS["simulate"], rules=str(request.saved_as), cards=None, columns=None)
+    return request.then(purpose, VERBS["simulate"], rules=rules) if rules else None

@@ -27,6 +27,7 @@ from citadels_sim.runs.estimates import (
 )
 from citadels_sim.runs.execution import verb
 from citadels_sim.runs.health import HEALTH, reader
+from citadels_sim.runs.idle import Change, idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.stats.extremes import jointly
@@ -107,6 +108,12 @@ def balance(
         runner.files[VERB.saves] = _rules_file(trial, best, rows, tally.done * trial.rotations).encode()
         run = describe_run("balance", trial, tally.done, sampling, 0) | describe_adapting(plan)
         run |= {"metrics": HEALTH | run["metrics"], "searched": search.games, "varied": "rules"}
+        varied = dict.fromkeys(change.name for each in finalists for change in each.changes)
+        pairs = [(0, number) for number in range(1, len(finalists))]
+        is_doubted = pairs and (plan.learners or not tally.total["differing"].any())
+        run |= idle_changes(
+            trial, [Change(" or ".join(varied), pairs)] if is_doubted else [], tally.done, runner
+        )
         smaller = [
             each
             for each in search.entrants

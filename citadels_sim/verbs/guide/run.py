@@ -22,6 +22,7 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Sampling
 from citadels_sim.runs.estimates import columns, describe_run
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.idle import idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import CHALLENGER, challenge, default_player
@@ -99,7 +100,10 @@ def guide(
         page = author.write(allowed)
         advice, strength = author.advice(page), author.strength(page)
         page = {decision: page[decision] for decision in dict.fromkeys(row["decision"] for row in advice)}
-        run = describe_run("guide", author.trial([author.script(page)]), author.deals, sampling, 0)
+        trial = author.trial([author.script(page)])
+        run = describe_run("guide", trial, author.deals, sampling, 0) | idle_changes(
+            trial, (), author.deals, runner
+        )
         run["metrics"][CHOSEN] = {
             "help": "The share of offers on which the rules take the action.",
             "unit": None,

@@ -17,6 +17,7 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import describe_run
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.idle import idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import one_player
 from citadels_sim.runs.players import challenge, default_player, is_unnamed, read_fixed_field
@@ -116,7 +117,7 @@ def learn(
                 runner.files[PLAYER] = (player := trainer.player(summary())).packed()
         strength: Rows = runner.interim.setdefault("strength", [])
         trial, deals = rivals.measure(runner, player, strength)
-        run = describe_run("learn", trial, deals, sampling, 0)
+        run = describe_run("learn", trial, deals, sampling, 0) | idle_changes(trial, (), deals, runner)
         run |= {
             "metrics": with_rival_metrics(run["metrics"]),
             "strategy": LEARNED,

@@ -24,6 +24,7 @@ from citadels_sim.runs import arguments, estimates
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import describe_run, widest
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.idle import idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.players import challenge, read_fixed_field
 from citadels_sim.runs.second_opinion import SecondOpinion
@@ -122,6 +123,7 @@ def priorities(
 
         tally = runner.sample(lambda deals: Blocking(final, deals, only=aim), sampling.amount, width)
         run = describe_run("priorities", final, tally.done, sampling, width(tally))
+        run |= idle_changes(final, (), tally.done, runner)
         run |= {
             "strategy": script.label,
             "decision": name,

@@ -21,6 +21,7 @@ from citadels_sim.runs import arguments
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import columns, describe_run, widest
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.idle import idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.learned.training import trained
 from citadels_sim.runs.players import default_player, numbered, read_strategies
@@ -111,6 +112,7 @@ def tournament(
             "line_ups": len(tables),
         }
         run |= {"has_every_line_up": is_complete, "cycles": cycles, "equilibrium_gain": gain}
+        run |= idle_changes(ready, (), tally.done, runner)
         run |= {"rating_zero": "even", "clear_leader": leader}
         return run, {
             "ratings": [*rated, *standings.win_rates()],

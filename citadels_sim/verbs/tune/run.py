@@ -14,6 +14,7 @@ from citadels_sim.runs import arguments, estimates
 from citadels_sim.runs.arguments import Number, PathLike, Players
 from citadels_sim.runs.estimates import describe_run, figures_of, widest
 from citadels_sim.runs.execution import verb
+from citadels_sim.runs.idle import idle_changes
 from citadels_sim.runs.jobs import Findings, Job, Rows
 from citadels_sim.runs.players import CHALLENGER, challenge, read_fixed_field
 from citadels_sim.runs.second_opinion import SecondOpinion
@@ -106,6 +107,7 @@ def tune(
             lambda deals: Summing(trial, deals), sampling.amount, lambda so_far: widest(gain(so_far), aim)
         )
         run = describe_run("tune", trial, tally.done, sampling, widest(gain(tally), aim))
+        run |= idle_changes(trial, (), tally.done, runner)
         rivals = (
             "copies of itself"
             if against is None and field
