@@ -12,10 +12,10 @@ from functools import cache
 from itertools import product
 
 from citadels_sim.games import find_game
-from citadels_sim.runner.threads import available_cores
-from citadels_sim.runner.training.course import Course, Sample, Settings
-from citadels_sim.runner.training.trainer import Trainer
-from citadels_sim.runs.arguments import default_metric, read_plan
+from citadels_sim.runner.batches import available_cores
+from citadels_sim.runner.plan import default_metric
+from citadels_sim.training.trainer import Course, Hyperparameters, Sample, Trainer
+from citadels_sim.verbs.arguments import read_plan
 
 SEED = 1
 
@@ -25,7 +25,7 @@ class Stage:
     """Each stage goes on from the player of the one before it."""
 
     games: float
-    settings: Settings
+    settings: Hyperparameters
     extra: list[tuple[str, int]]  # rules and seats
     has_every_table: bool = True  # one of each preset and size, besides those
     against: tuple[tuple[str, int, str], ...] = ()  # rules, seats and rival, where it is not self-play
@@ -41,16 +41,16 @@ class Recipe:
 ONE_ROUND = (("standard:rounds_to_win=1", 2, "random"), ("vanished:rounds_to_win=1", 2, "random"))
 INNS = [("standard", 4)] * 10 + [("rulebook", 4), ("standard:length=long", 4)]
 RECIPES = {
-    "citadels": Recipe([Stage(8e6, Settings(entropy=(0.04, 0.008)), [("standard", 4)] * 45)]),
+    "citadels": Recipe([Stage(8e6, Hyperparameters(entropy=(0.04, 0.008)), [("standard", 4)] * 45)]),
     # Longer first stages, with their larger batches, settled for a weaker way to play.
     # The last stage teaches it to punish weak play, which self-play never shows it.
     "bloody-inn": Recipe(
         [
-            Stage(5e5, Settings(), [("standard", 4)], has_every_table=False),
-            Stage(2.5e6, Settings(rate=(0.004, 0), entropy=(0.03, 0.003)), INNS),
+            Stage(5e5, Hyperparameters(), [("standard", 4)], has_every_table=False),
+            Stage(2.5e6, Hyperparameters(rate=(0.004, 0), entropy=(0.03, 0.003)), INNS),
             Stage(
                 2e6,
-                Settings(rate=(0.003, 0), entropy=(0.015, 0.002)),
+                Hyperparameters(rate=(0.003, 0), entropy=(0.015, 0.002)),
                 INNS,
                 against=(("standard", 4, "expert"),) * 16,
             ),
@@ -60,14 +60,14 @@ RECIPES = {
     # Self-play leaves a player of this game three times as exploitable as imitating the solution does.
     # Random rivals lead it into the positions that a perfect rival never would.
     "tower-of-doubt": Recipe(
-        [Stage(1.5e7, Settings(rate=(0.005, 0), imitation=1, smoothing=0), [], against=ONE_ROUND * 5)],
+        [Stage(1.5e7, Hyperparameters(rate=(0.005, 0), imitation=1, smoothing=0), [], against=ONE_ROUND * 5)],
         "optimal",
         "by imitating optimal",
     ),
     "gold-fortress": Recipe(
         [
-            Stage(1e7, Settings(rate=(0.004, 0), entropy=(0.008, 0.0005)), []),
-            Stage(6e6, Settings(rate=(0.002, 0), entropy=(0.002, 0), lead_share=0.1), []),
+            Stage(1e7, Hyperparameters(rate=(0.004, 0), entropy=(0.008, 0.0005)), []),
+            Stage(6e6, Hyperparameters(rate=(0.002, 0), entropy=(0.002, 0), lead_share=0.1), []),
         ]
     ),
 }

@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from citadels_sim.runner.threads import available_cores
+from citadels_sim.runner.batches import available_cores
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 NAMES = (

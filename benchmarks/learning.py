@@ -5,9 +5,8 @@ from statistics import median
 
 from benchmarks.measuring import from_the_shell, rate
 from citadels_sim.games import GAMES
-from citadels_sim.runner.training.course import Course, Sample, usual_budget, usual_settings
-from citadels_sim.runner.training.trainer import Trainer
-from citadels_sim.runs.arguments import read_plan
+from citadels_sim.training.trainer import Course, Sample, Trainer, usual_budget, usual_settings
+from citadels_sim.verbs.arguments import read_plan
 
 TURNS, DECISIONS = 7, 1e6  # of each timing
 

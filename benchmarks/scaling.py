@@ -4,7 +4,7 @@ import json
 from statistics import median
 
 from benchmarks.measuring import from_the_shell, rate, start
-from citadels_sim.runner.threads import available_cores
+from citadels_sim.runner.batches import available_cores
 
 LINE = "simulate citadels --players 4xbalanced --seed 1 --json --games"
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import citadels_sim
 from benchmarks.measuring import from_the_shell
 from citadels_sim.games import GAMES
-from citadels_sim.runner.threads import available_cores
+from citadels_sim.runner.batches import available_cores
 
 
 def rows():

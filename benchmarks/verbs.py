@@ -5,7 +5,7 @@ from functools import partial
 from unittest.mock import patch
 
 import citadels_sim as cs
-from citadels_sim.runner.work.dealer import Dealer
+from citadels_sim.runner.work import Dealer
 
 HEADINGS = ("verb", "planning, sums and statistics, over the games' time")
 TABLE, RIVALS, EDITIONS = "rush,3xbalanced", "3xbalanced", ["first-edition", "arclight-2006"]

@@ -17,15 +17,15 @@ from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 import citadels_sim as cs
-from citadels_sim.engine.effects.compiling import readable_features
-from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.cards import REQUIRED
+from citadels_sim.engine.effect_programs import readable_features
+from citadels_sim.engine.options import Choice, Ordering, Several, Switch, WholeNumber
 from citadels_sim.engine.rng import Stream
-from citadels_sim.engine.settings.cards import REQUIRED
-from citadels_sim.engine.settings.options import Choice, Number, Ordering, Several, Switch
+from citadels_sim.engine.rules import read_rules
 from citadels_sim.engine.vocabulary import word
 from citadels_sim.games import GAMES
 from citadels_sim.games.trial import feature_reader
-from citadels_sim.kit.subject import steps
+from citadels_sim.kit.conformance import steps
 from tests.support.replays import allowing_idle_changes
 from tests.support.scenario import Scenario
 from tests.test_conformance import each_game, subject
@@ -36,7 +36,7 @@ EXAMPLES = int(os.environ.get("EXAMPLES", 8))
 def values_of(option):
     """Any that its declaration allows, and often the ends of a range."""
     match option:
-        case Number(low=low, high=high):
+        case WholeNumber(low=low, high=high):
             return st.sampled_from([high, low, low + 1]) | st.integers(low, high)
         case Switch():
             return st.booleans()
@@ -112,7 +112,7 @@ def playable(game, rules, seats):
             return ruleset
         except cs.InputError as error:
             name = error.problem.split()[0]
-            if not isinstance(option := game.options.get(name), Number) or rules.get(name) == option.low:
+            if not isinstance(option := game.options.get(name), WholeNumber) or rules.get(name) == option.low:
                 reject()
             rules[name] = max(option.low, rules.get(name, option.default) // 2)
 

@@ -13,7 +13,7 @@ import citadels_sim as cs
 from citadels_sim.games import GAMES
 from citadels_sim.games.declarations import check_declarations
 from citadels_sim.kit import conformance
-from citadels_sim.kit.subject import Subject
+from citadels_sim.kit.conformance import Subject
 from citadels_sim.strategies.lookup import built_in_names
 from tests.support.recorded import assert_is_current
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.settings.cards import REQUIRED
+from citadels_sim.engine.cards import REQUIRED
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.reporting.wording import written_value
 from tests.support.api_page import GROUPS, api_page

@@ -4,16 +4,18 @@ import re
 
 from citadels_sim.engine import expressions
 from citadels_sim.engine import policy as policy
-from citadels_sim.engine.effects.reading import MAX_STEPS
-from citadels_sim.engine.optional.triggers import MAX_NUMBERS
-from citadels_sim.engine.reading_rules import MAX_EXTENDS
+from citadels_sim.engine.effects import MAX_STEPS
+from citadels_sim.engine.rules import MAX_EXTENDS
+from citadels_sim.engine.triggers import MAX_NUMBERS
 from citadels_sim.games import find_game
-from citadels_sim.games.bloody_inn import words as inn
+from citadels_sim.games.bloody_inn import state as inn
 from citadels_sim.games.citadels import options as citadels
 from citadels_sim.games.citadels.words import MOST_ACTIONS
 from citadels_sim.games.gold_fortress import symbols
 from citadels_sim.games.gold_fortress import words as fortress
-from citadels_sim.inputs import files, sheets, workbooks
+from citadels_sim.inputs import files
+from citadels_sim.inputs import sheets as workbooks
+from citadels_sim.inputs.tables import MAX_COLUMNS
 from tests.support.recorded import assert_is_current
 from tests.test_docs import ROOT, markdown
 
@@ -29,7 +31,7 @@ LIMITS = {
         "bytes in a workbook": files.MAX_FILE_BYTES,
         "bytes that a workbook unpacks to": workbooks.MAX_UNPACKED_BYTES,
         "rows, cells and characters in a workbook, together": workbooks.MAX_CONTENT,
-        "columns in a sheet": sheets.MAX_COLUMNS,
+        "columns in a sheet": MAX_COLUMNS,
         "files that extend one another": MAX_EXTENDS,
     },
     "scripts": {

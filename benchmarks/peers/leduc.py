@@ -14,7 +14,7 @@ import citadels_sim as cs
 from benchmarks.measuring import LEDUC, seconds_to_learn
 from citadels_sim.games import find_game
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.runs.arguments import read_plan
+from citadels_sim.verbs.arguments import read_plan
 
 SECONDS, LOOKS, SEEDS = 600, 10, (1, 2, 3)
 _PEER = pyspiel.load_game("leduc_poker")

@@ -9,11 +9,10 @@ from typing import Annotated, Any
 import typer
 
 import citadels_sim as cs
-from citadels_sim.cli.commands import Command, all_commands
-from citadels_sim.cli.flags import SHARED_FLAGS
+from citadels_sim.cli.commands import SHARED_FLAGS, Command, all_commands
 from citadels_sim.cli.output import show, stopping_cleanly
 from citadels_sim.inputs.errors import InputError, printable
-from citadels_sim.runs.verb import Flag
+from citadels_sim.inputs.verb import Flag
 
 
 def application(typed: Collection[str]) -> typer.Typer:

@@ -12,12 +12,12 @@ import typer
 
 from citadels_sim.inputs import shell
 from citadels_sim.inputs.errors import printable
-from citadels_sim.runs.store.filenames import MANIFEST, STUDY
-from citadels_sim.runs.store.trust import UntrustedError
+from citadels_sim.store.filenames import MANIFEST, STUDY
+from citadels_sim.store.trust import UntrustedError
 
 
 def show(answer: Any, command: str, as_json: bool, in_full: bool) -> None:
-    from citadels_sim.reporting.terminal import print_page
+    from citadels_sim.reporting.screens import print_page
 
     if as_json:
         print(answer.to_json())

@@ -8,9 +8,8 @@ from typing import Any
 
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs import values
-from citadels_sim.inputs.documents import Place, Setting, settings_of
+from citadels_sim.inputs.documents import Place, Setting, check_keys, settings_of
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.keys import check_keys
 from citadels_sim.inputs.names import normal
 from citadels_sim.jit.bits import Mask, lowest, mask_of, several
 

@@ -67,7 +67,7 @@ _SLIPS = {
 
 
 @dataclass(frozen=True)
-class Code:
+class Translated:
     source: str
     is_truth: bool = False
 
@@ -80,7 +80,7 @@ class Code:
         return self.source if self.is_truth else f"({self.source} != 0.0)"
 
 
-Scope = Callable[[str], Code]
+Scope = Callable[[str], Translated]
 
 
 @lru_cache(maxsize=4096)  # most players inherit the same expressions, and no tree is ever changed
@@ -133,11 +133,11 @@ def product(parts: list[ast.expr]) -> ast.expr:
     return reduce(lambda left, right: ast.BinOp(left, ast.Mult(), right), parts) if parts else ast.Constant(1)
 
 
-def translate(tree: ast.expr, scope: Scope) -> Code:
+def translate(tree: ast.expr, scope: Scope) -> Translated:
     return _bounded(_translate(tree, scope))
 
 
-def _translate(tree: ast.expr, scope: Scope) -> Code:
+def _translate(tree: ast.expr, scope: Scope) -> Translated:
     def number(node: ast.expr) -> str:
         return translate(node, scope).number
 
@@ -146,30 +146,30 @@ def _translate(tree: ast.expr, scope: Scope) -> Code:
 
     match tree:
         case ast.Constant(value=int() | float() as value) if abs(value) < 1e100 and math.isfinite(value):
-            return Code(repr(float(value)))
+            return Translated(repr(float(value)))
         case ast.Name(id="true" | "false" as name):
-            return Code(name.title(), is_truth=True)
+            return Translated(name.title(), is_truth=True)
         case ast.Name(id=name):
             return scope(name)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
-            return Code(f"({truth(operand)} ^ True)", is_truth=True)
+            return Translated(f"({truth(operand)} ^ True)", is_truth=True)
         case ast.UnaryOp(op=ast.USub(), operand=operand):
-            return Code(f"(-{number(operand)})")
+            return Translated(f"(-{number(operand)})")
         case ast.UnaryOp(op=ast.UAdd(), operand=operand):
-            return Code(number(operand))
+            return Translated(number(operand))
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
-            return Code(_ARITHMETIC[type(op)].format(number(left), number(right)))
+            return Translated(_ARITHMETIC[type(op)].format(number(left), number(right)))
         case ast.BoolOp(op=op, values=parts):
             sign = " & " if isinstance(op, ast.And) else " | "
-            return Code(f"({sign.join(map(truth, parts))})", is_truth=True)
+            return Translated(f"({sign.join(map(truth, parts))})", is_truth=True)
         case ast.Compare(left=left, ops=ops, comparators=others) if all(
             type(op) in _COMPARISONS for op in ops
         ):
             sides = [number(side) for side in (left, *others)]
             tests = (f"({sides[at]} {_COMPARISONS[type(op)]} {sides[at + 1]})" for at, op in enumerate(ops))
-            return Code(f"({' & '.join(tests)})", is_truth=True)
+            return Translated(f"({' & '.join(tests)})", is_truth=True)
         case ast.IfExp(test=test, body=body, orelse=otherwise):
-            return Code(f"select({truth(test)}, {number(body)}, {number(otherwise)})")
+            return Translated(f"select({truth(test)}, {number(body)}, {number(otherwise)})")
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
             return _call(name, [number(argument) for argument in arguments])
     raise InputError(
@@ -178,7 +178,7 @@ def _translate(tree: ast.expr, scope: Scope) -> Code:
     )
 
 
-def _bounded(code: Code) -> Code:
+def _bounded(code: Translated) -> Translated:
     """Refuse source that has grown too large. Chained comparisons repeat their middles, and `min` and `max` nest."""
     brackets = accumulate((sign == "(") - (sign == ")") for sign in code.source)
     if len(code.source) > 50 * MAX_LENGTH or max(brackets) > _MAX_BRACKETS:
@@ -186,16 +186,16 @@ def _bounded(code: Code) -> Code:
     return code
 
 
-def _call(name: str, arguments: list[str]) -> Code:
+def _call(name: str, arguments: list[str]) -> Translated:
     if name not in ("min", "max", "abs"):
         raise unknown(f'function "{name}"', name, ["min", "max", "abs"])
     if name == "abs":
         if len(arguments) != 1:
             raise InputError("abs takes one number.")
-        return Code(f"abs({arguments[0]})")
+        return Translated(f"abs({arguments[0]})")
     if len(arguments) < 2:
         raise InputError(f"{name} takes two or more numbers.")
-    return Code(_paired("larger" if name == "max" else "smaller", arguments))
+    return Translated(_paired("larger" if name == "max" else "smaller", arguments))
 
 
 def _paired(function: str, arguments: list[str]) -> str:

@@ -10,21 +10,17 @@ from types import ModuleType
 from typing import Any
 from uuid import uuid4
 
-from citadels_sim.engine import play
+from citadels_sim.engine import observers, play
+from citadels_sim.engine.cards import Card, CardFile
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.features import Features
+from citadels_sim.engine.hooks import PositionFormat, SaveFormat, Solver
 from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
-from citadels_sim.engine.optional import observers
-from citadels_sim.engine.optional.effects import Effects
-from citadels_sim.engine.optional.inputs import Inputs
-from citadels_sim.engine.optional.observation import Encoder
-from citadels_sim.engine.optional.observers import Intervention, Progress
-from citadels_sim.engine.optional.positions import PositionFormat
-from citadels_sim.engine.optional.saves import SaveFormat
-from citadels_sim.engine.optional.solver import Solver
-from citadels_sim.engine.settings.cards import Card, CardFile
-from citadels_sim.engine.settings.options import Option, options_of
+from citadels_sim.engine.observation import Encoder, Inputs
+from citadels_sim.engine.observers import Intervention, Progress
+from citadels_sim.engine.options import Option, options_of
+from citadels_sim.engine.triggers import Effects
 from citadels_sim.engine.views import every_field
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.jit.kernels import Entry, specialised

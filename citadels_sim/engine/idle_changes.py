@@ -4,17 +4,15 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from citadels_sim.engine.effects.constants import Known, always
-from citadels_sim.engine.effects.in_play import Held
-from citadels_sim.engine.effects.reading import Effect, constant
-from citadels_sim.engine.reading_rules import read_rules
-from citadels_sim.engine.rulesets import ADDED, Edit, Ruleset
-from citadels_sim.engine.settings.cards import EFFECT
+from citadels_sim.engine.card_columns import EFFECT
+from citadels_sim.engine.effect_programs import Held
+from citadels_sim.engine.effects import Constants, Effect, always, constant
+from citadels_sim.engine.rules import ADDED, Edit, Ruleset, read_rules
 from citadels_sim.inputs.documents import Place
 from citadels_sim.inputs.names import normal
-from citadels_sim.inputs.notices import doubt
+from citadels_sim.inputs.snapshot import doubt
 
-Table = tuple[Ruleset, int]  # a set of rules, and the number of players
+Seated = tuple[Ruleset, int]  # a set of rules, and the number of players
 
 _PRESENCE = ("copies", "optional")  # the columns that put a card in the deck, or take it out
 
@@ -27,7 +25,7 @@ class _Change:
     way_on: str = "Leave the change out, or use rules under which it acts."
 
 
-def refuse_idle_changes(tables: Iterable[Table], mixtures: Iterable[Table] = ()) -> None:
+def refuse_idle_changes(tables: Iterable[Seated], mixtures: Iterable[Seated] = ()) -> None:
     """Refuse a change that is idle in every variant of a run. The `mixtures` are read only while one seems so."""
     changes = [change for table in tables for change in _changes(*table)]
     acting = {each.key for each in changes if not each.why_idle}
@@ -135,7 +133,7 @@ def _why_idle(ruleset: Ruleset, seats: int, held: Held, effect: Effect) -> str:
     return ""
 
 
-def _known_names(ruleset: Ruleset, held: Held, effect: Effect) -> Known:
+def _known_names(ruleset: Ruleset, held: Held, effect: Effect) -> Constants:
     """Return each `is_NAME` that cannot vary, since the card is absent or is the holder itself."""
     language = ruleset.game.effects
     assert language

@@ -1,4 +1,4 @@
-"""The base records of every game's state, and the kernels that ask for a decision or end the game.
+"""The base records of every game's state, and the kernels that ask for a decision, end a game and count seats.
 
 A game is a step machine. `start(state, rules, key)` deals it, and `apply(state, rules, action)`
 carries out one choice. After either, the table says who decides and which kind of decision it is,
@@ -14,6 +14,7 @@ from typing import Any
 
 from citadels_sim.jit.bits import Mask
 from citadels_sim.jit.kernels import guarded_kernel, kernel
+from citadels_sim.jit.memory import select
 from citadels_sim.jit.records import Address, Int8, Int16, Int32, Record, Row, row
 
 Seat = int
@@ -67,3 +68,23 @@ def ask(state: Any, seat: Seat, decision: int, legal: Mask) -> None:
 def end_game(state: Any, status: int, winners: Mask) -> None:
     state.table.status = status
     state.table.winners = winners
+
+
+# Kernels that count seats round the table.
+
+
+@kernel
+def clockwise(rules: Any, seat: Seat, places: int) -> Seat:
+    seats: int = rules.seats
+    return select(seat + places < seats, seat + places, seat + places - seats)
+
+
+@kernel
+def places_after(rules: Any, first: Seat, seat: Seat) -> int:
+    seats: int = rules.seats
+    return select(seat >= first, seat - first, seat - first + seats)
+
+
+@kernel
+def is_solo(rules: Any) -> bool:
+    return bool(rules.seats == 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.random_games import finished_tables
-from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.rules import Ruleset
 from citadels_sim.jit.bits import has
 
 _GAMES = 300

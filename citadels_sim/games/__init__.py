@@ -6,9 +6,8 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game, GameFile
 from citadels_sim.games import bloody_inn, citadels, gold_fortress, tower_of_doubt
-from citadels_sim.games.declarations import check_declarations
+from citadels_sim.games.declarations import check_declarations, with_checked_steps
 from citadels_sim.games.identity import Identity
-from citadels_sim.games.steps import with_checked_steps
 from citadels_sim.games.trial import explaining_the_compiler, try_out
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path, read_text

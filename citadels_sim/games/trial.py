@@ -13,17 +13,16 @@ from citadels_sim.engine.machine import Status
 from citadels_sim.engine.metrics import Outcome
 from citadels_sim.engine.play import key_of_deal
 from citadels_sim.engine.random_games import SEED, in_random_game
-from citadels_sim.engine.reading_rules import read_rules
 from citadels_sim.engine.rng import Stream
-from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.rules import Ruleset, read_rules
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.bits import members
 from citadels_sim.jit.checks import place_in
 from citadels_sim.jit.compile_watch import CompileError
 from citadels_sim.jit.memory import address_of
 from citadels_sim.strategies.lookup import built_in_names, read_script
-from citadels_sim.strategies.model import DEFAULT
-from citadels_sim.strategies.python.numba_errors import cause_in, places_in, plain_text
+from citadels_sim.strategies.python.compiler import cause_in, places_in, plain_text
+from citadels_sim.strategies.scripts import DEFAULT
 from citadels_sim.strategies.strategy import Strategy
 
 _PACKAGE = Path(__file__).parents[1]

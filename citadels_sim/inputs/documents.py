@@ -1,9 +1,10 @@
-"""Reads settings from a TOML file, a mapping or `BASE:key=value`, and keeps the place of each."""
+"""Settings in TOML, a mapping or `BASE:key=value`: how they are read, with the place of each, and written."""
 
+import json
 import re
 import tomllib
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.inputs import values
-from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import read_text, split_outside_files
-from citadels_sim.inputs.names import narrow, normal
+from citadels_sim.inputs.names import narrow, normal, spelling
 
 Keys = tuple[str | int, ...]
 
@@ -142,3 +143,74 @@ def _holds(content: Any, keys: Keys) -> bool:
     except (LookupError, TypeError):
         return False
     return True
+
+
+# Reads the tables of a TOML file. An error names the line of its key.
+
+
+Settings = Mapping[str, Setting]
+
+
+def check_keys(settings: Settings, known: Iterable[str], hint: str = "") -> None:
+    known = list(known)
+    for setting in settings.values():
+        with error_context(setting.place):
+            spelling(setting.key, known, "key", hint)
+
+
+def text_in(settings: Settings, key: str) -> str:
+    if key not in settings:
+        return ""
+    with error_context(settings[key].place):
+        return values.text(settings[key].value, f"`{key}`")
+
+
+def table_in(settings: Settings, key: str) -> dict[str, Setting]:
+    return settings_of(settings[key].value, settings[key].place) if key in settings else {}
+
+
+def list_in(settings: Settings, key: str) -> list[tuple[object, Place]]:
+    """One item may stand without brackets."""
+    if (setting := settings.get(key)) is None:
+        return []
+    if not isinstance(setting.value, list):
+        return [(setting.value, setting.place)]
+    return [(item, setting.place / number) for number, item in enumerate(setting.value)]
+
+
+def choices_in(settings: Settings, key: str) -> list[object]:
+    """Return the values that a column may hold. The setting gives one value or a list."""
+    choices = [item for item, _ in list_in(settings, key)]
+    if not choices or not all(isinstance(each, str | int | float) for each in choices):
+        problem = f"`{key}` must be text, a number or a list of them. Put a name with a dot in quotes."
+        raise InputError(problem, str(settings[key].place))
+    return choices
+
+
+# Keys and values as TOML, with each value on one line.
+
+
+def toml_key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_value(name)
+
+
+def toml_value(value: object) -> str:
+    """TOML has no null, so a table leaves out any `None`, and a list has "none" in its place."""
+    if isinstance(value, Mapping):
+        cells = [f"{toml_key(key)} = {toml_value(item)}" for key, item in value.items() if item is not None]
+        return f"{{ {', '.join(cells)} }}" if cells else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(toml_value, value))}]"
+    if isinstance(value, float):
+        return repr(value)
+    text = json.dumps("none" if value is None else value, ensure_ascii=False)
+    return re.sub(
+        r"[\x7f-\x9f]", lambda sign: f"\\u{ord(sign[0]):04x}", text
+    )  # JSON leaves these as they are
+
+
+def toml_entry(key: str, value: object) -> str:
+    """Write `key = value`, with a line for each table of a list."""
+    if isinstance(value, list | tuple) and value and all(isinstance(each, Mapping) for each in value):
+        return "\n".join([f"{toml_key(key)} = [", *(f"    {toml_value(each)}," for each in value), "]"])
+    return f"{toml_key(key)} = {toml_value(value)}"

@@ -6,10 +6,9 @@ from pathlib import Path, PureWindowsPath
 
 import chardet
 
-from citadels_sim.inputs.atomic_files import written_new
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.file_snapshot import is_file, on_disk, through_snapshot
-from citadels_sim.inputs.notices import notify
+from citadels_sim.inputs.outputs import written_new
+from citadels_sim.inputs.snapshot import is_file, notify, on_disk, through_snapshot
 
 MAX_FILE_BYTES = 20_000_000  # a workbook may hold pictures
 MAX_TEXT_BYTES = 1_000_000

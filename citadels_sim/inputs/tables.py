@@ -1,16 +1,126 @@
-"""Finds the tables in a grid of cells, whether they stand one above another or side by side."""
+"""The tables in a grid of cells, and what each of their headings means."""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.headings import COMMENT, IGNORE, UNREAD, Headings, is_comment, is_number, label_of
-from citadels_sim.inputs.names import normal
-from citadels_sim.inputs.notices import doubt, notify
-from citadels_sim.inputs.workbooks import Rows
+from citadels_sim.inputs.names import narrow, normal
+from citadels_sim.inputs.snapshot import doubt, notify
+
+# Besides the name of a column, a heading may have one of these meanings.
+COMMENT = "#"  # the file marks it as a note
+IGNORE = "ignore"  # the user has said not to read it
+UNREAD = ""
+
+
+@dataclass(frozen=True)
+class Headings:
+    """These are the headings that a kind of table expects. Synonyms are listed by column."""
+
+    columns: Sequence[str]
+    required: Collection[str]
+    synonyms: Mapping[str, Sequence[str]]  # one counts only where the proper heading is absent
+    loose_synonyms: Mapping[str, Sequence[str]]  # these are a last resort, and are tried in order
+    seldom: Collection[str] = ()  # columns that most tables lack, and that are never missed
+    given: Sequence[tuple[str, str]] = ()  # the user's own pairs of a meaning and a heading, which come first
+
+    @cached_property
+    def _meanings(self) -> dict[str, str]:
+        return self._columns_by(self.synonyms) | {normal(name): name for name in self.columns} | self._given
+
+    @cached_property
+    def _given(self) -> dict[str, str]:
+        return {normal(heading): meaning for meaning, heading in self.given}
+
+    def is_given(self, label: str) -> bool:
+        return normal(label) in self._given
+
+    @cached_property
+    def _loose_meanings(self) -> dict[str, str]:
+        return self._columns_by(self.loose_synonyms) | self._meanings
+
+    def _columns_by(self, synonyms: Mapping[str, Sequence[str]]) -> dict[str, str]:
+        return {normal(each): name for name in self.columns for each in synonyms.get(name, ())}
+
+    def named_in(self, cells: Iterable[str]) -> set[str]:
+        """Return the columns that these cells could name."""
+        return {name for cell in cells if cell and (name := self._loose_meanings.get(normal(cell)))} - {
+            IGNORE
+        }
+
+    def are_all_in(self, cells: Iterable[str]) -> bool:
+        """Tell whether the cells name every required column."""
+        return self.named_in(cells).issuperset(self.required)
+
+    def count_in(self, cells: Iterable[str]) -> int:
+        """Count the columns that these cells name beyond doubt."""
+        return len({self._meanings.get(normal(cell)) for cell in cells if cell} - {None, IGNORE})
+
+    def read(self, cells: Sequence[str], numeric: Collection[str]) -> list[str]:
+        """Return the meaning of each cell.
+
+        `numeric` has the cells that stand over numbers. An optional column takes a loose synonym only from those.
+        """
+        given = [
+            self._given.get(normal(label_of(cell, place))) or self._given.get(normal(label_of("", place)))
+            for place, cell in enumerate(cells)
+        ]
+        free = [normal(cell) for cell, meaning in zip(cells, given, strict=True) if not meaning]
+        meanings: list[str] = []
+        for cell, meaning in zip(cells, given, strict=True):
+            if not meaning:
+                meaning = self._meanings.get(normal(cell), COMMENT if is_comment(cell) else UNREAD)
+                if meaning in given:
+                    meaning = IGNORE
+                elif meaning in self.columns and normal(meaning) != normal(cell) and normal(meaning) in free:
+                    meaning = UNREAD
+            if meaning in self.columns and meaning in meanings:
+                first = cells[meanings.index(meaning)]
+                raise InputError(
+                    f'there are two columns for "{meaning}": "{first}" and "{cell}". '
+                    f'Choose one, as in --columns "{meaning}={label_of("", meanings.index(meaning))}".'
+                )
+            meanings.append(meaning)
+        for name in self.absent(meanings):
+            fitting = {
+                normal(cell): place
+                for place, cell in enumerate(cells)
+                if meanings[place] in (UNREAD, COMMENT) and (name in self.required or cell in numeric)
+            }
+            if found := [each for each in map(normal, self.loose_synonyms.get(name, ())) if each in fitting]:
+                meanings[fitting[found[0]]] = name
+        return meanings
+
+    def absent(self, meanings: Collection[str]) -> list[str]:
+        return [name for name in self.columns if name not in (*meanings, *self.seldom)]
+
+
+def label_of(heading: str, place: int) -> str:
+    """A column with no heading goes by its number."""
+    return heading or f"column {place + 1}"
+
+
+def quoted(names: Iterable[str], separator: str = ", ") -> str:
+    return separator.join(f'"{name}"' for name in names)
+
+
+def is_comment(cell: str) -> bool:
+    return narrow(cell).startswith(COMMENT)
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?\d[\d.,]*", narrow(cell)))
+
+
+TextRows = list[list[str]]
+
+
+# Finds the tables in a grid of cells, whether they stand one above another or side by side.
+
 
 MAX_COLUMNS = 200
 SEARCHED_ROWS = 100  # the first headings must be within these
@@ -88,12 +198,12 @@ def likeness(row: Sequence[str], headings: Headings) -> tuple[bool, int, int]:
     return headings.are_all_in(cells), headings.count_in(cells), len(headings.named_in(cells))
 
 
-def best_row(rows: Rows, headings: Headings) -> list[str]:
+def best_row(rows: TextRows, headings: Headings) -> list[str]:
     """Return whichever of the first rows is the most like a row of headings."""
     return max(rows[:SEARCHED_ROWS], key=lambda row: likeness(row, headings), default=[])
 
 
-def find_tables(name: str, rows: Rows, headings: Headings) -> list[Table]:
+def find_tables(name: str, rows: TextRows, headings: Headings) -> list[Table]:
     """Return the tables from top to bottom, and then from left to right."""
     best = best_row(rows, headings)
     if not headings.named_in(best) or (
@@ -109,7 +219,7 @@ def find_tables(name: str, rows: Rows, headings: Headings) -> list[Table]:
     return tables
 
 
-def _with_unknown_headings(name: str, rows: Rows, headings: Headings) -> Table:
+def _with_unknown_headings(name: str, rows: TextRows, headings: Headings) -> Table:
     """Take the first wide row for the headings or, if it has numbers, for the first card."""
     filled = {
         f"{name}:{number}": row for number, row in enumerate(rows, 1) if any(row) and not _is_remark(row)
@@ -125,7 +235,7 @@ def _with_unknown_headings(name: str, rows: Rows, headings: Headings) -> Table:
     return Table.read(where, top + [""] * (width - len(top)), filled, headings)
 
 
-def _left_edges(rows: Rows, headings: Headings) -> list[int]:
+def _left_edges(rows: TextRows, headings: Headings) -> list[int]:
     """A table beside another begins after an empty column, or where the first heading comes again."""
 
     def has_headings(left: int, right: int) -> bool:
@@ -142,7 +252,7 @@ def _left_edges(rows: Rows, headings: Headings) -> list[int]:
     return edges
 
 
-def _stacked(rows: Rows, places: list[str], headings: Headings) -> Iterator[Table]:
+def _stacked(rows: TextRows, places: list[str], headings: Headings) -> Iterator[Table]:
     """Each row of headings begins a table, unless it only repeats the one before."""
     tops = _heading_rows(rows, headings)
     sections: list[tuple[int, list[int]]] = []
@@ -159,7 +269,7 @@ def _stacked(rows: Rows, places: list[str], headings: Headings) -> Iterator[Tabl
         yield Table.read(places[top], rows[top], filled, headings)
 
 
-def _heading_rows(rows: Rows, headings: Headings) -> list[int]:
+def _heading_rows(rows: TextRows, headings: Headings) -> list[int]:
     """Return the index of the best row of headings, and of every other row that is like it."""
     best = best_row(rows, headings)
     middle, read = rows.index(best), [column for column, cell in enumerate(best) if headings.named_in([cell])]
@@ -184,7 +294,7 @@ def _heading_rows(rows: Rows, headings: Headings) -> list[int]:
     ]
 
 
-def _report_skipped(rows: Rows, places: list[str], tops: list[int], headings: Headings) -> None:
+def _report_skipped(rows: TextRows, places: list[str], tops: list[int], headings: Headings) -> None:
     """Name the rows that look like data, but are comments or have no headings above them."""
     remarks = {number for number, row in enumerate(rows) if _is_remark(row)}.difference(tops)
     above = [number for number in range(tops[0]) if number not in remarks and looks_like_data(rows[number])]

@@ -10,7 +10,7 @@ import numpy as np
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import narrow, normal
-from citadels_sim.inputs.notices import doubt
+from citadels_sim.inputs.snapshot import doubt
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(\1\d{3})*")

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from citadels_sim.inputs.errors import InputError
+
 
 class CompileError(Exception):
     def __init__(self, message: str, is_users: bool = False) -> None:
@@ -46,3 +48,25 @@ def compiling(subject: str) -> Iterator[None]:
         yield
     finally:
         watch.subject = earlier
+
+
+# What to say when a Numba that is newer than any that was tested breaks `native`, which uses its private API.
+
+
+NEWEST_TESTED = (0, 68)
+
+
+@contextmanager
+def blaming_a_newer_numba() -> Iterator[None]:
+    """An error in a user's own kernel is left as it is."""
+    try:
+        yield
+    except Exception as error:
+        import numba
+
+        is_users = isinstance(error, InputError) or (isinstance(error, CompileError) and error.is_users)
+        if is_users or tuple(numba.version_info.short) <= NEWEST_TESTED:
+            raise
+        older = f"numba<{NEWEST_TESTED[0]}.{NEWEST_TESTED[1] + 1}"
+        problem = f"this citadels-sim cannot compile with Numba {numba.__version__}."
+        raise InputError(f'{problem} Upgrade citadels-sim, or run: pip install "{older}"') from error

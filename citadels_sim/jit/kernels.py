@@ -12,10 +12,10 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.checks import FailedCheckError, Guard
+from citadels_sim.jit.compile_watch import blaming_a_newer_numba
 from citadels_sim.jit.compiled import Compiled
 from citadels_sim.jit.digests import fingerprint, globals_read
 from citadels_sim.jit.records import Address
-from citadels_sim.jit.versions import blaming_a_newer_numba
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -8,11 +8,10 @@ from citadels_sim.engine.features import Features
 from citadels_sim.engine.game import Game, Preset, Question
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseState, BaseTable, Status, ask, end_game
 from citadels_sim.engine.metrics import Metrics
-from citadels_sim.engine.optional.effects import Effects
-from citadels_sim.engine.optional.inputs import Inputs
-from citadels_sim.engine.optional.triggers import EffectRules, EffectState, fire
+from citadels_sim.engine.observation import Inputs
+from citadels_sim.engine.options import choice, number, switch
 from citadels_sim.engine.rng import Stream, draw_below, draw_member, fresh_key, restart, shuffle
-from citadels_sim.engine.settings.options import choice, number, switch
+from citadels_sim.engine.triggers import EffectRules, Effects, EffectState, fire
 from citadels_sim.games import register
 from citadels_sim.jit.bits import below, bit, count, has, lowest, members
 from citadels_sim.jit.kernels import entry, kernel

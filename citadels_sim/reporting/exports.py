@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.inputs.errors import printable
+from citadels_sim.inputs.outputs import write_whole
 from citadels_sim.reporting.pages import Row, Tables
-from citadels_sim.reporting.writing import write_whole
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from matplotlib.lines import Line2D
 
-from citadels_sim.reporting import levels
+from citadels_sim.reporting import players
 from citadels_sim.reporting.canvas import SERIES, Plot, dot, label_rows, new_plot
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
@@ -14,17 +14,17 @@ _STEP = 0.25  # between the levels of one row
 
 
 def plot(run: Run, tables: Tables) -> Plot:
-    panels: dict[str, list[levels.Figure]] = {}
-    for figure in levels.shown(run, tables):
+    panels: dict[str, list[players.Levelled]] = {}
+    for figure in players.shown(run, tables):
         reading = next(iter(figure.readings.values()))
         unit = f"Change ({reading.difference_unit})" if figure.is_change else reading.unit or "%"
         panels.setdefault(unit, []).append(figure)
-    heights, names = [0.42 * len(each) + 0.1 for each in panels.values()], levels.names(run)
+    heights, names = [0.42 * len(each) + 0.1 for each in panels.values()], players.names(run)
     styles: dict[str, Any] = dict(zip(reversed(names), SERIES, strict=False))
     drawn = new_plot(
         9,
         sum(heights) + 0.6 * len(heights) + 0.4,
-        levels.headline(run, tables),
+        players.headline(run, tables),
         method(run),
         game_caveat(run),
     )

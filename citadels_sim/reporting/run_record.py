@@ -1,16 +1,9 @@
 """The type of `result.run`. It is an ordinary dict, and docs/results.md describes its keys."""
 
-from typing import Any, NotRequired, TypedDict
+from typing import Any, TypedDict
 
-from citadels_sim.runner.unfinished import UnfinishedGames
-
-
-class MetricRecord(TypedDict):
-    help: str
-    unit: str | None  # None for a rate
-    margin: NotRequired[float]
-    some_variants_only: NotRequired[bool]
-    is_choice: NotRequired[bool]
+from citadels_sim.runner.estimates import MetricRecord
+from citadels_sim.runner.runner import UnfinishedGames
 
 
 class Precision(TypedDict):

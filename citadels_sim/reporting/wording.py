@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import TypeVar
 
 from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.reporting.pages import Grid, Row
@@ -323,3 +324,24 @@ def caveats(run: Run, metrics: Sequence[Row]) -> list[str]:
     if empty := dict.fromkeys(row["metric"] for row in metrics if math.isnan(row["estimate"])):
         notes.append(f"Not shown where no game counts towards them: {', '.join(empty)}.")
     return notes
+
+
+T = TypeVar("T")
+
+MOST_ROWS = 8
+
+
+def both_ends(ranked: Sequence[T], most: int = MOST_ROWS) -> list[T]:
+    return list(ranked) if len(ranked) <= most else [*ranked[: most // 2], *ranked[-most // 2 :]]
+
+
+def evenly(items: Sequence[T], most: int = MOST_ROWS) -> list[T]:
+    """Keep the first and the last, and others at even steps between them."""
+    if len(items) <= most:
+        return list(items)
+    return [items[round(step * (len(items) - 1) / (most - 1))] for step in range(most)]
+
+
+def left_out(shown: int, whole: int, noun: str, where: str = "") -> list[str]:
+    """Say how many rows are not shown, if any are not."""
+    return [f"Not shown: {counted(whole - shown, noun)}{where}."] * (whole > shown)

@@ -4,25 +4,24 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import look_up, spelling
 from citadels_sim.rl.episodes import Episodes
 from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.players import challenge, read_fixed_field
 from citadels_sim.strategies.lookup import RANDOM
+from citadels_sim.strategies.players import challenge, read_fixed_field
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Players
 
 if TYPE_CHECKING:
     from gymnasium.vector import AutoresetMode
 
-    from citadels_sim.rl.single import SeatEnv
+    from citadels_sim.rl.gym import SeatEnv, SeatVectorEnv
     from citadels_sim.rl.turns import TableEnv
-    from citadels_sim.rl.vector import SeatVectorEnv
 
 _MOST_GAMES = 1 << 20
 
@@ -78,7 +77,7 @@ def gym_env(
     _require("gymnasium")
     from gymnasium.envs.registration import EnvSpec
 
-    from citadels_sim.rl.single import SeatEnv
+    from citadels_sim.rl.gym import SeatEnv
 
     deck = CardSource(cards, columns, powers_by_name)
     mode, plan = _read_mode(render_mode), _plan_for_one_seat(game, against, rules, deck)
@@ -114,7 +113,7 @@ def vector_env(
     _require("gymnasium")
     from gymnasium.vector import AutoresetMode
 
-    from citadels_sim.rl.vector import SeatVectorEnv
+    from citadels_sim.rl.gym import SeatVectorEnv
 
     with error_context("autoreset_mode"):
         name = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode

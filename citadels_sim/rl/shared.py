@@ -7,7 +7,7 @@ from gymnasium import spaces
 
 from citadels_sim.reporting.encoding import for_stdout
 from citadels_sim.rl.episodes import Episodes
-from citadels_sim.strategies.agent.spaces import LARGEST_ENTRY, scalar
+from citadels_sim.strategies.agents import LARGEST_ENTRY, scalar
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fps": 1}
 

@@ -10,10 +10,10 @@ from typing import Any, cast
 from uuid import uuid4
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.runner.batches import POLL_SECONDS, Batches, Timed, in_order, timed
-from citadels_sim.runner.code_digest import package_digest
-from citadels_sim.runner.packing import PYTHON, pack
-from citadels_sim.runner.work.protocol import Work
+from citadels_sim.runner.batches import Batches, Timed, in_order, timed
+from citadels_sim.runner.packing import PYTHON, pack, package_digest
+from citadels_sim.runner.stopping import POLL_SECONDS
+from citadels_sim.runner.work import Work
 
 _BATCH_SECONDS = 0.5
 _GLANCE_SECONDS = 0.01

@@ -1,17 +1,21 @@
-"""Pickling for Python strategies, users' games and whatever holds them, so that another process can load them."""
+"""What lets work travel to another process: pickles of users' code, and a digest that shows ours is the same."""
 
 import io
 import marshal
 import sys
 from contextlib import ExitStack
+from functools import cache
 from operator import methodcaller
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
 import cloudpickle
 
 from citadels_sim.engine.game import Game
+from citadels_sim.games.identity import Identity
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.jit.digests import digest
 
 PYTHON = "{}.{}".format(*sys.version_info)  # only this version can load what is packed here
 _STEADY_MARSHAL = 2  # later versions write the same code differently from one moment to the next
@@ -49,3 +53,27 @@ def pack(value: object) -> bytes:
     except Exception as error:  # any object may refuse in its own way
         raise InputError(f"a Python strategy or game names what cannot be saved or sent: {error}.") from None
     return packed.getvalue()
+
+
+# A digest of the source code. Equal digests mean equal results, but unequal ones may mean only a new comment.
+
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+@cache
+def code_digest(game: Game) -> str:
+    """Return a digest of this package's code, and of a user's own game."""
+    return digest(package_digest(), game.name if game.folder else (_text_of(game), Identity(game).digest))
+
+
+@cache
+def package_digest() -> str:
+    return digest(sorted(digest(path.read_text("utf-8")) for path in _PACKAGE.rglob("*.py")))
+
+
+def _text_of(game: Game) -> str:
+    if game.file:
+        return game.file.text
+    file = getattr(game.module, "__file__", None)
+    return Path(file).read_text("utf-8") if file else ""

@@ -11,12 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.hooks import Loaded, SaveFile
 from citadels_sim.engine.metrics import Metric
-from citadels_sim.engine.optional.saves import Loaded, SaveFile
 from citadels_sim.engine.play import BLOCKS, VariantConfig, WorkerContext
-from citadels_sim.engine.positions.position import Position
-from citadels_sim.engine.positions.reading import read_position
-from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.positions import Position, read_position
+from citadels_sim.engine.rules import Ruleset
 from citadels_sim.engine.score_direction import score_sign
 from citadels_sim.inputs.documents import Document
 from citadels_sim.inputs.errors import InputError
@@ -24,16 +23,17 @@ from citadels_sim.jit.compile_watch import compiling
 from citadels_sim.jit.kernels import Entry
 from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import fill
-from citadels_sim.strategies.agent.policy import AgentPolicy
-from citadels_sim.strategies.model import Script
-from citadels_sim.strategies.network.untrained import learners_in
+from citadels_sim.strategies.agents import AgentPolicy
+from citadels_sim.strategies.inference import InferredStart, infer_for, recall_address, start_inferred
+from citadels_sim.strategies.network.policy import learners_in
 from citadels_sim.strategies.python.policy import PythonPolicy
 from citadels_sim.strategies.scratch import thread_scratch
-from citadels_sim.strategies.search.inference import InferredStart, infer_for, recall_address, start_inferred
+from citadels_sim.strategies.scripts import Script
 from citadels_sim.strategies.strategy import Strategy, strategy_for
 
 Versions = Callable[[int], Script]  # gives a `learned` player as the learner of that number plays it
 
+MAX_GAMES = 10**12
 _SEED_STEP = 0x2545F4914F6CDD1D  # far from any seed that a person would try next
 _MOST_NETWORKS = 48  # in memory at once, at several megabytes each
 _DEALS_FOR_A_LOAD = 6000  # they take about as long to play as a variant's networks take to load
@@ -286,3 +286,8 @@ class Plan:
         for seat in range(self.seats):
             context.policies[seat].scratch = address_of(thread_scratch())
         return context
+
+
+def default_metric(plan: Plan) -> str:
+    """A lone player of a competitive game always wins, so the score is the default there."""
+    return "score" if plan.seats == 1 < max(plan.game.player_counts) else "win_rate"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from citadels_sim.engine.events import EventReader, Log
+from citadels_sim.engine.hooks import Known
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.metrics import WHOLE_WIN
-from citadels_sim.engine.optional.positions import Known
 from citadels_sim.engine.play import MAX_STEPS, deal_game, decide, finish_game, naming_the_game
 from citadels_sim.engine.policy import ActionScores, weigh_decision
 from citadels_sim.engine.vocabulary import Vocabulary
@@ -15,11 +15,10 @@ from citadels_sim.jit.bits import count, members
 from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import duplicate
 from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.strategies.python.answering import failure
-from citadels_sim.strategies.python.asking import StrategyFailedError
+from citadels_sim.strategies.python.bridge import StrategyFailedError, failure
 
 Event = dict[str, Any]
-Snapshot = tuple[bytes, bytes]  # the state, and the players' random streams
+Bookmark = tuple[bytes, bytes]  # the state, and the players' random streams
 
 
 class Playthrough:
@@ -87,10 +86,10 @@ class Playthrough:
         """Return a copy of what the deciding seat knows."""
         return Known.of(duplicate(self.state))
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> Bookmark:
         return self.state.tobytes(), cast(Any, self.context).tobytes()
 
-    def restore(self, snapshot: Snapshot) -> None:
+    def restore(self, snapshot: Bookmark) -> None:
         for record, content in zip((self.state, cast(Any, self.context)), snapshot, strict=True):
             ctypes.memmove(address_of(record), content, len(content))
 

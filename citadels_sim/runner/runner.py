@@ -1,33 +1,58 @@
-"""The `Runner`, which carries out a run's work on threads or a cluster, and saves what is done.
+"""The `Runner`, which carries out a run's work on threads or a cluster, and has its ledger keep what is done.
 
 Batches are merged in the order of their units, so a run that stops has exactly what a shorter one would.
 """
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import TypedDict
 
-from citadels_sim.runner.batches import Batches
+from citadels_sim.runner.batches import Batches, available_cores, on_this_thread, on_threads
 from citadels_sim.runner.cluster import Cluster
-from citadels_sim.runner.files import Files
-from citadels_sim.runner.journal import Journal, journal_key
+from citadels_sim.runner.ledger import Ledger, Tally
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.progress import ProgressDisplay
+from citadels_sim.runner.progress import ProgressDisplay, show_progress
 from citadels_sim.runner.second_compiler import second_compiler
 from citadels_sim.runner.stopping import aside, undisturbed
-from citadels_sim.runner.threads import on_this_thread, on_threads
-from citadels_sim.runner.training.learners import Roster
-from citadels_sim.runner.unfinished import Unfinished
-from citadels_sim.runner.work.protocol import RECORDS, Part, Work
-from citadels_sim.runner.work.record_columns import Columns
-from citadels_sim.strategies.network.derived import encoder_of
+from citadels_sim.runner.work import RECORDS, Part, Work
+from citadels_sim.strategies.network.encoder import encoder_of
 
-if TYPE_CHECKING:  # PyArrow is slow to import
-    from citadels_sim.runner.parquet import RecordFiles
+
+class UnfinishedGames(TypedDict):
+    share: float
+    worst: str
+    worst_share: float
+    cause: str
+
+
+class Unfinished:
+    def __init__(self) -> None:
+        self._stopped, self._games = Counter[str](), Counter[str]()  # by the label of each variant
+        self._causes: dict[str, str] = {}
+
+    def add(self, plan: Plan, total: Part) -> None:
+        if "unfinished" not in total:  # all of it comes from a journal of version 0.1.0
+            return
+        for variant, stopped, games in zip(plan.variants, *total["unfinished"].tolist(), strict=True):
+            self._stopped[variant.label] += stopped
+            self._games[variant.label] += games
+            if stopped:
+                self._causes[variant.label] = plan.game.why_unfinished(variant.rules)
+
+    def described(self) -> UnfinishedGames | None:
+        if not self._causes:
+            return None
+        shares = {label: self._stopped[label] / self._games[label] for label in self._causes}
+        worst, overall = max(shares, key=shares.__getitem__), self._stopped.total() / self._games.total()
+        return {"share": overall, "worst": worst, "worst_share": shares[worst], "cause": self._causes[worst]}
+
+
+# The `Runner`, which carries out a run's work on threads or a cluster, and saves what is done.
+
 
 _SAVE_SECONDS = 1.0
 _FIRST_STAGE = 500  # deals
@@ -65,52 +90,26 @@ class Amount:
         return 0 if amount.precision else amount.games * len(plan.variants)
 
 
-@dataclass
-class Tally:
-    """The merged result of the first `done` units."""
-
-    done: int = 0
-    total: Part = field(default_factory=dict)
-
-
 class Runner:
     def __init__(
         self,
         workers: int,
         progress: ProgressDisplay,
         cluster: Cluster | None = None,
-        roster: Roster | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
         self.workers, self.progress, self._cluster = workers, progress, cluster
-        self.timing = Timing(workers=workers)
+        self.ledger, self.timing = ledger or Ledger(), Timing(workers=workers)
         self.is_interrupted = False
-        self.has_saved = False  # whether any games have been saved
         self.games = 0.0  # played so far
         self.expected: float | None = None  # games in all, where a run has several pieces of work
-        self.interim: dict[str, Any] = {}  # tables to show if the run stops before it has a result
-        self.files = Files()  # what the run makes besides tables, by file name
-        self.roster = roster or Roster()
-        self.take_records: Callable[[list[Columns]], None] | None = None
-        self.first_plan: Plan | None = None
-        self.before_first: Callable[[Work], None] = lambda work: None  # called with the first piece of work
         self.unfinished = Unfinished()  # of the games that `sample` has played
-        self.folder: Path | None = None
-        self._journal: Journal | None = None
-        self._files: RecordFiles | None = None
-        self._pieces, self._saved_at = 0, time.perf_counter()
+        self._saved_at = time.perf_counter()
 
     @property
     def threads(self) -> int:
         """How many threads play at once, here or on the cluster."""
         return max(self._cluster.recount(), 1) if self._cluster else self.workers
-
-    def save_in(self, folder: Path, journal: Journal) -> None:
-        self.folder, self._journal = folder, journal
-
-    def commit(self) -> None:
-        if self._journal:
-            self._journal.commit()
-        self._saved_at = time.perf_counter()
 
     def run(self, work: Work) -> Part:
         """Play all of the work, or raise KeyboardInterrupt."""
@@ -175,39 +174,22 @@ class Runner:
     def _attempt(self, work: Work) -> Tally:
         if self.is_interrupted:
             raise KeyboardInterrupt
-        if not self.first_plan:
-            self.first_plan = work.plan
-            self.before_first(work)
-        self._pieces += 1
-        key = journal_key(self._pieces, work)
-        tally = self._taken_up(work, key)
+        if not self.ledger.first_plan:
+            self.ledger.begin(work, self.probe)
+        tally = self.ledger.take_up(work)
         try:
             try:
                 if tally.done < len(work.units):
-                    self._play(work, key, tally)
+                    self._play(work, tally)
             except KeyboardInterrupt:
                 self.is_interrupted = True
             with undisturbed():
-                self._save(key, tally)
+                self._save(tally)
         except KeyboardInterrupt:
             self.is_interrupted = True
         finally:
-            if self._files:
-                self._files.abandon_file()
+            self.ledger.end_piece()
         self.games += tally.done * work.games_a_unit
-        return tally
-
-    def _taken_up(self, work: Work, key: str) -> Tally:
-        stored = self._journal.read(key) if self._journal else None
-        tally = Tally(*stored) if stored and stored[0] <= len(work.units) else Tally()
-        self._files = None
-        if self.folder and work.with_records:
-            from citadels_sim.runner.parquet import RecordFiles, drop_records
-
-            self._files = RecordFiles(self.folder, work.plan)
-            self._files.check(work.units[: tally.done])
-            if tally.done < len(work.units):
-                drop_records(self.folder, work.units[tally.done])
         return tally
 
     @contextmanager
@@ -226,7 +208,7 @@ class Runner:
             if not self._cluster:
                 aside(lambda: work.new_worker()(work.units[:0]))
 
-    def _play(self, work: Work, key: str, tally: Tally) -> None:
+    def _play(self, work: Work, tally: Tally) -> None:
         self._compile(work)
         compiled = time.perf_counter()
         try:
@@ -236,7 +218,7 @@ class Runner:
                         with undisturbed():
                             self._add(work, tally, *batch)
                             if self._is_save_due():
-                                self._save(key, tally)
+                                self._save(tally)
                     self._report(work, tally)
         finally:
             self.timing.play_s += time.perf_counter() - compiled
@@ -251,10 +233,7 @@ class Runner:
 
     def _add(self, work: Work, tally: Tally, units: range, part: Part) -> None:
         if records := part.pop(RECORDS, None):
-            if self._files:
-                self._files.add(units.start, records)
-            if self.take_records:
-                self.take_records(records)
+            self.ledger.add_records(units.start, records)
         self.timing.decisions += int(part["decisions"])
         tally.total = work.merge(tally.total, part) if tally.total else part
         tally.done += len(units)
@@ -276,12 +255,15 @@ class Runner:
     def _is_save_due(self) -> bool:
         return time.perf_counter() - self._saved_at > _SAVE_SECONDS
 
-    def _save(self, key: str, tally: Tally) -> None:
-        """Save the records first, so that the journal never counts a deal that they lack."""
-        if self._files:
-            self._files.finish_file()
-        if self._journal and tally.done:
-            self._journal.write(key, tally.done, tally.total)
+    def _save(self, tally: Tally) -> None:
+        self.ledger.write(tally)
         if self._is_save_due():
-            self.commit()
-            self.has_saved = True
+            self.ledger.commit()
+            self._saved_at = time.perf_counter()
+
+
+@contextmanager
+def local_runner(quiet: bool, ledger: Ledger | None = None) -> Iterator[Runner]:
+    """Yield a runner on this machine's cores, for work that is no run of its own."""
+    with show_progress(quiet) as progress:
+        yield Runner(available_cores(), progress, ledger=ledger)

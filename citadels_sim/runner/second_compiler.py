@@ -19,17 +19,17 @@ from typing import Any
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.compile_watch import current_watch
 from citadels_sim.jit.kernels import Entry, kernels_under
+from citadels_sim.runner.batches import available_cores
 from citadels_sim.runner.packing import pack
-from citadels_sim.runner.threads import available_cores
 
-Entries = Sequence[Entry[..., Any]]
+Compilable = Sequence[Entry[..., Any]]
 
 _PATIENCE = 6  # functions. A change to one script compiles fewer, and is done before a process could start
 _GLANCE_SECONDS = 0.2
 
 
 @contextmanager
-def second_compiler(entries: Callable[[], Entries]) -> Iterator[None]:
+def second_compiler(entries: Callable[[], Compilable]) -> Iterator[None]:
     """Start the process once the block has compiled a few functions, and end it with the block."""
     if not (watch := current_watch.get()) or available_cores() < 2:
         yield
@@ -48,7 +48,7 @@ def second_compiler(entries: Callable[[], Entries]) -> Iterator[None]:
         yield
 
 
-def _start(entries: Entries, ending: ExitStack) -> None:
+def _start(entries: Compilable, ending: ExitStack) -> None:
     with tempfile.TemporaryFile() as task:
         task.write(pack(entries))
         task.seek(0)
@@ -63,7 +63,7 @@ def _start(entries: Entries, ending: ExitStack) -> None:
     ending.callback(process.kill)
 
 
-def _compile_backwards(entries: Entries) -> None:
+def _compile_backwards(entries: Compilable) -> None:
     """The first entry is the largest, and the other process assembles it. This one supplies half of its kernels."""
     for kernel in kernels_under(entries[0].function):
         kernel.compile()

@@ -9,9 +9,11 @@ from contextvars import copy_context
 from types import FrameType
 from typing import TypeVar
 
-from citadels_sim.runner.batches import POLL_SECONDS
-from citadels_sim.strategies.python.answering import is_answering
+from citadels_sim.strategies.python.bridge import is_answering
 from citadels_sim.strategies.scratch import thread_scratch
+
+POLL_SECONDS = 0.1
+
 
 T = TypeVar("T")
 

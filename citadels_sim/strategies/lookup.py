@@ -8,25 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.reading_rules import check_game, descend
+from citadels_sim.engine.rules import check_game, descend
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, Setting, split_spec
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.file_snapshot import is_reading_a_saved_run
 from citadels_sim.inputs.files import input_path, looks_like_a_file, read_bytes
 from citadels_sim.inputs.names import find, spelling
-from citadels_sim.strategies.agent.policy import Agent, AgentPolicy, is_agent, name_of
-from citadels_sim.strategies.model import DEFAULT, Parameter, Rule, Script
-from citadels_sim.strategies.network import untrained
-from citadels_sim.strategies.network.player import ENDING, LEARNED, LearnedPlayer, read_player
+from citadels_sim.inputs.snapshot import is_reading_a_saved_run
+from citadels_sim.strategies.advisor import Advisor
+from citadels_sim.strategies.agents import Agent, AgentPolicy, is_agent, name_of
+from citadels_sim.strategies.ismcts import TreeSearch
+from citadels_sim.strategies.network import policy as untrained
+from citadels_sim.strategies.network.player import ENDING, LEARNED, LearnedPlayer, check_inputs, read_player
 from citadels_sim.strategies.network.policy import NetworkPolicy
-from citadels_sim.strategies.network.weights import check_inputs
 from citadels_sim.strategies.python.declaring import Declared, load_strategy
 from citadels_sim.strategies.python.policy import PythonPolicy
-from citadels_sim.strategies.script.reading import names_of, read_document
-from citadels_sim.strategies.search.advisor import Advisor
-from citadels_sim.strategies.search.ismcts import TreeSearch
-from citadels_sim.strategies.solver.optimal import Optimal
+from citadels_sim.strategies.scripts import DEFAULT, Parameter, Rule, Script, names_of, read_document
+from citadels_sim.strategies.solver import Optimal
 
 StrategySpec = str | os.PathLike[str] | Mapping[str, Any] | Declared | LearnedPlayer | Agent
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from citadels_sim.engine.policy import PolicyStage
-from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.rules import Ruleset
 from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import Address
 

@@ -2,10 +2,10 @@
 
 import threading
 
-from citadels_sim.engine.optional.observation import Observation
+from citadels_sim.engine.observation import Observation
 from citadels_sim.engine.play import WorkerContext
 from citadels_sim.engine.policy import ActionScores
-from citadels_sim.engine.positions.position import Knowledge
+from citadels_sim.engine.positions import Knowledge
 from citadels_sim.engine.rng import Key, Stream
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask
 from citadels_sim.jit.layers import WIDTH
@@ -73,7 +73,7 @@ class Shortlist(Record):
     products: Row[Row[float]] = row(SHORTLIST, SHORTLIST)
 
 
-class Rollouts(Record):
+class AdvisorScratch(Record):
     known: Knowledge
     inference: Inference
     shortlist: Shortlist
@@ -95,7 +95,7 @@ class Asking(Record):
     values: Row[Row[float]] = row(MAX_MEMBERS, 2 * LANES)  # the cached values of vector features
 
 
-class Step(Record):
+class Activation(Record):
     """One decision, as a learned player's network saw it."""
 
     hidden: Row[Int16] = row(WIDTH)
@@ -114,9 +114,9 @@ class Step(Record):
 class ThreadScratch(Record):
     must_stop: bool  # set from another thread
     asking: Asking
-    step: Step
+    step: Activation
     tree: Tree
-    rollouts: Rollouts
+    rollouts: AdvisorScratch
 
 
 _mine = threading.local()

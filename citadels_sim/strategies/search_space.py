@@ -10,8 +10,8 @@ from citadels_sim.engine.policy import PolicyStage, PolicyTable
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import address_of, at
 from citadels_sim.jit.records import Record
-from citadels_sim.strategies.model import WIDEST, Parameter, Rule, Script
-from citadels_sim.strategies.script.stages import ScriptStage
+from citadels_sim.strategies.scripts import WIDEST, Parameter, Rule, Script
+from citadels_sim.strategies.stages import ScriptStage
 from citadels_sim.strategies.strategy import Strategy
 
 _WORD = 8  # bytes, of a parameter and of a name in a list

@@ -5,15 +5,15 @@ from functools import cached_property
 from weakref import WeakValueDictionary
 
 from citadels_sim.engine.policy import PolicyStage, PolicyState, PolicyTable, never_asked
-from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.rules import Ruleset
 from citadels_sim.inputs.documents import Place
 from citadels_sim.jit.compile_watch import compiling
 from citadels_sim.jit.kernels import Entry
 from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import Address
-from citadels_sim.strategies.model import Parameter, Rule, Script
 from citadels_sim.strategies.policies import CodeStage, Reason
-from citadels_sim.strategies.script.stages import ScriptStage
+from citadels_sim.strategies.scripts import Parameter, Rule, Script
+from citadels_sim.strategies.stages import ScriptStage
 
 _ANY_ACTION = (Rule(Place("random")),)
 _MOST_TRANSLATED = 2000  # stages, of 10 kB each

@@ -8,18 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.inputs import values
+from citadels_sim.inputs.documents import Settings
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.keys import Settings
 from citadels_sim.inputs.names import look_up, normal, spelling
-from citadels_sim.runs.arguments import MAX_GAMES
-from citadels_sim.runs.execution import spec_for
-from citadels_sim.runs.jobs import Job
-from citadels_sim.runs.store import documents
-from citadels_sim.studies.drafts import MOST_LEARNING, cut_down
-from citadels_sim.studies.outline import Case, Outline, Step, parameters_of
-from citadels_sim.studies.picks import Pick
-from citadels_sim.studies.writeup.quotes import CASE, WORDINGS
+from citadels_sim.runner.plan import MAX_GAMES
+from citadels_sim.store import documents
+from citadels_sim.store.specs import Job
+from citadels_sim.studies.claims import Pick
+from citadels_sim.studies.outline import MOST_LEARNING, Case, Outline, Step, cut_down, parameters_of
+from citadels_sim.studies.quotes import CASE, WORDINGS
 from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.execution import spec_for
 
 _FLAG = re.compile(r"(?<![\w`\"-])--([a-z][a-z-]*)")
 

@@ -8,15 +8,14 @@ from itertools import chain
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling
 from citadels_sim.reporting.wording import joined, rivals
-from citadels_sim.runs.result import Result
-from citadels_sim.studies.claims import Claim, Statement
+from citadels_sim.studies.chosen import Chosen, ChosenColumn
+from citadels_sim.studies.claims import Claim, Pick, Statement
+from citadels_sim.studies.formats import escaped
 from citadels_sim.studies.outline import Outline, Point, Step
-from citadels_sim.studies.picks import Pick
-from citadels_sim.studies.writeup.chosen import Chosen, Column
-from citadels_sim.studies.writeup.markdown import escaped
-from citadels_sim.studies.writeup.quotes import CASE, Quote, players_of, strategies_in
-from citadels_sim.verbs.compare import page as comparison
+from citadels_sim.studies.quotes import CASE, Quote, players_of, strategies_in
+from citadels_sim.verbs.compare import report as comparison
 from citadels_sim.verbs.replay.run import Replay
+from citadels_sim.verbs.result import Result
 
 DRAFT = "DRAFT: this is a quick run of very few games, to try the study out. Do not rely on its figures."
 FAILED = "Not borne out by this run"
@@ -43,7 +42,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Telling:
+class Narrative:
     outline: Outline
     outcomes: Mapping[str, Mapping[str, Result | Replay]]  # by step and case
     is_draft: bool
@@ -93,7 +92,7 @@ class Telling:
             with error_context(pick.place):
                 quotes = [quote for each in cases.values() for quote in pick.chosen(each)]
             if quotes:
-                columns.append(Column(title, quotes, is_extreme=pick.which in ("highest", "lowest")))
+                columns.append(ChosenColumn(title, quotes, is_extreme=pick.which in ("highest", "lowest")))
         return Chosen(columns) if columns else None
 
     def _step_of(self, pick: Pick) -> Step:

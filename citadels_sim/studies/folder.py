@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.inputs.errors import InputError, error_context, printable_lines
-from citadels_sim.reporting.writing import check_folder
-from citadels_sim.runs.execution import ExecutionOptions
-from citadels_sim.runs.result import Result
-from citadels_sim.runs.resuming import barred_python, finish, load_run
-from citadels_sim.runs.store import documents, trust
-from citadels_sim.runs.store.filenames import MANIFEST, RESULT, STUDY
+from citadels_sim.inputs.outputs import check_folder
+from citadels_sim.store import documents, trust
+from citadels_sim.store.filenames import MANIFEST, RESULT, STUDY
 from citadels_sim.studies.checks import Checked
 from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.execution import ExecutionOptions, barred_python, finish, load_run
 from citadels_sim.verbs.replay.run import Replay, replay
+from citadels_sim.verbs.result import Result
 from citadels_sim.version import __version__
 
 _DIGITS = 16

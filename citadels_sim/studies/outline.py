@@ -1,19 +1,33 @@
-"""The parser of study files. It opens no other file, and runs no code."""
+"""The parser of study files, and the cuts that `--quick` makes to a step. It opens no other file, and runs no code."""
 
 import inspect
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from inspect import Parameter
+from typing import Any
 
 from citadels_sim.inputs import values
-from citadels_sim.inputs.documents import Document, Place, Setting, settings_of
+from citadels_sim.inputs.documents import (
+    Document,
+    Place,
+    Setting,
+    Settings,
+    check_keys,
+    list_in,
+    settings_of,
+    table_in,
+    text_in,
+)
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.keys import Settings, check_keys, list_in, table_in, text_in
 from citadels_sim.inputs.names import find, normal, spelling
-from citadels_sim.runs.execution import EXECUTION_OPTIONS
-from citadels_sim.studies.claims import Claim
-from citadels_sim.studies.picks import Pick
+from citadels_sim.studies.claims import Claim, Pick
 from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.arguments import read_amount, read_budget
+from citadels_sim.verbs.execution import EXECUTION_OPTIONS
+
+# The parser of study files. It opens no other file, and runs no code.
+
 
 FORMAT = 1  # the format version of a study file
 
@@ -231,3 +245,34 @@ def _read_plot(step: Settings, has_chosen: bool) -> str:
     if plot is True and has_chosen:
         return "chosen"
     return "own" if plot and "each" not in step else ""
+
+
+# The cuts that `--quick` makes to a step.
+
+
+MOST_LEARNING = 1000  # games, for each learner behind the player `learned`
+
+_SHRINK, _WIDEN = 100, 10  # a hundredth of the games makes an interval ten times as wide
+_GAMES, _BUDGET = (20, 400), (1000, 5000)  # each is a minimum and a maximum
+_WIDEST_PRECISION, _GAP = 0.5, 0.05
+
+
+def cut_down(arguments: Mapping[str, Any], parameters: Mapping[str, Parameter]) -> dict[str, Any]:
+    cut = dict(arguments)
+    if "games" in parameters:
+        amount = read_amount(arguments.get("games"), arguments.get("precision"))
+        cut["games"] = _shrunk(amount.games, *_GAMES)
+        if amount.precision:
+            cut["precision"] = min(round(amount.precision * _WIDEN, 9), _WIDEST_PRECISION)
+    if "budget" in arguments:
+        cut["budget"] = _shrunk(read_budget(arguments["budget"]), *_BUDGET)
+    elif "budget" in parameters:
+        cut["budget"] = _BUDGET[1]
+    if "gap" in parameters:
+        with error_context("--gap"):
+            cut["gap"] = max(values.real_number(arguments.get("gap", _GAP), "the gap", 1e-5, 0.1), _GAP)
+    return cut
+
+
+def _shrunk(number: int, least: int, most: int) -> int:
+    return min(number, max(least, min(number // _SHRINK, most)))

@@ -11,18 +11,18 @@ from citadels_sim.inputs.documents import Document
 from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.pages import Page
-from citadels_sim.reporting.terminal import page_text
+from citadels_sim.reporting.screens import page_text
 from citadels_sim.reporting.wording import joint_caveats
-from citadels_sim.runs.result import Result
-from citadels_sim.runs.store import documents
-from citadels_sim.runs.store.filenames import STUDY
+from citadels_sim.store import documents
+from citadels_sim.store.filenames import STUDY
 from citadels_sim.studies import folder as store
-from citadels_sim.studies.findings import DRAFT, FAILED, Telling, reasons
+from citadels_sim.studies.article import Article
+from citadels_sim.studies.findings import DRAFT, FAILED, Narrative, reasons
+from citadels_sim.studies.formats import article_body
 from citadels_sim.studies.outline import read_outline
 from citadels_sim.studies.sections import Saved, study_article
-from citadels_sim.studies.writeup.article import Article
-from citadels_sim.studies.writeup.webpage import article_body
 from citadels_sim.verbs.replay.run import Replay
+from citadels_sim.verbs.result import Result
 
 
 class Study(Printable):
@@ -44,7 +44,7 @@ class Study(Printable):
             found, label = store.outcome(folder, run), "/".join(filter(None, [run["step"], run["case"]]))
             self.steps[label] = outcomes.setdefault(run["step"], {})[run["case"]] = found
             self._saved.append(Saved(label, found.run, documents.read_manifest(store.place_of(folder, run))))
-        self._telling = Telling(outline, outcomes, self._document["quick"])
+        self._telling = Narrative(outline, outcomes, self._document["quick"])
 
     @property
     def findings(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from citadels_sim.runs.verb import Verb
+from citadels_sim.inputs.verb import Verb
 
 _NAMES = (
     "simulate",

@@ -3,20 +3,19 @@
 import os
 from typing import Any
 
-from citadels_sim.engine.effects.compiling import readable_features
-from citadels_sim.engine.effects.wording import with_amount
+from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.effect_programs import readable_features
+from citadels_sim.engine.effects import with_amount
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.reading_rules import RulesSpec, read_rules
-from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.rules import Ruleset, RulesSpec, read_rules
 from citadels_sim.games import all_games, find_game
 from citadels_sim.reporting.pages import Grid, Page
 from citadels_sim.reporting.wording import game_caveat, written_value
-from citadels_sim.runs.estimates import describe_caveat
-from citadels_sim.runs.result import Listing
 from citadels_sim.strategies.lookup import built_in_names, read_script
 from citadels_sim.strategies.network.player import LEARNED
-from citadels_sim.strategies.network.untrained import SUMMARY
+from citadels_sim.strategies.network.policy import SUMMARY
+from citadels_sim.verbs.findings import describe_caveat
+from citadels_sim.verbs.result import Listing
 
 
 def list_games() -> Listing:

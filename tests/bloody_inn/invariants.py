@@ -3,7 +3,7 @@
 import numpy as np
 
 from citadels_sim.engine.machine import Status
-from citadels_sim.games.bloody_inn.words import NO_CARD, PEASANT, Colour, Decision, Move
+from citadels_sim.games.bloody_inn.state import NO_CARD, PEASANT, Colour, Decision, Move
 from citadels_sim.jit.bits import mask_of, members
 
 

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 from types import SimpleNamespace
 
-from citadels_sim.engine.components.piles import add
+from citadels_sim.engine.piles import add
+from citadels_sim.games.bloody_inn.actions import add_annex
+from citadels_sim.games.bloody_inn.holdings import join_hand, occupy
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.rules.annexes import add_annex
-from citadels_sim.games.bloody_inn.rules.machine import run_on
-from citadels_sim.games.bloody_inn.rules.piles import join_hand
-from citadels_sim.games.bloody_inn.rules.rooms import occupy
-from citadels_sim.games.bloody_inn.state import State
-from citadels_sim.games.bloody_inn.words import NO_CARD, ROOMS, Next
+from citadels_sim.games.bloody_inn.rules import run_on
+from citadels_sim.games.bloody_inn.state import NO_CARD, ROOMS, Next, State
 from citadels_sim.jit.kernels import entry
 from citadels_sim.jit.memory import clear
 from tests.support.scenario import Scenario

@@ -3,8 +3,7 @@
 import numpy as np
 
 from citadels_sim.engine.machine import NOBODY, Status
-from citadels_sim.games.citadels.decisions import Decision
-from citadels_sim.games.citadels.state import DRAFTING
+from citadels_sim.games.citadels.state import DRAFTING, Decision
 from citadels_sim.games.citadels.words import NO_CARD, RANKS, Power
 from citadels_sim.jit.bits import count, has, mask_of, members
 

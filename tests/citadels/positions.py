@@ -6,11 +6,10 @@ from citadels_sim.engine.machine import NOBODY
 from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import add_artists_gold, add_to_city
-from citadels_sim.games.citadels.rules.deck import add_to_hand
 from citadels_sim.games.citadels.rules.machine import run_on
-from citadels_sim.games.citadels.sets import ROLES, Unique
+from citadels_sim.games.citadels.rules.player import add_to_hand
 from citadels_sim.games.citadels.state import State
-from citadels_sim.games.citadels.words import Character, Next
+from citadels_sim.games.citadels.words import ROLES, Character, Next, Unique
 from citadels_sim.jit.bits import bit
 from citadels_sim.jit.kernels import entry
 from tests.support.scenario import Scenario

@@ -3,7 +3,7 @@
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.optional.triggers import MAX_CHAINED
+from citadels_sim.engine.triggers import MAX_CHAINED
 from citadels_sim.jit.compile_watch import watch_compiling
 from tests.kit.kuhn_poker import GUIDE, in_a_file
 from tests.lasting.support import tables_of, write

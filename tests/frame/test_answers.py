@@ -7,7 +7,7 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.reporting.wording import Reading
 from citadels_sim.verbs import VERBS
-from citadels_sim.verbs.compare.page import in_words
+from citadels_sim.verbs.compare.report import in_words
 from tests.support.command import ROOT, command
 
 TOWER = "tower-of-doubt"

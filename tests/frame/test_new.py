@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.rules import read_rules
 from citadels_sim.games import GAMES
 from citadels_sim.strategies.lookup import read_script
 from citadels_sim.strategies.strategy import Strategy

@@ -18,14 +18,15 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.inputs import shell
-from citadels_sim.jit import cache, versions
+from citadels_sim.jit import cache, compile_watch
 from citadels_sim.jit.compile_watch import CompileError, watch_compiling
 from citadels_sim.jit.kernels import entry, generated_entry
 from citadels_sim.jit.native import calls
-from citadels_sim.runner import journal, parquet, second_compiler
-from citadels_sim.runs import arguments, tuning
-from citadels_sim.runs.evolution import CMA
-from citadels_sim.runs.store import documents
+from citadels_sim.runner import second_compiler
+from citadels_sim.store import documents, journal, parquet
+from citadels_sim.training import tuning
+from citadels_sim.training.evolution import CMA
+from citadels_sim.verbs import arguments
 from tests.kit.kuhn_poker import in_a_file
 from tests.lasting.support import GIVE_UP_SECONDS, started, wait_until
 from tests.support.command import ROOT, command
@@ -168,7 +169,7 @@ def test_tune_finds_the_same_script_on_another_processor(another_processor):
 def test_a_tune_of_the_first_release_is_measured_afresh_if_it_takes_another_turn(
     another_processor, monkeypatch
 ):
-    monkeypatch.setattr("citadels_sim.runs.evolution.RepeatableCMA", CMA)
+    monkeypatch.setattr("citadels_sim.training.evolution.RepeatableCMA", CMA)
     first = cs.tune(TOWER, budget=20_000, games=200, seed=1, out="run")
     documents.write_document(
         Path("run/manifest.json"), documents.read_manifest(Path("run")) | {"version": "0.1.0"}
@@ -180,7 +181,7 @@ def test_a_tune_of_the_first_release_is_measured_afresh_if_it_takes_another_turn
 
 
 def test_a_newer_numba_that_breaks_the_compiler_is_named_in_one_line(monkeypatch):
-    monkeypatch.setattr(versions, "NEWEST_TESTED", (0, 1))
+    monkeypatch.setattr(compile_watch, "NEWEST_TESTED", (0, 1))
     monkeypatch.setenv("CITADELS_SIM_CACHE", "empty")
 
     @entry
@@ -222,7 +223,7 @@ def test_threads_follow_the_cores_that_the_process_may_use(monkeypatch):
 
 def test_only_the_numbas_that_were_tested_can_be_installed():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    assert f"numba>=0.61,<0.{versions.NEWEST_TESTED[1] + 1}" in declared
+    assert f"numba>=0.61,<0.{compile_watch.NEWEST_TESTED[1] + 1}" in declared
 
 
 def test_a_second_process_compiles_what_the_first_then_finds_in_the_cache(monkeypatch):

@@ -7,10 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from citadels_sim.runner.batches import in_order
-from citadels_sim.runner.threads import on_threads
-from citadels_sim.runner.work.layout import Layout
-from citadels_sim.runner.work.sums import Sums
+from citadels_sim.runner.batches import in_order, on_threads
+from citadels_sim.runner.totals import Layout, Sums
 from tests.support.replays import plan_of
 
 DEALS = 8

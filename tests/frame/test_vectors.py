@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pytest
 
-from citadels_sim.engine.components.piles import Pile
+from citadels_sim.engine.piles import Pile
 from citadels_sim.jit.bits import mask_of
 from citadels_sim.jit.kernels import entry
 from citadels_sim.jit.memory import largest, smallest, swap

@@ -7,10 +7,10 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.play import BLOCKS
+from citadels_sim.runner.deals import Blocking, Pooling
 from citadels_sim.runner.plan import Variant
-from citadels_sim.runner.work.deals import Blocking, Pooling
-from citadels_sim.runner.work.race import Race
-from citadels_sim.runs.players import challenge
+from citadels_sim.runner.race import Race
+from citadels_sim.strategies.players import challenge
 from citadels_sim.strategies.search_space import SearchSpace
 from tests.support.replays import plan_of
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from citadels_sim.games.gold_fortress.saves import position as places
-from citadels_sim.games.gold_fortress.saves.resume import record_of, resume
+from citadels_sim.games.gold_fortress import saves as places
+from citadels_sim.games.gold_fortress.saves import record_of, resume
 from citadels_sim.jit.memory import address_of
 from tests.support.scenario import Scenario
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 import citadels_sim as cs
-from citadels_sim.engine.optional.saves import SaveFile
+from citadels_sim.engine.hooks import SaveFile
 from citadels_sim.games.gold_fortress.saves import SAVES
 from citadels_sim.inputs.errors import InputError
 from tests.gold_fortress import invariants

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.reading_rules import read_rules
-from citadels_sim.engine.settings.card_source import CardSource
+from citadels_sim.engine.cards import CardSource
+from citadels_sim.engine.rules import read_rules
 from citadels_sim.games import find_game
-from citadels_sim.runs.execution import spec_for
-from citadels_sim.runs.jobs import RunSpec
-from citadels_sim.runs.store.documents import manifest_of
+from citadels_sim.store.documents import manifest_of
+from citadels_sim.store.specs import RunSpec
 from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.execution import spec_for
 from tests.inputs.test_card_files import CITADELS, DISTRICTS, HUT, workbook
 
 pytestmark = pytest.mark.usefixtures("here")

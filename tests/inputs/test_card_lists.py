@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.reading_rules import read_rules
-from citadels_sim.engine.settings.card_source import CardSource
+from citadels_sim.engine.cards import CardSource
+from citadels_sim.engine.rules import read_rules
 from citadels_sim.games import GAMES, find_game
 from tests.inputs.test_card_files import CITADELS, DISTRICTS, FILES, HUT, workbook
 

@@ -5,14 +5,13 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.effects.constants import always
+from citadels_sim.engine.effects import always
 from citadels_sim.engine.expressions import parse
-from citadels_sim.engine.reading_rules import read_rules
-from citadels_sim.engine.writing_rules import rules_text
+from citadels_sim.engine.rules import read_rules, rules_text
 from citadels_sim.games import GAMES, find_game
-from citadels_sim.runs.arguments import read_plan
-from citadels_sim.runs.execution import spec_for
 from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.execution import spec_for
 
 pytestmark = pytest.mark.usefixtures("here")
 

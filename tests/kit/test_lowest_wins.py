@@ -6,7 +6,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim import kit
-from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.rules import read_rules
 from citadels_sim.engine.score_direction import score_sign
 from tests.kit.tribute import GAME
 

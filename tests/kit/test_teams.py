@@ -6,9 +6,9 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim import kit
-from citadels_sim.runs.health import fairness
-from citadels_sim.runs.store.documents import read_document, write_document
+from citadels_sim.runner.estimates import fairness
 from citadels_sim.stats.ratios import Estimate
+from citadels_sim.store.documents import read_document, write_document
 
 # Four players roll one die, and the option `kind` says who wins on each roll.
 DICE = """

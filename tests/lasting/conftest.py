@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from citadels_sim.runs import result
+from citadels_sim.verbs import result
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from citadels_sim.cli import main
-from citadels_sim.runner import journal, progress, runner
+from citadels_sim.runner import progress, runner
+from citadels_sim.store import journal
 
 
 def stall():

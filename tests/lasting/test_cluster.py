@@ -16,8 +16,7 @@ from citadels_sim import games, kit
 from citadels_sim.jit import cache
 from citadels_sim.runner import cluster
 from citadels_sim.runner.progress import ProgressDisplay
-from citadels_sim.runner.training import learners
-from citadels_sim.runs import tuning
+from citadels_sim.training import learners, tuning
 from tests.kit.kuhn_poker import in_a_file, in_a_notebook
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, started, stopped, tables_of, wait_until, write
 from tests.support.command import ROOT, command

@@ -13,9 +13,10 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.runner import runner
-from citadels_sim.runs import arguments
-from citadels_sim.runs.store import documents
-from citadels_sim.runs.store.filenames import MANIFEST, RESULT
+from citadels_sim.store import documents
+from citadels_sim.store.filenames import MANIFEST, RESULT
+from citadels_sim.strategies.players import read_players
+from citadels_sim.verbs import arguments
 from tests.lasting.support import BOTS, GAME, PLAYERS, after, stopped, tables_of, write
 from tests.support.command import command
 
@@ -224,7 +225,7 @@ def test_a_run_whose_games_would_differ_opens_but_is_not_played(is_saved_later, 
     partial = stopped(100, cs.compare, GAME, **OPTIONS, out=None if is_saved_later else "run")
     if is_saved_later:
         partial.save("run")
-    read = arguments.read_players
+    read = read_players
     monkeypatch.setattr(arguments, "read_players", lambda *given: read(*given)[::-1])
     assert_opens_but_is_not_played(partial, "its games come out differently now")
 

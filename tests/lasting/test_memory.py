@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.runner.memory import check_memory
+from citadels_sim.store.records import check_memory
 from tests.lasting.support import GAME, PLAYERS, after
 
 

@@ -9,7 +9,9 @@ import pandas as pd
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.runs import arguments, tuning
+from citadels_sim.strategies.players import read_players
+from citadels_sim.training import tuning
+from citadels_sim.verbs import arguments
 from tests.lasting.support import BOTS, GAME, PLAYERS, stopped, tables_of, write
 from tests.support.command import command
 
@@ -204,7 +206,7 @@ def test_two_threads_each_run_their_own_study(monkeypatch):
     study = f'game = "{GAME}"\n[[step]]\nverb = "simulate"\nrules = "house.toml"\ngames = 10'
     for rounds in (1, 2):
         write({f"{rounds}/study.toml": study, f"{rounds}/house.toml": f"rounds_to_win = {rounds}"})
-    together, read = threading.Barrier(2, timeout=60), arguments.read_players
+    together, read = threading.Barrier(2, timeout=60), read_players
 
     def read_together(*given):
         together.wait()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.runs.store import documents, trust
+from citadels_sim.store import documents, trust
 from tests.kit.kuhn_poker import in_a_file
 from tests.lasting.support import GAME, PLAYERS, stopped, tables_of, write
 from tests.support.command import command

@@ -6,13 +6,11 @@ from unittest.mock import patch
 
 import citadels_sim as cs
 from citadels_sim.runner.plan import Variant
-from citadels_sim.runner.work.sums import Sums
-from citadels_sim.runs import arguments
-from citadels_sim.runs.store.documents import read_learners
-from citadels_sim.runs.store.fingerprints import SavedRun
-from citadels_sim.runs.store.sources import SavedSource
+from citadels_sim.runner.totals import Sums
+from citadels_sim.store.documents import read_learners
+from citadels_sim.store.saved_run import SavedRun, SavedSource
 from citadels_sim.strategies.lookup import read_script
-from citadels_sim.verbs import VERBS
+from citadels_sim.verbs import VERBS, arguments
 from citadels_sim.verbs.replay.run import replay_of
 from tests.kit.kuhn_poker import SOURCE
 

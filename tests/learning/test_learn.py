@@ -8,8 +8,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.runner.progress import ProgressDisplay
-from citadels_sim.runner.training.course import Settings
-from citadels_sim.runner.training.trainer import Trainer
+from citadels_sim.training.trainer import Hyperparameters, Trainer
 from citadels_sim.verbs.learn import run
 from tests.lasting.support import BOTS, GIVE_UP_SECONDS, started, tables_of, wait_until, write
 from tests.learning.support import BARE_KUHN, GAME, SMALL, kuhn_exploitability, kuhn_strategy
@@ -77,7 +76,7 @@ def test_it_goes_on_from_a_learned_player(learned):
 
 
 def test_it_imitates_the_script_that_it_starts_from(monkeypatch):
-    monkeypatch.setattr(run, "usual_settings", lambda *_: Settings(imitation=1))
+    monkeypatch.setattr(run, "usual_settings", lambda *_: Hyperparameters(imitation=1))
     fool, greedy = (
         figure(cs.learn(GAME, start=each, **SMALL | {"budget": 3000}), "random")
         for each in ({"place": {"best": "-expected"}}, "greedy")

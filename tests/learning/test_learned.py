@@ -12,7 +12,7 @@ from scipy import stats
 import citadels_sim as cs
 from citadels_sim.jit import cache
 from citadels_sim.runner.progress import ProgressDisplay
-from citadels_sim.runner.training import learners
+from citadels_sim.training import learners
 from tests.kit.kuhn_poker import in_a_file
 from tests.lasting.support import tables_of, write
 from tests.learning.support import BARE_KUHN, GAME, against_itself, blind_to_learners, smithy_use

@@ -3,7 +3,7 @@
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.reporting.levels import figures
+from citadels_sim.reporting.players import figures
 from tests.learning.support import GAME
 from tests.support.command import command
 

@@ -3,25 +3,23 @@
 import numpy as np
 import pytest
 
-from citadels_sim.engine.optional.observation import BIAS, SECOND_BIAS, VALUE_ONE
+from citadels_sim.engine.observation import BIAS, SECOND_BIAS, VALUE_ONE
 from citadels_sim.engine.rng import Stream, restart
 from citadels_sim.jit.kernels import entry
 from citadels_sim.jit.layers import LAYER_BYTES, WIDTH
-from citadels_sim.strategies.network.backward import (
+from citadels_sim.strategies.network.passes import (
     GRADIENT_ONE,
-    Gradient,
-    add_critic_gradient,
-    add_policy_gradient,
-)
-from citadels_sim.strategies.network.forward import (
     SCORE_ONE,
     WEIGHT_ONE,
+    Gradient,
     Network,
+    add_critic_gradient,
+    add_policy_gradient,
     draw_action,
     find_odds,
     judge,
 )
-from citadels_sim.strategies.scratch import Step
+from citadels_sim.strategies.scratch import Activation
 
 INPUTS, POLICY, CRITIC = 12, 0, 1
 FOR_THE_CRITIC, POSITION = [(2, 1.0)], [(BIAS, 1.0), (3, -0.5), (4, 2.25)]
@@ -30,21 +28,21 @@ CHOSEN, WIN, LEAD = 1, 1.5, -0.5
 
 
 @entry
-def forward(network: Network, step: Step) -> None:
+def forward(network: Network, step: Activation) -> None:
     find_odds(network, step)
     judge(network, step)
 
 
 @entry
 def backward(
-    network: Network, gradient: Gradient, step: Step, advantage: float, entropy: float, smoothing: float
+    network: Network, gradient: Gradient, step: Activation, advantage: float, entropy: float, smoothing: float
 ) -> None:
     add_policy_gradient(network, gradient, step, advantage, entropy, smoothing)
     add_critic_gradient(network, gradient, step, WIN - step.win, LEAD - step.lead)
 
 
 @entry
-def draw(step: Step, rng: Stream, key: int) -> int:
+def draw(step: Activation, rng: Stream, key: int) -> int:
     restart(rng, key)
     return draw_action(step, rng)
 
@@ -58,7 +56,7 @@ def weights():
 
 
 def compiled(weights):
-    network, step = Network.new(), Step.new()
+    network, step = Network.new(), Activation.new()
     network.weights, network.table_bytes, network.critic = weights.ctypes.data, weights.strides[0], CRITIC
     network.rows[:INPUTS], network.output_rows[:INPUTS] = LAYER_BYTES * np.arange(2 * INPUTS).reshape(2, -1)
     seen, parts = step.observation, [FOR_THE_CRITIC, POSITION, *ACTIONS]

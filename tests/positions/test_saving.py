@@ -10,13 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import citadels_sim as cs
-from citadels_sim.engine.positions.reading import read_position, rules_in
-from citadels_sim.engine.positions.writing import position_text
+from citadels_sim.engine.positions import position_text, read_position, rules_in
 from citadels_sim.engine.rng import Stream
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs.documents import Document
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.runs.arguments import read_plan
+from citadels_sim.verbs.arguments import read_plan
 from tests.kit.kuhn_poker import in_a_file
 from tests.support.command import command
 

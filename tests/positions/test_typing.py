@@ -7,7 +7,7 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.runs.arguments import read_plan
+from citadels_sim.verbs.arguments import read_plan
 from tests.positions.examples import typed, with_player
 from tests.support.command import command
 

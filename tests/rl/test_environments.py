@@ -9,9 +9,9 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers.vector import NormalizeObservation, RecordEpisodeStatistics
 
 import citadels_sim as cs
-from citadels_sim.engine.optional.observation import VALUE_ONE
+from citadels_sim.engine.observation import VALUE_ONE
 from citadels_sim.games import GAMES
-from citadels_sim.strategies.network.derived import encoder_of
+from citadels_sim.strategies.network.encoder import encoder_of
 from tests.kit.kuhn_poker import in_a_file
 from tests.support.own_games import HEARTS, LEDUC
 

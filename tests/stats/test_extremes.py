@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from citadels_sim.reporting.extremes import RATE, picked
-from citadels_sim.studies.picks import Pick
-from citadels_sim.studies.writeup.quotes import Quote
-from citadels_sim.verbs.sweep import page as response
+from citadels_sim.reporting.headlines import RATE, picked
+from citadels_sim.studies.claims import Pick
+from citadels_sim.studies.quotes import Quote
+from citadels_sim.verbs.sweep import report as response
 from tests.support.coverage import assert_covers
 
 RUNS = 1000

@@ -8,7 +8,7 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Moments, difference, ratio
-from citadels_sim.verbs.compare import page
+from citadels_sim.verbs.compare import report
 
 RUN = {
     "confidence": 0.95,
@@ -38,7 +38,7 @@ def seat_rows(estimates, reach):
 
 
 def test_a_change_below_its_margin_does_not_lead():
-    headline = page.headline(RUN, "new", seat_rows([0.007, 0.002, -0.008, -0.001], 0.0035))
+    headline = report.headline(RUN, "new", seat_rows([0.007, 0.002, -0.008, -0.001], 0.0035))
     assert "no clear change beyond a margin" in headline
 
 
@@ -47,7 +47,7 @@ def test_the_interval_of_the_largest_of_equal_changes_covers_the_truth():
     plain = widened = 0
     for _ in range(400):
         rows = seat_rows(truths + generator.normal(0, 0.005, 4), reach)
-        leading = page.leading_changes(RUN, rows)[0].row
+        leading = report.leading_changes(RUN, rows)[0].row
         truth = truths[int(leading["subject"][-1])]
         plain += abs(leading["estimate"] - truth) <= reach
         widened += leading["low"] <= truth <= leading["high"]

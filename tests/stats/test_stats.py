@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from citadels_sim.stats.multiplicity import holm, verdict
 from citadels_sim.stats.ratios import Estimate, Moments, difference, ratio
-from citadels_sim.stats.verdicts import holm, verdict
 from tests.support.coverage import assert_covers
 
 

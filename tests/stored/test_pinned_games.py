@@ -11,11 +11,11 @@ import pytest
 
 from citadels_sim.games import GAMES
 from citadels_sim.jit.digests import digest
+from citadels_sim.runner.deals import Tracing
 from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.runner import Runner
-from citadels_sim.runner.work.deals import Tracing
-from citadels_sim.runs.arguments import read_plan
 from citadels_sim.strategies.lookup import built_in_names
+from citadels_sim.verbs.arguments import read_plan
 from citadels_sim.version import ENGINE_VERSION
 
 PINS = Path(__file__).with_name("pinned_games.json")

@@ -11,8 +11,9 @@ from matplotlib.figure import Figure
 
 import citadels_sim as cs
 from citadels_sim import games, kit
-from citadels_sim.runs import arguments
-from citadels_sim.runs.store import documents, fingerprints
+from citadels_sim.store import documents, saved_run
+from citadels_sim.strategies.players import read_players
+from citadels_sim.verbs import arguments
 from tests.lasting.support import tables_of
 from tests.stored.make_archive import cell
 
@@ -202,9 +203,9 @@ def test_a_registered_game_is_refused_only_if_it_plays_differently(name, lost, s
 @pytest.mark.parametrize("is_large", [False, True])
 @pytest.mark.parametrize("name", ["script", "sweep"])
 def test_code_that_seats_other_players_is_noticed(name, is_large, stored, monkeypatch):
-    read = arguments.read_players
+    read = read_players
     monkeypatch.setattr(arguments, "read_players", lambda *given: read(*given)[::-1])
-    monkeypatch.setattr(fingerprints, "_MOST_TO_PLAY_AGAIN", 0 if is_large else 10**6)
+    monkeypatch.setattr(saved_run, "_MOST_TO_PLAY_AGAIN", 0 if is_large else 10**6)
     with pytest.raises(
         cs.InputError, match=r"come out differently .* the citadels-sim that saved it, 0\.1\.0"
     ):

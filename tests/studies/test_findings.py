@@ -6,7 +6,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.reporting.wording import Reading
-from citadels_sim.studies.writeup.quotes import Quote
+from citadels_sim.studies.quotes import Quote
 from citadels_sim.verbs import VERBS
 from tests.studies.support import DUEL, HEAD, VANISHED, finding, markdown_of, run
 

@@ -9,10 +9,10 @@ from markdown_it import MarkdownIt
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
-from citadels_sim.runs.commands import command_line
-from citadels_sim.studies.writeup.chosen_plot import plot
-from citadels_sim.studies.writeup.markdown import escaped
+from citadels_sim.studies.chosen_plot import plot
+from citadels_sim.studies.formats import escaped
 from citadels_sim.verbs import VERBS
+from citadels_sim.verbs.hints import command_line
 from tests.studies.support import DUEL, HEAD, VANISHED, finding, markdown_of, run
 from tests.support.command import command
 

@@ -2,15 +2,15 @@
 
 from unittest.mock import patch
 
-from citadels_sim.engine.settings.card_source import CardSource
+from citadels_sim.engine.cards import CardSource
 from citadels_sim.games import find_game
-from citadels_sim.runs.arguments import read_plan
+from citadels_sim.verbs.arguments import read_plan
 from citadels_sim.verbs.replay.run import replay_of
 
 
 def allowing_idle_changes():
     """Rules that are drawn at random often change something that is not in play."""
-    return patch("citadels_sim.runs.arguments.refuse_idle_changes")
+    return patch("citadels_sim.verbs.arguments.refuse_idle_changes")
 
 
 def plan_of(game, players=None, rules=None, seed=0, cards=None, seating="balanced"):

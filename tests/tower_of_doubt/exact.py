@@ -5,7 +5,7 @@ from itertools import permutations, product
 
 import citadels_sim as cs
 from citadels_sim.games.tower_of_doubt.positions import _begin_round
-from citadels_sim.games.tower_of_doubt.words import NO_TOWER, SIDES, UNTURNED, turned
+from citadels_sim.games.tower_of_doubt.state import NO_TOWER, SIDES, UNTURNED, turned
 from citadels_sim.runner.playthrough import Playthrough
 from tests.support.replays import plan_of
 

@@ -1,6 +1,6 @@
 """What is true of every state, real or resampled."""
 
-from citadels_sim.games.tower_of_doubt.words import NO_TOWER, SEATS, SIDES, UNSEEN, UNTURNED, turned
+from citadels_sim.games.tower_of_doubt.state import NO_TOWER, SEATS, SIDES, UNSEEN, UNTURNED, turned
 from citadels_sim.jit.bits import count
 
 

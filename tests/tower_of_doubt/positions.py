@@ -1,7 +1,7 @@
 """Rounds of Tower of Doubt with the towers standing as a test says."""
 
 from citadels_sim.games.tower_of_doubt.options import Rules
-from citadels_sim.games.tower_of_doubt.rules.towers import show_towers
+from citadels_sim.games.tower_of_doubt.rules import show_towers
 from citadels_sim.games.tower_of_doubt.state import State
 from citadels_sim.jit.kernels import entry
 from tests.support.scenario import Scenario

@@ -10,15 +10,12 @@ from scipy.optimize import linprog
 from scipy.sparse import csr_array, hstack
 
 import citadels_sim as cs
-from citadels_sim.engine.reading_rules import read_rules
+from citadels_sim.engine.rules import read_rules
 from citadels_sim.games.tower_of_doubt import GAME
-from citadels_sim.games.tower_of_doubt.solver.figures import match_win
-from citadels_sim.games.tower_of_doubt.solver.layout import lay_out
-from citadels_sim.games.tower_of_doubt.solver.responses import policies_of
-from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
+from citadels_sim.games.tower_of_doubt.solver.figures import match_win, policies_of
+from citadels_sim.games.tower_of_doubt.solver.round import RoundGame, lay_out
 from citadels_sim.strategies.lookup import built_in_names, read_script
-from citadels_sim.strategies.solver.equilibrium import best_response, solve
-from citadels_sim.strategies.solver.sequence_form import Choices, SequenceGame, Subgame
+from citadels_sim.strategies.solver import Choices, SequenceGame, Subgame, best_response, solve
 from citadels_sim.strategies.strategy import Strategy
 from tests.support.replays import replays
 

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.engine.reading_rules import read_rules
-from citadels_sim.engine.writing_rules import rules_text
+from citadels_sim.engine.rules import read_rules, rules_text
 from citadels_sim.games import find_game
 from tests.lasting.support import stopped, tables_of, write
 from tests.support.command import command

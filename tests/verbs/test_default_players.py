@@ -12,12 +12,11 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.games import find_game
 from citadels_sim.runner import plan, progress
-from citadels_sim.runner.training import learners
-from citadels_sim.runs.learned import training
-from citadels_sim.runs.store import documents
+from citadels_sim.store import documents
 from citadels_sim.strategies import defaults
 from citadels_sim.strategies.lookup import read_script
 from citadels_sim.strategies.network.player import LearnedPlayer
+from citadels_sim.training import learners, roster
 from citadels_sim.verbs.compare import attribution
 from tests.kit.kuhn_poker import in_a_file
 from tests.lasting.support import tables_of
@@ -105,7 +104,7 @@ def test_the_solo_inn_is_played_no_worse_than_by_its_best_script():
 
 def test_learners_that_a_script_beats_train_for_longer():
     verdicts = iter([read_script(find_game(GAME), "expert"), None])
-    with own_cache() as trainings, patch.object(training, "stronger_script", lambda *_: next(verdicts)):
+    with own_cache() as trainings, patch.object(roster, "stronger_script", lambda *_: next(verdicts)):
         result = cs.simulate(GAME, rules=HOUSE, **FEW)
     first, *others = (call.args[0].budget for call in trainings.call_args_list)
     assert others == pytest.approx([4 * first] * 2, rel=0.1)

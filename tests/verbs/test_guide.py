@@ -8,7 +8,7 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.verbs.guide import rules
-from citadels_sim.verbs.guide.rules import MOST_RULES, Rule
+from citadels_sim.verbs.guide.rules import MOST_RULES, GuideRule
 from tests.kit.conftest import nothing_registered  # noqa: F401
 from tests.kit.kuhn_poker import in_a_file
 from tests.support import plots
@@ -67,17 +67,20 @@ def test_a_users_own_game_gets_a_guide():
 @pytest.mark.parametrize(
     ("rule", "words"),
     [
-        (Rule(names=("king", "thief")), "Choose king, else thief."),
+        (GuideRule(names=("king", "thief")), "Choose king, else thief."),
         (
-            Rule((rules.Test("hand_size", 1, False), rules.Test("has_crown", 0, False)), ("magician",)),
+            GuideRule((rules.Test("hand_size", 1, False), rules.Test("has_crown", 0, False)), ("magician",)),
             "If you hold at most 1 card and you do not hold the crown, choose magician.",
         ),
         (
-            Rule((rules.Test("gold", 2, True), rules.Test("gold", 2, False)), best="rank", sign=-1),
+            GuideRule((rules.Test("gold", 2, True), rules.Test("gold", 2, False)), best="rank", sign=-1),
             "If you have 2 gold, take the character with the lowest rank.",
         ),
-        (Rule(best="their_hand"), "Take the character with the most cards."),
-        (Rule(only=rules.Test("earns", 2, True)), "Take any character whose income for you is at least 2."),
+        (GuideRule(best="their_hand"), "Take the character with the most cards."),
+        (
+            GuideRule(only=rules.Test("earns", 2, True)),
+            "Take any character whose income for you is at least 2.",
+        ),
     ],
 )
 def test_a_rule_is_told_in_the_games_words(rule, words):
@@ -85,7 +88,7 @@ def test_a_rule_is_told_in_the_games_words(rule, words):
 
 
 def test_a_move_is_told_as_something_to_do():
-    rule = Rule(names=("gold", "smithy"))
+    rule = GuideRule(names=("gold", "smithy"))
     assert rule.words(find_game("citadels"), "move") == "Choose to gather gold, else to use the Smithy."
 
 

@@ -8,9 +8,8 @@ from unittest.mock import patch
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.runs import arguments
 from citadels_sim.strategies import defaults
-from citadels_sim.verbs import VERBS
+from citadels_sim.verbs import VERBS, arguments
 from tests.support.command import command
 
 TOWER = "tower-of-doubt"

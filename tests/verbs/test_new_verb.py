@@ -20,7 +20,7 @@ from tests.support.plots import drawn, intervals, marks
 TOWER = "tower-of-doubt"
 FOLDER = {
     "__init__.py": """
-from citadels_sim.runs.verb import Flag, Verb
+from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -33,11 +33,12 @@ VERB = Verb(
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.values import whole_number
-from citadels_sim.runner.work.deals import Summing
-from citadels_sim.runs import arguments
-from citadels_sim.runs.estimates import describe_run, figures_of, level_tables, widest
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.jobs import Job
+from citadels_sim.runner.deals import Summing
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.findings import describe_run
+from citadels_sim.runner.estimates import figures_of, level_tables, widest
+from citadels_sim.verbs.execution import verb
+from citadels_sim.store.specs import Job
 
 from . import VERB
 
@@ -54,14 +55,14 @@ def toy(game, players=None, *, chair=0, games=None, seed=None, workers=None, out
         rows = level_tables(plan, figures_of(plan, tally), sampling.confidence)["seats"]
         return [row for row in rows if (row["seat"], row["metric"]) == (seat, "win_rate")]
 
-    def play(runner):
+    def play(runner, roster):
         tally = runner.sample(lambda deals: Summing(plan, deals), sampling.amount, lambda t: widest(wins(t)))
         run = describe_run("toy", plan, tally.done, sampling, widest(wins(tally)))
         return run | {"chair": seat}, {"wins": wins(tally)}
 
     return Job([plan.variants[0].ruleset], play)
 """,
-    "page.py": """
+    "report.py": """
 from citadels_sim.reporting.pages import Page
 from citadels_sim.reporting.wording import Reading
 
@@ -72,7 +73,7 @@ def page(run, tables):
     "plot.py": """
 from citadels_sim.reporting.canvas import BLUE, dot, label_rows, new_plot
 
-from .page import page
+from .report import page
 
 
 def title(run, tables):
@@ -100,7 +101,7 @@ def toy(here, monkeypatch):
     monkeypatch.syspath_prepend(here)
     monkeypatch.setitem(VERBS, "toy", import_module("toy").VERB)
     yield
-    for name in ("toy", "toy.run", "toy.page", "toy.plot"):
+    for name in ("toy", "toy.run", "toy.report", "toy.plot"):
         sys.modules.pop(name, None)
 
 

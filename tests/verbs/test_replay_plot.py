@@ -6,7 +6,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.stats.ratios import Estimate
-from citadels_sim.verbs.replay.chances import Point, turning_points
+from citadels_sim.verbs.replay.chances import Prospect, turning_points
 from tests.support.command import command
 
 
@@ -27,7 +27,7 @@ def test_each_point_is_what_advise_gives_for_the_choice_that_was_made(here):
 def test_turning_points_are_the_largest_clear_swings_at_different_times():
     curves = {0: [0.5, 0.52, 0.9, 0.7, 0.6, 0.3], 1: [0.5, 0.48, 0.2, 0.21, 0.22, 0.23]}
     points = [
-        Point(10 * turn + seat, seat, Estimate(chance, chance - 0.02, chance + 0.02))
+        Prospect(10 * turn + seat, seat, Estimate(chance, chance - 0.02, chance + 0.02))
         for seat, curve in curves.items()
         for turn, chance in enumerate(curve)
     ]

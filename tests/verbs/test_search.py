@@ -9,7 +9,7 @@ from citadels_sim.engine.rng import Stream
 from citadels_sim.games import GAMES
 from citadels_sim.jit.bits import members
 from citadels_sim.jit.memory import address_of
-from citadels_sim.strategies.search.ismcts import Words, _mix_in
+from citadels_sim.strategies.ismcts import Words, _mix_in
 from tests.support.scenario import Scenario
 
 # The rivals do not see which action is taken at these decisions.

@@ -8,10 +8,11 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
+from citadels_sim.reporting.wording import accuracy
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.stats import ratings
-from citadels_sim.verbs.tournament import page as standings
+from citadels_sim.verbs.tournament import report as standings
 from citadels_sim.verbs.tournament.plot import plot as standings_plot
 from tests.support.command import command
 from tests.support.plots import cells, drawn, intervals, marks, panels
@@ -152,7 +153,7 @@ def test_a_planted_cycle_is_found_with_its_mix():
 
 def test_a_grid_of_rates_is_bounded_by_its_longest_arm():
     rows = [{"estimate": 0.1, "low": 0.09, "high": 0.1312}, {"estimate": np.nan, "low": 0, "high": 1}]
-    assert standings.accuracy(rows) == "each ±3.2 pp or better"
+    assert accuracy(rows) == "each ±3.2 pp or better"
 
 
 @pytest.mark.parametrize("line_ups", [500, 8])

@@ -5,20 +5,14 @@ from pathlib import Path
 from citadels_sim.engine.game import Game
 from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
 from citadels_sim.games.bloody_inn.effects import EFFECTS
-from citadels_sim.games.bloody_inn.features import FEATURES
-from citadels_sim.games.bloody_inn.features.observation import ENCODER
-from citadels_sim.games.bloody_inn.features.phrases import PHRASES
-from citadels_sim.games.bloody_inn.metrics import METRICS
-from citadels_sim.games.bloody_inn.narration import TELLINGS
-from citadels_sim.games.bloody_inn.observers import INTERVENTION, PROGRESS
-from citadels_sim.games.bloody_inn.options import PRESETS, Rules
+from citadels_sim.games.bloody_inn.features import FEATURES, PHRASES
+from citadels_sim.games.bloody_inn.metrics import INTERVENTION, METRICS, PROGRESS
+from citadels_sim.games.bloody_inn.observation import ENCODER
+from citadels_sim.games.bloody_inn.options import PRESETS, Rules, idle_options, prepare
 from citadels_sim.games.bloody_inn.positions import POSITIONS
-from citadels_sim.games.bloody_inn.prepare import idle_options, prepare
-from citadels_sim.games.bloody_inn.resample import resample
-from citadels_sim.games.bloody_inn.rules.machine import apply, start
-from citadels_sim.games.bloody_inn.state import Secret, State, Table
-from citadels_sim.games.bloody_inn.view import view
-from citadels_sim.games.bloody_inn.words import MAX_PLAYERS, QUESTIONS
+from citadels_sim.games.bloody_inn.rules import apply, start
+from citadels_sim.games.bloody_inn.state import MAX_PLAYERS, QUESTIONS, TELLINGS, Secret, State, Table
+from citadels_sim.games.bloody_inn.view import resample, view
 
 GAME = Game(
     name="bloody-inn",

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from citadels_sim.engine.effects.reading import is_meant_as_effect
+from citadels_sim.engine.card_columns import EFFECT
+from citadels_sim.engine.cards import REQUIRED, Card, CardFile, within_limit
+from citadels_sim.engine.effects import is_meant_as_effect
 from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.settings.cards import EFFECT, REQUIRED, Card, CardFile, within_limit
-from citadels_sim.engine.settings.options import Choice, Number, Several, Text
+from citadels_sim.engine.options import Choice, Several, Text, WholeNumber
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
-from citadels_sim.games.bloody_inn.words import (
+from citadels_sim.games.bloody_inn.state import (
     MAX_GUESTS,
     MAX_KINDS,
     MAX_RANK,
@@ -85,15 +86,15 @@ GUESTS = CardFile(
     "A file of guests, in place of the game's own.",
     {
         "colour": COLOUR,
-        "rank": Number(
+        "rank": WholeNumber(
             REQUIRED, "Accomplices that an action on it needs, and its annex's space.", 0, MAX_RANK
         ),
-        "copies": Number(1, "How many are in the deck.", 0, 100),
-        "money": Number(REQUIRED, "Its pocket money.", 0, 100),
+        "copies": WholeNumber(1, "How many are in the deck.", 0, 100),
+        "money": WholeNumber(REQUIRED, "Its pocket money.", 0, 100),
         "annex": Text(None, "The name of its annex. With none, it builds nothing."),
-        "at_once": Number(0, "Francs that its annex pays when built.", 0, 100),
+        "at_once": WholeNumber(0, "Francs that its annex pays when built.", 0, 100),
         "power": POWER,
-        "amount": Number(0, "The francs of a power that pays.", 0, 100),
+        "amount": WholeNumber(0, "The francs of a power that pays.", 0, 100),
         "aliases": Text(None, "Other names for it, joined by +."),
         EFFECT: Text(None, "What its annex does, as in `bury: gain 2`."),
     },

@@ -1,12 +1,10 @@
 """The language of the annexes' effects. `rules/triggers.py` sets them off."""
 
 from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.optional.effects import Effects
+from citadels_sim.engine.triggers import Effects
+from citadels_sim.games.bloody_inn.holdings import add_cash, count_of_colour
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.rules.money import add_cash
-from citadels_sim.games.bloody_inn.rules.piles import count_of_colour
-from citadels_sim.games.bloody_inn.state import Secret, State, Table
-from citadels_sim.games.bloody_inn.words import Colour, Trigger
+from citadels_sim.games.bloody_inn.state import Colour, Secret, State, Table, Trigger
 from citadels_sim.jit.kernels import kernel
 
 EFFECTS = Effects()

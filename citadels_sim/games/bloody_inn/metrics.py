@@ -1,12 +1,15 @@
-"""What is measured in each game."""
+"""What is measured at the end of a game, and while it is played."""
 
-from citadels_sim.engine.components.seats import is_solo
-from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.machine import Seat, is_solo
 from citadels_sim.engine.metrics import Metrics
+from citadels_sim.engine.observers import Intervention, Progress, round_number
+from citadels_sim.engine.rng import Key
+from citadels_sim.games.bloody_inn.holdings import join_hand, wealth
 from citadels_sim.games.bloody_inn.options import Length, Rules
-from citadels_sim.games.bloody_inn.state import State
-from citadels_sim.jit.bits import below, bit, count, lowest
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.games.bloody_inn.rules import offer_actions
+from citadels_sim.games.bloody_inn.state import Decision, Kind, State, Table
+from citadels_sim.jit.bits import Mask, below, bit, count, lowest
+from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import largest, places_of
 
 METRICS = Metrics(score_unit="francs", score_margin=1)
@@ -95,3 +98,38 @@ def grade(state: State, rules: Rules, least: int) -> tuple[int, int]:
     grade. Other games are left out."""
     score = min(state.table.scores[0], _TOP_GRADE)
     return _among_long_solo_games(rules, least <= score < least + _GRADE_STEP)
+
+
+# The measures of a game's length and leader, and the intervention that finds what a guest is worth.
+
+
+@entry
+def _give(state: State, rules: Rules, seat: Seat, card: Kind, key: Key) -> None:
+    join_hand(state.table.players[seat], rules, card)
+    if state.table.decision == Decision.ACTION:
+        offer_actions(state, rules)
+
+
+@kernel
+def _wealth_of(table: Table, seat: Seat) -> int:
+    return wealth(table.players[seat])
+
+
+@kernel
+def _built(table: Table, seat: Seat) -> Mask:
+    return table.players[seat].annexes.kinds
+
+
+PROGRESS = Progress("rounds", round_number, _wealth_of)
+INTERVENTION = Intervention(
+    help="One player starts with an extra copy of the guest as an accomplice.",
+    kind="card",
+    file="cards",
+    cost_name="rank",
+    cost=lambda card: card["rank"],
+    give=_give,
+    played=_built,
+    played_help="its annex is built",
+    cost_column="rank",
+    can_be_played=lambda card: card["annex"] is not None,
+)

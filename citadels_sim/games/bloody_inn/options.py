@@ -1,12 +1,17 @@
-"""The rules' options, their two readings as presets, and the tables that follow from them."""
+"""The options and presets, and the tables that follow from them."""
 
 from enum import IntEnum
 
-from citadels_sim.engine.components.piles import Pile
-from citadels_sim.engine.game import Preset
-from citadels_sim.engine.optional.triggers import EffectRules
-from citadels_sim.engine.settings.options import choice, number, switch
-from citadels_sim.games.bloody_inn.words import (
+import numpy as np
+from numpy.typing import NDArray
+
+from citadels_sim.engine.cards import Card, ConflictError
+from citadels_sim.engine.game import Cards, Preset
+from citadels_sim.engine.options import choice, number, switch
+from citadels_sim.engine.piles import Pile
+from citadels_sim.engine.triggers import EffectRules
+from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
+from citadels_sim.games.bloody_inn.state import (
     ACTIONS_A_NIGHT,
     CHECK,
     COLOURS,
@@ -15,10 +20,14 @@ from citadels_sim.games.bloody_inn.words import (
     MAX_RANK,
     MAX_REACH,
     NO_CARD,
+    NO_COLOUR,
+    PEASANT,
     ROOMS,
+    Kind,
     Power,
+    Trigger,
 )
-from citadels_sim.jit.bits import MAX_MEMBERS, Mask
+from citadels_sim.jit.bits import MAX_MEMBERS, Mask, below, bit, has, mask_of, members
 from citadels_sim.jit.records import Int8, Int16, Record, Row, row
 
 FAR_OFF, AMPLE_SPACE = 20, 4  # more rounds left, or more empty graves, change no outlook
@@ -131,3 +140,161 @@ PRESETS = {
         },
     ),
 }
+
+
+# What each annex is likely to be worth, in francs, for scripts to read. No rule depends on it.
+#
+# The going rates are estimates, fitted to `balanced` play with the game's own cards and then rounded.
+# They are applied once, before play, for every number of rounds left and of empty graves.
+
+
+_ACCOMPLICE = 2.0  # spent on a bribe or a build
+_GRAVE = 5.5  # that will be filled
+_BURIALS_A_ROUND = 1 / 3
+_ANNEXES_OF_A_COLOUR = 1.6  # with the one being built
+_SHARE_IN_LAST_EXIT = 0.55  # of the guests in play
+_CHECKS_A_GUEST = 0.15  # at the end, for each guest in play
+_EACH_ROUND = {
+    Power.PARLOR: 0.1,
+    Power.WORKSHOP: 0.15,
+    Power.CELLAR: 0.1,
+    Power.BREWERY: 0.3,
+    Power.CHAPEL: 0.4,
+    Power.DISTILLERY: 0.4,
+    Power.ROOM: 1.0,
+    Power.ROOM_SERVICE: 1.5,
+}
+_ANY_EFFECT = 1.0  # each round, whatever the effect is
+_MOST = np.iinfo(np.int8).max
+
+
+def appraise(rules: Rules) -> None:
+    rounds, space = np.ogrid[: FAR_OFF + 1, : AMPLE_SPACE + 1]
+    graves_wanted = np.maximum(0, 1 + _BURIALS_A_ROUND * rounds - space)
+    outlooks = np.asarray(rules.outlooks)
+    for card in members(int(rules.with_annex)):
+        rank = int(rules.rank[card])
+        worth = _income(rules, card, rounds) + _GRAVE * np.minimum(graves_wanted, rank)
+        for field, accomplices in [("if_built", rank), ("if_bribed", 2 * rank)]:
+            outlooks[field][..., card] = np.clip(np.rint(worth - _ACCOMPLICE * accomplices), 0, _MOST)
+
+
+def _income(rules: Rules, card: Kind, rounds: NDArray[np.int64]) -> NDArray[np.float64]:
+    powers, amount = list(map(Power, members(int(rules.powers[card])))), int(rules.amount[card])
+    each_round = sum(amount if power == Power.GARDENS else _EACH_ROUND.get(power, 0) for power in powers)
+    each_round += _ANY_EFFECT * has(rules.with_effect, card)
+    paid = sum(amount * _times_paid(rules, card, power) for power in powers)
+    return int(rules.at_once[card]) + min(paid, int(rules.cash_cap)) + float(each_round) * rounds
+
+
+def _times_paid(rules: Rules, card: Kind, power: Power) -> float:
+    """How many of its `amount` an annex that counts something is likely to pay."""
+    guests = rules.guests
+    in_play = int(guests.cards) - int(rules.guests_removed)
+    match power:
+        case Power.PER_ANNEX:
+            return _ANNEXES_OF_A_COLOUR
+        case Power.PER_EXIT:
+            alike = sum(
+                int(guests.copies[each]) for each in members(int(rules.of_colour[rules.colour[card]]))
+            )
+            return _SHARE_IN_LAST_EXIT * in_play * alike / int(guests.cards)
+        case Power.GREENHOUSE:
+            return _CHECKS_A_GUEST * in_play / int(rules.seats)
+    return 0
+
+
+# Fill in the tables that follow from the options, the cards and the number of players.
+
+
+_PEASANT_MONEY, _STARTING_CASH = 4, 5
+
+# By the number of players.
+_WHITE_KEYS = {1: 3, 3: 3, 4: 4}
+_GUESTS_REMOVED = {Length.SHORT: {1: 34, 2: 35, 3: 28, 4: 22}, Length.LONG: {1: 26, 2: 25, 3: 16, 4: 6}}
+
+
+def prepare(rules: Rules, cards: Cards) -> None:
+    seats = int(rules.seats)
+    rooms = seats + _WHITE_KEYS.get(seats, int(rules.white_keys_two_players))
+    removed = _GUESTS_REMOVED[Length(rules.length)][seats]
+    rules.open_rooms, rules.guests_removed = below(rooms), removed
+    _prepare_purses(rules, seats)
+    _prepare_night(rules, seats)
+    for trigger in Trigger:
+        rules.with_effect |= rules.holders[trigger]
+    for size in range(2 * MAX_GUESTS):
+        rules.rounds_from[size] = size // rooms + (size % rooms >= seats)
+    _prepare_peasant(rules)
+    for kind, card in guest_kinds(cards).items():
+        _prepare_guest(rules, kind, card)
+        _add_to_deck(rules, kind, card["copies"])
+    for rank in range(MAX_RANK + 1):
+        np.asarray(rules.up_to_rank)[rank:] |= rules.of_rank[rank]
+    if rules.guests.cards < removed + rooms:
+        raise ConflictError(
+            f"this game removes {removed} guests and then fills {rooms} rooms, "
+            f"so it needs {removed + rooms} guests, but the deck has {rules.guests.cards}.",
+            "length",
+            "white_keys_two_players",
+            "cards",
+        )
+    appraise(rules)
+
+
+def idle_options(rules: Rules) -> dict[str, str]:
+    idle = [f"seat_{seat}_francs" for seat in range(rules.seats, MAX_PLAYERS)]
+    if rules.seats != 2:
+        idle.append("white_keys_two_players")
+    if rules.seats == 1:  # a lone player who is caught loses at once
+        idle += ["night_order", "fine", "final_fine"]
+    return dict.fromkeys(idle, f"this game is for {rules.seats}")
+
+
+def _prepare_purses(rules: Rules, seats: int) -> None:
+    for seat in range(seats):
+        rules.starting_cash[seat] = cash = _STARTING_CASH + int(
+            getattr(rules, option := f"seat_{seat}_francs")
+        )
+        if cash > rules.cash_cap:
+            problem = f"seat {seat} would start with {cash}F, which is over the cap of {rules.cash_cap}F."
+            raise ConflictError(problem, option, "cash_cap")
+
+
+def _prepare_night(rules: Rules, seats: int) -> None:
+    once_round = list(range(seats))
+    order = once_round * ACTIONS_A_NIGHT
+    if rules.night_order == NightOrder.BACK_TO_BACK:
+        order.sort()
+    rules.first_actions = mask_of(map(order.index, once_round))
+    for first_player in range(seats):
+        for action, places in enumerate(order):
+            rules.actor[first_player][action] = (first_player + places) % seats
+
+
+def _prepare_peasant(rules: Rules) -> None:
+    rules.money[PEASANT] = _PEASANT_MONEY
+    rules.of_rank[0] = bit(PEASANT)
+    rules.colour[PEASANT] = rules.colour[NO_CARD] = NO_COLOUR
+
+
+def _prepare_guest(rules: Rules, kind: Kind, card: Card) -> None:
+    colour, powers = COLOUR.member(card["colour"]), POWER.listed(card["power"])
+    rules.rank[kind], rules.colour[kind], rules.money[kind] = card["rank"], colour, card["money"]
+    rules.at_once[kind], rules.power[kind], rules.amount[kind] = card["at_once"], powers[0], card["amount"]
+    rules.of_colour[colour] |= bit(kind)
+    rules.of_rank[card["rank"]] |= bit(kind)
+    rules.powers[kind] = mask_of(powers)
+    for power in powers:
+        rules.with_power[power] |= bit(kind)
+    if card["annex"]:
+        rules.with_annex |= bit(kind)
+
+
+def _add_to_deck(rules: Rules, kind: Kind, copies: int) -> None:
+    guests = rules.guests
+    for _ in range(copies):
+        rules.deck[guests.cards] = kind
+        guests.kinds |= bit(kind)
+        guests.cards += 1
+        guests.copies[kind] += 1

@@ -3,23 +3,21 @@
 from collections import Counter
 from typing import Any
 
-from citadels_sim.engine.components.piles import fill_pile
 from citadels_sim.engine.entries import Entries, Supply
+from citadels_sim.engine.hooks import Known, PositionFormat, Setup
 from citadels_sim.engine.machine import NOBODY, Seat
-from citadels_sim.engine.optional.positions import Known, PositionFormat, Setup
+from citadels_sim.engine.piles import fill_pile
+from citadels_sim.games.bloody_inn.actions import add_annex
+from citadels_sim.games.bloody_inn.holdings import join_hand, occupy
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.rules.annexes import add_annex
-from citadels_sim.games.bloody_inn.rules.machine import (
+from citadels_sim.games.bloody_inn.rules import (
     BARN_SPACE,
     SOLO_BISTRO,
     STARTING_CHECKS,
     STARTING_PEASANTS,
+    offer_actions,
 )
-from citadels_sim.games.bloody_inn.rules.night import offer_actions
-from citadels_sim.games.bloody_inn.rules.piles import join_hand
-from citadels_sim.games.bloody_inn.rules.rooms import occupy
-from citadels_sim.games.bloody_inn.state import Secret, State, Table
-from citadels_sim.games.bloody_inn.words import (
+from citadels_sim.games.bloody_inn.state import (
     ACTIONS_A_NIGHT,
     MAX_GUESTS,
     NO_CARD,
@@ -29,6 +27,9 @@ from citadels_sim.games.bloody_inn.words import (
     Kind,
     Power,
     Room,
+    Secret,
+    State,
+    Table,
 )
 from citadels_sim.jit.bits import bit, count, members
 from citadels_sim.jit.kernels import entry

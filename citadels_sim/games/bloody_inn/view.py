@@ -1,13 +1,16 @@
-"""What the players know, in plain values."""
+"""What one seat knows, in plain values and as an imagined state."""
 
 from typing import Any
 
 from citadels_sim.engine.game import Vocabularies
 from citadels_sim.engine.machine import NOBODY
+from citadels_sim.engine.piles import lay_out
+from citadels_sim.engine.rng import Stream, fresh_key, shuffle
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.state import Secret, Table
-from citadels_sim.games.bloody_inn.words import NO_CARD, Decision, Kind, Move, Room
+from citadels_sim.games.bloody_inn.state import NO_CARD, Decision, Kind, Move, Room, Secret, State, Table
 from citadels_sim.jit.bits import has, members
+from citadels_sim.jit.kernels import entry
+from citadels_sim.jit.memory import clear, copy
 from citadels_sim.jit.records import Row
 
 
@@ -68,3 +71,18 @@ def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies)
         "fines_due": int(table.fines_due),
         "action": action() if Decision.BRIBE <= decision <= Decision.PAY else None,
     }
+
+
+# A whole state, drawn from what the players know: only the entrance is to be guessed.
+
+
+@entry
+def resample(out: State, table: Table, secret: Secret, rules: Rules, stream: Stream) -> None:
+    clear(out)
+    copy(out.table, table)
+    copy(out.secrets[table.seat], secret)
+    out.key = fresh_key(stream)
+    lay_out(table.unseen, out.entrance)
+    shuffle(stream, out.entrance, table.unseen.cards)
+    if table.entrance_size:
+        out.entrance[table.entrance_size - 1] = table.next_guest  # any unseen from here up were removed

@@ -4,27 +4,23 @@ from pathlib import Path
 
 from citadels_sim.engine.game import Game
 from citadels_sim.games.citadels.cards import DISTRICTS
-from citadels_sim.games.citadels.decisions import QUESTIONS, unasked
-from citadels_sim.games.citadels.effects import EFFECTS
-from citadels_sim.games.citadels.features import FEATURES
-from citadels_sim.games.citadels.features.observation import ENCODER
-from citadels_sim.games.citadels.features.phrases import PHRASES
-from citadels_sim.games.citadels.idle import idle_options
-from citadels_sim.games.citadels.metrics import METRICS
+from citadels_sim.games.citadels.effects import EFFECTS, idle_options
+from citadels_sim.games.citadels.features import FEATURES, PHRASES
+from citadels_sim.games.citadels.metrics import INTERVENTION, METRICS, PROGRESS
 from citadels_sim.games.citadels.narration import TELLINGS
-from citadels_sim.games.citadels.observers import INTERVENTION, PROGRESS
+from citadels_sim.games.citadels.observation import ENCODER
 from citadels_sim.games.citadels.options import PRESETS, Rules
 from citadels_sim.games.citadels.positions import POSITIONS
-from citadels_sim.games.citadels.prepare import prepare, why_unfinished
-from citadels_sim.games.citadels.resample import resample
 from citadels_sim.games.citadels.rules.machine import apply, start
-from citadels_sim.games.citadels.state import Secret, State, Table
-from citadels_sim.games.citadels.view import view
-from citadels_sim.games.citadels.vocabularies import (
+from citadels_sim.games.citadels.setup import (
+    prepare,
     vocabularies,
     vocabularies_in_play,
     vocabularies_of_effects,
+    why_unfinished,
 )
+from citadels_sim.games.citadels.state import QUESTIONS, Secret, State, Table, unasked
+from citadels_sim.games.citadels.view import resample, view
 
 GAME = Game(
     name="citadels",

@@ -1,17 +1,16 @@
-"""The district cards, and the words that depend on them."""
+"""The districts, and what their powers do in words."""
 
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from citadels_sim.engine.effects.reading import is_meant_as_effect
+from citadels_sim.engine.card_columns import EFFECT
+from citadels_sim.engine.cards import REQUIRED, Card, CardFile, ConflictError, within_limit
+from citadels_sim.engine.effects import is_meant_as_effect
 from citadels_sim.engine.game import Cards
-from citadels_sim.engine.settings.cards import EFFECT, REQUIRED, Card, CardFile, ConflictError, within_limit
-from citadels_sim.engine.settings.options import Choice, Number, Several, Switch, Text
+from citadels_sim.engine.options import Choice, Several, Switch, Text, WholeNumber
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
-from citadels_sim.games.citadels.districts.help import POWER_HELP
 from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST, Rules
-from citadels_sim.games.citadels.sets import Unique
 from citadels_sim.games.citadels.words import (
     JAPANESE_COLOURS,
     MAX_KINDS,
@@ -19,10 +18,51 @@ from citadels_sim.games.citadels.words import (
     Colour,
     Power,
     Trigger,
+    Unique,
 )
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import normal
 from citadels_sim.jit.bits import Mask, bit, mask_of, members
+
+# What each built-in power does, in our own words. A name in braces is an option, or a column of the card.
+
+
+POWER_HELP = {
+    Power.HAUNTED_CITY: "At the end, it counts as whichever colour scores best.",
+    Power.KEEP: "Rank 8 can neither destroy it nor take it.",
+    Power.LABORATORY: "Once a turn, you may give up a card for {laboratory_gold} gold.",
+    Power.SMITHY: "Once a turn, you may pay {smithy_price} gold for {smithy_cards} cards.",
+    Power.OBSERVATORY: "You look at three cards when you gather cards.",
+    Power.GRAVEYARD: "When a rival Warlord destroys a district, you may pay 1 gold to take it into your hand.",
+    Power.LIBRARY: "You keep up to {library_keeps} of the cards that you gather.",
+    Power.SCHOOL_OF_MAGIC: "For income, it counts as your character's colour.",
+    Power.GREAT_WALL: "Rank 8 pays 1 gold more for each of your other districts.",
+    Power.ARMORY: "In your turn, you may give it up to destroy a district in a city that is not complete.",
+    Power.BASILICA: "It scores 1 more for each of your districts with an odd cost.",
+    Power.CAPITOL: "It scores 3 more if three of your districts share a colour.",
+    Power.FACTORY: "Your other purple districts cost 1 gold less.",
+    Power.FRAMEWORK: "You may give it up in place of paying for a district.",
+    Power.GOLD_MINE: "You get 1 more when you gather gold.",
+    Power.IMPERIAL_TREASURY: "At the end, it scores 1 more for each gold that you have.",
+    Power.IVORY_TOWER: "It scores 5 more if you have exactly one purple district.",
+    Power.MAP_ROOM: "At the end, it scores 1 more for each card in your hand.",
+    Power.MONUMENT: "It counts as two towards a complete city. You cannot build it once you have five districts.",
+    Power.MUSEUM: "Once a turn, you may put a card under it. Each one scores 1.",
+    Power.NECROPOLIS: "You may give up a district in place of paying for it.",
+    Power.PARK: "If you end your turn with no cards, you draw two.",
+    Power.POOR_HOUSE: "If you end your turn with no gold, you get 1.",
+    Power.QUARRY: "You may build duplicates.",
+    Power.SECRET_VAULT: "It cannot be built, and scores its value from your hand at the end.",
+    Power.STABLES: "Building it uses none of the turn's builds.",
+    Power.STATUE: "At the end, it scores 5 more if you have the crown.",
+    Power.THEATER: "After the draft, you may swap a character with a rival, unseen.",
+    Power.THIEVES_DEN: "You may pay for it with cards, each worth 1 gold.",
+    Power.WISHING_WELL: "It scores 1 more for each of your purple districts.",
+}
+
+
+# The district cards, and the words that depend on them.
+
 
 _DISTRICT_TYPES = {  # the rulebook's words for the colours
     "noble": Colour.YELLOW,
@@ -68,9 +108,9 @@ DISTRICTS = CardFile(
     "A file of districts, in place of the game's own.",
     {
         "colour": COLOUR,
-        "cost": Number(REQUIRED, "Gold to build it.", 0, MAX_COST),
-        "copies": Number(1, "How many are in the deck.", 0, 100),
-        "value": Number(None, "Its points, if they differ from its cost.", 0, MAX_COST),
+        "cost": WholeNumber(REQUIRED, "Gold to build it.", 0, MAX_COST),
+        "copies": WholeNumber(1, "How many are in the deck.", 0, 100),
+        "value": WholeNumber(None, "Its points, if they differ from its cost.", 0, MAX_COST),
         "power": POWER,
         "aliases": Text(None, "Other names for it, joined by +."),
         "optional": Switch(False, "It is in the deck only if the option `uniques` names it."),

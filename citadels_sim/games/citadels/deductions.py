@@ -10,8 +10,7 @@ either player is as likely as the other to hold any pick of theirs, which is not
 
 from typing import Any
 
-from citadels_sim.engine.components.seats import places_after
-from citadels_sim.engine.machine import Seat
+from citadels_sim.engine.machine import Seat, places_after
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.draft import is_drafting
 from citadels_sim.games.citadels.state import Secret, Table

@@ -5,18 +5,21 @@ from typing import Any
 
 from citadels_sim.engine.game import Preset
 from citadels_sim.engine.machine import MAX_SEATS
-from citadels_sim.engine.optional.triggers import EffectRules
-from citadels_sim.engine.settings.options import Choice, choice, number, ordering, subset, switch
+from citadels_sim.engine.options import Choice, choice, number, ordering, subset, switch
+from citadels_sim.engine.triggers import EffectRules
 from citadels_sim.engine.vocabulary import word
-from citadels_sim.games.citadels.sets import ROLES, SETS, Cast, Unique
 from citadels_sim.games.citadels.words import (
     COLOURS,
     JAPANESE_CHARACTERS,
     MAX_KINDS,
     RANKS,
+    ROLES,
+    SETS,
+    Cast,
     Character,
     Power,
     Rank,
+    Unique,
 )
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask
 from citadels_sim.jit.records import Int8, Int16, Row, row

@@ -3,22 +3,17 @@
 from pathlib import Path
 
 from citadels_sim.engine.game import Game
-from citadels_sim.games.gold_fortress.cards import CARD_FILES, vocabularies
-from citadels_sim.games.gold_fortress.features import FEATURES
-from citadels_sim.games.gold_fortress.features.observation import ENCODER
-from citadels_sim.games.gold_fortress.features.phrases import PHRASES
-from citadels_sim.games.gold_fortress.metrics import METRICS
-from citadels_sim.games.gold_fortress.narration import TELLINGS
-from citadels_sim.games.gold_fortress.observers import INTERVENTION, PROGRESS
+from citadels_sim.games.gold_fortress.cards import CARD_FILES, prepare, vocabularies
+from citadels_sim.games.gold_fortress.features import FEATURES, PHRASES
+from citadels_sim.games.gold_fortress.metrics import INTERVENTION, METRICS, PROGRESS
+from citadels_sim.games.gold_fortress.observation import ENCODER
 from citadels_sim.games.gold_fortress.options import PRESETS, Rules
 from citadels_sim.games.gold_fortress.positions import POSITIONS
-from citadels_sim.games.gold_fortress.prepare import prepare
-from citadels_sim.games.gold_fortress.resample import resample
-from citadels_sim.games.gold_fortress.rules.machine import apply, start
+from citadels_sim.games.gold_fortress.rules import apply, start
 from citadels_sim.games.gold_fortress.saves import SAVES
 from citadels_sim.games.gold_fortress.state import Secret, State, Table
-from citadels_sim.games.gold_fortress.view import view
-from citadels_sim.games.gold_fortress.words import CAVEAT, QUESTIONS
+from citadels_sim.games.gold_fortress.view import resample, view
+from citadels_sim.games.gold_fortress.words import CAVEAT, QUESTIONS, TELLINGS
 
 GAME = Game(
     name="gold-fortress",

@@ -1,16 +1,16 @@
-"""The spirit and treasure cards, and the words that depend on them."""
+"""The cards, and the tables that follow from them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
+from citadels_sim.engine.cards import Card, CardFile, ConflictError, within_limit
 from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.settings.cards import Card, CardFile, ConflictError, within_limit
-from citadels_sim.engine.settings.options import Number
+from citadels_sim.engine.options import WholeNumber
 from citadels_sim.engine.vocabulary import Vocabulary
-from citadels_sim.games.gold_fortress.options import MAX_COLUMNS
-from citadels_sim.games.gold_fortress.symbols import MAX_SYMBOL_KINDS, MOST_OF_A_KIND
+from citadels_sim.games.gold_fortress.options import MAX_COLUMNS, CardList, Rules
+from citadels_sim.games.gold_fortress.symbols import MAX_SYMBOL_KINDS, MOST_OF_A_KIND, packed
 from citadels_sim.games.gold_fortress.words import MAX_CARDS, MAX_KINDS, Move, Payment
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import narrow, normal
@@ -18,8 +18,8 @@ from citadels_sim.jit.bits import bit, members
 
 UNSEEN, COMMENT = "?", "#"  # signs of a save file, which no card's name may be confused with
 
-_COLUMNS = {"copies": Number(1, "How many are in the deck.", 0, 100)}
-_SYMBOL = Number(0, "How many symbols of this kind it has.", 0, MOST_OF_A_KIND)
+_COLUMNS = {"copies": WholeNumber(1, "How many are in the deck.", 0, 100)}
+_SYMBOL = WholeNumber(0, "How many symbols of this kind it has.", 0, MOST_OF_A_KIND)
 
 
 def copies(listed: Sequence[Card]) -> Counter[str]:
@@ -127,3 +127,29 @@ def check_together(cards: Cards) -> None:
             raise ConflictError(
                 f'"{spirit["name"]}" names both a spirit card and a treasure. Rename one.', spirit, treasure
             )
+
+
+# Fill in the tables that follow from the cards, and refuse options that cannot be played.
+
+
+def prepare(rules: Rules, cards: Cards) -> None:
+    check_together(cards)
+    mix = mixes(cards)
+    _prepare_list(rules.spirits, cards["spirits"], mix)
+    _prepare_list(rules.treasures, cards["treasures"], mix)
+    for option, most, limit, set_by in [
+        ("opening_tasks", rules.max_tasks, "max_tasks", "max_tasks"),
+        ("opening_tasks", rules.treasures.cards, "the number of treasure cards", "treasures"),
+        ("treasures_to_win", rules.treasures.cards, "the number of treasure cards", "treasures"),
+        ("sanctum", rules.spirits.cards, "the number of spirit cards", "spirits"),
+    ]:
+        if (value := getattr(rules, option)) > most:
+            raise ConflictError(f"{option} is {value}, which is more than {limit}, {most}.", option, set_by)
+
+
+def _prepare_list(card_list: CardList, cards: tuple[Card, ...], mix: dict[str, tuple[int, ...]]) -> None:
+    for kind, card in enumerate(numbered(cards)):
+        card_list.symbols[kind] = packed(mix[card["name"]])
+        for _ in range(card["copies"]):
+            card_list.deck[card_list.cards] = kind
+            card_list.cards += 1

@@ -2,7 +2,7 @@
 
 from citadels_sim.engine.game import Preset
 from citadels_sim.engine.machine import BaseRules
-from citadels_sim.engine.settings.options import number
+from citadels_sim.engine.options import number
 from citadels_sim.games.gold_fortress.symbols import Symbols
 from citadels_sim.games.gold_fortress.words import MAX_CARDS, MAX_KINDS
 from citadels_sim.jit.records import Int8, Record, Row, row

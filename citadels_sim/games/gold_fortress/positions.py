@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from citadels_sim.engine.components.piles import fill_pile
 from citadels_sim.engine.entries import Entries, Supply
+from citadels_sim.engine.hooks import Known, PositionFormat, Setup
 from citadels_sim.engine.machine import Status
-from citadels_sim.engine.optional.positions import Known, PositionFormat, Setup
+from citadels_sim.engine.piles import fill_pile
 from citadels_sim.games.gold_fortress.cards import mixes
 from citadels_sim.games.gold_fortress.options import Rules
-from citadels_sim.games.gold_fortress.rules.machine import begin_turn
-from citadels_sim.games.gold_fortress.rules.places import lay_out_stand, put_on_top
+from citadels_sim.games.gold_fortress.rules import begin_turn, lay_out_stand, put_on_top
 from citadels_sim.games.gold_fortress.state import PLAYER, Secret, Stand, State, Table
 from citadels_sim.games.gold_fortress.view import view
 from citadels_sim.games.gold_fortress.words import Move

@@ -1,7 +1,7 @@
 """A game in progress. The player sees everything but the order of the two decks."""
 
-from citadels_sim.engine.components.piles import Pile
 from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.piles import Pile
 from citadels_sim.engine.rng import Stream
 from citadels_sim.games.gold_fortress.options import MAX_ALTAR, MAX_COLUMNS
 from citadels_sim.games.gold_fortress.symbols import Symbols

@@ -3,21 +3,23 @@
 from pathlib import Path
 
 from citadels_sim.engine.game import Game
-from citadels_sim.games.tower_of_doubt.features import FEATURES
-from citadels_sim.games.tower_of_doubt.features.observation import ENCODER
-from citadels_sim.games.tower_of_doubt.features.phrases import PHRASES
-from citadels_sim.games.tower_of_doubt.metrics import METRICS
-from citadels_sim.games.tower_of_doubt.narration import TELLINGS
-from citadels_sim.games.tower_of_doubt.observers import PROGRESS
-from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules, idle_options
+from citadels_sim.games.tower_of_doubt.features import FEATURES, PHRASES
+from citadels_sim.games.tower_of_doubt.metrics import METRICS, PROGRESS
+from citadels_sim.games.tower_of_doubt.observation import ENCODER
+from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules, idle_options, prepare
 from citadels_sim.games.tower_of_doubt.positions import POSITIONS
-from citadels_sim.games.tower_of_doubt.prepare import prepare
-from citadels_sim.games.tower_of_doubt.resample import resample
-from citadels_sim.games.tower_of_doubt.rules.machine import apply, start
+from citadels_sim.games.tower_of_doubt.rules import apply, start
 from citadels_sim.games.tower_of_doubt.solver import SOLVER
-from citadels_sim.games.tower_of_doubt.state import Secret, State, Table
-from citadels_sim.games.tower_of_doubt.view import view
-from citadels_sim.games.tower_of_doubt.words import QUESTIONS, SEATS, vocabularies
+from citadels_sim.games.tower_of_doubt.state import (
+    QUESTIONS,
+    SEATS,
+    TELLINGS,
+    Secret,
+    State,
+    Table,
+    vocabularies,
+)
+from citadels_sim.games.tower_of_doubt.view import resample, view
 
 GAME = Game(
     name="tower-of-doubt",

@@ -1,6 +1,7 @@
-"""What is measured in each game."""
+"""What is measured at the end of a game, and while it is played."""
 
 from citadels_sim.engine.metrics import Metrics
+from citadels_sim.engine.observers import Progress, round_number, score_so_far
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.state import State
 from citadels_sim.jit.kernels import kernel
@@ -42,3 +43,9 @@ def round_draw(state: State, rules: Rules) -> tuple[int, int]:
 def twos_round_win(state: State, rules: Rules) -> tuple[int, int]:
     """The share of rounds won by the rule of both 2s."""
     return state.table.tally.twos_wins, _rounds_played(state)
+
+
+# The measures of a game's length and leader.
+
+
+PROGRESS = Progress("rounds", round_number, score_so_far)

@@ -5,14 +5,11 @@ from itertools import permutations
 from typing import Any
 
 from citadels_sim.engine.entries import Entries
+from citadels_sim.engine.hooks import NO_MORE_CHOICES, Known, PositionFormat, Setup
 from citadels_sim.engine.machine import Seat, Status, ask
-from citadels_sim.engine.optional.positions import NO_MORE_CHOICES, Known, PositionFormat, Setup
 from citadels_sim.games.tower_of_doubt.options import EqualSums, Rules, Starter
-from citadels_sim.games.tower_of_doubt.rules.machine import begin_round, move
-from citadels_sim.games.tower_of_doubt.rules.towers import show_towers, towers_to_look_at
-from citadels_sim.games.tower_of_doubt.state import Secret, State, Table
-from citadels_sim.games.tower_of_doubt.view import view
-from citadels_sim.games.tower_of_doubt.words import (
+from citadels_sim.games.tower_of_doubt.rules import begin_round, move, show_towers, towers_to_look_at
+from citadels_sim.games.tower_of_doubt.state import (
     FRONT,
     NO_TOWER,
     NO_VALUE,
@@ -22,8 +19,12 @@ from citadels_sim.games.tower_of_doubt.words import (
     UNSEEN,
     UNTURNED,
     Decision,
+    Secret,
+    State,
+    Table,
     turned,
 )
+from citadels_sim.games.tower_of_doubt.view import view
 from citadels_sim.jit.bits import count, has
 from citadels_sim.jit.kernels import entry
 from citadels_sim.jit.memory import copy

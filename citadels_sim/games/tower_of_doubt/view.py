@@ -1,12 +1,34 @@
-"""What one seat knows, in plain values."""
+"""What one seat knows, in plain values and as an imagined state."""
 
 from typing import Any
 
 from citadels_sim.engine.game import Vocabularies
-from citadels_sim.games.tower_of_doubt.options import Rules
-from citadels_sim.games.tower_of_doubt.state import Secret, Table
-from citadels_sim.games.tower_of_doubt.words import NO_VALUE, SEATS, TOWERS, UNSEEN
-from citadels_sim.jit.bits import has
+from citadels_sim.engine.rng import Stream, fresh_key, restart
+from citadels_sim.games.tower_of_doubt.options import CLUE_OF_LOOK, Rules
+from citadels_sim.games.tower_of_doubt.rules import (
+    clue_of_row,
+    learn_value,
+    rival_of,
+    see_row,
+    shuffle_towers,
+    sight_at,
+    value_of,
+)
+from citadels_sim.games.tower_of_doubt.state import (
+    ALL_TOWERS,
+    NO_TOWER,
+    NO_VALUE,
+    SEATS,
+    SIDES,
+    TOWERS,
+    UNSEEN,
+    Secret,
+    State,
+    Table,
+)
+from citadels_sim.jit.bits import below, bit, has, lowest
+from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.memory import clear, copy, places_of
 
 
 def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies) -> dict[str, Any]:
@@ -27,3 +49,40 @@ def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies)
         "diamonds": [None if sight == UNSEEN else sight for sight in sights],
         "value_seen": None if secret.value_seen == NO_VALUE else int(secret.value_seen),
     }
+
+
+# Draw a whole state from what one seat knows.
+
+
+@entry
+def resample(out: State, table: Table, secret: Secret, rules: Rules, stream: Stream) -> None:
+    clear(out)
+    copy(out.table, table)
+    copy(out.secrets[table.seat], secret)
+    while not _try_towers(out, table, secret, stream):
+        pass
+    rival = rival_of(table.seat)
+    see_row(out, rival, table.now.vanished)
+    if table.now.looked[rival] != NO_TOWER:
+        learn_value(out.secrets[rival], table.now.looked[rival], value_of(out, table.now.looked[rival]))
+    restart(out.rng, fresh_key(stream))
+
+
+@kernel
+def _try_towers(out: State, table: Table, secret: Secret, stream: Stream) -> bool:
+    """Shuffle, and move each tower to a place that shows what it does. Returns whether all of it fits.
+
+    Every set of turns that fits at all fits in the same number of orders, so no row is favoured.
+    """
+    shuffle_towers(out, stream)
+    if clue_of_row(out, table.seat, table.now.vanished) != secret.clue % CLUE_OF_LOOK:
+        return False
+    free, row = ALL_TOWERS, 0  # `row` holds the faces of each place in turn
+    for tower in range(TOWERS):
+        places = free & places_of(secret.sight, sight_at(out, table.seat, table.now.vanished, tower))
+        free &= ~bit(lowest(places))
+        row |= out.faces[tower] << SIDES * lowest(places)
+    for place in range(TOWERS):
+        out.faces[place] = row >> SIDES * place & below(SIDES)
+    looked = table.now.looked[table.seat]
+    return looked == NO_TOWER or value_of(out, looked) == secret.value_seen

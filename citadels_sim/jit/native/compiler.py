@@ -32,7 +32,7 @@ from numba.core.typing.templates import AbstractTemplate, signature
 
 from citadels_sim.jit import cache as disk
 from citadels_sim.jit.checks import is_users
-from citadels_sim.jit.compile_watch import CompileError, current_watch
+from citadels_sim.jit.compile_watch import CompileError, blaming_a_newer_numba, current_watch
 from citadels_sim.jit.compiled import Compiled
 from citadels_sim.jit.digests import digest, globals_read
 from citadels_sim.jit.native import (
@@ -44,7 +44,6 @@ from citadels_sim.jit.native import (
 from citadels_sim.jit.native.checked import CheckedLowering
 from citadels_sim.jit.native.structs import value_type
 from citadels_sim.jit.records import Record
-from citadels_sim.jit.versions import blaming_a_newer_numba
 
 BOUNDS_CHECKS = bool(numba.config.BOUNDSCHECK)  # NUMBA_BOUNDSCHECK=1 checks the package's own kernels too
 

@@ -1,30 +1,24 @@
-"""A learned player as a stage of a policy."""
+"""A learned player as a stage of a policy, and the placeholder for one that has yet to learn."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import BaseTable
 from citadels_sim.engine.policy import BY_CHANCE, PolicyStage, PolicyState
-from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.rules import Ruleset
 from citadels_sim.jit.bits import bit, nth
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import address_of, at, rarely
 from citadels_sim.jit.records import Address
-from citadels_sim.strategies.network.forward import (
-    WIN_SCALE,
-    Network,
-    draw_action,
-    find_odds,
-    judge,
-    observe,
-)
-from citadels_sim.strategies.network.player import LearnedPlayer
-from citadels_sim.strategies.network.weights import Weights
+from citadels_sim.strategies.defaults import current_defaults
+from citadels_sim.strategies.network.passes import WIN_SCALE, Network, draw_action, find_odds, judge, observe
+from citadels_sim.strategies.network.player import LEARNED, LearnedPlayer, Weights
 from citadels_sim.strategies.policies import CodeStage, Reason
-from citadels_sim.strategies.scratch import Step, ThreadScratch
+from citadels_sim.strategies.scratch import Activation, ThreadScratch
+from citadels_sim.strategies.scripts import Parameter, Script
 
 
 @entry
@@ -40,7 +34,7 @@ def _advise(table: BaseTable, secret: Address, rules: Address, policy: PolicySta
 
 
 @kernel
-def _offer_next(step: Step, policy: PolicyState) -> int:
+def _offer_next(step: Activation, policy: PolicyState) -> int:
     """Offer the actions one at a time, as if each had a rule of its own with a `chance`."""
     left = 0.0
     for place in range(policy.rule, step.observation.actions):
@@ -51,7 +45,7 @@ def _offer_next(step: Step, policy: PolicyState) -> int:
 
 @entry
 def _examine(
-    network: Network, table: Address, secret: Address, rules: Address, actions: int, step: Step
+    network: Network, table: Address, secret: Address, rules: Address, actions: int, step: Activation
 ) -> None:
     step.decision, step.observation.is_for_critic = at(BaseTable, table).decision, True
     observe(network, table, secret, rules, actions, step.observation)
@@ -85,7 +79,7 @@ class NetworkPolicy:
         prepared = self.prepared(ruleset)
 
         def explain(table: Any, secret: Any, rules: Any, policy: PolicyState) -> dict[str, Any]:
-            step, words = Step.new(), ruleset.vocabularies[ruleset.game.questions[table.decision].kind]
+            step, words = Activation.new(), ruleset.vocabularies[ruleset.game.questions[table.decision].kind]
             _examine(
                 prepared()[0], address_of(table), address_of(secret), address_of(rules), policy.allowed, step
             )
@@ -100,3 +94,48 @@ class NetworkPolicy:
             name: CodeStage(lambda _: (_advise.address, prepared()[0]), reason)
             for name in ruleset.game.decisions
         }
+
+
+# The player `learned` as it is named in a list of players, before it has learned any rules.
+
+
+SUMMARY = "Several networks, each of which first learns these very rules by self-play, from any `master`."
+MOST_LEARNERS, MOST_SEED = 32, 10**9
+
+
+@dataclass(frozen=True)
+class Untrained:
+    """It holds the place in a script's lineage that a trained network will take."""
+
+    def stages(self, ruleset: Ruleset, parameters: Mapping[str, float]) -> dict[str, CodeStage]:
+        return {}
+
+
+def untrained_script(parent: Script) -> Script:
+    parameters = {
+        "budget": Parameter(0, 2, 10**12, is_budget=True),  # games for each learner; 0 stands for the usual
+        "runs": Parameter(current_defaults().learners, 1, MOST_LEARNERS, is_budget=True),
+        "seed": Parameter(0, 0, MOST_SEED, is_budget=True),
+    }
+    return Script(LEARNED, SUMMARY, parent, parameters, policy=Untrained(), built_in=LEARNED)
+
+
+def learners_in(script: Script) -> int:
+    """Return how many networks must be trained before the script can play."""
+    learns = any(isinstance(each.policy, Untrained) for each in script.lineage)
+    return int(script.parameters["runs"].value) if learns else 0
+
+
+def with_network(script: Script, player: LearnedPlayer) -> Script:
+    if isinstance(script.policy, Untrained):
+        return replace(script, policy=NetworkPolicy(player, script.label))
+    return replace(script, parent=script.parent and with_network(script.parent, player))
+
+
+def with_stand_in(script: Script, stand_in: Script) -> Script:
+    """Put a script in the place of the network."""
+    parameters = {**stand_in.parameters, **script.parameters}
+    if isinstance(script.policy, Untrained):
+        return replace(script, parent=stand_in, parameters=parameters, policy=None)
+    parent = script.parent and with_stand_in(script.parent, stand_in)
+    return replace(script, parent=parent, parameters=parameters)

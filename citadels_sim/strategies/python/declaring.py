@@ -9,9 +9,9 @@ from types import FunctionType
 from typing import Any
 
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.file_snapshot import on_disk
 from citadels_sim.inputs.files import read_text
 from citadels_sim.inputs.names import spelling
+from citadels_sim.inputs.snapshot import on_disk
 from citadels_sim.jit.checks import place_in
 from citadels_sim.strategies.python.neighbours import Neighbours
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import RLock
 from types import ModuleType
 
-from citadels_sim.inputs.file_snapshot import is_file, on_disk
 from citadels_sim.inputs.files import read_text
+from citadels_sim.inputs.snapshot import is_file, on_disk
 
 _NEVER = {*sys.stdlib_module_names, "__main__", "citadels_sim"}
 _importing = RLock()

@@ -8,21 +8,19 @@ from typing import Any
 
 from citadels_sim.engine import slow_work
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.reading_rules import check_game
-from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.rules import Ruleset, check_game
 from citadels_sim.inputs.documents import Place, Setting
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling
 from citadels_sim.jit.checks import place_in
+from citadels_sim.jit.compile_watch import blaming_a_newer_numba
 from citadels_sim.jit.records import Address
-from citadels_sim.jit.versions import blaming_a_newer_numba
 from citadels_sim.strategies.policies import CodeStage, Reason
-from citadels_sim.strategies.python import asking
-from citadels_sim.strategies.python.answering import Answerer
+from citadels_sim.strategies.python import bridge
+from citadels_sim.strategies.python.bridge import Answerer
 from citadels_sim.strategies.python.declaring import Declared, described, line_of
-from citadels_sim.strategies.python.lexicon import Lexicon
 from citadels_sim.strategies.python.snapshot import Snapshot
-from citadels_sim.strategies.python.view import View, advice_from
+from citadels_sim.strategies.python.view import Lexicon, View, advice_from
 from citadels_sim.strategies.scratch import Asking
 
 _latest = threading.local()  # the line at which this thread's function last returned
@@ -60,7 +58,7 @@ class PythonPolicy:
         )
         told = Reason(self.snapshot.place)
         return {
-            name: CodeStage(lambda _: (asking.advise.address, answerer.code), told) for name in self.decisions
+            name: CodeStage(lambda _: (bridge.advise.address, answerer.code), told) for name in self.decisions
         }
 
 
@@ -75,7 +73,7 @@ class _Answerer(Answerer):
             return super().address()
         with blaming_a_newer_numba():  # both import it
             from citadels_sim.jit.native.foreign import address_of_function
-            from citadels_sim.strategies.python.compiling import compile_answer
+            from citadels_sim.strategies.python.compiler import compile_answer
 
         slow_work.report(f"Compiling {self.snapshot.function.__name__}")
         self._native = compile_answer(self.snapshot, self.lexicon)

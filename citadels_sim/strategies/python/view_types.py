@@ -28,15 +28,15 @@ from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.native import primitives  # noqa: F401  (importing registers them)
 from citadels_sim.jit.native.foreign import Conversion, RefType, cgutils, iternext_impl
 from citadels_sim.jit.native.structs import value_type
-from citadels_sim.strategies.python import asking
-from citadels_sim.strategies.python.lexicon import KIND_SPAN, Lexicon
+from citadels_sim.strategies.python import bridge
+from citadels_sim.strategies.python.view import KIND_SPAN, Lexicon
 from citadels_sim.strategies.scratch import Asking
 
 ASKING = value_type(Asking.dtype)
 _TEXTS = (types.StringLiteral, types.UnicodeType)
 _PAIR = types.UniTuple(types.int64, 2)
 _INLINED = {"strict": False, "jit_options": {"forceinline": True}}
-_draw = kernel(asking.draw.function)
+_draw = kernel(bridge.draw.function)
 
 
 class WordType(types.Type):
@@ -226,7 +226,7 @@ def view_class(game: Game) -> type[ViewType]:
     own = type("View", (ViewType,), {})
     register_model(own)(models.OpaqueModel)
     for feature in game.features.values():
-        _offer(own, feature, kernel(asking.reader(game, feature).function))
+        _offer(own, feature, kernel(bridge.reader(game, feature).function))
     return own
 
 

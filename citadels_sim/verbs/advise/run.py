@@ -4,30 +4,29 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from citadels_sim.engine.positions.reading import can_follow
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.positions import can_follow
+from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs.documents import Document
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.values import as_builtin
+from citadels_sim.runner.estimates import Rows, columns, widest
+from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.runner.runner import Runner, Tally
+from citadels_sim.runner.rollouts import Ranking, Rollouts
+from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.stopping import aside
-from citadels_sim.runner.work.trying import Trying
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import columns, describe_run, widest
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.idle import idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import default_player, groups_of, is_unnamed
-from citadels_sim.runs.positions import PositionSpec, read_from
-from citadels_sim.runs.ranking import Ranking
-from citadels_sim.strategies.model import Script
+from citadels_sim.store.specs import Findings, Job
+from citadels_sim.strategies.players import default_player, groups_of, is_unnamed
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import arguments
 from citadels_sim.verbs.advise import VERB
+from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec, read_from
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import describe_run, idle_changes
 
 _GAMES_IN_ALL, _GAMES_IN_PYTHON = 80_000, 2000
 _FOLLOWED_DEALS, _FOLLOWED_CHOICES, _USUALLY = 20, 2, 0.7
@@ -80,13 +79,13 @@ def advise(
         raise InputError(
             "each action is played out thousands of times, so no player here can search.", "--players"
         )
-    aim, actions = arguments.read_aim(table, metric), len(Trying(table, range(0)).actions)
+    aim, actions = arguments.read_aim(table, metric), len(Rollouts(table, range(0)).actions)
     usual = None if precision else -(-(_GAMES_IN_PYTHON if table.runs_python else _GAMES_IN_ALL) // actions)
     sampling = arguments.read_sampling(found, usual if games is None else games, precision, confidence)
 
-    def play(runner: Runner) -> Findings:
-        plan = trained(table, runner, sampling.amount.in_all(table) * actions)
-        work = Trying(plan, range(0))
+    def play(runner: Runner, roster: Roster) -> Findings:
+        plan = roster.trained(table, sampling.amount.in_all(table) * actions)
+        work = Rollouts(plan, range(0))
 
         def tables_of(tally: Tally, follow_ups: dict[int, str]) -> dict[str, Rows]:
             return _tables(work, tally, aim, sampling.confidence, follow_ups)
@@ -122,12 +121,12 @@ def _by_seat(players: object, table: Plan) -> list[object]:
     if len(listed) == 1:
         return listed * table.seats
     if len(listed) == table.seats - 1:
-        listed.insert(Trying(table, range(0)).start.seat, strong())
+        listed.insert(Rollouts(table, range(0)).start.seat, strong())
     return listed
 
 
 def _tables(
-    work: Trying, tally: Tally, aim: str, confidence: float, follow_ups: dict[int, str]
+    work: Rollouts, tally: Tally, aim: str, confidence: float, follow_ups: dict[int, str]
 ) -> dict[str, Rows]:
     rankings = {metric: Ranking(work, tally.total, metric, confidence) for metric in ("win_rate", "score")}
     ranking = rankings[aim]

@@ -8,13 +8,13 @@ from citadels_sim.reporting.canvas import BLUE, GREY, PALE, Plot, dot, label_row
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, line_up, method
-from citadels_sim.verbs.balance import page
+from citadels_sim.verbs.balance import report
 
-title = page.headline
+title = report.headline
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables, goal: int = 0) -> None:
-    ranked = page.finalists(tables)
+    ranked = report.finalists(tables)
     reading = Reading(run, ranked[0][goal])
     for place, rows in enumerate(ranked):
         style: dict[str, Any] = (
@@ -32,13 +32,13 @@ def main_panel(axes: Axes, run: Run, tables: Tables, goal: int = 0) -> None:
         left if ends[0] is None else ends[0], right if ends[1] is None else ends[1], color=PALE, zorder=0
     )
     axes.set_xlim(left, right)
-    label_rows(axes, [page.name(rows).replace(":", ", ") for rows in ranked])
+    label_rows(axes, [report.name(rows).replace(":", ", ") for rows in ranked])
     axes.set_xlabel(plain(f"{reading.title} ({reading.unit or '%'}). The goal is shaded."))
 
 
 def plot(run: Run, tables: Tables) -> Plot:
-    ranked = page.finalists(tables)
-    footnote = f"A filled dot meets every goal. {method(run, page.EACH)} Players: {line_up(run)}."
+    ranked = report.finalists(tables)
+    footnote = f"A filled dot meets every goal. {method(run, report.EACH)} Players: {line_up(run)}."
     drawn = new_plot(
         4.5 + 4 * len(ranked[0]), 1 + 0.45 * len(ranked), title(run, tables), footnote, game_caveat(run)
     )

@@ -4,37 +4,42 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.settings.card_source import CardSource, Columns
-from citadels_sim.engine.writing_rules import rules_text
+from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.rules import RulesSpec, rules_text
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.names import find
 from citadels_sim.reporting.wording import percent
-from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runner.runner import Runner
-from citadels_sim.runner.work.deals import Summing
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import (
+from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.estimates import (
+    HEALTH,
     Figures,
+    Rows,
     columns,
-    describe_adapting,
-    describe_run,
     effect_rows,
     figures_of,
     paired_effects,
+    reader,
 )
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.health import HEALTH, reader
-from citadels_sim.runs.idle import Change, idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.stats.extremes import jointly
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner
+from citadels_sim.stats.multiplicity import jointly
+from citadels_sim.store.specs import Findings, Job
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Players
 from citadels_sim.verbs.balance import VERB
-from citadels_sim.verbs.balance.candidates import Candidate, read_candidates
-from citadels_sim.verbs.balance.goals import Goal, miss_of, named_ranges, read_goal
-from citadels_sim.verbs.balance.search import Search
+from citadels_sim.verbs.balance.search import (
+    Candidate,
+    Goal,
+    Search,
+    miss_of,
+    named_ranges,
+    read_candidates,
+    read_goal,
+)
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import Suspect, describe_adapting, describe_run, idle_changes
 
 _FINALISTS, _LEARNED_FINALISTS = 5, 3
 
@@ -85,18 +90,18 @@ def balance(
     allowed = arguments.read_budget(budget)
     sampling = arguments.read_sampling(found, games, None, confidence)
 
-    def play(runner: Runner) -> Findings:
+    def play(runner: Runner, roster: Roster) -> Findings:
         count = _LEARNED_FINALISTS if plan.learners else _FINALISTS
         runner.expected = allowed + (count + 1) * sampling.amount.games
         # One learner of the present rules screens every candidate, and only the finalists are learned.
-        first = trained(plan, runner, runner.expected, [base] * (count + 1), deal=0).variants[0].in_deal(0)
+        first = roster.trained(plan, runner.expected, [base] * (count + 1), deal=0).variants[0].in_deal(0)
         screener = Variant(base.label, base.ruleset, first.scripts)
         search = Search(replace(plan, variants=[screener]), candidates, goals, allowed)
         search.run(runner)
         finalists = [candidates[0], *search.finalists(count)]
         runner.expected = runner.games + len(finalists) * sampling.amount.games
-        trial = trained(
-            replace(plan, variants=[each.variant(base, base.scripts) for each in finalists]), runner
+        trial = roster.trained(
+            replace(plan, variants=[each.variant(base, base.scripts) for each in finalists])
         )
         tally = runner.sample(lambda deals: Summing(trial, deals), sampling.amount, lambda _: 0)
         figures = figures_of(trial, tally)
@@ -105,14 +110,16 @@ def balance(
             finalists, goals, figures, stopped / played, jointly(sampling.confidence, len(finalists))
         )
         best = next(number for number, each in enumerate(finalists) if str(each) == rows[0]["changes"])
-        runner.files[VERB.saves] = _rules_file(trial, best, rows, tally.done * trial.rotations).encode()
+        runner.ledger.files[VERB.saves] = _rules_file(
+            trial, best, rows, tally.done * trial.rotations
+        ).encode()
         run = describe_run("balance", trial, tally.done, sampling, 0) | describe_adapting(plan)
         run |= {"metrics": HEALTH | run["metrics"], "searched": search.games, "varied": "rules"}
         varied = dict.fromkeys(change.name for each in finalists for change in each.changes)
         pairs = [(0, number) for number in range(1, len(finalists))]
         is_doubted = pairs and (plan.learners or not tally.total["differing"].any())
         run |= idle_changes(
-            trial, [Change(" or ".join(varied), pairs)] if is_doubted else [], tally.done, runner
+            trial, [Suspect(" or ".join(varied), pairs)] if is_doubted else [], tally.done, runner
         )
         smaller = [
             each

@@ -1,4 +1,4 @@
-"""The search of `balance`, which races the candidates (Maron and Moore, 1994).
+"""The search of `balance`, which races the candidates toward the goals (Maron and Moore, 1994).
 
 A candidate's games are multiplied until its intervals rule it out or show that it meets the goals. Half of the
 games go to the smallest candidates that are still open, and half to the nearest. Once a few meet the goals, no larger
@@ -6,20 +6,214 @@ one is played.
 """
 
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise, product
+from math import prod
 from typing import Any
 
+from citadels_sim.engine.idle_changes import Seated, refuse_idle_changes
+from citadels_sim.engine.metrics import RATE_MARGIN
+from citadels_sim.engine.rules import Ruleset, value_of, with_setting
+from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.names import find, narrow, normal, spelling
+from citadels_sim.reporting.wording import written_value
+from citadels_sim.runner.deals import Screening
+from citadels_sim.runner.estimates import (
+    FIRST_SEAT,
+    HEALTH,
+    Read,
+    fairness,
+    reported_figures,
+    seat_wins,
+    subject_of,
+)
 from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.race import SEARCH_DEALS
 from citadels_sim.runner.runner import Runner
-from citadels_sim.runner.work.deals import Screening
-from citadels_sim.runner.work.layout import Figure
-from citadels_sim.runner.work.race import SEARCH_DEALS
+from citadels_sim.runner.totals import Figure
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Estimate
-from citadels_sim.verbs.balance.candidates import Candidate
-from citadels_sim.verbs.balance.goals import Goal, miss_of
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.verbs.arguments import read_axes
+
+MOST_CANDIDATES = 20_000
+_MOST_TRIED = 500  # of the smallest candidates, in search of one under which a change acts
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str
+    value: Any
+    steps: float  # from the present value, counted in the smallest gap between the values that are listed
+
+
+@dataclass(frozen=True)
+class Candidate:
+    changes: tuple[Change, ...]
+
+    @property
+    def size(self) -> tuple[int, float]:
+        return len(self.changes), sum(each.steps for each in self.changes)
+
+    def __str__(self) -> str:
+        return ":".join(f"{each.name}={written_value(each.value)}" for each in self.changes)
+
+    def variant(self, base: Variant, players: Sequence[Script]) -> Variant:
+        ruleset = base.ruleset
+        for change in self.changes:
+            ruleset, _ = with_setting(ruleset, change.name, change.value)
+        label = str(self) or base.label
+        return Variant(
+            label, replace(ruleset, label=f"{base.label}:{label}" if self.changes else label), players
+        )
+
+
+def read_candidates(base: Variant, vary: Mapping[str, Any] | Sequence[str] | str) -> list[Candidate]:
+    """Leaving a thing as it is always counts as one of its values, so the first candidate changes nothing."""
+    axes = [_changes(base.ruleset, name, listed) for name, listed in read_axes(vary, MOST_CANDIDATES).items()]
+    if not axes:
+        raise InputError("name what may change, as NAME=V1,V2 or NAME=2..6.")
+    if (count := prod(len(each) + 1 for each in axes)) > MOST_CANDIDATES:
+        raise InputError(f"these make {count:,} candidates, and there may be {MOST_CANDIDATES:,} at most.")
+    # A value that is only wrong beside another is left out later.
+    ends = [
+        Candidate((each,)).variant(base, base.scripts)
+        for changes in axes
+        for each in (changes[0], changes[-1])
+    ]
+    mixtures = product(*([None, *each] for each in axes))
+    candidates = sorted(
+        (Candidate(tuple(filter(None, each))) for each in mixtures), key=lambda each: each.size
+    )
+    tables = [(each.ruleset, len(base.scripts)) for each in (base, *ends)]
+    refuse_idle_changes(tables, _playable(base, candidates[:_MOST_TRIED]))
+    return candidates
+
+
+def _playable(base: Variant, candidates: Sequence[Candidate]) -> Iterator[Seated]:
+    for each in candidates:
+        with suppress(InputError):
+            yield each.variant(base, base.scripts).ruleset, len(base.scripts)
+
+
+def _changes(ruleset: Ruleset, name: str, listed: Sequence[Any]) -> list[Change]:
+    parsed = list(dict.fromkeys(with_setting(ruleset, name, value)[1] for value in listed))
+    now: Any = value_of(ruleset, name) if parsed else None
+    if not (others := [each for each in parsed if each != now]):
+        raise InputError(
+            f"give {name} a value that it does not have already, as {name}=V1,V2 or {name}=2..6."
+        )
+    if not all(type(each) in (int, float) for each in (now, *others)):
+        return [Change(name, each, 1) for each in others]
+    step = min(high - low for low, high in pairwise(sorted([now, *others])))
+    return [Change(name, each, abs(each - now) / step) for each in others]
+
+
+# Goals, each a range in which one figure is to lie.
+
+
+@dataclass(frozen=True)
+class Goal:
+    metric: str
+    subject: str
+    figures: Sequence[Figure]  # those that it follows from
+    low: float
+    high: float
+    margin: float
+    sides: int = 0  # as `Ruleset.sides` counts them, for a measure of fairness
+
+    def measure(self, read: Read, confidence: float) -> Estimate:
+        if self.metric != self.figures[0].metric.name:
+            return fairness(list(self.figures), read, confidence, self.sides)[self.metric]
+        return read(self.figures[0], confidence)
+
+    def miss(self, found: Estimate) -> float:
+        """Return how far outside it an estimate lies, in margins."""
+        if math.isnan(found.estimate):
+            return math.inf
+        return max(self.low - found.estimate, found.estimate - self.high, 0) / self.margin
+
+    def is_sure(self, found: Estimate) -> bool:
+        return self.low <= found.low and found.high <= self.high
+
+    def is_out(self, found: Estimate) -> bool:
+        return found.high < self.low or self.high < found.low
+
+    def __str__(self) -> str:
+        return "..".join(f"{end:g}" if math.isfinite(end) else "" for end in (self.low, self.high))
+
+
+def miss_of(goals: Sequence[Goal], found: Sequence[Estimate], unfinished: float) -> float:
+    """Return how far the figures lie from the goals, in margins.
+
+    A game with no winner makes seats look level and the like. So rules under which enough games stop unfinished to
+    move a win rate by its margin meet nothing, unless a goal says what share may.
+    """
+    is_allowed = unfinished < RATE_MARGIN or any(goal.metric == "unfinished" for goal in goals)
+    return sum(map(Goal.miss, goals, found)) if is_allowed else math.inf
+
+
+def named_ranges(goals: object) -> list[tuple[str, object]]:
+    if isinstance(goals, Mapping):
+        pairs: list[tuple[str, object]] = [(str(name), span) for name, span in goals.items()]
+    else:
+        listed = goals if isinstance(goals, list | tuple) else [goals]
+        pairs = [narrow(str(each)).partition("=")[::2] for each in listed]
+    if not pairs or len({normal(name) for name, _ in pairs}) < len(pairs):
+        raise InputError("give one or more different goals, each as METRIC=LOW..HIGH.")
+    return pairs
+
+
+def read_goal(plan: Plan, name: str, span: object) -> Goal:
+    """A player's metric is of the first listed strategy, unless it is followed by `of seat 2` or `of rush`."""
+    known = {
+        f"{each.metric.name} of {subject_of(each)}" if subject_of(each) else each.metric.name: each
+        for each in reported_figures(plan)
+    }
+    first = plan.variants[0].players[0]
+    known |= {each.metric.name: each for each in known.values() if each.strategy == first}
+    if normal(name) == "win_rate" and "win_rate" not in known:
+        raise InputError(
+            'players who are all alike win their fair share. Use seat_gap, or "win_rate of seat 0".'
+        )
+    health = [each for each in HEALTH if plan.seats > 1 and not find(each, known)]
+    name = spelling(name, [*known, *health], "metric", f"See `citadels-sim rules {plan.game.argument}`.")
+    if name in health:
+        ends = _read_range(name, span, -1.0 if name == FIRST_SEAT else 0.0, 1.0)
+        return Goal(name, "", seat_wins(plan), *ends, HEALTH[name]["margin"], plan.variants[0].sides)
+    figure = known[name]
+    ends = _read_range(name, span, *((0.0, 1.0) if figure.metric.is_rate else (-1e9, 1e9)))
+    return Goal(figure.metric.name, subject_of(figure), [figure], *ends, figure.metric.margin)
+
+
+def _read_range(name: str, span: object, least: float, most: float) -> tuple[float, float]:
+    ends = re.split(r"\s*\.{2,3}\s*", span.strip()) if isinstance(span, str) else span
+    if not isinstance(ends, list | tuple) or len(ends) != 2 or all(end in ("", None) for end in ends):
+        raise InputError(f"write the goal as {name}=LOW..HIGH. Either end may be left out.")
+    in_percent = any(str(end).endswith("%") for end in ends)
+
+    def number(end: object, open_end: float) -> float:
+        if end in ("", None):
+            return open_end
+        if in_percent:
+            return (
+                values.real_number(str(end).rstrip("% "), f"{name}, in percent,", 100 * least, 100 * most)
+                / 100
+            )
+        return values.real_number(end, name + ", which is a share," * (most == 1), least, most)
+
+    low, high = number(ends[0], -math.inf), number(ends[1], math.inf)
+    if low >= high:
+        raise InputError(f"the goal for {name} needs a low end below its high end.")
+    return low, high
+
+
+# The search of `balance`, which races the candidates (Maron and Moore, 1994).
+
 
 _CONFIDENCE = 0.99  # a candidate is looked at several times
 _FIRST_GAMES, _MOST_GAMES = (128, 2000), 100_000  # for one candidate. The pair is a minimum and a maximum

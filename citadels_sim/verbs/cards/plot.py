@@ -23,14 +23,14 @@ from citadels_sim.reporting.canvas import (
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import accuracy, game_caveat, is_solo, method
-from citadels_sim.verbs.cards import page, page_prices
-from citadels_sim.verbs.cards.prices import AS_COST, FIXED
+from citadels_sim.verbs.cards import report
+from citadels_sim.verbs.cards.worth import AS_COST, FIXED
 
 _MARKS = {"": ("o", BLUE), "strong": (">", ORANGE), "weak": ("<", ORANGE), "unused": ("s", GREY)}
 
 
 def title(run: Run, tables: Tables) -> str:
-    return page.findings(run, tables)[0]
+    return report.findings(run, tables)[0]
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
@@ -44,10 +44,10 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
 
 def _prices(axes: Axes, run: Run, tables: Tables, card: str) -> None:
     worths, line = (
-        page_prices.series(tables, "worth")[card],
-        page_prices.series(tables, "plain_worth")[card][FIXED],
+        report.series(tables, "worth")[card],
+        report.series(tables, "plain_worth")[card][FIXED],
     )
-    reading, costs = page_prices.reading(run, line[0]), [row["cost"] for row in line]
+    reading, costs = report.reading(run, line[0]), [row["cost"] for row in line]
     low, high = (
         [(row["estimate"] + side * run["tolerance"]) * reading.factor for row in line] for side in (-1, 1)
     )
@@ -73,8 +73,8 @@ def _prices(axes: Axes, run: Run, tables: Tables, card: str) -> None:
 
 
 def _characters(axes: Axes, run: Run, tables: Tables) -> None:
-    rows = page_prices.characters(tables)
-    reading = page_prices.reading(run, rows[0])
+    rows = report.character_worths(tables)
+    reading = report.reading(run, rows[0])
     for place, row in enumerate(rows):
         dot(axes, place, row, reading.factor, color=BLUE)
     label_rows(axes, [row["character"] for row in rows])
@@ -83,7 +83,7 @@ def _characters(axes: Axes, run: Run, tables: Tables) -> None:
 
 
 def _worths(axes: Axes, run: Run, tables: Tables) -> None:
-    cards = page.weighed(run, tables)
+    cards = report.weighed(run, tables)
     for place, card in enumerate(cards):
         marker, colour = _MARKS[card.flag]
         dot(axes, place, card.worth.row, card.worth.factor, marker=marker, color=colour)
@@ -98,22 +98,22 @@ def _worths(axes: Axes, run: Run, tables: Tables) -> None:
     )
 
 
-def _labels(cards: list[page.Weighed]) -> list[str]:
+def _labels(cards: list[report.Weighed]) -> list[str]:
     return [f"{card.name} ({card.cost:g})" for card in cards]
 
 
 def plot(run: Run, tables: Tables) -> Plot:
-    cards, options = page.weighed(run, tables), len(page.draft_cells(tables, "round", "pick_rate"))
+    cards, options = report.weighed(run, tables), len(report.draft_cells(tables, "round", "pick_rate"))
     footnote, priced = (
-        f"{page.setting(run, tables)} {method(run, page.EACH)}",
-        list(page_prices.series(tables, "worth")),
+        f"{report.setting(run, tables)} {method(run, report.EACH)}",
+        list(report.series(tables, "worth")),
     )
     if priced:
         drawn = new_plot(8, 4.2 * len(priced), title(run, tables), footnote, game_caveat(run))
         for axes, name in zip(drawn.subplots(len(priced), squeeze=False)[:, 0], priced, strict=True):
             _prices(axes, run, tables, name)
         return drawn
-    characters = page_prices.characters(tables)
+    characters = report.character_worths(tables)
     heights = [
         *(1 + 0.22 * len(each) for each in (cards, characters) if each),
         *([2.2 + 0.48 * options] if options else []),
@@ -130,7 +130,7 @@ def plot(run: Run, tables: Tables) -> Plot:
 
 
 def _cards(part: SubFigure, run: Run, tables: Tables) -> None:
-    cards = page.weighed(run, tables)
+    cards = report.weighed(run, tables)
     causal, naive = part.subplots(1, 2, sharey=True, width_ratios=[3, 2])
     _worths(causal, run, tables)
     for place, card in enumerate(cards):
@@ -145,16 +145,16 @@ def _draft(part: SubFigure, tables: Tables) -> None:
     titles = {"pick_rate": "Picked when on offer (%)", "win_rate": "Games won after picking it (%)"}
     grid, options = (
         part.subplots(2, 2, width_ratios=[5, 2]),
-        list(page.draft_cells(tables, "round", "pick_rate")),
+        list(report.draft_cells(tables, "round", "pick_rate")),
     )
     for panels, (metric, heading) in zip(grid, titles.items(), strict=True):
         for axes, by in zip(panels, ("round", "place"), strict=True):
-            cells = page.draft_cells(tables, by, metric)
-            numbers = sorted({row["number"] for row in page.draft_rows(tables, by, *titles)}) or [1]
+            cells = report.draft_cells(tables, by, metric)
+            numbers = sorted({row["number"] for row in report.draft_rows(tables, by, *titles)}) or [1]
             values = np.array(
                 [[cells.get(option, {}).get(number, np.nan) for number in numbers] for option in options]
             )
-            shown = page.draft_rows(tables, by, metric)
+            shown = report.draft_rows(tables, by, metric)
             rates = [row["estimate"] for row in shown] or [0, 1]
             span = (min(rates), max(rates))
             heat_map(axes, values, options, list(map(str, numbers)), lambda value: f"{100 * value:.0f}", span)

@@ -6,33 +6,40 @@ from typing import Any
 
 import numpy as np
 
+from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.metrics import WHOLE_WIN
-from citadels_sim.engine.optional.observers import Intervention, Usage
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.observers import Intervention, Usage
+from citadels_sim.engine.rules import Ruleset, RulesSpec
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, look_up
 from citadels_sim.jit.bits import count
+from citadels_sim.runner import estimates
+from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.estimates import Rows
+from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runner.runner import Runner, Tally
-from citadels_sim.runner.work.deals import Blocking
-from citadels_sim.runs import arguments, estimates
-from citadels_sim.runs.arguments import Margins, Number, PathLike, Players
-from citadels_sim.runs.estimates import describe_run
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.idle import idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.levels import with_skill_levels
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import challenge
+from citadels_sim.runner.runner import Runner
 from citadels_sim.stats.blocks import Measured
+from citadels_sim.store.specs import Findings, Job
+from citadels_sim.strategies.players import challenge
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Margins, Number, PathLike, Players
 from citadels_sim.verbs.cards import VERB
-from citadels_sim.verbs.cards.characters import character_rows, characters_in
-from citadels_sim.verbs.cards.prices import Pricing
-from citadels_sim.verbs.cards.worth import Line, flags, number_of, results
+from citadels_sim.verbs.cards.worth import (
+    Line,
+    Pricing,
+    character_rows,
+    characters_in,
+    flags,
+    number_of,
+    results,
+)
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import describe_run, idle_changes
+from citadels_sim.verbs.levels import with_skill_levels
 
 _RARELY = 0.01  # a card that is played in at most this share of games counts as unused
 
@@ -149,11 +156,11 @@ def cards(
             )
         ]
 
-    def play(runner: Runner) -> Findings:
+    def play(runner: Runner, roster: Roster) -> Findings:
         later = pricing.variants if pricing else []
         tables_in_all = len(plan.variants) + len(later) + 2 * len(characters)
         runner.expected = runner.games + sampling.amount.in_all(plan) / len(plan.variants) * tables_in_all
-        ready = trained(plan, runner, runner.expected, later[::2])
+        ready = roster.trained(plan, runner.expected, later[::2])
         tally = runner.sample(lambda deals: replace(work_on(deals), plan=ready), sampling.amount, width)
         watched = min(tally.done, work_on(range(0)).observed_deals)
         counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
@@ -179,7 +186,7 @@ def cards(
         try:
             if pricing:
                 tolerance = max(sampling.margins[aim], line.usual_miss)
-                tables["prices"] = pricing.rows(runner, tally.done, line, aim, tolerance, level)
+                tables["prices"] = pricing.rows(roster, tally.done, line, aim, tolerance, level)
                 tables["plain_cards"] = [
                     {
                         "card": name,
@@ -192,7 +199,7 @@ def cards(
                 run |= {"tolerance": tolerance, "fixed_points": pricing.fixed_points}
             if characters and intervention.draft:
                 tables["characters"] = character_rows(
-                    plan, intervention.draft, characters, runner, tally.done, usual, aim, level
+                    plan, intervention.draft, characters, roster, tally.done, usual, aim, level
                 )
         except KeyboardInterrupt:
             runner.is_interrupted = True

@@ -1,21 +1,29 @@
-"""What a card is worth, and what its cost predicts."""
+"""What a card is worth and what its cost predicts, at other costs too, and what a character is worth."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.optional.observers import Intervention
-from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.engine.settings.cards import Card
+from citadels_sim.engine.cards import Card
+from citadels_sim.engine.observers import Draft, Intervention
+from citadels_sim.engine.rules import Ruleset, with_setting
+from citadels_sim.inputs.documents import Place
+from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.bits import lowest
-from citadels_sim.runner.work.deals import Blocking
-from citadels_sim.runner.work.protocol import Part
+from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.estimates import Rows, columns
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.work import Part
 from citadels_sim.stats.blocks import Measured
+from citadels_sim.stats.multiplicity import holm
 from citadels_sim.stats.ratios import Estimate
-from citadels_sim.stats.verdicts import holm
+from citadels_sim.strategies.scripts import Rule
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs.arguments import read_values
 
 
 def number_of(ruleset: Ruleset, intervention: Intervention, card: Card) -> int:
@@ -71,3 +79,125 @@ def flags(surpluses: list[Estimate], is_used: list[bool], far: float, confidence
         return "unused" if not used else "weak" if is_far else ""
 
     return list(map(flag, surpluses, holm([each.p_value for each in surpluses]), is_used))
+
+
+# `cards --costs`, which measures some cards at each cost, against the plain cards.
+
+
+AS_COST, FIXED = "as-cost", "fixed"  # what the column `points` may say
+
+_MOST_COSTS = 31
+
+
+@dataclass(frozen=True)
+class _Price:
+    card: str
+    cost: int
+    points: str
+    without: Variant
+    given: Variant
+
+
+class Pricing:
+    """Where points follow the cost, a dearer card also scores more. So it is measured with its points fixed too."""
+
+    def __init__(
+        self, plan: Plan, intervention: Intervention, cards: Sequence[tuple[str, Card]], costs: object
+    ) -> None:
+        if not intervention.cost_column:
+            raise InputError(f"a card of {plan.game.title} has no one column for its cost. Use `sweep`.")
+        if not cards:
+            raise InputError("name the cards to price with --only.")
+        self._plan, self._intervention = plan, intervention
+        listed = read_values([costs] if isinstance(costs, int) else costs, _MOST_COSTS)
+        if not 1 <= len(listed) <= _MOST_COSTS:
+            raise InputError(f"give 1 to {_MOST_COSTS} costs, as in 1..7 or 2,4,6.")
+        column = intervention.points_column
+        self.fixed_points = {
+            name: int(intervention.cost(card)) for name, card in cards if column and card[column] is None
+        }
+        self._prices = [
+            price
+            for name, card in cards
+            for points in ([AS_COST, FIXED] if name in self.fixed_points else [FIXED])
+            for price in self._priced(name, card, listed, points)
+        ]
+        self.variants = [each for price in self._prices for each in (price.without, price.given)]
+
+    def _priced(self, name: str, card: Card, costs: Sequence[object], points: str) -> list[_Price]:
+        base, intervention, found = self._plan.variants[0], self._intervention, {}
+        for each in costs:
+            ruleset, cost = with_setting(base.ruleset, f"{card['name']}.{intervention.cost_column}", each)
+            label = f"{name}.{intervention.cost_column}={cost}"
+            if points == FIXED and name in self.fixed_points and cost != self.fixed_points[name]:
+                ruleset, _ = with_setting(
+                    ruleset, f"{card['name']}.{intervention.points_column}", self.fixed_points[name]
+                )
+                label += f":{name}.{intervention.points_column}={self.fixed_points[name]}"
+            given = Variant(label, ruleset, base.scripts, card=number_of(ruleset, intervention, card))
+            found[cost] = _Price(name, cost, points, Variant(label, ruleset, base.scripts), given)
+        return [found[cost] for cost in sorted(found)]
+
+    def rows(
+        self, roster: Roster, deals: int, line: Line, aim: str, tolerance: float, confidence: float
+    ) -> Rows:
+        """These are played on the deals of the line's cards, so that their errors can be combined."""
+        work = Blocking(roster.trained(replace(self._plan, variants=self.variants)), range(deals), only=aim)
+        found, rows = results(work, roster.runner.run(work), deals), []
+        is_rate = self._plan.game.metrics.by_name[aim].is_rate
+        for price, without, given in zip(self._prices, found[::2], found[1::2], strict=True):
+            worth, plain = given - without, line.at(price.cost)
+            measured = {"worth": worth, "plain_worth": plain, "beyond_cost": worth - plain}
+            figures = {name: each.difference(confidence, is_rate) for name, each in measured.items()}
+            about = {"card": price.card, "cost": price.cost, "points": price.points}
+            flag = _flag(figures["beyond_cost"], tolerance)
+            rows += [
+                {**about, "metric": name, **columns(each), "flag": flag} for name, each in figures.items()
+            ]
+        return rows
+
+
+def _flag(surplus: Estimate, tolerance: float) -> str:
+    if abs(surplus.estimate) <= tolerance:
+        return "fair" if surplus.high - surplus.low <= 4 * tolerance else "undecided"
+    return "strong" if surplus.low > 0 else "weak" if surplus.high < 0 else "undecided"
+
+
+# What each character of a draft is worth to a player who always takes it, against one who never does.
+
+
+def characters_in(ruleset: Ruleset, draft: Draft | None) -> list[str]:
+    return (
+        list(ruleset.vocabularies[ruleset.game.questions[draft.decision].kind].names.values())
+        if draft
+        else []
+    )
+
+
+def character_rows(
+    plan: Plan,
+    draft: Draft,
+    names: Sequence[str],
+    roster: Roster,
+    deals: int,
+    usual: Measured,
+    aim: str,
+    confidence: float,
+) -> Rows:
+    """`usual` is what the first player gets on the same deals, by picking freely."""
+    base = plan.variants[0]
+    decision = next(name for name, each in plan.game.decisions.items() if each == draft.decision)
+
+    def bound(name: str, avoids: bool) -> Variant:
+        first, rules = base.scripts[0], {decision: (Rule(Place(name), (name,), avoids=avoids),)}
+        player = replace(first, parent=first, rules=rules, policy=None, built_in=None)
+        return Variant(f"{'never' if avoids else 'always'} {name}", base.ruleset, [player, *base.scripts[1:]])
+
+    variants = [bound(name, avoids) for name in names for avoids in (False, True)]
+    work = Blocking(roster.trained(replace(plan, variants=variants)), range(deals), only=aim)
+    found, is_rate = results(work, roster.runner.run(work), deals), plan.game.metrics.by_name[aim].is_rate
+    return [
+        {"character": name, "metric": metric, **columns(each.difference(confidence, is_rate))}
+        for name, always, never in zip(names, found[::2], found[1::2], strict=True)
+        for metric, each in (("worth", always - never), ("always", always - usual), ("never", never - usual))
+    ]

@@ -8,23 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.rules import Ruleset
 from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.runner.deals import Blocking, Pooling
+from citadels_sim.runner.estimates import Rows, effect_rows, reported_figures
 from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runner.runner import Runner
-from citadels_sim.runner.work.deals import Blocking, Pooling
-from citadels_sim.runner.work.layout import Figure
-from citadels_sim.runs.arguments import Sampling
-from citadels_sim.runs.estimates import effect_rows, reported_figures
-from citadels_sim.runs.jobs import Findings, Rows
-from citadels_sim.runs.learned.training import trained
+from citadels_sim.runner.totals import Figure
 from citadels_sim.stats.blocks import Measured, of_replicates
 from citadels_sim.stats.shapley import Design, full_design, sampled_design
+from citadels_sim.store.specs import Findings
 from citadels_sim.strategies.lookup import changed
-from citadels_sim.strategies.model import Script
-from citadels_sim.strategies.network.untrained import MOST_SEED, learners_in
+from citadels_sim.strategies.network.policy import MOST_SEED, learners_in
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs.arguments import Sampling
 
-Change = Callable[[Ruleset], Ruleset]
+Factor = Callable[[Ruleset], Ruleset]
 Measure = Callable[[Figure, tuple[int, ...]], Measured]  # measures one factor or a pair
 
 _MOST_IN_FULL, _MOST = 6, 16  # numbers of factors, which are the options and cards that differ
@@ -39,9 +38,9 @@ class Attribution:
         self.size = sum(each.size for each in self._splits)  # it plays as much as this many variants
         self.mixtures = [variant for each in self._splits for plan in each.plans for variant in plan.variants]
 
-    def findings(self, runner: Runner, deals: int, sampling: Sampling) -> Findings:
-        runner.expected = runner.games + self.size * deals * self._plan.rotations
-        measures = [split.play(runner, deals) for split in self._splits]
+    def findings(self, roster: Roster, deals: int, sampling: Sampling) -> Findings:
+        roster.runner.expected = roster.runner.games + self.size * deals * self._plan.rotations
+        measures = [split.play(roster, deals) for split in self._splits]
         tables = {
             name: self._rows(measures, size, sampling)
             for name, size in (("attribution", 1), ("interactions", 2))
@@ -98,12 +97,12 @@ class _Split:
             self.plans = [_with_lone_learners(each, number) for number, each in enumerate(self.plans)]
         self.size = sum(map(len, self._sets)) / len(self._sets)
 
-    def play(self, runner: Runner, deals: int) -> Measure:
-        return self._in_full(runner, deals) if len(self.designs) == 1 else self._from_samples(runner, deals)
+    def play(self, roster: Roster, deals: int) -> Measure:
+        return self._in_full(roster, deals) if len(self.designs) == 1 else self._from_samples(roster, deals)
 
-    def _in_full(self, runner: Runner, deals: int) -> Measure:
-        work = Blocking(trained(self.plans[0], runner), range(deals))
-        part = runner.run(work)
+    def _in_full(self, roster: Roster, deals: int) -> Measure:
+        work = Blocking(roster.trained(self.plans[0]), range(deals))
+        part = roster.runner.run(work)
 
         @lru_cache(maxsize=1)
         def levels(figure: Figure) -> dict[int, Measured]:
@@ -118,10 +117,10 @@ class _Split:
 
         return measure
 
-    def _from_samples(self, runner: Runner, deals: int) -> Measure:
+    def _from_samples(self, roster: Roster, deals: int) -> Measure:
         ends = np.linspace(0, deals, min(len(self.plans), deals) + 1).astype(int).tolist()
         works = [Pooling(plan, range(*span)) for plan, *span in zip(self.plans, ends, ends[1:], strict=False)]
-        parts = [runner.run(replace(work, plan=trained(work.plan, runner))) for work in works]
+        parts = [roster.runner.run(replace(work, plan=roster.trained(work.plan))) for work in works]
         sizes = np.diff(ends)
 
         @lru_cache(maxsize=1)
@@ -160,7 +159,7 @@ def _by_replicate(sets: list[list[int]], totals: list[Any], deals: Any) -> list[
     return [{chosen: next(levels) for chosen in each} for each in sets]
 
 
-def _mixture(baseline: Variant, changes: dict[str, Change], chosen: int) -> Variant:
+def _mixture(baseline: Variant, changes: dict[str, Factor], chosen: int) -> Variant:
     names = [name for place, name in enumerate(changes) if chosen >> place & 1]
     ruleset = reduce(lambda rules, name: changes[name](rules), names, baseline.ruleset)
     try:
@@ -171,7 +170,7 @@ def _mixture(baseline: Variant, changes: dict[str, Change], chosen: int) -> Vari
         ) from None
 
 
-def _changes(before: Ruleset, after: Ruleset) -> Iterator[tuple[str, Change]]:
+def _changes(before: Ruleset, after: Ruleset) -> Iterator[tuple[str, Factor]]:
     """Yield each option and card that differs. A card list with different names counts as one change."""
     for name in {**before.options, **after.options}:  # a character's effect is an option only where it is set
         if (value := after.options.get(name)) != before.options.get(name):

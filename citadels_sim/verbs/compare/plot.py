@@ -21,11 +21,11 @@ from citadels_sim.reporting.canvas import (
     note_row,
     plain,
 )
-from citadels_sim.reporting.concerns import concern_of
+from citadels_sim.reporting.headlines import concern_of
 from citadels_sim.reporting.pages import Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, label, line_up, method
-from citadels_sim.verbs.compare import page, page_causes
+from citadels_sim.verbs.compare import report
 
 _MOST_IN_ONE_PANEL = 10
 _MARKS: dict[str, dict[str, Any]] = {
@@ -36,16 +36,16 @@ _MARKS: dict[str, dict[str, Any]] = {
 
 
 def title(run: Run, tables: Tables) -> str:
-    variants = page.by_variant(run, tables["effects"])
-    return " ".join(page.headline(run, name, rows) for name, rows in variants.items())
+    variants = report.by_variant(run, tables["effects"])
+    return " ".join(report.headline(run, name, rows) for name, rows in variants.items())
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     """Draw each variant's largest changes among those that have the headline's unit."""
-    variants = page.by_variant(run, tables["effects"])
-    unit = Reading(run, page.largest(run, next(iter(variants.values())))[0]).difference_unit
+    variants = report.by_variant(run, tables["effects"])
+    unit = Reading(run, report.largest(run, next(iter(variants.values())))[0]).difference_unit
     alike = (
-        [row for row in page.telling(run, rows) if Reading(run, row).difference_unit == unit]
+        [row for row in report.telling(run, rows) if Reading(run, row).difference_unit == unit]
         for rows in variants.values()
     )
     most = max(_MOST_IN_ONE_PANEL // len(variants), 1)
@@ -56,9 +56,9 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
 
 
 def plot(run: Run, tables: Tables) -> Plot:
-    variants = page.by_variant(run, tables["effects"])
-    columns = {f"{name} less {page.baseline(run)}": rows for name, rows in variants.items()}
-    adapted = page.by_variant(run, tables.get("adapted", []))
+    variants = report.by_variant(run, tables["effects"])
+    columns = {f"{name} less {report.baseline(run)}": rows for name, rows in variants.items()}
+    adapted = report.by_variant(run, tables.get("adapted", []))
     columns |= {f"{name}, once the players adapt": rows for name, rows in adapted.items()}
     columns = {
         name: sorted(rows, key=lambda row: concern_of(Reading(run, row)))
@@ -66,17 +66,17 @@ def plot(run: Run, tables: Tables) -> Plot:
     }
     units = [Reading(run, row).difference_unit for row in next(iter(columns.values()))]
     split = [
-        [row for row in page.largest(run, rows) if page_causes.shares_of(tables, row)]
+        [row for row in report.largest(run, rows) if report.shares_of(tables, row)]
         for rows in variants.values()
     ]
-    heights = [1.1 + 0.25 * len(page_causes.shares_of(tables, rows[0])) for rows in split if rows]
+    heights = [1.1 + 0.25 * len(report.shares_of(tables, rows[0])) for rows in split if rows]
     heights.append(0.8 + 0.21 * len(units) + 0.55 * len(set(units)))
     width = max(3 + 6 * len(columns), 12 if any(split) else 0)
     drawn = new_plot(
         width,
         sum(heights),
         title(run, tables),
-        f"{method(run, page.EACH)} Players: {line_up(run)}.",
+        f"{method(run, report.EACH)} Players: {line_up(run)}.",
         game_caveat(run),
     )
     parts = drawn.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
@@ -91,7 +91,7 @@ def _shares(part: SubFigure, run: Run, tables: Tables, effects: Sequence[Row]) -
     for axes, effect in zip(
         part.subplots(1, len(effects), sharey=True, squeeze=False)[0], effects, strict=True
     ):
-        rows = page_causes.shares_of(tables, effect)
+        rows = report.shares_of(tables, effect)
         _effect_marks(
             axes, run, rows, _reach([Reading(run, row) for row in rows]), [row["option"] for row in rows]
         )

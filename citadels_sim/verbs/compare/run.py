@@ -4,34 +4,31 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.play import Mark
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runner.runner import Runner, Tally
-from citadels_sim.runner.work.deals import NO_EXAMPLE, Summing
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Margins, Number, PathLike, Players
-from citadels_sim.runs.estimates import (
+from citadels_sim.runner.deals import NO_EXAMPLE, Summing
+from citadels_sim.runner.estimates import (
+    HEALTH,
     Figures,
+    Rows,
     columns,
-    describe_adapting,
-    describe_run,
     effect_rows,
     figures_of,
+    health_effects,
+    health_rows,
     level_tables,
     paired_effects,
     widest,
 )
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.health import HEALTH, health_effects, health_rows
-from citadels_sim.runs.idle import Change, idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.levels import with_skill_levels
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import (
+from citadels_sim.runner.ledger import Tally
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner
+from citadels_sim.stats.ratios import Moments, pairing_gain, ratio
+from citadels_sim.store.specs import Findings, Job
+from citadels_sim.strategies.players import (
     challenge,
     default_player,
     is_unnamed,
@@ -39,11 +36,15 @@ from citadels_sim.runs.players import (
     read_field,
     read_strategies,
 )
-from citadels_sim.runs.positions import PositionSpec, read_from
-from citadels_sim.stats.ratios import Moments, pairing_gain, ratio
-from citadels_sim.strategies.model import Script
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Margins, Number, PathLike, Players, PositionSpec, read_from
 from citadels_sim.verbs.compare import VERB
 from citadels_sim.verbs.compare.attribution import Attribution
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import Suspect, describe_adapting, describe_run, idle_changes
+from citadels_sim.verbs.levels import with_skill_levels
 
 _MAX_VARIANTS = 32
 
@@ -118,12 +119,12 @@ def compare(
             paired_effects(plan, figures, sampling.confidence), sampling.margins, sampling.confidence
         )
 
-    def play(runner: Runner) -> Findings:
+    def play(runner: Runner, roster: Roster) -> Findings:
         each = sampling.amount.in_all(plan) / len(plan.variants)
         runner.expected = runner.games + each * (
             len(plan.variants) + (attribution.size if attribution else 0)
         )
-        ready = trained(plan, runner, runner.expected, attribution.mixtures if attribution else ())
+        ready = roster.trained(plan, runner.expected, attribution.mixtures if attribution else ())
         tally = runner.sample(
             lambda deals: Summing(ready, deals, with_records=records),
             sampling.amount,
@@ -143,7 +144,7 @@ def compare(
         run |= idle_changes(ready, _doubted(plan, tally) if strategies is None else (), tally.done, runner)
         try:
             more_run, more_tables = (
-                attribution.findings(runner, tally.done, sampling) if attribution else ({}, {})
+                attribution.findings(roster, tally.done, sampling) if attribution else ({}, {})
             )
         except KeyboardInterrupt:
             runner.is_interrupted = True
@@ -166,10 +167,10 @@ def _strategy_plan(plan: Plan, strategies: Players, field: Sequence[Script]) -> 
     return replace(plan, variants=variants)
 
 
-def _doubted(plan: Plan, tally: Tally) -> list[Change]:
+def _doubted(plan: Plan, tally: Tally) -> list[Suspect]:
     """Return the variants that may have changed no game. Other learners play differently, whatever the rules."""
     return [
-        Change(variant.label, [(0, number)])
+        Suspect(variant.label, [(0, number)])
         for number, variant in enumerate(plan.variants[1:], 1)
         if plan.learners or not tally.total["differing"][number - 1].any()
     ]

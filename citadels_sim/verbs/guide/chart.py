@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.play import BLOCKS
-from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.runs.estimates import columns
-from citadels_sim.runs.jobs import Rows
+from citadels_sim.engine.rules import Ruleset
+from citadels_sim.runner.estimates import Rows, columns
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.verbs.guide.examples import Examples
-from citadels_sim.verbs.guide.rules import Rule, phrase_of
+from citadels_sim.verbs.guide.rules import GuideRule, phrase_of
 
 CHOSEN = "chosen"
 _MOST_ACTIONS, _MOST_CASES, _FEWEST_OFFERS = 10, 5, 30
@@ -20,7 +19,7 @@ _EVERY_CASE = "always"
 
 
 def chart_rows(
-    ruleset: Ruleset, decision: str, rules: Sequence[Rule], examples: Examples, confidence: float
+    ruleset: Ruleset, decision: str, rules: Sequence[GuideRule], examples: Examples, confidence: float
 ) -> Rows:
     shares = _shares(rules, examples)
     seen, offers = np.unique(examples.actions[examples.legal], return_counts=True)
@@ -63,7 +62,7 @@ def chart_rows(
     return rows
 
 
-def _shares(rules: Sequence[Rule], examples: Examples) -> Any:
+def _shares(rules: Sequence[GuideRule], examples: Examples) -> Any:
     chosen = examples.legal
     for rule in reversed(rules):
         own = examples.preferred(rule) & examples.holds(rule.when)

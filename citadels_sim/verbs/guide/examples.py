@@ -1,17 +1,139 @@
-"""`Examples`, which holds the recorded decisions of one kind, and says what any rule would have lost in each."""
+"""The decisions of a teacher, as they are watched and as examples to fit rules to."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.jit.bits import members, several
-from citadels_sim.verbs.guide.rules import Rule, Test
-from citadels_sim.verbs.guide.watching import ACTION, ACTIONS, BLOCK, DECISION, ODDS, usable_features
+from citadels_sim.engine.features import Feature
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.machine import Status
+from citadels_sim.engine.play import MAX_STEPS, WorkerContext, deal_game, next_action
+from citadels_sim.engine.policy import ActionScores, PolicyState, weigh
+from citadels_sim.engine.rules import Ruleset
+from citadels_sim.jit.bits import count, members, several
+from citadels_sim.jit.digests import digest
+from citadels_sim.jit.kernels import Entry, specialised
+from citadels_sim.jit.memory import call
+from citadels_sim.jit.records import Address, duplicate
+from citadels_sim.runner.decision_log import OF_POSITION, Values, decisions_by_kind, of_kind, values_reader
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.work import Dealer, Part, Worker
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.strategies.strategy import strategy_for
+from citadels_sim.verbs.guide.rules import GuideRule, Test
+
+DECISION, ACTIONS, BLOCK = range(3)  # the first columns of a decision's row; the position's features follow
+ACTION, ODDS = range(2)  # the first columns of an action's row; its features follow
+_MOST_ROWS = 20_000  # that one game fills
+
+
+def _usable(game: Game) -> tuple[Feature, ...]:
+    return tuple(each for each in game.features.values() if each.name in game.phrases or not game.phrases)
+
+
+def usable_features(game: Game, kind: str | None) -> list[Feature]:
+    return of_kind(_usable(game), kind)
+
+
+def _watch(
+    context: WorkerContext,
+    state: Any,
+    rules: Any,
+    teacher: PolicyState,
+    odds: ActionScores,
+    read: Address,
+    values: Values,
+    decisions: Any,
+    actions: Any,
+) -> int:
+    """Play a game that has been dealt, and return how many decisions were recorded."""
+    table, made, listed = state.table, 0, 0
+    for _ in range(MAX_STEPS):
+        secret = state.secrets[table.seat]
+        if table.status != Status.PLAYING or listed + count(secret.legal) > len(actions):
+            break
+        if context.strategy_of_seat[table.seat] == 0 and several(secret.legal):
+            weigh(table, secret, rules, teacher, odds)
+            call(read, table, secret, rules, OF_POSITION, values)
+            decisions[made, DECISION], decisions[made, ACTIONS] = table.decision, count(secret.legal)
+            for place in range(BLOCK + 1, decisions.shape[1]):
+                decisions[made, place] = values.of[place - BLOCK - 1]
+            made += 1
+            for action in members(secret.legal):
+                call(read, table, secret, rules, action, values)
+                actions[listed, ACTION], actions[listed, ODDS] = action, odds.of[action]
+                for place in range(ODDS + 1, actions.shape[1]):
+                    actions[listed, place] = values.of[place - ODDS - 1]
+                listed += 1
+        call(context.step, state, rules, next_action(context, state, rules))
+    return made
+
+
+@cache
+def _watch_for(game: Game) -> Entry[..., int]:
+    return specialised(_watch, {"state": game.state, "rules": game.rules}, {})
+
+
+@dataclass(frozen=True)
+class Watching:
+    """Its units are games. The plan has one variant."""
+
+    plan: Plan
+    units: range
+    teacher: Script
+    with_records = False
+    games_a_unit = 1
+
+    @property
+    def key(self) -> str:
+        return digest(type(self).__name__, self.units.start)
+
+    def new_worker(self) -> Worker:
+        plan, game, variant = self.plan, self.plan.game, self.plan.variants[0]
+        dealer, strategy, odds, values = (
+            Dealer(plan),
+            strategy_for(self.teacher, variant.ruleset),
+            ActionScores.new(),
+            Values.new(),
+        )
+        dealer.context.step, teacher, read = (
+            game.step.address,
+            duplicate(dealer.context.policies[0]),
+            values_reader(game, _usable(game)).address,
+        )
+        widest = max(len(usable_features(game, kind)) for kind in decisions_by_kind(game))
+        decisions = np.zeros((_MOST_ROWS, BLOCK + 1 + len(usable_features(game, None))), np.float32)
+        actions = np.zeros((_MOST_ROWS, ODDS + 1 + widest), np.float32)
+
+        def play(games: range) -> Part:
+            teacher.policy_table = strategy.address
+            part: Part = {"decisions": np.array(0), "made": [], "listed": []}
+
+            def watch(context: WorkerContext, state: Any) -> None:
+                for index in games:
+                    deal_game(context, state, variant.rules, index)
+                    made = _watch_for(game)(
+                        context, state, variant.rules, teacher, odds, read, values, decisions, actions
+                    )
+                    decisions[:made, BLOCK] = index // plan.rotations % plan.blocks
+                    part["made"].append(decisions[:made].copy())
+                    part["listed"].append(actions[: int(decisions[:made, ACTIONS].sum())].copy())
+
+            dealer.play(watch)
+            return part
+
+        return play
+
+    def merge(self, earlier: Part, later: Part) -> Part:
+        return {key: earlier[key] + later[key] for key in earlier}
+
+
+# `Examples`, which holds the recorded decisions of one kind, and says what any rule would have lost in each.
+
 
 _MOST_EXAMPLES = 10_000
 _UNIT, _WORST = (
@@ -52,10 +174,10 @@ class Examples:
         self._of_action = {
             each.name: actions[..., place].copy() for place, each in enumerate(self._features, ODDS + 1)
         }
-        self._known: dict[Rule, Any] = {}
+        self._known: dict[GuideRule, Any] = {}
         self.at_random = self._mean_loss(self.legal)
 
-    def preferred(self, rule: Rule) -> Any:
+    def preferred(self, rule: GuideRule) -> Any:
         """Return the actions among which a rule chooses at random, leaving aside its `when`."""
         fitting = self.legal & (rule.only.passes(self._of_action[rule.only.feature]) if rule.only else True)
         if rule.best:
@@ -81,7 +203,7 @@ class Examples:
             0,
         )
 
-    def losses(self, rule: Rule) -> Any:
+    def losses(self, rule: GuideRule) -> Any:
         """Return the rule's loss in each example, or NOT_APPLYING."""
         found = np.full(len(self.blocks), NOT_APPLYING)
         for part in [replace(rule, when=(), names=(name,)) for name in rule.names] or [
@@ -113,7 +235,7 @@ class Examples:
         return list(_tests_of(self.of_position, self._has_phrases))
 
     @cached_property
-    def choices(self) -> list[Rule]:
+    def choices(self) -> list[GuideRule]:
         """Every rule without a `when` that the search may begin from, the simplest first."""
         filters = list(
             _tests_of(
@@ -122,13 +244,16 @@ class Examples:
         )
         truths = {each.name for each in self._features if each.is_truth}
         bests = [
-            Rule(best=name, sign=sign) for name in self._of_action if name not in truths for sign in (1, -1)
+            GuideRule(best=name, sign=sign)
+            for name in self._of_action
+            if name not in truths
+            for sign in (1, -1)
         ]
-        named = [Rule(names=(name,)) for name in self.names]
+        named = [GuideRule(names=(name,)) for name in self.names]
         return [
             *named,
             *bests,
-            *(Rule(only=test) for test in filters),
+            *(GuideRule(only=test) for test in filters),
             *(replace(rule, only=test) for rule, test in product(bests, filters) if test.feature in truths),
             *(
                 replace(rule, only=test)

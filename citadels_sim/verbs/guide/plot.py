@@ -7,11 +7,11 @@ from citadels_sim.reporting.canvas import Plot, heat_map, new_plot, plain, title
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import game_caveat, method
-from citadels_sim.verbs.guide import page
+from citadels_sim.verbs.guide import report
 
 _HOW = "Each cell is how often the rules take the action when it is on offer. An empty cell is a rare case."
 
-title = page.headline
+title = report.headline
 
 
 def _decisions(tables: Tables) -> list[str]:
@@ -39,7 +39,7 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
 
 def plot(run: Run, tables: Tables) -> Plot:
     decisions = _decisions(tables)
-    drawn = new_plot(10, 4, title(run, tables), method(run, page.EACH), [_HOW, *game_caveat(run)])
+    drawn = new_plot(10, 4, title(run, tables), method(run, report.EACH), [_HOW, *game_caveat(run)])
     first, *others = panels = drawn.subplots(1, max(len(decisions), 1), squeeze=False)[0]
     main_panel(first, run, tables)
     for axes, decision in zip(others, decisions[1:], strict=True):

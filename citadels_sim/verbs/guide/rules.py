@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from citadels_sim.engine.game import Game
-from citadels_sim.inputs.toml_writing import toml_entry, toml_key
+from citadels_sim.inputs.documents import toml_entry, toml_key
 from citadels_sim.reporting.wording import joined
 from citadels_sim.strategies.lookup import RANDOM
 
@@ -50,7 +50,7 @@ def phrase_of(game: Game, name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Rule:
+class GuideRule:
     """It applies if the position passes `when`, and some legal action is among `names` and passes `only`."""
 
     when: tuple[Test, ...] = ()
@@ -100,10 +100,10 @@ def _if_it(which: str) -> str:
     return re.sub("^ that ", " if it is one that ", re.sub("^ whose ", " if its ", which))
 
 
-Guide = dict[str, Sequence[Rule]]  # each decision's rules, in the order in which they are tried
+Guide = dict[str, Sequence[GuideRule]]  # each decision's rules, in the order in which they are tried
 
 
-def numbered_rules(guide: Guide) -> Iterator[tuple[str, int, Rule]]:
+def numbered_rules(guide: Guide) -> Iterator[tuple[str, int, GuideRule]]:
     return (
         (decision, order, rule) for decision, rules in guide.items() for order, rule in enumerate(rules, 1)
     )

@@ -8,41 +8,45 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.rules import Ruleset, RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.reporting.wording import counted
-from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.estimates import Rows, columns
+from citadels_sim.runner.plan import Plan, Variant, default_metric
+from citadels_sim.runner.race import SEARCH_DEALS
 from citadels_sim.runner.runner import Runner
-from citadels_sim.runner.work.deals import Blocking
-from citadels_sim.runner.work.race import SEARCH_DEALS
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Number, PathLike, Sampling
-from citadels_sim.runs.estimates import columns, describe_run
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.idle import idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import CHALLENGER, challenge, default_player
 from citadels_sim.stats.blocks import Measured
+from citadels_sim.store.specs import Findings, Job
 from citadels_sim.strategies.lookup import (
     StrategySpec,
     best_script,
     changed,
     read_script,
 )
-from citadels_sim.strategies.model import Script
-from citadels_sim.strategies.network.untrained import learners_in
+from citadels_sim.strategies.network.policy import learners_in
+from citadels_sim.strategies.players import CHALLENGER, challenge, default_player
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Sampling
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import describe_run, idle_changes
 from citadels_sim.verbs.guide import VERB
 from citadels_sim.verbs.guide.chart import CHOSEN, chart_rows
-from citadels_sim.verbs.guide.editing import Editor
-from citadels_sim.verbs.guide.examples import Examples
-from citadels_sim.verbs.guide.fitting import fit
-from citadels_sim.verbs.guide.page import NOBODY
-from citadels_sim.verbs.guide.rules import Guide, Rule, numbered_rules, script_of, script_text, switch_name
-from citadels_sim.verbs.guide.watching import DECISION, Watching
+from citadels_sim.verbs.guide.drafts import Editor, fit
+from citadels_sim.verbs.guide.examples import DECISION, Examples, Watching
+from citadels_sim.verbs.guide.report import NOBODY
+from citadels_sim.verbs.guide.rules import (
+    Guide,
+    GuideRule,
+    numbered_rules,
+    script_of,
+    script_text,
+    switch_name,
+)
 
 _DRAFTS, _ROUNDS, _LEAST_ROUND = 3, 6, 200_000
 _CHARTS, _FEW_NAMES = 2, 20
@@ -94,8 +98,8 @@ def guide(
     allowed = arguments.read_budget(budget)
     sampling = arguments.read_sampling(found, games, None, confidence)
 
-    def play(runner: Runner) -> Findings:
-        teacher = trained(table, runner).variants[0].in_deal(0).scripts[0]
+    def play(runner: Runner, roster: Roster) -> Findings:
+        teacher = roster.trained(table).variants[0].in_deal(0).scripts[0]
         author = _Author(runner, table, teacher, sampling)
         page = author.write(allowed)
         advice, strength = author.advice(page), author.strength(page)
@@ -131,7 +135,7 @@ def _watched(budget: int) -> int:
     return min(max(budget // 100, _FEWEST_WATCHED), _MOST_WATCHED)
 
 
-def _place_in_chart(rules: Sequence[Rule], examples: Examples) -> tuple[bool, bool, int]:
+def _place_in_chart(rules: Sequence[GuideRule], examples: Examples) -> tuple[bool, bool, int]:
     """A chart tells most where the rules name a few actions, and depend on the position."""
     conditional = sum(bool(rule.when) for rule in rules)
     return not any(rule.names for rule in rules), len(examples.names) > _FEW_NAMES, -conditional
@@ -151,7 +155,7 @@ class _Author:
             table.variants[0].ruleset,
             best_script(table.game),
         )
-        self.aim, self.deals = arguments.default_metric(table), -(-sampling.amount.games // table.seats)
+        self.aim, self.deals = default_metric(table), -(-sampling.amount.games // table.seats)
 
     def script(self, page: Guide, has_switches: bool = False) -> Script:
         return read_script(self._game, script_of(self._game, page, has_switches))

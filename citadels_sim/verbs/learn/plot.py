@@ -17,9 +17,9 @@ from citadels_sim.reporting.canvas import (
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, fair_share, game_caveat, is_solo, method, rivals
-from citadels_sim.verbs.learn import page
+from citadels_sim.verbs.learn import report
 
-title = page.headline
+title = report.headline
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
@@ -35,10 +35,10 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
 
 
 def plot(run: Run, tables: Tables) -> Plot:
-    drawn = new_plot(9, 4, title(run, tables), method(run, page.EACH), game_caveat(run))
+    drawn = new_plot(9, 4, title(run, tables), method(run, report.EACH), game_caveat(run))
     curve, fresh = drawn.subplots(1, 2, width_ratios=[3, 2])
     main_panel(curve, run, tables)
-    readings = page.readings(run, tables)
+    readings = report.readings(run, tables)
     for place, figures in enumerate(readings.values()):
         for prefix, name, colour, marker in (("rival_", "the rival", GREY, "s"), ("", "learned", BLUE, "o")):
             if each := figures.get(prefix + run["aim"]):

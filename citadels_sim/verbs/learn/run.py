@@ -1,35 +1,216 @@
 """The verb `learn`, which trains a network to play a game and then measures it."""
 
-from collections.abc import Sequence
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
+from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.outputs import write_whole
+from citadels_sim.reporting.wording import line_up
+from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.estimates import MetricRecord, Rows, columns, figures_of
+from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.race import SEARCH_DEALS
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.stopping import aside, undisturbed
-from citadels_sim.runner.training.course import Course, Sample, training_seconds, usual_budget, usual_settings
-from citadels_sim.runner.training.trainer import Trainer
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import describe_run
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.idle import idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.training import one_player
-from citadels_sim.runs.players import challenge, default_player, is_unnamed, read_fixed_field
-from citadels_sim.runs.store.filenames import PLAYER
-from citadels_sim.strategies.lookup import StrategySpec, best_script, read_fixed_script
-from citadels_sim.strategies.model import Script
-from citadels_sim.strategies.network.derived import encoder_of
-from citadels_sim.strategies.network.player import LEARNED
-from citadels_sim.strategies.network.untrained import learners_in
+from citadels_sim.stats.ratios import ratio
+from citadels_sim.store.filenames import PLAYER
+from citadels_sim.store.specs import Findings, Job
+from citadels_sim.strategies.lookup import (
+    MASTER,
+    RANDOM,
+    StrategySpec,
+    best_script,
+    built_in_names,
+    learned_script,
+    read_fixed_script,
+    read_script,
+)
+from citadels_sim.strategies.network.encoder import encoder_of
+from citadels_sim.strategies.network.player import LEARNED, LearnedPlayer, pack, unpack
+from citadels_sim.strategies.network.policy import learners_in
+from citadels_sim.strategies.players import (
+    CHALLENGER,
+    challenge,
+    default_player,
+    is_unnamed,
+    numbered,
+    read_fixed_field,
+)
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.training.roster import Roster
+from citadels_sim.training.trainer import (
+    Course,
+    Sample,
+    Trainer,
+    training_seconds,
+    usual_budget,
+    usual_settings,
+)
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Players, Sampling
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import describe_run, idle_changes
 from citadels_sim.verbs.learn import VERB
-from citadels_sim.verbs.learn.checkpoints import train
-from citadels_sim.verbs.learn.strength import Rivals, with_rival_metrics
+
+_NAME, _FORMAT = "training.npz", 1
+_POINTS = 20  # of the learning curve
+_STRETCH_SECONDS, _SAVE_SECONDS = 0.25, 20.0
+
+
+def train(trainer: Trainer, runner: Runner, progress: Rows, glance: Callable[[], Rows]) -> None:
+    """Finish the training, and add a row from `glance` to `progress` at each point of the curve."""
+    path = runner.ledger.folder and runner.ledger.folder / _NAME
+    if path and path.exists():
+        progress += _restore(trainer, path)
+    points = sorted(
+        {math.ceil(trainer.updates * (point / _POINTS) ** 1.5) for point in range(1, _POINTS + 1)}
+    )
+    stretch, saved_at = 1, time.perf_counter()
+    try:
+        for point in points[len(progress) :]:
+            while trainer.updates_done < point:
+                _report(trainer, runner, progress)
+                stretch = _advance(trainer, runner, min(stretch, point - trainer.updates_done))
+                if path and time.perf_counter() - saved_at > _SAVE_SECONDS:
+                    _save(trainer, runner, progress, path)
+                    saved_at = time.perf_counter()
+            progress += [{"trained": trainer.games_done, **row} for row in glance()]
+    finally:
+        runner.games = trainer.games_done
+        if path and trainer.updates_done and trainer.is_at_rest:
+            with suppress(OSError):  # only `resume` reads it, so it must not cost the run its player
+                _save(trainer, runner, progress, path)
+
+
+def _advance(trainer: Trainer, runner: Runner, updates: int) -> int:
+    """Returns how many updates the next stretch should have."""
+    started = time.perf_counter()
+    trainer.advance(trainer.updates_done + updates)
+    runner.timing.play_s += (took := time.perf_counter() - started)
+    return max(round(updates * min(_STRETCH_SECONDS / max(took, 1e-6), 4)), 1)
+
+
+def _report(trainer: Trainer, runner: Runner, progress: Rows) -> None:
+    text = f"Learning: {trainer.games_done:,} games"
+    for row in progress[-1:]:
+        figure = (
+            f"wins {row['estimate']:.0%}" if row["metric"] == "win_rate" else f"scores {row['estimate']:.3g}"
+        )
+        text += f", {figure}" + f" against {row['rival']}" * (trainer.seats > 1)
+    runner.progress.report(text, trainer.updates_done / trainer.updates)
+
+
+def _save(trainer: Trainer, runner: Runner, progress: Rows, path: Path) -> None:
+    with undisturbed():
+        header = {"format": _FORMAT, "course": trainer.digest, "progress": progress}
+        write_whole(path, pack(header, **trainer.state()))
+        runner.ledger.has_saved = True
+
+
+def _restore(trainer: Trainer, path: Path) -> Rows:
+    try:
+        header, state = unpack(path.read_bytes(), most_bytes=math.inf)
+        if is_same := (header["format"], header["course"]) == (_FORMAT, trainer.digest):
+            trainer.restore(state)
+            return list(header["progress"])
+    except Exception:
+        is_same = True
+    fault = (
+        "this file is damaged"
+        if is_same
+        else "another version of the game or of citadels-sim began this training"
+    )
+    raise InputError(f"{fault}. Delete the file, and `resume` will learn from the start.", str(path))
+
+
+_METRICS = ("win_rate", "score")
+# The first deal of the learning curve, far from training and from the final test.
+_GLANCE_DEALS = SEARCH_DEALS // 2
+
+
+class Rivals:
+    """The first is whoever the player learns against, or else the game's best script."""
+
+    def __init__(self, plan: Plan, field: Sequence[Script], start: Script, sampling: Sampling) -> None:
+        self._plan, self._sampling, game = plan, sampling, plan.game
+        masters = [read_script(game, name) for name in built_in_names(game) if name == MASTER]
+        scripts = [
+            best_script(game),
+            *masters,
+            *[start] * (not self._table([start] * plan.seats).is_slow),
+            RANDOM,
+        ]
+        listed = [*filter(None, [list(field)]), *([each] * max(plan.seats - 1, 1) for each in scripts)]
+        fields = [each for place, each in enumerate(listed) if each not in listed[:place]]
+        self._fields = dict(zip(numbered(list(map(_label, fields))), fields, strict=True))
+        self.first = next(iter(self._fields))
+
+    def glance(self, runner: Runner, player: LearnedPlayer, metric: str, games: int) -> Rows:
+        """Measure one point of the learning curve. Every point has the same deals."""
+        trial = self._challenge(learned_script(self._plan.game, player, LEARNED), self._fields[self.first])
+        deals = range(
+            _GLANCE_DEALS, _GLANCE_DEALS + max(games // trial.rotations // (10 if trial.searches else 1), 2)
+        )
+        tally = Tally(len(deals), runner.probe(Summing(trial, deals), deals, is_announced=False))
+        return [row for row in self._rows(self.first, "", trial, tally) if row["metric"] == metric]
+
+    def measure(self, runner: Runner, player: LearnedPlayer, rows: Rows) -> tuple[Plan, int]:
+        """Add each table's rows as it is played. Returns the first table, and how many deals it played."""
+        trials = list(self._trials(learned_script(self._plan.game, player, LEARNED)))
+        runner.expected, deals = runner.games + len(trials) * self._sampling.amount.games, []
+        for rival, prefix, trial in trials:
+            tally = runner.sample(partial(Summing, trial), self._sampling.amount, lambda _: 0)
+            rows += self._rows(rival, prefix, trial, tally)
+            deals.append(tally.done)
+        return trials[0][2], deals[0]
+
+    def _trials(self, learned: Script) -> Iterator[tuple[str, str, Plan]]:
+        for rival, field in self._fields.items():
+            yield rival, "", self._challenge(learned, field)
+            if all(each == field[0] for each in field):
+                yield rival, "rival_", self._challenge(field[0], [learned] * len(field))
+
+    def _challenge(self, script: Script, field: Sequence[Script]) -> Plan:
+        return self._table(challenge(script, field)[: self._plan.seats])
+
+    def _table(self, players: Sequence[Script]) -> Plan:
+        ruleset = self._plan.variants[0].ruleset
+        return replace(self._plan, variants=[Variant(ruleset.label, ruleset, players)])
+
+    def _rows(self, rival: str, prefix: str, trial: Plan, tally: Tally) -> Rows:
+        return [
+            {
+                "rival": rival,
+                "metric": prefix + figure.metric.name,
+                **columns(ratio(moments, 0, self._sampling.confidence, figure.metric.is_rate)),
+            }
+            for figure, moments in figures_of(trial, tally)
+            if figure.strategy == CHALLENGER and figure.metric.name in _METRICS
+        ]
+
+
+def _label(field: Sequence[Script]) -> str:
+    labels = [each.label for each in field]
+    return labels[0] if len(set(labels)) == 1 else line_up({"players": labels})
+
+
+def with_rival_metrics(metrics: Mapping[str, MetricRecord]) -> dict[str, MetricRecord]:
+    text = "The rival's {}: it takes one seat, and the learned player takes any others."
+    of_rival = {
+        f"rival_{name}": metrics[name] | {"help": text.format(name.replace("_", " "))} for name in _METRICS
+    }
+    return {**metrics, **of_rival}
+
 
 _POINT_GAMES = 200, 4000  # the fewest and the most, for each point of the learning curve
 
@@ -89,8 +270,8 @@ def learn(
     sampling = arguments.read_sampling(found, games, None, confidence)
     encoder_of(found)  # this refuses a game that is too large
 
-    def play(runner: Runner) -> Findings:
-        others = [one_player(each, ruleset, size, runner) for each in field]
+    def play(runner: Runner, roster: Roster) -> Findings:
+        others = [roster.one_player(each, ruleset, size) for each in field]
         variant, rivals = table_of(others), Rivals(plan, others, first, sampling)
         with runner.compiling(replace(plan, variants=[variant]), learns=True):
             sample = aside(lambda: Sample.of(variant, plan.seed))
@@ -100,7 +281,7 @@ def learn(
             runner.progress.expect(training_seconds(found, sample, planned) / runner.workers)
             trainer = aside(lambda: Trainer(course, runner.workers))
         point_games = min(max(planned // 100, _POINT_GAMES[0]), _POINT_GAMES[1])
-        progress: Rows = runner.interim.setdefault("progress", [])
+        progress: Rows = runner.ledger.interim.setdefault("progress", [])
 
         def summary() -> str:
             whom = f"against {rivals.first}" if field else f"of self-play at a table of {size}"
@@ -114,8 +295,8 @@ def learn(
             )
         finally:
             with undisturbed():
-                runner.files[PLAYER] = (player := trainer.player(summary())).packed()
-        strength: Rows = runner.interim.setdefault("strength", [])
+                runner.ledger.files[PLAYER] = (player := trainer.player(summary())).packed()
+        strength: Rows = runner.ledger.interim.setdefault("strength", [])
         trial, deals = rivals.measure(runner, player, strength)
         run = describe_run("learn", trial, deals, sampling, 0) | idle_changes(trial, (), deals, runner)
         run |= {

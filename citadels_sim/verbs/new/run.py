@@ -13,7 +13,7 @@ from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.files import user_path, write_new_file
 from citadels_sim.inputs.names import look_up
 from citadels_sim.verbs.new import templates
-from citadels_sim.verbs.new.spreadsheets import SHEET_FORMATS
+from citadels_sim.verbs.new.templates import SHEET_FORMATS
 
 _EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -1,31 +1,66 @@
-"""The files that `new` writes, all made from the game's declarations.
+"""The files that `new` writes, for a user to start from.
 
 In TOML, `# text` explains, and `#name = value` is a setting that works once its `#` is removed.
 """
 
+import csv
+import io
 import os
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from citadels_sim.engine.cards import REQUIRED
 from citadels_sim.engine.game import Game, Question
-from citadels_sim.engine.positions.reading import FORMAT
-from citadels_sim.engine.positions.writing import position_text
-from citadels_sim.engine.reading_rules import read_rules
-from citadels_sim.engine.settings.cards import REQUIRED
-from citadels_sim.engine.settings.options import Number, Option
+from citadels_sim.engine.options import Option, WholeNumber
+from citadels_sim.engine.positions import FORMAT, position_text
+from citadels_sim.engine.rules import read_rules
 from citadels_sim.games import GAMES
+from citadels_sim.inputs.documents import toml_value
 from citadels_sim.inputs.errors import printable
 from citadels_sim.inputs.files import user_path
 from citadels_sim.inputs.names import find
 from citadels_sim.inputs.shell import quoted
-from citadels_sim.inputs.toml_writing import toml_value
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.runs.arguments import read_table
 from citadels_sim.strategies.lookup import RANDOM, built_in_names, read_script
-from citadels_sim.strategies.model import DEFAULT, WIDEST
-from citadels_sim.verbs.new.spreadsheets import Cell
+from citadels_sim.strategies.scripts import DEFAULT, WIDEST
+from citadels_sim.verbs.arguments import read_table
+
+Cell = str | int | None
+CellRows = Sequence[Sequence[Cell]]
+
+
+def _separated(rows: CellRows, separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def _workbook(rows: CellRows) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.utils import get_column_letter
+
+    book, content = Workbook(), io.BytesIO()
+    sheet = book.worksheets[0]
+    for row in rows:
+        sheet.append(list(row))
+    for number, column in enumerate(zip(*(row for row in rows if len(row) > 1), strict=True), 1):
+        sheet.column_dimensions[get_column_letter(number)].width = 4 + max(len(str(each)) for each in column)
+    book.save(content)
+    return content.getvalue()
+
+
+# Without a byte-order mark, Excel assumes the system's encoding. It expects tab-separated text in UTF-16.
+SHEET_FORMATS: dict[str, Callable[[CellRows], bytes]] = {
+    ".csv": lambda rows: _separated(rows, ",").encode("utf-8-sig"),
+    ".tsv": lambda rows: _separated(rows, "\t").encode("utf-16"),
+    ".xlsx": _workbook,
+}
+
+
+# The files that `new` writes, all made from the game's declarations.
+
 
 _HOW = "Remove the # before a setting to use it."
 
@@ -48,7 +83,7 @@ def rules(game: Game, path: Path) -> str:
     ]
     for name, file in game.card_files.items():
         card = usual.cards[name][0]
-        column = next(key for key, each in file.columns.items() if isinstance(each, Number))
+        column = next(key for key, each in file.columns.items() if isinstance(each, WholeNumber))
         blocks.append(
             [
                 *_remark(f'{file.help} Name it as in {name} = "{name}.csv". Or change one card:'),

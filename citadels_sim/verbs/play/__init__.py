@@ -1,4 +1,4 @@
-from citadels_sim.runs.verb import Flag, Verb
+from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
     __name__,

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citadels_sim.engine.optional.positions import Known
+from citadels_sim.engine.hooks import Known
 from citadels_sim.runner.runner import Runner
-from citadels_sim.runs.rollouts import Rollouts
 from citadels_sim.stats.ratios import Estimate
+from citadels_sim.verbs.judge import Judge
 
 # Each stage has deals of its own, and keeps this many choices. So picking them does not inflate the final figures.
 _STAGES = ((range(150), 8), (range(150, 1500), 3))
@@ -14,7 +14,7 @@ _FINAL_DEALS = range(1500, 7500)
 
 
 @dataclass(frozen=True)
-class Choice:
+class PlayedChoice:
     number: int  # among the person's choices, from 1
     decision: str
     known: Known
@@ -23,17 +23,17 @@ class Choice:
 
 @dataclass(frozen=True)
 class Mistake:
-    choice: Choice
+    choice: PlayedChoice
     chosen: str
     better: str
     loss: Estimate
 
 
-def costliest(choices: Sequence[Choice], rollouts: Rollouts, runner: Runner) -> list[Mistake]:
+def costliest(choices: Sequence[PlayedChoice], rollouts: Judge, runner: Runner) -> list[Mistake]:
     """Return up to three choices that clearly cost something, the worst first."""
     suspects = [(each, each.action) for each in choices]  # each with the action that seems best
     for deals, kept in _STAGES:
-        judged: list[tuple[float, Choice, int]] = []
+        judged: list[tuple[float, PlayedChoice, int]] = []
         for choice, _ in suspects:
             runner.progress.report("Looking back over your choices", len(judged) / len(suspects))
             ranking = rollouts.rank(runner, choice.known, deals)

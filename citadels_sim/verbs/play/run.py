@@ -4,31 +4,28 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from citadels_sim.engine.positions.position import Position
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.settings.card_source import CardSource, Columns
-from citadels_sim.engine.settings.cards import EFFECT
+from citadels_sim.engine.card_columns import EFFECT
+from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.positions import Position
+from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.engine.views import Facts, facts
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import narrow, normal
 from citadels_sim.inputs.values import as_builtin
 from citadels_sim.reporting.encoding import for_stdout
-from citadels_sim.runner.playthrough import Playthrough, Snapshot
-from citadels_sim.runner.progress import show_progress
-from citadels_sim.runner.runner import Runner
-from citadels_sim.runner.threads import available_cores
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import groups_of, is_unnamed
-from citadels_sim.runs.positions import PositionSpec
-from citadels_sim.runs.rollouts import Rollouts
+from citadels_sim.runner.playthrough import Bookmark, Playthrough
+from citadels_sim.runner.runner import local_runner
 from citadels_sim.strategies.lookup import RANDOM
-from citadels_sim.strategies.model import DEFAULT
-from citadels_sim.verbs.play import page as wording
-from citadels_sim.verbs.play.review import Choice, costliest
-from citadels_sim.verbs.replay.page import ending
+from citadels_sim.strategies.players import groups_of, is_unnamed
+from citadels_sim.strategies.scripts import DEFAULT
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec
+from citadels_sim.verbs.judge import Judge
+from citadels_sim.verbs.play import report as wording
+from citadels_sim.verbs.play.review import PlayedChoice, costliest
+from citadels_sim.verbs.replay.report import ending
 
 YOU = "you"
 _HINT_GAMES = 20_000  # shared among the actions
@@ -59,8 +56,8 @@ def play(
         plan = arguments.read_table(found, [rules], listed, deck, seed, "fixed", from_)
     first, you = plan.variants[0], replace(RANDOM, label=YOU)  # a placeholder that never makes your choices
     plan = plan.with_players([*first.scripts[:mine], you, *first.scripts[mine + 1 :]])
-    with show_progress(quiet=False) as progress:
-        plan = trained(plan, Runner(available_cores(), progress), deal=0)
+    with local_runner(quiet=False) as runner:
+        plan = Roster(runner).trained(plan, deal=0)
         table = Playthrough(plan, plan.variants[0], 0)
     _say(f"{found.title} under {first.label} rules, seed {plan.seed}.", *filter(None, [found.caveat]))
     _say(", ".join(f"P{seat} is {name}" for seat, name in enumerate(table.players)) + ".")
@@ -87,12 +84,12 @@ class _Sitting:
     def __init__(self, table: Playthrough, seat: int, seed: int) -> None:
         self._table, self._seat, self._seed = table, seat, seed
         self._cards = wording.described_cards(table.variant.ruleset)
-        self._made: list[tuple[Choice, Snapshot]] = []  # each with the game as it was just before
+        self._made: list[tuple[PlayedChoice, Bookmark]] = []  # each with the game as it was just before
 
     @cached_property
-    def _rollouts(self) -> Rollouts:
-        with show_progress(quiet=False) as progress:
-            return Rollouts(self._table, self._seed, Runner(available_cores(), progress), self._seat)
+    def _rollouts(self) -> Judge:
+        with local_runner(quiet=False) as runner:
+            return Judge(self._table, self._seed, runner, self._seat)
 
     def play_out(self) -> bool:
         """Return whether the game was played to its end."""
@@ -106,7 +103,7 @@ class _Sitting:
                 _say("", *wording.position(self._facts()), sep="\n")
             if (action := self._ask()) is None:
                 return False
-            choice = Choice(len(self._made) + 1, table.decision, table.known(), action)
+            choice = PlayedChoice(len(self._made) + 1, table.decision, table.known(), action)
             self._made.append((choice, table.snapshot()))
             self._apply(action)
             is_shown = True
@@ -114,9 +111,9 @@ class _Sitting:
 
     def review(self) -> None:
         rollouts = self._rollouts
-        with show_progress(quiet=False) as progress:
+        with local_runner(quiet=False) as runner:
             choices = [choice for choice, _ in self._made]
-            mistakes = costliest(choices, rollouts, Runner(available_cores(), progress))
+            mistakes = costliest(choices, rollouts, runner)
         _say(*wording.review(mistakes, rollouts, self._seat), sep="\n")
 
     def _facts(self) -> Facts:
@@ -178,8 +175,7 @@ class _Sitting:
 
     def _hint(self) -> None:
         rollouts, games = self._rollouts, _HINT_GAMES // len(self._table.legal)
-        with show_progress(quiet=False) as progress:
-            runner = Runner(available_cores(), progress)
+        with local_runner(quiet=False) as runner:
             ranking = rollouts.rank(runner, self._table.known(), range(games))
         _say(*wording.hint(ranking, rollouts, self._seat, games), sep="\n")
 

@@ -19,11 +19,11 @@ from citadels_sim.reporting.canvas import (
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, method, written
-from citadels_sim.verbs.priorities import page
+from citadels_sim.verbs.priorities import report
 
 
 def title(run: Run, tables: Tables) -> str:
-    return page.findings(run, tables)[0]
+    return report.findings(run, tables)[0]
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
@@ -40,14 +40,18 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
             markerfacecolor=colour if row["standing"] == "tied" else "white",
         )
         note_row(axes, place, str(Reading(run, row)))
-    label_rows(axes, [page.spelled(row) for row in finalists], width=80)
+    label_rows(axes, [report.spelled(row) for row in finalists], width=80)
     axes.set_xlabel(f"{value_label(reading)}, on fresh deals")
 
 
 def plot(run: Run, tables: Tables) -> Plot:
     names, finalists = list(dict.fromkeys(row["option"] for row in tables["places"])), tables["finalists"]
     footnote = " ".join(
-        ["Filled marks cannot be told apart from the leader.", *page.joint_note(run), method(run, page.EACH)]
+        [
+            "Filled marks cannot be told apart from the leader.",
+            *report.joint_note(run),
+            method(run, report.EACH),
+        ]
     )
     drawn = new_plot(
         10,
@@ -72,7 +76,7 @@ def plot(run: Run, tables: Tables) -> Plot:
         (-reach, reach),
         "RdBu",
     )
-    places.set_title(textwrap.fill(page.places_title(run, tables), 110), loc="left", fontsize=10)
+    places.set_title(textwrap.fill(report.places_title(run, tables), 110), loc="left", fontsize=10)
     places.set_xlabel("Place in the order")
     main_panel(ranks, run, tables)
     return drawn

@@ -8,32 +8,33 @@ from typing import Any
 
 import numpy as np
 
+from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.play import BLOCKS
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.rules import Ruleset, RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling
+from citadels_sim.runner import estimates
+from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.estimates import Rows, widest
+from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runner.runner import Runner, Tally
-from citadels_sim.runner.work.deals import Blocking
-from citadels_sim.runner.work.race import SEARCH_DEALS, Race
-from citadels_sim.runs import arguments, estimates
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import describe_run, widest
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.idle import idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.players import challenge, read_fixed_field
-from citadels_sim.runs.second_opinion import SecondOpinion
-from citadels_sim.runs.tuning import check_plain
+from citadels_sim.runner.race import SEARCH_DEALS, Race
+from citadels_sim.runner.runner import Runner
 from citadels_sim.stats.blocks import Measured
-from citadels_sim.stats.extremes import jointly
+from citadels_sim.stats.multiplicity import jointly
+from citadels_sim.store.specs import Findings, Job
 from citadels_sim.strategies.lookup import StrategySpec, changed, read_fixed_script
-from citadels_sim.strategies.model import DEFAULT
+from citadels_sim.strategies.players import challenge, read_fixed_field
+from citadels_sim.strategies.scripts import DEFAULT
 from citadels_sim.strategies.search_space import SearchSpace
+from citadels_sim.training.roster import Roster
+from citadels_sim.training.tuning import check_plain
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Players
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import SecondOpinion, describe_run, idle_changes
 from citadels_sim.verbs.priorities import VERB
 
 _MOST_OPTIONS, _FINALISTS = 8, 10
@@ -99,9 +100,9 @@ def priorities(
     screen = _Screen(replace(plan, variants=[seated(names)]), name, aim)
     opinion = SecondOpinion(plan, field, aim)
 
-    def play(runner: Runner) -> Findings:
+    def play(runner: Runner, roster: Roster) -> Findings:
         runner.expected = allowed + (0 if precision else (_FINALISTS + 1) * sampling.amount.games)
-        places = runner.interim["places"] = [
+        places = runner.ledger.interim["places"] = [
             {
                 "option": names[option],
                 "place": place + 1,
@@ -136,7 +137,7 @@ def priorities(
         tables = {"finalists": ranked(tally, together=len(finalists)), "places": places}
         leader = next(each for each in final.variants if each.label == tables["finalists"][0]["order"])
         return run, tables | opinion.tables(
-            script, leader.scripts[0], tally.done, sampling.confidence, runner
+            script, leader.scripts[0], tally.done, sampling.confidence, roster
         )
 
     return Job([ruleset], play, learns=opinion.learns)

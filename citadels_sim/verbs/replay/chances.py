@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from citadels_sim.engine.optional.positions import Known
+from citadels_sim.engine.hooks import Known
 from citadels_sim.engine.play import MAX_STEPS
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.runner import Runner
-from citadels_sim.runs.rollouts import Rollouts
 from citadels_sim.stats.ratios import Estimate
+from citadels_sim.verbs.judge import Judge
 
 DEALS = 2000  # for each point
 _MOST_POINTS = 150
@@ -17,7 +17,7 @@ _TURNING_POINTS = 3
 
 
 @dataclass(frozen=True)
-class Point:
+class Prospect:
     """A seat's prospects just after one of its decisions, given what it knew."""
 
     number: int  # of the decision, as `--at` counts
@@ -25,19 +25,19 @@ class Point:
     value: Estimate
 
 
-def chances(game: Playthrough, rollouts: Rollouts, runner: Runner) -> list[Point]:
+def chances(game: Playthrough, rollouts: Judge, runner: Runner) -> list[Prospect]:
     """Play a new game through. If it has many decisions, judge only the last of each turn, or fewer still."""
     made = list(_decisions(game))
     if len(made) > _MOST_POINTS and len(game.players) > 1:
         made = [each for each, later in pairwise(made) if each[1].table.seat != later[1].table.seat] + made[
             -1:
         ]
-    stride, points = max(len(made) // _MOST_POINTS, 1), list[Point]()
+    stride, points = max(len(made) // _MOST_POINTS, 1), list[Prospect]()
     for seat in range(len(game.players)):
         for number, known, action in [each for each in made if each[1].table.seat == seat][::stride]:
             runner.progress.report("Judging each seat's chances", stride * len(points) / len(made))
             points.append(
-                Point(number, seat, rollouts.rank(runner, known, range(DEALS), [action]).value(action))
+                Prospect(number, seat, rollouts.rank(runner, known, range(DEALS), [action]).value(action))
             )
     return points
 
@@ -53,7 +53,7 @@ def _decisions(game: Playthrough) -> Iterator[tuple[int, Known, int]]:
         game.apply(action)
 
 
-def turning_points(points: Sequence[Point]) -> list[tuple[Point, Point]]:
+def turning_points(points: Sequence[Prospect]) -> list[tuple[Prospect, Prospect]]:
     """Return the largest swings between two of a seat's points, in the order of play. No two overlap in time."""
     swings = [
         (before, after)
@@ -61,7 +61,7 @@ def turning_points(points: Sequence[Point]) -> list[tuple[Point, Point]]:
         if before.seat == after.seat
         and (after.value.low > before.value.high or after.value.high < before.value.low)
     ]
-    kept: list[tuple[Point, Point]] = []
+    kept: list[tuple[Prospect, Prospect]] = []
     for before, after in sorted(
         swings, key=lambda pair: -abs(pair[1].value.estimate - pair[0].value.estimate)
     ):

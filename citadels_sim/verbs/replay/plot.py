@@ -6,13 +6,13 @@ from typing import Any
 from citadels_sim.reporting.canvas import GREY, PALE, SERIES, Plot, band, new_plot, plain
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import game_caveat, joined
-from citadels_sim.runs.estimates import columns
-from citadels_sim.runs.rollouts import CONFIDENCE, Rollouts
-from citadels_sim.verbs.replay.chances import DEALS, Point, turning_points
-from citadels_sim.verbs.replay.page import ending, opening
+from citadels_sim.runner.estimates import columns
+from citadels_sim.verbs.judge import CONFIDENCE, Judge
+from citadels_sim.verbs.replay.chances import DEALS, Prospect, turning_points
+from citadels_sim.verbs.replay.report import ending, opening
 
 
-def plot(run: Run, outcome: Mapping[str, Any], rollouts: Rollouts, points: Sequence[Point]) -> Plot:
+def plot(run: Run, outcome: Mapping[str, Any], rollouts: Judge, points: Sequence[Prospect]) -> Plot:
     is_rate, turns = rollouts.aim == "win_rate", turning_points(points)
     factor, written = (100, "{:.0%}".format) if is_rate else (1, "{:.1f}".format)
     told = [

@@ -8,37 +8,32 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from citadels_sim.engine.card_columns import EFFECT
+from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.events import EFFECT_TELLING, Telling
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.settings.card_source import CardSource, Columns
-from citadels_sim.engine.settings.cards import EFFECT
+from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.games import all_games, find_game, is_game_file
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context, printable_lines
 from citadels_sim.inputs.files import check_ending, looks_like_a_file, user_path, write_new_file
 from citadels_sim.inputs.names import find, look_up
+from citadels_sim.inputs.outputs import check_new_file
 from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.writing import check_new_file
-from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.plan import MAX_GAMES, Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.runner.progress import show_progress
-from citadels_sim.runner.runner import Runner
-from citadels_sim.runner.threads import available_cores
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import MAX_GAMES, PathLike, Players
-from citadels_sim.runs.estimates import describe_table
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.positions import PositionSpec, file_name, read_save
-from citadels_sim.runs.rollouts import Rollouts
-from citadels_sim.runs.store.documents import read_learners
-from citadels_sim.runs.store.fingerprints import SavedRun
-from citadels_sim.runs.store.sources import SavedSource
-from citadels_sim.runs.store.trust import trusting
-from citadels_sim.verbs import VERBS
+from citadels_sim.runner.runner import local_runner
+from citadels_sim.store.documents import read_learners
+from citadels_sim.store.saved_run import SavedRun, SavedSource
+from citadels_sim.store.trust import trusting
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import VERBS, arguments
+from citadels_sim.verbs.arguments import PathLike, Players, PositionSpec, file_name, read_save
+from citadels_sim.verbs.findings import describe_table
+from citadels_sim.verbs.judge import Judge
 from citadels_sim.verbs.replay.chances import chances
-from citadels_sim.verbs.replay.page import commentary
+from citadels_sim.verbs.replay.report import commentary
 
 if TYPE_CHECKING:  # Matplotlib is slow to import
     from citadels_sim.reporting.canvas import Plot
@@ -66,9 +61,9 @@ class Replay(Printable):
 
         if not self._deal_again:
             raise InputError("this replay was stored as text. To plot the game, call `replay` for it.")
-        with show_progress(quiet) as progress:
-            game, runner = self._deal_again(), Runner(available_cores(), progress)
-            rollouts = Rollouts(game, self.run["seed"] or 0, runner)
+        with local_runner(quiet) as runner:
+            game = self._deal_again()
+            rollouts = Judge(game, self.run["seed"] or 0, runner)
             points = chances(game, rollouts, runner)
         return plot(self.run, self.outcome, rollouts, points)
 
@@ -138,9 +133,9 @@ def replay(
     request, picture = read_save(plan.game, save, at), None if plot is None else _new_picture(plot)
     with error_context("--index"):
         number = values.whole_number(index, "the index", 0, MAX_GAMES)
-    with show_progress(quiet) as progress:
+    with local_runner(quiet) as runner:
         if not is_saved:
-            plan = trained(plan, Runner(available_cores(), progress), deal=number // plan.rotations)
+            plan = Roster(runner).trained(plan, deal=number // plan.rotations)
             [chosen] = plan.variants
         if request:
             request.carry_out(Playthrough(plan, chosen, number))

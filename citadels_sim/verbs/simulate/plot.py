@@ -17,11 +17,11 @@ from citadels_sim.reporting.wording import (
     method,
     seat_name,
 )
-from citadels_sim.verbs.simulate import page, page_health
+from citadels_sim.verbs.simulate import report
 
 
 def title(run: Run, tables: Tables) -> str:
-    return page.findings(run, tables)[0]
+    return report.main_findings(run, tables)[0]
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
@@ -55,11 +55,11 @@ def plot(run: Run, tables: Tables) -> Plot:
 
 def _rate_panels(run: Run, tables: Tables) -> list[list[tuple[str, Row]]]:
     """Return the win rates by strategy and by seat. A lone player's panel shows the game's rates instead of seats."""
-    strategies = sorted(page.win_rates(tables["strategies"]), key=lambda row: -row["estimate"])
+    strategies = sorted(report.win_rates(tables["strategies"]), key=lambda row: -row["estimate"])
     if is_solo(run):
         rates = [row for row in measured(tables["metrics"]) if Reading(run, row).unit is None]
         return [[(Reading(run, row).title, row) for row in (*strategies, *rates)]]
-    seats = page.win_rates(tables["seats"])
+    seats = report.win_rates(tables["seats"])
     return [[(row["strategy"], row) for row in strategies], [(seat_name(row["seat"]), row) for row in seats]]
 
 
@@ -74,11 +74,11 @@ def _win_bars(axes: Axes, run: Run, panel: list[tuple[str, Row]]) -> None:
 
 
 def _health(part: SubFigure, run: Run, tables: Tables) -> None:
-    leaders = page_health.well_seen_leaders(tables)
+    leaders = report.well_seen_leaders(tables)
     panels = part.subplots(1, 3 if leaders else 2)
     units = {"length": run["watched"]["length_unit"], "score": run["metrics"]["score"]["unit"]}
     for axes, (metric, unit) in zip(panels, units.items(), strict=False):
-        rows = page_health.spread_of(tables, metric)
+        rows = report.spread_of(tables, metric)
         values = [row["value"] for row in rows]
         axes.bar(values, [100 * row["estimate"] for row in rows], 0.9, color=BLUE, alpha=0.55)
         axes.vlines(

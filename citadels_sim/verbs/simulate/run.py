@@ -1,27 +1,84 @@
 """The verb `simulate`, which measures who wins at one table, from which seat, and how the games go."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+import numpy as np
+
+from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.metrics import WHOLE_WIN
+from citadels_sim.engine.observers import Health
+from citadels_sim.engine.options import WholeNumber
+from citadels_sim.engine.rules import RulesSpec, with_setting
 from citadels_sim.games import find_game
-from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.runner import Runner, Tally
-from citadels_sim.runner.work.deals import Summing
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import describe_run, figures_of, level_tables, widest
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.health import health_rows
-from citadels_sim.runs.idle import idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.levels import with_skill_levels
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.positions import PositionSpec
+from citadels_sim.inputs.errors import InputError
+from citadels_sim.reporting.pages import Row
+from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.estimates import Rows, columns, figures_of, health_rows, level_tables, widest
+from citadels_sim.runner.ledger import Tally
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.runner import Runner
+from citadels_sim.stats.blocks import Measured
+from citadels_sim.store.specs import Findings, Job
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import describe_run, idle_changes
+from citadels_sim.verbs.levels import with_skill_levels
 from citadels_sim.verbs.simulate import VERB
-from citadels_sim.verbs.simulate.health import progress_tables
-from citadels_sim.verbs.simulate.remedies import remedies
+
+
+def progress_tables(blocks: Any, deals: int, plan: Plan, confidence: float) -> dict[str, Rows]:
+    """Build the tables `spread` and `leaders` from the observer's counts."""
+    counts = blocks.view(Health.dtype)[:, 0]
+    counts = counts[counts["games"] > 0]
+
+    def share(part: Any, whole: Any) -> dict[str, float]:
+        return columns(Measured.ratio(part, whole, deals, plan.learners).rate(confidence))
+
+    spread = [
+        {"metric": metric, "value": int(value), **share(counts[field][:, value], counts["games"] * each)}
+        for metric, field, each in (("length", "lengths", 1), ("score", "scores", plan.seats))
+        for value in np.flatnonzero(counts[field].sum(0))
+    ]
+    leaders = [
+        {
+            "round": int(ended),
+            "games": int(counts["led"][:, ended].sum()),
+            "metric": "leader_wins",
+            **share(counts["leader_wins"][:, ended] / WHOLE_WIN, counts["led"][:, ended]),
+        }
+        for ended in np.flatnonzero(counts["led"].sum(0))
+    ]
+    return {"spread": spread, **({"leaders": leaders} if plan.seats > 1 and leaders else {})}
+
+
+_MOST_OPTIONS, _REACH = 3, 3
+
+
+def remedies(variant: Variant, seats: Sequence[Row]) -> list[str]:
+    """Return values for `--vary`: a handicap for each of the weakest seats, or else the game's first numbers."""
+    numbers = {
+        name: each for name, each in variant.ruleset.game.options.items() if isinstance(each, WholeNumber)
+    }
+    wins = sorted((row for row in seats if row["metric"] == "win_rate"), key=lambda row: row["estimate"])
+    own = ([name for name in numbers if name.startswith(f"seat_{row['seat']}_")] for row in wins[:-1])
+    names = [each[0] for each in own if each] or list(numbers)
+    return list(_playable(variant, {name: numbers[name] for name in names[:_MOST_OPTIONS]}))
+
+
+def _playable(variant: Variant, options: dict[str, WholeNumber]) -> Iterator[str]:
+    for name, option in options.items():
+        now = int(variant.ruleset.options[name])
+        ends = max(now - _REACH, option.low), min(now + _REACH, option.high)
+        try:
+            for end in ends:
+                Variant("", with_setting(variant.ruleset, name, end)[0], variant.scripts)
+        except InputError:
+            continue
+        if ends[0] < ends[1]:
+            yield f"{name}={ends[0]}..{ends[1]}"
 
 
 def _every_figure(tables: Mapping[str, Rows]) -> Rows:
@@ -89,8 +146,8 @@ def simulate(
     table = arguments.read_plan(found, [rules], players, deck, seed, seating, from_)
     sampling = arguments.read_sampling(found, games, precision, confidence)
 
-    def play(runner: Runner) -> Findings:
-        plan = trained(table, runner, sampling.amount.in_all(table))
+    def play(runner: Runner, roster: Roster) -> Findings:
+        plan = roster.trained(table, sampling.amount.in_all(table))
 
         def work_on(deals: range) -> Summing:
             return Summing(plan, deals, "health" if found.progress else None, records)

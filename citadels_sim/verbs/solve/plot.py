@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from citadels_sim.reporting.canvas import Plot, heat_map, new_plot
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.verbs.solve import page
+from citadels_sim.verbs.solve import report
 
 
 def title(run: Run, tables: Tables) -> str:
@@ -16,23 +16,23 @@ def title(run: Run, tables: Tables) -> str:
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
-    axes.set_xlabel(_advice(axes, run, next(page.panels(run, tables))), fontsize=9)
+    axes.set_xlabel(_advice(axes, run, next(report.panels(run, tables))), fontsize=9)
 
 
-def _advice(axes: Axes, run: Run, panel: page.Panel) -> str:
+def _advice(axes: Axes, run: Run, panel: report.Panel) -> str:
     """Draw one question, and return its heading."""
     heat_map(axes, np.array(panel.shares, float), panel.situations, panel.cases, "{:.0%}".format, (0, 1))
     return textwrap.fill(f"{panel.question.capitalize()}. {run['advice'][panel.question]['help']}", 70)
 
 
 def plot(run: Run, tables: Tables) -> Plot:
-    panels = list(page.panels(run, tables))
+    panels = list(report.panels(run, tables))
     pairs = [
         sorted(panels, key=lambda each: len(each.situations))[first : first + 2]
         for first in range(0, len(panels), 2)
     ]
     heights = [max(len(panel.situations) for panel in pair) for pair in pairs]
-    drawn = new_plot(13, 0.27 * sum(heights) + 1.3 * len(pairs), title(run, tables), page.method(run))
+    drawn = new_plot(13, 0.27 * sum(heights) + 1.3 * len(pairs), title(run, tables), report.method(run))
     grid = drawn.subplots(len(pairs), 2, squeeze=False, height_ratios=heights)
     for axes, panel in zip(grid.flat, (panel for pair in pairs for panel in pair), strict=False):
         axes.set_title(_advice(axes, run, panel), loc="left", fontsize=9)

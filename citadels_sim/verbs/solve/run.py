@@ -6,24 +6,24 @@ from itertools import product
 from typing import Any
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.hooks import DEFAULT_GAP, RAREST, Advice, Exact, Solver
 from citadels_sim.engine.idle_changes import refuse_idle_changes
-from citadels_sim.engine.optional.solver import DEFAULT_GAP, RAREST, Advice, Exact, Solver
-from citadels_sim.engine.reading_rules import RulesSpec, read_rules
-from citadels_sim.engine.rulesets import Ruleset
+from citadels_sim.engine.rules import Ruleset, RulesSpec, read_rules
 from citadels_sim.games import GAMES, find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.runner.runner import Runner
-from citadels_sim.runs.arguments import PathLike
-from citadels_sim.runs.estimates import describe_rules
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.jobs import Findings, Job
+from citadels_sim.store.specs import Findings, Job
 from citadels_sim.strategies.lookup import StrategySpec, read_fixed_script
 from citadels_sim.strategies.network.policy import NetworkPolicy
-from citadels_sim.strategies.script.stages import ScriptStage
-from citadels_sim.strategies.solver.optimal import Optimal
+from citadels_sim.strategies.solver import Optimal
+from citadels_sim.strategies.stages import ScriptStage
 from citadels_sim.strategies.strategy import Strategy
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs.arguments import PathLike
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import describe_rules
 from citadels_sim.verbs.solve import VERB
 
 
@@ -52,7 +52,7 @@ def solve(
     with error_context("--gap"):
         widest = values.real_number(gap, "the gap", 1e-5, 0.1)
 
-    def play(runner: Runner) -> Findings:
+    def play(runner: Runner, roster: Roster) -> Findings:
         started, record = time.perf_counter(), ruleset.record(2)
         solution = solver.solve(record, widest, runner.workers)
         responses = _responses(*solver.best_responses(record, rival.address)) if rival else []

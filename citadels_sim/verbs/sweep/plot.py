@@ -11,25 +11,25 @@ from citadels_sim.reporting.canvas import SERIES, Plot, band, heat_map, new_plot
 from citadels_sim.reporting.pages import Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, line_up, method, written_value
-from citadels_sim.verbs.sweep import page
+from citadels_sim.verbs.sweep import report
 
 _MOST_PANELS = 4
 
 
 def title(run: Run, tables: Tables) -> str:
-    return page.findings(run, tables)[0]
+    return report.findings(run, tables)[0]
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     values = _values(run)
     if len(values) == 2:
-        _map(axes, run, page.curves(run, tables)[0], *values)
+        _map(axes, run, report.curves(run, tables)[0], *values)
     else:
         _curves(axes, run, _panels(run, tables)[0], values[0])
 
 
 def plot(run: Run, tables: Tables) -> Plot:
-    values, footnote = _values(run), f"{method(run, page.EACH)} Players: {line_up(run)}."
+    values, footnote = _values(run), f"{method(run, report.EACH)} Players: {line_up(run)}."
     width, height = (max(8, 2 + 0.6 * len(values[0])), 1.5 + 0.4 * len(values[1])) if values[1:] else (10, 6)
     drawn = new_plot(width, height, title(run, tables), footnote, game_caveat(run))
     if len(values) == 2:
@@ -47,7 +47,7 @@ def _values(run: Run) -> list[list[Any]]:
 def _panels(run: Run, tables: Tables) -> list[list[list[Row]]]:
     """Group the curves into panels, each with one metric for all seats or for all strategies."""
     panels: dict[tuple[str, bool], list[list[Row]]] = {}
-    for rows in page.curves(run, tables):
+    for rows in report.curves(run, tables):
         panels.setdefault((rows[0]["metric"], rows[0]["subject"].startswith("seat ")), []).append(rows)
     return list(panels.values())
 

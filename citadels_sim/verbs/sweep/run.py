@@ -6,41 +6,36 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.idle_changes import refuse_idle_changes
-from citadels_sim.engine.reading_rules import RulesSpec, with_setting
-from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.rules import Ruleset, RulesSpec, with_setting
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, normal, spelling
+from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.estimates import HEALTH, Rows, columns, figures_of, health_rows, subject_of, widest
+from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runner.runner import Runner, Tally
-from citadels_sim.runner.work.deals import Summing
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import (
-    columns,
+from citadels_sim.runner.runner import Runner
+from citadels_sim.stats.ratios import ratio
+from citadels_sim.store.specs import Findings, Job
+from citadels_sim.strategies.lookup import changed
+from citadels_sim.strategies.players import default_player, is_unnamed
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec, read_axes
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import (
+    Suspect,
     describe_adapting,
     describe_card_files,
     describe_effects,
     describe_metrics,
     describe_run,
-    figures_of,
-    subject_of,
-    widest,
+    idle_changes,
 )
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.health import HEALTH, health_rows
-from citadels_sim.runs.idle import Change, idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.levels import with_skill_levels
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import default_player, is_unnamed
-from citadels_sim.runs.positions import PositionSpec
-from citadels_sim.runs.varying import read_axes
-from citadels_sim.stats.ratios import ratio
-from citadels_sim.strategies.lookup import changed
-from citadels_sim.strategies.model import Script
+from citadels_sim.verbs.levels import with_skill_levels
 from citadels_sim.verbs.sweep import VERB
 
 _MOST_POINTS = 400
@@ -104,9 +99,9 @@ def sweep(
         focus = None if metric is None else spelling(metric, [*found.metrics.by_name, *HEALTH], "metric")
     sampling = arguments.read_sampling(found, games, precision, confidence)
 
-    def play(runner: Runner) -> Findings:
+    def play(runner: Runner, roster: Roster) -> Findings:
         runner.expected = None if precision else runner.games + len(points) * sampling.amount.games
-        ready = trained(everywhere, runner, sampling.amount.in_all(everywhere))
+        ready = roster.trained(everywhere, sampling.amount.in_all(everywhere))
         rows, health = Rows(), Rows()
         played: list[dict[str, Any]] = []
         for untrained, variant in zip(points, ready.variants, strict=True):
@@ -168,14 +163,14 @@ class _Point:
         ]
 
 
-def _change(points: Sequence[_Point], name: str) -> Change:
+def _change(points: Sequence[_Point], name: str) -> Suspect:
     """Pair each point with the first that differs from it only in this."""
     firsts: dict[object, int] = {}
     pairs = [
         (firsts.setdefault(tuple((point.values | {name: None}).values()), number), number)
         for number, point in enumerate(points)
     ]
-    return Change(name, [(first, number) for first, number in pairs if first != number])
+    return Suspect(name, [(first, number) for first, number in pairs if first != number])
 
 
 def _moves_nothing(rows: Rows, name: str) -> bool:

@@ -1,4 +1,4 @@
-from citadels_sim.runs.verb import LEARNING, Flag, Verb
+from citadels_sim.inputs.verb import LEARNING, Flag, Verb
 
 VERB = Verb(
     __name__,

@@ -7,15 +7,15 @@ from citadels_sim.reporting.canvas import BLUE, Plot, dot, heat_map, label_rows,
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import accuracy, game_caveat, method
-from citadels_sim.verbs.tournament import page
+from citadels_sim.verbs.tournament import report
 
 
 def title(run: Run, tables: Tables) -> str:
-    return page.findings(run, tables)[0]
+    return report.findings(run, tables)[0]
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
-    order = page.ranked(tables)
+    order = report.ranked(tables)
     ends = np.array([[row["low"], row["estimate"], row["high"]] for row in order])
     bounded = ends[np.isfinite(ends)]
     room = 0.1 * np.ptp(bounded) + 1
@@ -25,15 +25,15 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
         dot(axes, place, {**row, **unbounded}, 1, color=BLUE)
         for end, edge in unbounded.items():
             axes.plot(edge, place, marker="<" if end == "low" else ">", color=BLUE)
-        note_row(axes, place, page.rating(row))
+        note_row(axes, place, report.rating(row))
     label_rows(axes, [row["strategy"] for row in order])
     axes.axvline(0, color="black", linestyle="--", linewidth=1)
-    axes.set_xlabel(f"Rating (Elo points; {page.zero(run)})")
+    axes.set_xlabel(f"Rating (Elo points; {report.zero(run)})")
 
 
 def plot(run: Run, tables: Tables) -> Plot:
-    names = [row["strategy"] for row in page.ranked(tables)]
-    footnote = f"{page.field(run)} {method(run)}"
+    names = [row["strategy"] for row in report.ranked(tables)]
+    footnote = f"{report.field(run)} {method(run)}"
     drawn = new_plot(
         8 + 0.55 * len(names), 1.6 + 0.35 * len(names), title(run, tables), footnote, game_caveat(run)
     )

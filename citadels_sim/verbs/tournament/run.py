@@ -8,29 +8,29 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.rulesets import Ruleset
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.rules import Ruleset, RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.estimates import Rows, columns, widest
+from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runner.runner import Runner, Tally
-from citadels_sim.runner.work.deals import Blocking
-from citadels_sim.runs import arguments
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import columns, describe_run, widest
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.idle import idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.learned.training import trained
-from citadels_sim.runs.players import default_player, numbered, read_strategies
+from citadels_sim.runner.runner import Runner
 from citadels_sim.stats import ratings
 from citadels_sim.stats.blocks import Measured, jackknife_interval
+from citadels_sim.stats.multiplicity import holm
 from citadels_sim.stats.ratios import wider
-from citadels_sim.stats.verdicts import holm
+from citadels_sim.store.specs import Findings, Job
 from citadels_sim.strategies.lookup import ADVISOR, MASTER, SEARCH, built_in_names, has_master
-from citadels_sim.strategies.network.untrained import learners_in
+from citadels_sim.strategies.network.policy import learners_in
+from citadels_sim.strategies.players import default_player, numbered, read_strategies
+from citadels_sim.training.roster import Roster
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Players
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import describe_run, idle_changes
 from citadels_sim.verbs.tournament import VERB
 
 _MOST_STRATEGIES, _RESAMPLES = 32, 100
@@ -93,11 +93,11 @@ def tournament(
     sampling = arguments.read_sampling(found, games, precision, confidence)
     each_table = replace(sampling.amount, games=-(-sampling.amount.games // len(tables)))
 
-    def play(runner: Runner) -> Findings:
+    def play(runner: Runner, roster: Roster) -> Findings:
         def width(tally: Tally) -> float:
             return widest(_Standings(plan, names, tally, sampling.confidence).win_rates())
 
-        ready = trained(plan, runner, each_table.in_all(plan))
+        ready = roster.trained(plan, each_table.in_all(plan))
         tally = runner.sample(lambda deals: Blocking(ready, deals, only="win_rate"), each_table, width)
         standings = _Standings(plan, names, tally, sampling.confidence)
         rated, leader = standings.ratings()

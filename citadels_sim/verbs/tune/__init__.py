@@ -1,4 +1,4 @@
-from citadels_sim.runs.verb import SECOND_OPINION, Flag, Verb
+from citadels_sim.inputs.verb import SECOND_OPINION, Flag, Verb
 
 VERB = Verb(
     __name__,

@@ -6,11 +6,11 @@ from citadels_sim.reporting.canvas import BLUE, GREY, Plot, band, new_plot, valu
 from citadels_sim.reporting.pages import Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, method
-from citadels_sim.verbs.tune import page
+from citadels_sim.verbs.tune import report
 
 _STYLES = {"start": (GREY, "--"), "tuned": (BLUE, "-")}
 
-title = page.headline
+title = report.headline
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
@@ -33,7 +33,7 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
 
 
 def plot(run: Run, tables: Tables) -> Plot:
-    drawn = new_plot(9, 4, title(run, tables), method(run, page.EACH), game_caveat(run))
+    drawn = new_plot(9, 4, title(run, tables), method(run, report.EACH), game_caveat(run))
     search, fresh = drawn.subplots(1, 2, sharey=True, width_ratios=[4, 1])
     main_panel(search, run, tables)
     for place, (script, (colour, _)) in enumerate(_STYLES.items()):

@@ -2,28 +2,29 @@
 
 from dataclasses import replace
 
-from citadels_sim.engine.reading_rules import RulesSpec
-from citadels_sim.engine.settings.card_source import CardSource, Columns
+from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.jit.digests import digest
+from citadels_sim.runner import estimates
+from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.estimates import Rows, figures_of, widest
+from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
-from citadels_sim.runner.runner import Runner, Tally
-from citadels_sim.runner.work.deals import Summing
-from citadels_sim.runs import arguments, estimates
-from citadels_sim.runs.arguments import Number, PathLike, Players
-from citadels_sim.runs.estimates import describe_run, figures_of, widest
-from citadels_sim.runs.execution import verb
-from citadels_sim.runs.idle import idle_changes
-from citadels_sim.runs.jobs import Findings, Job, Rows
-from citadels_sim.runs.players import CHALLENGER, challenge, read_fixed_field
-from citadels_sim.runs.second_opinion import SecondOpinion
-from citadels_sim.runs.tuning import Tuning, check_plain, is_tunable
+from citadels_sim.runner.runner import Runner
 from citadels_sim.stats.ratios import difference, ratio
+from citadels_sim.store.specs import Findings, Job
 from citadels_sim.strategies.lookup import StrategySpec, read_fixed_script
-from citadels_sim.strategies.model import DEFAULT, Script
-from citadels_sim.strategies.script.writing import script_text
+from citadels_sim.strategies.players import CHALLENGER, challenge, read_fixed_field
+from citadels_sim.strategies.scripts import DEFAULT, Script, script_text
 from citadels_sim.strategies.search_space import SearchSpace
+from citadels_sim.training.roster import Roster
+from citadels_sim.training.tuning import Tuning, check_plain, is_tunable
+from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Number, PathLike, Players
+from citadels_sim.verbs.execution import verb
+from citadels_sim.verbs.findings import SecondOpinion, describe_run, idle_changes
 from citadels_sim.verbs.tune import VERB
 
 
@@ -83,16 +84,16 @@ def tune(
     opinion = SecondOpinion(plan, field, aim)
     is_rate = found.metrics.by_name[aim].is_rate
 
-    def play(runner: Runner) -> Findings:
+    def play(runner: Runner, roster: Roster) -> Findings:
         runner.expected = allowed + (0 if precision else 2 * sampling.amount.games)
-        progress: Rows = runner.interim.setdefault("progress", [])
+        progress: Rows = runner.ledger.interim.setdefault("progress", [])
         for number, generation in enumerate(tuning.generations(runner, allowed), 1):
             for name, moments in (("start", generation.start), ("tuned", generation.mean)):
                 estimate = ratio(moments, 0, sampling.confidence, is_rate)
                 progress.append(
                     {"generation": number, "script": name, "metric": aim, **estimates.columns(estimate)}
                 )
-            runner.interim["parameters"] = _changes(script, generation.script)
+            runner.ledger.interim["parameters"] = _changes(script, generation.script)
         tuned, searched = generation.script, round(runner.games)
         # The journal knows a trial by its labels, and must not take another script's games for this one's.
         pair = {"start": script, f"tuned {digest(_changes(script, tuned))}": tuned}
@@ -124,7 +125,7 @@ def tune(
         }
         run["script"] = script_text(found, tuned, script, heading)
         tables = {"gain": gain(tally), "parameters": _changes(script, tuned), "progress": progress}
-        return run, tables | opinion.tables(script, tuned, tally.done, sampling.confidence, runner)
+        return run, tables | opinion.tables(script, tuned, tally.done, sampling.confidence, roster)
 
     return Job([ruleset], play, learns=opinion.learns)
 

@@ -1,13 +1,17 @@
 """What may be built from the hand, and at what price. `paying` takes a build from there."""
 
 from citadels_sim.engine.machine import Seat
-from citadels_sim.games.citadels.characters.rank_5 import credit
-from citadels_sim.games.citadels.characters.rank_6 import free_for_trader
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.city import allowed_in, has_power, unbuildable
-from citadels_sim.games.citadels.rules.deck import play_from_hand
-from citadels_sim.games.citadels.rules.prices import payable_with
-from citadels_sim.games.citadels.rules.triggers import discount, has_discounts
+from citadels_sim.games.citadels.rules.city import (
+    allowed_in,
+    discount,
+    has_discounts,
+    has_power,
+    payable_with,
+    unbuildable,
+)
+from citadels_sim.games.citadels.rules.late_ranks import credit, free_for_trader
+from citadels_sim.games.citadels.rules.player import play_from_hand
 from citadels_sim.games.citadels.state import City, Secret, State, Table, Turn
 from citadels_sim.games.citadels.words import MAX_KINDS, Character, Colour, District, Move, Next, Power, Rank
 from citadels_sim.jit.bits import Mask, below, bit, has, members, only_if

@@ -1,16 +1,264 @@
-"""What a city is worth, what it earns, and what may be built in it."""
+"""A city: its districts' prices, effects and bonuses, and its score."""
 
-from citadels_sim.engine.components.piles import Pile, add, remove
-from citadels_sim.engine.machine import NOBODY, Seat
-from citadels_sim.games.citadels.districts.bonuses import SCORING_POWERS, best_bonuses
-from citadels_sim.games.citadels.options import Duplicates, Rules
-from citadels_sim.games.citadels.rules.prices import least_price
-from citadels_sim.games.citadels.rules.triggers import actions_of
-from citadels_sim.games.citadels.state import City, Table
-from citadels_sim.games.citadels.words import COLOURS, Colour, District, Move, Power
-from citadels_sim.jit.bits import Mask, bit, count, has, members, only_if
+from citadels_sim.engine.events import note
+from citadels_sim.engine.machine import NOBODY, Seat, Status, clockwise, end_game
+from citadels_sim.engine.piles import Pile, add, remove
+from citadels_sim.engine.triggers import fire, total
+from citadels_sim.games.citadels.narration import Event
+from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST, Duplicates, Rules, TieBreak
+from citadels_sim.games.citadels.rules.player import put_under
+from citadels_sim.games.citadels.state import DRAFTING, OUT_OF_REACH, City, State, Table
+from citadels_sim.games.citadels.words import (
+    COLOURS,
+    FIRST_ACTION,
+    FIRST_RANKS_ACTION,
+    NO_CARD,
+    OF_RANKS,
+    Colour,
+    District,
+    Move,
+    Power,
+    Trigger,
+)
+from citadels_sim.jit.bits import (
+    Mask,
+    below,
+    bit,
+    count,
+    has,
+    highest,
+    lowest,
+    mask_of,
+    members,
+    nth,
+    only_if,
+)
 from citadels_sim.jit.kernels import cold_kernel, kernel
-from citadels_sim.jit.memory import rarely
+from citadels_sim.jit.memory import largest, places_of, rarely, smallest
+
+SCORING_POWERS = mask_of([Power.BASILICA, Power.CAPITOL, Power.IVORY_TOWER, Power.MUSEUM, Power.WISHING_WELL])
+_CAPITOL_DISTRICTS, _CAPITOL_POINTS = 3, 3
+_IVORY_TOWER_POINTS = 5
+_STATUE_POINTS = 5
+
+
+@cold_kernel
+def best_bonuses(table: Table, rules: Rules, city: City, may_haunt: bool) -> int:
+    """Those that depend on the city alone, with the bonus for colours, and any Haunted Quarter at its best."""
+    best = _for_colours(city, rules, Colour.PURPLE)
+    if may_haunt and has(city.powers, Power.HAUNTED_CITY):
+        for colour in range(Colour.PURPLE):
+            best = max(best, _for_colours(city, rules, colour))
+    museum = only_if(has(city.powers, Power.MUSEUM), table.exhibits)
+    return best + museum + (_odd_costs(city, rules) if has(city.powers, Power.BASILICA) else 0)
+
+
+@kernel
+def _for_colours(city: City, rules: Rules, haunting: int) -> int:
+    """With one purple district counted in the colour `haunting`."""
+    fewest, most = MAX_CARDS, 0
+    purples = city.of_colour[Colour.PURPLE] - (haunting != Colour.PURPLE)
+    for colour in range(COLOURS):
+        districts = purples if colour == Colour.PURPLE else city.of_colour[colour] + (colour == haunting)
+        fewest, most = min(fewest, districts), max(most, districts)
+    return (
+        only_if(fewest > 0, rules.colour_bonus)
+        + only_if(has(city.powers, Power.CAPITOL) and most >= _CAPITOL_DISTRICTS, _CAPITOL_POINTS)
+        + only_if(has(city.powers, Power.IVORY_TOWER) and purples == 1, _IVORY_TOWER_POINTS)
+        + only_if(has(city.powers, Power.WISHING_WELL), purples)
+    )
+
+
+@kernel
+def _odd_costs(city: City, rules: Rules) -> int:
+    odd = 0
+    for district in members(city.cards.kinds):
+        beautified = city.beautified.copies[district]
+        odd += city.cards.copies[district] - beautified if rules.cost[district] & 1 else beautified
+    return odd
+
+
+@kernel
+def _vault_points(hand: Pile, rules: Rules) -> int:
+    vaults = hand.kinds & rules.with_power[Power.SECRET_VAULT]
+    if vaults and not rules.vaults_stack:
+        return rules.value[lowest(vaults)]
+    points = 0
+    for vault in members(vaults):
+        points += int(rules.value[vault]) * hand.copies[vault]
+    return points
+
+
+@kernel
+def final_bonuses(state: State, rules: Rules, seat: Seat) -> int:
+    """Those that depend on the purse, the hand and the crown."""
+    table, powers = state.table, state.table.cities[seat].powers
+    return (
+        only_if(has(powers, Power.IMPERIAL_TREASURY), table.gold[seat])
+        + only_if(has(powers, Power.MAP_ROOM), table.hand_size[seat])
+        + only_if(has(powers, Power.STATUE) and table.crown == seat, _STATUE_POINTS)
+        + _vault_points(state.secrets[seat].hand, rules)
+    )
+
+
+# What districts cost, and what rank 8 may touch and pays, with the Keep, Great Wall and Artist's gold.
+
+
+@kernel
+def safe_from_rank_8(table: Table) -> Mask:
+    return table.completed | table.protected
+
+
+@kernel
+def dearest_of(rules: Rules, districts: Mask) -> int:
+    """The highest cost, or 0 if there are none."""
+    return only_if(districts != 0, rules.cost[highest(districts | 1)])
+
+
+@kernel
+def payable_with(rules: Rules, gold: int) -> Mask:
+    return rules.costing_up_to[min(gold, MAX_COST)]
+
+
+@kernel
+def cost_in(city: City, rules: Rules, district: District) -> int:
+    return rules.cost[district] + has(city.dearer, district)
+
+
+@kernel
+def costing_at_most(city: City, rules: Rules, gold: int) -> Mask:
+    """With the Artist's gold. The limit may be negative."""
+    plain = only_if(gold >= 0, payable_with(rules, max(gold, 0)))
+    dearer = only_if(gold >= 1, payable_with(rules, max(gold - 1, 0)))
+    return plain & ~city.dearer | dearer & city.dearer
+
+
+@kernel
+def targets_in(city: City, rules: Rules) -> Mask:
+    return city.cards.kinds & ~rules.with_power[Power.KEEP]
+
+
+@kernel
+def walled_in(city: City, rules: Rules) -> Mask:
+    """The districts that a Great Wall makes dearer: all but itself, unless there is a second."""
+    walls = city.cards.kinds & rules.with_power[Power.GREAT_WALL]
+    if not walls:
+        return 0
+    stands_alone = count(walls) == 1 and city.cards.copies[lowest(walls)] == 1
+    return city.cards.kinds & ~only_if(stands_alone, walls)
+
+
+@kernel
+def destroy_price(city: City, rules: Rules, district: District) -> int:
+    price = rules.beautified_price[district] if has(city.dearer, district) else rules.base_price[district]
+    return price + has(walled_in(city, rules), district)
+
+
+@kernel
+def least_price(city: City, rules: Rules) -> int:
+    raised = city.dearer | walled_in(city, rules)
+    if not rarely(raised != 0):
+        return min(smallest(rules.base_price, targets_in(city, rules)), OUT_OF_REACH)
+    least = OUT_OF_REACH
+    for district in members(targets_in(city, rules)):
+        least = min(least, destroy_price(city, rules, district))
+    return least
+
+
+# Whose effects each trigger sets off. A city's act first, from the cheapest district up, and then the characters'.
+
+
+@kernel
+def _is_used(rules: Rules, trigger: int) -> bool:
+    return rarely(has(rules.triggers, trigger))
+
+
+@kernel
+def set_off(state: State, rules: Rules, trigger: int, seat: Seat, ranks: Mask, subject: District) -> None:
+    if _is_used(rules, trigger):
+        fire(state, rules, trigger, seat, state.table.cities[seat].cards.kinds, subject)
+        fire(state, rules, OF_RANKS + trigger, seat, ranks, subject)
+
+
+@kernel
+def _acting_rank(table: Table, seat: Seat) -> Mask:
+    """A character's effects act only in a turn that is not held up."""
+    is_acting = (table.called != DRAFTING) & (table.turn.seat == seat) & (not table.turn.is_held_up)
+    return only_if(is_acting, bit(max(table.called, 0)))
+
+
+@kernel
+def in_turn(state: State, rules: Rules, trigger: int) -> None:
+    if _is_used(rules, trigger):
+        seat = state.table.turn.seat
+        set_off(state, rules, trigger, seat, _acting_rank(state.table, seat), NO_CARD)
+
+
+@kernel
+def for_everyone(state: State, rules: Rules, trigger: int, first: Seat) -> None:
+    if _is_used(rules, trigger):
+        for place in range(rules.seats):
+            seat = clockwise(rules, first, place)
+            set_off(state, rules, trigger, seat, state.table.shown[seat], NO_CARD)
+
+
+@kernel
+def after_building(state: State, rules: Rules, district: District) -> None:
+    if rarely(rules.triggers & (bit(Trigger.BUILT) | bit(Trigger.BUILD)) != 0):
+        seat = state.table.turn.seat
+        cards = state.table.cities[seat].cards
+        earlier = cards.kinds & ~only_if(cards.copies[district] == 1, bit(district))
+        fire(state, rules, Trigger.BUILT, seat, bit(district), district)
+        fire(state, rules, Trigger.BUILD, seat, earlier, district)
+        fire(state, rules, OF_RANKS + Trigger.BUILD, seat, _acting_rank(state.table, seat), district)
+
+
+@kernel
+def has_discounts(table: Table, rules: Rules, seat: Seat) -> bool:
+    of_city = table.cities[seat].cards.kinds & rules.holders[Trigger.PRICE]
+    return rarely(of_city | _acting_rank(table, seat) & rules.holders[OF_RANKS + Trigger.PRICE] != 0)
+
+
+@kernel
+def discount(table: Table, rules: Rules, seat: Seat, district: District) -> int:
+    others, rank = table.cities[seat].cards.kinds & ~bit(district), _acting_rank(table, seat)
+    return total(table, rules, Trigger.PRICE, seat, others, district) + total(
+        table, rules, OF_RANKS + Trigger.PRICE, seat, rank, district
+    )
+
+
+# Actions, each of which is a move of its own
+
+
+@kernel
+def actions_of(city: City, rules: Rules) -> Mask:
+    moves, offering = 0, rules.holders[Trigger.ACTION]
+    for district in members(city.cards.kinds & offering):
+        moves |= bit(FIRST_ACTION + count(offering & below(district)))
+    return moves
+
+
+@kernel
+def _slot_and_holder(rules: Rules, move: int) -> tuple[int, Mask]:
+    if move >= FIRST_RANKS_ACTION:
+        return OF_RANKS + Trigger.ACTION, bit(move - FIRST_RANKS_ACTION)
+    return 0 + Trigger.ACTION, bit(nth(rules.holders[Trigger.ACTION], move - FIRST_ACTION))
+
+
+@kernel
+def can_act(table: Table, rules: Rules, move: int) -> bool:
+    slot, holder = _slot_and_holder(rules, move)
+    return total(table, rules, slot, table.turn.seat, holder, NO_CARD) > 0
+
+
+@kernel
+def act(state: State, rules: Rules, move: int) -> None:
+    slot, holder = _slot_and_holder(rules, move)
+    fire(state, rules, slot, state.table.turn.seat, holder, NO_CARD)
+
+
+# What a city is worth, what it earns, and what may be built in it.
+
 
 _TOO_MANY_FOR_A_MONUMENT = 5
 
@@ -156,3 +404,117 @@ def _review_powers(table: Table, rules: Rules, seat: Seat, district: District) -
     city.moves |= only_if(has_power(city, Power.MUSEUM), bit(Move.MUSEUM))
     city.moves |= actions_of(city, rules)
     table.least_price[seat] = least_price(city, rules)
+
+
+# Districts that come and go in play, with all that follows from it.
+
+
+@kernel
+def gain_district(
+    state: State, rules: Rules, owner: Seat, district: District, has_artists_gold: bool
+) -> None:
+    table, turn, completed = state.table, state.table.turn, state.table.completed
+    add_to_city(table, rules, owner, district)
+    if has_artists_gold:
+        add_artists_gold(table, rules, owner, district)
+    if not has(rules.early_income, turn.character):
+        turn.income = table.income[turn.seat][table.called]
+    if table.completed != completed:
+        note(state, Event.COMPLETE, (owner,))
+
+
+@kernel
+def lose_district(table: Table, rules: Rules, owner: Seat, district: District) -> bool:
+    """Returns whether it had the Artist's gold."""
+    turn, has_artists_gold = table.turn, has(table.cities[owner].dearer, district)
+    income_before = table.income[turn.seat][table.called]
+    remove_from_city(table, rules, owner, district)
+    # Early income never counted a district built this turn, and of two copies the newer one falls.
+    if not (has(rules.early_income, turn.character) and has(turn.built, district)):
+        turn.income -= income_before - table.income[turn.seat][table.called]
+    return has_artists_gold
+
+
+@kernel
+def tear_down(state: State, rules: Rules, owner: Seat, district: District) -> None:
+    """Where the card itself goes is up to the caller."""
+    lose_district(state.table, rules, owner, district)
+    if rarely(has(rules.powers[district], Power.MUSEUM)):
+        _empty_museum(state, rules)
+
+
+@kernel
+def _empty_museum(state: State, rules: Rules) -> None:
+    for seat in range(rules.seats):
+        tucked = state.secrets[seat].tucked
+        while tucked.kinds:
+            put_under(state, lowest(tucked.kinds))
+            remove(tucked, lowest(tucked.kinds))
+        state.table.tucked[seat] = 0
+    state.table.exhibits = 0
+
+
+# Who leads, and who wins.
+
+
+_TIE_BREAKS = len(TieBreak)
+
+
+@kernel
+def top_scorers(table: Table, seats: Mask) -> Mask:
+    return seats & places_of(table.scores, largest(table.scores, seats))
+
+
+@kernel
+def _standing(table: Table, rules: Rules, seat: Seat, tie_break: int) -> int:
+    city = table.cities[seat]
+    if tie_break == TieBreak.DISTRICT_VALUE:
+        return city.value
+    if tie_break == TieBreak.GOLD:
+        return table.gold[seat]
+    if tie_break == TieBreak.LAST_RANK:
+        return highest(table.shown[seat]) + 1 if table.shown[seat] else 0
+    cost = 0
+    for district in members(city.cards.kinds):
+        cost += rules.cost[district] * city.cards.copies[district] + city.beautified.copies[district]
+    return cost
+
+
+@kernel
+def _break_tie(table: Table, rules: Rules, tied: Mask, tie_break: int) -> Mask:
+    top, ahead = -1, 0
+    for seat in members(tied):
+        standing = _standing(table, rules, seat, tie_break)
+        if standing > top:
+            top, ahead = standing, 0
+        ahead |= only_if(standing == top, bit(seat))
+    return ahead
+
+
+@kernel
+def score_game(state: State, rules: Rules) -> None:
+    table = state.table
+    for_everyone(state, rules, Trigger.END, 0)
+    for seat in range(rules.seats):
+        if rarely(rules.is_extended):
+            table.cities[seat].points += final_bonuses(state, rules, seat)
+        may_haunt = rules.haunted_last_round or table.cities[seat].haunted_since < table.round_number
+        update_score(table, rules, seat, may_haunt)
+    if table.first_finisher == NOBODY:
+        end_game(state, Status.UNFINISHED, 0)
+        return
+    winners = top_scorers(table, below(rules.seats))
+    for place in range(_TIE_BREAKS):
+        if rules.tie_break[place] >= 0:
+            winners = _break_tie(table, rules, winners, rules.tie_break[place])
+    end_game(state, Status.FINISHED, winners)
+
+
+@kernel
+def note_halfway_leader(state: State, rules: Rules, builder: Seat) -> None:
+    """Remember who leads when a city first has half its districts, for the metric `leader_wins`."""
+    districts = only_if(not state.tally.is_past_halfway, state.table.districts[builder])
+    if rarely(2 * districts >= rules.city_size):
+        leaders = top_scorers(state.table, below(rules.seats))
+        state.tally.is_past_halfway = True
+        state.tally.halfway_leader = lowest(leaders) if count(leaders) == 1 else NOBODY

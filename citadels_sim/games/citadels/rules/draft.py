@@ -1,18 +1,57 @@
-"""The start of a round: characters are put aside, and the rest are passed round."""
+"""The draft of characters, and the Theater's exchange that follows it."""
 
-from citadels_sim.engine.components.seats import clockwise
 from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import NOBODY, ask
+from citadels_sim.engine.machine import NOBODY, Seat, ask, clockwise
 from citadels_sim.engine.rng import branch, draw_member, restart
-from citadels_sim.games.citadels.decisions import Decision
-from citadels_sim.games.citadels.districts.theater import offer_theater
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.state import DRAFTING, State, Table
+from citadels_sim.games.citadels.rules.city import has_power
+from citadels_sim.games.citadels.rules.player import ask_player
+from citadels_sim.games.citadels.state import DRAFTING, Decision, State, Table
 from citadels_sim.games.citadels.words import NOT_NAMED, RANKS, Character, Next, Power, Rank
-from citadels_sim.jit.bits import bit, has, lowest, only_if
+from citadels_sim.jit.bits import below, bit, has, lowest, only_if, several
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.memory import clear, rarely
+
+
+@kernel
+def offer_theater(state: State, rules: Rules) -> int:
+    for seat in range(rules.seats):
+        if has_power(state.table.cities[seat], Power.THEATER):
+            state.table.turn.seat = seat
+            return ask_player(state, Decision.THEATER, below(rules.seats))
+    return Next.CALL
+
+
+@kernel
+def choose_partner(state: State, other: Seat) -> int:
+    turn = state.table.turn
+    if other == turn.seat:
+        return Next.CALL
+    turn.victim, held = other, state.secrets[turn.seat].characters
+    return ask_player(state, Decision.TRADE, held) if several(held) else trade(state, lowest(held))
+
+
+@kernel
+def trade(state: State, gave: int) -> int:
+    seat, other = state.table.turn.seat, state.table.turn.victim
+    got = draw_member(state.stream, state.secrets[other].characters)
+    state.table.swapped = bit(seat) | bit(other)
+    change_character(state, seat, gave, got)
+    change_character(state, other, got, gave)
+    note(state, Event.THEATER, (seat, other, gave, got))
+    return Next.CALL
+
+
+@kernel
+def change_character(state: State, seat: Seat, gave: int, got: int) -> None:
+    secret = state.secrets[seat]
+    secret.gave, secret.got = bit(gave), bit(got)
+    secret.characters = secret.characters & ~bit(gave) | bit(got)
+    state.holder[got] = seat
+
+
+# The start of a round: characters are put aside, and the rest are passed round.
 
 
 @kernel

@@ -1,30 +1,138 @@
-"""The step machine: set-up, and the way from each choice to the next decision."""
+"""The course of a game: the deal, the calls, and the action that answers each decision."""
 
 from citadels_sim.engine.events import BREAK, note
-from citadels_sim.engine.machine import MAX_SEATS, NOBODY
+from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat
 from citadels_sim.engine.rng import Key, branch, restart, shuffle
-from citadels_sim.games.citadels.characters.rank_1 import kill
-from citadels_sim.games.citadels.characters.rank_2 import rob
-from citadels_sim.games.citadels.characters.rank_3 import redraw, swap_hands
-from citadels_sim.games.citadels.characters.rank_7 import keep_studied
-from citadels_sim.games.citadels.characters.warlord import attack, destroy, rescue
-from citadels_sim.games.citadels.decisions import Decision
-from citadels_sim.games.citadels.districts.powers import use_laboratory
 from citadels_sim.games.citadels.narration import Event
-from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.options import KilledReveal, Rules
 from citadels_sim.games.citadels.rules.building import build
-from citadels_sim.games.citadels.rules.calls import call_next, close_round, end_round
-from citadels_sim.games.citadels.rules.city import update_barred
-from citadels_sim.games.citadels.rules.deck import draw
+from citadels_sim.games.citadels.rules.city import score_game, set_off, update_barred
+from citadels_sim.games.citadels.rules.districts import use_laboratory
 from citadels_sim.games.citadels.rules.draft import begin_round, offer_characters, take_character
-from citadels_sim.games.citadels.rules.gathering import keep_card
-from citadels_sim.games.citadels.rules.of_2016 import carry_out_of_2016
-from citadels_sim.games.citadels.rules.paying import finish_build, offer_payments, pay_gold
-from citadels_sim.games.citadels.rules.turn import end_turn, hold_up, make_move, offer_moves, release
-from citadels_sim.games.citadels.state import OUT_OF_REACH, State
-from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, Next
+from citadels_sim.games.citadels.rules.early_ranks import (
+    ask_emperor,
+    kill,
+    redraw,
+    rob,
+    steal,
+    swap_hands,
+    take_crown,
+)
+from citadels_sim.games.citadels.rules.late_ranks import (
+    attack,
+    destroy,
+    keep_studied,
+    rescue,
+    take_late_favour,
+)
+from citadels_sim.games.citadels.rules.player import draw
+from citadels_sim.games.citadels.rules.turn import (
+    begin_turn,
+    carry_out_of_2016,
+    end_turn,
+    finish_build,
+    hold_up,
+    keep_card,
+    make_move,
+    offer_moves,
+    offer_payments,
+    pay_gold,
+    release,
+)
+from citadels_sim.games.citadels.state import OUT_OF_REACH, Decision, State
+from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, Character, Next, Rank, Trigger
+from citadels_sim.jit.bits import below, bit, has, lowest, members
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import copy, rarely
+
+
+@kernel
+def call_next(state: State, rules: Rules) -> int:
+    table = state.table
+    while True:
+        rank = _call_until_held(state, rules)
+        if rank == rules.ranks:
+            return Next.END_ROUND
+        seat = state.holder[rank]
+        if rank != table.killed:
+            _reveal(state, seat, rank)
+            if rank == table.robbed:
+                steal(state, rules, seat)
+            if rank == Rank.FOUR and not has(rules.in_cast, Character.EMPEROR):
+                take_crown(state, rules, seat)
+            return begin_turn(state, rules, seat)
+        if _victim_answers(rules):
+            _reveal(state, seat, rank)
+        state.tally.turns_killed += 1
+        note(state, Event.TURN_LOST, (seat, rank))
+        if _victim_answers(rules):
+            set_off(state, rules, Trigger.KILLED, seat, bit(rank), NO_CARD)
+        if rules.killed_gathers:
+            return begin_turn(state, rules, seat)
+
+
+@kernel
+def _victim_answers(rules: Rules) -> bool:
+    """One who gathers cannot stay hidden."""
+    return rules.killed_reveal == KilledReveal.WHEN_CALLED or rules.killed_gathers
+
+
+@kernel
+def _call_until_held(state: State, rules: Rules) -> int:
+    """The next held character, or the rank after the last. Silence shows that those before it are face down."""
+    table = state.table
+    waiting = ~below(table.called + 1)
+    rank = lowest(state.held & waiting | bit(rules.ranks))
+    face_down = waiting & below(rank) & ~table.face_up
+    if not _victim_answers(rules) and table.killed != NOT_NAMED:
+        face_down &= ~bit(table.killed)
+    table.called = rank
+    table.unanswered |= face_down
+    if state.log:
+        for silent in members(face_down):
+            note(state, Event.UNANSWERED, (silent,))
+    return rank
+
+
+@kernel
+def _reveal(state: State, seat: Seat, rank: int) -> None:
+    state.table.shown_by[rank] = seat
+    state.table.revealed |= bit(rank)
+    state.table.shown[seat] |= bit(rank)
+    note(state, Event.REVEAL, (seat, rank))
+
+
+@kernel
+def end_round(state: State, rules: Rules) -> int:
+    """What was put off because a character was killed."""
+    table = state.table
+    if table.killed == NOT_NAMED or state.holder[table.killed] == NOBODY:
+        return Next.CLOSE_ROUND
+    victim = state.holder[table.killed]
+    is_shown = rules.killed_reveal != KilledReveal.NEVER or table.killed == Rank.FOUR
+    if is_shown and table.shown_by[table.killed] == NOBODY:
+        _reveal(state, victim, table.killed)
+    if not _victim_answers(rules):  # any sooner, it would have given the victim away
+        set_off(state, rules, Trigger.KILLED, victim, bit(table.killed), NO_CARD)
+    if table.killed == Rank.FOUR:
+        take_late_favour(state, rules)
+        if has(rules.in_cast, Character.EMPEROR):
+            table.turn.seat = victim
+            return ask_emperor(state, rules)
+        take_crown(state, rules, victim)
+    return Next.CLOSE_ROUND
+
+
+@kernel
+def close_round(state: State, rules: Rules) -> int:
+    if state.table.first_finisher == NOBODY and state.table.round_number < rules.max_rounds:
+        return Next.NEW_ROUND
+    score_game(state, rules)
+    return Next.WAIT
+
+
+# The step machine: set-up, and the way from each choice to the next decision.
+
 
 _DECK_KEY = 0  # each round's key is the branch with its number
 

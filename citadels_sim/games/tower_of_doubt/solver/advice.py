@@ -9,13 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from citadels_sim.engine.optional.solver import RAREST, Advice
-from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
-from citadels_sim.games.tower_of_doubt.solver.rows import SHOWN, Rows
-from citadels_sim.games.tower_of_doubt.solver.tree import Node, steps
-from citadels_sim.games.tower_of_doubt.words import SEATS, UNSEEN, VALUES
+from citadels_sim.engine.hooks import RAREST, Advice
+from citadels_sim.games.tower_of_doubt.solver.round import SHOWN, Node, RoundGame, Rows, steps
+from citadels_sim.games.tower_of_doubt.state import SEATS, UNSEEN, VALUES
 from citadels_sim.jit.bits import count, has
-from citadels_sim.strategies.solver.sequence_form import Policies, Vector
+from citadels_sim.strategies.solver import Policies, Vector
 
 _SHOWS = (*(f"shows {sight}" for sight in range(SHOWN)), "has vanished")
 _SAW = tuple(f"you saw a {value}" for value in range(VALUES))

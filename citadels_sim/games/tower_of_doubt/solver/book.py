@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.optional.solver import DEFAULT_GAP
+from citadels_sim.engine.hooks import DEFAULT_GAP
 from citadels_sim.engine.policy import BY_CHANCE, ActionScores, PolicyStage, PolicyState
 from citadels_sim.games.tower_of_doubt.options import Rules
-from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
-from citadels_sim.games.tower_of_doubt.solver.rows import SHOWN
-from citadels_sim.games.tower_of_doubt.state import Secret, Table
-from citadels_sim.games.tower_of_doubt.words import ALL_TOWERS, NO_TOWER, TOWERS, VALUES
+from citadels_sim.games.tower_of_doubt.solver.round import SHOWN, RoundGame
+from citadels_sim.games.tower_of_doubt.state import ALL_TOWERS, NO_TOWER, TOWERS, VALUES, Secret, Table
 from citadels_sim.jit.bits import Mask, below, bit, count, has, members
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import at, clear, places_of

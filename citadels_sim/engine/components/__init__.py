@@ -1,1 +1,0 @@
-"""Kernels that the rules of several games share."""

@@ -1,1 +1,0 @@
-"""The rules, in the order of a round: `evening`, `night` with its `targets` and `annexes`, and `morning`."""

@@ -1,1 +1,0 @@
-"""The powers of the purple districts."""

@@ -1,0 +1,175 @@
+"""Work that tries the actions of a position by playing it out, and the ranking that follows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from citadels_sim.engine.game import Game
+from citadels_sim.engine.machine import Status, end_game
+from citadels_sim.engine.metrics import WHOLE_WIN, win_share
+from citadels_sim.engine.play import Purpose, VariantConfig, WorkerContext, seat_players
+from citadels_sim.engine.positions import Position
+from citadels_sim.engine.rng import branch
+from citadels_sim.jit.bits import members
+from citadels_sim.jit.digests import digest
+from citadels_sim.jit.kernels import Entry, specialised
+from citadels_sim.jit.memory import address_of, at, call, copy
+from citadels_sim.jit.records import Address
+from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.work import Dealer, Part, Worker
+from citadels_sim.stats.blocks import Measured
+from citadels_sim.stats.ratios import Estimate
+from citadels_sim.strategies.inference import PILOT_DRAWS, PILOT_KEY, infer_for, recall_address
+from citadels_sim.strategies.scratch import Inference
+
+# Work that tries actions in a position. In each deal it infers a state, and plays it out after every action.
+
+
+_GAMES, _WINS, _SCORE, _UNFINISHED = range(4)
+
+
+def _try_actions(
+    context: WorkerContext,
+    state: Any,
+    drawn: Any,
+    rules: Any,
+    inference: Inference,
+    infer: Address,
+    configs: Any,
+    first: int,
+    deals: int,
+    actions: Any,
+    totals: Any,
+) -> None:
+    for deal in range(first, first + deals):
+        copy(context.config, at(VariantConfig, configs[deal % len(configs)]))
+        context.index, key, block = deal, branch(context.config.seed, deal), deal % totals.shape[2]
+        seat_players(context, rules.seats, key, 0)
+        call(infer, inference, drawn, state, rules, context, branch(key, Purpose.GAME))
+        me = drawn.table.seat
+        for place in range(len(actions)):
+            copy(state, drawn)
+            seat_players(context, rules.seats, key, 0)  # so every action meets the same random numbers
+            call(context.step, state, rules, actions[place])
+            call(context.play_out, context, state, rules)
+            if state.table.status == Status.PLAYING:
+                end_game(state, Status.UNFINISHED, 0)
+            totals[_GAMES, place, block] += 1
+            totals[_WINS, place, block] += win_share(state, rules, me)
+            totals[_SCORE, place, block] += state.table.scores[me]
+            totals[_UNFINISHED, place, block] += state.table.status == Status.UNFINISHED
+
+
+@cache
+def _try_actions_for(game: Game) -> Entry[..., None]:
+    return specialised(_try_actions, {"state": game.state, "drawn": game.state, "rules": game.rules}, {})
+
+
+@dataclass(frozen=True)
+class Rollouts:
+    """The plan has one variant and fixed seats. Without a `position`, it is the one that the variant starts from."""
+
+    plan: Plan
+    units: range
+    position: Position | None = None
+    only: Sequence[int] = ()  # the actions to try, if not every legal one
+    with_records = False
+
+    @property
+    def start(self) -> Position:
+        position = self.position or self.plan.variants[0].loaded
+        assert isinstance(position, Position)
+        return position
+
+    @property
+    def actions(self) -> list[int]:
+        return list(self.only or members(self.start.legal))
+
+    @property
+    def games_a_unit(self) -> float:
+        return len(self.actions)
+
+    @property
+    def key(self) -> str:
+        key = digest("Trying", self.units.start, self.plan.variants[0].players, self.actions)
+        return key + self.plan.blocks_key
+
+    def new_worker(self) -> Worker:
+        plan, game, configs = self.plan, self.plan.game, self.plan.configs([0])
+        rules = plan.variants[0].ruleset.playable(plan.seats)
+        dealer, drawn, inference, infer = Dealer(plan), game.state.new(), Inference.new(), infer_for(game)
+        dealer.context.step = game.step.address
+        inference.known, inference.recall = address_of(self.start.record), recall_address(game)
+        inference.pilot_draws = PILOT_DRAWS if inference.recall else 1
+        dealer.seat_players(plan.seats)
+        dealer.play(lambda context, past: infer(inference, drawn, past, rules, context, PILOT_KEY))
+        actions = np.array(self.actions)
+
+        def play(deals: range) -> Part:
+            totals = np.zeros((4, len(actions), plan.blocks), np.int64)
+            decisions = dealer.play(
+                _try_actions_for(game),
+                *(drawn, rules, inference, infer.address, configs.addresses[0]),
+                *(deals.start, len(deals), actions, totals),
+            )
+            unfinished = totals[[_UNFINISHED, _GAMES]].sum((1, 2))[:, None]
+            return {"decisions": np.array(decisions), "totals": totals, "unfinished": unfinished}
+
+        return play
+
+    def merge(self, earlier: Part, later: Part) -> Part:
+        return {key: earlier.get(key, 0) + later.get(key, 0) for key in earlier | later}
+
+    def measured(self, part: Part, metric: str) -> dict[int, Measured]:
+        """Return the deciding seat's "win_rate" or "score" after each action."""
+        totals = part["totals"][:, :, part["totals"][_GAMES, 0] > 0]
+        values = totals[_WINS] / WHOLE_WIN if metric == "win_rate" else totals[_SCORE]
+        games = totals[_GAMES, 0]
+        return {
+            action: Measured.ratio(each, games, games.sum(), self.plan.learners)
+            for action, each in zip(self.actions, values, strict=True)
+        }
+
+
+# `Ranking`, which orders the actions that were tried in a position.
+
+
+BEST, CLOSE, WORSE = "best", "too close to call", "worse"
+
+
+class Ranking:
+    """The losses' intervals hold for every pair of actions at once (Bonferroni), so they allow for picking the best."""
+
+    def __init__(self, work: Rollouts, part: Part, aim: str, confidence: float) -> None:
+        self._work, self._is_rate, self._sign = work, aim == "win_rate", work.plan.sign_of(aim)
+        self._measured = work.measured(part, aim)
+        self.order = sorted(self._measured, key=lambda action: -self._sign * self._measured[action].value)
+        pairs = len(self.order) * (len(self.order) - 1) // 2
+        self._level, self._joint_level = confidence, 1 - (1 - confidence) / max(pairs, 1)
+
+    def name(self, action: int) -> str:
+        plan = self._work.plan
+        return (
+            plan.variants[0]
+            .ruleset.vocabularies[plan.game.questions[self._work.start.decision].kind]
+            .names[action]
+        )
+
+    def value(self, action: int) -> Estimate:
+        measured = self._measured[action]
+        return (measured.rate if self._is_rate else measured.mean)(self._level)
+
+    def loss(self, action: int) -> Estimate:
+        return self.gain(self.order[0], action)
+
+    def gain(self, action: int, over: int) -> Estimate:
+        if action == over:
+            return Estimate(0.0, 0.0, 0.0, p_value=1.0)
+        gap = (self._measured[action] - self._measured[over]) * self._sign
+        return gap.difference(self._joint_level, self._is_rate)
+
+    def standing(self, action: int) -> str:
+        return BEST if action == self.order[0] else WORSE if self.loss(action).low > 0 else CLOSE

@@ -1,1 +1,0 @@
-"""What all verbs share: their arguments, players, estimates and result."""

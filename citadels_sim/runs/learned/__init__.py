@@ -1,1 +1,0 @@
-"""The player `learned` in a run: its training, what it gained, and the skill levels below it."""

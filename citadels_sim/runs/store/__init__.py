@@ -1,1 +1,0 @@
-"""The code that writes, reads and checks the folder of a saved run."""

@@ -1,1 +1,0 @@
-"""Scripts are read from TOML, and compiled to native code."""

@@ -1,1 +1,0 @@
-"""The equilibrium solver, and the strategy that plays its solution."""

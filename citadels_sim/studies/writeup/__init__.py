@@ -1,1 +1,0 @@
-"""The parts of a report, and the formats that it is written in."""

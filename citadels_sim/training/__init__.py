@@ -1,0 +1,1 @@
+"""The making of players: self-play, the learners behind `learned`, and the tuning of scripts."""

@@ -1,0 +1,164 @@
+"""The training of the networks behind the player `learned`, as work whose units are whole learners.
+
+A learner trains twice, on half of its budget each time, and each time until its steps have died away. So its two
+versions are both finished players, and the gain of the second shows whether more learning still pays.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from citadels_sim.engine.rules import Ruleset
+from citadels_sim.jit.digests import digest
+from citadels_sim.runner.deals import Blocking, Pooling
+from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.race import SEARCH_DEALS
+from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.work import Part, Worker
+from citadels_sim.stats.ratios import Estimate
+from citadels_sim.strategies.lookup import best_script, learned_script, read_script, script_names
+from citadels_sim.strategies.network.policy import NetworkPolicy
+from citadels_sim.strategies.scratch import thread_scratch
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.training.trainer import Course, Sample, Trainer, usual_settings
+
+FILE = "learned-{}-{}.npz"  # in a saved run: the number of the task, and of the learner
+HALFWAY = "halfway"  # the label of a learner after the first half of its budget
+
+_STRETCH_GAMES = 2000  # between two looks at whether to stop
+_TEST_GAMES = 100, 50_000  # the fewest and the most, at each table that measures a gain
+_TEST_SHARE = 0.04  # of the budget
+
+
+@dataclass(frozen=True)
+class Task:
+    """What the learners of one variant have in common."""
+
+    ruleset: Ruleset
+    seats: int
+    start: Script
+    sample: Sample
+    aim: str
+    budget: int
+    seed: int
+
+    def table_of(self, player: Script) -> Variant:
+        return Variant("", self.ruleset, [player] * self.seats)
+
+    def challenges(self, player: Script, rival: Script, field: Script) -> list[Variant]:
+        """Seat first the player and then the rival, alone at a table of the field."""
+        others = [replace(field, label="field")] * (self.seats - 1)
+        return [Variant("", self.ruleset, [replace(each, label=""), *others]) for each in (player, rival)]
+
+
+@dataclass(frozen=True)
+class Learning:
+    learners: Sequence[tuple[Task, int]]  # each with its number, which pairs it with one of every other task
+    threads: int  # for each learner
+
+    games_a_unit, with_records, key = 0, False, "learning"
+
+    @cached_property
+    def plan(self) -> Plan:
+        task = self.learners[0][0]
+        return Plan([task.table_of(task.start)], 0)
+
+    @property
+    def units(self) -> range:
+        return range(len(self.learners))
+
+    def new_worker(self) -> Worker:
+        def learn(units: range) -> Part:
+            if not units:  # this only compiles
+                Trainer(_course(self.learners[0][0], self.plan.variants[0].scripts[0], 1, 0), 1)
+            files = [_learn(*self.learners[unit], self.threads) for unit in units]
+            return {"decisions": np.array(0), "files": files}
+
+        return learn
+
+    def merge(self, earlier: Part, later: Part) -> Part:
+        return {**earlier, "files": earlier["files"] + later["files"]}
+
+
+def _learn(task: Task, number: int, threads: int) -> bytes:
+    """Return the file of a trained player. Its header also holds what the learning gained."""
+    ruleset, start, half = task.ruleset, task.start, task.budget // 2
+    seeds = [int(digest(task.seed, number, stage)[:15], 16) for stage in range(3)]
+    first = _finished(_course(task, start, half, seeds[0]), threads).player("")
+    halfway = learned_script(ruleset.game, first, HALFWAY)
+    player = _finished(_course(task, halfway, task.budget - half, seeds[1]), threads).player(
+        f"Learned from {task.budget:,} games of self-play at a table of {task.seats}."
+    )
+    final = learned_script(ruleset.game, player, "final")
+    gains = {rival.label: _gain(task, final, rival, seeds[2]) for rival in (start, halfway)}
+    return player.packed(learning={"budget": task.budget, "aim": task.aim, "gains": list(gains.items())})
+
+
+def _course(task: Task, start: Script, games: int, seed: int) -> Course:
+    return Course(
+        [(task.table_of(start), task.sample, task.aim)], games, seed, usual_settings(task.sample, start)
+    )
+
+
+def _finished(course: Course, threads: int) -> Trainer:
+    trainer = Trainer(course, threads)
+    stretch = max(trainer.updates * _STRETCH_GAMES // course.games, 1)
+    while trainer.updates_done < trainer.updates:
+        if thread_scratch().must_stop:
+            raise InterruptedError
+        trainer.advance(min(trainer.updates_done + stretch, trainer.updates))
+    return trainer
+
+
+def _gain(task: Task, player: Script, rival: Script, seed: int) -> float:
+    """Return how much more of the aim the player gets than the rival does, in one seat at a table of rivals."""
+    plan = Plan(task.challenges(player, rival, rival), seed)
+    games = min(max(round(task.budget * _TEST_SHARE), _TEST_GAMES[0]), _TEST_GAMES[1])
+    work = Pooling(plan, range(games // plan.rotations))
+    figure = next(each for each in work.layouts[0].of_strategies if each.metric.name == task.aim)
+    totals, counts = work.totals(work.new_worker()(work.units), figure)
+    return float(totals[0] / counts[0] - totals[1] / counts[1])
+
+
+# The check that a learner is no weaker than the scripts that come with its game.
+
+
+_GAMES = 400, 8000  # at each table. The second number is played only if the first leaves a doubt
+_CONFIDENCE = 0.95
+
+
+def stronger_script(task: Task, player: Script, runner: Runner) -> Script | None:
+    """Return the script that beats the player by most, if any clearly does so by more than the margin."""
+    game = task.ruleset.game
+    if isinstance(task.start.policy, NetworkPolicy):  # `master` is far ahead of the lesser scripts
+        scripts = [best_script(game)]
+    else:
+        scripts = [read_script(game, name) for name in script_names(game)]
+    leads = [(_lead(task, player, each, runner), each) for each in scripts]
+    margin = game.metrics.by_name[task.aim].margin
+    beaten = [(lead, each) for lead, each in leads if lead.high < 0 and lead.estimate < -margin]
+    return min(beaten, key=lambda pair: pair[0].estimate)[1] if beaten else None
+
+
+def _lead(task: Task, player: Script, script: Script, runner: Runner) -> Estimate:
+    """Return how much more the player gets than the script would in its seat.
+
+    A lone outsider may suffer from a table's habits, so this is the mean over a table of each.
+    """
+    plan = Plan(
+        [*task.challenges(player, script, script), *task.challenges(player, script, player)], task.seed
+    )
+    is_rate = plan.game.metrics.by_name[task.aim].is_rate
+    for games in _GAMES:
+        deals = range(SEARCH_DEALS, SEARCH_DEALS + games // plan.rotations)
+        work = Blocking(plan, deals, only=task.aim)
+        part = runner.probe(work, deals, is_announced=False)
+        first, second, third, fourth = (work.measured(part, each, len(deals)) for each in range(4))
+        lead = ((first - second + third - fourth) * (plan.sign_of(task.aim) / 2)).difference(
+            _CONFIDENCE, is_rate
+        )
+        if lead.low > 0:
+            break
+    return lead

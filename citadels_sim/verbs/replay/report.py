@@ -1,0 +1,85 @@
+"""The commentary of a replay."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from citadels_sim.engine.events import Telling
+from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.wording import game_caveat, joined, saved_position
+
+ToldEvent = Mapping[str, Any]
+
+_MOST_ACTIONS_SHOWN = 8
+
+
+def commentary(
+    run: Run, events: Sequence[ToldEvent], outcome: Mapping[str, Any], tellings: Mapping[str, Telling]
+) -> str:
+    """Tell the game. Under each event come the choices that led to it, each with the script rule that made it."""
+    players = [f"P{seat}" for seat in range(len(run["players"]))]
+    lines = [
+        opening(run),
+        ", ".join(f"{player} is {name}" for player, name in zip(players, run["players"], strict=True)) + ".",
+        *game_caveat(run),
+        "",
+    ]
+    for grid in saved_position(run):
+        lines += [grid.title, *(f"  {place}: {cards}" for place, cards in grid.rows), ""]
+    reasons: list[str] = []
+    numbers = itertools.count(1)
+    for event in events:
+        if event["event"] == "decision":
+            reasons += _reason(event, next(numbers))
+            continue
+        telling = tellings[event["event"]]
+        sentence = telling.sentence.format_map(
+            {name: _told(event[name], kind) for name, kind in telling.kinds.items()}
+        )
+        lines += [*reasons, "", sentence] if telling.is_heading else [f"  {sentence}", *reasons]
+        reasons = []
+    return "\n".join([*lines, *reasons, "", *ending(run, outcome)])
+
+
+def opening(run: Run) -> str:
+    return f"{run['title']} under {run['rules_name']} rules: game {run['index']} of seed {run['seed']}."
+
+
+def _told(value: Any, kind: str) -> str:
+    if isinstance(value, list):
+        return ", ".join(_told(item, kind) for item in value)
+    if kind == "seat":
+        return f"P{value}"
+    return value.capitalize() if isinstance(value, str) and value.islower() else str(value)
+
+
+def _reason(event: ToldEvent, number: int) -> Iterator[str]:
+    if event["rule"] is None:
+        return
+    if "odds" in event:
+        likely = sorted(event["odds"].items(), key=lambda pair: -pair[1])[:_MOST_ACTIONS_SHOWN]
+        odds = ", ".join(f"{action} {chance:.0%}" for action, chance in likely)
+        estimate = f"it expects to win {event['win_estimate']:.0%}"
+        yield f"      #{number} {event['decision']}: {event['choice']}, from {odds} [{event['rule']}: {estimate}]"
+        return
+    others = [action for action in event["legal"] if action != event["choice"]]
+    passed_over = ", ".join(others) if len(others) <= _MOST_ACTIONS_SHOWN else f"{len(others)} others"
+    why = f": {event['why']}" if event["why"] else ""
+    yield f"      #{number} {event['decision']}: {event['choice']}, over {passed_over} [{event['rule']}{why}]"
+
+
+def ending(run: Run, outcome: Mapping[str, Any]) -> list[str]:
+    players = [f"P{seat} ({name})" for seat, name in enumerate(run["players"])]
+    winners = [player for player, share in zip(players, outcome["win_shares"], strict=True) if share > 0]
+    if outcome["unfinished"]:
+        result = "The game was stopped unfinished, with no winner."
+    elif len(winners) > 1:
+        result = (
+            f"{joined(winners)} {'win together' if max(outcome['win_shares']) == 1 else 'share the win'}."
+        )
+    else:
+        result = f"{winners[0]} wins." if winners else "The game is lost."
+    return [
+        result,
+        *(f"  {player} scores {score}." for player, score in zip(players, outcome["scores"], strict=True)),
+    ]
