@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from citadels_sim.games import find_game
+from citadels_sim.catalogue import find_game
 from citadels_sim.runner.batches import available_cores
 from citadels_sim.runner.plan import default_metric
 from citadels_sim.training.trainer import Course, Hyperparameters, Sample, Trainer

@@ -6,7 +6,8 @@ from pathlib import Path
 import citadels_sim as cs
 from benchmarks.measuring import from_the_shell
 from benchmarks.strength import QUIETLY, wins, worded
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.catalogue import find_game
+from citadels_sim.games import GAMES
 from tests.tower_of_doubt.exact import advised_chances, exact_chances, positions_of_optimal_play
 
 HEADINGS = ("measure", "figure", "games measured")

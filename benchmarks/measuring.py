@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 import citadels_sim as cs
-from citadels_sim.games import find_game
+from citadels_sim.catalogue import find_game
 from citadels_sim.strategies.players import is_unnamed
 
 HEARTS, LEDUC = (str(Path(cs.__file__).with_name("examples") / name) for name in ("hearts.py", "leduc.py"))

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import citadels_sim as cs
-from citadels_sim.games import find_game
+from citadels_sim.catalogue import find_game
 from tests.learning.support import BARE_KUHN, kuhn_exploitability, kuhn_strategy
 
 HEADINGS = ("measure", "figure", "games measured")

@@ -17,6 +17,8 @@ from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
 import citadels_sim as cs
+from citadels_sim.catalogue.trial import feature_reader
+from citadels_sim.conformance import steps
 from citadels_sim.engine.cards import REQUIRED
 from citadels_sim.engine.effect_programs import readable_features
 from citadels_sim.engine.options import Choice, Ordering, Several, Switch, WholeNumber
@@ -24,8 +26,6 @@ from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.rules import read_rules
 from citadels_sim.engine.vocabulary import word
 from citadels_sim.games import GAMES
-from citadels_sim.games.trial import feature_reader
-from citadels_sim.kit.conformance import steps
 from tests.support.replays import allowing_idle_changes
 from tests.support.scenario import Scenario
 from tests.test_conformance import each_game, subject

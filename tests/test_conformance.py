@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
+from citadels_sim import conformance
+from citadels_sim.catalogue.declarations import check_declarations
+from citadels_sim.conformance import Subject
 from citadels_sim.games import GAMES
-from citadels_sim.games.declarations import check_declarations
-from citadels_sim.kit import conformance
-from citadels_sim.kit.conformance import Subject
 from citadels_sim.strategies.lookup import built_in_names
 from tests.support.recorded import assert_is_current
 

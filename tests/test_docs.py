@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import REQUIRED
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import GAMES
 from citadels_sim.reporting.wording import written_value
 from tests.support.api_page import GROUPS, api_page
 from tests.support.recorded import assert_is_current

@@ -2,12 +2,12 @@
 
 import re
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine import expressions
 from citadels_sim.engine import policy as policy
 from citadels_sim.engine.effects import MAX_STEPS
 from citadels_sim.engine.rules import MAX_EXTENDS
 from citadels_sim.engine.triggers import MAX_NUMBERS
-from citadels_sim.games import find_game
 from citadels_sim.games.bloody_inn import state as inn
 from citadels_sim.games.citadels import options as citadels
 from citadels_sim.games.citadels.words import MOST_ACTIONS

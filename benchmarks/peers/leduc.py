@@ -12,7 +12,7 @@ from open_spiel.python.pytorch import nfsp
 
 import citadels_sim as cs
 from benchmarks.measuring import LEDUC, seconds_to_learn
-from citadels_sim.games import find_game
+from citadels_sim.catalogue import find_game
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.verbs.arguments import read_plan
 

@@ -3,6 +3,11 @@
 Import them by name. Compiled code cannot look inside a module, so `kit.ask(…)` is refused in a kernel.
 """
 
+import os
+from collections.abc import Callable
+from typing import Any
+
+from citadels_sim.catalogue import register
 from citadels_sim.engine.events import Telling, note
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.game import Game, Preset, Question
@@ -12,12 +17,10 @@ from citadels_sim.engine.observation import Inputs
 from citadels_sim.engine.options import choice, number, switch
 from citadels_sim.engine.rng import Stream, draw_below, draw_member, fresh_key, restart, shuffle
 from citadels_sim.engine.triggers import EffectRules, Effects, EffectState, fire
-from citadels_sim.games import register
 from citadels_sim.jit.bits import below, bit, count, has, lowest, members
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import clear, copy
 from citadels_sim.jit.records import Record, Row, row
-from citadels_sim.kit.conformance import check_game
 
 __all__ = [
     "BaseRules",
@@ -64,3 +67,25 @@ __all__ = [
     "shuffle",
     "switch",
 ]
+
+
+def check_game(
+    game: Game | str | os.PathLike[str],
+    invariants: Callable[[Any, Any], object] | None = None,
+    *,
+    games: int = 50,
+) -> None:
+    """Put a game through the conformance suite.
+
+    Args:
+        game: A `Game`, which is registered first; or a game's name or file.
+        invariants: `function(state, rules)`, which asserts what is true of every state, real or resampled.
+        games: How many to follow step by step, for each preset and number of players.
+
+    Raises:
+        InputError: For whatever `register` refuses, and for a check that fails in the game's own code.
+        AssertionError: At the first check that fails. Its note names the check and the table.
+    """
+    from citadels_sim.conformance import run_checks  # it needs the verbs, which no game should wait for
+
+    run_checks(game, invariants, games)

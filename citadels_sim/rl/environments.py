@@ -4,9 +4,9 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.rules import RulesSpec
-from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import look_up, spelling

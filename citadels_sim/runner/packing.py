@@ -12,8 +12,8 @@ from typing import Any
 
 import cloudpickle
 
+from citadels_sim.catalogue.identity import Identity
 from citadels_sim.engine.game import Game
-from citadels_sim.games.identity import Identity
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.digests import digest
 

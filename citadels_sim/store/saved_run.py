@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.catalogue import find_game
+from citadels_sim.games import GAMES
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.snapshot import using_snapshot
 from citadels_sim.inputs.verb import Verb, Verbs

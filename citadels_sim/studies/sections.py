@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
+from citadels_sim.catalogue import all_games
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rules import read_rules
-from citadels_sim.games import all_games
 from citadels_sim.inputs import shell
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.reporting.pages import Grid, Page

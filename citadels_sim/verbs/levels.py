@@ -6,8 +6,8 @@ from functools import wraps
 from itertools import combinations
 from typing import Any, ParamSpec
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.game import Game
-from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.pages import Row
 from citadels_sim.reporting.run_record import Run

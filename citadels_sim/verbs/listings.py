@@ -3,12 +3,12 @@
 import os
 from typing import Any
 
+from citadels_sim.catalogue import all_games, find_game
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.effect_programs import readable_features
 from citadels_sim.engine.effects import with_amount
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rules import Ruleset, RulesSpec, read_rules
-from citadels_sim.games import all_games, find_game
 from citadels_sim.reporting.pages import Grid, Page
 from citadels_sim.reporting.wording import game_caveat, written_value
 from citadels_sim.strategies.lookup import built_in_names, read_script

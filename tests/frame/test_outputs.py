@@ -13,8 +13,9 @@ import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.rules import read_rules
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import GAMES
 from citadels_sim.reporting import canvas
 from citadels_sim.strategies.lookup import read_script
 from tests.support.command import ROOT, command

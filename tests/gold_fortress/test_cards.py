@@ -3,8 +3,8 @@
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.rules import read_rules
-from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError
 from tests.gold_fortress.positions import GAME, position
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource
 from citadels_sim.engine.rules import read_rules
-from citadels_sim.games import find_game
 from citadels_sim.store.documents import manifest_of
 from citadels_sim.store.specs import RunSpec
 from citadels_sim.verbs import VERBS

@@ -9,9 +9,10 @@ import openpyxl
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource
 from citadels_sim.engine.rules import read_rules
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import GAMES
 from citadels_sim.inputs import sheets as workbooks
 
 pytestmark = pytest.mark.usefixtures("here")

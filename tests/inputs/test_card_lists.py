@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource
 from citadels_sim.engine.rules import read_rules
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import GAMES
 from tests.inputs.test_card_files import CITADELS, DISTRICTS, FILES, HUT, workbook
 
 pytestmark = pytest.mark.usefixtures("here")

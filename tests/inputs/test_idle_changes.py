@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.effects import always
 from citadels_sim.engine.expressions import parse
 from citadels_sim.engine.rules import read_rules, rules_text
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import GAMES
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.arguments import read_plan
 from citadels_sim.verbs.execution import spec_for

@@ -5,9 +5,9 @@ import json
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource
 from citadels_sim.engine.rules import read_rules
-from citadels_sim.games import find_game
 from tests.support.command import command
 
 

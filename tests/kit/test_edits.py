@@ -10,7 +10,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim import kit
-from citadels_sim.games import find_game
+from citadels_sim.catalogue import find_game
 from citadels_sim.runner.packing import code_digest
 from tests.kit.kuhn_poker import edited, in_a_file, line_of
 

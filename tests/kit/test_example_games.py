@@ -9,7 +9,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim import kit
-from citadels_sim.games import find_game
+from citadels_sim.catalogue import find_game
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.verbs.arguments import read_plan
 from tests.support.own_games import HEARTS, LEDUC

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim import games, kit
+from citadels_sim import catalogue, kit
 from tests.kit.kuhn_poker import SOURCE, in_a_file, in_a_notebook
 from tests.support.command import command
 
@@ -116,7 +116,7 @@ def test_the_saved_digest_covers_the_whole_file(is_imported):
 def test_a_registered_games_run_goes_on_only_with_the_same_game():
     kit.register(in_a_notebook())
     cs.simulate("kuhn", **FEW, out="run")
-    games._registered.clear()
+    catalogue._registered.clear()
     assert cs.load("run").run["games"] == 200
     with pytest.raises(cs.InputError, match=r"`kit\.register` it first"):
         cs.resume("run", games=400)

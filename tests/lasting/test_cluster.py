@@ -12,7 +12,7 @@ from unittest.mock import patch
 import pytest
 
 import citadels_sim as cs
-from citadels_sim import games, kit
+from citadels_sim import catalogue, kit
 from citadels_sim.jit import cache
 from citadels_sim.runner import cluster
 from citadels_sim.runner.progress import ProgressDisplay
@@ -94,7 +94,7 @@ def test_strategies_that_are_code_travel(dask, player):
 
 @pytest.mark.parametrize("kind", ["file", "notebook", "module"])
 def test_a_users_game_travels(dask, kind, monkeypatch):
-    monkeypatch.setattr(games, "_registered", {})
+    monkeypatch.setattr(catalogue, "_registered", {})
     name = in_a_file()
     if kind != "file":
         monkeypatch.syspath_prepend(Path.cwd())

@@ -2,7 +2,7 @@
 
 import tomllib
 
-from citadels_sim.games import find_game
+from citadels_sim.catalogue import find_game
 
 
 def typed(name, **changes):

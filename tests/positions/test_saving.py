@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.positions import position_text, read_position, rules_in
 from citadels_sim.engine.rng import Stream
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import GAMES
 from citadels_sim.inputs.documents import Document
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.verbs.arguments import read_plan

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.catalogue import find_game
+from citadels_sim.games import GAMES
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.verbs.arguments import read_plan
 from tests.positions.examples import typed, with_player

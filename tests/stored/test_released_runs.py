@@ -10,7 +10,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import citadels_sim as cs
-from citadels_sim import games, kit
+from citadels_sim import catalogue, kit
 from citadels_sim.store import documents, saved_run
 from citadels_sim.strategies.players import read_players
 from citadels_sim.verbs import arguments
@@ -46,7 +46,7 @@ def unpacked(tmp_path_factory):
 @pytest.fixture
 def stored(unpacked, here, monkeypatch):
     """Gives a copy of one folder. The home and working folders have other files by the names that it uses."""
-    monkeypatch.setattr(games, "_registered", {})
+    monkeypatch.setattr(catalogue, "_registered", {})
     monkeypatch.setenv("HOME", str(here))
     for name in ("mine.toml", "house.toml", "bots.py", "deck.csv", "kuhn.py", "turn.save", "round.toml"):
         (here / name).write_text("not the file that the run read")
@@ -87,7 +87,7 @@ def test_each_archive_has_every_verb_and_game(version, verbs, unpacked):
     manifests = [json.loads(path.read_text()) for path in unpacked.glob(f"{version}/whole/*/manifest.json")]
     assert {each["version"] for each in manifests} == {version}
     assert len({each["verb"] for each in manifests}) == verbs
-    assert {each["game"] for each in manifests} > {game.name for game in games.GAMES}
+    assert {each["game"] for each in manifests} > {game.name for game in catalogue.built_in_games()}
 
 
 @pytest.mark.parametrize(("version", "name"), WHOLE)

@@ -2,8 +2,8 @@
 
 from unittest.mock import patch
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource
-from citadels_sim.games import find_game
 from citadels_sim.verbs.arguments import read_plan
 from citadels_sim.verbs.replay.run import replay_of
 

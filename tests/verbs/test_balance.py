@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.rules import read_rules, rules_text
-from citadels_sim.games import find_game
 from tests.lasting.support import stopped, tables_of, write
 from tests.support.command import command
 

@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.games import find_game
+from citadels_sim.catalogue import find_game
 from citadels_sim.runner import plan, progress
 from citadels_sim.store import documents
 from citadels_sim.strategies import defaults

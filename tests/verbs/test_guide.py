@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.catalogue import find_game
+from citadels_sim.games import GAMES
 from citadels_sim.verbs.guide import rules
 from citadels_sim.verbs.guide.rules import MOST_RULES, GuideRule
 from tests.kit.conftest import nothing_registered  # noqa: F401

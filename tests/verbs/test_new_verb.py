@@ -30,7 +30,7 @@ VERB = Verb(
 )
 """,
     "run.py": """
-from citadels_sim.games import find_game
+from citadels_sim.catalogue import find_game
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.values import whole_number
 from citadels_sim.runner.deals import Summing

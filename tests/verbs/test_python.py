@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.rules import read_rules
-from citadels_sim.games import find_game
 from citadels_sim.strategies.python.compiler import compile_answer
 from citadels_sim.strategies.python.snapshot import Snapshot
 from citadels_sim.strategies.python.view import Lexicon

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.rules import RulesSpec, rules_text
-from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.names import find
 from citadels_sim.reporting.wording import percent

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.observers import Intervention, Usage
 from citadels_sim.engine.rules import Ruleset, RulesSpec
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import GAMES
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, look_up

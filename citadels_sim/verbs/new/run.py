@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.game import Game
-from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.files import user_path, write_new_file

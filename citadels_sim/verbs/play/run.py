@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.card_columns import EFFECT
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.positions import Position
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.engine.views import Facts, facts
-from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import narrow, normal
 from citadels_sim.inputs.values import as_builtin

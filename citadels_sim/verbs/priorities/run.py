@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.play import BLOCKS
 from citadels_sim.engine.rules import Ruleset, RulesSpec
-from citadels_sim.games import find_game
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling

@@ -8,11 +8,11 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from citadels_sim.catalogue import all_games, find_game, is_game_file
 from citadels_sim.engine.card_columns import EFFECT
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.events import EFFECT_TELLING, Telling
 from citadels_sim.engine.rules import RulesSpec
-from citadels_sim.games import all_games, find_game, is_game_file
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context, printable_lines
 from citadels_sim.inputs.files import check_ending, looks_like_a_file, user_path, write_new_file

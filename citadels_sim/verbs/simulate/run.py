@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.observers import Health
 from citadels_sim.engine.options import WholeNumber
 from citadels_sim.engine.rules import RulesSpec, with_setting
-from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.pages import Row
 from citadels_sim.runner.deals import Summing

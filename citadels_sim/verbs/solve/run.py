@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.hooks import DEFAULT_GAP, RAREST, Advice, Exact, Solver
 from citadels_sim.engine.idle_changes import refuse_idle_changes
 from citadels_sim.engine.rules import Ruleset, RulesSpec, read_rules
-from citadels_sim.games import GAMES, find_game
+from citadels_sim.games import GAMES
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.reporting.run_record import Run

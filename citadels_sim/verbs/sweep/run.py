@@ -6,10 +6,10 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.idle_changes import refuse_idle_changes
 from citadels_sim.engine.rules import Ruleset, RulesSpec, with_setting
-from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, normal, spelling
 from citadels_sim.runner.deals import Summing

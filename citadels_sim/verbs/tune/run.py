@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.rules import RulesSpec
-from citadels_sim.games import find_game
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.jit.digests import digest
 from citadels_sim.runner import estimates

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from citadels_sim.catalogue import all_games, find_game, register
+from citadels_sim.catalogue.trial import feature_reader
 from citadels_sim.engine.game import Game, Vocabularies
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.policy import ActionScores, weigh_decision
 from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.rules import read_rules
-from citadels_sim.games import all_games, find_game, register
-from citadels_sim.games.trial import feature_reader
 from citadels_sim.inputs import values
 from citadels_sim.jit.bits import has, mask_of
 from citadels_sim.runner.plan import Plan, Variant
@@ -120,23 +120,7 @@ class Subject:
         self.check_state(imagined, played)
 
 
-# The conformance suite. The built-in games and a user's own go through the same checks.
-
-
-def check_game(
-    game: Game | str | os.PathLike[str], invariants: Invariants | None = None, *, games: int = 50
-) -> None:
-    """Put a game through the conformance suite.
-
-    Args:
-        game: A `Game`, which is registered first; or a game's name or file.
-        invariants: `function(state, rules)`, which asserts what is true of every state, real or resampled.
-        games: How many to follow step by step, for each preset and number of players.
-
-    Raises:
-        InputError: For whatever `register` refuses, and for a check that fails in the game's own code.
-        AssertionError: At the first check that fails. Its note names the check and the table.
-    """
+def run_checks(game: Game | str | os.PathLike[str], invariants: Invariants | None, games: int) -> None:
     games = values.whole_number(games, "the number of games", 1, 10**6)
     if isinstance(game, Game) and game not in all_games():
         register(game)

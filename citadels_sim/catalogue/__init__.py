@@ -1,0 +1,103 @@
+"""The catalogue of games: those that are built in, those that a user has registered, and those in files."""
+
+import os
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from citadels_sim.catalogue.declarations import check_declarations, with_checked_steps
+from citadels_sim.catalogue.identity import Identity
+from citadels_sim.catalogue.trial import explaining_the_compiler, try_out
+from citadels_sim.engine.game import Game, GameFile
+from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.files import input_path, read_text
+from citadels_sim.inputs.names import find, look_up, normal
+from citadels_sim.strategies.python.declaring import run_file
+
+_HINT = "See `citadels-sim games`. Name a game of your own by its .py file, or `kit.register` it first."
+_MOST_KEPT = 16
+_registered: dict[str, Game] = {}
+_from_files: dict[tuple[GameFile, str], Game] = {}  # by file and digest, so that none is tried out twice
+
+
+def built_in_games() -> list[Game]:
+    """They are imported on first use, since they are written on the kit, and the kit offers `register`."""
+    return list(import_module("citadels_sim.games").GAMES)
+
+
+def all_games() -> list[Game]:
+    return [*built_in_games(), *_registered.values()]
+
+
+def register(game: Game) -> None:
+    """Let every verb find a game of your own by its name, in place of any that had that name before.
+
+    It is compiled first, and plays a few games at random.
+
+    Raises:
+        InputError: If it is wrongly declared, does not compile, or asks what cannot be answered.
+    """
+    others = [each for each in all_games() if each is not _registered.get(_key(game))]
+    try_out(game := _checked(game, others))
+    _registered[_key(game)] = game
+
+
+def find_game(name: str | os.PathLike[str]) -> Game:
+    """Find a game by its name or its file. A file is run, as any program would be."""
+    if is_game_file(name):
+        return _game_in(input_path(name))
+    if isinstance(name, Game):
+        raise InputError(f'`kit.register` the game, and then give its name, "{name.name}".')
+    by_name = {alias: game for game in all_games() for alias in (game.name, *game.aliases)}
+    found = look_up(name, by_name, "game", _HINT)
+    if not found.folder:
+        Identity(found).check_is_current()
+    return found
+
+
+def is_game_file(name: object) -> bool:
+    return isinstance(name, str | os.PathLike) and os.fspath(name).lower().endswith(".py")
+
+
+def _game_in(path: Path) -> Game:
+    """Run the file afresh, so that a change to it or to anything that it reads takes effect at once."""
+    file = GameFile(str(path), read_text(path))
+    with error_context(path):
+        identity = Identity(game := _run(file))
+        if (key := (file, identity.digest)) not in _from_files:
+            if Identity(_run(file)).of_kernels != identity.of_kernels:
+                raise InputError(
+                    "its kernels name a value that changes each time that the file is run, such as a shuffled array. "
+                    "Draw from the state's Stream in `start`, so that every game can be played again."
+                )
+            try_out(game)
+            if len(_from_files) == _MOST_KEPT:
+                del _from_files[next(iter(_from_files))]
+            _from_files[key] = game
+        return _from_files[key]
+
+
+def _run(file: GameFile) -> Game:
+    game = run_file(Path(file.name), file.text).get("GAME")
+    if not isinstance(game, Game):
+        raise InputError("this file has no `GAME = Game(…)`.")
+    return _checked(replace(game, file=file), built_in_games())
+
+
+def _key(game: Game) -> str:
+    if not isinstance(game, Game):
+        raise InputError(f"expected a `kit.Game`, not {type(game).__name__}. A file needs no registering.")
+    return normal(game.name)
+
+
+def _checked(game: Game, others: list[Game]) -> Game:
+    """Check how a game is declared, and return it with the checks that it is to be played with."""
+    check_declarations(game)
+    for other in others:
+        for name in (game.name, *game.aliases):
+            if find(name, [other.name, *other.aliases]):
+                raise InputError(f'the name "{name}" is taken by {other.title}.')
+    game = with_checked_steps(game)
+    with explaining_the_compiler():
+        Identity(game).check_is_current()
+    return game
