@@ -50,7 +50,7 @@ def find_game(name: str | os.PathLike[str]) -> Game:
         raise InputError(f'`kit.register` the game, and then give its name, "{name.name}".')
     by_name = {alias: game for game in all_games() for alias in (game.name, *game.aliases)}
     found = look_up(name, by_name, "game", _HINT)
-    if not found.folder:
+    if not found.is_built_in:
         Identity(found).check_is_current()
     return found
 

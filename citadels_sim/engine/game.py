@@ -87,7 +87,7 @@ class Game:
     table: type[Record] = _DERIVED
     secret: type[Record] = _DERIVED
 
-    folder: Path | None = None  # holds `strategies/*.toml`
+    folder: Path | None = None  # holds `strategies/*.toml`, and any `master` player and `assumptions.md`
     scripts: Mapping[str, str] = field(default_factory=dict)  # or the text of each, by name
     master_is_weak_at: tuple[int, ...] = ()  # the numbers of players at which a script beats `master`
     # The first preset is the default.
@@ -140,7 +140,6 @@ class Game:
         for name, derive in derived.items():
             if getattr(self, name) is _DERIVED:
                 object.__setattr__(self, name, derive())
-        _made[self.name, self.state] = self
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
@@ -154,7 +153,7 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A built-in game is pickled by name. A user's goes whole, which takes `runner.packing`."""
-        if self.folder:
+        if self.is_built_in:
             return _game_with, (self.name, self.state)
         declared = {each.name: getattr(self, each.name) for each in fields(self)}
         if self.vocabularies == self._words_of_questions:
@@ -165,6 +164,11 @@ class Game:
     @cached_property
     def _token(self) -> str:
         return uuid4().hex
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether it ships with the package, and so is the same wherever this version is installed."""
+        return _built_in.get((self.name, self.state)) is self
 
     @property
     def module(self) -> ModuleType | None:
@@ -220,12 +224,18 @@ class Game:
         return specialised(template, {"state": self.state, "rules": self.rules}, {"apply": self.apply})
 
 
-_made: dict[tuple[str, type], Game] = {}
+_built_in: dict[tuple[str, type], Game] = {}
 _travelled: dict[str, Game] = {}
 
 
+def built_in(*games: Game) -> tuple[Game, ...]:
+    """Declare the games that ship with the package."""
+    _built_in.update({(game.name, game.state): game for game in games})
+    return games
+
+
 def _game_with(name: str, state: type) -> Game:
-    return _made[name, state]
+    return _built_in[name, state]
 
 
 def _game_from(token: str, declared: dict[str, Any]) -> Game:

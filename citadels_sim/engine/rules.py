@@ -251,7 +251,7 @@ def read_rules(
         cards={name: file.read(file.built_in) for name, file in game.card_files.items()},
         card_source=cards,
         lowest_score_wins=game.lowest_score_wins,
-        whole_wins=False if game.folder else game.whole_wins,
+        whole_wins=game.whole_wins,
     )
     if cards.file is not None:
         with error_context("--cards"):

@@ -14,7 +14,9 @@ from citadels_sim.engine.game import Game, Preset, Question
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseState, BaseTable, Status, ask, end_game
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.observation import Inputs
+from citadels_sim.engine.observers import Intervention, Progress
 from citadels_sim.engine.options import choice, number, switch
+from citadels_sim.engine.piles import Pile
 from citadels_sim.engine.rng import Stream, draw_below, draw_member, fresh_key, restart, shuffle
 from citadels_sim.engine.triggers import EffectRules, Effects, EffectState, fire
 from citadels_sim.jit.bits import below, bit, count, has, lowest, members
@@ -33,8 +35,11 @@ __all__ = [
     "Features",
     "Game",
     "Inputs",
+    "Intervention",
     "Metrics",
+    "Pile",
     "Preset",
+    "Progress",
     "Question",
     "Record",
     "Row",

@@ -27,7 +27,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: object) -> Any:
         if isinstance(value, CodeType):
             return _reduced(value)
-        module = value.module if isinstance(value, Game) and not value.folder else None
+        module = value.module if isinstance(value, Game) and not value.is_built_in else None
         if module and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)  # another machine need not have it
             self.undo.callback(cloudpickle.unregister_pickle_by_value, module)
@@ -64,7 +64,9 @@ _PACKAGE = Path(__file__).parents[1]
 @cache
 def code_digest(game: Game) -> str:
     """Return a digest of this package's code, and of a user's own game."""
-    return digest(package_digest(), game.name if game.folder else (_text_of(game), Identity(game).digest))
+    return digest(
+        package_digest(), game.name if game.is_built_in else (_text_of(game), Identity(game).digest)
+    )
 
 
 @cache

@@ -82,7 +82,7 @@ def _saved_player(game: Game, player: LearnedPlayer, label: str, place: str) -> 
 
 def has_default_script(game: Game) -> bool:
     """Return whether the game has a `balanced` script. If not, `balanced` plays at random."""
-    return game.folder is not None or DEFAULT in game.scripts
+    return DEFAULT in script_names(game)
 
 
 def best_script(game: Game) -> Script:
@@ -187,7 +187,7 @@ def _read(game: Game, spec: object, folder: Path, trail: tuple[Path, ...]) -> Sc
 
 def _built_in(game: Game, name: str, trail: tuple[Path, ...]) -> Script:
     path = (game.folder or Path(f"<{game.name}>")) / "strategies" / f"{name}.toml"
-    if game.folder and name not in game.scripts:
+    if name not in game.scripts and name in script_names(game):
         document = Document.read(path, path.name)
     else:
         document = Document.parse(game.scripts.get(name, _NO_SCRIPT), path.name)

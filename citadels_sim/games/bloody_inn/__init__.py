@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from citadels_sim.engine.game import Game
 from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
 from citadels_sim.games.bloody_inn.effects import EFFECTS
 from citadels_sim.games.bloody_inn.features import FEATURES, PHRASES
@@ -11,8 +10,9 @@ from citadels_sim.games.bloody_inn.observation import ENCODER
 from citadels_sim.games.bloody_inn.options import PRESETS, Rules, idle_options, prepare
 from citadels_sim.games.bloody_inn.positions import POSITIONS
 from citadels_sim.games.bloody_inn.rules import apply, start
-from citadels_sim.games.bloody_inn.state import MAX_PLAYERS, QUESTIONS, TELLINGS, Secret, State, Table
+from citadels_sim.games.bloody_inn.state import MAX_PLAYERS, QUESTIONS, TELLINGS, State
 from citadels_sim.games.bloody_inn.view import resample, view
+from citadels_sim.kit import Game
 
 GAME = Game(
     name="bloody-inn",
@@ -21,13 +21,12 @@ GAME = Game(
     designer="Nicolas Robert",
     version=1,
     lowest_score_wins=False,
+    whole_wins=False,
     player_counts=range(1, MAX_PLAYERS + 1),
     usual_players=4,
     folder=Path(__file__).parent,
     master_is_weak_at=(1,),
     state=State,
-    table=Table,
-    secret=Secret,
     rules=Rules,
     presets=PRESETS,
     card_files={"cards": GUESTS},

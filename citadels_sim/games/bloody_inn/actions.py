@@ -1,8 +1,5 @@
 """The actions of the night, with their targets, accomplices and annexes."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import Seat, ask
-from citadels_sim.engine.piles import add, remove
 from citadels_sim.games.bloody_inn.holdings import (
     after_building,
     earn,
@@ -32,9 +29,8 @@ from citadels_sim.games.bloody_inn.state import (
     Table,
     Trigger,
 )
-from citadels_sim.jit.bits import Mask, below, bit, has, lowest, members, only_if, several
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import places_of
+from citadels_sim.kit import ask, below, bit, has, kernel, lowest, members, note
+from citadels_sim.kit.advanced import Mask, Seat, add, only_if, places_of, remove, several
 
 # Whom an action can bribe, kill or bury, and what becomes of them. The accomplices are played afterwards.
 

@@ -4,12 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from citadels_sim.engine.card_columns import EFFECT
-from citadels_sim.engine.cards import REQUIRED, Card, CardFile, within_limit
-from citadels_sim.engine.effects import is_meant_as_effect
-from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.options import Choice, Several, Text, WholeNumber
-from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.games.bloody_inn.state import (
     MAX_GUESTS,
     MAX_KINDS,
@@ -26,9 +20,28 @@ from citadels_sim.games.bloody_inn.state import (
     Source,
     Trigger,
 )
-from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import find, normal
-from citadels_sim.jit.bits import bit, mask_of
+from citadels_sim.kit import bit
+from citadels_sim.kit.advanced import (
+    EFFECT,
+    REQUIRED,
+    Card,
+    CardFile,
+    Cards,
+    Choice,
+    InputError,
+    Several,
+    Text,
+    Vocabularies,
+    Vocabulary,
+    WholeNumber,
+    find,
+    is_meant_as_effect,
+    japanese_colours,
+    mask_of,
+    normal,
+    within_limit,
+    word,
+)
 
 _JAPANESE_COLOURS = japanese_colours(Colour) | dict.fromkeys(("警察", "警官"), Colour.POLICE)
 

@@ -1,11 +1,10 @@
 """The language of the annexes' effects. `rules/triggers.py` sets them off."""
 
-from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.triggers import Effects
 from citadels_sim.games.bloody_inn.holdings import add_cash, count_of_colour
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.state import Colour, Secret, State, Table, Trigger
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.kit import Effects, kernel
+from citadels_sim.kit.advanced import Seat
 
 EFFECTS = Effects()
 EFFECTS.cards("cards", "card")

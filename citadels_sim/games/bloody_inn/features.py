@@ -1,7 +1,5 @@
 """What scripts may read, and how a guide words it. Every feature sees only the table and the deciding seat's secret."""
 
-from citadels_sim.engine.features import Features
-from citadels_sim.engine.machine import Seat
 from citadels_sim.games.bloody_inn.actions import (
     end_bonus_of,
     pays_at_once,
@@ -23,9 +21,8 @@ from citadels_sim.games.bloody_inn.state import (
     Secret,
     Table,
 )
-from citadels_sim.jit.bits import Mask, bit, count, has, highest, lowest, only_if
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import largest, places_of, select
+from citadels_sim.kit import Features, bit, count, has, kernel, lowest
+from citadels_sim.kit.advanced import Mask, Seat, highest, largest, only_if, places_of, select
 
 FEATURES = Features()
 

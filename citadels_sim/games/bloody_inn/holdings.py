@@ -1,9 +1,5 @@
 """What the players hold: money, cards and rooms."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import NOBODY, Seat, ask
-from citadels_sim.engine.piles import Pile, add, remove
-from citadels_sim.engine.triggers import fire
 from citadels_sim.games.bloody_inn.options import Overflow, Rules
 from citadels_sim.games.bloody_inn.state import (
     CHECK,
@@ -21,9 +17,8 @@ from citadels_sim.games.bloody_inn.state import (
     Table,
     Trigger,
 )
-from citadels_sim.jit.bits import Mask, bit, has, members, only_if
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import places_of, rarely
+from citadels_sim.kit import Pile, ask, bit, fire, has, kernel, members, note
+from citadels_sim.kit.advanced import NOBODY, Mask, Seat, add, only_if, places_of, rarely, remove
 
 
 @kernel

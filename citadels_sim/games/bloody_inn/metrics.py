@@ -1,16 +1,11 @@
 """What is measured at the end of a game, and while it is played."""
 
-from citadels_sim.engine.machine import Seat, is_solo
-from citadels_sim.engine.metrics import Metrics
-from citadels_sim.engine.observers import Intervention, Progress, round_number
-from citadels_sim.engine.rng import Key
 from citadels_sim.games.bloody_inn.holdings import join_hand, wealth
 from citadels_sim.games.bloody_inn.options import Length, Rules
 from citadels_sim.games.bloody_inn.rules import offer_actions
 from citadels_sim.games.bloody_inn.state import Decision, Kind, State, Table
-from citadels_sim.jit.bits import Mask, below, bit, count, lowest
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import largest, places_of
+from citadels_sim.kit import Intervention, Metrics, Progress, below, bit, count, entry, kernel, lowest
+from citadels_sim.kit.advanced import Key, Mask, Seat, is_solo, largest, places_of, round_number
 
 METRICS = Metrics(score_unit="francs", score_margin=1)
 

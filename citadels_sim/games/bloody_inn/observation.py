@@ -1,19 +1,5 @@
 """What a learned player sees. Seats are counted from the decider, and guests go by name, colour and rank."""
 
-from citadels_sim.engine.effect_programs import WITH_EFFECT
-from citadels_sim.engine.machine import clockwise, places_after
-from citadels_sim.engine.observation import (
-    Encoder,
-    InputBlocks,
-    Observation,
-    begin_action,
-    begin_position,
-    each_of,
-    flag,
-    one_of,
-    put,
-)
-from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.bloody_inn.features import (
     at_once,
     best_bribe,
@@ -46,9 +32,25 @@ from citadels_sim.games.bloody_inn.state import (
     Secret,
     Table,
 )
-from citadels_sim.jit.bits import Mask, bit, has, mask_of, members
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import places_of
+from citadels_sim.kit import bit, entry, has, kernel, members
+from citadels_sim.kit.advanced import (
+    WITH_EFFECT,
+    Encoder,
+    InputBlocks,
+    Mask,
+    Observation,
+    begin_action,
+    begin_position,
+    clockwise,
+    each_of,
+    flag,
+    mask_of,
+    one_of,
+    places_after,
+    places_of,
+    put,
+    word,
+)
 
 _STEPS, _RANKS = 10, 4  # the last value of each stands for any more too
 _COLOUR_NAMES, _POWER_NAMES = (*map(word, Colour), "none"), tuple(map(word, Power))

@@ -5,11 +5,6 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from citadels_sim.engine.cards import Card, ConflictError
-from citadels_sim.engine.game import Cards, Preset
-from citadels_sim.engine.options import choice, number, switch
-from citadels_sim.engine.piles import Pile
-from citadels_sim.engine.triggers import EffectRules
 from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
 from citadels_sim.games.bloody_inn.state import (
     ACTIONS_A_NIGHT,
@@ -27,8 +22,22 @@ from citadels_sim.games.bloody_inn.state import (
     Power,
     Trigger,
 )
-from citadels_sim.jit.bits import MAX_MEMBERS, Mask, below, bit, has, mask_of, members
-from citadels_sim.jit.records import Int8, Int16, Record, Row, row
+from citadels_sim.kit import (
+    EffectRules,
+    Pile,
+    Preset,
+    Record,
+    Row,
+    below,
+    bit,
+    choice,
+    has,
+    members,
+    number,
+    row,
+    switch,
+)
+from citadels_sim.kit.advanced import MAX_MEMBERS, Card, Cards, ConflictError, Int8, Int16, Mask, mask_of
 
 FAR_OFF, AMPLE_SPACE = 20, 4  # more rounds left, or more empty graves, change no outlook
 

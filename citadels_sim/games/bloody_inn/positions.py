@@ -3,10 +3,6 @@
 from collections import Counter
 from typing import Any
 
-from citadels_sim.engine.entries import Entries, Supply
-from citadels_sim.engine.hooks import Known, PositionFormat, Setup
-from citadels_sim.engine.machine import NOBODY, Seat
-from citadels_sim.engine.piles import fill_pile
 from citadels_sim.games.bloody_inn.actions import add_annex
 from citadels_sim.games.bloody_inn.holdings import join_hand, occupy
 from citadels_sim.games.bloody_inn.options import Rules
@@ -31,10 +27,18 @@ from citadels_sim.games.bloody_inn.state import (
     State,
     Table,
 )
-from citadels_sim.jit.bits import bit, count, members
-from citadels_sim.jit.kernels import entry
-from citadels_sim.jit.memory import clear, copy
-from citadels_sim.jit.records import fill
+from citadels_sim.kit import bit, clear, copy, count, entry, members
+from citadels_sim.kit.advanced import (
+    NOBODY,
+    Entries,
+    Known,
+    PositionFormat,
+    Seat,
+    Setup,
+    Supply,
+    fill,
+    fill_pile,
+)
 
 _TEMPLATE = """\
 # Seats count from 0, clockwise, in the order of `players`.

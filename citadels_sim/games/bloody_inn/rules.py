@@ -1,9 +1,5 @@
 """The course of the game, by phase."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import NOBODY, Status, ask, clockwise, end_game, is_solo
-from citadels_sim.engine.piles import add, lay_out, remove
-from citadels_sim.engine.rng import Key, branch, restart, shuffle
 from citadels_sim.games.bloody_inn.actions import (
     bury,
     call_accomplices,
@@ -50,9 +46,35 @@ from citadels_sim.games.bloody_inn.state import (
     Table,
     Trigger,
 )
-from citadels_sim.jit.bits import below, bit, count, lowest, members, only_if, several
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import clear, copy
+from citadels_sim.kit import (
+    Status,
+    ask,
+    below,
+    bit,
+    clear,
+    copy,
+    count,
+    end_game,
+    entry,
+    kernel,
+    lowest,
+    members,
+    note,
+    restart,
+    shuffle,
+)
+from citadels_sim.kit.advanced import (
+    NOBODY,
+    Key,
+    add,
+    branch,
+    clockwise,
+    is_solo,
+    lay_out,
+    only_if,
+    remove,
+    several,
+)
 
 _FIRST_SHUFFLE, _SECOND_SHUFFLE = 0, 1
 

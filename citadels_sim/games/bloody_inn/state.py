@@ -2,14 +2,19 @@
 
 from enum import IntEnum
 
-from citadels_sim.engine.events import Telling
-from citadels_sim.engine.game import Question
-from citadels_sim.engine.machine import BaseSecret, BaseTable
-from citadels_sim.engine.piles import Pile
-from citadels_sim.engine.rng import Key, Stream
-from citadels_sim.engine.triggers import EffectState
-from citadels_sim.jit.bits import Mask
-from citadels_sim.jit.records import Int8, Int16, Int32, Record, Row, row
+from citadels_sim.kit import (
+    BaseSecret,
+    BaseTable,
+    EffectState,
+    Pile,
+    Question,
+    Record,
+    Row,
+    Stream,
+    Telling,
+    row,
+)
+from citadels_sim.kit.advanced import Int8, Int16, Int32, Key, Mask
 
 Kind = int  # a kind of card, numbered from the lowest rank and the least pocket money up
 Room = int

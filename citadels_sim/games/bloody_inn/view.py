@@ -2,16 +2,10 @@
 
 from typing import Any
 
-from citadels_sim.engine.game import Vocabularies
-from citadels_sim.engine.machine import NOBODY
-from citadels_sim.engine.piles import lay_out
-from citadels_sim.engine.rng import Stream, fresh_key, shuffle
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.state import NO_CARD, Decision, Kind, Move, Room, Secret, State, Table
-from citadels_sim.jit.bits import has, members
-from citadels_sim.jit.kernels import entry
-from citadels_sim.jit.memory import clear, copy
-from citadels_sim.jit.records import Row
+from citadels_sim.kit import Row, Stream, clear, copy, entry, fresh_key, has, members, shuffle
+from citadels_sim.kit.advanced import NOBODY, Vocabularies, lay_out
 
 
 def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies) -> dict[str, Any]:

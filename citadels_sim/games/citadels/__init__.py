@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from citadels_sim.engine.game import Game
 from citadels_sim.games.citadels.cards import DISTRICTS
 from citadels_sim.games.citadels.effects import EFFECTS, idle_options
 from citadels_sim.games.citadels.features import FEATURES, PHRASES
@@ -19,8 +18,9 @@ from citadels_sim.games.citadels.setup import (
     vocabularies_of_effects,
     why_unfinished,
 )
-from citadels_sim.games.citadels.state import QUESTIONS, Secret, State, Table, unasked
+from citadels_sim.games.citadels.state import QUESTIONS, State, unasked
 from citadels_sim.games.citadels.view import resample, view
+from citadels_sim.kit import Game
 
 GAME = Game(
     name="citadels",
@@ -29,12 +29,11 @@ GAME = Game(
     designer="Bruno Faidutti",
     version=1,
     lowest_score_wins=False,
+    whole_wins=False,
     player_counts=range(2, 9),
     usual_players=4,
     folder=Path(__file__).parent,
     state=State,
-    table=Table,
-    secret=Secret,
     rules=Rules,
     presets=PRESETS,
     card_files={"cards": DISTRICTS},

@@ -4,12 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from citadels_sim.engine.card_columns import EFFECT
-from citadels_sim.engine.cards import REQUIRED, Card, CardFile, ConflictError, within_limit
-from citadels_sim.engine.effects import is_meant_as_effect
-from citadels_sim.engine.game import Cards
-from citadels_sim.engine.options import Choice, Several, Switch, Text, WholeNumber
-from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST, Rules
 from citadels_sim.games.citadels.words import (
     JAPANESE_COLOURS,
@@ -20,9 +14,29 @@ from citadels_sim.games.citadels.words import (
     Trigger,
     Unique,
 )
-from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import normal
-from citadels_sim.jit.bits import Mask, bit, mask_of, members
+from citadels_sim.kit import bit, members
+from citadels_sim.kit.advanced import (
+    EFFECT,
+    REQUIRED,
+    Card,
+    CardFile,
+    Cards,
+    Choice,
+    ConflictError,
+    InputError,
+    Mask,
+    Several,
+    Switch,
+    Text,
+    Vocabulary,
+    WholeNumber,
+    is_meant_as_effect,
+    japanese_colours,
+    mask_of,
+    normal,
+    within_limit,
+    word,
+)
 
 # What each built-in power does, in our own words. A name in braces is an option, or a column of the card.
 

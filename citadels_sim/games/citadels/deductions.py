@@ -10,14 +10,11 @@ either player is as likely as the other to hold any pick of theirs, which is not
 
 from typing import Any
 
-from citadels_sim.engine.machine import Seat, places_after
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.draft import is_drafting
 from citadels_sim.games.citadels.state import Secret, Table
-from citadels_sim.jit.bits import Mask, bit, count, has, lowest, members
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import rarely
-from citadels_sim.jit.vectors import LANES, VectorPair, vector, where
+from citadels_sim.kit import bit, count, has, kernel, lowest, members
+from citadels_sim.kit.advanced import LANES, Mask, Seat, VectorPair, places_after, rarely, vector, where
 
 
 @kernel

@@ -1,8 +1,5 @@
 """The language of effects in Citadels, and the changes that cannot act."""
 
-from citadels_sim.engine.machine import MAX_SEATS, Seat, clockwise
-from citadels_sim.engine.triggers import Effects
-from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels.options import MAX_COST, Rules
 from citadels_sim.games.citadels.rules.city import update_score
 from citadels_sim.games.citadels.rules.player import draw as draw_cards
@@ -18,8 +15,8 @@ from citadels_sim.games.citadels.words import (
     Rank,
     Trigger,
 )
-from citadels_sim.jit.bits import Mask, bit, count, has, lowest, mask_of, only_if
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.kit import Effects, bit, count, has, kernel, lowest
+from citadels_sim.kit.advanced import MAX_SEATS, Mask, Seat, clockwise, mask_of, only_if, word
 
 _OF_CHARACTERS = {
     Character.ASSASSIN: ("killed_reveal", "killed_gathers"),

@@ -1,7 +1,5 @@
 """What scripts may read, and how a guide words it. Every feature sees only the table and the deciding seat's secret."""
 
-from citadels_sim.engine.features import Features
-from citadels_sim.engine.machine import NOBODY, Seat, places_after
 from citadels_sim.games.citadels.deductions import chance_held, chances_held
 from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.building import (
@@ -30,10 +28,27 @@ from citadels_sim.games.citadels.rules.late_ranks import (
 from citadels_sim.games.citadels.rules.player import copies_among
 from citadels_sim.games.citadels.state import DRAFTING, OUT_OF_REACH, City, Decision, Secret, Table
 from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Character, Colour, District, Move, Power, Rank
-from citadels_sim.jit.bits import Mask, bit, count, has, highest, lowest, mask_of, members, only_if
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import largest, places_of, rarely, select, smallest
-from citadels_sim.jit.vectors import LANES, SimdVector, VectorPair, larger, vector, where
+from citadels_sim.kit import Features, bit, count, has, kernel, lowest, members
+from citadels_sim.kit.advanced import (
+    LANES,
+    NOBODY,
+    Mask,
+    Seat,
+    SimdVector,
+    VectorPair,
+    highest,
+    larger,
+    largest,
+    mask_of,
+    only_if,
+    places_after,
+    places_of,
+    rarely,
+    select,
+    smallest,
+    vector,
+    where,
+)
 
 FEATURES = Features()
 

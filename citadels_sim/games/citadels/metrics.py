@@ -1,20 +1,39 @@
 """What is measured at the end of a game, and while it is played."""
 
-from citadels_sim.engine.card_columns import EFFECT
-from citadels_sim.engine.machine import NOBODY, Seat, places_after
-from citadels_sim.engine.metrics import WHOLE_WIN, Metrics, win_share
-from citadels_sim.engine.observers import Draft, Intervention, Progress, round_number, score_so_far
-from citadels_sim.engine.rng import Key, draw_below, restart
 from citadels_sim.games.citadels.cards import powers_of
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.player import add_to_hand, random_card, remove_from_hand
 from citadels_sim.games.citadels.state import Decision, State, Table
 from citadels_sim.games.citadels.words import ROLES, Character, District, Power
-from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import normal
-from citadels_sim.jit.bits import Mask, below, count, has, only_if
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import largest
+from citadels_sim.kit import (
+    Intervention,
+    Metrics,
+    Progress,
+    below,
+    count,
+    draw_below,
+    entry,
+    has,
+    kernel,
+    restart,
+)
+from citadels_sim.kit.advanced import (
+    EFFECT,
+    NOBODY,
+    WHOLE_WIN,
+    Draft,
+    InputError,
+    Key,
+    Mask,
+    Seat,
+    largest,
+    normal,
+    only_if,
+    places_after,
+    round_number,
+    score_so_far,
+    win_share,
+)
 
 _RANK_OF = tuple(int(ROLES[character].rank) for character in Character)
 

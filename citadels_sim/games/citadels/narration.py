@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from citadels_sim.engine.events import Telling
+from citadels_sim.kit import Telling
 
 
 class Event(IntEnum):

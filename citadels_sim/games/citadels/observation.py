@@ -1,19 +1,5 @@
 """What a learned player sees. Seats are counted from the decider, and characters and districts go by name."""
 
-from citadels_sim.engine.effect_programs import WITH_EFFECT
-from citadels_sim.engine.machine import MAX_SEATS, Seat, clockwise, places_after
-from citadels_sim.engine.observation import (
-    Encoder,
-    InputBlocks,
-    Observation,
-    begin_action,
-    begin_position,
-    each_of,
-    flag,
-    one_of,
-    put,
-)
-from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels.features import (
     dead,
     dearest,
@@ -45,10 +31,30 @@ from citadels_sim.games.citadels.features import (
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.state import OUT_OF_REACH, QUESTIONS, Decision, Secret, Table
 from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Character, Colour, Power
-from citadels_sim.jit.bits import Mask, bit, has, mask_of, members
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import largest, rarely
-from citadels_sim.jit.vectors import LANES, VectorPair
+from citadels_sim.kit import bit, entry, has, kernel, members
+from citadels_sim.kit.advanced import (
+    LANES,
+    MAX_SEATS,
+    WITH_EFFECT,
+    Encoder,
+    InputBlocks,
+    Mask,
+    Observation,
+    Seat,
+    VectorPair,
+    begin_action,
+    begin_position,
+    clockwise,
+    each_of,
+    flag,
+    largest,
+    mask_of,
+    one_of,
+    places_after,
+    put,
+    rarely,
+    word,
+)
 
 _STEPS = 9  # a count has one input for each value up to 8, which stands for any more too
 _COLOUR_NAMES, _POWER_NAMES = tuple(map(word, Colour)), tuple(map(word, Power))

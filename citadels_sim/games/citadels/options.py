@@ -3,11 +3,6 @@
 from enum import IntEnum
 from typing import Any
 
-from citadels_sim.engine.game import Preset
-from citadels_sim.engine.machine import MAX_SEATS
-from citadels_sim.engine.options import Choice, choice, number, ordering, subset, switch
-from citadels_sim.engine.triggers import EffectRules
-from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels.words import (
     COLOURS,
     JAPANESE_CHARACTERS,
@@ -21,8 +16,18 @@ from citadels_sim.games.citadels.words import (
     Rank,
     Unique,
 )
-from citadels_sim.jit.bits import MAX_MEMBERS, Mask
-from citadels_sim.jit.records import Int8, Int16, Row, row
+from citadels_sim.kit import EffectRules, Preset, Row, choice, number, row, switch
+from citadels_sim.kit.advanced import (
+    MAX_MEMBERS,
+    MAX_SEATS,
+    Choice,
+    Int8,
+    Int16,
+    Mask,
+    ordering,
+    subset,
+    word,
+)
 
 MAX_CARDS = 500
 DECK_RING = 512  # places for the deck, which moves round them; a power of two

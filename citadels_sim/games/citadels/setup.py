@@ -4,11 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from citadels_sim.engine.cards import Card, ConflictError
-from citadels_sim.engine.effect_programs import Held
-from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.machine import MAX_SEATS
-from citadels_sim.engine.vocabulary import Vocabulary, word
 from citadels_sim.games.citadels.cards import COLOUR, by_number, district_words, in_deck, powers_of
 from citadels_sim.games.citadels.options import (
     MAX_COST,
@@ -44,9 +39,21 @@ from citadels_sim.games.citadels.words import (
     Resource,
     Trigger,
 )
-from citadels_sim.inputs.names import normal
-from citadels_sim.jit.bits import Mask, below, bit, has, lowest, mask_of, members
-from citadels_sim.jit.records import fill
+from citadels_sim.kit import below, bit, has, lowest, members
+from citadels_sim.kit.advanced import (
+    MAX_SEATS,
+    Card,
+    Cards,
+    ConflictError,
+    Held,
+    Mask,
+    Vocabularies,
+    Vocabulary,
+    fill,
+    mask_of,
+    normal,
+    word,
+)
 
 _FEWEST_PLAYERS = {Character.EMPEROR: 3, Character.QUEEN: 5, Character.ARTIST: 3, Character.TAX_COLLECTOR: 3}
 _STAND_INS = {Character.EMPEROR: Character.KING, Character.QUEEN: Character.ARTIST}

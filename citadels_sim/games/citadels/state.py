@@ -6,15 +6,10 @@ A character is held by its rank, and a set of them as a mask of ranks, except in
 from enum import IntEnum
 from typing import Any
 
-from citadels_sim.engine.game import Question
-from citadels_sim.engine.machine import MAX_SEATS, BaseSecret, BaseTable
-from citadels_sim.engine.piles import Pile
-from citadels_sim.engine.rng import Key, Stream
-from citadels_sim.engine.triggers import EffectState
 from citadels_sim.games.citadels.options import DECK_RING
 from citadels_sim.games.citadels.words import COLOURS, RANKS
-from citadels_sim.jit.bits import Mask
-from citadels_sim.jit.records import Int8, Int16, Int32, Record, Row, row
+from citadels_sim.kit import BaseSecret, BaseTable, EffectState, Pile, Question, Record, Row, Stream, row
+from citadels_sim.kit.advanced import MAX_SEATS, Int8, Int16, Int32, Key, Mask
 
 DRAFTING = -1  # in place of the character that has been called
 MOST_DRAWN = 7  # by the Scholar

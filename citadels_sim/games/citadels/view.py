@@ -2,18 +2,44 @@
 
 from typing import Any
 
-from citadels_sim.engine.game import Vocabularies
-from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat, clockwise, places_after
-from citadels_sim.engine.piles import Pile, add, card_names, remove
-from citadels_sim.engine.rng import Stream, draw_fraction, draw_member, fresh_key, shuffle
 from citadels_sim.games.citadels.deductions import last_took_face_down, taken_in
 from citadels_sim.games.citadels.options import NEVER, Rules
 from citadels_sim.games.citadels.rules.draft import change_character, is_drafting
 from citadels_sim.games.citadels.state import Decision, Marks, Secret, State, Table
 from citadels_sim.games.citadels.words import NO_CARD, RANKS, Character, Power
-from citadels_sim.jit.bits import Mask, below, bit, count, has, highest, lowest, members, only_if
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import clear, copy, largest
+from citadels_sim.kit import (
+    Pile,
+    Stream,
+    below,
+    bit,
+    clear,
+    copy,
+    count,
+    draw_member,
+    entry,
+    fresh_key,
+    has,
+    kernel,
+    lowest,
+    members,
+    shuffle,
+)
+from citadels_sim.kit.advanced import (
+    MAX_SEATS,
+    NOBODY,
+    Mask,
+    Seat,
+    Vocabularies,
+    add,
+    card_names,
+    clockwise,
+    draw_fraction,
+    highest,
+    largest,
+    only_if,
+    places_after,
+    remove,
+)
 
 
 @entry

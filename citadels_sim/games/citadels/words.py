@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from citadels_sim.engine.triggers import MAX_TRIGGERS
-from citadels_sim.jit.bits import mask_of
+from citadels_sim.kit.advanced import MAX_TRIGGERS, mask_of
 
 District = int  # a kind of card, numbered from the cheapest up
 

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from citadels_sim.engine.game import Game
 from citadels_sim.games.gold_fortress.cards import CARD_FILES, prepare, vocabularies
 from citadels_sim.games.gold_fortress.features import FEATURES, PHRASES
 from citadels_sim.games.gold_fortress.metrics import INTERVENTION, METRICS, PROGRESS
@@ -11,9 +10,10 @@ from citadels_sim.games.gold_fortress.options import PRESETS, Rules
 from citadels_sim.games.gold_fortress.positions import POSITIONS
 from citadels_sim.games.gold_fortress.rules import apply, start
 from citadels_sim.games.gold_fortress.saves import SAVES
-from citadels_sim.games.gold_fortress.state import Secret, State, Table
+from citadels_sim.games.gold_fortress.state import State
 from citadels_sim.games.gold_fortress.view import resample, view
 from citadels_sim.games.gold_fortress.words import CAVEAT, QUESTIONS, TELLINGS
+from citadels_sim.kit import Game
 
 GAME = Game(
     name="gold-fortress",
@@ -22,12 +22,11 @@ GAME = Game(
     designer="",  # the support page names nobody
     version=1,
     lowest_score_wins=False,
+    whole_wins=False,
     player_counts=range(1, 2),
     usual_players=1,
     folder=Path(__file__).parent,
     state=State,
-    table=Table,
-    secret=Secret,
     rules=Rules,
     presets=PRESETS,
     card_files=CARD_FILES,

@@ -5,16 +5,23 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
-from citadels_sim.engine.cards import Card, CardFile, ConflictError, within_limit
-from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.options import WholeNumber
-from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.games.gold_fortress.options import MAX_COLUMNS, CardList, Rules
 from citadels_sim.games.gold_fortress.symbols import MAX_SYMBOL_KINDS, MOST_OF_A_KIND, packed
 from citadels_sim.games.gold_fortress.words import MAX_CARDS, MAX_KINDS, Move, Payment
-from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import narrow, normal
-from citadels_sim.jit.bits import bit, members
+from citadels_sim.kit import bit, members
+from citadels_sim.kit.advanced import (
+    Card,
+    CardFile,
+    Cards,
+    ConflictError,
+    InputError,
+    Vocabularies,
+    Vocabulary,
+    WholeNumber,
+    narrow,
+    normal,
+    within_limit,
+)
 
 UNSEEN, COMMENT = "?", "#"  # signs of a save file, which no card's name may be confused with
 

@@ -1,14 +1,13 @@
 """What scripts may read, and how a guide words it. Every feature sees only the table and the deciding seat's secret."""
 
-from citadels_sim.engine.features import Features
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules import columns_for, has_glow_of_power, has_room_for_task
 from citadels_sim.games.gold_fortress.state import Secret, Table
 from citadels_sim.games.gold_fortress.symbols import lacking, of_each_kind, total
 from citadels_sim.games.gold_fortress.words import Payment, Spirit, Treasure
-from citadels_sim.jit.bits import Mask, count, members
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.vectors import (
+from citadels_sim.kit import Features, count, kernel, members
+from citadels_sim.kit.advanced import (
+    Mask,
     Packs,
     SimdVector,
     excess,

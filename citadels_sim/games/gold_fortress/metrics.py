@@ -1,17 +1,12 @@
 """What is measured at the end of a game, and while it is played."""
 
-from citadels_sim.engine.machine import Seat, Status
-from citadels_sim.engine.metrics import Metrics
-from citadels_sim.engine.observers import Intervention, Progress, score_so_far
-from citadels_sim.engine.piles import add, nth_card, remove
-from citadels_sim.engine.rng import Key, draw_below, restart
 from citadels_sim.games.gold_fortress.cards import symbols_on
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules import begin_turn, is_perfect
 from citadels_sim.games.gold_fortress.state import State, Table
 from citadels_sim.games.gold_fortress.words import Spirit
-from citadels_sim.jit.bits import Mask, bit
-from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.kit import Intervention, Metrics, Progress, Status, bit, draw_below, entry, kernel, restart
+from citadels_sim.kit.advanced import Key, Mask, Seat, add, nth_card, remove, score_so_far
 
 METRICS = Metrics(score_unit="treasures", score_margin=0.1)
 

@@ -1,8 +1,15 @@
 """What a learned player sees. Each action comes with what the tops would show after it, and after a payment."""
 
-from citadels_sim.engine.observation import (
+from citadels_sim.games.gold_fortress.options import MAX_COLUMNS, Rules
+from citadels_sim.games.gold_fortress.rules import columns_for, has_glow_of_power
+from citadels_sim.games.gold_fortress.state import Secret, Table
+from citadels_sim.games.gold_fortress.symbols import Symbols, lacking, total
+from citadels_sim.games.gold_fortress.words import Column, Decision, Spirit
+from citadels_sim.kit import below, bit, count, entry, kernel, members
+from citadels_sim.kit.advanced import (
     Encoder,
     InputBlocks,
+    Mask,
     Observation,
     begin_action,
     begin_position,
@@ -10,15 +17,8 @@ from citadels_sim.engine.observation import (
     flag,
     one_of,
     put,
+    word,
 )
-from citadels_sim.engine.vocabulary import word
-from citadels_sim.games.gold_fortress.options import MAX_COLUMNS, Rules
-from citadels_sim.games.gold_fortress.rules import columns_for, has_glow_of_power
-from citadels_sim.games.gold_fortress.state import Secret, Table
-from citadels_sim.games.gold_fortress.symbols import Symbols, lacking, total
-from citadels_sim.games.gold_fortress.words import Column, Decision, Spirit
-from citadels_sim.jit.bits import Mask, below, bit, count, members
-from citadels_sim.jit.kernels import entry, kernel
 
 _STEPS, _HEIGHTS, _DECK = 6, 8, 36  # the last value of each stands for any more too
 _NO_TASK = _STEPS - 1

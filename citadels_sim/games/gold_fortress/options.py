@@ -1,11 +1,9 @@
 """The rules' options, and the tables that follow from the cards."""
 
-from citadels_sim.engine.game import Preset
-from citadels_sim.engine.machine import BaseRules
-from citadels_sim.engine.options import number
 from citadels_sim.games.gold_fortress.symbols import Symbols
 from citadels_sim.games.gold_fortress.words import MAX_CARDS, MAX_KINDS
-from citadels_sim.jit.records import Int8, Record, Row, row
+from citadels_sim.kit import BaseRules, Preset, Record, Row, number, row
+from citadels_sim.kit.advanced import Int8
 
 MAX_COLUMNS = 5  # so that every set of columns can be an action of one decision
 MAX_ALTAR = 30

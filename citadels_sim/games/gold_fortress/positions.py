@@ -2,21 +2,14 @@
 
 from typing import Any
 
-from citadels_sim.engine.entries import Entries, Supply
-from citadels_sim.engine.hooks import Known, PositionFormat, Setup
-from citadels_sim.engine.machine import Status
-from citadels_sim.engine.piles import fill_pile
 from citadels_sim.games.gold_fortress.cards import mixes
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.rules import begin_turn, lay_out_stand, put_on_top
 from citadels_sim.games.gold_fortress.state import PLAYER, Secret, Stand, State, Table
 from citadels_sim.games.gold_fortress.view import view
 from citadels_sim.games.gold_fortress.words import Move
-from citadels_sim.inputs.names import find
-from citadels_sim.jit.bits import has
-from citadels_sim.jit.kernels import entry
-from citadels_sim.jit.memory import clear, copy
-from citadels_sim.jit.records import fill
+from citadels_sim.kit import Status, clear, copy, entry, has
+from citadels_sim.kit.advanced import Entries, Known, PositionFormat, Setup, Supply, fill, fill_pile, find
 
 _TEMPLATE = """\
 sanctum = ["AB", "CC", "BD"]

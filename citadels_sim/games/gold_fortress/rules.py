@@ -1,9 +1,5 @@
 """The rules of Gold Fortress: first those that our source gives, and then those that we assume."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import Status, ask, end_game
-from citadels_sim.engine.piles import add, remove
-from citadels_sim.engine.rng import Key, branch, restart, shuffle
 from citadels_sim.games.gold_fortress.options import Rules
 from citadels_sim.games.gold_fortress.state import PLAYER, Offering, Stand, State, Table
 from citadels_sim.games.gold_fortress.symbols import Symbols, covers, has_of_one_kind
@@ -17,9 +13,22 @@ from citadels_sim.games.gold_fortress.words import (
     Spirit,
     Treasure,
 )
-from citadels_sim.jit.bits import Mask, below, bit, has, members, only_if
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import copy
+from citadels_sim.kit import (
+    Status,
+    ask,
+    below,
+    bit,
+    copy,
+    end_game,
+    entry,
+    has,
+    kernel,
+    members,
+    note,
+    restart,
+    shuffle,
+)
+from citadels_sim.kit.advanced import Key, Mask, add, branch, only_if, remove
 
 # Moving cards between the places on the table. Nothing here says when that is allowed.
 

@@ -6,10 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Generic, TypeVar
 
-from citadels_sim.engine.game import Cards, Vocabularies
-from citadels_sim.engine.hooks import Loaded, SaveFile, SaveFormat
-from citadels_sim.engine.piles import Pile, add
-from citadels_sim.engine.rng import Key
 from citadels_sim.games.gold_fortress.cards import COMMENT, UNSEEN, copies, mixes, numbered
 from citadels_sim.games.gold_fortress.options import MAX_ALTAR, MAX_COLUMNS, Rules
 from citadels_sim.games.gold_fortress.rules import (
@@ -24,12 +20,23 @@ from citadels_sim.games.gold_fortress.rules import (
 from citadels_sim.games.gold_fortress.state import PLAYER, State
 from citadels_sim.games.gold_fortress.view import view
 from citadels_sim.games.gold_fortress.words import CAVEAT, MAX_CARDS, Decision
-from citadels_sim.inputs import values
-from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.names import narrow, normal, spelling
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import copy
-from citadels_sim.jit.records import Int8, Record, Row, row
+from citadels_sim.kit import Pile, Record, Row, copy, entry, kernel, row
+from citadels_sim.kit.advanced import (
+    Cards,
+    InputError,
+    Int8,
+    Key,
+    Loaded,
+    SaveFile,
+    SaveFormat,
+    Vocabularies,
+    add,
+    error_context,
+    narrow,
+    normal,
+    spelling,
+    values,
+)
 
 C = TypeVar("C")  # a card: its name, or its line in a save file
 D = TypeVar("D")

@@ -1,14 +1,10 @@
 """A game in progress. The player sees everything but the order of the two decks."""
 
-from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
-from citadels_sim.engine.piles import Pile
-from citadels_sim.engine.rng import Stream
 from citadels_sim.games.gold_fortress.options import MAX_ALTAR, MAX_COLUMNS
 from citadels_sim.games.gold_fortress.symbols import Symbols
 from citadels_sim.games.gold_fortress.words import MAX_CARDS, MAX_KINDS
-from citadels_sim.jit.bits import Mask
-from citadels_sim.jit.records import Int8, Record, Row, row
-from citadels_sim.jit.vectors import LANES
+from citadels_sim.kit import BaseSecret, BaseState, BaseTable, Pile, Record, Row, Stream, row
+from citadels_sim.kit.advanced import LANES, Int8, Mask
 
 PLAYER = 0  # the only seat
 

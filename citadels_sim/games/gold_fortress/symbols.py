@@ -5,7 +5,7 @@ No count reaches 64. That bit of each byte is a guard: it survives a subtraction
 
 from collections.abc import Iterable
 
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.kit import kernel
 
 Symbols = int
 

@@ -3,15 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from citadels_sim.engine.game import Vocabularies
-from citadels_sim.engine.piles import Pile, card_names
-from citadels_sim.engine.rng import Stream, fresh_key
 from citadels_sim.games.gold_fortress.options import CardList, Rules
 from citadels_sim.games.gold_fortress.rules import shuffle_decks
 from citadels_sim.games.gold_fortress.state import PLAYER, Offering, Secret, State, Table
 from citadels_sim.games.gold_fortress.words import Decision
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import clear, copy
+from citadels_sim.kit import Pile, Stream, clear, copy, entry, fresh_key, kernel
+from citadels_sim.kit.advanced import Vocabularies, card_names
 
 
 def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies) -> dict[str, Any]:

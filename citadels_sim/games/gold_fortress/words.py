@@ -2,8 +2,7 @@
 
 from enum import IntEnum
 
-from citadels_sim.engine.events import Telling
-from citadels_sim.engine.game import Question
+from citadels_sim.kit import Question, Telling
 
 CAVEAT = (
     "Gold Fortress is a reconstruction: its figures describe assumed rules and, unless you supply "

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from citadels_sim.engine.game import Game
 from citadels_sim.games.tower_of_doubt.features import FEATURES, PHRASES
 from citadels_sim.games.tower_of_doubt.metrics import METRICS, PROGRESS
 from citadels_sim.games.tower_of_doubt.observation import ENCODER
@@ -10,16 +9,9 @@ from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules, idle_optio
 from citadels_sim.games.tower_of_doubt.positions import POSITIONS
 from citadels_sim.games.tower_of_doubt.rules import apply, start
 from citadels_sim.games.tower_of_doubt.solver import SOLVER
-from citadels_sim.games.tower_of_doubt.state import (
-    QUESTIONS,
-    SEATS,
-    TELLINGS,
-    Secret,
-    State,
-    Table,
-    vocabularies,
-)
+from citadels_sim.games.tower_of_doubt.state import QUESTIONS, SEATS, TELLINGS, State, vocabularies
 from citadels_sim.games.tower_of_doubt.view import resample, view
+from citadels_sim.kit import Game
 
 GAME = Game(
     name="tower-of-doubt",
@@ -28,15 +20,13 @@ GAME = Game(
     designer="Susumu Kawasaki",
     version=1,
     lowest_score_wins=False,
+    whole_wins=False,
     player_counts=range(SEATS, SEATS + 1),
     usual_players=SEATS,
     folder=Path(__file__).parent,
     state=State,
-    table=Table,
-    secret=Secret,
     rules=Rules,
     presets=PRESETS,
-    card_files={},
     questions=QUESTIONS,
     features=FEATURES,
     metrics=METRICS,

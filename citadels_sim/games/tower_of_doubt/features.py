@@ -1,14 +1,10 @@
 """What scripts may read, and how a guide words it. Every feature sees only the table and the deciding seat's secret."""
 
-from citadels_sim.engine.features import Features
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules import marked, rival_of
 from citadels_sim.games.tower_of_doubt.state import NO_TOWER, SEATS, TOWERS, UNSEEN, Secret, Table
-from citadels_sim.jit.bits import Mask, bit, count, lowest, members, only_if
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import places_of, select
-from citadels_sim.jit.records import Row
-from citadels_sim.jit.vectors import SimdVector, looked_up, vector, where
+from citadels_sim.kit import Features, Row, bit, count, kernel, lowest, members
+from citadels_sim.kit.advanced import Mask, SimdVector, looked_up, only_if, places_of, select, vector, where
 
 FEATURES = Features()
 

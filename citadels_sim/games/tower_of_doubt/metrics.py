@@ -1,10 +1,9 @@
 """What is measured at the end of a game, and while it is played."""
 
-from citadels_sim.engine.metrics import Metrics
-from citadels_sim.engine.observers import Progress, round_number, score_so_far
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.state import State
-from citadels_sim.jit.kernels import kernel
+from citadels_sim.kit import Metrics, Progress, kernel
+from citadels_sim.kit.advanced import round_number, score_so_far
 
 METRICS = Metrics(score_unit="chips", score_margin=0.05)
 

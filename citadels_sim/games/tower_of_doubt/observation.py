@@ -2,9 +2,14 @@
 stand. So `solve --against` is exact for it. Only the critic sees the chips.
 """
 
-from citadels_sim.engine.observation import (
+from citadels_sim.games.tower_of_doubt.options import Rules
+from citadels_sim.games.tower_of_doubt.rules import marked, rival_of
+from citadels_sim.games.tower_of_doubt.state import MAX_MOVES, SIGHTS, TOWERS, VALUES, Secret, Table
+from citadels_sim.kit import entry, has, kernel, members
+from citadels_sim.kit.advanced import (
     Encoder,
     InputBlocks,
+    Mask,
     Observation,
     begin_action,
     begin_position,
@@ -12,11 +17,6 @@ from citadels_sim.engine.observation import (
     one_of,
     put,
 )
-from citadels_sim.games.tower_of_doubt.options import Rules
-from citadels_sim.games.tower_of_doubt.rules import marked, rival_of
-from citadels_sim.games.tower_of_doubt.state import MAX_MOVES, SIGHTS, TOWERS, VALUES, Secret, Table
-from citadels_sim.jit.bits import Mask, has, members
-from citadels_sim.jit.kernels import entry, kernel
 
 _CHIPS = 4  # that a player still needs; the last stands for any more too
 # What is known of a tower: the diamonds in sight, and who has looked at it, with the value if that was you.

@@ -6,9 +6,6 @@ from enum import IntEnum
 from functools import cache
 from itertools import product
 
-from citadels_sim.engine.game import Cards, Preset
-from citadels_sim.engine.machine import BaseRules
-from citadels_sim.engine.options import choice, number, switch
 from citadels_sim.games.tower_of_doubt.state import (
     FRONT,
     LOOKED_AT,
@@ -20,8 +17,8 @@ from citadels_sim.games.tower_of_doubt.state import (
     VALUES,
     turned,
 )
-from citadels_sim.jit.bits import count
-from citadels_sim.jit.records import Int8, Record, Row, row
+from citadels_sim.kit import BaseRules, Preset, Record, Row, choice, count, number, row, switch
+from citadels_sim.kit.advanced import Cards, Int8
 
 # A clue numbers all that a player knows of the row, bar its order. It is the sum of what each tower in
 # sight adds, by its diamonds, and of what the look adds.

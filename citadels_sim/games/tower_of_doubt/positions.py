@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
-from citadels_sim.engine.entries import Entries
-from citadels_sim.engine.hooks import NO_MORE_CHOICES, Known, PositionFormat, Setup
-from citadels_sim.engine.machine import Seat, Status, ask
 from citadels_sim.games.tower_of_doubt.options import EqualSums, Rules, Starter
 from citadels_sim.games.tower_of_doubt.rules import begin_round, move, show_towers, towers_to_look_at
 from citadels_sim.games.tower_of_doubt.state import (
@@ -25,10 +22,8 @@ from citadels_sim.games.tower_of_doubt.state import (
     turned,
 )
 from citadels_sim.games.tower_of_doubt.view import view
-from citadels_sim.jit.bits import count, has
-from citadels_sim.jit.kernels import entry
-from citadels_sim.jit.memory import copy
-from citadels_sim.jit.records import fill
+from citadels_sim.kit import Status, ask, copy, count, entry, has
+from citadels_sim.kit.advanced import NO_MORE_CHOICES, Entries, Known, PositionFormat, Seat, Setup, fill
 
 _TEMPLATE = """\
 # The seats are 0 and 1. Whose go it is follows from `starter` and `moves`.

@@ -4,9 +4,6 @@ from itertools import permutations
 
 import numpy as np
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import Seat, Status, ask, end_game
-from citadels_sim.engine.rng import Key, Stream, draw_below, restart
 from citadels_sim.games.tower_of_doubt.options import (
     CLUE_OF_LOOK,
     CLUE_OF_SIGHT,
@@ -34,9 +31,23 @@ from citadels_sim.games.tower_of_doubt.state import (
     State,
     turned,
 )
-from citadels_sim.jit.bits import Mask, bit, count, has, highest, lowest, several
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import clear, rarely, select
+from citadels_sim.kit import (
+    Status,
+    Stream,
+    ask,
+    bit,
+    clear,
+    count,
+    draw_below,
+    end_game,
+    entry,
+    has,
+    kernel,
+    lowest,
+    note,
+    restart,
+)
+from citadels_sim.kit.advanced import Key, Mask, Seat, highest, rarely, select, several
 
 
 @kernel

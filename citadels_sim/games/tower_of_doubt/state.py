@@ -2,14 +2,19 @@
 
 from enum import IntEnum
 
-from citadels_sim.engine.events import Telling
-from citadels_sim.engine.game import Cards, Question, Vocabularies
-from citadels_sim.engine.machine import BaseSecret, BaseState, BaseTable
-from citadels_sim.engine.rng import Stream
-from citadels_sim.engine.vocabulary import Vocabulary
-from citadels_sim.jit.bits import Mask, below
-from citadels_sim.jit.records import Int8, Int32, Record, Row, row
-from citadels_sim.jit.vectors import LANES
+from citadels_sim.kit import (
+    BaseSecret,
+    BaseState,
+    BaseTable,
+    Question,
+    Record,
+    Row,
+    Stream,
+    Telling,
+    below,
+    row,
+)
+from citadels_sim.kit.advanced import LANES, Cards, Int8, Int32, Mask, Vocabularies, Vocabulary
 
 TOWERS, SIDES, SEATS = 6, 4, 2
 ALL_TOWERS = below(TOWERS)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from citadels_sim.engine.game import Vocabularies
-from citadels_sim.engine.rng import Stream, fresh_key, restart
 from citadels_sim.games.tower_of_doubt.options import CLUE_OF_LOOK, Rules
 from citadels_sim.games.tower_of_doubt.rules import (
     clue_of_row,
@@ -26,9 +24,8 @@ from citadels_sim.games.tower_of_doubt.state import (
     State,
     Table,
 )
-from citadels_sim.jit.bits import below, bit, has, lowest
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import clear, copy, places_of
+from citadels_sim.kit import Stream, below, bit, clear, copy, entry, fresh_key, has, kernel, lowest, restart
+from citadels_sim.kit.advanced import Vocabularies, places_of
 
 
 def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies) -> dict[str, Any]:

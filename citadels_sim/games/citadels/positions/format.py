@@ -6,9 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.entries import Entries
-from citadels_sim.engine.hooks import Known, Setup
-from citadels_sim.engine.machine import NOBODY
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.positions import parts
 from citadels_sim.games.citadels.positions.parts import MOST_GOLD, Drafts, Holdings, steps_of
@@ -16,10 +13,8 @@ from citadels_sim.games.citadels.rules.turn import begin_turn, offer_moves
 from citadels_sim.games.citadels.state import DRAFTING, Decision, Secret, State, Table
 from citadels_sim.games.citadels.view import view
 from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, RANKS, Character, Move, Power, Rank
-from citadels_sim.jit.bits import Mask, bit, count, has, mask_of, members, only_if
-from citadels_sim.jit.kernels import entry
-from citadels_sim.jit.memory import copy
-from citadels_sim.jit.records import duplicate, fill
+from citadels_sim.kit import bit, copy, count, entry, has, members
+from citadels_sim.kit.advanced import NOBODY, Entries, Known, Mask, Setup, duplicate, fill, mask_of, only_if
 
 _DERIVED = ("deck_size", "unanswered", "building")
 _KEYS = (

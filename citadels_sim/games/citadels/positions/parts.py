@@ -7,18 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.entries import Entries, Supply
-from citadels_sim.engine.hooks import Setup
-from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat
-from citadels_sim.engine.piles import fill_pile
-from citadels_sim.engine.vocabulary import word
 from citadels_sim.games.citadels.options import NEVER, Duplicates, KilledReveal, Rules, ThiefTakes
 from citadels_sim.games.citadels.rules.city import add_artists_gold, add_to_city, update_barred, update_score
 from citadels_sim.games.citadels.rules.early_ranks import THREATS, WARRANTS
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Marks, State, Table
 from citadels_sim.games.citadels.words import NOT_NAMED, ROLES, Character, District, Power, Rank
-from citadels_sim.jit.bits import Mask, below, bit, count, has, lowest, mask_of, members, only_if, several
-from citadels_sim.jit.kernels import entry
+from citadels_sim.kit import below, bit, count, entry, has, lowest, members
+from citadels_sim.kit.advanced import (
+    MAX_SEATS,
+    NOBODY,
+    Entries,
+    Mask,
+    Seat,
+    Setup,
+    Supply,
+    fill_pile,
+    mask_of,
+    only_if,
+    several,
+    word,
+)
 
 MOST_GOLD = 999
 _BUILD, _BEAUTIFY, _SETTLE = range(3)

@@ -4,15 +4,12 @@ They are each step of the draft, and then whom the Assassin and the Thief named.
 owned at the time, so gold, hands and cities stay as they are now.
 """
 
-from citadels_sim.engine.hooks import NO_MORE_CHOICES
-from citadels_sim.engine.machine import Seat, ask, clockwise
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.early_ranks import ask_assassin, ask_thief
 from citadels_sim.games.citadels.state import DRAFTING, Decision, State, Table
 from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, Rank
-from citadels_sim.jit.bits import below, has, lowest, only_if
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import clear, copy
+from citadels_sim.kit import ask, below, clear, copy, entry, has, kernel, lowest
+from citadels_sim.kit.advanced import NO_MORE_CHOICES, Seat, clockwise, only_if
 
 
 @entry

@@ -1,6 +1,5 @@
 """What may be built from the hand, and at what price. `paying` takes a build from there."""
 
-from citadels_sim.engine.machine import Seat
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import (
     allowed_in,
@@ -14,9 +13,8 @@ from citadels_sim.games.citadels.rules.late_ranks import credit, free_for_trader
 from citadels_sim.games.citadels.rules.player import play_from_hand
 from citadels_sim.games.citadels.state import City, Secret, State, Table, Turn
 from citadels_sim.games.citadels.words import MAX_KINDS, Character, Colour, District, Move, Next, Power, Rank
-from citadels_sim.jit.bits import Mask, below, bit, has, members, only_if
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import rarely, select
+from citadels_sim.kit import below, bit, has, kernel, members
+from citadels_sim.kit.advanced import Mask, Seat, only_if, rarely, select
 
 
 @kernel

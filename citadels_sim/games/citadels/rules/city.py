@@ -1,9 +1,5 @@
 """A city: its districts' prices, effects and bonuses, and its score."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import NOBODY, Seat, Status, clockwise, end_game
-from citadels_sim.engine.piles import Pile, add, remove
-from citadels_sim.engine.triggers import fire, total
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST, Duplicates, Rules, TieBreak
 from citadels_sim.games.citadels.rules.player import put_under
@@ -20,21 +16,38 @@ from citadels_sim.games.citadels.words import (
     Power,
     Trigger,
 )
-from citadels_sim.jit.bits import (
-    Mask,
+from citadels_sim.kit import (
+    Pile,
+    Status,
     below,
     bit,
     count,
+    end_game,
+    fire,
     has,
-    highest,
+    kernel,
     lowest,
-    mask_of,
     members,
+    note,
+)
+from citadels_sim.kit.advanced import (
+    NOBODY,
+    Mask,
+    Seat,
+    add,
+    clockwise,
+    cold_kernel,
+    highest,
+    largest,
+    mask_of,
     nth,
     only_if,
+    places_of,
+    rarely,
+    remove,
+    smallest,
+    total,
 )
-from citadels_sim.jit.kernels import cold_kernel, kernel
-from citadels_sim.jit.memory import largest, places_of, rarely, smallest
 
 SCORING_POWERS = mask_of([Power.BASILICA, Power.CAPITOL, Power.IVORY_TOWER, Power.MUSEUM, Power.WISHING_WELL])
 _CAPITOL_DISTRICTS, _CAPITOL_POINTS = 3, 3

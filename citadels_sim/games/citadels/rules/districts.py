@@ -1,17 +1,13 @@
 """The districts that are used as a move of their own, or at a turn's end. Other powers act where their rule does."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import Seat
-from citadels_sim.engine.piles import add
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import has_power, set_off, tear_down, update_score
 from citadels_sim.games.citadels.rules.player import ask_player, draw, gain_gold, put_under, remove_from_hand
 from citadels_sim.games.citadels.state import Decision, State, Table
 from citadels_sim.games.citadels.words import District, Next, Power, Trigger
-from citadels_sim.jit.bits import Mask, below, bit, has, lowest, only_if
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import places_of
+from citadels_sim.kit import below, bit, has, kernel, lowest, note
+from citadels_sim.kit.advanced import Mask, Seat, add, only_if, places_of
 
 
 @kernel

@@ -1,17 +1,13 @@
 """The draft of characters, and the Theater's exchange that follows it."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import NOBODY, Seat, ask, clockwise
-from citadels_sim.engine.rng import branch, draw_member, restart
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import has_power
 from citadels_sim.games.citadels.rules.player import ask_player
 from citadels_sim.games.citadels.state import DRAFTING, Decision, State, Table
 from citadels_sim.games.citadels.words import NOT_NAMED, RANKS, Character, Next, Power, Rank
-from citadels_sim.jit.bits import below, bit, has, lowest, only_if, several
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import clear, rarely
+from citadels_sim.kit import ask, below, bit, clear, draw_member, has, kernel, lowest, note, restart
+from citadels_sim.kit.advanced import NOBODY, Seat, branch, clockwise, only_if, rarely, several
 
 
 @kernel

@@ -1,8 +1,5 @@
 """The characters of ranks 1 to 4."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import Seat, ask, clockwise
-from citadels_sim.engine.piles import remove
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules, ThiefTakes
 from citadels_sim.games.citadels.rules.building import affordable, break_ground, permitted
@@ -38,9 +35,8 @@ from citadels_sim.games.citadels.words import (
     Resource,
     Trigger,
 )
-from citadels_sim.jit.bits import Mask, below, bit, count, has, lowest, only_if
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import places_of, swap
+from citadels_sim.kit import ask, below, bit, count, has, kernel, lowest, note
+from citadels_sim.kit.advanced import Mask, Seat, clockwise, only_if, places_of, remove, swap
 
 
 @kernel

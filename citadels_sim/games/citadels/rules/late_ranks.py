@@ -1,7 +1,5 @@
 """The characters of ranks 5 to 9."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import NOBODY, Seat, ask, clockwise, places_after
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import MAX_COST, AbilityTiming, Rules
 from citadels_sim.games.citadels.rules.city import (
@@ -51,9 +49,20 @@ from citadels_sim.games.citadels.words import (
     Resource,
     Trigger,
 )
-from citadels_sim.jit.bits import Mask, bit, has, members, only_if
-from citadels_sim.jit.kernels import cold_kernel, kernel
-from citadels_sim.jit.memory import largest, places_below, places_of, rarely
+from citadels_sim.kit import ask, bit, has, kernel, members, note
+from citadels_sim.kit.advanced import (
+    NOBODY,
+    Mask,
+    Seat,
+    clockwise,
+    cold_kernel,
+    largest,
+    only_if,
+    places_after,
+    places_below,
+    places_of,
+    rarely,
+)
 
 # Bishop
 

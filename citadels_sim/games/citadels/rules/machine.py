@@ -1,8 +1,5 @@
 """The course of a game: the deal, the calls, and the action that answers each decision."""
 
-from citadels_sim.engine.events import BREAK, note
-from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat
-from citadels_sim.engine.rng import Key, branch, restart, shuffle
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import KilledReveal, Rules
 from citadels_sim.games.citadels.rules.building import build
@@ -41,9 +38,8 @@ from citadels_sim.games.citadels.rules.turn import (
 )
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Decision, State
 from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, Character, Next, Rank, Trigger
-from citadels_sim.jit.bits import below, bit, has, lowest, members
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import copy, rarely
+from citadels_sim.kit import below, bit, copy, entry, has, kernel, lowest, members, note, restart, shuffle
+from citadels_sim.kit.advanced import BREAK, MAX_SEATS, NOBODY, Key, Seat, branch, rarely
 
 
 @kernel

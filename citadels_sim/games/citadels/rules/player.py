@@ -1,16 +1,11 @@
 """A player's gold and hand, and the deck."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import Seat, ask
-from citadels_sim.engine.piles import Pile, add, nth_card, remove
-from citadels_sim.engine.rng import draw_below
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import DECK_RING, Rules
 from citadels_sim.games.citadels.state import Secret, State, Table
 from citadels_sim.games.citadels.words import District, Next
-from citadels_sim.jit.bits import Mask, bit, has, lowest, members
-from citadels_sim.jit.kernels import kernel
-from citadels_sim.jit.memory import clear, copy, places_of, rarely
+from citadels_sim.kit import Pile, ask, bit, clear, copy, draw_below, has, kernel, lowest, members, note
+from citadels_sim.kit.advanced import Mask, Seat, add, nth_card, places_of, rarely, remove
 
 
 @kernel

@@ -1,7 +1,5 @@
 """A turn: gathering, paying for districts, and the moves that are open."""
 
-from citadels_sim.engine.events import note
-from citadels_sim.engine.machine import Seat, ask
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import AbilityTiming, Rules
 from citadels_sim.games.citadels.rules.building import buildable, may_build_more
@@ -113,9 +111,8 @@ from citadels_sim.games.citadels.words import (
     Power,
     Trigger,
 )
-from citadels_sim.jit.bits import Mask, below, bit, has, lowest, mask_of, members, only_if
-from citadels_sim.jit.kernels import cold_kernel, kernel
-from citadels_sim.jit.memory import rarely
+from citadels_sim.kit import ask, below, bit, has, kernel, lowest, members, note
+from citadels_sim.kit.advanced import Mask, Seat, cold_kernel, mask_of, only_if, rarely
 
 GATHERING = mask_of([Move.GOLD, Move.CARDS])
 

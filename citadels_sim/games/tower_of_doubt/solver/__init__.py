@@ -1,11 +1,11 @@
 """The exact solution of one round."""
 
-from citadels_sim.engine.hooks import Solution, Solver
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.solver.advice import advice
 from citadels_sim.games.tower_of_doubt.solver.book import advise, book
 from citadels_sim.games.tower_of_doubt.solver.figures import best_responses, figures
 from citadels_sim.games.tower_of_doubt.solver.round import RoundGame
+from citadels_sim.kit.advanced import Solution, Solver
 
 _CHIPS = "the solver treats one round, whatever the chips"
 

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from citadels_sim.engine.hooks import RAREST, Advice
 from citadels_sim.games.tower_of_doubt.solver.round import SHOWN, Node, RoundGame, Rows, steps
 from citadels_sim.games.tower_of_doubt.state import SEATS, UNSEEN, VALUES
-from citadels_sim.jit.bits import count, has
-from citadels_sim.strategies.solver import Policies, Vector
+from citadels_sim.kit import count, has
+from citadels_sim.kit.advanced import RAREST, Advice, Policies, Vector
 
 _SHOWS = (*(f"shows {sight}" for sight in range(SHOWN)), "has vanished")
 _SAW = tuple(f"you saw a {value}" for value in range(VALUES))

@@ -5,15 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.hooks import DEFAULT_GAP
-from citadels_sim.engine.policy import BY_CHANCE, ActionScores, PolicyStage, PolicyState
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.solver.round import SHOWN, RoundGame
 from citadels_sim.games.tower_of_doubt.state import ALL_TOWERS, NO_TOWER, TOWERS, VALUES, Secret, Table
-from citadels_sim.jit.bits import Mask, below, bit, count, has, members
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import at, clear, places_of
-from citadels_sim.jit.records import Int8, Int16, Int32, Record, Row, row
+from citadels_sim.kit import Record, Row, below, bit, clear, count, entry, has, kernel, members, row
+from citadels_sim.kit.advanced import (
+    BY_CHANCE,
+    DEFAULT_GAP,
+    ActionScores,
+    Int8,
+    Int16,
+    Int32,
+    Mask,
+    PolicyStage,
+    PolicyState,
+    at,
+    places_of,
+)
 
 _MAX_NODES, _MAX_INDEXES, _MAX_SEQUENCES = 4000, 64, 4_000_000
 _CODES = SHOWN**TOWERS * (VALUES + 1)

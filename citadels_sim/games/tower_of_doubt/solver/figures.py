@@ -5,19 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.hooks import Exact
-from citadels_sim.engine.policy import ActionScores, PolicyState, weigh
 from citadels_sim.games.tower_of_doubt.metrics import METRICS
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules import next_starter
 from citadels_sim.games.tower_of_doubt.solver.round import SHOWN, RoundGame, play_moves
 from citadels_sim.games.tower_of_doubt.state import SEATS, State
-from citadels_sim.jit.bits import count, members
-from citadels_sim.jit.kernels import entry
-from citadels_sim.jit.memory import address_of
-from citadels_sim.jit.records import Address
-from citadels_sim.strategies.scratch import thread_scratch
-from citadels_sim.strategies.solver import Equilibrium, Policies, best_response
+from citadels_sim.kit import count, entry, members
+from citadels_sim.kit.advanced import (
+    ActionScores,
+    Address,
+    Equilibrium,
+    Exact,
+    Policies,
+    PolicyState,
+    address_of,
+    best_response,
+    thread_scratch,
+    weigh,
+)
 
 
 def figures(game: RoundGame, equilibrium: Equilibrium) -> list[Exact]:

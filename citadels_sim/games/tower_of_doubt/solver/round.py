@@ -12,7 +12,6 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from citadels_sim.engine import slow_work
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.rules import begin_round, move, starter_result
 from citadels_sim.games.tower_of_doubt.state import (
@@ -26,13 +25,21 @@ from citadels_sim.games.tower_of_doubt.state import (
     State,
     turned,
 )
-from citadels_sim.jit import cache as disk
-from citadels_sim.jit.bits import Mask, below, bit, count, highest, lowest, members
-from citadels_sim.jit.digests import digest
-from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.memory import clear
-from citadels_sim.strategies import solver
-from citadels_sim.strategies.solver import Choices, Equilibrium, Policies, SequenceGame, Subgame, Vector
+from citadels_sim.kit import below, bit, clear, count, entry, kernel, lowest, members
+from citadels_sim.kit.advanced import (
+    Choices,
+    Equilibrium,
+    Mask,
+    Policies,
+    SequenceGame,
+    Subgame,
+    Vector,
+    digest,
+    highest,
+    slow_work,
+    solver,
+)
+from citadels_sim.kit.advanced import cache as disk
 
 # Every row in which the towers can stand, and the views (information sets) that group those rows.
 #
