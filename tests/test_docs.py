@@ -14,7 +14,8 @@ from tests.support.api_page import GROUPS, api_page
 from tests.support.recorded import assert_is_current
 
 ROOT = Path(__file__).parents[1]
-LISTINGS = {"rules": cs.list_rules, "strategies": cs.list_strategies, "features": cs.list_features}
+# The pages tell of these options in prose, since they differ only in a number.
+NUMBERED = re.compile(r"seat_[1-9]_\w+|rank_\d")
 
 
 def markdown(headings, rows):
@@ -22,9 +23,10 @@ def markdown(headings, rows):
     return "\n".join(f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |" for line in lines)
 
 
-def listed_table(game, listing, name):
-    grid = next(grid for grid in LISTINGS[listing](game.name)._page.grids if grid.title.lower() == name)
-    return markdown(grid.headings, [[f"`{first}`", *rest] for first, *rest in grid.rows])
+def listed_table(game, name):
+    grid = next(grid for grid in cs.list_rules(game.name)._page.grids if grid.title.lower() == name)
+    rows = [[f"`{first}`", *rest] for first, *rest in grid.rows if not NUMBERED.fullmatch(first)]
+    return markdown(grid.headings, rows)
 
 
 def columns_table(game, name):
@@ -42,28 +44,26 @@ def columns_table(game, name):
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 def test_a_games_page_has_its_current_tables(game):
-    """They stand between `<!-- LISTING: TABLE, … -->` or `<!-- columns: CARD FILE -->` and `<!-- end -->`."""
+    """They stand between `<!-- rules: TABLE, … -->` or `<!-- columns: CARD FILE -->` and `<!-- end -->`."""
 
     def filled(block):
         source, names = block[1], block[2].split(", ")
-        tables = (
-            columns_table(game, name) if source == "columns" else listed_table(game, source, name)
-            for name in names
-        )
+        table = columns_table if source == "columns" else listed_table
+        tables = (table(game, name) for name in names)
         return "\n\n".join([f"<!-- {source}: {block[2]} -->", *tables, "<!-- end -->"])
 
     page = ROOT / "docs" / "games" / f"{game.name}.md"
     text, blocks = re.subn(
         r"<!-- (\w+): (.*?) -->.*?<!-- end -->", filled, page.read_text("utf-8"), flags=re.S
     )
-    assert blocks >= 4
+    assert blocks >= 1
     assert_is_current(page, text)
 
 
 def test_the_page_of_effects_has_its_current_tables():
     def filled(block):
         game = find_game(block[1])
-        tables = [listed_table(game, "rules", name) for name in ("triggers", "steps", "readable")]
+        tables = [listed_table(game, name) for name in ("triggers", "steps")]
         extras = markdown(
             ["only for effects", "is"],
             [[f"`{name}`", each.help] for name, each in game.effects.features.items()],

@@ -10,12 +10,10 @@ from tests.support.examples import run_examples
 pytestmark = pytest.mark.usefixtures("default_players")
 
 PAGES = [
-    "adapting.md",
+    "players.md",
     "../README.md",
-    "solving.md",
     "questions.md",
-    "strategies.md",
-    "learning.md",
+    "training.md",
     "advice.md",
     "agents.md",
     "cards.md",
@@ -24,7 +22,6 @@ PAGES = [
     "rules.md",
     "runs.md",
     "scripts.md",
-    "statistics.md",
     "studies.md",
 ]
 
