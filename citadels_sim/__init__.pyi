@@ -2,7 +2,7 @@ from .inputs.errors import InputError as InputError
 from .rl.environments import env as env
 from .rl.environments import gym_env as gym_env
 from .rl.environments import vector_env as vector_env
-from .strategies.python.declaring import strategy as strategy
+from .strategies.python.decorator import strategy as strategy
 from .studies.commands import load as load
 from .studies.commands import report as report
 from .studies.commands import resume as resume

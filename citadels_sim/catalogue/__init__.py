@@ -12,7 +12,7 @@ from citadels_sim.engine.game import Game, GameFile
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path, read_text
 from citadels_sim.inputs.names import find, look_up, normal
-from citadels_sim.strategies.python.declaring import run_file
+from citadels_sim.strategies.python.decorator import run_file
 
 _HINT = "See `citadels-sim games`. Name a game of your own by its .py file, or `kit.register` it first."
 _MOST_KEPT = 16

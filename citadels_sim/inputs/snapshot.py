@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from citadels_sim.inputs.errors import InputError, printable
 
@@ -61,7 +61,7 @@ def on_disk(path: Path) -> Path:
 def through_snapshot(path: Path, read: Callable[[Path], bytes]) -> bytes:
     if (snapshot := _current.get()) is None:
         return read(path)
-    if (key := _key(path, snapshot)) not in snapshot.files:
+    if (key := _key(path)) not in snapshot.files:
         if snapshot.is_saved and not key.startswith(_BUILT_IN):
             raise InputError(f'the saved run holds no copy of "{path}".')
         snapshot.files[key] = read(path)
@@ -70,32 +70,15 @@ def through_snapshot(path: Path, read: Callable[[Path], bytes]) -> bytes:
 
 def is_file(path: Path) -> bool:
     snapshot = _current.get() or FileSnapshot({})
-    if _key(path, snapshot) in snapshot.files:
+    if _key(path) in snapshot.files:
         return True
     return not snapshot.is_saved and os.path.isfile(on_disk(path))  # noqa: PTH113  (it never raises)
 
 
-def _key(path: Path, snapshot: FileSnapshot) -> str:
+def _key(path: Path) -> str:
     if path.is_relative_to(_PACKAGE) and ".." not in path.parts:  # it may be installed elsewhere next time
         return _BUILT_IN + path.relative_to(_PACKAGE).as_posix()
-    key = path.as_posix()
-    if snapshot.is_saved and key.startswith("~") and key not in snapshot.files:
-        return _with_home_spelt_out(key, snapshot) or key
-    return key
-
-
-def _with_home_spelt_out(key: str, snapshot: FileSnapshot) -> str | None:
-    """Version 0.1.0 saved `~/mine.toml` as `/home/ann/mine.toml`, and did not record whose home that was."""
-    ending = "/" + key.partition("/")[2]
-    found = {
-        each.removesuffix(ending): each
-        for each in snapshot.files
-        if each.endswith(ending) and PureWindowsPath(each).root
-    }
-    home = min(found, key=len, default="")
-    if all(each.startswith(home) for each in found):
-        return found.get(home)
-    return found.get(Path.home().as_posix())
+    return path.as_posix()
 
 
 # What a user is told about an input that is valid, but may not be read as they meant it.

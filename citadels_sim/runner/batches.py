@@ -22,6 +22,8 @@ _AHEAD = 4  # batches for each thread: enough to keep it busy, and few enough to
 _ROWS_AHEAD = 600_000  # of records, in all those batches together
 _GROWTH = 8
 _FINEST = 30  # the last batches shrink so that the threads end together, but by this factor at most
+_BATCH_SECONDS = 0.1  # compiled code ignores Ctrl-C, so a batch must be short
+_STOP_SECONDS = 0.2  # a user's strategy may loop for ever, so no thread is waited for without a limit
 
 
 def in_order(
@@ -57,13 +59,6 @@ def timed(play: Worker, batch: range) -> Timed:
     return play(batch), time.perf_counter() - started
 
 
-# The backend that shares work among threads. Kernels release the GIL, so each thread has a core to itself.
-
-
-_BATCH_SECONDS = 0.1  # compiled code ignores Ctrl-C, so a batch must be short
-_STOP_SECONDS = 0.2  # a user's strategy may loop for ever, so no thread is waited for without a limit
-
-
 def available_cores() -> int:
     """Count the cores that this process may use, within any container's quota."""
     return int(loky.cpu_count())
@@ -79,6 +74,7 @@ def on_this_thread(work: Work, units: range) -> Batches:
 
 
 def on_threads(work: Work, units: range, workers: int) -> Batches:
+    """Kernels release the GIL, so each thread has a core to itself."""
     waiting = SimpleQueue[tuple[range, Future[Timed]] | None]()
     stop, scratches = threading.Event(), list[ThreadScratch]()
 

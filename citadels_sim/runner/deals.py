@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from citadels_sim.engine.play import MARKS, Mark, play_deals
 from citadels_sim.jit.digests import digest
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.totals import GAMES_ROW, Figure, Layout, Sums, Totals, record_columns
-from citadels_sim.runner.work import RECORDS, Dealer, Part, Worker
+from citadels_sim.runner.work import RECORDS, Dealer, Labels, Part, Worker
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.strategies.scratch import thread_scratch
 
@@ -23,14 +23,16 @@ NO_EXAMPLE = np.iinfo(np.int64).max
 _AT_ONCE = 2000  # deals; not a power of two, or the rows of totals would fight for the same cache lines
 
 
-def _by_block(deals: range, columns: Any, blocks: int) -> Any:
+def _by_block(deals: range, columns: Totals, blocks: int) -> Totals:
     """Add up an array with a column for each deal, and return a row for each block."""
     whole_rounds = np.pad(columns, [(0, 0), (deals.start % blocks, -deals.stop % blocks)])
-    return whole_rounds.reshape(len(columns), -1, blocks).sum(1).T
+    sums: Totals = whole_rounds.reshape(len(columns), -1, blocks).sum(1)
+    return sums.T
 
 
 @dataclass(frozen=True)
 class Deals(ABC):
+    name: ClassVar[str]  # by which a journal knows this kind of work
     plan: Plan
     units: range
     observer: str | None = None  # It observes the first variant's first games, and fills the part's "counts".
@@ -43,8 +45,19 @@ class Deals(ABC):
     @property
     def key(self) -> str:
         tables = [(each.label, each.players) for each in self.plan.variants]
-        key = digest(type(self).__name__, self.units.start, tables)
-        return key + self.plan.blocks_key if self.observer or isinstance(self, Blocking) else key
+        return f"{self.name} {digest(self.units.start, tables, self.plan.blocks)}"
+
+    @cached_property
+    def labels(self) -> Labels:
+        return {}
+
+    @cached_property
+    def row_labels(self) -> list[str]:
+        labels = [""] * self.first_rows[-1]
+        for number, layout in enumerate(self.layouts):
+            for row, label in layout.labels.items():
+                labels[self.first_rows[number] + row] = f"variant {number}: {label}"
+        return [*labels, "deals"]
 
     @cached_property
     def layouts(self) -> list[Layout]:
@@ -109,7 +122,7 @@ class Deals(ABC):
         return part | self._kept(deals, totals, marks)
 
     @abstractmethod
-    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part: ...
+    def _kept(self, deals: range, totals: Totals, marks: Totals) -> Part: ...
 
     def merge(self, earlier: Part, later: Part) -> Part:
         shared = earlier.keys() & later.keys()
@@ -117,15 +130,22 @@ class Deals(ABC):
         return earlier | later | merged
 
 
-class Summing(Deals):
+class DealSums(Deals):
     """This work keeps the sums that give every figure an interval by deal, and how often the variants' games differ."""
+
+    name = "sums"
+
+    @cached_property
+    def labels(self) -> Labels:
+        labels = {"sums": [figure.name for figure in self.layouts[0].figures]}
+        return labels | {"by_learner": self.row_labels} if self.plan.learners else labels
 
     @cached_property
     def sums(self) -> Sums:
         return Sums(self.layouts[0], len(self.layouts))
 
-    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
-        part = {"sums": self.sums.of_batch(totals)}
+    def _kept(self, deals: range, totals: Totals, marks: Totals) -> Part:
+        part: Part = {"sums": self.sums.of_batch(totals)}
         if learners := self.plan.learners:
             part["by_learner"] = _by_block(deals, totals, learners)
         if len(marks) > 1:
@@ -147,10 +167,15 @@ class Summing(Deals):
 
 
 @dataclass(frozen=True)
-class Blocking(Deals):
+class BlockSums(Deals):
     """This work keeps the totals of each block of deals, which give an interval for any function of many variants."""
 
+    name = "blocks"
     only: str | None = None  # the one metric of the strategies to keep, if not every figure
+
+    @cached_property
+    def labels(self) -> Labels:
+        return {"blocks": [self.row_labels[row] for row in self._rows]}
 
     def figures(self, variant: int) -> list[Figure]:
         layout = self.layouts[variant]
@@ -170,7 +195,7 @@ class Blocking(Deals):
         }
         return np.array(sorted(rows))
 
-    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+    def _kept(self, deals: range, totals: Totals, marks: Totals) -> Part:
         return {"blocks": _by_block(deals, totals[self._rows], self.plan.blocks)}
 
     def by_block(self, part: Part, variant: int, figure: Figure) -> Any:
@@ -190,10 +215,16 @@ class Blocking(Deals):
         return Measured.ratio(*totals, deals, self.plan.learners)
 
 
-class Pooling(Deals):
+class PooledSums(Deals):
     """This work keeps only the totals of all its deals, because it is itself one of many replicates."""
 
-    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+    name = "totals"
+
+    @cached_property
+    def labels(self) -> Labels:
+        return {"totals": self.row_labels}
+
+    def _kept(self, deals: range, totals: Totals, marks: Totals) -> Part:
         return {"totals": totals.sum(1)}
 
     def totals(self, part: Part, figure: Figure) -> tuple[Any, Any]:
@@ -204,10 +235,12 @@ class Pooling(Deals):
         return total / figure.scale, count
 
 
-class Tracing(Deals):
+class GameDigests(Deals):
     """This work keeps a digest of each game's seating, choices, winners and scores."""
 
-    def _kept(self, deals: range, totals: Totals, marks: Any) -> Part:
+    name = "digests"
+
+    def _kept(self, deals: range, totals: Totals, marks: Totals) -> Part:
         rows = [
             start + figure.total_row
             for start, layout in zip(self.first_rows, self.layouts, strict=False)
@@ -220,9 +253,10 @@ class Tracing(Deals):
 
 
 @dataclass(frozen=True)
-class Screening(Blocking):
+class ChosenSums(BlockSums):
     """This work keeps the blocks of only a few figures, which are named by their first rows."""
 
+    name = "chosen blocks"
     rows: tuple[int, ...] = ()
 
     def figures(self, variant: int) -> list[Figure]:

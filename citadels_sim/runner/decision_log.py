@@ -15,7 +15,6 @@ from citadels_sim.engine.metrics import win_share
 from citadels_sim.engine.observers import round_number
 from citadels_sim.engine.play import MAX_STEPS, VariantConfig, WorkerContext, next_action, start_game
 from citadels_sim.jit.bits import MAX_MEMBERS, members
-from citadels_sim.jit.digests import digest
 from citadels_sim.jit.kernels import Entry, generated_entry, kernel, specialised
 from citadels_sim.jit.memory import at, call, copy
 from citadels_sim.jit.records import Address, Record, Row, row
@@ -65,9 +64,6 @@ def values_reader(game: Game, features: tuple[Feature, ...]) -> Entry[..., None]
             )
         lines.append("        return")
     return generated_entry("\n".join(lines), "read", names)
-
-
-# Work that records every decision of some games.
 
 
 # The columns of a decision's row. LISTED is where its legal actions end in the list of all of them.
@@ -174,7 +170,7 @@ def _record_for(game: Game) -> Entry[..., None]:
 
 
 @dataclass(frozen=True)
-class Deciding:
+class DecisionLog:
     """Its units are the games of one variant. A part has the arrays that `_record` fills, and cannot be merged."""
 
     plan: Plan
@@ -184,10 +180,6 @@ class Deciding:
     features: tuple[Feature, ...]
     with_records = False
     games_a_unit = 1
-
-    @property
-    def key(self) -> str:
-        return digest(type(self).__name__, self.variant)
 
     def new_worker(self) -> Worker:
         game, dealer, recorder, room = self.plan.game, Dealer(self.plan), Recorder.new(), _FIRST_ROWS

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NotRequired, TypedDict
 
 from citadels_sim.engine.metrics import RATE_MARGIN
-from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.deals import DealSums
 from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.totals import Figure, Layout
@@ -40,7 +40,7 @@ def reported_figures(plan: Plan) -> list[Figure]:
 
 
 def figures_of(plan: Plan, tally: Tally) -> Figures:
-    sums = Summing(plan, range(0)).sums
+    sums = DealSums(plan, range(0)).sums
     totals, by_learner = tally.total["sums"], tally.total.get("by_learner")
     return [(figure, sums.moments(totals, figure, by_learner)) for figure in reported_figures(plan)]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.totals import RecordColumns
-from citadels_sim.runner.work import Part, Work
+from citadels_sim.runner.work import Part, Piece, Work
 
 Probe = Callable[[Work, range], Part]  # plays some units on the side
 
@@ -71,11 +71,11 @@ class Ledger:
         self.first_plan: Plan | None = None
         self.has_saved = False  # whether anything could be resumed
 
-    def begin(self, work: Work, probe: Probe) -> None:
+    def begin(self, work: Piece, probe: Probe) -> None:
         """Hear of the run's first piece of work, before any of it is played."""
         self.first_plan = work.plan
 
-    def take_up(self, work: Work) -> Tally:
+    def take_up(self, work: Piece) -> Tally:
         """Start the next piece, and return what an earlier attempt did of it."""
         return Tally()
 

@@ -19,6 +19,7 @@ from citadels_sim.jit.digests import digest
 
 PYTHON = "{}.{}".format(*sys.version_info)  # only this version can load what is packed here
 _STEADY_MARSHAL = 2  # later versions write the same code differently from one moment to the next
+_PACKAGE = Path(__file__).parents[1]
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -55,15 +56,12 @@ def pack(value: object) -> bytes:
     return packed.getvalue()
 
 
-# A digest of the source code. Equal digests mean equal results, but unequal ones may mean only a new comment.
-
-
-_PACKAGE = Path(__file__).parents[1]
-
-
 @cache
 def code_digest(game: Game) -> str:
-    """Return a digest of this package's code, and of a user's own game."""
+    """Return a digest of this package's code, and of a user's own game.
+
+    Equal digests mean equal results, but unequal ones may mean only a new comment.
+    """
     return digest(
         package_digest(), game.name if game.is_built_in else (_text_of(game), Identity(game).digest)
     )

@@ -149,6 +149,7 @@ class Plan:
     shares_deals: bool = True  # if not, each variant has deals of its own
     metric_names: tuple[str, ...] = ()  # of the game's metrics, if they are not to follow from the variants
     infers: bool = True  # whether what a position hides is weighed by the rivals' earlier choices
+    known_metrics: tuple[str, ...] | None = None  # a saved run measures only those that it began with
 
     def __post_init__(self) -> None:
         if len({runs for variant in self.variants for runs in variant.learners}) > 1:
@@ -167,11 +168,6 @@ class Plan:
         return BLOCKS + -BLOCKS % (self.learners or 1)
 
     @property
-    def blocks_key(self) -> str:
-        """What ends the key of any work that keeps sums by block."""
-        return f" in {self.blocks} blocks" if self.learners else ""
-
-    @property
     def game(self) -> Game:
         return self.variants[0].ruleset.game
 
@@ -182,10 +178,17 @@ class Plan:
     @cached_property
     def metrics(self) -> list[Metric]:
         """The game's metrics that apply to at least one variant."""
-        declared = self.game.metrics.of_game
+        declared = self._known(self.game.metrics.of_game)
         if self.metric_names:
             return [each for each in declared if each.name in self.metric_names]
         return [each for each in declared if any(each.applies_to(variant.rules) for variant in self.variants)]
+
+    @cached_property
+    def seat_metrics(self) -> list[Metric]:
+        return self._known(self.game.metrics.of_seats)
+
+    def _known(self, metrics: Sequence[Metric]) -> list[Metric]:
+        return [each for each in metrics if self.known_metrics is None or each.name in self.known_metrics]
 
     def measured_like(self, other: "Plan") -> "Plan":
         """Return this plan with the other's metrics, so that the figures of the two line up."""

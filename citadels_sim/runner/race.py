@@ -11,7 +11,7 @@ from citadels_sim.jit.digests import digest
 from citadels_sim.jit.kernels import entry
 from citadels_sim.jit.memory import at, select
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.work import Dealer, Part, Worker
+from citadels_sim.runner.work import Dealer, Labels, Part, Worker
 from citadels_sim.stats.ratios import Moments
 from citadels_sim.strategies.search_space import ParameterBuffer, SearchSpace, write_setting
 
@@ -67,9 +67,12 @@ class Race:
 
     @property
     def key(self) -> str:
-        return digest(
-            self.plan.variants[0].label, self.settings.tobytes(), self.first_deals.tobytes(), self.deals
-        )
+        entrants = self.settings.tobytes(), self.first_deals.tobytes()
+        return f"race {digest(self.plan.variants[0].label, entrants, self.deals)}"
+
+    @property
+    def labels(self) -> Labels:
+        return {}
 
     def new_worker(self) -> Worker:
         dealer, strategies = Dealer(self.plan), self.plan.variants[0].strategies

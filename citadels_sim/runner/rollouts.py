@@ -19,16 +19,14 @@ from citadels_sim.jit.kernels import Entry, specialised
 from citadels_sim.jit.memory import address_of, at, call, copy
 from citadels_sim.jit.records import Address
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.work import Dealer, Part, Worker
+from citadels_sim.runner.work import Dealer, Labels, Part, Worker
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Estimate
 from citadels_sim.strategies.inference import PILOT_DRAWS, PILOT_KEY, infer_for, recall_address
 from citadels_sim.strategies.scratch import Inference
 
-# Work that tries actions in a position. In each deal it infers a state, and plays it out after every action.
-
-
 _GAMES, _WINS, _SCORE, _UNFINISHED = range(4)
+BEST, CLOSE, WORSE = "best", "too close to call", "worse"
 
 
 def _try_actions(
@@ -44,6 +42,7 @@ def _try_actions(
     actions: Any,
     totals: Any,
 ) -> None:
+    # Each deal infers a state, and plays it out after every action.
     for deal in range(first, first + deals):
         copy(context.config, at(VariantConfig, configs[deal % len(configs)]))
         context.index, key, block = deal, branch(context.config.seed, deal), deal % totals.shape[2]
@@ -94,8 +93,12 @@ class Rollouts:
 
     @property
     def key(self) -> str:
-        key = digest("Trying", self.units.start, self.plan.variants[0].players, self.actions)
-        return key + self.plan.blocks_key
+        players = self.plan.variants[0].players
+        return f"rollouts {digest(self.units.start, players, self.actions, self.plan.blocks)}"
+
+    @property
+    def labels(self) -> Labels:
+        return {}
 
     def new_worker(self) -> Worker:
         plan, game, configs = self.plan, self.plan.game, self.plan.configs([0])
@@ -132,12 +135,6 @@ class Rollouts:
             action: Measured.ratio(each, games, games.sum(), self.plan.learners)
             for action, each in zip(self.actions, values, strict=True)
         }
-
-
-# `Ranking`, which orders the actions that were tried in a position.
-
-
-BEST, CLOSE, WORSE = "best", "too close to call", "worse"
 
 
 class Ranking:

@@ -18,8 +18,13 @@ from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.progress import ProgressDisplay, show_progress
 from citadels_sim.runner.second_compiler import second_compiler
 from citadels_sim.runner.stopping import aside, undisturbed
-from citadels_sim.runner.work import RECORDS, Part, Work
+from citadels_sim.runner.work import RECORDS, Part, Piece, Work
 from citadels_sim.strategies.network.encoder import encoder_of
+
+_SAVE_SECONDS = 1.0
+_FIRST_STAGE = 500  # deals
+_MOST_GROWTH = 20  # from one stage to the next, so that a poor first guess wastes little
+_ENOUGH = 4  # over the square of a precision, this many games give it to any difference of rates, at 95%
 
 
 class UnfinishedGames(TypedDict):
@@ -35,8 +40,6 @@ class Unfinished:
         self._causes: dict[str, str] = {}
 
     def add(self, plan: Plan, total: Part) -> None:
-        if "unfinished" not in total:  # all of it comes from a journal of version 0.1.0
-            return
         for variant, stopped, games in zip(plan.variants, *total["unfinished"].tolist(), strict=True):
             self._stopped[variant.label] += stopped
             self._games[variant.label] += games
@@ -49,15 +52,6 @@ class Unfinished:
         shares = {label: self._stopped[label] / self._games[label] for label in self._causes}
         worst, overall = max(shares, key=shares.__getitem__), self._stopped.total() / self._games.total()
         return {"share": overall, "worst": worst, "worst_share": shares[worst], "cause": self._causes[worst]}
-
-
-# The `Runner`, which carries out a run's work on threads or a cluster, and saves what is done.
-
-
-_SAVE_SECONDS = 1.0
-_FIRST_STAGE = 500  # deals
-_MOST_GROWTH = 20  # from one stage to the next, so that a poor first guess wastes little
-_ENOUGH = 4  # over the square of a precision, this many games give it to any difference of rates, at 95%
 
 
 @dataclass
@@ -111,7 +105,7 @@ class Runner:
         """How many threads play at once, here or on the cluster."""
         return max(self._cluster.recount(), 1) if self._cluster else self.workers
 
-    def run(self, work: Work) -> Part:
+    def run(self, work: Piece) -> Part:
         """Play all of the work, or raise KeyboardInterrupt."""
         tally = self._attempt(work)
         if self.is_interrupted:
@@ -119,7 +113,7 @@ class Runner:
         return tally.total
 
     def sample(
-        self, work_on: Callable[[range], Work], amount: Amount, width: Callable[[Tally], float]
+        self, work_on: Callable[[range], Piece], amount: Amount, width: Callable[[Tally], float]
     ) -> Tally:
         """Play deals until there are enough, or until Ctrl-C if some are done by then.
 
@@ -171,7 +165,7 @@ class Runner:
                     announce()
         self.timing.play_s += time.perf_counter() - started
 
-    def _attempt(self, work: Work) -> Tally:
+    def _attempt(self, work: Piece) -> Tally:
         if self.is_interrupted:
             raise KeyboardInterrupt
         if not self.ledger.first_plan:

@@ -62,7 +62,7 @@ class Shadow:
     plan: Plan
     units: range
     muted: Held | None = None
-    with_records, games_a_unit, key = False, 1, "shadow"
+    with_records, games_a_unit = False, 1
 
     def new_worker(self) -> Worker:
         dealer, configs, other = Dealer(self.plan), self.plan.configs([0]), self.plan.variants[-1].ruleset

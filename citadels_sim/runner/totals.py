@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.stats.ratios import Moments
 
 Totals = NDArray[np.int64]
+RecordColumns = dict[str, Any]  # the columns of a run's records, which have one row for each game and seat
 GAMES_ROW = 0
 
 
@@ -34,12 +34,19 @@ class Figure:
         """How much of the total makes 1 for one player."""
         return self.metric.scale * self.players
 
+    @property
+    def name(self) -> str:
+        if self.strategy is not None:
+            return f"{self.metric.name} of strategy {self.strategy}"
+        return self.metric.name if self.seat is None else f"{self.metric.name} of seat {self.seat}"
+
 
 class Layout:
     """One variant's rows hold the games, a total and a count for each game metric, the seats and the strategies."""
 
     def __init__(self, plan: Plan, variant: Variant | None = None) -> None:
         of_game, of_seats = plan.metrics, plan.game.metrics.of_seats
+        measured = [(index, metric) for index, metric in enumerate(of_seats) if metric in plan.seat_metrics]
         first_seat_row = 1 + 2 * len(of_game)
         variant = variant or plan.variants[0]
 
@@ -50,12 +57,12 @@ class Layout:
         self.of_seats = [
             Figure(metric, row(seat, index), seat=seat)
             for seat in range(plan.seats)
-            for index, metric in enumerate(of_seats)
+            for index, metric in measured
         ]
         self.of_strategies = [
             Figure(metric, row(block, index), strategy=name, players=variant.players.count(name))
             for block, name in enumerate(variant.strategies, plan.seats)
-            for index, metric in enumerate(of_seats)
+            for index, metric in measured
         ]
         self.unfinished_row = self.of_game[-1].total_row
         self.rows = row(plan.seats + len(variant.strategies), 0)
@@ -64,10 +71,11 @@ class Layout:
     def figures(self) -> list[Figure]:
         return [*self.of_strategies, *self.of_seats, *self.of_game]
 
-
-# The sums that a run keeps: the totals over all deals, and the products that variances need.
-#
-# They are exact integers, so the order in which batches are added cannot change a result.
+    @property
+    def labels(self) -> dict[int, str]:
+        """What each row holds. The play loop also fills rows for any seat metric that the plan does not measure."""
+        counts = {figure.count_row: f"count of {figure.name}" for figure in self.of_game}
+        return {GAMES_ROW: "games"} | counts | {figure.total_row: figure.name for figure in self.figures}
 
 
 @entry
@@ -86,51 +94,41 @@ def _sum_products(totals: Any, deals: int, pairs: Any, sums: Any) -> int:
 
 
 class Sums:
-    """The input has a column for each deal. It has each variant's rows in turn, and then one row of ones."""
+    """The totals over all deals, and the products that variances need, with a column for each figure.
+
+    They are exact integers, so the order in which batches are added cannot change a result.
+    The input has a column for each deal. It has each variant's rows in turn, and then one row of ones.
+    """
 
     def __init__(self, layout: Layout, variants: int) -> None:
-        self._rows, self._variants = layout.rows, variants
-        self._ones = layout.rows * variants
-        pairs = {
-            pair
-            for figure in layout.figures
-            for pair in combinations_with_replacement(sorted([*self._rows_of(figure), self._ones]), 2)
-        }
-        self._places = {pair: place for place, pair in enumerate(sorted(pairs))}
-        self._pairs = np.array(list(self._places), np.int64)
+        self._rows, self._ones = layout.rows, layout.rows * variants
+        self._columns = {figure.total_row: column for column, figure in enumerate(layout.figures)}
+        factors = np.array([[*self._rows_of(figure), self._ones] for figure in layout.figures]).T
+        self._triangle = np.triu_indices(len(factors))
+        # Figures share some of their rows, and each product is worked out only once.
+        low, high = np.sort([factors[each] for each in self._triangle], axis=0)
+        codes, places = np.unique(low * (self._ones + 1) + high, return_inverse=True)
+        self.pairs = np.column_stack(np.divmod(codes, self._ones + 1))
+        self.places: NDArray[np.intp] = places.reshape(low.shape)
 
-    def of_batch(self, totals: Totals) -> NDArray[Any]:
-        sums, deals = np.empty(len(self._pairs), np.int64), totals.shape[1]
-        if _sum_products(totals, deals, self._pairs, sums) ** 2 * deals < 2**63:
-            return sums.astype(object)
+    def of_batch(self, totals: Totals) -> NDArray[np.object_]:
+        sums, deals = np.empty(len(self.pairs), np.int64), totals.shape[1]
+        if _sum_products(totals, deals, self.pairs, sums) ** 2 * deals < 2**63:
+            return sums.astype(object)[self.places]
         exact = totals.astype(object)
-        return np.array([exact[first] @ exact[second] for first, second in self._pairs], object)
+        return np.array([exact[first] @ exact[second] for first, second in self.pairs], object)[self.places]
 
-    def moments(self, sums: NDArray[Any], figure: Figure, by_learner: Totals | None = None) -> Moments:
+    def moments(self, sums: NDArray[np.object_], figure: Figure, by_learner: Totals | None = None) -> Moments:
         """`by_learner` has each learner's totals, if there are learners."""
-
-        def product(first: int, second: int) -> int:
-            return int(sums[self._places[min(first, second), max(first, second)]])
-
         rows = self._rows_of(figure)
-        return Moments(
-            sums=[product(row, self._ones) for row in rows],
-            products=[[product(first, second) for second in rows] for first in rows],
-            scale=figure.scale,
-            clusters=()
-            if by_learner is None
-            else by_learner[by_learner[:, self._ones] > 0][:, rows].tolist(),
-        )
+        products = np.empty((len(rows) + 1,) * 2, object)
+        products[self._triangle] = products.T[self._triangle] = sums[:, self._columns[figure.total_row]]
+        clusters = () if by_learner is None else by_learner[by_learner[:, self._ones] > 0][:, rows].tolist()
+        return Moments(products[-1, :-1].tolist(), products[:-1, :-1].tolist(), figure.scale, clusters)
 
     def _rows_of(self, figure: Figure) -> list[int]:
         starts = range(0, self._ones, self._rows)
         return [start + row for start in starts for row in (figure.total_row, figure.count_row)]
-
-
-# The columns of a run's records, which have one row for each game and seat.
-
-
-RecordColumns = dict[str, Any]
 
 
 def record_columns(
@@ -158,7 +156,7 @@ def record_columns(
         "seat": by_seat(seats),
         "strategy": by_seat([codes[marks[:, Mark.SEATING] >> 4 * seat & 15] for seat in seats]),
     }
-    for metric in plan.game.metrics.of_seats:
+    for metric in plan.seat_metrics:
         rows = [totals[figure.total_row] for figure in layout.of_seats if figure.metric is metric]
         columns["win_share" if metric.name == "win_rate" else metric.name] = _scaled(
             by_seat(rows), metric.scale

@@ -1,6 +1,6 @@
-"""The `Work` protocol that every kind of work implements, and the `Dealer` with which one thread plays it."""
+"""The protocols that every kind of work implements, and the `Dealer` with which one thread plays it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from citadels_sim.engine.play import naming_the_game
@@ -9,6 +9,8 @@ from citadels_sim.strategies.python.bridge import StrategyFailedError, failure
 
 # A part is named arrays of whole numbers, so that merging is exact. Each part counts its "decisions".
 Part = dict[str, Any]
+# For some of a part's arrays, what each place on the last axis holds. A place that nobody reads has an empty label.
+Labels = Mapping[str, Sequence[str]]
 Worker = Callable[[range], Part]
 RECORDS = "records"  # the key of a part's rows for each game and seat, which are passed on and never merged
 
@@ -28,20 +30,27 @@ class Work(Protocol):
     @property
     def with_records(self) -> bool: ...
 
-    @property
-    def key(self) -> str:
-        """A key that tells this work from the rest of its run. More units at the end do not change it."""
-
     def new_worker(self) -> Worker:
         """Make a worker for this thread alone. The first call compiles."""
 
     def merge(self, earlier: Part, later: Part) -> Part: ...
 
 
-# The `Dealer`, which holds the context and the state with which one thread plays a plan.
+class Piece(Work, Protocol):
+    """A piece is work that counts towards a result, and whose progress a saved run keeps."""
+
+    @property
+    def key(self) -> str:
+        """The name of this kind of work, and what tells it from the rest of its run. More units do not change it."""
+
+    @property
+    def labels(self) -> Labels:
+        """The labels of any arrays whose shape follows the game's metrics."""
 
 
 class Dealer:
+    """A dealer holds the context and the state with which one thread plays a plan."""
+
     def __init__(self, plan: Plan) -> None:
         self._seated = plan.variants[0].in_deal(0)
         self.context, self._state = plan.context(plan.variants[0]), plan.game.state.new()

@@ -14,6 +14,7 @@ from citadels_sim.inputs.outputs import write_whole
 from citadels_sim.reporting.exports import json_text
 from citadels_sim.runner.ledger import Files
 from citadels_sim.runner.packing import code_digest
+from citadels_sim.store import migrations
 from citadels_sim.store.filenames import FINGERPRINT, MANIFEST, RESULT
 from citadels_sim.store.specs import Job, RunSpec
 from citadels_sim.training import learners
@@ -30,11 +31,11 @@ def manifest_of(spec: RunSpec, job: Job) -> dict[str, Any]:
         "version": __version__,
         "game": job.game.name,
         **({"game_file": job.game.file.name} if job.game.file else {}),
-        **({} if job.rulesets[0].whole_wins is False else {"splits_wins": False}),
         "game_version": job.game.version,
         "engine_version": ENGINE_VERSION,
         "code": code_digest(job.game),
         "rules": [{"name": each.label, "rules": each.described()} for each in job.rulesets],
+        "metrics": list(job.game.metrics.by_name),
         **spec.described(),
     }
 
@@ -86,6 +87,20 @@ def read_if_there(path: Path) -> dict[str, Any] | None:
     return read_document(path) if path.exists() else None
 
 
+def read_result(folder: Path) -> dict[str, Any] | None:
+    """Read any result in today's terms. JSON stores its undefined and unbounded figures as null."""
+    if (stored := read_if_there(folder / RESULT)) is None:
+        return None
+    tables = {
+        name: [
+            {key: _UNBOUNDED.get(key) if value is None else value for key, value in row.items()}
+            for row in rows
+        ]
+        for name, rows in stored["tables"].items()
+    }
+    return migrations.upgraded_result(stored | {"tables": tables})
+
+
 def read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).exists():
         raise InputError(f'"{folder}" is not a saved run: it has no {MANIFEST}.')
@@ -96,7 +111,7 @@ def check_versions(game: Game, manifest: Mapping[str, Any]) -> None:
     """Refuse a saved run if the game or the engine has another version now."""
     versions = [
         (f"{game.title} has rules version", game.version, manifest["game_version"]),
-        ("the engine has version", ENGINE_VERSION, manifest.get("engine_version", 1)),
+        ("the engine has version", ENGINE_VERSION, manifest["engine_version"]),
     ]
     for what, now, then in versions:
         if now != then:
@@ -113,14 +128,3 @@ def other_games(change: str, game: Game, manifest: Mapping[str, Any]) -> InputEr
     return InputError(
         f"{change}, so this run cannot be played again as it was. Its results still open. To play it, {remedy}."
     )
-
-
-def restored_tables(tables: Mapping[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
-    """Restore the undefined and unbounded figures, which JSON stores as null."""
-    return {
-        name: [
-            {key: _UNBOUNDED.get(key) if value is None else value for key, value in row.items()}
-            for row in rows
-        ]
-        for name, rows in tables.items()
-    }

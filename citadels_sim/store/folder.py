@@ -13,7 +13,7 @@ from citadels_sim.inputs.verb import Verb
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.runner.ledger import Ledger, Probe, Tally
 from citadels_sim.runner.totals import RecordColumns
-from citadels_sim.runner.work import Work
+from citadels_sim.runner.work import Piece
 from citadels_sim.store import documents, journal, trust
 from citadels_sim.store.filenames import EXTENSION, FINGERPRINT, MANIFEST, SIGNATURE
 from citadels_sim.store.saved_run import SavedRun, SavedSource, take_fingerprint
@@ -37,7 +37,7 @@ class RunFolder(Ledger):
         self.folder = self.path = path
         self.manifest, self.earlier = manifest, earlier
         self.is_extension, self.drops_extension = is_extension, drops_extension
-        self._pieces, self._key = 0, ""
+        self._pieces = 0
         self._records: RecordFiles | None = None
 
     @contextmanager
@@ -75,7 +75,7 @@ class RunFolder(Ledger):
         trust.sign(self.path, self.manifest)
         documents.write_document(self.path / MANIFEST, self.manifest)
 
-    def begin(self, work: Work, probe: Probe) -> None:
+    def begin(self, work: Piece, probe: Probe) -> None:
         super().begin(work, probe)
         if self.earlier:
             self.earlier.check(work, probe, self._journal)
@@ -87,11 +87,11 @@ class RunFolder(Ledger):
         if self.is_extension:
             documents.write_document(self.path / EXTENSION, self.manifest)
 
-    def take_up(self, work: Work) -> Tally:
+    def take_up(self, work: Piece) -> Tally:
         self._pieces += 1
-        self._key, self._records = journal.journal_key(self._pieces, work), None
-        stored = self._journal.read(self._key)
-        tally = Tally(*stored) if stored and stored[0] <= len(work.units) else Tally()
+        self._work, self._records = work, None
+        stored = self._journal.read(self._pieces, work)
+        tally = stored if stored and stored.done <= len(work.units) else Tally()
         if work.with_records:
             from citadels_sim.store.parquet import RecordFiles, drop_records
 
@@ -110,7 +110,7 @@ class RunFolder(Ledger):
         if self._records:
             self._records.finish_file()
         if tally.done:
-            self._journal.write(self._key, tally.done, tally.total)
+            self._journal.write(self._pieces, self._work, tally)
 
     def commit(self) -> None:
         self._journal.commit()

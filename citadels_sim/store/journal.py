@@ -1,6 +1,7 @@
 """The journal, which records how far each piece of a saved run has got, so that the run can be resumed.
 
 It is one SQLite file, which stays whole through a kill or a full disk. Its lock keeps a second writer out.
+A row has a piece's key, how many of its first units are done, and their total: arrays, with their labels.
 """
 
 import hashlib
@@ -13,26 +14,24 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import numpy as np
 
 from citadels_sim.inputs.errors import InputError, printable
-from citadels_sim.runner.work import Part, Work
+from citadels_sim.runner.ledger import Tally
+from citadels_sim.runner.work import Labels, Part, Piece
+from citadels_sim.store import migrations
 
 NAME = "journal.sqlite"
-_FORMAT = 1
+_FORMAT = 2
 _LOCK_ERRORS = ("SQLITE_BUSY", "SQLITE_PERM", "SQLITE_IOERR_LOCK", "SQLITE_IOERR_RDLOCK")
 _NO_LOCKS = 'The drive of "{}" cannot lock files, so take care that only one run writes there at a time.'
 
 
 class BusyError(InputError):
     """Another run has the lock."""
-
-
-def journal_key(piece: int, work: Work) -> str:
-    """Return the key of a piece of work. A run's pieces count from 1."""
-    return f"{piece} {work.plan.seed} {work.key}"
 
 
 class Journal:
@@ -51,38 +50,53 @@ class Journal:
                 self._database = _locked(self._path, "?nolock=1")
         try:
             with self._explaining():
+                if (number := self._database.execute("PRAGMA user_version").fetchone()[0]) > _FORMAT:
+                    problem = f"this has format {number}, so it needs a newer citadels-sim."
+                    raise InputError(problem, str(self._path))
                 for table in self._tables:
                     self._database.execute(
                         f"CREATE TABLE IF NOT EXISTS {table} (key PRIMARY KEY, done, total, checksum)"
                     )
-                self._database.execute(f"PRAGMA user_version = {_FORMAT}")
                 self._database.commit()
         except BaseException:
             self.close()
             raise
 
-    def read(self, key: str) -> tuple[int, Part] | None:
-        """Return how many of the first units are done, and their total."""
-        query = "SELECT done, total, checksum FROM {} WHERE key = ?"
+    def read(self, number: int, work: Piece) -> Tally | None:
+        """Return what is done of a piece, with its sums in the work's own order. A run's pieces count from 1."""
+        for table in self._tables:
+            if row := self._row(table, _key(number, work, work.key)):
+                done, stored = row
+                return _tally(done, _arrays(stored["arrays"]), stored["labels"], work.labels)
+            if (key := migrations.key_in_format_1(work)) and (
+                row := self._row(table, _key(number, work, key))
+            ):
+                done, stored = row
+                upgraded = migrations.upgraded_part(_arrays(stored), work)
+                return _tally(done, *upgraded, work.labels) if upgraded else None
+        return None
+
+    def _row(self, table: str, key: str) -> tuple[int, dict[str, Any]] | None:
+        query = f"SELECT done, total, checksum FROM {table} WHERE key = ?"
         with self._explaining():
-            rows = (self._database.execute(query.format(table), [key]).fetchone() for table in self._tables)
-            row = next(filter(None, rows), None)
+            row = self._database.execute(query, [key]).fetchone()
         if row is None:
             return None
         done, packed, checksum = row
         if not isinstance(packed, bytes) or checksum != _checksum(key, done, packed):
             raise self._damaged()
-        arrays = json.loads(zlib.decompress(packed))
-        return done, {name: np.array(values, kind) for name, (kind, values) in arrays.items()}
+        return done, json.loads(zlib.decompress(packed))
 
-    def write(self, key: str, done: int, total: Part) -> None:
-        arrays = {name: (array.dtype.name, array.tolist()) for name, array in total.items()}
-        packed = zlib.compress(json.dumps(arrays).encode(), 1)
+    def write(self, number: int, work: Piece, tally: Tally) -> None:
+        arrays = {name: (array.dtype.name, array.tolist()) for name, array in tally.total.items()}
+        packed = zlib.compress(json.dumps({"arrays": arrays, "labels": work.labels}).encode(), 1)
+        key = _key(number, work, work.key)
         with self._explaining():
             self._database.execute(
                 f"REPLACE INTO {self._tables[0]} VALUES (?, ?, ?, ?)",
-                [key, done, packed, _checksum(key, done, packed)],
+                [key, tally.done, packed, _checksum(key, tally.done, packed)],
             )
+            self._database.execute(f"PRAGMA user_version = {_FORMAT}")
 
     def is_empty(self) -> bool:
         with self._explaining():
@@ -122,10 +136,28 @@ class Journal:
             raise self._damaged() from None
 
 
+def _key(number: int, work: Piece, key: str) -> str:
+    return f"{number} {work.plan.seed} {key}"
+
+
+def _arrays(stored: dict[str, Any]) -> Part:
+    return {name: np.array(values, kind) for name, (kind, values) in stored.items()}
+
+
+def _tally(done: int, total: Part, stored: Labels, wanted: Labels) -> Tally | None:
+    """Put the sums in the wanted order. Return None if any is missing, so that the piece is played again."""
+    for name, labels in wanted.items():
+        places = {"": 0} | {label: place for place, label in enumerate(stored.get(name, ()))}
+        if not places.keys() >= set(labels):
+            return None
+        total[name] = total[name][..., [places[label] for label in labels]]
+    return Tally(done, total)
+
+
 def _locked(path: Path, options: str = "") -> sqlite3.Connection:
     """Open a database, and take its lock until it is closed."""
     name = path.absolute().as_posix()
-    address = f"file://{'/' * (name[0] != '/')}{quote(os.fsencode(name))}{options}"
+    address = f"file:///{quote(os.fsencode(name.removeprefix('/')))}{options}"
     database = sqlite3.connect(address, timeout=0, uri=True)
     try:
         database.execute("PRAGMA locking_mode = EXCLUSIVE")

@@ -21,8 +21,14 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import look_up
 from citadels_sim.inputs.outputs import written_new
 from citadels_sim.runner.batches import available_cores
-from citadels_sim.runner.deals import Summing
-from citadels_sim.runner.decision_log import Deciding, DecisionColumn, decisions_by_kind, has_rounds, of_kind
+from citadels_sim.runner.deals import DealSums
+from citadels_sim.runner.decision_log import (
+    DecisionColumn,
+    DecisionLog,
+    decisions_by_kind,
+    has_rounds,
+    of_kind,
+)
 from citadels_sim.runner.ledger import Ledger
 from citadels_sim.runner.plan import MAX_GAMES, Plan
 from citadels_sim.runner.progress import show_progress
@@ -56,7 +62,7 @@ _COLUMNS_THAT_NAME_A_ROW = 5
 
 def played_again(plan: Plan, deals: int, quiet: bool) -> pd.DataFrame:
     games = deals * plan.rotations * len(plan.variants)
-    columns_a_row = _COLUMNS_THAT_NAME_A_ROW + len(plan.game.metrics.of_seats) + len(plan.metrics)
+    columns_a_row = _COLUMNS_THAT_NAME_A_ROW + len(plan.seat_metrics) + len(plan.metrics)
     remedy = "Run it with `out` and `records`, which write them to Parquet files."
     check_memory(
         games * plan.seats * columns_a_row * _BYTES_FOR_A_CELL, f"the records of {games:,} games", remedy
@@ -68,7 +74,7 @@ def played_again(plan: Plan, deals: int, quiet: bool) -> pd.DataFrame:
             batches.extend(records)
 
     with local_runner(quiet, Collector()) as runner:
-        runner.run(Summing(plan, range(deals), with_records=True))
+        runner.run(DealSums(plan, range(deals), with_records=True))
     batches.sort(key=lambda each: each["variant"][0])
     columns: RecordColumns = {
         name: np.concatenate([each.pop(name) for each in batches]) for name in list(batches[0])
@@ -169,7 +175,7 @@ def _tables(request: DecisionQuery, quiet: bool) -> Generator[tuple[Any, int]]:
     with show_progress(quiet) as progress:
         runner, games = Runner(available_cores(), progress), request.games * len(plan.variants)
         for number in range(len(plan.variants)):
-            work = Deciding(plan, range(request.games), number, request.decisions, request.features)
+            work = DecisionLog(plan, range(request.games), number, request.decisions, request.features)
             namer = _Namer(request, number)
             with closing(runner.parts(work, lambda: None)) as parts:
                 for part in parts:

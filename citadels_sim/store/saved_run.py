@@ -1,38 +1,33 @@
 """A saved run: its documents, the check that this code still plays its games, and the rebuilding of its plan.
 
-A run that has no fingerprint is checked against its totals.
+A result's source lets it be saved and lets its games be played again. It is a saved run or a live one.
 """
 
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from citadels_sim.catalogue import find_game
-from citadels_sim.games import GAMES
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.snapshot import using_snapshot
 from citadels_sim.inputs.verb import Verb, Verbs
 from citadels_sim.jit.digests import digest
-from citadels_sim.runner.deals import Summing, Tracing
-from citadels_sim.runner.estimates import figures_of, level_tables
+from citadels_sim.runner.deals import DealSums, GameDigests
 from citadels_sim.runner.ledger import Files, Ledger, Probe, Tally
-from citadels_sim.runner.packing import code_digest
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import local_runner
-from citadels_sim.runner.work import Work
-from citadels_sim.store import documents, journal, trust
-from citadels_sim.store.filenames import FINGERPRINT, RESULT
+from citadels_sim.runner.work import Piece
+from citadels_sim.store import documents, journal, migrations, trust
+from citadels_sim.store.filenames import FINGERPRINT
 from citadels_sim.store.specs import Job, RunSpec, snapshot_in
 
 Fingerprint = Mapping[str, Any]
 
 _GAMES, _GAMES_IN_PYTHON = 1000, 50
-_MOST_TO_PLAY_AGAIN = 100_000
+_TRIAL_DEALS = 20
 
 
 def take_fingerprint(plan: Plan, probe: Probe, most_deals: int) -> Fingerprint:
@@ -42,7 +37,7 @@ def take_fingerprint(plan: Plan, probe: Probe, most_deals: int) -> Fingerprint:
 
 
 def _digest(plan: Plan, probe: Probe, deals: int) -> str:
-    return digest(probe(Tracing(plan, range(deals)), range(deals))["digests"])
+    return digest(probe(GameDigests(plan, range(deals)), range(deals))["digests"])
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,7 @@ class SavedRun:
     """The documents of a saved run that show which games it played."""
 
     verb: Verb
-    manifest: Mapping[str, Any]
+    manifest: Mapping[str, Any]  # as it is stored
     fingerprint: Fingerprint | None = None
     result: Mapping[str, Any] | None = None
     folder: Path | None = None
@@ -60,7 +55,7 @@ class SavedRun:
     @classmethod
     def read(cls, folder: Path, verbs: Verbs) -> "SavedRun":
         manifest = documents.read_manifest(folder)
-        fingerprint, result = (documents.read_if_there(folder / name) for name in (FINGERPRINT, RESULT))
+        fingerprint, result = documents.read_if_there(folder / FINGERPRINT), documents.read_result(folder)
         if manifest["verb"] not in verbs:
             raise InputError(
                 f"this is a `{manifest['verb']}`, so it needs a newer citadels-sim.", str(folder)
@@ -82,59 +77,28 @@ class SavedRun:
         trust.refuse(self.barred_python, self.folder)
         with using_snapshot(snapshot_in(self.manifest)):
             game = find_game(self.manifest.get("game_file", self.manifest["game"]))
-        documents.check_versions(game, self.manifest)
-        return RunSpec.read(self.verb, self.manifest, game)
+        manifest = migrations.upgraded_manifest(self.manifest, game)
+        documents.check_versions(game, manifest)
+        return RunSpec.read(self.verb, manifest)
 
-    def check(self, work: Work, probe: Probe, opened: journal.Journal | None = None) -> None:
-        """Raise an error unless `work`, which is the run's first work, gives the saved games."""
-        if not self._is_same(work, probe, opened):
+    def check(self, work: Piece, probe: Probe, opened: journal.Journal | None = None) -> None:
+        """Raise an error unless `work`, which is the run's first piece, gives the saved games."""
+        if self.fingerprint:
+            is_same = _digest(work.plan, probe, self.fingerprint["deals"]) == self.fingerprint["digest"]
+        else:
+            stored = partial(self._first_tally, work, opened)
+            is_same = migrations.has_same_games(self.manifest, self.result, work, probe, stored)
+        if not is_same:
             raise documents.other_games("its games come out differently now", work.plan.game, self.manifest)
 
-    def _is_same(self, work: Work, probe: Probe, opened: journal.Journal | None) -> bool:
-        if self.fingerprint:
-            return bool(_digest(work.plan, probe, self.fingerprint["deals"]) == self.fingerprint["digest"])
-        if self.manifest["code"] == code_digest(work.plan.game):
-            return True
-        if self.result and "seats" in self.result["tables"]:
-            return self._has_same_tables(work.plan, probe, self.result)
+    def _first_tally(self, work: Piece, opened: journal.Journal | None) -> Tally | None:
+        """Return what is done of the first piece, or None if the run began with other work."""
         if opened:
-            return self._has_same_totals(work, probe, opened)
+            return Tally() if opened.is_empty() else opened.read(1, work)
         if self.folder and (self.folder / journal.NAME).exists():
             with closing(journal.Journal(self.folder)) as opened:
-                return self._has_same_totals(work, probe, opened)
-        return True  # the run has saved no games that could differ
-
-    def _is_vouched_for(self, plan: Plan, games: float) -> bool:
-        """Where playing again would take long, a built-in game's version numbers stand for its games."""
-        return plan.game in GAMES and (games > _MOST_TO_PLAY_AGAIN or plan.searches)
-
-    def _has_same_tables(self, plan: Plan, probe: Probe, result: Mapping[str, Any]) -> bool:
-        deals = range(result["run"]["deals"])
-        if result["run"]["players"] != plan.variants[0].players:
-            return False
-        if self._is_vouched_for(plan, result["run"]["games"] * len(plan.variants)):
-            return True
-        tally = Tally(len(deals), probe(Summing(plan, deals), deals))
-        now, then = (
-            {(row["metric"], row["estimate"]) for name in ("strategies", "seats") for row in tables[name]}
-            for tables in (level_tables(plan, figures_of(plan, tally), 0.95), result["tables"])
-        )
-        return then <= now
-
-    def _has_same_totals(self, work: Work, probe: Probe, opened: journal.Journal) -> bool:
-        if (stored := opened.read(journal.journal_key(1, work))) is None:
-            return opened.is_empty()
-        done, then = stored
-        if self._is_vouched_for(work.plan, done * work.games_a_unit):
-            return True
-        now = probe(work, range(done))
-        return all(np.array_equal(now[name], then[name]) for name in now.keys() & then.keys())
-
-
-# The sources of a result, which let it be saved and let its games be played again.
-
-
-_TRIAL_DEALS = 20
+                return self._first_tally(work, opened)
+        return Tally()
 
 
 @dataclass
@@ -169,7 +133,7 @@ class SavedSource:
             )
         with local_runner(quiet, Ledger(Files(files.items()))) as runner:
             plan = spec.roster(runner).trained(plan)
-            self.saved.check(Summing(plan, range(0)), runner.probe)
+            self.saved.check(DealSums(plan, range(0)), runner.probe)
         return plan
 
 

@@ -2,14 +2,15 @@
 
 import base64
 import os
-import pickle
 from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.engine.cards import CardSource
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rules import Ruleset
+from citadels_sim.engine.rules import Ruleset, read_rules
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.snapshot import FileSnapshot, using_snapshot
 from citadels_sim.inputs.verb import Verb
@@ -18,15 +19,19 @@ from citadels_sim.runner.estimates import Rows
 from citadels_sim.runner.packing import PYTHON, pack
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Runner
-from citadels_sim.store.migrations import arguments_in, defaults_in, keeping_rules_of
+from citadels_sim.store import migrations
 from citadels_sim.strategies.agents import is_agent, name_of
 from citadels_sim.strategies.defaults import Defaults, fresh_defaults, using_defaults
 from citadels_sim.strategies.network.player import LearnedPlayer, read_player
-from citadels_sim.strategies.python.declaring import Declared, source_of
+from citadels_sim.strategies.python.decorator import Declared, source_of
 from citadels_sim.strategies.python.snapshot import Snapshot
 from citadels_sim.training.roster import Roster
 
 Findings = tuple[Run, dict[str, Rows]]  # the record of a run, and its tables
+
+_manifest: ContextVar[Mapping[str, Any] | None] = ContextVar(
+    "manifest", default=None
+)  # while a job is rebuilt
 
 
 @dataclass(frozen=True)
@@ -58,8 +63,12 @@ class RunSpec:
         return Roster(runner, self.defaults, self.most_learning)
 
     def job(self) -> Job:
-        with using_snapshot(self.snapshot), keeping_rules_of(self.manifest), using_defaults(self.defaults):
-            job: Job = vars(self.verb.function)["__wrapped__"](**self.arguments)
+        token = _manifest.set(self.manifest)
+        try:
+            with using_snapshot(self.snapshot), using_defaults(self.defaults):
+                job: Job = vars(self.verb.function)["__wrapped__"](**self.arguments)
+        finally:
+            _manifest.reset(token)
         return job
 
     def described(self) -> dict[str, Any]:
@@ -73,18 +82,39 @@ class RunSpec:
         }
 
     @classmethod
-    def read(cls, verb: Verb, described: Mapping[str, Any], game: Game) -> "RunSpec":
+    def read(cls, verb: Verb, manifest: Mapping[str, Any]) -> "RunSpec":
         """Rebuild a saved spec. This runs the code of any Python strategy, so only `SavedRun.spec` calls it."""
         functions: dict[str, Declared] = {}
-        arguments = {name: _restored(value, functions) for name, value in arguments_in(described).items()}
-        training = described.get("most_learning"), defaults_in(described, game)
-        return cls(verb, arguments, snapshot_in(described), described, *training)
+        arguments = {name: _restored(value, functions) for name, value in manifest["arguments"].items()}
+        training = manifest.get("most_learning"), Defaults(**manifest["defaults"])
+        return cls(verb, arguments, snapshot_in(manifest), manifest, *training)
+
+
+def saved_metrics() -> tuple[str, ...] | None:
+    """If a saved run is being rebuilt, name the metrics that it began with. Its games so far measured no others."""
+    manifest = _manifest.get()
+    return None if manifest is None else tuple(manifest["metrics"])
+
+
+def as_saved(game: Game, read: Callable[[], Ruleset], cards: CardSource, number: int) -> Ruleset:
+    """Read the rules of variant `number`. A saved run keeps its options and cards, however its files read today."""
+    if (manifest := _manifest.get()) is None:
+        return read()
+    try:
+        ruleset = read()  # this gives what the manifest lacks, such as the files' names
+    except InputError:
+        ruleset = read_rules(game, None, replace(cards, file=None))
+    label, saved = manifest["rules"][number]["name"], manifest["rules"][number]["rules"]
+    options = {**ruleset.options, **{name: each for name, each in saved.items() if name not in ruleset.cards}}
+    lists = {name: tuple(saved.get(name, listed)) for name, listed in ruleset.cards.items()}
+    ruleset = replace(ruleset, label=label, options=options, cards=lists, edits={})
+    return migrations.upgraded_ruleset(manifest, ruleset)
 
 
 def snapshot_in(manifest: Mapping[str, Any]) -> FileSnapshot:
     files = {
         name: entry["text"].encode() if "text" in entry else base64.b64decode(entry["base64"])
-        for name, entry in manifest["files"].items()
+        for name, entry in migrations.upgraded_files(manifest).items()
     }
     return FileSnapshot(files, is_saved=True)
 
@@ -143,7 +173,7 @@ def _restored(value: Any, functions: dict[str, Declared]) -> Any:
                     f"the strategy {name} was saved by Python {python}, and only that can run it."
                 )
             try:
-                return functions.setdefault(packed, pickle.loads(base64.b64decode(packed)))
+                return functions.setdefault(packed, migrations.unpickled(base64.b64decode(packed)))
             except (ImportError, AttributeError) as error:
                 raise InputError(f"the strategy {name} needs what is no longer here: {error}.") from None
         case {"player": packed}:

@@ -20,7 +20,7 @@ from citadels_sim.strategies.network.encoder import encoder_of
 from citadels_sim.strategies.policies import CodeStage, Reason
 from citadels_sim.strategies.python import bridge
 from citadels_sim.strategies.python.bridge import Answerer
-from citadels_sim.strategies.python.declaring import described
+from citadels_sim.strategies.python.decorator import described
 from citadels_sim.strategies.scratch import Asking
 
 LARGEST_ENTRY = 8.0 * 2048  # no input is beyond ±8, but one may be given many times

@@ -21,7 +21,7 @@ from citadels_sim.strategies.ismcts import TreeSearch
 from citadels_sim.strategies.network import policy as untrained
 from citadels_sim.strategies.network.player import ENDING, LEARNED, LearnedPlayer, check_inputs, read_player
 from citadels_sim.strategies.network.policy import NetworkPolicy
-from citadels_sim.strategies.python.declaring import Declared, load_strategy
+from citadels_sim.strategies.python.decorator import Declared, load_strategy
 from citadels_sim.strategies.python.policy import PythonPolicy
 from citadels_sim.strategies.scripts import DEFAULT, Parameter, Rule, Script, names_of, read_document
 from citadels_sim.strategies.solver import Optimal

@@ -12,7 +12,7 @@ from citadels_sim.inputs.documents import Settings
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import look_up, normal, spelling
 from citadels_sim.runner.plan import MAX_GAMES
-from citadels_sim.store import documents
+from citadels_sim.store import documents, migrations
 from citadels_sim.store.specs import Job
 from citadels_sim.studies.claims import Pick
 from citadels_sim.studies.outline import MOST_LEARNING, Case, Outline, Step, cut_down, parameters_of
@@ -57,11 +57,7 @@ def _checked(step: Step, case: Case, seed: int, is_draft: bool, folder: Path) ->
         given |= {name: setting.value for name, setting in case.settings.items()}
         if is_draft:
             given = cut_down(given, parameters) | {name: setting.value for name, setting in quick.items()}
-        with error_context("--adapt"):
-            if _plain(given.get("adapt", False), "adapt", is_switch=True):
-                raise InputError(
-                    "`adapt` is gone. Leave it out, and `players` too: the default players adapt."
-                )
+        migrations.refuse_retired(given)
         arguments = {}
         for name, parameter in parameters.items():  # use the verb's order, so that the file's does not matter
             if name in given:

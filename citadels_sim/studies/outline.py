@@ -21,6 +21,7 @@ from citadels_sim.inputs.documents import (
 )
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, normal, spelling
+from citadels_sim.store.migrations import RETIRED_ARGUMENTS
 from citadels_sim.studies.claims import Claim, Pick
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.arguments import read_amount, read_budget
@@ -115,7 +116,7 @@ def parameters_of(verb: str) -> dict[str, inspect.Parameter]:
 
 def _keys_of(verb: str) -> list[str]:
     """A saved study may hold keys that its verb no longer takes, and must still open."""
-    return [*parameters_of(verb), *(["adapt", "budget"] if verb == "compare" else [])]
+    return [*parameters_of(verb), *RETIRED_ARGUMENTS.get(verb, ())]
 
 
 def read_outline(document: Document, title: str) -> Outline:

@@ -12,7 +12,7 @@ import numpy as np
 
 from citadels_sim.engine.rules import Ruleset
 from citadels_sim.jit.digests import digest
-from citadels_sim.runner.deals import Blocking, Pooling
+from citadels_sim.runner.deals import BlockSums, PooledSums
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.race import SEARCH_DEALS
 from citadels_sim.runner.runner import Runner
@@ -54,11 +54,11 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Learning:
+class Lessons:
     learners: Sequence[tuple[Task, int]]  # each with its number, which pairs it with one of every other task
     threads: int  # for each learner
 
-    games_a_unit, with_records, key = 0, False, "learning"
+    games_a_unit, with_records = 0, False
 
     @cached_property
     def plan(self) -> Plan:
@@ -116,7 +116,7 @@ def _gain(task: Task, player: Script, rival: Script, seed: int) -> float:
     """Return how much more of the aim the player gets than the rival does, in one seat at a table of rivals."""
     plan = Plan(task.challenges(player, rival, rival), seed)
     games = min(max(round(task.budget * _TEST_SHARE), _TEST_GAMES[0]), _TEST_GAMES[1])
-    work = Pooling(plan, range(games // plan.rotations))
+    work = PooledSums(plan, range(games // plan.rotations))
     figure = next(each for each in work.layouts[0].of_strategies if each.metric.name == task.aim)
     totals, counts = work.totals(work.new_worker()(work.units), figure)
     return float(totals[0] / counts[0] - totals[1] / counts[1])
@@ -153,7 +153,7 @@ def _lead(task: Task, player: Script, script: Script, runner: Runner) -> Estimat
     is_rate = plan.game.metrics.by_name[task.aim].is_rate
     for games in _GAMES:
         deals = range(SEARCH_DEALS, SEARCH_DEALS + games // plan.rotations)
-        work = Blocking(plan, deals, only=task.aim)
+        work = BlockSums(plan, deals, only=task.aim)
         part = runner.probe(work, deals, is_announced=False)
         first, second, third, fourth = (work.measured(part, each, len(deals)) for each in range(4))
         lead = ((first - second + third - fourth) * (plan.sign_of(task.aim) / 2)).difference(

@@ -26,7 +26,7 @@ from citadels_sim.strategies.network.player import LEARNED, LearnedPlayer, read_
 from citadels_sim.strategies.network.policy import NetworkPolicy, learners_in, with_network, with_stand_in
 from citadels_sim.strategies.players import is_master_strong
 from citadels_sim.strategies.scripts import DEFAULT, Script
-from citadels_sim.training.learners import FILE, Learning, Task, stronger_script
+from citadels_sim.training.learners import FILE, Lessons, Task, stronger_script
 from citadels_sim.training.trainer import Sample, training_seconds, usual_budget
 
 
@@ -199,7 +199,7 @@ class Roster:
         if not missing:
             return
         runner, names, done = self.runner, list(missing), 0
-        work = Learning(list(missing.values()), max(runner.workers // len(names), 1))
+        work = Lessons(list(missing.values()), max(runner.workers // len(names), 1))
 
         def announce() -> None:
             runner.progress.report(f"Learning the rules: {done} of {len(names)} players", done / len(names))

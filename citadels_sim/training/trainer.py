@@ -16,7 +16,7 @@ from citadels_sim.jit.digests import digest
 from citadels_sim.jit.kernels import Entry, specialised
 from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import aligned_zeros
-from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.deals import DealSums
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.race import SEARCH_DEALS
 from citadels_sim.runner.stopping import THREAD_NAME
@@ -73,7 +73,7 @@ class Sample:
         plan = Plan([variant], seed, is_seating_random=False)
         games = _SLOW_SAMPLE_GAMES if plan.is_slow else _SAMPLE_GAMES
         deals = range(SEARCH_DEALS - games, SEARCH_DEALS)
-        part = Summing(plan, deals, with_records=True).new_worker()(deals)
+        part = DealSums(plan, deals, with_records=True).new_worker()(deals)
         return cls(part[RECORDS][0]["score"].reshape(games, -1), max(int(part["decisions"]) / games, 1))
 
     @property

@@ -33,7 +33,7 @@ from citadels_sim.runner.batches import available_cores
 from citadels_sim.runner.plan import MAX_GAMES, Plan, Variant, default_metric
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.runner import Amount
-from citadels_sim.store.migrations import as_saved
+from citadels_sim.store.specs import as_saved, saved_metrics
 from citadels_sim.strategies.defaults import current_defaults
 from citadels_sim.strategies.lookup import StrategySpec
 from citadels_sim.strategies.players import check_seats, default_player, is_unnamed, numbered, read_players
@@ -55,7 +55,7 @@ def read_from(game: Game, spec: object, flag: str = "--from") -> SaveFile | Docu
         for key, value in changes.items():
             is_shuffled = values.switch(value, spelling(key, ["shuffle"], "setting"))
         text = read_text(path)
-        # Version 0.1.0 wrote and read saved games under any name, so the content counts too.
+        # A saved game may have any name, so the content counts too.
         if game.saves and not (path.suffix.lower() == ENDING and re.search(r"^[^#\n]*=", text, re.MULTILINE)):
             return SaveFile(str(path), text, is_shuffled)
         if not is_shuffled:
@@ -175,7 +175,7 @@ def read_table(
 
     scripts = read_players(game, players, seats)
     rulesets = [
-        as_saved(game, partial(ruleset_of, each), cards or CardSource(), number)
+        as_saved(game, partial(ruleset_of, each, cards or CardSource()), cards or CardSource(), number)
         for number, each in enumerate(rules)
     ]
     labels = numbered([ruleset.label for ruleset in rulesets])
@@ -185,7 +185,13 @@ def read_table(
         refuse_unreachable(position, start, rulesets, len(scripts))
     if not may_be_idle:
         refuse_idle_changes((each.ruleset, len(scripts)) for each in variants)
-    return Plan(variants, read_seed(seed), _read_seating(seating), infers=current_defaults().infers)
+    return Plan(
+        variants,
+        read_seed(seed),
+        _read_seating(seating),
+        infers=current_defaults().infers,
+        known_metrics=saved_metrics(),
+    )
 
 
 def seats_at(game: Game, position: SaveFile | Document | None) -> int:

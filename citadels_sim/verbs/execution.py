@@ -19,7 +19,7 @@ from citadels_sim.inputs.verb import Verb, Verbs
 from citadels_sim.runner.cluster import Cluster
 from citadels_sim.runner.progress import show_in_notebook, show_progress
 from citadels_sim.runner.runner import Amount, Runner
-from citadels_sim.store import documents
+from citadels_sim.store import documents, migrations
 from citadels_sim.store.documents import file_checksum
 from citadels_sim.store.filenames import EXTENSION
 from citadels_sim.store.folder import RunFolder
@@ -180,7 +180,7 @@ def load_run(path: Path, verbs: Verbs) -> Result:
     if not saved.result:
         raise InputError(f'the run in "{path}" has no result yet. Unless it is still going, `resume` it.')
     source = SavedSource(saved, saved.folder if (path / "records").is_dir() else None)
-    run, tables = saved.result["run"], documents.restored_tables(saved.result["tables"])
+    run, tables = saved.result["run"], saved.result["tables"]
     return _found_in(path, Result(run, tables, source, documents.read_made_files(path, run.get("files", {}))))
 
 
@@ -226,10 +226,8 @@ def _extended(saved: SavedRun, games: object) -> dict[str, Any]:
     manifest = saved.manifest
     if "games" not in saved.verb.parameters:
         raise InputError(f"`{saved.verb.name}` plays no games.")
-    if saved.result and "adapted" in saved.result["tables"]:
-        raise InputError(
-            "more games would lose this run's table `adapted`, which is no longer made. Start a new run."
-        )
+    if saved.result:
+        migrations.check_extensible(saved.result)
     before = _amount(manifest, saved.verb)
     if (wanted := arguments.read_amount(games, None).games) < before.games:
         length = f"plays to ±{before.precision:g}, with a cap of" if before.precision else "is of"

@@ -11,7 +11,7 @@ from citadels_sim.engine.game import Game
 from citadels_sim.engine.rules import Ruleset
 from citadels_sim.engine.score_direction import score_sign
 from citadels_sim.reporting.run_record import IdleChange, LearningRecord, Run
-from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import MetricRecord, Rows, columns
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
@@ -123,7 +123,7 @@ def describe_run(verb: str, plan: Plan, deals: int, sampling: Sampling, width: f
 
 def describe_metrics(plan: Plan, margins: Mapping[str, float]) -> dict[str, MetricRecord]:
     described: dict[str, MetricRecord] = {}
-    for metric in (*plan.game.metrics.of_seats, *plan.metrics):
+    for metric in (*plan.seat_metrics, *plan.metrics):
         described[metric.name] = {"help": metric.help, "unit": metric.unit, "margin": margins[metric.name]}
         if metric.is_choice:
             described[metric.name]["is_choice"] = True
@@ -238,7 +238,7 @@ class SecondOpinion:
         plan = replace(self._plan, variants=variants)
         deals = min(deals, _MOST_FOR_AN_OPINION // plan.rotations)
         try:
-            work = Blocking(roster.trained(plan), range(deals), only=self._aim)
+            work = BlockSums(roster.trained(plan), range(deals), only=self._aim)
             part = roster.runner.run(work)
         except KeyboardInterrupt:
             roster.runner.is_interrupted = True

@@ -11,7 +11,7 @@ from citadels_sim.engine.game import Game
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.pages import Row
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import Rows, columns
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner, Unfinished
@@ -114,7 +114,7 @@ def _skill_rows(plan: Plan, lower: Sequence[Script], roster: Roster, run: Run) -
         for each, rival, player in tables
     ]
     plan = roster.trained(replace(plan, variants=variants, is_seating_random=True))
-    work = Blocking(plan, range(-(-min(run["games"], _MOST_SKILL_GAMES) // plan.rotations)), only="win_rate")
+    work = BlockSums(plan, range(-(-min(run["games"], _MOST_SKILL_GAMES) // plan.rotations)), only="win_rate")
     part = roster.runner.run(work)
     for number, (variant, rival, player) in enumerate(tables):
         rate = work.measured(part, number, len(work.units))

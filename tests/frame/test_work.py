@@ -7,7 +7,7 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.play import BLOCKS
-from citadels_sim.runner.deals import Blocking, Pooling
+from citadels_sim.runner.deals import BlockSums, PooledSums
 from citadels_sim.runner.plan import Variant
 from citadels_sim.runner.race import Race
 from citadels_sim.strategies.players import challenge
@@ -20,7 +20,7 @@ LISTED = "balanced:pick=king+thief+merchant+warlord+bishop"  # it has parameters
 
 def scores(plan, deals):
     """The first player's total in each deal, from a call for each."""
-    work = Pooling(plan, deals)
+    work = PooledSums(plan, deals)
     play, figure = work.new_worker(), work.layouts[0].of_strategies[1]
     return np.array([work.totals(play(range(deal, deal + 1)), figure)[0][0] for deal in deals])
 
@@ -30,7 +30,7 @@ def test_a_batch_puts_each_deal_in_its_block_wherever_it_starts(deals):
     plan = plan_of(TOWER, "greedy,balanced")
     records = cs.simulate(TOWER, "greedy,balanced", games=2 * deals.stop, seed=plan.seed).records()
     mine = records[(records.strategy == "greedy") & (records.deal >= deals.start)]
-    work = Blocking(plan, deals, only="score")
+    work = BlockSums(plan, deals, only="score")
     total, count = work.totals(work.new_worker()(deals), 0, work.figures(0)[0])
     by_block = mine.groupby(mine.deal % BLOCKS).score
     assert (total.tolist(), count.tolist()) == (by_block.sum().tolist(), by_block.size().tolist())
@@ -41,8 +41,8 @@ def test_variants_in_one_batch_play_as_each_does_alone():
         plan_of("citadels", players, rules=rules)
         for players, rules in [("rush,3xbalanced", "edition-2016"), ("crown,rush,2xrandom", "first-edition")]
     ]
-    together = Pooling(replace(plans[0], variants=[each.variants[0] for each in plans]), range(20))
-    alone = [Pooling(each.measured_like(together.plan), range(20)) for each in plans]
+    together = PooledSums(replace(plans[0], variants=[each.variants[0] for each in plans]), range(20))
+    alone = [PooledSums(each.measured_like(together.plan), range(20)) for each in plans]
     first, second, both = (each.new_worker()(each.units)["totals"].tolist() for each in (*alone, together))
     assert both == first[:-1] + second  # each ends with a row of ones
 

@@ -108,8 +108,7 @@ def test_a_run_that_was_saved_with_split_wins_goes_on_with_them():
     assert win_rates(cs.resume("run", games=41_000)) == pytest.approx([2 / 6] * 4, abs=0.01)
     cs.simulate("dice.py", "4xrandom", games=1, seed=1, out="old")
     manifest = read_document(Path("old/manifest.json"))
-    del manifest["splits_wins"]
-    write_document(Path("old/manifest.json"), manifest)
+    write_document(Path("old/manifest.json"), manifest | {"version": "0.2.0"})
     assert win_rates(cs.resume("old", games=40_000, trust=True)) == pytest.approx([0.5 / 6] * 4, abs=0.01)
 
 

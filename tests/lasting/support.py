@@ -7,12 +7,15 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.catalogue import find_game
 from citadels_sim.runner.progress import ProgressDisplay
 from tests.support.command import ROOT
 
@@ -61,6 +64,17 @@ def stopped(games, verb, /, *arguments, **options):
     assert stop.value.result.run["partial"]
     assert repr(stop.value.result).startswith("PARTIAL")
     return stop.value.result
+
+
+@contextmanager
+def more_metrics():
+    """The game as a later release might have it: with a metric of games and one of seats, ahead of its others."""
+    game = find_game(GAME)
+    metrics = copy(game.metrics)
+    metrics.of_seats = [*metrics.of_seats, replace(metrics.by_name["score"], name="new_of_seats")]
+    metrics._declared = [replace(metrics.by_name["placements"], name="new_of_game"), *metrics._declared]
+    with patch.dict(vars(game), metrics=metrics, measure=metrics.measure(game.state, game.rules)):
+        yield
 
 
 @contextmanager

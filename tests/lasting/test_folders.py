@@ -3,7 +3,9 @@
 import json
 import re
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -23,6 +25,8 @@ from tests.support.command import command
 # Never rewritten: a new format gets a new one. It is from `compare tower-of-doubt
 # --players balanced,greedy --rules standard --rules vanished --games 20 --seed 1 --records`.
 SAMPLE = Path(__file__).parent / "format-1"
+# Likewise. It is the same `compare` with `--attribute` in place of `--records`, and has a journal of format 2.
+LABELLED_SAMPLE = Path(__file__).parent / "journal-format-2"
 OPTIONS = {"players": PLAYERS, "rules": ["vanished", "standard"], "games": 600, "seed": 1}
 
 
@@ -46,6 +50,25 @@ def test_the_stored_sample_opens_whole():
     wins = result.tables["strategies"].query("metric == 'win_rate'").set_index(["variant", "strategy"])
     for key, shares in records.groupby(["variant", "strategy"], observed=True).win_share:
         assert shares.mean() == pytest.approx(wins.estimate[key])
+
+
+@pytest.mark.parametrize("sample", [SAMPLE, LABELLED_SAMPLE])
+def test_a_stored_journal_is_taken_up_where_it_ended(sample):
+    shutil.copytree(sample, "run")
+    options = documents.read_manifest(sample)["arguments"] | {"records": False, "games": 50}
+    options.pop("adapt", None)
+    extended, fresh = cs.resume("run", games=50), cs.compare(**options)
+    assert tables_of(extended) == tables_of(fresh)
+    played = [each.run["timing"]["decisions"] for each in (cs.load(sample), extended, fresh)]
+    assert played[0] + played[1] == played[2]
+
+
+def test_a_journal_of_a_newer_format_is_refused():
+    shutil.copytree(LABELLED_SAMPLE, "run")
+    with closing(sqlite3.connect("run/journal.sqlite")) as database:
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(cs.InputError, match="format 3, so it needs a newer citadels-sim"):
+        cs.resume("run", games=50)
 
 
 def test_todays_files_have_every_key_and_column_of_the_stored_sample():

@@ -9,10 +9,11 @@ import pandas as pd
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.runner.plan import Plan
 from citadels_sim.strategies.players import read_players
 from citadels_sim.training import tuning
 from citadels_sim.verbs import arguments
-from tests.lasting.support import BOTS, GAME, PLAYERS, stopped, tables_of, write
+from tests.lasting.support import BOTS, GAME, PLAYERS, more_metrics, stopped, tables_of, write
 from tests.support.command import command
 
 RULES = ["standard", "standard:twos_win=false:rounds_to_win=2"]
@@ -80,6 +81,34 @@ def test_an_extended_run_is_the_longer_one(name):
     extended = cs.resume("run", games=own["games"] + 1001)
     assert tables_of(short) != tables_of(extended) == tables_of(long) == tables_of(cs.load("run"))
     assert decisions(short) + decisions(extended) == decisions(long)
+
+
+@pytest.mark.parametrize("name", ["simulate", "attribute", "sampled attribute"])
+def test_a_half_done_run_goes_on_with_the_metrics_that_it_began_with(name):
+    verb, own = RUNS[name]
+    options = {"game": GAME, "seed": 1, "records": True, **own}
+    whole = verb(**options | {"records": False})
+    first = stopped(whole.run["games"] * (0.5 if name == "simulate" else 3), verb, **options, out="run")
+    with more_metrics():
+        assert {"new_of_game", "new_of_seats"} <= cs.simulate(GAME, games=2).run["metrics"].keys()
+        resumed = cs.resume("run")
+    assert tables_of(resumed) == tables_of(whole)
+    assert resumed.run["metrics"] == whole.run["metrics"]
+    assert resumed.records().equals(whole.records())
+    assert decisions(first) + decisions(resumed) == decisions(whole)
+
+
+def test_a_half_done_run_goes_on_after_its_metrics_change_places(monkeypatch):
+    verb, own = RUNS["attribute"]
+    whole, first = verb(GAME, **own, seed=1), stopped(5000, verb, GAME, **own, seed=1, out="run")
+    monkeypatch.setattr(
+        Plan, "metrics", property(lambda plan: [*(usual := plan.game.metrics.of_game)[-2::-1], usual[-1]])
+    )
+    resumed = cs.resume("run")
+    for name in ("metrics", "attribution"):
+        now, then = (sorted(map(repr, tables_of(each)[name])) for each in (resumed, whole))
+        assert now == then
+    assert decisions(first) + decisions(resumed) == decisions(whole)
 
 
 def results_in(folder):

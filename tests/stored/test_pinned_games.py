@@ -11,7 +11,7 @@ import pytest
 
 from citadels_sim.games import GAMES
 from citadels_sim.jit.digests import digest
-from citadels_sim.runner.deals import Tracing
+from citadels_sim.runner.deals import GameDigests
 from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.runner import Runner
 from citadels_sim.strategies.lookup import built_in_names
@@ -25,7 +25,7 @@ GAMES_OF_A_PRESET = 10_000
 def digest_of(game, preset, players, games):
     plan = read_plan(game, [preset], players, None, seed=1)
     deals = range(-(-games // plan.rotations))
-    return digest(Runner(2, ProgressDisplay()).probe(Tracing(plan, deals), deals)["digests"])
+    return digest(Runner(2, ProgressDisplay()).probe(GameDigests(plan, deals), deals)["digests"])
 
 
 def todays_digests(game):

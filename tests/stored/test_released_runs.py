@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 
 import citadels_sim as cs
 from citadels_sim import catalogue, kit
-from citadels_sim.store import documents, saved_run
+from citadels_sim.store import documents, migrations
 from citadels_sim.strategies.players import read_players
 from citadels_sim.verbs import arguments
-from tests.lasting.support import tables_of
+from tests.lasting.support import more_metrics, tables_of
 from tests.stored.make_archive import cell
 
 ARCHIVES = {
@@ -163,6 +163,25 @@ def test_a_finished_run_can_be_extended(version, stored):
     assert extended.records().equals(fresh.records())
 
 
+def test_reading_a_folder_changes_none_of_its_files(stored):
+    """With no result and no fingerprint, the replay has to read the journal too."""
+    folder = stored("0.1.0/half/home")
+    repr(cs.load(folder))
+    (folder / "result.json").unlink()
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert set(cs.replay(folder).run["players"]) == {"mine", "greedy"}
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize(("version", "name"), [("0.1.0", "attribute"), ("0.2.0", "learned")])
+def test_a_half_done_run_goes_on_after_its_game_gains_metrics(version, name, stored, unpacked):
+    whole = cs.load(unpacked / version / "whole" / name)
+    with more_metrics():
+        resumed = cs.resume(stored(f"{version}/half/{name}"))
+    assert_holds(estimates(resumed), estimates(whole))
+    assert resumed.run["timing"]["decisions"] < whole.run["timing"]["decisions"]
+
+
 def test_an_adapted_table_still_shows_and_is_not_lost_to_more_games(stored):
     folder = stored("0.2.0/whole/adapt")
     assert "Once the players adapt" in repr(cs.load(folder))
@@ -205,7 +224,7 @@ def test_a_registered_game_is_refused_only_if_it_plays_differently(name, lost, s
 def test_code_that_seats_other_players_is_noticed(name, is_large, stored, monkeypatch):
     read = read_players
     monkeypatch.setattr(arguments, "read_players", lambda *given: read(*given)[::-1])
-    monkeypatch.setattr(saved_run, "_MOST_TO_PLAY_AGAIN", 0 if is_large else 10**6)
+    monkeypatch.setattr(migrations, "_MOST_TO_PLAY_AGAIN", 0 if is_large else 10**6)
     with pytest.raises(
         cs.InputError, match=r"come out differently .* the citadels-sim that saved it, 0\.1\.0"
     ):

@@ -33,7 +33,7 @@ VERB = Verb(
 from citadels_sim.catalogue import find_game
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.values import whole_number
-from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.deals import DealSums
 from citadels_sim.verbs import arguments
 from citadels_sim.verbs.findings import describe_run
 from citadels_sim.runner.estimates import figures_of, level_tables, widest
@@ -56,7 +56,7 @@ def toy(game, players=None, *, chair=0, games=None, seed=None, workers=None, out
         return [row for row in rows if (row["seat"], row["metric"]) == (seat, "win_rate")]
 
     def play(runner, roster):
-        tally = runner.sample(lambda deals: Summing(plan, deals), sampling.amount, lambda t: widest(wins(t)))
+        tally = runner.sample(lambda deals: DealSums(plan, deals), sampling.amount, lambda t: widest(wins(t)))
         run = describe_run("toy", plan, tally.done, sampling, widest(wins(tally)))
         return run | {"chair": seat}, {"wins": wins(tally)}
 

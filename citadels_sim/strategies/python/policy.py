@@ -18,7 +18,7 @@ from citadels_sim.jit.records import Address
 from citadels_sim.strategies.policies import CodeStage, Reason
 from citadels_sim.strategies.python import bridge
 from citadels_sim.strategies.python.bridge import Answerer
-from citadels_sim.strategies.python.declaring import Declared, described, line_of
+from citadels_sim.strategies.python.decorator import Declared, described, line_of
 from citadels_sim.strategies.python.snapshot import Snapshot
 from citadels_sim.strategies.python.view import Lexicon, View, advice_from
 from citadels_sim.strategies.scratch import Asking

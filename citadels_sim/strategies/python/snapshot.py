@@ -12,7 +12,7 @@ import numpy as np
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.checks import draws_by_itself, place_in
 from citadels_sim.jit.digests import globals_read
-from citadels_sim.strategies.python.declaring import Declared
+from citadels_sim.strategies.python.decorator import Declared
 
 LIBRARIES = tuple(sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib"))
 

@@ -10,7 +10,7 @@ from citadels_sim.engine.rules import RulesSpec, rules_text
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.names import find
 from citadels_sim.reporting.wording import percent
-from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.deals import DealSums
 from citadels_sim.runner.estimates import (
     HEALTH,
     Figures,
@@ -103,7 +103,7 @@ def balance(
         trial = roster.trained(
             replace(plan, variants=[each.variant(base, base.scripts) for each in finalists])
         )
-        tally = runner.sample(lambda deals: Summing(trial, deals), sampling.amount, lambda _: 0)
+        tally = runner.sample(lambda deals: DealSums(trial, deals), sampling.amount, lambda _: 0)
         figures = figures_of(trial, tally)
         stopped, played = tally.total["unfinished"]
         rows = _ranked(

@@ -21,7 +21,7 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import find, narrow, normal, spelling
 from citadels_sim.reporting.wording import written_value
-from citadels_sim.runner.deals import Screening
+from citadels_sim.runner.deals import ChosenSums
 from citadels_sim.runner.estimates import (
     FIRST_SEAT,
     HEALTH,
@@ -294,7 +294,7 @@ class Search:
         )
         chosen = [each for each in waiting[:_BATCH] if each.deals == done][: max(room, 0)]
         if batch := [(each, variant) for each in chosen if (variant := self._variant(each))]:
-            work = Screening(
+            work = ChosenSums(
                 replace(self._plan, variants=[variant for _, variant in batch]), deals, rows=self._rows
             )
             part = runner.run(work)
@@ -312,7 +312,7 @@ class Search:
             self.unplayable += 1
         return entrant.variant
 
-    def _add(self, entrant: Entrant, work: Screening, part: Any, number: int) -> None:
+    def _add(self, entrant: Entrant, work: ChosenSums, part: Any, number: int) -> None:
         new = {each.total_row: work.by_block(part, number, each) for each in work.figures(number)}
         entrant.totals = {
             row: each + entrant.totals[row] if entrant.totals else each for row, each in new.items()

@@ -17,7 +17,7 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, look_up
 from citadels_sim.jit.bits import count
 from citadels_sim.runner import estimates
-from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import Rows
 from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
@@ -123,8 +123,8 @@ def cards(
     level, is_rate = sampling.confidence, found.metrics.by_name[aim].is_rate
     cost_of = {name: intervention.cost(card) for name, card in in_play.items()}
 
-    def work_on(deals: range) -> Blocking:
-        return Blocking(plan, deals, "usage", only=aim)
+    def work_on(deals: range) -> BlockSums:
+        return BlockSums(plan, deals, "usage", only=aim)
 
     def worths(tally: Tally) -> tuple[Measured, dict[str, Measured]]:
         usual, *others = results(work_on(range(0)), tally.total, tally.done)

@@ -14,7 +14,7 @@ from citadels_sim.engine.rules import Ruleset, with_setting
 from citadels_sim.inputs.documents import Place
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.bits import lowest
-from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import Rows, columns
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.work import Part
@@ -30,7 +30,7 @@ def number_of(ruleset: Ruleset, intervention: Intervention, card: Card) -> int:
     return lowest(ruleset.vocabularies[intervention.kind].words[card["name"]])
 
 
-def results(work: Blocking, part: Part, deals: int) -> list[Measured]:
+def results(work: BlockSums, part: Part, deals: int) -> list[Measured]:
     """Return what the first player gets under each variant."""
     return [work.measured(part, number, deals) for number in range(len(work.plan.variants))]
 
@@ -142,7 +142,7 @@ class Pricing:
         self, roster: Roster, deals: int, line: Line, aim: str, tolerance: float, confidence: float
     ) -> Rows:
         """These are played on the deals of the line's cards, so that their errors can be combined."""
-        work = Blocking(roster.trained(replace(self._plan, variants=self.variants)), range(deals), only=aim)
+        work = BlockSums(roster.trained(replace(self._plan, variants=self.variants)), range(deals), only=aim)
         found, rows = results(work, roster.runner.run(work), deals), []
         is_rate = self._plan.game.metrics.by_name[aim].is_rate
         for price, without, given in zip(self._prices, found[::2], found[1::2], strict=True):
@@ -194,7 +194,7 @@ def character_rows(
         return Variant(f"{'never' if avoids else 'always'} {name}", base.ruleset, [player, *base.scripts[1:]])
 
     variants = [bound(name, avoids) for name in names for avoids in (False, True)]
-    work = Blocking(roster.trained(replace(plan, variants=variants)), range(deals), only=aim)
+    work = BlockSums(roster.trained(replace(plan, variants=variants)), range(deals), only=aim)
     found, is_rate = results(work, roster.runner.run(work), deals), plan.game.metrics.by_name[aim].is_rate
     return [
         {"character": name, "metric": metric, **columns(each.difference(confidence, is_rate))}

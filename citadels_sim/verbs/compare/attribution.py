@@ -10,7 +10,7 @@ import numpy as np
 
 from citadels_sim.engine.rules import Ruleset
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.runner.deals import Blocking, Pooling
+from citadels_sim.runner.deals import BlockSums, PooledSums
 from citadels_sim.runner.estimates import Rows, effect_rows, reported_figures
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.totals import Figure
@@ -101,7 +101,7 @@ class _Split:
         return self._in_full(roster, deals) if len(self.designs) == 1 else self._from_samples(roster, deals)
 
     def _in_full(self, roster: Roster, deals: int) -> Measure:
-        work = Blocking(roster.trained(self.plans[0]), range(deals))
+        work = BlockSums(roster.trained(self.plans[0]), range(deals))
         part = roster.runner.run(work)
 
         @lru_cache(maxsize=1)
@@ -119,7 +119,9 @@ class _Split:
 
     def _from_samples(self, roster: Roster, deals: int) -> Measure:
         ends = np.linspace(0, deals, min(len(self.plans), deals) + 1).astype(int).tolist()
-        works = [Pooling(plan, range(*span)) for plan, *span in zip(self.plans, ends, ends[1:], strict=False)]
+        works = [
+            PooledSums(plan, range(*span)) for plan, *span in zip(self.plans, ends, ends[1:], strict=False)
+        ]
         parts = [roster.runner.run(replace(work, plan=roster.trained(work.plan))) for work in works]
         sizes = np.diff(ends)
 

@@ -9,7 +9,7 @@ from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.play import Mark
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.runner.deals import NO_EXAMPLE, Summing
+from citadels_sim.runner.deals import NO_EXAMPLE, DealSums
 from citadels_sim.runner.estimates import (
     HEALTH,
     Figures,
@@ -126,7 +126,7 @@ def compare(
         )
         ready = roster.trained(plan, runner.expected, attribution.mixtures if attribution else ())
         tally = runner.sample(
-            lambda deals: Summing(ready, deals, with_records=records),
+            lambda deals: DealSums(ready, deals, with_records=records),
             sampling.amount,
             lambda so_far: widest(effects_of(figures_of(plan, so_far))),
         )

@@ -15,7 +15,6 @@ from citadels_sim.engine.play import MAX_STEPS, WorkerContext, deal_game, next_a
 from citadels_sim.engine.policy import ActionScores, PolicyState, weigh
 from citadels_sim.engine.rules import Ruleset
 from citadels_sim.jit.bits import count, members, several
-from citadels_sim.jit.digests import digest
 from citadels_sim.jit.kernels import Entry, specialised
 from citadels_sim.jit.memory import call
 from citadels_sim.jit.records import Address, duplicate
@@ -79,7 +78,7 @@ def _watch_for(game: Game) -> Entry[..., int]:
 
 
 @dataclass(frozen=True)
-class Watching:
+class Demonstrations:
     """Its units are games. The plan has one variant."""
 
     plan: Plan
@@ -87,10 +86,6 @@ class Watching:
     teacher: Script
     with_records = False
     games_a_unit = 1
-
-    @property
-    def key(self) -> str:
-        return digest(type(self).__name__, self.units.start)
 
     def new_worker(self) -> Worker:
         plan, game, variant = self.plan, self.plan.game, self.plan.variants[0]

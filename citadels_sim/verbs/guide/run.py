@@ -13,7 +13,7 @@ from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.rules import Ruleset, RulesSpec
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.reporting.wording import counted
-from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import Rows, columns
 from citadels_sim.runner.plan import Plan, Variant, default_metric
 from citadels_sim.runner.race import SEARCH_DEALS
@@ -37,7 +37,7 @@ from citadels_sim.verbs.findings import describe_run, idle_changes
 from citadels_sim.verbs.guide import VERB
 from citadels_sim.verbs.guide.chart import CHOSEN, chart_rows
 from citadels_sim.verbs.guide.drafts import Editor, fit
-from citadels_sim.verbs.guide.examples import DECISION, Examples, Watching
+from citadels_sim.verbs.guide.examples import DECISION, Demonstrations, Examples
 from citadels_sim.verbs.guide.report import NOBODY
 from citadels_sim.verbs.guide.rules import (
     Guide,
@@ -169,7 +169,7 @@ class _Author:
         return replace(self._table, variants=variants)
 
     def _measure(self, trial: Plan, first: int = 0, metric: str = "") -> list[Measured]:
-        work = Blocking(trial, range(first, first + self.deals), only=metric or self.aim)
+        work = BlockSums(trial, range(first, first + self.deals), only=metric or self.aim)
         part = self._runner.run(work)
         if not first:
             self._runner.unfinished.add(trial, part)
@@ -181,7 +181,7 @@ class _Author:
             (SEARCH_DEALS + number * _MOST_WATCHED) * self._table.seats,
             self.trial([player], self._teacher),
         )
-        work = Watching(plan, range(first, first + max(games, 1)), self._teacher)
+        work = Demonstrations(plan, range(first, first + max(games, 1)), self._teacher)
         with closing(self._runner.parts(work, self._report)) as parts:
             done = list(parts)
         made, listed = (

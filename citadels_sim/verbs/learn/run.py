@@ -15,7 +15,7 @@ from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.outputs import write_whole
 from citadels_sim.reporting.wording import line_up
-from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.deals import DealSums
 from citadels_sim.runner.estimates import MetricRecord, Rows, columns, figures_of
 from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
@@ -161,7 +161,7 @@ class Rivals:
         deals = range(
             _GLANCE_DEALS, _GLANCE_DEALS + max(games // trial.rotations // (10 if trial.searches else 1), 2)
         )
-        tally = Tally(len(deals), runner.probe(Summing(trial, deals), deals, is_announced=False))
+        tally = Tally(len(deals), runner.probe(DealSums(trial, deals), deals, is_announced=False))
         return [row for row in self._rows(self.first, "", trial, tally) if row["metric"] == metric]
 
     def measure(self, runner: Runner, player: LearnedPlayer, rows: Rows) -> tuple[Plan, int]:
@@ -169,7 +169,7 @@ class Rivals:
         trials = list(self._trials(learned_script(self._plan.game, player, LEARNED)))
         runner.expected, deals = runner.games + len(trials) * self._sampling.amount.games, []
         for rival, prefix, trial in trials:
-            tally = runner.sample(partial(Summing, trial), self._sampling.amount, lambda _: 0)
+            tally = runner.sample(partial(DealSums, trial), self._sampling.amount, lambda _: 0)
             rows += self._rows(rival, prefix, trial, tally)
             deals.append(tally.done)
         return trials[0][2], deals[0]

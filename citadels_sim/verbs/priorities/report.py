@@ -65,7 +65,7 @@ def page(run: Run, tables: Tables) -> Page:
 
 
 def joint_note(run: Run) -> list[str]:
-    if not run.get("has_joint_intervals"):
+    if not run["has_joint_intervals"]:
         return ["The leader is picked after the fact, which its interval does not allow for."]
     precision = " They are wider than those that --precision goes by." * ("precision" in run)
     return [f"The finalists' intervals hold all at once, to allow for picking the leader.{precision}"]

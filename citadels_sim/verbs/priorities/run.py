@@ -16,7 +16,7 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling
 from citadels_sim.runner import estimates
-from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import Rows, widest
 from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
@@ -117,12 +117,12 @@ def priorities(
         )
 
         def ranked(tally: Tally, together: int) -> Rows:
-            return _ranking(Blocking(final, range(0), only=aim), tally, sampling.confidence, together)
+            return _ranking(BlockSums(final, range(0), only=aim), tally, sampling.confidence, together)
 
         def width(tally: Tally) -> float:
             return widest(ranked(tally, together=1), aim)
 
-        tally = runner.sample(lambda deals: Blocking(final, deals, only=aim), sampling.amount, width)
+        tally = runner.sample(lambda deals: BlockSums(final, deals, only=aim), sampling.amount, width)
         run = describe_run("priorities", final, tally.done, sampling, width(tally))
         run |= idle_changes(final, (), tally.done, runner)
         run |= {
@@ -210,7 +210,7 @@ class _Screen:
             self._race(runner, left, np.zeros(len(left), int), budget * (1 - _FIRST_ROUND_SHARE) / rounds)
 
 
-def _ranking(work: Blocking, tally: Tally, confidence: float, together: int) -> Rows:
+def _ranking(work: BlockSums, tally: Tally, confidence: float, together: int) -> Rows:
     """Rank the finalists. The ranks come from the data, so the intervals of `together` finalists hold jointly.
 
     For the same reason, an order is behind the leader only by a test that allows for every pair.

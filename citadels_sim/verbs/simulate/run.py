@@ -13,7 +13,7 @@ from citadels_sim.engine.options import WholeNumber
 from citadels_sim.engine.rules import RulesSpec, with_setting
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.pages import Row
-from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.deals import DealSums
 from citadels_sim.runner.estimates import Rows, columns, figures_of, health_rows, level_tables, widest
 from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
@@ -149,8 +149,8 @@ def simulate(
     def play(runner: Runner, roster: Roster) -> Findings:
         plan = roster.trained(table, sampling.amount.in_all(table))
 
-        def work_on(deals: range) -> Summing:
-            return Summing(plan, deals, "health" if found.progress else None, records)
+        def work_on(deals: range) -> DealSums:
+            return DealSums(plan, deals, "health" if found.progress else None, records)
 
         tally = runner.sample(
             work_on, sampling.amount, lambda so_far: width_of(plan, so_far, sampling.confidence)

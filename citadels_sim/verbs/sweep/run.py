@@ -12,7 +12,7 @@ from citadels_sim.engine.idle_changes import refuse_idle_changes
 from citadels_sim.engine.rules import Ruleset, RulesSpec, with_setting
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, normal, spelling
-from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.deals import DealSums
 from citadels_sim.runner.estimates import HEALTH, Rows, columns, figures_of, health_rows, subject_of, widest
 from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
@@ -150,7 +150,7 @@ class _Point:
 
     def sample(self, runner: Runner, sampling: arguments.Sampling) -> Tally:
         return runner.sample(
-            lambda deals: Summing(self.plan, deals),
+            lambda deals: DealSums(self.plan, deals),
             sampling.amount,
             lambda so_far: widest(self.rows(so_far, sampling.confidence)),
         )

@@ -37,8 +37,8 @@ def rating(row: Row, unit: str = "") -> str:
 
 
 def zero(run: Run) -> str:
-    """Say what a rating of 0 means. A run without `rating_zero` has its ratings centred on their mean."""
-    return _ZEROS[run.get("rating_zero", "mean")]
+    """Say what a rating of 0 means."""
+    return _ZEROS[run["rating_zero"]]
 
 
 def _share(row: Row) -> str:
@@ -49,10 +49,9 @@ def findings(run: Run, tables: Tables) -> list[str]:
     order = ranked(tables)
     best, second = (picked(run, row, order) for row in order[:2])
     figures = f"{rating(best)}, against {rating(second)} for {second['strategy']}"
-    is_clear = run.get("clear_leader", best["low"] > second["high"])
     leader = (
         f"{best['strategy']} is rated highest: {figures}."
-        if is_clear
+        if run["clear_leader"]
         else f"No one strategy is clearly ahead. {best['strategy']} is rated {figures}."
     )
     cycles = [

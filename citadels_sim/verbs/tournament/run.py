@@ -13,7 +13,7 @@ from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.rules import Ruleset, RulesSpec
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.runner.deals import Blocking
+from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import Rows, columns, widest
 from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
@@ -98,7 +98,7 @@ def tournament(
             return widest(_Standings(plan, names, tally, sampling.confidence).win_rates())
 
         ready = roster.trained(plan, each_table.in_all(plan))
-        tally = runner.sample(lambda deals: Blocking(ready, deals, only="win_rate"), each_table, width)
+        tally = runner.sample(lambda deals: BlockSums(ready, deals, only="win_rate"), each_table, width)
         standings = _Standings(plan, names, tally, sampling.confidence)
         rated, leader = standings.ratings()
         match_ups, cycles = standings.match_ups()
@@ -150,7 +150,7 @@ class _Standings:
     def __init__(self, plan: Plan, names: list[str], tally: Tally, confidence: float) -> None:
         self._names, self._deals, self._confidence, self._seed = names, tally.done, confidence, plan.seed
         self._learners = plan.learners
-        work = Blocking(plan, range(0), only="win_rate")
+        work = BlockSums(plan, range(0), only="win_rate")
         self._games = work.totals(tally.total, 0, work.figures(0)[0])[1]  # by block; equal at all tables
         self._seats = np.array([[variant.players.count(name) for name in names] for variant in plan.variants])
         self._each_won = np.zeros((len(self._games), *self._seats.shape))  # by block, table and strategy

@@ -8,7 +8,7 @@ from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.jit.digests import digest
 from citadels_sim.runner import estimates
-from citadels_sim.runner.deals import Summing
+from citadels_sim.runner.deals import DealSums
 from citadels_sim.runner.estimates import Rows, figures_of, widest
 from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan, Variant
@@ -105,7 +105,7 @@ def tune(
             return _gain(trial, tally, sampling.confidence)
 
         tally = runner.sample(
-            lambda deals: Summing(trial, deals), sampling.amount, lambda so_far: widest(gain(so_far), aim)
+            lambda deals: DealSums(trial, deals), sampling.amount, lambda so_far: widest(gain(so_far), aim)
         )
         run = describe_run("tune", trial, tally.done, sampling, widest(gain(tally), aim))
         run |= idle_changes(trial, (), tally.done, runner)
