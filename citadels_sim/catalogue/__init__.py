@@ -2,13 +2,17 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from citadels_sim.catalogue.declarations import check_declarations, with_checked_steps
+from citadels_sim.catalogue.declarations import check_declarations
+from citadels_sim.catalogue.guards import with_checked_steps
 from citadels_sim.catalogue.identity import Identity
 from citadels_sim.catalogue.trial import explaining_the_compiler, try_out
 from citadels_sim.engine.game import Game, GameFile
+from citadels_sim.engine.piles import holds_a_pile
+from citadels_sim.engine.views import every_field
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path, read_text
 from citadels_sim.inputs.names import find, look_up, normal
@@ -50,8 +54,12 @@ def find_game(name: str | os.PathLike[str]) -> Game:
         raise InputError(f'`kit.register` the game, and then give its name, "{name.name}".')
     by_name = {alias: game for game in all_games() for alias in (game.name, *game.aliases)}
     found = look_up(name, by_name, "game", _HINT)
-    if not found.is_built_in:
-        Identity(found).check_is_current()
+    if found.is_built_in:
+        return found
+    Identity(found).check_is_current()
+    if (fresh := _holding_its_cards(found)).card_files != found.card_files:
+        try_out(fresh)
+        _registered[_key(fresh)] = found = fresh
     return found
 
 
@@ -97,7 +105,28 @@ def _checked(game: Game, others: list[Game]) -> Game:
         for name in (game.name, *game.aliases):
             if find(name, [other.name, *other.aliases]):
                 raise InputError(f'the name "{name}" is taken by {other.title}.')
-    game = with_checked_steps(game)
+    game = with_checked_steps(_holding_its_cards(_with_cards_in_place(game)))
     with explaining_the_compiler():
         Identity(game).check_is_current()
     return game
+
+
+def _with_cards_in_place(game: Game) -> Game:
+    """Look for the card files beside the game's own file, and fill in what follows from them."""
+    home = game.file.name if game.file else game.start.function.__globals__.get("__file__", "")
+    folder = Path(home).parent  # a notebook has no file, so this is the working folder
+    files = {
+        name: replace(each, built_in=input_path(each.built_in, folder))
+        for name, each in game.card_files.items()
+    }
+    view, given = game.view, game.intervention
+    if len(files) == 1 and view is every_field and holds_a_pile(game.state.dtype):
+        view = partial(every_field, kind=next(iter(files.values())).kind)
+    if given and not given.kind:
+        given = replace(given, kind=files[given.file].kind or "")
+    return replace(game, card_files=files, view=view, intervention=given)
+
+
+def _holding_its_cards(game: Game) -> Game:
+    files = {name: replace(each, held=each.read(each.built_in)) for name, each in game.card_files.items()}
+    return replace(game, card_files=files)

@@ -1,31 +1,31 @@
-"""Checks of how a user's game is declared, and of each step that it takes. Compiled code trusts both."""
+"""Checks of how a user's game is declared. Compiled code trusts the declarations, and a mistake would crash it."""
 
 import inspect
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from enum import IntEnum
 from string import Formatter
 from types import FunctionType
-from typing import Any, cast, get_origin
+from typing import Any, get_origin
 
 import numpy as np
 
+from citadels_sim.engine.cards import BaseCard
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.game import Game, Question
-from citadels_sim.engine.machine import MAX_SEATS, BaseRules, BaseSecret, BaseState, BaseTable, Status
-from citadels_sim.engine.options import WholeNumber
+from citadels_sim.engine.machine import MAX_SEATS, BaseRules, BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.observers import Intervention, Progress
+from citadels_sim.engine.options import WholeNumber, options_of
+from citadels_sim.engine.piles import MAX_KINDS
 from citadels_sim.engine.policy import MAX_DECISIONS
 from citadels_sim.engine.rng import Stream
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import unknown
-from citadels_sim.jit.bits import MAX_MEMBERS, Mask, below, mask_of
-from citadels_sim.jit.checks import Guard, place_in
-from citadels_sim.jit.kernels import Entry, Kernel, kernel
-from citadels_sim.jit.records import Row, record_in
+from citadels_sim.jit.bits import MAX_MEMBERS
+from citadels_sim.jit.checks import place_in
+from citadels_sim.jit.kernels import Entry, Kernel
+from citadels_sim.jit.records import Record, Row, record_in
 from citadels_sim.strategies.lookup import OPTIMAL, RANDOM, SEARCH
-
-# Checks of how a game is declared. Compiled code trusts the declarations, and a mistake would crash it.
 
 
 def check_declarations(game: Game) -> None:
@@ -33,8 +33,9 @@ def check_declarations(game: Game) -> None:
         raise InputError(f'a game\'s name has only letters, digits, - and _, unlike "{game.name}".')
     _check_players(game)
     _check_records(game)
-    _check_options(game)
+    _check_options(game.rules)
     _check_questions(game)
+    _check_cards(game)
     _check_features(game)
     _check_metrics(game)
     _check_tellings(game)
@@ -43,6 +44,10 @@ def check_declarations(game: Game) -> None:
     _check_function(game.apply, "apply", Kernel, state=game.state, rules=game.rules, option=int)
     known = {"table": game.table, "secret": game.secret, "rules": game.rules}
     _check_function(game.resample, "resample", Entry, out=game.state, **known, stream=Stream)
+    if game.progress is not None:
+        _check_progress(game.progress, game)
+    if game.intervention is not None:
+        _check_intervention(game.intervention, game)
 
 
 def _check_players(game: Game) -> None:
@@ -82,15 +87,67 @@ def _check_fields(record: type[Any], options: Iterable[str]) -> None:
             )
 
 
-def _check_options(game: Game) -> None:
-    for name, option in game.options.items():
-        if name not in (game.rules.dtype.names or ()):
+def _check_options(record: type[Record]) -> None:
+    for name, option in options_of(record).items():
+        if name not in (record.dtype.names or ()):
             raise InputError(f"the option {name} needs a type, as in `{name}: int = …`.")
         option.parse(option.default, f"the default of {name}")
         if isinstance(option, WholeNumber):
             ends = [option.low, option.high]
-            if np.array(ends).astype(game.rules.dtype[name]).tolist() != ends:
+            if np.array(ends).astype(record.dtype[name]).tolist() != ends:
                 raise InputError(f"the option {name} may be {option.allowed}, which its type cannot hold.")
+
+
+def _check_cards(game: Game) -> None:
+    kinds = {"seat", *(each.kind for each in game.questions.values() if each.options)}
+    for name, file in game.card_files.items():
+        if not (record := file.record):
+            continue
+        if not issubclass(record, BaseCard):
+            raise InputError(f"{record.__name__} must extend BaseCard.")
+        if not 1 <= game.rules.dtype[name].shape[0] <= MAX_KINDS:
+            raise InputError(f"`card_file` has room for 1 to {MAX_KINDS} kinds of card.")
+        if file.kind in kinds:
+            raise InputError(
+                f'two kinds of option are called "{file.kind}". Give each card file a class of its own.'
+            )
+        kinds.add(str(file.kind))
+        _check_options(record)
+        for field in record.dtype.names or ():
+            if field not in (*file.columns, "is_listed"):
+                raise InputError(
+                    f"{record.__name__}.{field} would stay 0. Make it a column with `number`, `switch` or `choice`."
+                )
+
+
+def _check_progress(progress: object, game: Game) -> None:
+    if not isinstance(progress, Progress) or not isinstance(progress.unit, str):
+        raise InputError("`progress` is a Progress(UNIT, length, standing).")
+    _check_function(progress.length, "length", Kernel, int, table=game.table)
+    _check_function(progress.standing, "standing", Kernel, int, table=game.table, seat=int)
+
+
+def _check_intervention(given: object, game: Game) -> None:
+    if (
+        not isinstance(given, Intervention)
+        or not isinstance(given.help, str)
+        or not isinstance(given.played_help, str)
+    ):
+        raise InputError("`intervention` is an Intervention(HELP, give, played, PLAYED_HELP).")
+    if not (file := game.card_files.get(given.file)):
+        raise InputError(
+            f"the Intervention needs `{given.file}: Row[…] = card_file(…)` in the rules. "
+            "If that row has another name, give it as `file`."
+        )
+    if given.cost_column and not isinstance(file.columns.get(given.cost_column), WholeNumber):
+        raise InputError(
+            f'the cards have no column of numbers called "{given.cost_column}". '
+            "Give the Intervention the name of the one that holds their cost, as `cost_name`."
+        )
+    _check_function(
+        given.give, "give", Entry, state=game.state, rules=game.rules, seat=int, card=int, key=int
+    )
+    _check_function(given.played, "played", Kernel, int, table=game.table, seat=int)
 
 
 def _check_questions(game: Game) -> None:
@@ -153,7 +210,9 @@ def _check_scripts(game: Game) -> None:
             raise InputError(f'a script cannot be named "{name}".')
 
 
-def _check_function(declared: Any, name: str, kind: type, **parameters: type) -> None:
+def _check_function(
+    declared: Any, name: str, kind: type, result: type | None = None, /, **parameters: type
+) -> None:
     """Check a signature. The function is called by address, so nothing else would notice swapped parameters."""
     function = _function_of(declared)
     where = _place_of(function) if isinstance(function, FunctionType) else None
@@ -161,9 +220,11 @@ def _check_function(declared: Any, name: str, kind: type, **parameters: type) ->
         raise InputError(f"`{name}` needs @{kind.__name__.lower()} above it.", where)
     signature = inspect.signature(function)
     given = [each.annotation for each in signature.parameters.values()]
-    if [*given, signature.return_annotation] != [*parameters.values(), None]:
+    if kind is Kernel and given[:1] == [Any]:  # a kernel that suits any game takes the type of its argument
+        given[0] = next(iter(parameters.values()))
+    if [*given, signature.return_annotation] != [*parameters.values(), result]:
         wanted = ", ".join(f"{key}: {value.__name__}" for key, value in parameters.items())
-        raise InputError(f"declare it as `def {name}({wanted}) -> None`.", where)
+        raise InputError(f"declare it as `def {name}({wanted}) -> {result and result.__name__}`.", where)
 
 
 def _function_of(declared: Any) -> Any:
@@ -172,52 +233,3 @@ def _function_of(declared: Any) -> Any:
 
 def _place_of(function: FunctionType) -> str:
     return place_in(function.__code__.co_filename, function.__code__.co_firstlineno)
-
-
-# The check that each step of a user's game leaves a state from which the engine can go on.
-
-
-_PROBLEMS = (
-    "`end_game` takes Status.FINISHED or Status.UNFINISHED, and then the winners.",
-    "a winner is not at the table. `end_game` takes a set, made with `bit`.",
-    "the step ends here, with no call of `ask` or `end_game`. Every path through it needs one.",
-    "the seat that is asked is not at the table. Seats count from 0.",
-    "the decision that is asked is not in `questions`.",
-    "the seat that is asked has no legal option.",
-    "an option is offered that this decision does not have. `ask` takes a set, made with `bit`.",
-)
-
-
-def with_checked_steps(game: Game) -> Game:
-    """Return the game with a guard at every exit of its `start` and its `apply`."""
-    options = np.zeros(MAX_DECISIONS, np.int64)
-    for decision, question in game.questions.items():
-        options[decision] = _options_of(question, game)
-
-    @kernel
-    def fault_in_step(state: Any, rules: Any, given: int) -> int:
-        table, has_asked = state.table, state._has_asked
-        state._has_asked = False
-        if table.status != Status.PLAYING:
-            if table.status != Status.FINISHED and table.status != Status.UNFINISHED:
-                return 1
-            return 2 if table.winners >> rules.seats else 0
-        if not has_asked:
-            return 3
-        if not 0 <= table.seat < rules.seats:
-            return 4
-        if not (0 <= table.decision < MAX_DECISIONS and options[table.decision]):
-            return 5
-        legal = state.secrets[table.seat].legal
-        if not legal:
-            return 6
-        return 7 if legal & ~options[table.decision] else 0
-
-    guard, apply = Guard(fault_in_step, _PROBLEMS), cast(Kernel, game.apply)
-    return replace(game, start=Entry(game.start.function, guard), apply=Kernel(apply.function, guard))
-
-
-def _options_of(question: Question, game: Game) -> Mask:
-    if question.options:
-        return mask_of(question.options)
-    return below(game.player_counts[-1] if question.kind == "seat" else MAX_MEMBERS)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from citadels_sim.engine.events import Log
+from citadels_sim.engine.events import BREAK, EFFECT, Log
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.metrics import Outcome
@@ -16,7 +16,7 @@ from citadels_sim.engine.random_games import SEED, in_random_game
 from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.rules import Ruleset, read_rules
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.jit.bits import members
+from citadels_sim.jit.bits import lowest, members
 from citadels_sim.jit.checks import place_in
 from citadels_sim.jit.compile_watch import CompileError
 from citadels_sim.jit.memory import address_of
@@ -32,6 +32,7 @@ _GAMES, _STEPS = 20, 2000  # at most, for each number of players
 def try_out(game: Game) -> None:
     with explaining_the_compiler():
         _ = game.start.address, game.step.address, game.measure.address
+        _ = [observe.address for observe, _ in game.observers.values()]
     for preset in game.presets:
         read_rules(game, preset)
     ruleset = read_rules(game, None)
@@ -45,6 +46,7 @@ def try_out(game: Game) -> None:
     with explaining_the_compiler():
         for seats in game.player_counts:
             _play_at_random(ruleset.at_table(seats), seats)
+            _give_each_card(ruleset.at_table(seats), seats)
         _ = Strategy(read_script(game, feature_reader(game)), ruleset).address
 
 
@@ -72,6 +74,17 @@ def _play_at_random(ruleset: Ruleset, seats: int) -> None:
             steps_left -= _play_one(ruleset.game, rules, key_of_deal(SEED, index), rng, steps_left)
 
 
+def _give_each_card(ruleset: Ruleset, seats: int) -> None:
+    if not (intervention := (game := ruleset.game).intervention):
+        return
+    rules, words = ruleset.playable(seats), ruleset.vocabularies[intervention.kind].words
+    for index, card in enumerate(ruleset.in_play(intervention.file)):
+        state, key = game.state.new(), key_of_deal(SEED, index)
+        with in_random_game(index):
+            game.start(state, rules, key)
+            intervention.give(state, rules, index % seats, lowest(words[card["name"]]), key)
+
+
 def _play_one(game: Game, rules: Any, key: int, rng: random.Random, most_steps: int) -> int:
     """Return the number of steps that it took."""
     state: Any = game.state.new()
@@ -81,9 +94,8 @@ def _play_one(game: Game, rules: Any, key: int, rng: random.Random, most_steps: 
     _check_tellings(log, game)
     while state.table.status == Status.PLAYING and steps < most_steps:
         secret = state.secrets[state.table.seat]
-        imagined.log = address_of(
-            log
-        )  # a search hands over used memory, and `note` would follow this address
+        # A search hands over used memory, and `note` would follow this address.
+        imagined.log = address_of(log)
         game.resample(imagined, state.table, secret, rules, stream)
         if imagined.log:
             raise InputError("`resample` must begin with `clear(out)`.")
@@ -98,7 +110,7 @@ def _play_one(game: Game, rules: Any, key: int, rng: random.Random, most_steps: 
 def _check_tellings(log: Log, game: Game) -> None:
     """Empty the log, and refuse the game if it held an event that has no telling."""
     events, log.length = {int(log.entries[place][0]) for place in range(log.length)}, 0
-    if untold := events - game.tellings.keys():
+    if untold := events - {*game.tellings, EFFECT, BREAK}:
         raise InputError(f"in a trial game, event {min(untold)} is noted, which is not in `tellings`.")
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from citadels_sim.engine.card_columns import EFFECT as EFFECT
 from citadels_sim.engine.card_columns import LOOSE_SYNONYMS, SYNONYMS, ColumnReader, is_empty
-from citadels_sim.engine.options import Option, Text, WholeNumber
+from citadels_sim.engine.options import Option, Text, WholeNumber, number, options_of
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, normal, spelling
@@ -29,17 +29,16 @@ from citadels_sim.inputs.tables import (
     quoted,
     tidy,
 )
-from citadels_sim.inputs.values import text
+from citadels_sim.jit.records import Record, record_in
 
 Card = Mapping[str, Any]
 Cells = Mapping[str, str]  # one row, by column
+Columns = str | Mapping[str, str | Sequence[str]] | None  # which heading holds which column
 REQUIRED = object()  # the default of a column that every card must fill
 
 _TOTALS = ("total", "totals", "subtotal", "sum", "合計", "小計", "計")
-_A_SLIP, _A_HINT = (
-    0.8,
-    0.6,
-)  # how like one of the game's own names a name must be, to be refused and to be pointed there
+# How like one of the game's own names a name must be, to be refused and to be pointed there.
+_A_SLIP, _A_HINT = 0.8, 0.6
 
 
 class ConflictError(InputError):
@@ -49,6 +48,36 @@ class ConflictError(InputError):
         """Each setting is a card, or the name of an option or a card file."""
         super().__init__(problem)
         self.settings = settings
+
+
+class BaseCard(Record):
+    """The base of one kind of card, as kernels read it. Its options are the columns of its file."""
+
+    is_listed: bool  # it is false in the places beyond the end of the file
+    copies: int = number(1, 0, 100, "How many are in the deck.")
+
+
+@dataclass(frozen=True)
+class _CardRow:
+    file: str | os.PathLike[str]
+    lengths: tuple[int]
+    help: str
+
+
+def card_file(file: str | os.PathLike[str], most: int, help: str) -> Any:
+    """Declare a row of the rules that holds the cards of a file, and has room for `most` kinds."""
+    return _CardRow(file, (most,), help)
+
+
+def card_files_of(rules: type[Record]) -> dict[str, "CardFile"]:
+    """Return the card files that are declared as rows of the rules."""
+    declared = {name: each for owner in reversed(rules.__mro__) for name, each in vars(owner).items()}
+    return {
+        name: CardFile(Path(each.file), each.help, options_of(record), record=record)
+        for name, each in declared.items()
+        if isinstance(each, _CardRow)
+        for record in [record_in(rules, name, "Row[Card]")]
+    }
 
 
 @dataclass(frozen=True)
@@ -70,6 +99,27 @@ class CardFile:
     powers: Mapping[str, str] = field(default_factory=dict)
     # If no cell of the column `effect` is one, the column holds notes.
     is_effect: Callable[[str], bool] = lambda cell: True
+    # If it has a record, the engine numbers the cards and puts them in the rules. If not, the game's own hooks do.
+    record: type[Record] | None = None
+    # A user's game holds its own cards, since a saved run has its files only while its inputs are being read.
+    held: tuple[Card, ...] = ()
+
+    @property
+    def kind(self) -> str | None:
+        """The vocabulary in which the engine numbers the cards, if it does."""
+        return self.record.__name__.lower() if self.record else None
+
+    def usual_cards(self) -> tuple[Card, ...]:
+        return self.held or self.read(self.built_in)
+
+    def fill(self, row: Any, cards: Sequence[Card]) -> None:
+        """Put the cards in their row of the rules."""
+        if len(cards) > len(row):
+            raise InputError(f"the game has room for {len(row)} kinds of card, not {len(cards)}.")
+        for record, card in zip(row, cards, strict=False):
+            record["is_listed"] = True
+            for name, column in self.columns.items():
+                record[name] = column.encode(card[name])
 
     def columns_with(self, headings: Iterable[str]) -> dict[str, Option]:
         """Return every column but `name`, for a file with these headings."""
@@ -156,7 +206,7 @@ class CardFile:
         return self._card({"name": ""} | {key: _as_cell(value) for key, value in given.items()})
 
     def _card(self, cells: Cells) -> Card:
-        card: dict[str, Any] = {"name": text(cells["name"], "name") if cells["name"] else REQUIRED}
+        card: dict[str, Any] = {"name": values.text(cells["name"], "name") if cells["name"] else REQUIRED}
         if is_comment(cells["name"]):
             raise InputError(
                 f'a name cannot begin with {COMMENT}. To make this row a comment, begin it with "{COMMENT} ".'
@@ -169,7 +219,7 @@ class CardFile:
 
     @cached_property
     def _own_cards(self) -> dict[str, Card]:
-        return {name: card for card in self.read(self.built_in) for name in _plain_names(card)}
+        return {name: card for card in self.usual_cards() for name in _plain_names(card)}
 
     def _namesake(self, cells: Cells) -> Card | None:
         """Return the game's own card that has this row's name and colour."""
@@ -279,15 +329,9 @@ def _value(cell: str, column: Option, name: str) -> object:
     return column.parse(cell, name)
 
 
-# The card file that a user gave, and how to read it.
-
-
-Columns = str | Mapping[str, str | Sequence[str]] | None
-
-
 @dataclass(frozen=True)
 class CardSource:
-    """`columns` and `powers_by_name` apply to `file`, and to any card file that the rules name."""
+    """The card file that a user gave, and how to read it and any other that the rules name."""
 
     file: str | os.PathLike[str] | None = None  # it takes the place of the game's own list
     columns: Columns = None

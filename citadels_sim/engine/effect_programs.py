@@ -99,7 +99,8 @@ class Translation:
                 own, depth = [], depth + 1
             if step.act:
                 self._names[f"do_{name}"] = step.act
-                own += ["found += 1"] * (place == 0)
+                if place == 0:
+                    own.append("found += 1")
                 own += [
                     "if whole_state and amount:",
                     f"    note_step(state, program, seat, {step.number}, amount)",

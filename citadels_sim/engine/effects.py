@@ -177,7 +177,7 @@ def _words(tree: ast.expr) -> str:
                 else f"not ({part(operand)})"
             )
         case ast.UnaryOp(op=op, operand=operand):
-            return "−" * isinstance(op, ast.USub) + part(operand)
+            return f"−{part(operand)}" if isinstance(op, ast.USub) else part(operand)
         case ast.BinOp(left=left, op=op, right=right):
             return _SIGNS[type(op)].format(part(left), part(right))
         case ast.BoolOp(op=op, values=parts):

@@ -11,7 +11,7 @@ from typing import Any
 from uuid import uuid4
 
 from citadels_sim.engine import observers, play
-from citadels_sim.engine.cards import Card, CardFile
+from citadels_sim.engine.cards import Card, CardFile, card_files_of
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.hooks import PositionFormat, SaveFormat, Solver
@@ -80,9 +80,8 @@ class Game:
     designer: str = ""
     version: int = 1  # goes up whenever the same seed would give another game
     lowest_score_wins: bool | None = None  # if None, it is worked out from who wins games of random play
-    whole_wins: bool | None = (
-        None  # whether each winner has a whole win. If None, teams are worked out likewise
-    )
+    # Whether each winner has a whole win. If None, teams are worked out likewise.
+    whole_wins: bool | None = None
     usual_players: int = _DERIVED
     table: type[Record] = _DERIVED
     secret: type[Record] = _DERIVED
@@ -92,7 +91,7 @@ class Game:
     master_is_weak_at: tuple[int, ...] = ()  # the numbers of players at which a script beats `master`
     # The first preset is the default.
     presets: Mapping[str, Preset] = field(default_factory=lambda: {"standard": Preset("The usual rules.")})
-    card_files: Mapping[str, CardFile] = field(default_factory=dict)
+    card_files: Mapping[str, CardFile] = _DERIVED  # by default, those that the rules declare with `card_file`
     features: Features = field(default_factory=Features)
     metrics: Metrics = field(default_factory=Metrics)
     tellings: Mapping[Any, Telling] = field(default_factory=dict)  # by the members of its enum of events
@@ -126,7 +125,7 @@ class Game:
     inputs: Inputs | None = None  # without them, every number in the records is an input
     solver: Solver | None = None
     progress: Progress | None = None
-    intervention: Intervention | None = None  # it needs `progress` too
+    intervention: Intervention | None = None
     file: GameFile | None = None  # set if the game was read from a user's file
 
     def __post_init__(self) -> None:
@@ -135,7 +134,8 @@ class Game:
             "usual_players": lambda: min(self.player_counts, default=0),
             "table": lambda: record_in(self.state, "table", "Table"),
             "secret": lambda: record_in(self.state, "secrets", "Row[Secret] = row(SEATS)"),
-            "vocabularies": lambda: self._words_of_questions,
+            "card_files": lambda: card_files_of(self.rules),
+            "vocabularies": lambda: self._declared_words,
         }
         for name, derive in derived.items():
             if getattr(self, name) is _DERIVED:
@@ -148,15 +148,19 @@ class Game:
         """Keep the short form, since Hypothesis would print every field of a dataclass."""
         printer.text(repr(self))
 
-    def _words_of_questions(self, cards: Cards) -> Vocabularies:
-        return {each.kind: Vocabulary.of(each.options) for each in self.questions.values() if each.options}
+    def _declared_words(self, cards: Cards) -> Vocabularies:
+        words = {each.kind: Vocabulary.of(each.options) for each in self.questions.values() if each.options}
+        for name, file in self.card_files.items():
+            if file.kind:
+                words[file.kind] = Vocabulary(dict(enumerate(card["name"] for card in cards[name])))
+        return words
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A built-in game is pickled by name. A user's goes whole, which takes `runner.packing`."""
         if self.is_built_in:
             return _game_with, (self.name, self.state)
         declared = {each.name: getattr(self, each.name) for each in fields(self)}
-        if self.vocabularies == self._words_of_questions:
+        if self.vocabularies == self._declared_words:
             del declared["vocabularies"]
         _travelled[self._token] = self
         return _game_from, (self._token, declared)
@@ -207,17 +211,13 @@ class Game:
     @cached_property
     def observers(self) -> dict[str, tuple[Entry[..., None], type[Record]]]:
         """Each observer's entry and the record that holds its counts, by name."""
-        if not self.progress:
-            return {}
-        records: dict[str, type] = {"state": self.state, "rules": self.rules}
-        names: dict[str, object] = {"length": self.progress.length, "standing": self.progress.standing}
-        found: dict[str, Any] = {
-            "health": (specialised(observers.observe_health, records, names), observers.Health)
-        }
+        found = {}
+        if self.progress:
+            found["health"] = observers.health_observer(self.state, self.rules, self.progress)
         if self.intervention:
-            draft = self.intervention.draft or observers.NO_DRAFT
-            names |= {"played": self.intervention.played, "DRAFT": int(draft.decision), "place": draft.place}
-            found["usage"] = specialised(observers.observe_usage, records, names), observers.Usage
+            found["usage"] = observers.usage_observer(
+                self.state, self.rules, self.intervention, self.progress
+            )
         return found
 
     def _with_my_rules(self, template: Callable[..., None]) -> Entry[..., None]:

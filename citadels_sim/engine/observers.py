@@ -4,21 +4,30 @@ An observer takes the place of `play_out` for a run's first deals. It plays the 
 to the counts at the address `context.counts`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat, Status
 from citadels_sim.engine.metrics import win_share
-from citadels_sim.engine.play import MAX_STEPS, WorkerContext, play_one_step
+from citadels_sim.engine.play import MAX_NOTES, MAX_STEPS, WorkerContext, play_one_step
 from citadels_sim.jit.bits import MAX_MEMBERS, members
-from citadels_sim.jit.kernels import Entry, kernel
+from citadels_sim.jit.checks import GameError
+from citadels_sim.jit.kernels import Entry, kernel, specialised
 from citadels_sim.jit.memory import at
 from citadels_sim.jit.records import Record, Row, row
 
-ROUNDS, SCORES = 128, 512  # the last bin of each histogram also holds all larger values
+Observer = tuple[Entry[..., None], type[Record]]  # with the record that holds its counts
+
+ROUNDS = 128  # the leader is followed for this many
 DRAFT_ROUNDS = 16
+
+# A histogram counts a number exactly below 500, and otherwise rounds it down to two significant digits.
+_LENGTHS = (*range(500), *range(500, 1000, 10), *(n * 10**e for e in range(2, 9) for n in range(10, 100)))
+_SCORES = (*(-each for each in reversed(_LENGTHS[1:])), *_LENGTHS)
 
 
 @dataclass(frozen=True)
@@ -26,8 +35,11 @@ class Progress:
     """Two kernels that say how far a game has got, and who is ahead."""
 
     unit: str  # what its length is counted in
-    length: Callable[[Any], int]  # length(table)
+    length: Callable[[Any], int]  # length(table): the round in play, counted from 1
     standing: Callable[[Any, Seat], int]  # standing(table, seat): the highest leads
+    # The lowest number in each bin of the two histograms. The first and the last bin also hold all beyond them.
+    lengths: Sequence[int] = _LENGTHS
+    scores: Sequence[int] = _SCORES
 
 
 @dataclass(frozen=True)
@@ -43,30 +55,28 @@ class Intervention:
     """An intervention measures what a card is worth by giving it to one player."""
 
     help: str  # what is done, in a sentence
-    kind: str  # the vocabulary of the cards
-    file: str  # the card file that lists them
-    cost_name: str
-    cost: Callable[[Card], float]
     # give(state, rules, seat, card, key) changes a game that has just been dealt.
     give: Entry[..., None]
     # The kernel played(table, seat) gives the set of cards that a seat has played, as `played_help` defines that.
     played: Callable[[Any, Seat], int]
     played_help: str
-    draft: Draft | None = None
-    cost_column: str | None = None  # if the cost is one column of the card file
+    file: str = "cards"  # the card file that lists them
+    cost_name: str = "cost"  # the column that holds a card's cost, unless `cost_of` works it out
+    kind: str = ""  # the vocabulary of the cards, if the card file does not say
+    cost_of: Callable[[Card], float] | None = None
+    draft: Draft | None = None  # it needs the game's `progress` too
     points_column: str | None = None  # one that follows the cost wherever it is empty
     is_plain: Callable[[Card], bool] = lambda card: True  # the plain cards are the measure of a fair cost
     can_be_played: Callable[[Card], bool] = lambda card: True
     # It refuses prepared rules under which no card can be given.
     check: Callable[[Any], None] = lambda rules: None
 
+    @property
+    def cost_column(self) -> str | None:
+        return None if self.cost_of else self.cost_name
 
-class Health(Record):
-    games: int
-    lengths: Row[int] = row(ROUNDS)
-    scores: Row[int] = row(SCORES)
-    led: Row[int] = row(ROUNDS)  # games in which one player led after each round
-    leader_wins: Row[int] = row(ROUNDS)
+    def cost(self, card: Card) -> float:
+        return self.cost_of(card) if self.cost_of else card[self.cost_name]
 
 
 class Picks(Record):
@@ -82,20 +92,54 @@ class Usage(Record):
     by_place: Row[Row[Picks]] = row(MAX_SEATS, MAX_MEMBERS)
 
 
-# The observers are templates. `Game` replaces these names with its own kernels and its draft's decision.
+def health_observer(state: type, rules: type, progress: Progress) -> Observer:
+    class Health(Record):
+        games: int
+        lengths: Row[int] = row(len(progress.lengths))
+        scores: Row[int] = row(len(progress.scores))
+        led: Row[int] = row(ROUNDS)  # games in which one player led after each round
+        leader_wins: Row[int] = row(ROUNDS)
+
+    names = {"length": progress.length, "standing": progress.standing, "Health": Health}
+    bins = {"LENGTHS": np.array(progress.lengths), "SCORES": np.array(progress.scores)}
+    return specialised(_observe_health, {"state": state, "rules": rules}, {**names, **bins}), Health
+
+
+def usage_observer(
+    state: type, rules: type, intervention: Intervention, progress: Progress | None
+) -> Observer:
+    names: dict[str, object] = {"played": intervention.played, "length": _no_length, "place": _no_place}
+    if (draft := intervention.draft) and progress:
+        names |= {"length": progress.length, "DRAFT": int(draft.decision), "place": draft.place}
+    return specialised(_observe_usage, {"state": state, "rules": rules}, names), Usage
+
+
+# The observers are templates. The functions above replace these names with a game's own.
 length: Any = None
 standing: Any = None
 played: Any = None
 place: Any = None
-DRAFT = -1
+Health: Any = None
+LENGTHS: Any = None
+SCORES: Any = None
+DRAFT = -1  # no decision has this number
 
 
-def observe_health(context: WorkerContext, state: Any, rules: Any) -> None:
+@kernel
+def _bin_of(value: int, bins: Any) -> int:
+    low, high = 0, len(bins)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if bins[middle] <= value else (low, middle)
+    return low
+
+
+def _observe_health(context: WorkerContext, state: Any, rules: Any) -> None:
     table, counts, rounds = state.table, at(Health, context.counts), 0
     for _ in range(MAX_STEPS):
         if table.status != Status.PLAYING:
             break
-        if rounds + 1 < min(length(table), ROUNDS):
+        while rounds + 1 < min(length(table), ROUNDS):
             leader, top = NOBODY, -(1 << 62)
             for seat in range(rules.seats):
                 if standing(table, seat) >= top:
@@ -103,22 +147,24 @@ def observe_health(context: WorkerContext, state: Any, rules: Any) -> None:
             rounds += 1
             context.notes[rounds] = leader
         play_one_step(context, state, rules)
+    if length(table) < 0:
+        raise GameError("the `length` of the game's Progress is negative.")
     counts.games += 1
-    counts.lengths[min(length(table), ROUNDS - 1)] += 1
+    counts.lengths[_bin_of(length(table), LENGTHS)] += 1
     for seat in range(rules.seats):
-        counts.scores[min(max(table.scores[seat], 0), SCORES - 1)] += 1
+        counts.scores[_bin_of(table.scores[seat], SCORES)] += 1
     for ended in range(1, rounds + 1):
         if context.notes[ended] != NOBODY:
             counts.led[ended] += 1
             counts.leader_wins[ended] += win_share(state, rules, context.notes[ended])
 
 
-def observe_usage(context: WorkerContext, state: Any, rules: Any) -> None:
+def _observe_usage(context: WorkerContext, state: Any, rules: Any) -> None:
     table, counts, noted = state.table, at(Usage, context.counts), 0
     for _ in range(MAX_STEPS):
         if table.status != Status.PLAYING:
             break
-        if table.decision != DRAFT or length(table) > DRAFT_ROUNDS:
+        if table.decision != DRAFT or not 1 <= length(table) <= DRAFT_ROUNDS or noted == MAX_NOTES:
             play_one_step(context, state, rules)
             continue
         seat, now, turn = table.seat, length(table) - 1, place(table, rules)
@@ -134,6 +180,8 @@ def observe_usage(context: WorkerContext, state: Any, rules: Any) -> None:
             picks.picked += 1
             picks.wins += win_share(state, rules, seat)
     for seat in range(rules.seats):
+        if played(table, seat) < 0:
+            raise GameError("the `played` of the game's Intervention must return a set, made with `bit`.")
         for card in members(played(table, seat)):
             counts.played[card] += 1
             counts.wins[card] += win_share(state, rules, seat)
@@ -150,8 +198,10 @@ def score_so_far(table: Any, seat: Seat) -> int:
 
 
 @kernel
-def _no_place(table: Any, rules: Any) -> int:
+def _no_length(table: Any) -> int:
     return 0
 
 
-NO_DRAFT = Draft(-1, _no_place)  # no decision has that number
+@kernel
+def _no_place(table: Any, rules: Any) -> int:
+    return 0

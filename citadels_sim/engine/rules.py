@@ -37,7 +37,12 @@ from citadels_sim.jit.bits import Mask, below, count
 from citadels_sim.jit.digests import digest
 from citadels_sim.jit.records import duplicate
 
+RulesSpec = str | os.PathLike[str] | Mapping[str, Any]
+MAX_EXTENDS = 20
 ADDED = "add"  # the key that adds cards, which also stands for the column in an `Edit` that adds one
+
+_FLAG = Place("--rules")
+_EFFECT_KEY = re.compile(rf"(.+)\.{EFFECT}(?:\.(\d+))?", re.IGNORECASE)  # may end in a number's place
 
 
 @dataclass(frozen=True)
@@ -113,10 +118,14 @@ class Ruleset:
         return replace(self, seats=seats) if is_affected and seats != self.seats else self
 
     def _encoded(self, seats: int) -> Any:
-        rules = self.game.rules.new()
+        rules: Any = self.game.rules.new()
         rules.seats = seats
         for name, option in self.game.options.items():
             setattr(rules, name, option.encode(self.options[name]))
+        for name, file in self.game.card_files.items():
+            if file.record:
+                with self._error_context(name):
+                    file.fill(rules[name], self.cards[name])
         return rules
 
     def record(self, seats: int) -> Any:
@@ -228,12 +237,6 @@ def setting_key(setting: str | Card) -> str:
 # The reading of rules from a preset, a file, a mapping or `BASE:key=value`.
 
 
-RulesSpec = str | os.PathLike[str] | Mapping[str, Any]
-MAX_EXTENDS = 20
-_FLAG = Place("--rules")
-_EFFECT_KEY = re.compile(rf"(.+)\.{EFFECT}(?:\.(\d+))?", re.IGNORECASE)  # may end in a number's place
-
-
 def read_rules(
     game: Game,
     spec: RulesSpec | None,
@@ -248,7 +251,7 @@ def read_rules(
         game,
         label="",
         options={name: option.default for name, option in game.options.items()},
-        cards={name: file.read(file.built_in) for name, file in game.card_files.items()},
+        cards={name: file.usual_cards() for name, file in game.card_files.items()},
         card_source=cards,
         lowest_score_wins=game.lowest_score_wins,
         whole_wins=game.whole_wins,
@@ -469,7 +472,7 @@ def _card(ruleset: Ruleset, file: str, name: str) -> Card:
 
 def _find_card(ruleset: Ruleset, name: str) -> tuple[str, str]:
     can_add = len(ruleset.game.card_files) == 1 and not difflib.get_close_matches(name, _card_names(ruleset))
-    return look_up(name, _card_names(ruleset), "card", f"To add a card, use `{ADDED}`." * can_add)
+    return look_up(name, _card_names(ruleset), "card", f"To add a card, use `{ADDED}`." if can_add else "")
 
 
 def _card_names(ruleset: Ruleset) -> dict[str, tuple[str, str]]:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.machine import BaseSecret, BaseTable
+from citadels_sim.engine.piles import Pile, card_names
+from citadels_sim.engine.vocabulary import Vocabulary
 
 Facts = dict[tuple[str, str], Any]  # keyed by owner ("" for the table) and name
 
@@ -23,19 +25,25 @@ def field_keys(table: np.dtype[Any], secret: np.dtype[Any]) -> dict[str, tuple[b
     return keys | {f"my_{name}" if name in public else name: (True, name) for name in private}
 
 
-def every_field(table: Any, secret: Any, rules: Any, vocabularies: object) -> dict[str, Any]:
-    """Return the scores, and each field that the game has added to the table and the secret."""
-    keys = field_keys(table.dtype, secret.dtype)
-    view = {key: plain((secret if is_secret else table)[name]) for key, (is_secret, name) in keys.items()}
+def every_field(
+    table: Any, secret: Any, rules: Any, vocabularies: Mapping[str, Vocabulary], kind: str | None = None
+) -> dict[str, Any]:
+    """Return the scores, and each field that the game has added. Piles list their cards if `kind` names them."""
+    keys, names = field_keys(table.dtype, secret.dtype), vocabularies[kind].names if kind else None
+    view = {
+        key: plain((secret if is_secret else table)[name], names) for key, (is_secret, name) in keys.items()
+    }
     return view | {"scores": view["scores"][: rules.seats]}
 
 
-def plain(value: Any) -> Any:
+def plain(value: Any, names: Mapping[int, str] | None = None) -> Any:
     if isinstance(value, np.ndarray):
-        return [plain(item) for item in value]
+        return [plain(item, names) for item in value]
     if value.dtype.names is None:
         return value.item()
-    return {name: plain(value[name]) for name in value.dtype.names}
+    if names and value.dtype == Pile.dtype:
+        return card_names(value.view((np.record, Pile.dtype)), names)
+    return {name: plain(value[name], names) for name in value.dtype.names}
 
 
 def facts(view: Mapping[str, Any]) -> Facts:

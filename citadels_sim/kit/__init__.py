@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from citadels_sim.catalogue import register
+from citadels_sim.engine.cards import BaseCard, card_file
 from citadels_sim.engine.events import Telling, note
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.game import Game, Preset, Question
@@ -16,7 +17,7 @@ from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.observation import Inputs
 from citadels_sim.engine.observers import Intervention, Progress
 from citadels_sim.engine.options import choice, number, switch
-from citadels_sim.engine.piles import Pile
+from citadels_sim.engine.piles import Pile, add_cards, draw_card, remove_card
 from citadels_sim.engine.rng import Stream, draw_below, draw_member, fresh_key, restart, shuffle
 from citadels_sim.engine.triggers import EffectRules, Effects, EffectState, fire
 from citadels_sim.jit.bits import below, bit, count, has, lowest, members
@@ -25,6 +26,7 @@ from citadels_sim.jit.memory import clear, copy
 from citadels_sim.jit.records import Record, Row, row
 
 __all__ = [
+    "BaseCard",
     "BaseRules",
     "BaseSecret",
     "BaseState",
@@ -46,15 +48,18 @@ __all__ = [
     "Status",
     "Stream",
     "Telling",
+    "add_cards",
     "ask",
     "below",
     "bit",
+    "card_file",
     "check_game",
     "choice",
     "clear",
     "copy",
     "count",
     "draw_below",
+    "draw_card",
     "draw_member",
     "end_game",
     "entry",
@@ -67,6 +72,7 @@ __all__ = [
     "note",
     "number",
     "register",
+    "remove_card",
     "restart",
     "row",
     "shuffle",

@@ -166,6 +166,15 @@ def guides_edits():
     ]
 
 
+def test_a_users_game_may_fire_an_effect_under_its_default_rules():
+    preset = '    presets={"standard": Preset("Keen.", {"opener.effect": "bet: stake 1"})},\n    start=start,'
+    game = in_a_file(
+        *guides_edits(), ("import EffectRules", "import Preset, EffectRules"), ("    start=start,", preset)
+    )
+    events = cs.replay(game, "2xrandom:open=bet", seed=1).events
+    assert [each["words"] for each in events if each["event"] == "effect"] == ["stake 1 more chip"]
+
+
 def test_a_users_game_has_effects_of_its_own_and_a_chain_of_them_ends():
     chain = "    state.table.staked[seat] += chips\n"
     game = in_a_file(*guides_edits(), (chain, f"{chain}    fire(state, rules, BET, seat, bit(seat), 0)\n"))

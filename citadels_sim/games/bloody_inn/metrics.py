@@ -115,16 +115,13 @@ def _built(table: Table, seat: Seat) -> Mask:
     return table.players[seat].annexes.kinds
 
 
-PROGRESS = Progress("rounds", round_number, _wealth_of)
+PROGRESS = Progress("rounds", round_number, _wealth_of, lengths=range(128), scores=range(512))
 INTERVENTION = Intervention(
     help="One player starts with an extra copy of the guest as an accomplice.",
     kind="card",
-    file="cards",
     cost_name="rank",
-    cost=lambda card: card["rank"],
     give=_give,
     played=_built,
     played_help="its annex is built",
-    cost_column="rank",
     can_be_played=lambda card: card["annex"] is not None,
 )

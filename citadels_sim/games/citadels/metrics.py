@@ -157,18 +157,14 @@ def _place_in_draft(table: Table, rules: Rules) -> int:
     return places_after(rules, table.first_picker, table.seat)
 
 
-PROGRESS = Progress("rounds", round_number, score_so_far)
+PROGRESS = Progress("rounds", round_number, score_so_far, lengths=range(128), scores=range(512))
 INTERVENTION = Intervention(
     help="A copy of the district takes the place of a random card in one player's starting hand.",
     kind="district",
-    file="cards",
-    cost_name="cost",
-    cost=lambda card: card["cost"],
     give=_give,
     played=_in_city,
     played_help="it is in the city at the end",
     draft=Draft(Decision.PICK, _place_in_draft),
-    cost_column="cost",
     points_column="value",
     is_plain=lambda card: card["power"] == "none" and card["value"] is None and not card.get(EFFECT),
     can_be_played=lambda card: Power.SECRET_VAULT not in powers_of(card),

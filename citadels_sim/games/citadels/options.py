@@ -84,7 +84,8 @@ def _of_rank(rank: Rank) -> Any:
 
 
 def _extra(what: str, seat: int) -> Any:
-    return number(0, 0, 30, f"Extra starting {what} for seat {seat}{', which has the crown' * (seat == 0)}.")
+    crown = ", which has the crown" if seat == 0 else ""
+    return number(0, 0, 30, f"Extra starting {what} for seat {seat}{crown}.")
 
 
 _UNIQUE_ALIASES = {"thieves' den": Unique.THIEVES_DEN, "haunted-city": Unique.HAUNTED_QUARTER}

@@ -109,7 +109,7 @@ def vocabularies(cards: Cards) -> Vocabularies:
 
 def _columns_name(columns: Payment) -> str:
     numbers = [str(column + 1) for column in members(columns)]
-    return f"column{'s' * (len(numbers) > 1)} {'&'.join(numbers)}"
+    return f"columns {'&'.join(numbers)}" if len(numbers) > 1 else f"column {numbers[0]}"
 
 
 def check_together(cards: Cards) -> None:

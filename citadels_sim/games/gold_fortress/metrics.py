@@ -75,13 +75,13 @@ def _offered(table: Table, seat: Seat) -> Mask:
     return cards
 
 
-PROGRESS = Progress("turns", _turns, score_so_far)
+PROGRESS = Progress("turns", _turns, score_so_far, lengths=range(128), scores=range(512))
 INTERVENTION = Intervention(
     help="A copy of the spirit card takes the place of a random card in the opening sanctum.",
     kind="spirit",
     file="spirits",
     cost_name="symbols",
-    cost=lambda card: sum(symbols_on(card).values()),
+    cost_of=lambda card: sum(symbols_on(card).values()),
     give=_give,
     played=_offered,
     played_help="it has paid for a treasure",

@@ -201,7 +201,8 @@ def _check_tasks(tasks: list[PileCard]) -> None:
 
 
 def _check_sanctum(sanctum: list[PileCard], rules: Rules, last: PileCard) -> None:
-    rule = f"the sanctum, which has {rules.sanctum} face-up spirit card{'s' * (int(rules.sanctum) > 1)}."
+    noun = "cards" if rules.sanctum > 1 else "card"
+    rule = f"the sanctum, which has {rules.sanctum} face-up spirit {noun}."
     for card in sanctum:
         if not _is_spirit_up(card):
             raise card.fault(f"is {'a treasure' if card.is_up else 'face down'}, but falls in {rule}")
@@ -229,7 +230,9 @@ def check_complete(pile: Sequence[PileCard], cards: Cards) -> None:
     """Nothing is ever discarded, so the pile is the whole box."""
     box = copies(cards["treasures"]) + copies(cards["spirits"])
     absent = box - Counter(card.name for card in pile)
-    not_named = ", ".join(f'"{name}"' + f" ×{number}" * (number > 1) for name, number in absent.items())
+    not_named = ", ".join(
+        f'"{name}" ×{number}' if number > 1 else f'"{name}"' for name, number in absent.items()
+    )
     seen: Counter[str] = Counter()
     for card in pile:
         seen[card.name] += 1

@@ -47,4 +47,4 @@ def twos_round_win(state: State, rules: Rules) -> tuple[int, int]:
 # The measures of a game's length and leader.
 
 
-PROGRESS = Progress("rounds", round_number, score_so_far)
+PROGRESS = Progress("rounds", round_number, score_so_far, lengths=range(128), scores=range(512))

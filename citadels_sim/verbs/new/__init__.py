@@ -7,7 +7,7 @@ VERB = Verb(
         "kind": Flag("KIND", "strategy, rules, cards, position, study or game.", is_positional=True),
         "game": Flag(
             "GAME",
-            "Such as citadels. For a new game, the example to copy: leduc or hearts.",
+            "Such as citadels. For a new game, the example to copy: leduc, hearts or market.",
             is_positional=True,
         ),
         "file": Flag(

@@ -1,5 +1,6 @@
 """The verb `new`, which writes a commented file to start from. The file works without editing."""
 
+import json
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -39,13 +40,28 @@ def _card_files(game: Game, path: Path) -> dict[Path, bytes]:
     return {each: write(templates.cards(game, name, paths)) for name, each in paths.items()}
 
 
+def _game_files(example: Path, path: Path) -> dict[Path, str | bytes]:
+    """An example's cards are copied too, under the new game's name."""
+    source, cards, copy = (
+        templates.own_game(example, path),
+        example.with_suffix(".csv"),
+        path.with_suffix(".csv"),
+    )
+    if not cards.is_file():
+        return {path: source}
+    return {
+        path: source.replace(f'"{cards.name}"', json.dumps(copy.name, ensure_ascii=False)),
+        copy: cards.read_bytes(),
+    }
+
+
 KINDS = {
     "strategy": Kind((".toml",), lambda game, path: {path: templates.strategy(game, path)}),
     "rules": Kind((".toml",), lambda game, path: {path: templates.rules(game, path)}),
     "cards": Kind(tuple(SHEET_FORMATS), _card_files),
     "position": Kind((".toml",), lambda game, path: {path: templates.position(game, path)}),
     "study": Kind((".toml",), lambda game, path: {path: templates.study(game, path)}),
-    "game": Kind((".py",), lambda example, path: {path: templates.own_game(example, path)}, _find_example),
+    "game": Kind((".py",), _game_files, _find_example),
 }
 
 
@@ -54,7 +70,7 @@ def new(kind: str, game: str, file: str | os.PathLike[str]) -> list[Path]:
 
     Args:
         kind: It is "strategy", "rules", "cards", "position", "study" or "game".
-        game: The game that the file is for. For a new game, it is the example to copy: "leduc" or "hearts".
+        game: The game that the file is for. For a new game, it is the example to copy: "leduc", "hearts" or "market".
         file: Its name. A game with several card lists gets a file for each.
     """
     chosen = look_up(kind, KINDS, "kind of file")

@@ -8,7 +8,6 @@ import numpy as np
 from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.metrics import WHOLE_WIN
-from citadels_sim.engine.observers import Health
 from citadels_sim.engine.options import WholeNumber
 from citadels_sim.engine.rules import RulesSpec, with_setting
 from citadels_sim.inputs.errors import InputError
@@ -31,16 +30,21 @@ from citadels_sim.verbs.simulate import VERB
 
 def progress_tables(blocks: Any, deals: int, plan: Plan, confidence: float) -> dict[str, Rows]:
     """Build the tables `spread` and `leaders` from the observer's counts."""
-    counts = blocks.view(Health.dtype)[:, 0]
+    progress, (_, health) = plan.game.progress, plan.game.observers["health"]
+    assert progress
+    counts = blocks.view(health.dtype)[:, 0]
     counts = counts[counts["games"] > 0]
 
     def share(part: Any, whole: Any) -> dict[str, float]:
         return columns(Measured.ratio(part, whole, deals, plan.learners).rate(confidence))
 
     spread = [
-        {"metric": metric, "value": int(value), **share(counts[field][:, value], counts["games"] * each)}
-        for metric, field, each in (("length", "lengths", 1), ("score", "scores", plan.seats))
-        for value in np.flatnonzero(counts[field].sum(0))
+        {"metric": metric, "value": bins[place], **share(counts[field][:, place], counts["games"] * each)}
+        for metric, field, bins, each in (
+            ("length", "lengths", progress.lengths, 1),
+            ("score", "scores", progress.scores, plan.seats),
+        )
+        for place in np.flatnonzero(counts[field].sum(0)).tolist()
     ]
     leaders = [
         {
