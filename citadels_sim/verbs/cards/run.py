@@ -91,7 +91,9 @@ def cards(
     found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
     if (intervention := found.intervention) is None:
         able = ", ".join(each.name for each in GAMES if each.intervention)
-        raise InputError(f"{found.title} has no cards to weigh. Games that do: {able}.")
+        raise InputError(
+            f"{found.title} has no cards to weigh. Games that do: {able}, and your own if it has an `intervention`."
+        )
     table = arguments.read_plan(found, [rules], players, deck, seed, will_vary=costs is not None)
     first, aim = table.variants[0], arguments.read_aim(table, metric)
     ruleset, seated = first.ruleset, challenge(first.scripts[0], first.scripts[1:])
