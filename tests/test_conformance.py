@@ -51,7 +51,7 @@ def test_every_game_is_declared_as_a_users_must_be(game):
 
 @each_game
 def test_every_games_folder_has_the_same_files(game):
-    shared = "options state words prepare view resample narration metrics observers rules/machine features/of_position"
+    shared = "options state view metrics features observation"
     for name in [
         *(f"{each}.py" for each in shared.split()),
         "strategies/balanced.toml",

@@ -1,4 +1,7 @@
-"""The effects that one set of rules has, and their translation into native code."""
+"""The effects that one set of rules has, and their translation into kernel source and run-time data.
+
+As with scripts, the source is built from our own templates, so nothing that a user writes reaches the compiler.
+"""
 
 import ast
 import copy
@@ -32,11 +35,6 @@ from citadels_sim.jit.bits import Mask, has, lowest
 from citadels_sim.jit.kernels import generated_entry
 from citadels_sim.jit.memory import address_of, at
 
-# The translation of one holder's effects for one trigger into kernel source and run-time data.
-#
-# As with scripts, the source is built from our own templates, so nothing that a user writes reaches the compiler.
-
-
 # With no state, the code only says what it would do. Features read the deciding seat, so the owner stands in for it.
 _TEMPLATE = """
 def run(whole_state: int, open_table: int, rules: Rules, program: Program, seat: int, subject: int) -> int:
@@ -47,6 +45,8 @@ def run(whole_state: int, open_table: int, rules: Rules, program: Program, seat:
     return found
 """
 _NUMBER = "number "  # no name that a user writes has a space in it
+WITH_EFFECT = "card with an effect"  # the name of a vocabulary
+Blame = Callable[[str | Card], AbstractContextManager[None]]  # gives any error the place of a setting
 
 
 @cache
@@ -158,16 +158,6 @@ class _Numbers(ast.NodeTransformer):
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         assert isinstance(node.value, int | float)
         return self._translation.store_number(node.value)
-
-
-# The effects that one set of rules has, checked and ready to compile.
-
-
-WITH_EFFECT = "card with an effect"  # the name of a vocabulary
-
-Blame = Callable[
-    [str | Card], AbstractContextManager[None]
-]  # names the place of an option or a card in any error
 
 
 @dataclass(frozen=True)

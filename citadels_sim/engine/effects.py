@@ -20,6 +20,7 @@ FORM = 'Write TRIGGER [if CONDITION]: STEP [then STEP], as in "turn if gold == 0
 
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?")
 _PROSE = re.compile(r"[.!。]$|\b(?:a|an|the|to|of|for|from|each|every|per|you|your|is|are|when|may|can)\b")
+Constants = Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -192,10 +193,8 @@ def _words(tree: ast.expr) -> str:
     return ast.unparse(tree)
 
 
-# Finds the value of an expression that does not depend on the game, by the arithmetic of `engine/expressions.py`.
+# The value of an expression that does not depend on the game, by the arithmetic of `engine/expressions.py`.
 
-
-Constants = Mapping[str, float]
 
 _OPERATIONS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,

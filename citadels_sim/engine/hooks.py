@@ -10,10 +10,9 @@ from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.jit.kernels import Entry
 from citadels_sim.jit.records import Address
 
-# The optional interface for positions that a person can type. Without it, a position lists the records' fields.
-
-
 NO_MORE_CHOICES = -1
+DEFAULT_GAP = 0.001
+RAREST = 1e-4  # times a round; the solver need not have converged in rarer situations
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,8 @@ class Known:
 
 @dataclass(frozen=True)
 class PositionFormat:
+    """Positions that a person can type. Without it, a position lists the records' fields."""
+
     covers: str  # the decisions that can be typed, as in "a pick"
     # read(entries, setup) refuses what cannot be, since `resample` may loop for ever on it.
     read: Callable[[Entries, Setup], Known]
@@ -54,11 +55,10 @@ class PositionFormat:
     check_history: Callable[[Entries, Any, Any], None] = lambda entries, table, rules: None
 
 
-# The optional interface for saving a position as text, and playing on from it.
-
-
 @dataclass(frozen=True)
 class SaveFormat:
+    """Positions that are saved as text, to be played on from."""
+
     # turn(state) is the number of the turn that is about to begin, or None at any other point.
     turn: Callable[[Any], int | None]
     # write(state, rules, vocabularies) gives the text for the start of a turn, or refuses.
@@ -95,13 +95,6 @@ class Loaded:
         }
 
 
-# The optional interface for solving a two-player game exactly.
-
-
-DEFAULT_GAP = 0.001
-RAREST = 1e-4  # times a round; the solver need not have converged in rarer situations
-
-
 @dataclass(frozen=True)
 class Exact:
     """A figure that is computed without sampling. If its value is not known exactly, it has proven `bounds`."""
@@ -134,6 +127,8 @@ class Solution:
 
 @dataclass(frozen=True)
 class Solver:
+    """The exact solution of a two-player game."""
+
     # solve(rules, gap, workers) finds an equilibrium, with bounds on its value that are at most `gap` apart.
     solve: Callable[[Any, float, int], Solution]
     # best_responses(rules, policy_table) is the most that can be won from a strategy, as starter and as second.

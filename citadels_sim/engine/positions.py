@@ -30,6 +30,9 @@ from citadels_sim.jit.memory import address_of, call
 from citadels_sim.jit.records import Address, Int32, Record, Row, fill, row
 
 _MOST_SECRETS = 4096
+FORMAT = 1
+HEADING = ("format", "game", "rules", "seats", "me", "decision", "legal", "then", "records")
+_TRIALS = 32  # draws of what is hidden, which must all agree on where `then` leads
 
 
 class Knowledge(Record):
@@ -148,11 +151,6 @@ def _set(holder: Any, place: str | int, value: object, what: str) -> None:
 
 
 # The reader of positions. It checks a position before any kernel that trusts one sees it.
-
-
-FORMAT = 1
-HEADING = ("format", "game", "rules", "seats", "me", "decision", "legal", "then", "records")
-_TRIALS = 32  # draws of what is hidden, which must all agree on where `then` leads
 
 
 def seats_in(game: Game, document: Document) -> int | None:

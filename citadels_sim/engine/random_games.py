@@ -17,6 +17,7 @@ from citadels_sim.jit.checks import GameError
 
 SEED = 0
 _MOST_STEPS = 100_000  # in all the games together
+_GAMES, _ENOUGH = 100, 20  # to play, and to have finished
 
 
 @contextmanager
@@ -49,9 +50,6 @@ def finished_tables(game: Game, rules: Any, games: int) -> Iterator[Any]:
 
 
 # Who wins together. Rivals who tie share a win, but each member of a team has the whole of the team's.
-
-
-_GAMES, _ENOUGH = 100, 20  # to play, and to have finished
 
 
 def teammates_under(game: Game, rules: bytes, usual_rules: bytes) -> Mask:

@@ -1,4 +1,8 @@
-"""What a game says about its effects, and the kernels with which its rules set them off."""
+"""What a game says about its effects, and the kernels with which its rules set them off.
+
+A holder is a card or a character, by its number in its vocabulary. Each kind of holder has its own block of slots,
+with one slot for each trigger.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,20 +18,13 @@ from citadels_sim.jit.kernels import cold_kernel, guarded_kernel, kernel
 from citadels_sim.jit.memory import address_of, at, call, rarely
 from citadels_sim.jit.records import Address, Int16, Record, Row, row
 
-# The records of compiled effects, and the kernels with which a game's rules set them off.
-#
-# A holder is a card or a character, by its number in its vocabulary. Each kind of holder has its own block of slots,
-# with one slot for each trigger.
-
-
 MAX_TRIGGERS, MAX_KINDS = 16, 2
 MAX_NUMBERS = 32  # and names of actions, in one card's effects
 MAX_CHAINED = 20  # effects that one event may set off through other effects
 
 _SLOTS = MAX_TRIGGERS * MAX_KINDS
-_MOST_NOTED = (
-    1000  # events in one step, after which effects go unrecorded so that the log keeps room for the rest
-)
+_MOST_NOTED = 1000  # events in a step, after which effects go unrecorded, to keep room in the log
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Program(Record):
@@ -129,9 +126,6 @@ def note_step(state: Any, program: Program, seat: Seat, step: int, amount: int) 
 
 
 # What a game says about its effects: the triggers, the steps, and who may hold one.
-
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,9 @@ from citadels_sim.kit import Features, bit, count, has, kernel, lowest
 from citadels_sim.kit.advanced import Mask, Seat, highest, largest, only_if, places_of, select
 
 FEATURES = Features()
+_OVERNIGHT_WAGES = 2  # for those who stay on to help with the burial
+_UNLIMITED = 999
+_OUT_OF_REACH = 99
 
 
 @kernel
@@ -58,9 +61,6 @@ def outlook(table: Table, rules: Rules) -> Outlook:
 
 
 # Planning a kill together with its burial.
-
-
-_OVERNIGHT_WAGES = 2  # for those who stay on to help with the burial
 
 
 @kernel
@@ -223,9 +223,6 @@ def their_space(table: Table, secret: Secret, rules: Rules, seat: Seat) -> int:
 
 
 feature = FEATURES.of_position
-
-_UNLIMITED = 999
-_OUT_OF_REACH = 99
 
 
 @feature

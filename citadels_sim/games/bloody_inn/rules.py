@@ -77,6 +77,9 @@ from citadels_sim.kit.advanced import (
 )
 
 _FIRST_SHUFFLE, _SECOND_SHUFFLE = 0, 1
+STARTING_CHECKS, STARTING_PEASANTS = 1, 2
+BARN_SPACE = 1
+SOLO_BISTRO = 2
 
 
 @kernel
@@ -373,11 +376,6 @@ def score_game(state: State, rules: Rules) -> None:
 
 
 # The step machine: set-up, and the way from each choice to the next decision.
-
-
-STARTING_CHECKS, STARTING_PEASANTS = 1, 2
-BARN_SPACE = 1
-SOLO_BISTRO = 2
 
 
 @entry

@@ -40,6 +40,8 @@ from citadels_sim.kit.advanced import (
 
 C = TypeVar("C")  # a card: its name, or its line in a save file
 D = TypeVar("D")
+UP, DOWN = True, False
+TITLE, VERSION = "gold-fortress save pile", 1
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,6 @@ def summary(position: Position[str]) -> dict[str, str]:
 
 
 Packet = tuple[str, list[tuple[bool, str]]]  # a title, and cards from the top as (is face up, name)
-UP, DOWN = True, False
 
 
 @dataclass(frozen=True)
@@ -385,8 +386,6 @@ def _spread_out(spread: Pile, packet: PacketRecord) -> None:
 
 # A pile as a text file: a heading, and then a line for each card from the top, such as `up AB`.
 
-
-TITLE, VERSION = "gold-fortress save pile", 1
 
 _FACES = {"up": UP, "down": DOWN, "表": UP, "裏": DOWN}
 _LINE = re.compile(rf"(?:(\d+)\s*)?({'|'.join(_FACES)})\s+(.+)", re.IGNORECASE)
