@@ -15,7 +15,7 @@ from citadels_sim.catalogue import find_game
 from citadels_sim.runner.batches import available_cores
 from citadels_sim.runner.plan import default_metric
 from citadels_sim.training.trainer import Course, Hyperparameters, Sample, Trainer
-from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.arguments import Setup
 
 SEED = 1
 
@@ -75,7 +75,7 @@ RECIPES = {
 
 @cache
 def lesson(game, rules, players):
-    plan = read_plan(game, [rules], players, None, SEED)
+    plan = Setup(game, rules, SEED).plan(players)
     return plan.variants[0], Sample.of(plan.variants[0], SEED), default_metric(plan)
 
 

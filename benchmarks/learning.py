@@ -6,14 +6,14 @@ from statistics import median
 from benchmarks.measuring import from_the_shell, rate
 from citadels_sim.games import GAMES
 from citadels_sim.training.trainer import Course, Sample, Trainer, usual_budget, usual_settings
-from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.arguments import Setup
 
 TURNS, DECISIONS = 7, 1e6  # of each timing
 
 
 def training_rate(game, workers):
     """Return a function that trains `master` a little further, as `learn` would, and gives the games a second."""
-    variant = read_plan(game, [None], ["master"] * game.usual_players, None, 1).variants[0]
+    variant = Setup(game, seed=1).plan(["master"] * game.usual_players).variants[0]
     sample = Sample.of(variant, 1)
     course = Course(
         [(variant, sample, "win_rate")],

@@ -14,7 +14,7 @@ import citadels_sim as cs
 from benchmarks.measuring import LEDUC, seconds_to_learn
 from citadels_sim.catalogue import find_game
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.arguments import Setup
 
 SECONDS, LOOKS, SEEDS = 600, 10, (1, 2, 3)
 _PEER = pyspiel.load_game("leduc_poker")
@@ -44,7 +44,7 @@ def peers_exploitability():
 
 
 def our_exploitability(player):
-    plan, odds = read_plan(find_game(LEDUC), [None], [player, player], None, 1), policy.TabularPolicy(_PEER)
+    plan, odds = Setup(find_game(LEDUC), seed=1).plan([player, player]), policy.TabularPolicy(_PEER)
     for state, row in zip(odds.states, odds.action_probability_array, strict=True):
         game, (first, second, *later) = Playthrough(plan, plan.variants[0], 0), state.full_history()
         game.secrets[0].card, game.secrets[1].card = first.action, second.action

@@ -4,8 +4,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
@@ -15,7 +14,7 @@ from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.strategies.lookup import RANDOM
 from citadels_sim.strategies.players import challenge, read_fixed_field
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Players
+from citadels_sim.verbs.arguments import Number, PathLike, Players, Setup
 
 if TYPE_CHECKING:
     from gymnasium.vector import AutoresetMode
@@ -50,9 +49,8 @@ def env(
     _require("pettingzoo")
     from citadels_sim.rl.turns import TableEnv
 
-    found, mode = find_game(game), _read_mode(render_mode)
-    players = [RANDOM.label] * arguments.read_seats(found, seats)
-    plan = arguments.read_table(found, [rules], players, CardSource(cards, columns, powers_by_name), None)
+    setup, mode = Setup.of(locals()), _read_mode(render_mode)
+    plan = setup.table([RANDOM.label] * arguments.read_seats(setup.game, seats))
     return TableEnv(Episodes(plan, 1, arguments.read_aim(plan, metric)), mode)
 
 
@@ -79,8 +77,7 @@ def gym_env(
 
     from citadels_sim.rl.gym import SeatEnv
 
-    deck = CardSource(cards, columns, powers_by_name)
-    mode, plan = _read_mode(render_mode), _plan_for_one_seat(game, against, rules, deck)
+    mode, plan = _read_mode(render_mode), _plan_for_one_seat(Setup.of(locals()), against)
     made = SeatEnv(Episodes(plan, 1, arguments.read_aim(plan, metric)), mode)
     given: dict[str, object] = {"game": game, "against": against, "rules": rules, "metric": metric}
     given |= {"cards": cards, "columns": columns, "powers_by_name": powers_by_name}
@@ -119,14 +116,13 @@ def vector_env(
         name = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode
         autoreset = look_up(name, {each.value: each for each in AutoresetMode}, "mode")
     games = values.whole_number(count, "the number of environments", 1, _MOST_GAMES)
-    deck = CardSource(cards, columns, powers_by_name)
-    mode, plan = _read_mode(render_mode), _plan_for_one_seat(game, against, rules, deck)
+    mode, plan = _read_mode(render_mode), _plan_for_one_seat(Setup.of(locals()), against)
     return SeatVectorEnv(Episodes(plan, games, arguments.read_aim(plan, metric)), mode, autoreset)
 
 
-def _plan_for_one_seat(game: str, against: Players, rules: RulesSpec | None, cards: CardSource) -> Plan:
-    players = challenge(RANDOM, read_fixed_field(found := find_game(game), against))
-    plan = arguments.read_table(found, [rules], len(players), cards, None)
+def _plan_for_one_seat(setup: Setup, against: Players) -> Plan:
+    players = challenge(RANDOM, read_fixed_field(setup.game, against))
+    plan = setup.table(len(players))
     return replace(plan, variants=[Variant(plan.variants[0].label, plan.variants[0].ruleset, players)])
 
 

@@ -27,11 +27,18 @@ from citadels_sim.strategies.python.decorator import Declared, source_of
 from citadels_sim.strategies.python.snapshot import Snapshot
 from citadels_sim.training.roster import Roster
 
-Findings = tuple[Run, dict[str, Rows]]  # the record of a run, and its tables
-
 _manifest: ContextVar[Mapping[str, Any] | None] = ContextVar(
     "manifest", default=None
 )  # while a job is rebuilt
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What a verb returns: the record of its run, its tables, and any files that it has made."""
+
+    run: Run
+    tables: dict[str, Rows]
+    files: Mapping[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -4,45 +4,144 @@ import os
 import re
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from citadels_sim.engine.cards import CardSource
+from citadels_sim.catalogue import find_game
+from citadels_sim.engine.cards import CardSource, Columns
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.hooks import Known, SaveFile, SaveFormat
+from citadels_sim.engine.hooks import SaveFile
 from citadels_sim.engine.idle_changes import refuse_idle_changes
-from citadels_sim.engine.play import MAX_STEPS
-from citadels_sim.engine.positions import Position, position_text, refuse_unreachable, rules_in, seats_in
+from citadels_sim.engine.positions import Position, refuse_unreachable, rules_in, seats_in
 from citadels_sim.engine.rules import Ruleset, RulesSpec, read_rules
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, split_spec
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import (
-    check_ending,
     input_path,
     read_text,
     split_outside_files,
     user_path,
-    write_new_file,
 )
 from citadels_sim.inputs.names import look_up, narrow, normal, spelling
 from citadels_sim.inputs.outputs import check_folder, check_new_file
 from citadels_sim.runner.batches import available_cores
 from citadels_sim.runner.plan import MAX_GAMES, Plan, Variant, default_metric
-from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.runner import Amount
 from citadels_sim.store.specs import as_saved, saved_metrics
 from citadels_sim.strategies.defaults import current_defaults
 from citadels_sim.strategies.lookup import StrategySpec
 from citadels_sim.strategies.players import check_seats, default_player, is_unnamed, numbered, read_players
 
-# The handling of `--from` and `--save`. A .toml file is a position, and any other is a game's own kind of save.
+Players = int | StrategySpec | Sequence[StrategySpec] | None
+PathLike = str | os.PathLike[str]
+Number = float | str
+PositionSpec = PathLike | Mapping[str, Any]
+Margins = Mapping[str, float] | Sequence[str] | str | None
+
+ENDING = ".toml"  # of a position's file
+_DEFAULT_GAMES, _DEFAULT_CAP = 100_000, 100_000_000
+_MAX_WORKERS = 1024
 
 
-PositionSpec = str | os.PathLike[str] | Mapping[str, Any]
-ENDING = ".toml"
+@dataclass(frozen=True)
+class Sampling:
+    amount: Amount
+    confidence: float
+    margins: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The game, and the other arguments that verbs share. They become a plan, and say how much of it to play."""
+
+    game: Game
+    rules: RulesSpec | None = None
+    seed: Number | None = None
+    seating: str = "balanced"
+    cards: PathLike | None = None
+    columns: Columns = None
+    powers_by_name: bool = True
+    from_: PositionSpec | None = None
+    games: Number | None = None
+    precision: Number | None = None
+    confidence: Number = 0.95
+    margin: Margins = None
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any], **fixed: Any) -> "Setup":
+        """Pick the shared arguments out of a public function's `locals()`. Its signature spells them out for users."""
+        shared: dict[str, Any] = {
+            each.name: given[each.name] for each in fields(cls) if each.name in given
+        } | fixed
+        return cls(find_game(shared.pop("game")), **shared)
+
+    @cached_property
+    def _start(self) -> SaveFile | Document | None:
+        return None if self.from_ is None else read_from(self.game, self.from_)
+
+    @cached_property
+    def usual_seats(self) -> int:
+        """The number of players in any position, or else the game's usual number."""
+        if not isinstance(self._start, Document):
+            return self.game.usual_players
+        with error_context(self._start.place):
+            check_seats(self.game, seats := seats_in(self.game, self._start) or self.game.usual_players)
+        return seats
+
+    def plan(
+        self,
+        players: Players = None,
+        rules: Sequence[RulesSpec | None] = (),
+        will_vary: bool = False,  # whether the run goes on to other rules than these
+        may_be_idle: bool = False,
+    ) -> Plan:
+        """Read a plan, with the default player in any seats that are not named."""
+        plan = self.table(players, rules, may_be_idle)
+        if not is_unnamed(players):
+            return plan
+        player = default_player([each.ruleset for each in plan.variants], [plan.seats], will_vary)
+        return plan.with_players([player] * plan.seats)
+
+    def table(
+        self,
+        players: Players = None,
+        rules: Sequence[RulesSpec | None] = (),  # one for each variant, in place of the setup's own
+        may_be_idle: bool = False,  # if so, the caller refuses idle changes, once it has every variant
+    ) -> Plan:
+        """Read a plan for a caller that seats its own players.
+
+        A position gives the number of players and the rules, unless the arguments do.
+        """
+        scripts = read_players(self.game, players, self.usual_seats)
+        rulesets = [self._ruleset(each, number) for number, each in enumerate(rules or [self.rules])]
+        labelled = zip(numbered([each.label for each in rulesets]), rulesets, strict=True)
+        with error_context("--rules"):
+            variants = [Variant(label, each, scripts, self._start) for label, each in labelled]
+        if isinstance(self._start, Document) and isinstance(position := variants[0].loaded, Position):
+            refuse_unreachable(self._start, position, rulesets, len(scripts))
+        if not may_be_idle:
+            refuse_idle_changes((each.ruleset, len(scripts)) for each in variants)
+        seed = read_seed(self.seed)
+        with error_context("--seating"):
+            is_random = look_up(self.seating, {"balanced": True, "fixed": False}, "seating")
+        return Plan(
+            variants, seed, is_random, infers=current_defaults().infers, known_metrics=saved_metrics()
+        )
+
+    def _ruleset(self, spec: RulesSpec | None, number: int) -> Ruleset:
+        cards = CardSource(self.cards, self.columns, self.powers_by_name)
+        if spec is None and isinstance(self._start, Document):
+            return as_saved(self.game, partial(rules_in, self.game, self._start, cards), cards, number)
+        return as_saved(self.game, partial(read_rules, self.game, spec, cards), cards, number)
+
+    def sampling(self) -> Sampling:
+        amount = read_amount(self.games, self.precision)
+        with error_context("--confidence"):
+            level = values.real_number(self.confidence, "the confidence", 0.5, 0.999999)
+        return Sampling(amount, level, _read_margins(self.game, self.margin))
 
 
 def read_from(game: Game, spec: object, flag: str = "--from") -> SaveFile | Document:
@@ -63,160 +162,10 @@ def read_from(game: Game, spec: object, flag: str = "--from") -> SaveFile | Docu
         return Document.parse(text, str(path), path.parent)
 
 
-@dataclass(frozen=True)
-class SaveRequest:
-    path: Path
-    at: int
-    format: SaveFormat | None  # None for a position
-
-    def carry_out(self, game: Playthrough) -> None:
-        """Play a new game up to the moment that was asked for, and write it."""
-        with error_context("--at"):
-            text = self._saved_game(game, self.format) if self.format else self._position(game)
-        with error_context("--save"):
-            write_new_file(self.path, text)
-
-    def _saved_game(self, game: Playthrough, saves: SaveFormat) -> str:
-        latest = 0
-        while (turn := saves.turn(game.state)) != self.at:
-            latest = turn or latest
-            if game.is_over:
-                raise InputError(f"this game has no turn {self.at}: its last is turn {latest}.")
-            game.advance()
-        return saves.write(game.state, game.rules, game.variant.ruleset.vocabularies)
-
-    def _position(self, game: Playthrough) -> str:
-        for made in range(1, self.at):
-            game.advance()
-            if game.is_over:
-                raise InputError(f"this game has no decision {self.at}: its last is decision {made}.")
-        remark = (
-            f"What seat {game.table.seat} knows before decision {self.at} of a game of {game.game.title}."
-        )
-        return position_text(Known.of(game.state), game.variant.ruleset, len(game.players), remark)
-
-
-def read_save(game: Game, save: object, at: object) -> SaveRequest | None:
-    if save is None and at is None:
-        return None
-    with error_context("--at" if save is None else "--save"):
-        if save is None or at is None:
-            raise InputError("--save FILE and --at N go together: say where to save, and when.")
-        path = user_path(file_name(save))
-        saves = None if path.suffix.lower() == ENDING else game.saves
-        if not saves:
-            check_ending(path, ENDING)
-        check_new_file(path)
-    with error_context("--at"):
-        return SaveRequest(
-            path, values.whole_number(at, "the turn" if saves else "the decision", 1, MAX_STEPS), saves
-        )
-
-
 def file_name(name: object) -> str:
     if not isinstance(name, str | os.PathLike) or name == "":
         raise InputError(f"expected the name of a file, not {values.shown(name)}.")
     return str(os.fspath(name))
-
-
-# Readers for the arguments that verbs share. Every argument is checked before anything is compiled or played.
-
-
-Players = int | StrategySpec | Sequence[StrategySpec] | None
-PathLike = str | os.PathLike[str]
-Number = float | str
-Margins = Mapping[str, float] | Sequence[str] | str | None
-
-_DEFAULT_GAMES, _DEFAULT_CAP = 100_000, 100_000_000
-_MAX_WORKERS = 1024
-
-
-def read_plan(
-    game: Game,
-    rules: Sequence[RulesSpec | None],
-    players: Players,
-    cards: CardSource | None,
-    seed: object,
-    seating: object = "balanced",
-    from_: PositionSpec | None = None,
-    will_vary: bool = False,  # whether the run goes on to other rules than these
-    may_be_idle: bool = False,
-) -> Plan:
-    """Read a plan, with the default player in any seats that are not named."""
-    plan = read_table(game, rules, players, cards, seed, seating, from_, may_be_idle)
-    if not is_unnamed(players):
-        return plan
-    player = default_player([each.ruleset for each in plan.variants], [plan.seats], will_vary)
-    return plan.with_players([player] * plan.seats)
-
-
-def read_table(
-    game: Game,
-    rules: Sequence[RulesSpec | None],
-    players: Players,
-    cards: CardSource | None,
-    seed: object,
-    seating: object = "balanced",
-    from_: PositionSpec | None = None,
-    may_be_idle: bool = False,  # if so, the caller refuses idle changes, once it has every variant
-) -> Plan:
-    """Read a plan for a caller that seats its own players.
-
-    A position gives the number of players and the rules, unless the arguments do.
-    """
-    save = None if from_ is None else read_from(game, from_)
-    position = save if isinstance(save, Document) else None
-    seats = seats_at(game, position)
-
-    def ruleset_of(spec: RulesSpec | None, cards: CardSource) -> Ruleset:
-        if position and spec is None:
-            return rules_in(game, position, cards)
-        return read_rules(game, spec, cards)
-
-    scripts = read_players(game, players, seats)
-    rulesets = [
-        as_saved(game, partial(ruleset_of, each, cards or CardSource()), cards or CardSource(), number)
-        for number, each in enumerate(rules)
-    ]
-    labels = numbered([ruleset.label for ruleset in rulesets])
-    with error_context("--rules"):
-        variants = [Variant(label, each, scripts, save) for label, each in zip(labels, rulesets, strict=True)]
-    if position and isinstance(start := variants[0].loaded, Position):
-        refuse_unreachable(position, start, rulesets, len(scripts))
-    if not may_be_idle:
-        refuse_idle_changes((each.ruleset, len(scripts)) for each in variants)
-    return Plan(
-        variants,
-        read_seed(seed),
-        _read_seating(seating),
-        infers=current_defaults().infers,
-        known_metrics=saved_metrics(),
-    )
-
-
-def seats_at(game: Game, position: SaveFile | Document | None) -> int:
-    """Return the number of players in a position, or else the usual number."""
-    if not isinstance(position, Document):
-        return game.usual_players
-    with error_context(position.place):
-        check_seats(game, seats := seats_in(game, position) or game.usual_players)
-    return seats
-
-
-@dataclass(frozen=True)
-class Sampling:
-    amount: Amount
-    confidence: float
-    margins: Mapping[str, float]
-
-
-def read_sampling(
-    game: Game, games: object, precision: object, confidence: object, margin: Margins = None
-) -> Sampling:
-    amount = read_amount(games, precision)
-    with error_context("--confidence"):
-        level = values.real_number(confidence, "the confidence", 0.5, 0.999999)
-    return Sampling(amount, level, _read_margins(game, margin))
 
 
 def read_amount(games: object, precision: object) -> Amount:
@@ -256,12 +205,6 @@ def read_seed(seed: object) -> int:
         )
 
 
-def _read_seating(seating: object) -> bool:
-    """Return whether the seating is random."""
-    with error_context("--seating"):
-        return look_up(seating, {"balanced": True, "fixed": False}, "seating")
-
-
 def read_workers(workers: object) -> int:
     with error_context("--workers"):
         return (
@@ -284,10 +227,8 @@ def read_folder(name: object) -> Path:
 
 def read_new_file(name: object, flag: str) -> Path:
     with error_context(flag):
-        if not isinstance(name, str | os.PathLike) or name == "":
-            raise InputError(f"expected the name of a file, not {values.shown(name)}.")
-        check_new_file(user_path(name))
-        return user_path(name)
+        check_new_file(path := user_path(file_name(name)))
+        return path
 
 
 def _read_margins(game: Game, margin: Margins) -> dict[str, float]:
@@ -307,11 +248,8 @@ def _read_margins(game: Game, margin: Margins) -> dict[str, float]:
     return margins
 
 
-# The reading of `--vary NAME=VALUES`.
-
-
 def read_axes(vary: object, most: int) -> dict[str, list[Any]]:
-    """Return the values by name. A list of more than `most` is cut to one more, for the caller to refuse."""
+    """Read `--vary NAME=VALUES`. A list of more than `most` is cut to one more, for the caller to refuse."""
     if isinstance(vary, Mapping):
         pairs = [(str(name), listed) for name, listed in vary.items()]
     else:

@@ -24,46 +24,10 @@ from citadels_sim.store.documents import file_checksum
 from citadels_sim.store.filenames import EXTENSION
 from citadels_sim.store.folder import RunFolder
 from citadels_sim.store.saved_run import LiveSource, SavedRun, SavedSource
-from citadels_sim.store.specs import Job, RunSpec, snapshot_in
+from citadels_sim.store.specs import Findings, Job, RunSpec, snapshot_in
 from citadels_sim.verbs import arguments
 from citadels_sim.verbs.findings import describe_rules, with_gains
 from citadels_sim.verbs.result import Interrupted, NotSavedError, Result
-
-# The writing of the file that `--save` names. It comes after the work, which a failure must not lose.
-
-
-def save_made_file(result: Result, name: str, path: Path, folder: Path | None = None) -> None:
-    """Write the run's file `name` to `path`, or else keep it elsewhere and say where. `folder` is the run's."""
-    content = result._files[name]
-    try:
-        write_new_file(path, content)
-    except InputError as error:
-        problem = f'"{path}" appeared during the run, and is left as it is.'
-        if not os.path.lexists(path):
-            problem = error.problem
-        kept = folder / name if folder else _kept_elsewhere(path, content)
-        outcome = f'The file is kept as "{kept}".' if kept else "No other place could take the file either."
-        raise NotSavedError(f"--save: {problem} {outcome}", result) from None
-
-
-def _kept_elsewhere(path: Path, content: bytes) -> Path | None:
-    for folder in _other_folders(path):
-        names = (folder / f"{path.stem}-{number}{path.suffix}" for number in count(2))
-        free = next(each for each in names if not os.path.lexists(each))
-        with suppress(InputError):
-            write_new_file(free, content)
-            return free
-    return None
-
-
-def _other_folders(path: Path) -> Iterator[Path]:
-    yield from (path.parent, Path())
-    with suppress(OSError):  # every temporary folder may be full too
-        yield Path(tempfile.gettempdir())
-
-
-# The `@verb` decorator, which plays a job on threads or a cluster, saves it as it goes, and handles Ctrl-C.
-
 
 P = ParamSpec("P")
 
@@ -146,11 +110,14 @@ def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | N
                 stack.enter_context(folder.opened())
             ledger, roster = runner.ledger, spec.roster(runner)
             try:
-                run, tables = with_gains(job.play(runner, roster), roster)
+                findings = with_gains(job.play(runner, roster), roster)
             except KeyboardInterrupt:
                 runner.is_interrupted = True
                 run = describe_rules(spec.verb.name, job.rulesets[0]) | {"seed": spec.arguments.get("seed")}
-                run, tables = run | {"games": round(runner.games), "interim": True}, ledger.interim
+                findings = Findings(run | {"games": round(runner.games), "interim": True}, ledger.interim)
+        run = findings.run
+        for name, content in findings.files.items():
+            ledger.files[name] = content
         if unfinished := runner.unfinished.described():
             run["unfinished"] = unfinished
         if spec.snapshot.notices:
@@ -159,7 +126,7 @@ def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | N
             run["files"] = {name: file_checksum(content) for name, content in ledger.files.items()}
         run |= {"partial": runner.is_interrupted, "timing": asdict(runner.timing)}
         source.first_plan = ledger.first_plan
-        result = Result(run, tables, folder.source(spec.verb) if folder else source, ledger.files)
+        result = Result(run, findings.tables, folder.source(spec.verb) if folder else source, ledger.files)
         if folder:
             try:
                 folder.commit()
@@ -172,7 +139,40 @@ def carry_out(source: LiveSource, where: ExecutionOptions, folder: RunFolder | N
     return result
 
 
-# Functions that load, finish or extend one saved run.
+# The file that `--save` names is written after the work, which a failure must not lose.
+
+
+def save_made_file(result: Result, name: str, path: Path, folder: Path | None = None) -> None:
+    """Write the run's file `name` to `path`, or else keep it elsewhere and say where. `folder` is the run's."""
+    content = result._files[name]
+    try:
+        write_new_file(path, content)
+    except InputError as error:
+        problem = f'"{path}" appeared during the run, and is left as it is.'
+        if not os.path.lexists(path):
+            problem = error.problem
+        kept = folder / name if folder else _kept_elsewhere(path, content)
+        outcome = f'The file is kept as "{kept}".' if kept else "No other place could take the file either."
+        raise NotSavedError(f"--save: {problem} {outcome}", result) from None
+
+
+def _kept_elsewhere(path: Path, content: bytes) -> Path | None:
+    for folder in _other_folders(path):
+        names = (folder / f"{path.stem}-{number}{path.suffix}" for number in count(2))
+        free = next(each for each in names if not os.path.lexists(each))
+        with suppress(InputError):
+            write_new_file(free, content)
+            return free
+    return None
+
+
+def _other_folders(path: Path) -> Iterator[Path]:
+    yield from (path.parent, Path())
+    with suppress(OSError):  # every temporary folder may be full too
+        yield Path(tempfile.gettempdir())
+
+
+# Saved runs: loading, finishing and extending one.
 
 
 def load_run(path: Path, verbs: Verbs) -> Result:

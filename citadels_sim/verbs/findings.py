@@ -27,6 +27,10 @@ from citadels_sim.training.roster import Roster
 from citadels_sim.verbs.arguments import Sampling
 from citadels_sim.version import __version__
 
+_MOST_SHADOWED, _MOST_SHADOWED_SLOWLY = 20_000, 50  # games, for one change
+_STAGES = 0, 20, 500  # most changes act within the first few games
+_MOST_FOR_AN_OPINION = 40_000  # games
+
 
 def describe_caveat(game: Game) -> Run:
     return {"caveat": game.caveat} if game.caveat else {}
@@ -132,13 +136,6 @@ def describe_metrics(plan: Plan, margins: Mapping[str, float]) -> dict[str, Metr
     return described
 
 
-# The search for changes and effects that never acted in a run's games. Figures about them would only show noise.
-
-
-_MOST_SHADOWED, _MOST_SHADOWED_SLOWLY = 20_000, 50  # for one change
-_STAGES = 0, 20, 500  # most changes act within the first few games
-
-
 @dataclass(frozen=True)
 class Suspect:
     name: str
@@ -146,7 +143,10 @@ class Suspect:
 
 
 def idle_changes(plan: Plan, changes: Iterable[Suspect], deals: int, runner: Runner) -> Run:
-    """Play the run's first games again, and name each of these changes and each effect that made no difference."""
+    """Play the run's first games again, and name each of these changes and each effect that made no difference.
+
+    Figures about them would only show noise.
+    """
 
     def between(*numbers: int) -> Shadow:
         return Shadow(replace(plan, variants=[plan.variants[each] for each in numbers]), range(0))
@@ -178,18 +178,14 @@ def _acts(works: Sequence[Shadow], games: int, runner: Runner) -> bool:
     )
 
 
-# The table `learning` and the record of a run's learners, which say how far to trust them.
-
-
 def with_gains(findings: Findings, roster: Roster) -> Findings:
     """Add what the learners gained over their start, and over themselves at half of their budget."""
-    (run, tables), rows, rising = findings, Rows(), []
+    run, rows, rising = findings.run, Rows(), []
     if stand_in := roster.stand_in:
-        return run | {"stand_in": stand_in.label}, tables
+        return replace(findings, run=run | {"stand_in": stand_in.label})
     groups = [each for each in roster.groups.values() if set(each.files) <= roster.files.keys()]
-    groups = [
-        each for each in groups if len(each.files) == len(groups[0].files)
-    ]  # not a sample's lone learners
+    # A sample's lone learners are left out.
+    groups = [each for each in groups if len(each.files) == len(groups[0].files)]
     if not groups:
         return findings
     for group in groups:
@@ -208,22 +204,17 @@ def with_gains(findings: Findings, roster: Roster) -> Findings:
         "start": rows[0]["rival"],
         "still_rising": list(dict.fromkeys(rising)),
     }
-    return run | {"learning": record}, tables | {"learning": rows}
-
-
-# The test of a searched script against the default player. A search may only have learned its own rivals' habits.
-
-
-_MOST_FOR_AN_OPINION = 40_000
+    return replace(findings, run=run | {"learning": record}, tables=findings.tables | {"learning": rows})
 
 
 class SecondOpinion:
+    """The test of a searched script against the default player. A search may only have learned its rivals' habits."""
+
     def __init__(self, plan: Plan, field: Sequence[Script], aim: str) -> None:
         self._plan, self._aim = plan, aim
         strong = default_player([plan.variants[0].ruleset], [plan.seats]) if field else None
-        is_news = (
-            strong and strong.policy and any(each != strong for each in field)
-        )  # a script's would be none
+        # Another script's opinion would be no news.
+        is_news = strong and strong.policy and any(each != strong for each in field)
         self._field = [strong] * len(field) if strong and is_news else []
         self.learns = any(map(learners_in, self._field))
 

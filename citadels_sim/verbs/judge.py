@@ -1,4 +1,4 @@
-"""`Rollouts`, which judges the decisions of one game for `play` and `replay`."""
+"""`Judge`, which judges the decisions of one game for `play` and `replay`."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,7 +11,7 @@ from citadels_sim.runner.rollouts import Ranking, Rollouts
 from citadels_sim.runner.runner import Runner
 from citadels_sim.strategies.players import default_player, told_apart
 from citadels_sim.training.roster import Roster
-from citadels_sim.verbs.arguments import read_sampling
+from citadels_sim.verbs.arguments import Setup
 from citadels_sim.verbs.findings import describe_run
 
 CONFIDENCE = 0.95
@@ -28,7 +28,9 @@ class Judge:
         scripts = told_apart([each or strong() for each in kept])
         self._plan = Plan([Variant(ruleset.label, ruleset, scripts)], seed, is_seating_random=False)
         self.aim = default_metric(self._plan)
-        self.run = describe_run("advise", self._plan, 0, read_sampling(game.game, None, None, CONFIDENCE), 0)
+        self.run = describe_run(
+            "advise", self._plan, 0, Setup(game.game, confidence=CONFIDENCE).sampling(), 0
+        )
 
     def rank(self, runner: Runner, known: Known, deals: range, only: Sequence[int] = ()) -> Ranking:
         """Play each action out in each deal. What the deciding seat does not know is drawn afresh."""

@@ -6,7 +6,6 @@ from functools import wraps
 from itertools import combinations
 from typing import Any, ParamSpec
 
-from citadels_sim.catalogue import find_game
 from citadels_sim.engine.game import Game
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.reporting.pages import Row
@@ -22,7 +21,7 @@ from citadels_sim.strategies.network.policy import learners_in
 from citadels_sim.strategies.players import challenge, read_players
 from citadels_sim.strategies.scripts import DEFAULT, Script
 from citadels_sim.training.roster import Roster
-from citadels_sim.verbs.arguments import read_from, seats_at
+from citadels_sim.verbs.arguments import Setup
 
 P = ParamSpec("P")
 RowPicker = Callable[[Mapping[str, Rows]], Sequence[Row]]
@@ -48,37 +47,37 @@ def with_skill_levels(figures: RowPicker) -> Callable[[Callable[P, Job]], Callab
 
 def _job(prepare: Callable[..., Job], given: Mapping[str, Any], figures: RowPicker) -> Job:
     """The result is that of `learned`, with the tables `levels` and `skill` added."""
-    game = find_game(given["game"])
+    setup = Setup.of(given)
     if given.get("strategies") is not None:
         raise InputError(
             "this chooses the players itself, so it does not go with --strategies.", "--skill-levels"
         )
-    position = None if given.get("from_") is None else read_from(game, given["from_"])
-    players, seats = _read_learned(game, given.get("players"), seats_at(game, position))
+    players, seats = _read_learned(setup.game, given.get("players"), setup.usual_seats)
     main = prepare(**{**given, "players": players})
     plain = {key: value for key, value in given.items() if key not in _ONLY_WITH_LEARNED}
-    names = [RANDOM.label, *[DEFAULT] * has_default_script(game)]
+    names = [RANDOM.label, DEFAULT] if has_default_script(setup.game) else [RANDOM.label]
     others = {name: prepare(**plain | {"players": f"{seats}x{name}"}) for name in names}
 
     def play(runner: Runner, roster: Roster) -> Findings:
-        run, tables = main.play(runner, roster)
+        findings = main.play(runner, roster)
+        run, tables = findings.run, findings.tables
         unfinished, rows, levels = runner.unfinished, Rows(), []
         try:
             for name, job in others.items():
                 runner.unfinished, runner.expected = Unfinished(), None
-                rows += _level_rows(name, figures(job.play(runner, roster)[1]), name)
+                rows += _level_rows(name, figures(job.play(runner, roster).tables), name)
                 stopped = runner.unfinished.described()
                 levels.append({"name": name, "unfinished": stopped["share"] if stopped else 0.0})
             rows += _level_rows(LEARNED, figures(tables), run["players"][0])
             tables["levels"], run["levels"] = rows, [*levels, {"name": LEARNED}]
             if main.plan and seats > 1:
                 tables["skill"] = list(
-                    _skill_rows(main.plan, [read_script(game, each) for each in names], roster, run)
+                    _skill_rows(main.plan, [read_script(setup.game, each) for each in names], roster, run)
                 )
         except KeyboardInterrupt:
             runner.is_interrupted = True
         runner.unfinished = unfinished
-        return run, tables
+        return findings
 
     return replace(main, play=play)
 

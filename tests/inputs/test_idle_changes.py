@@ -11,7 +11,7 @@ from citadels_sim.engine.expressions import parse
 from citadels_sim.engine.rules import read_rules, rules_text
 from citadels_sim.games import GAMES
 from citadels_sim.verbs import VERBS
-from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.arguments import Setup
 from citadels_sim.verbs.execution import spec_for
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -21,7 +21,7 @@ CITADELS = find_game("citadels")
 
 def variant(rules, name="citadels", seats=None):
     game = find_game(name)
-    return read_plan(game, [rules], ["random"] * (seats or game.usual_players), None, 1).variants[0]
+    return Setup(game, rules, seed=1).plan(["random"] * (seats or game.usual_players)).variants[0]
 
 
 def job(verb, **given):

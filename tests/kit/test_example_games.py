@@ -11,12 +11,12 @@ import citadels_sim as cs
 from citadels_sim import kit
 from citadels_sim.catalogue import find_game
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.arguments import Setup
 from tests.support.own_games import HEARTS, LEDUC
 
 
 def playthroughs(file, players, games):
-    plan = read_plan(find_game(file), [None], players, None, 1)
+    plan = Setup(find_game(file), seed=1).plan(players)
     return (Playthrough(plan, plan.variants[0], index) for index in range(games))
 
 

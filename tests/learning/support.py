@@ -74,7 +74,7 @@ def kuhn_exploitability(odds):
 
 def against_itself(game, seed, budget, games, runs=12):
     """The verdicts of a `compare` of one set of rules with itself, in which each side has learners of its own."""
-    usual = arguments.read_plan
+    usual = arguments.Setup.plan
 
     def with_other_learners(*listed, **named):
         plan = usual(*listed, **named)
@@ -85,7 +85,7 @@ def against_itself(game, seed, budget, games, runs=12):
         )
         return replace(plan, variants=[first, Variant(second.label, second.ruleset, [other] * plan.seats)])
 
-    with patch.object(arguments, "read_plan", with_other_learners):
+    with patch.object(arguments.Setup, "plan", with_other_learners):
         players = f"learned:budget={budget}:runs={runs}:seed={2 * seed}"
         result = cs.compare(game, players, rules=["standard"] * 2, games=games, seed=seed, quiet=True)
     return set(result.tables["effects"].verdict)

@@ -16,7 +16,7 @@ from citadels_sim.engine.rng import Stream
 from citadels_sim.games import GAMES
 from citadels_sim.inputs.documents import Document
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.arguments import Setup
 from tests.kit.kuhn_poker import in_a_file
 from tests.support.command import command
 
@@ -73,7 +73,7 @@ def round_trip(plan, game):
 @settings(max_examples=2)
 @given(seed=st.integers(0, 10**6), first=st.integers(0, 28))
 def test_it_has_the_same_view_and_legal_actions_and_plays_on_alike(name, rules, seats, seed, first):
-    plan = read_plan(find_game(name), [rules], ["master"] * seats, None, seed)
+    plan = Setup(find_game(name), rules, seed).plan(["master"] * seats)
     game, number = Playthrough(plan, plan.variants[0], 0), 0
     while not game.is_over:
         if number % 29 == first:
@@ -87,7 +87,7 @@ def test_it_has_the_same_view_and_legal_actions_and_plays_on_alike(name, rules, 
     [("citadels", {"pick"}), ("bloody-inn", {"action"}), ("tower-of-doubt", None), ("gold-fortress", None)],
 )
 def test_the_decisions_that_can_be_typed_are_saved_in_words_alone(name, typed):
-    plan = read_plan(find_game(name), [None], None, None, 1)
+    plan = Setup(find_game(name), seed=1).plan()
     game, in_words, latest = Playthrough(plan, plan.variants[0], 0), Counter(), None
     while not game.is_over:
         is_new_turn = (

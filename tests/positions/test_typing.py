@@ -8,7 +8,7 @@ import citadels_sim as cs
 from citadels_sim.catalogue import find_game
 from citadels_sim.games import GAMES
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.arguments import Setup
 from tests.positions.examples import typed, with_player
 from tests.support.command import command
 
@@ -47,7 +47,7 @@ def test_letter_case_and_spaces_in_names_do_not_matter():
 
 
 def test_what_is_hidden_is_drawn_afresh_for_each_deal():
-    plan = read_plan(find_game(CITADELS), [None], None, None, 1, "fixed", typed(CITADELS))
+    plan = Setup(find_game(CITADELS), seed=1, seating="fixed", from_=typed(CITADELS)).plan()
     games = [Playthrough(plan, plan.variants[0], deal) for deal in range(40)]
     assert len({repr(game.view(1)) for game in games}) == 1
     assert len({tuple(game.view(0)["hand"]) for game in games}) > 30

@@ -15,7 +15,7 @@ from citadels_sim.runner.deals import GameDigests
 from citadels_sim.runner.progress import ProgressDisplay
 from citadels_sim.runner.runner import Runner
 from citadels_sim.strategies.lookup import built_in_names
-from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.arguments import Setup
 from citadels_sim.version import ENGINE_VERSION
 
 PINS = Path(__file__).with_name("pinned_games.json")
@@ -23,7 +23,7 @@ GAMES_OF_A_PRESET = 10_000
 
 
 def digest_of(game, preset, players, games):
-    plan = read_plan(game, [preset], players, None, seed=1)
+    plan = Setup(game, preset, seed=1).plan(players)
     deals = range(-(-games // plan.rotations))
     return digest(Runner(2, ProgressDisplay()).probe(GameDigests(plan, deals), deals)["digests"])
 

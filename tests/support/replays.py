@@ -3,8 +3,7 @@
 from unittest.mock import patch
 
 from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource
-from citadels_sim.verbs.arguments import read_plan
+from citadels_sim.verbs.arguments import Setup
 from citadels_sim.verbs.replay.run import replay_of
 
 
@@ -15,7 +14,7 @@ def allowing_idle_changes():
 
 def plan_of(game, players=None, rules=None, seed=0, cards=None, seating="balanced"):
     with allowing_idle_changes():
-        return read_plan(find_game(game), [rules], players, CardSource(cards), seed, seating)
+        return Setup(find_game(game), rules, seed, seating, cards).plan(players)
 
 
 def replays(game, players, rules, seed, indices, views=False, cards=None):

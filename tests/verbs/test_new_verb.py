@@ -30,24 +30,22 @@ VERB = Verb(
 )
 """,
     "run.py": """
-from citadels_sim.catalogue import find_game
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.values import whole_number
 from citadels_sim.runner.deals import DealSums
-from citadels_sim.verbs import arguments
+from citadels_sim.verbs.arguments import Setup
 from citadels_sim.verbs.findings import describe_run
 from citadels_sim.runner.estimates import figures_of, level_tables, widest
 from citadels_sim.verbs.execution import verb
-from citadels_sim.store.specs import Job
+from citadels_sim.store.specs import Findings, Job
 
 from . import VERB
 
 
 @verb(VERB)
 def toy(game, players=None, *, chair=0, games=None, seed=None, workers=None, out=None, quiet=False):
-    found = find_game(game)
-    plan = arguments.read_plan(found, [None], players, None, seed)
-    sampling = arguments.read_sampling(found, games, None, 0.95)
+    setup = Setup.of(locals())
+    plan, sampling = setup.plan(players), setup.sampling()
     with error_context("--chair"):
         seat = whole_number(chair, "the seat", 0, plan.seats - 1)
 
@@ -58,7 +56,7 @@ def toy(game, players=None, *, chair=0, games=None, seed=None, workers=None, out
     def play(runner, roster):
         tally = runner.sample(lambda deals: DealSums(plan, deals), sampling.amount, lambda t: widest(wins(t)))
         run = describe_run("toy", plan, tally.done, sampling, widest(wins(tally)))
-        return run | {"chair": seat}, {"wins": wins(tally)}
+        return Findings(run | {"chair": seat}, {"wins": wins(tally)})
 
     return Job([plan.variants[0].ruleset], play)
 """,

@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.positions import can_follow
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs.documents import Document
@@ -24,7 +23,7 @@ from citadels_sim.strategies.scripts import Script
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import arguments
 from citadels_sim.verbs.advise import VERB
-from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec, read_from
+from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec, Setup, read_from
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import describe_run, idle_changes
 
@@ -63,25 +62,21 @@ def advise(
         metric: What to rank by: "win_rate" or "score".
         games: How many to play for each action.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    if not isinstance(document := read_from(found, position, "the position"), Document):
+    setup = Setup.of(locals(), from_=position, seating="fixed")
+    if not isinstance(document := read_from(setup.game, position, "the position"), Document):
         raise InputError(
             "this is not a position. `replay --at N --save FILE.toml` writes one.", document.name
         )
-
-    def plan_for(listed: Any) -> Plan:
-        return arguments.read_table(found, [rules], listed, deck, seed, "fixed", position)
-
-    unseated = plan_for(None)
+    unseated = setup.table()
     with error_context("--players"):
-        table = plan_for(_by_seat(players, unseated))
+        table = setup.table(_by_seat(players, unseated))
     if table.searches:
         raise InputError(
             "each action is played out thousands of times, so no player here can search.", "--players"
         )
     aim, actions = arguments.read_aim(table, metric), len(Rollouts(table, range(0)).actions)
     usual = None if precision else -(-(_GAMES_IN_PYTHON if table.runs_python else _GAMES_IN_ALL) // actions)
-    sampling = arguments.read_sampling(found, usual if games is None else games, precision, confidence)
+    sampling = replace(setup, games=usual if games is None else games).sampling()
 
     def play(runner: Runner, roster: Roster) -> Findings:
         plan = roster.trained(table, sampling.amount.in_all(table) * actions)
@@ -101,12 +96,12 @@ def advise(
         best = tables["losses"][0]["action"]
         if can_follow(work.start, plan.variants[0].ruleset, plan.seats, best):
             run["can_follow"] = best
-        return run | {"aim": aim, "lower_is_better": plan.sign_of(aim) < 0}, tables
+        return Findings(run | {"aim": aim, "lower_is_better": plan.sign_of(aim) < 0}, tables)
 
     return Job([table.variants[0].ruleset], play, learns=bool(table.learners))
 
 
-def _by_seat(players: object, table: Plan) -> list[object]:
+def _by_seat(players: object, table: Plan) -> list[Any]:
     """Fill the table from one strategy, or seat the default player among a list of rivals."""
 
     def strong() -> Script:

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.rules import RulesSpec, rules_text
 from citadels_sim.inputs.errors import error_context
 from citadels_sim.inputs.names import find
@@ -27,7 +26,7 @@ from citadels_sim.stats.multiplicity import jointly
 from citadels_sim.store.specs import Findings, Job
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Players
+from citadels_sim.verbs.arguments import Number, PathLike, Players, Setup
 from citadels_sim.verbs.balance import VERB
 from citadels_sim.verbs.balance.search import (
     Candidate,
@@ -77,18 +76,18 @@ def balance(
         games: How many to play of each finalist.
         save: A new file, for the rules that rank first.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    plan = arguments.read_plan(found, [rules], players, deck, seed, will_vary=True, may_be_idle=True)
+    setup = Setup.of(locals())
+    plan = setup.plan(players, will_vary=True, may_be_idle=True)
     base = plan.variants[0]
     with error_context("--goal"):
         ranges = named_ranges(goal)
-        asked = filter(None, (find(name, found.metrics.by_name) for name, _ in ranges))
+        asked = filter(None, (find(name, setup.game.metrics.by_name) for name, _ in ranges))
         plan = replace(plan, metric_names=(*(each.name for each in plan.metrics), *asked))
         goals = [read_goal(plan, name, span) for name, span in ranges]
     with error_context("--vary"):
         candidates = read_candidates(base, vary)
     allowed = arguments.read_budget(budget)
-    sampling = arguments.read_sampling(found, games, None, confidence)
+    sampling = setup.sampling()
 
     def play(runner: Runner, roster: Roster) -> Findings:
         count = _LEARNED_FINALISTS if plan.learners else _FINALISTS
@@ -110,9 +109,6 @@ def balance(
             finalists, goals, figures, stopped / played, jointly(sampling.confidence, len(finalists))
         )
         best = next(number for number, each in enumerate(finalists) if str(each) == rows[0]["changes"])
-        runner.ledger.files[VERB.saves] = _rules_file(
-            trial, best, rows, tally.done * trial.rotations
-        ).encode()
         run = describe_run("balance", trial, tally.done, sampling, 0) | describe_adapting(plan)
         run |= {"metrics": HEALTH | run["metrics"], "searched": search.games, "varied": "rules"}
         varied = dict.fromkeys(change.name for each in finalists for change in each.changes)
@@ -135,7 +131,8 @@ def balance(
         effects = effect_rows(
             paired_effects(trial, figures, sampling.confidence), sampling.margins, sampling.confidence
         )
-        return run, {"candidates": rows, **({"effects": effects} if effects else {})}
+        tables = {"candidates": rows, **({"effects": effects} if effects else {})}
+        return Findings(run, tables, {VERB.saves: _rules_file(trial, best, rows, run["games"]).encode()})
 
     return Job([base.ruleset], play, learns=bool(plan.learners))
 

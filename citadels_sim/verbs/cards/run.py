@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.observers import Intervention, Usage
 from citadels_sim.engine.rules import Ruleset, RulesSpec
@@ -27,7 +26,7 @@ from citadels_sim.store.specs import Findings, Job
 from citadels_sim.strategies.players import challenge
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Margins, Number, PathLike, Players
+from citadels_sim.verbs.arguments import Margins, Number, PathLike, Players, Setup
 from citadels_sim.verbs.cards import VERB
 from citadels_sim.verbs.cards.worth import (
     Line,
@@ -88,13 +87,13 @@ def cards(
         metric: What a card's worth is measured in: "win_rate" or "score".
         games: How many to play with each card.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    if (intervention := found.intervention) is None:
+    setup = Setup.of(locals())
+    if (intervention := setup.game.intervention) is None:
         able = ", ".join(each.name for each in GAMES if each.intervention)
         raise InputError(
-            f"{found.title} has no cards to weigh. Games that do: {able}, and your own if it has an `intervention`."
+            f"{setup.game.title} has no cards to weigh. Games that do: {able}, and your own if it has an `intervention`."
         )
-    table = arguments.read_plan(found, [rules], players, deck, seed, will_vary=costs is not None)
+    table = setup.plan(players, will_vary=costs is not None)
     first, aim = table.variants[0], arguments.read_aim(table, metric)
     ruleset, seated = first.ruleset, challenge(first.scripts[0], first.scripts[1:])
     vocabulary = ruleset.vocabularies[intervention.kind]
@@ -121,8 +120,8 @@ def cards(
             if costs is None
             else Pricing(plan, intervention, [(name, in_play[name]) for name in named if only], costs)
         )
-    sampling = arguments.read_sampling(found, games, precision, confidence, margin)
-    level, is_rate = sampling.confidence, found.metrics.by_name[aim].is_rate
+    sampling = setup.sampling()
+    level, is_rate = sampling.confidence, setup.game.metrics.by_name[aim].is_rate
     cost_of = {name: intervention.cost(card) for name, card in in_play.items()}
 
     def work_on(deals: range) -> BlockSums:
@@ -208,7 +207,7 @@ def cards(
             runner.is_interrupted = True
             if not named:
                 raise
-        return run, tables
+        return Findings(run, tables)
 
     return Job([ruleset], play, learns=bool(plan.learners))
 

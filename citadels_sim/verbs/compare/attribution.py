@@ -46,7 +46,7 @@ class Attribution:
             for name, size in (("attribution", 1), ("interactions", 2))
         }
         methods = {each.label: "full" if len(each.designs) == 1 else "sampled" for each in self._splits}
-        return {"attribution": methods}, {name: rows for name, rows in tables.items() if rows}
+        return Findings({"attribution": methods}, {name: rows for name, rows in tables.items() if rows})
 
     def _rows(self, measures: list[Measure], size: int, sampling: Sampling) -> Rows:
         effects, names = [], []

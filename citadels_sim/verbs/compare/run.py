@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.play import Mark
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs.errors import InputError, error_context
@@ -38,8 +37,7 @@ from citadels_sim.strategies.players import (
 )
 from citadels_sim.strategies.scripts import Script
 from citadels_sim.training.roster import Roster
-from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Margins, Number, PathLike, Players, PositionSpec, read_from
+from citadels_sim.verbs.arguments import Margins, Number, PathLike, Players, PositionSpec, Setup
 from citadels_sim.verbs.compare import VERB
 from citadels_sim.verbs.compare.attribution import Attribution
 from citadels_sim.verbs.execution import verb
@@ -90,7 +88,7 @@ def compare(
         precision: Play until every difference of win rates is known to ± this.
         margin: For any metric, the smallest difference that matters, as in {"rounds": 0.5}.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
+    setup = Setup.of(locals(), rules=None)
     listed: list[Any] = list(rules) if isinstance(rules, list | tuple) else [] if rules is None else [rules]
     if strategies is None:
         if against is not None:
@@ -100,18 +98,17 @@ def compare(
         if not 2 <= len(listed) <= _MAX_VARIANTS:
             problem = f"compare needs 2 to {_MAX_VARIANTS} sets of rules: the baseline, then each variant."
             raise InputError(problem, "--rules")
-        plan = arguments.read_plan(found, listed, players, deck, seed, seating, from_, will_vary=attribute)
+        plan = setup.plan(players, listed, will_vary=attribute)
     else:
         if len(listed) > 1 or players is not None or attribute:
             problem = "this takes --against and one set of rules, and not --players or --attribute."
             raise InputError(problem, "--strategies")
-        seats = arguments.seats_at(found, None if from_ is None else read_from(found, from_))
-        field = read_field(found, seats - 1 if against is None else against)
-        table = arguments.read_table(found, [*listed, None][:1], len(field) + 1, deck, seed, seating, from_)
+        field = read_field(setup.game, setup.usual_seats - 1 if against is None else against)
+        table = setup.table(len(field) + 1, listed)
         if field and is_unnamed(against):
             field = [default_player([table.variants[0].ruleset], [table.seats])] * len(field)
         plan = _strategy_plan(table, strategies, field)
-    sampling = arguments.read_sampling(found, games, precision, confidence, margin)
+    sampling = setup.sampling()
     attribution = Attribution(plan) if attribute else None
 
     def effects_of(figures: Figures) -> Rows:
@@ -142,14 +139,13 @@ def compare(
         run |= {"varied": "rules" if strategies is None else "strategy"}
         run |= describe_adapting(plan) if strategies is None else {}
         run |= idle_changes(ready, _doubted(plan, tally) if strategies is None else (), tally.done, runner)
-        try:
-            more_run, more_tables = (
-                attribution.findings(roster, tally.done, sampling) if attribution else ({}, {})
-            )
-        except KeyboardInterrupt:
-            runner.is_interrupted = True
-            return run, tables
-        return run | more_run, tables | more_tables
+        if attribution:
+            try:
+                more = attribution.findings(roster, tally.done, sampling)
+                return Findings(run | more.run, tables | more.tables)
+            except KeyboardInterrupt:
+                runner.is_interrupted = True
+        return Findings(run, tables)
 
     return Job([each.ruleset for each in plan.variants], play, plan, bool(plan.learners))
 

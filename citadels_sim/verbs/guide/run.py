@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.rules import Ruleset, RulesSpec
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.reporting.wording import counted
@@ -31,7 +30,7 @@ from citadels_sim.strategies.players import CHALLENGER, challenge, default_playe
 from citadels_sim.strategies.scripts import Script
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Sampling
+from citadels_sim.verbs.arguments import Number, PathLike, Sampling, Setup
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import describe_run, idle_changes
 from citadels_sim.verbs.guide import VERB
@@ -85,18 +84,20 @@ def guide(
         games: How many to play for each figure.
         save: A new file, for the script.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    table = arguments.read_table(found, [rules], arguments.read_seats(found, seats), deck, seed)
+    setup = Setup.of(locals())
+    table = setup.table(arguments.read_seats(setup.game, seats))
     ruleset = table.variants[0].ruleset
     with error_context("--strategy"):
-        named = read_script(found, _usual_teacher(ruleset, table.seats) if strategy is None else strategy)
+        named = read_script(
+            setup.game, _usual_teacher(ruleset, table.seats) if strategy is None else strategy
+        )
         table = replace(table, variants=[Variant(ruleset.label, ruleset, [named] * table.seats)])
         if table.searches:
             raise InputError(
                 "a guide is fitted to a player's odds, and a search has none. Name a learned player."
             )
     allowed = arguments.read_budget(budget)
-    sampling = arguments.read_sampling(found, games, None, confidence)
+    sampling = setup.sampling()
 
     def play(runner: Runner, roster: Roster) -> Findings:
         teacher = roster.trained(table).variants[0].in_deal(0).scripts[0]
@@ -120,13 +121,14 @@ def guide(
             "aim": author.aim,
             "lower_is_better": table.sign_of(author.aim) < 0,
             "searched": allowed,
-            "against": best_script(found).label if table.seats > 1 else None,
+            "against": best_script(setup.game).label if table.seats > 1 else None,
             "questions": {
-                name: found.questions[found.decisions[name]].help.replace("`", '"') for name in page
+                name: setup.game.questions[setup.game.decisions[name]].help.replace("`", '"') for name in page
             },
-            "script": script_text(found, page, summary),
+            "script": script_text(setup.game, page, summary),
         }
-        return run, {"advice": advice, "strength": strength, "chart": author.chart(page, _watched(allowed))}
+        chart = author.chart(page, _watched(allowed))
+        return Findings(run, {"advice": advice, "strength": strength, "chart": chart})
 
     return Job([ruleset], play, learns=bool(table.learners))
 

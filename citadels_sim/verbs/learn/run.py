@@ -8,8 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs.errors import InputError, error_context
@@ -57,7 +56,7 @@ from citadels_sim.training.trainer import (
     usual_settings,
 )
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Players, Sampling
+from citadels_sim.verbs.arguments import Number, PathLike, Players, Sampling, Setup
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import describe_run, idle_changes
 from citadels_sim.verbs.learn import VERB
@@ -65,6 +64,10 @@ from citadels_sim.verbs.learn import VERB
 _NAME, _FORMAT = "training.npz", 1
 _POINTS = 20  # of the learning curve
 _STRETCH_SECONDS, _SAVE_SECONDS = 0.25, 20.0
+_POINT_GAMES = 200, 4000  # the fewest and the most, for each point of the learning curve
+_METRICS = ("win_rate", "score")
+# The first deal of the learning curve, far from training and from the final test.
+_GLANCE_DEALS = SEARCH_DEALS // 2
 
 
 def train(trainer: Trainer, runner: Runner, progress: Rows, glance: Callable[[], Rows]) -> None:
@@ -106,7 +109,7 @@ def _report(trainer: Trainer, runner: Runner, progress: Rows) -> None:
         figure = (
             f"wins {row['estimate']:.0%}" if row["metric"] == "win_rate" else f"scores {row['estimate']:.3g}"
         )
-        text += f", {figure}" + f" against {row['rival']}" * (trainer.seats > 1)
+        text += f", {figure} against {row['rival']}" if trainer.seats > 1 else f", {figure}"
     runner.progress.report(text, trainer.updates_done / trainer.updates)
 
 
@@ -133,23 +136,14 @@ def _restore(trainer: Trainer, path: Path) -> Rows:
     raise InputError(f"{fault}. Delete the file, and `resume` will learn from the start.", str(path))
 
 
-_METRICS = ("win_rate", "score")
-# The first deal of the learning curve, far from training and from the final test.
-_GLANCE_DEALS = SEARCH_DEALS // 2
-
-
 class Rivals:
     """The first is whoever the player learns against, or else the game's best script."""
 
     def __init__(self, plan: Plan, field: Sequence[Script], start: Script, sampling: Sampling) -> None:
         self._plan, self._sampling, game = plan, sampling, plan.game
         masters = [read_script(game, name) for name in built_in_names(game) if name == MASTER]
-        scripts = [
-            best_script(game),
-            *masters,
-            *[start] * (not self._table([start] * plan.seats).is_slow),
-            RANDOM,
-        ]
+        starts = [] if self._table([start] * plan.seats).is_slow else [start]
+        scripts = [best_script(game), *masters, *starts, RANDOM]
         listed = [*filter(None, [list(field)]), *([each] * max(plan.seats - 1, 1) for each in scripts)]
         fields = [each for place, each in enumerate(listed) if each not in listed[:place]]
         self._fields = dict(zip(numbered(list(map(_label, fields))), fields, strict=True))
@@ -212,9 +206,6 @@ def with_rival_metrics(metrics: Mapping[str, MetricRecord]) -> dict[str, MetricR
     return {**metrics, **of_rival}
 
 
-_POINT_GAMES = 200, 4000  # the fewest and the most, for each point of the learning curve
-
-
 @verb(VERB)
 def learn(
     game: str,
@@ -250,14 +241,14 @@ def learn(
         games: How many to play against each rival, to measure its strength.
         save: A new file for the player, whose name ends in .npz.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
+    setup = Setup.of(locals())
     with error_context("--start"):
-        first = best_script(found) if start is None else read_fixed_script(found, start)
+        first = best_script(setup.game) if start is None else read_fixed_script(setup.game, start)
     if first.label == LEARNED:  # that is the name of the new player
         first = replace(first, label="start")
-    field = _read_rivals(found, against, seats)
-    size = len(field) + 1 if field else arguments.read_seats(found, seats)
-    plan = arguments.read_table(found, [rules], size, deck, seed)
+    field = _read_rivals(setup.game, against, seats)
+    size = len(field) + 1 if field else arguments.read_seats(setup.game, seats)
+    plan = setup.table(size)
     ruleset = plan.variants[0].ruleset
     if field and is_unnamed(against):
         field = [default_player([ruleset], [size])] * len(field)
@@ -267,8 +258,8 @@ def learn(
 
     usual_aim = arguments.read_aim(plan, metric)
     allowed = _read_budget(replace(plan, variants=[table_of(field)]), budget)
-    sampling = arguments.read_sampling(found, games, None, confidence)
-    encoder_of(found)  # this refuses a game that is too large
+    sampling = setup.sampling()
+    encoder_of(setup.game)  # this refuses a game that is too large
 
     def play(runner: Runner, roster: Roster) -> Findings:
         others = [roster.one_player(each, ruleset, size) for each in field]
@@ -276,9 +267,9 @@ def learn(
         with runner.compiling(replace(plan, variants=[variant]), learns=True):
             sample = aside(lambda: Sample.of(variant, plan.seed))
             aim = "score" if metric is None and sample.is_for_stakes else usual_aim
-            planned = allowed or usual_budget(found, sample)
+            planned = allowed or usual_budget(setup.game, sample)
             course = Course([(variant, sample, aim)], planned, plan.seed, usual_settings(sample, first))
-            runner.progress.expect(training_seconds(found, sample, planned) / runner.workers)
+            runner.progress.expect(training_seconds(setup.game, sample, planned) / runner.workers)
             trainer = aside(lambda: Trainer(course, runner.workers))
         point_games = min(max(planned // 100, _POINT_GAMES[0]), _POINT_GAMES[1])
         progress: Rows = runner.ledger.interim.setdefault("progress", [])
@@ -293,7 +284,7 @@ def learn(
             train(
                 trainer, runner, progress, lambda: rivals.glance(runner, trainer.player(""), aim, point_games)
             )
-        finally:
+        finally:  # the player is of use even if Ctrl-C keeps this function from returning
             with undisturbed():
                 runner.ledger.files[PLAYER] = (player := trainer.player(summary())).packed()
         strength: Rows = runner.ledger.interim.setdefault("strength", [])
@@ -308,7 +299,7 @@ def learn(
             "is_self_play": not field,
             "trained": trainer.games_done,
         }
-        return run, {"strength": strength, "progress": progress}
+        return Findings(run, {"strength": strength, "progress": progress})
 
     return Job([ruleset], play, learns=any(map(learners_in, field)))
 

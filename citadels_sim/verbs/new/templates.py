@@ -25,7 +25,7 @@ from citadels_sim.inputs.shell import quoted
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.strategies.lookup import RANDOM, built_in_names, read_script
 from citadels_sim.strategies.scripts import DEFAULT, WIDEST
-from citadels_sim.verbs.arguments import read_table
+from citadels_sim.verbs.arguments import Setup
 
 Cell = str | int | None
 CellRows = Sequence[Sequence[Cell]]
@@ -196,7 +196,7 @@ def position(game: Game, path: Path) -> str:
         game, "A position, as one player sees it,", f"advise {_typed(game.argument)} {_typed(path)}"
     )
     if not game.positions:
-        plan = read_table(game, [None], None, None, seed=0)
+        plan = Setup(game, seed=0).table()
         first = Playthrough(plan, plan.variants[0], 0).known()
         return position_text(first, plan.variants[0].ruleset, plan.seats, heading[-1].removeprefix("# "))
     rules = [*_remark("A preset, or a rules file."), f"rules = {toml_value(next(iter(game.presets)))}"]

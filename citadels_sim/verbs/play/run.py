@@ -4,9 +4,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from citadels_sim.catalogue import find_game
 from citadels_sim.engine.card_columns import EFFECT
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.positions import Position
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.engine.views import Facts, facts
@@ -20,8 +19,7 @@ from citadels_sim.strategies.lookup import RANDOM
 from citadels_sim.strategies.players import groups_of, is_unnamed
 from citadels_sim.strategies.scripts import DEFAULT
 from citadels_sim.training.roster import Roster
-from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec
+from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec, Setup
 from citadels_sim.verbs.judge import Judge
 from citadels_sim.verbs.play import report as wording
 from citadels_sim.verbs.play.review import PlayedChoice, costliest
@@ -43,23 +41,23 @@ def play(
     from_: PositionSpec | None = None,
 ) -> None:
     """Take a seat, and play one game by typing. The players sit in the listed order, and one of them is "you"."""
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
+    setup = Setup.of(locals(), seating="fixed")
     if is_unnamed(players):
-        plan = arguments.read_plan(found, [rules], players, deck, seed, "fixed", from_)
+        plan = setup.plan(players)
         start = plan.variants[0].loaded
-        mine = (
-            start.seat if isinstance(start, Position) else 0
-        )  # in a position, you are the one whose view it is
+        mine = start.seat if isinstance(start, Position) else 0  # a position is your own view
     else:
         with error_context("--players"):
             listed, mine = _without_you(players)
-        plan = arguments.read_table(found, [rules], listed, deck, seed, "fixed", from_)
+        plan = setup.table(listed)
     first, you = plan.variants[0], replace(RANDOM, label=YOU)  # a placeholder that never makes your choices
     plan = plan.with_players([*first.scripts[:mine], you, *first.scripts[mine + 1 :]])
     with local_runner(quiet=False) as runner:
         plan = Roster(runner).trained(plan, deal=0)
         table = Playthrough(plan, plan.variants[0], 0)
-    _say(f"{found.title} under {first.label} rules, seed {plan.seed}.", *filter(None, [found.caveat]))
+    _say(
+        f"{setup.game.title} under {first.label} rules, seed {plan.seed}.", *filter(None, [setup.game.caveat])
+    )
     _say(", ".join(f"P{seat} is {name}" for seat, name in enumerate(table.players)) + ".")
     _say(f"Type an option's number or name, {wording.COMMANDS}.")
     sitting = _Sitting(table, mine, plan.seed)

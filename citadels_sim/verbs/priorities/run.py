@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.play import BLOCKS
 from citadels_sim.engine.rules import Ruleset, RulesSpec
 from citadels_sim.inputs import values
@@ -32,7 +31,7 @@ from citadels_sim.strategies.search_space import SearchSpace
 from citadels_sim.training.roster import Roster
 from citadels_sim.training.tuning import check_plain
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Players
+from citadels_sim.verbs.arguments import Number, PathLike, Players, Setup
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import SecondOpinion, describe_run, idle_changes
 from citadels_sim.verbs.priorities import VERB
@@ -76,25 +75,25 @@ def priorities(
         budget: The games that the screening may play: 1,000 for each order by default, and a million at least.
         games: How many each finalist plays, on deals that the screening never saw.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
+    setup = Setup.of(locals())
     with error_context("--decision"):
-        name = spelling(decision, found.decisions, "decision")
+        name = spelling(decision, setup.game.decisions, "decision")
     with error_context("--strategy"):
-        script = read_fixed_script(found, strategy)
+        script = read_fixed_script(setup.game, strategy)
         check_plain(script)
-    field = read_fixed_field(found, against)
-    plan = arguments.read_table(found, [rules], len(field) + 1, deck, seed)
+    field = read_fixed_field(setup.game, against)
+    plan = setup.table(len(field) + 1)
     ruleset, aim = plan.variants[0].ruleset, arguments.read_aim(plan, metric)
     with error_context("--options"):
         names = _read_options(ruleset, name, options)
     allowed = arguments.read_budget(
         max(1000 * math.factorial(len(names)), 10**6) if budget is None else budget
     )
-    sampling = arguments.read_sampling(found, games, precision, confidence)
-    is_rate = found.metrics.by_name[aim].is_rate
+    sampling = setup.sampling()
+    is_rate = setup.game.metrics.by_name[aim].is_rate
 
     def seated(order: Sequence[str]) -> Variant:
-        player = changed(found, script, {name: list(order)} if order else {})
+        player = changed(setup.game, script, {name: list(order)} if order else {})
         return Variant("+".join(order) or script.label, ruleset, challenge(player, field))
 
     screen = _Screen(replace(plan, variants=[seated(names)]), name, aim)
@@ -136,9 +135,8 @@ def priorities(
         }
         tables = {"finalists": ranked(tally, together=len(finalists)), "places": places}
         leader = next(each for each in final.variants if each.label == tables["finalists"][0]["order"])
-        return run, tables | opinion.tables(
-            script, leader.scripts[0], tally.done, sampling.confidence, roster
-        )
+        tables |= opinion.tables(script, leader.scripts[0], tally.done, sampling.confidence, roster)
+        return Findings(run, tables)
 
     return Job([ruleset], play, learns=opinion.learns)
 

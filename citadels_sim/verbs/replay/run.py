@@ -8,9 +8,9 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from citadels_sim.catalogue import all_games, find_game, is_game_file
+from citadels_sim.catalogue import all_games, is_game_file
 from citadels_sim.engine.card_columns import EFFECT
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.events import EFFECT_TELLING, Telling
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs import values
@@ -29,11 +29,12 @@ from citadels_sim.store.saved_run import SavedRun, SavedSource
 from citadels_sim.store.trust import trusting
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import VERBS, arguments
-from citadels_sim.verbs.arguments import PathLike, Players, PositionSpec, file_name, read_save
+from citadels_sim.verbs.arguments import PathLike, Players, PositionSpec, Setup, file_name
 from citadels_sim.verbs.findings import describe_table
 from citadels_sim.verbs.judge import Judge
 from citadels_sim.verbs.replay.chances import chances
 from citadels_sim.verbs.replay.report import commentary
+from citadels_sim.verbs.replay.saves import read_save
 
 if TYPE_CHECKING:  # Matplotlib is slow to import
     from citadels_sim.reporting.canvas import Plot
@@ -114,10 +115,9 @@ def replay(
         views: Add to each decision all that the deciding seat knew.
         trust: Run the Python of a saved run, although you did not save it.
     """
-    deck = CardSource(cards, columns, powers_by_name)
     if is_saved := _is_saved_run(game):
-        is_given = any(each is not None for each in (players, rules, seed, from_))
-        if is_given or deck != CardSource() or seating != "balanced":
+        is_given = any(each is not None for each in (players, rules, seed, from_, cards, columns))
+        if is_given or not powers_by_name or seating != "balanced":
             raise InputError(
                 "a saved run has its own players, rules and seed. Give only --index and --variant."
             )
@@ -125,7 +125,7 @@ def replay(
         with trusting(trust):
             plan = SavedSource(SavedRun.read(folder, VERBS)).plan(quiet, read_learners(folder))
     else:
-        plan = arguments.read_plan(find_game(str(game)), [rules], players, deck, seed, seating, from_)
+        plan = Setup.of(locals(), game=str(game)).plan(players)
     with error_context("--variant"):
         variants = {each.label: each for each in plan.variants}
         label = plan.variants[0].label if variant is None else variant

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.options import WholeNumber
 from citadels_sim.engine.rules import RulesSpec, with_setting
@@ -20,12 +19,13 @@ from citadels_sim.runner.runner import Runner
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.store.specs import Findings, Job
 from citadels_sim.training.roster import Roster
-from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec
+from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec, Setup
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import describe_run, idle_changes
 from citadels_sim.verbs.levels import with_skill_levels
 from citadels_sim.verbs.simulate import VERB
+
+_MOST_OPTIONS, _REACH = 3, 3  # of the remedies for uneven seats
 
 
 def progress_tables(blocks: Any, deals: int, plan: Plan, confidence: float) -> dict[str, Rows]:
@@ -56,9 +56,6 @@ def progress_tables(blocks: Any, deals: int, plan: Plan, confidence: float) -> d
         for ended in np.flatnonzero(counts["led"].sum(0))
     ]
     return {"spread": spread, **({"leaders": leaders} if plan.seats > 1 and leaders else {})}
-
-
-_MOST_OPTIONS, _REACH = 3, 3
 
 
 def remedies(variant: Variant, seats: Sequence[Row]) -> list[str]:
@@ -146,15 +143,14 @@ def simulate(
         InputError: For any bad argument, before a game is played.
         Interrupted: After Ctrl-C, with the partial result.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    table = arguments.read_plan(found, [rules], players, deck, seed, seating, from_)
-    sampling = arguments.read_sampling(found, games, precision, confidence)
+    setup = Setup.of(locals())
+    table, sampling = setup.plan(players), setup.sampling()
 
     def play(runner: Runner, roster: Roster) -> Findings:
         plan = roster.trained(table, sampling.amount.in_all(table))
 
         def work_on(deals: range) -> DealSums:
-            return DealSums(plan, deals, "health" if found.progress else None, records)
+            return DealSums(plan, deals, "health" if setup.game.progress else None, records)
 
         tally = runner.sample(
             work_on, sampling.amount, lambda so_far: width_of(plan, so_far, sampling.confidence)
@@ -168,12 +164,12 @@ def simulate(
             tables["health"] = health
             if health[1]["low"] > 0 and from_ is None:
                 run["remedies"] = remedies(table.variants[0], tables["seats"])
-        if found.progress:
+        if setup.game.progress:
             watched = min(tally.done, work_on(range(0)).observed_deals)
             tables |= progress_tables(tally.total["counts"], watched, plan, sampling.confidence)
-            run["watched"] = {"games": watched * plan.rotations, "length_unit": found.progress.unit}
+            run["watched"] = {"games": watched * plan.rotations, "length_unit": setup.game.progress.unit}
         run |= idle_changes(plan, (), tally.done, runner)
-        return run | {"records": bool(records)}, tables
+        return Findings(run | {"records": bool(records)}, tables)
 
     return Job([table.variants[0].ruleset], play, table, bool(table.learners))
 

@@ -69,7 +69,8 @@ def solve(
                 for each in solution.advice
             },
         }
-        return run, {"solution": list(map(_row, figures)), "advice": list(_advice_rows(solution.advice))}
+        advice = list(_advice_rows(solution.advice))
+        return Findings(run, {"solution": list(map(_row, figures)), "advice": advice})
 
     return Job([ruleset], play)
 

@@ -6,8 +6,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.idle_changes import refuse_idle_changes
 from citadels_sim.engine.rules import Ruleset, RulesSpec, with_setting
 from citadels_sim.inputs.errors import InputError, error_context
@@ -24,7 +23,7 @@ from citadels_sim.strategies.players import default_player, is_unnamed
 from citadels_sim.strategies.scripts import Script
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec, read_axes
+from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec, Setup, read_axes
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import (
     Suspect,
@@ -76,8 +75,8 @@ def sweep(
         metric: The one to lead with. By default it is the one that moves most.
         games: How many to play at each point.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    plan = arguments.read_table(found, [rules], players, deck, seed, seating, from_, may_be_idle=True)
+    setup = Setup.of(locals())
+    plan = setup.table(players, may_be_idle=True)
     with error_context("--vary"):
         axes = _read_axes(vary)
         of_rules = [
@@ -96,8 +95,8 @@ def sweep(
     plan = plan.measured_like(everywhere)
     points = [replace(each, plan=each.plan.measured_like(plan)) for each in points]
     with error_context("--metric"):
-        focus = None if metric is None else spelling(metric, [*found.metrics.by_name, *HEALTH], "metric")
-    sampling = arguments.read_sampling(found, games, precision, confidence)
+        focus = None if metric is None else spelling(metric, [*setup.game.metrics.by_name, *HEALTH], "metric")
+    sampling = setup.sampling()
 
     def play(runner: Runner, roster: Roster) -> Findings:
         runner.expected = None if precision else runner.games + len(points) * sampling.amount.games
@@ -127,7 +126,7 @@ def sweep(
             run |= describe_adapting(everywhere)
         doubted = [_change(points, name) for name in of_rules if plan.learners or _moves_nothing(rows, name)]
         run |= idle_changes(ready, doubted, run["deals"], runner)
-        return run, {"sweep": rows, **({"health": health} if health else {})}
+        return Findings(run, {"sweep": rows, **({"health": health} if health else {})})
 
     return Job([plan.variants[0].ruleset], play, learns=bool(plan.learners))
 

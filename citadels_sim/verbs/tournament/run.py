@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.rules import Ruleset, RulesSpec
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
@@ -28,7 +27,7 @@ from citadels_sim.strategies.network.policy import learners_in
 from citadels_sim.strategies.players import default_player, numbered, read_strategies
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Players
+from citadels_sim.verbs.arguments import Number, PathLike, Players, Setup
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import describe_run, idle_changes
 from citadels_sim.verbs.tournament import VERB
@@ -67,14 +66,16 @@ def tournament(
         line_ups: If there are more than this, a sample is played, in which every strategy sits equally often.
         games: How many to play in all.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
-    size = arguments.read_seats(found, seats)
+    setup = Setup.of(locals())
+    size = arguments.read_seats(setup.game, seats)
     if size == 1:
-        raise InputError(f"a lone player has no rivals. Use `compare {found.name} --strategies A,B`.")
-    plan = arguments.read_table(found, [rules], size, deck, seed)
+        raise InputError(f"a lone player has no rivals. Use `compare {setup.game.name} --strategies A,B`.")
+    plan = setup.table(size)
     ruleset = plan.variants[0].ruleset
     with error_context("--strategies"):
-        scripts = read_strategies(found, _usual_entrants(ruleset, size) if strategies is None else strategies)
+        scripts = read_strategies(
+            setup.game, _usual_entrants(ruleset, size) if strategies is None else strategies
+        )
         if not 2 <= len(scripts) <= _MOST_STRATEGIES:
             raise InputError(f"a tournament is for 2 to {_MOST_STRATEGIES} strategies, not {len(scripts)}.")
     names = numbered([each.label for each in scripts])
@@ -90,7 +91,7 @@ def tournament(
         variants=[Variant(str(table), ruleset, [scripts[each] for each in table]) for table in tables],
         shares_deals=False,  # line-ups are never compared in pairs, so separate deals give a larger sample
     )
-    sampling = arguments.read_sampling(found, games, precision, confidence)
+    sampling = setup.sampling()
     each_table = replace(sampling.amount, games=-(-sampling.amount.games // len(tables)))
 
     def play(runner: Runner, roster: Roster) -> Findings:
@@ -114,11 +115,8 @@ def tournament(
         run |= {"has_every_line_up": is_complete, "cycles": cycles, "equilibrium_gain": gain}
         run |= idle_changes(ready, (), tally.done, runner)
         run |= {"rating_zero": "even", "clear_leader": leader}
-        return run, {
-            "ratings": [*rated, *standings.win_rates()],
-            "match_ups": match_ups,
-            "equilibrium": mix,
-        }
+        rated += standings.win_rates()
+        return Findings(run, {"ratings": rated, "match_ups": match_ups, "equilibrium": mix})
 
     return Job([ruleset], play, learns=bool(plan.learners))
 

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from citadels_sim.catalogue import find_game
-from citadels_sim.engine.cards import CardSource, Columns
+from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.jit.digests import digest
@@ -22,7 +21,7 @@ from citadels_sim.strategies.search_space import SearchSpace
 from citadels_sim.training.roster import Roster
 from citadels_sim.training.tuning import Tuning, check_plain, is_tunable
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Players
+from citadels_sim.verbs.arguments import Number, PathLike, Players, Setup
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import SecondOpinion, describe_run, idle_changes
 from citadels_sim.verbs.tune import VERB
@@ -63,26 +62,26 @@ def tune(
         games: How many to measure the gain on.
         save: A new file, for the tuned script.
     """
-    found, deck = find_game(game), CardSource(cards, columns, powers_by_name)
+    setup = Setup.of(locals())
     with error_context("--strategy"):
-        script = read_fixed_script(found, strategy)
+        script = read_fixed_script(setup.game, strategy)
         check_plain(script)
         if not is_tunable(script):
             raise InputError(f"{script.label} has no parameters or priority lists to tune.")
     if against is None:
-        field = [script] * (arguments.read_seats(found, seats) - 1)
+        field = [script] * (arguments.read_seats(setup.game, seats) - 1)
     elif seats is None:
-        field = read_fixed_field(found, against)
+        field = read_fixed_field(setup.game, against)
     else:
         raise InputError("this is for self-play. With --against, list every other player there.", "--seats")
-    plan = arguments.read_table(found, [rules], len(field) + 1, deck, seed)
+    plan = setup.table(len(field) + 1)
     ruleset = plan.variants[0].ruleset
     aim = arguments.read_aim(plan, metric)
     allowed = arguments.read_budget(budget)
-    sampling = arguments.read_sampling(found, games, precision, confidence)
+    sampling = setup.sampling()
     tuning = Tuning(plan, script, field, script.label if against is None and field else None, aim)
     opinion = SecondOpinion(plan, field, aim)
-    is_rate = found.metrics.by_name[aim].is_rate
+    is_rate = setup.game.metrics.by_name[aim].is_rate
 
     def play(runner: Runner, roster: Roster) -> Findings:
         runner.expected = allowed + (0 if precision else 2 * sampling.amount.games)
@@ -123,9 +122,9 @@ def tune(
             "is_self_play": against is None and bool(field),
             "searched": searched,
         }
-        run["script"] = script_text(found, tuned, script, heading)
+        run["script"] = script_text(setup.game, tuned, script, heading)
         tables = {"gain": gain(tally), "parameters": _changes(script, tuned), "progress": progress}
-        return run, tables | opinion.tables(script, tuned, tally.done, sampling.confidence, roster)
+        return Findings(run, tables | opinion.tables(script, tuned, tally.done, sampling.confidence, roster))
 
     return Job([ruleset], play, learns=opinion.learns)
 
