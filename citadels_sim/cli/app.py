@@ -7,18 +7,37 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import citadels_sim as cs
-from citadels_sim.cli.commands import SHARED_FLAGS, Command, all_commands
+from citadels_sim.cli.commands import Command, Heading, all_commands
+from citadels_sim.cli.flags import flags_of, spelt
 from citadels_sim.cli.output import show, stopping_cleanly
 from citadels_sim.inputs.errors import InputError, printable
 from citadels_sim.inputs.verb import Flag
 
 
+class _UnderHeadings(TyperGroup):
+    """Typer's own headings need Rich, which is slow to import."""
+
+    def format_commands(self, ctx: object, formatter: Any) -> None:
+        commands = list(all_commands())
+        width = max(len(each.name) for each in commands)
+        for heading in Heading:
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(each.name.ljust(width), each.help) for each in commands if each.heading is heading]
+                )
+
+
 def application(typed: Collection[str]) -> typer.Typer:
     """Build the application. Only a command that was typed gets its flags, since finding them imports its function."""
     app = typer.Typer(
-        add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+        cls=_UnderHeadings,
+        add_completion=False,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
     )
     app.callback()(_main)
     for command in all_commands():
@@ -43,11 +62,11 @@ def _main(
 
 
 def _callback(command: Command) -> Callable[..., None]:
-    function, flags = getattr(cs, command.function), {**SHARED_FLAGS, **command.flags}
-    signature = inspect.signature(function)
+    function = getattr(cs, command.function)
+    signature, flags = inspect.signature(function), flags_of(function, command.flags)
     defaults = {name: each.default for name, each in signature.parameters.items()}
     json_flag = [] if signature.return_annotation in (None, list[Path]) else ["json"]
-    full_flag = ["full"] * command.has_short_answer
+    full_flag = ["full"] if command.has_short_answer else []
     names = dict.fromkeys([*signature.parameters, *command.flags, *full_flag, *json_flag])
 
     def call(**typed: Any) -> None:
@@ -68,19 +87,15 @@ def _callback(command: Command) -> Callable[..., None]:
     return call
 
 
-def _spelt(name: str) -> str:
-    return "--" + name.rstrip("_").replace("_", "-")
-
-
 def _parameter(name: str, flag: Flag, usual: object) -> inspect.Parameter:
     """Describe a flag to Typer. Values arrive as a list, so that `_value` can tell when a flag is repeated."""
-    annotation: Any = Annotated[list[str], typer.Option(_spelt(name), metavar=flag.metavar, help=flag.help)]
+    annotation: Any = Annotated[list[str], typer.Option(spelt(name), metavar=flag.metavar, help=flag.help)]
     default: Any = inspect.Parameter.empty if usual is inspect.Parameter.empty else None
     if flag.is_positional:
         annotation = Annotated[str, typer.Argument(metavar=flag.metavar, help=flag.help)]
     elif not flag.metavar:
         default = usual is True
-        forms = f"{_spelt(name)}/{_spelt(f'no_{name}')}" if default else _spelt(name)
+        forms = f"{spelt(name)}/{spelt(f'no_{name}')}" if default else spelt(name)
         annotation = Annotated[bool, typer.Option(forms, help=flag.help)]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
@@ -96,6 +111,6 @@ def _value(name: str, flag: Flag, typed: Any) -> Any:
     if flag.separator and not any(each.strip().isdecimal() for each in typed):  # --players 4 is a count
         return flag.separator.join(typed)
     if len(set(typed)) > 1:
-        notice = f"{_spelt(name)} is given {len(typed)} times. Only the last counts: {typed[-1]}"
+        notice = f"{spelt(name)} is given {len(typed)} times. Only the last counts: {typed[-1]}"
         print(printable(notice), file=sys.stderr)
     return typed[-1]

@@ -12,10 +12,11 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Flag:
-    """A description of how the command line takes one argument of a function."""
+    """How the command line takes one argument of a function. Its help is in that function's docstring."""
 
-    metavar: str  # empty for a switch
-    help: str
+    metavar: str = ""  # empty for a switch
+    help: str = ""  # in place of the docstring's, where a shell writes the value otherwise than Python does
+    more: str = ""  # to follow the docstring's
     is_positional: bool = False
     is_repeatable: bool = False  # the function gets a list
     separator: str = ""  # if set, it joins the values of a repeated flag

@@ -1,12 +1,15 @@
 """What the commands print and save."""
 
 import csv
+import inspect
 import json
+import re
 import subprocess
 import sys
 import warnings
 from html import escape
 from html.parser import HTMLParser
+from itertools import chain
 
 import pandas as pd
 import pytest
@@ -14,6 +17,8 @@ from matplotlib.backends.backend_agg import RendererAgg
 
 import citadels_sim as cs
 from citadels_sim.catalogue import find_game
+from citadels_sim.cli.commands import all_commands
+from citadels_sim.cli.flags import flags_of
 from citadels_sim.engine.rules import read_rules
 from citadels_sim.games import GAMES
 from citadels_sim.reporting import canvas
@@ -38,6 +43,31 @@ def test_help_loads_no_heavy_library():
     loaded = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
     assert "simulate" in run.stdout
     assert loaded & {"typer", "numpy", "numba", "pandas", "scipy", "matplotlib", "rich.console"} == {"typer"}
+
+
+def test_help_lists_every_command_under_a_heading():
+    sections = dict(each.split(":\n", 1) for each in command("--help").out.split("\n\n")[-4:])
+    listed = {heading: re.findall(r"^  (\w+)", text, re.M) for heading, text in sections.items()}
+    assert listed["Questions"][:2] == ["simulate", "compare"]
+    assert listed["Playing"] == ["replay", "play"]
+    assert listed["Studies and saved runs"] == ["run", "resume", "report"]
+    assert sorted(chain(*listed.values())) == sorted(each.name for each in all_commands())
+
+
+def test_every_flag_has_help_and_a_parameter_that_is_no_switch_takes_a_value():
+    for each in all_commands():
+        function = getattr(cs, each.function)
+        flags = flags_of(function, each.flags)
+        for name, parameter in inspect.signature(function).parameters.items():
+            assert len(flags[name].help.removesuffix(flags[name].more).split()) > 1, (each.name, name)
+            assert bool(flags[name].metavar) != isinstance(parameter.default, bool), (each.name, name)
+
+
+def test_a_flags_help_is_that_of_its_argument_with_its_default():
+    said = " ".join(command("cards --help").out.split())
+    assert "--games N How many to play with each card." in said
+    assert "--confidence C Of every interval. 0.95 if left out." in said
+    assert "--games is then the cap" in " ".join(command("simulate --help").out.split())
 
 
 def test_the_version():

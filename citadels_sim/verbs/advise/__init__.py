@@ -12,7 +12,7 @@ VERB = Verb(
             "How everyone plays on: one strategy, or one for each seat. master if left out.",
             separator=",",
         ),
-        "games": Flag("N", "Games for each action. If left out, 80,000 are shared among them."),
+        "games": Flag("N", more="If left out, 80,000 are shared among them."),
     },
     tables={"actions": "action then metric standing", "losses": "action metric", **LEARNING},
 )

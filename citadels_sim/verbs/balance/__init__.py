@@ -14,8 +14,7 @@ VERB = Verb(
             "An option, CARD.COLUMN or CARD.effect.N that may change. May be repeated.",
             is_repeatable=True,
         ),
-        "games": Flag("N", "Fresh games for each finalist. 100,000 if left out."),
-        "save": Flag("FILE", "A new file, for the best rules.", done="Saved the rules in {save}"),
+        "save": Flag("FILE", done="Saved the rules in {save}"),
     },
     tables={
         "candidates": "rank changes meets sure subject metric goal unfinished",

@@ -4,10 +4,8 @@ VERB = Verb(
     __name__,
     "What is each card worth, and what should it cost?",
     flags={
-        "only": Flag("NAME+NAME", "The cards or characters to measure. All if left out.", separator="+"),
-        "costs": Flag(
-            "1..7", "With --only, measure those cards at each of these costs, and name the fair ones."
-        ),
+        "only": Flag("NAME+NAME", more="All if left out.", separator="+"),
+        "costs": Flag("1..7", more="This needs --only."),
     },
     tables={
         "cards": "card cost metric flag",

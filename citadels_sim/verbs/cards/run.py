@@ -91,7 +91,8 @@ def cards(
     if (intervention := setup.game.intervention) is None:
         able = ", ".join(each.name for each in GAMES if each.intervention)
         raise InputError(
-            f"{setup.game.title} has no cards to weigh. Games that do: {able}, and your own if it has an `intervention`."
+            f"{setup.game.title} has no cards to weigh. Games that do: {able}, "
+            "and your own if it has an `intervention`."
         )
     table = setup.plan(players, will_vary=costs is not None)
     first, aim = table.variants[0], arguments.read_aim(table, metric)

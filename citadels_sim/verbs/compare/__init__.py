@@ -8,8 +8,7 @@ VERB = Verb(
             "R",
             "A preset or a file. Give it once for the baseline, then for each variant.",
             is_repeatable=True,
-        ),
-        "attribute": Flag("", "Split each difference among the options that differ."),
+        )
     },
     tables={
         "effects": "variant subject metric baseline p_adjusted verdict",

@@ -4,12 +4,10 @@ VERB = Verb(
     __name__,
     "What happened in that game, and why?",
     flags={
-        "game": Flag("GAME", "Such as citadels; or the folder of a saved run.", is_positional=True),
+        "game": Flag("GAME", is_positional=True),
         "index": Flag("I", "Which game of the run, from 0."),
-        "variant": Flag("NAME", "Of a saved compare. The baseline if left out."),
-        "save": Flag(
-            "FILE.toml", "A new file, for the position that --at names.", done="Saved the position in {save}"
-        ),
+        "variant": Flag("NAME"),
+        "save": Flag("FILE.toml", done="Saved the position in {save}"),
         "at": Flag(
             "N",
             "The decision before which to save, as numbered in the commentary. For a .save file, the turn.",
@@ -19,6 +17,6 @@ VERB = Verb(
             "A new file, for a plot of each seat's chance to win.",
             done="Saved the plot in {plot}",
         ),
-        "views": Flag("", "With --json, add what the seat knew to each decision."),
+        "views": Flag(more="This needs --json."),
     },
 )

@@ -8,8 +8,7 @@ VERB = Verb(
             "NAME=V1,V2",
             "An option, players, CARD.COLUMN or PLAYER.PARAMETER. Give it once or twice.",
             is_repeatable=True,
-        ),
-        "metric": Flag("M", "The metric to lead with. The one that moves most if left out."),
+        )
     },
     tables={
         "sweep": "subject metric",

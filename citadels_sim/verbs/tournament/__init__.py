@@ -3,7 +3,7 @@ from citadels_sim.inputs.verb import LEARNING, Flag, Verb
 VERB = Verb(
     __name__,
     "Which strategy is best, and against which field?",
-    flags={"line_ups": Flag("N", "Sample the line-ups if there are more. 500 if left out.")},
+    flags={"line_ups": Flag("N")},
     tables={
         "ratings": "strategy metric",
         "match_ups": "strategy rival metric",

@@ -3,7 +3,11 @@ from citadels_sim.inputs.verb import SECOND_OPINION, Flag, Verb
 VERB = Verb(
     __name__,
     "What are this strategy's best parameters?",
-    flags={"save": Flag("FILE", "A new file, for the tuned script.", done="Saved the script in {save}")},
+    flags={
+        "save": Flag("FILE", done="Saved the script in {save}"),
+        "strategy": Flag("S", "The script to start from. balanced if left out."),
+        "seats": Flag("N", "Players at each table."),
+    },
     saves="tuned.toml",
     tables={
         "gain": "script metric",
