@@ -9,6 +9,7 @@ import citadels_sim as cs
 from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import REQUIRED
 from citadels_sim.games import GAMES
+from citadels_sim.reporting.document import Grid
 from citadels_sim.reporting.wording import written_value
 from tests.support.api_page import GROUPS, api_page
 from tests.support.recorded import assert_is_current
@@ -24,7 +25,8 @@ def markdown(headings, rows):
 
 
 def listed_table(game, name):
-    grid = next(grid for grid in cs.list_rules(game.name)._page.grids if grid.title.lower() == name)
+    page = cs.list_rules(game.name)._page
+    grid = next(each for each in page if isinstance(each, Grid) and each.title.lower() == name)
     rows = [[f"`{first}`", *rest] for first, *rest in grid.rows if not NUMBERED.fullmatch(first)]
     return markdown(grid.headings, rows)
 

@@ -17,7 +17,7 @@ from citadels_sim.store.trust import UntrustedError
 
 
 def show(answer: Any, command: str, as_json: bool, in_full: bool) -> None:
-    from citadels_sim.reporting.screens import print_page
+    from citadels_sim.reporting.terminal import print_blocks
 
     if as_json:
         print(answer.to_json())
@@ -26,9 +26,9 @@ def show(answer: Any, command: str, as_json: bool, in_full: bool) -> None:
             advice = ". Its first lines say how to use it." if command == "new" else ""
             print(printable(f"Wrote {path}{advice}"))
     elif hasattr(answer, "_short_page") and not in_full:
-        print_page(answer._short_page("Add --full to print every table."))
+        print_blocks(answer._short_page("Add --full to print every table."))
     elif hasattr(answer, "_page"):
-        print_page(answer._page)
+        print_blocks(answer._page)
     elif answer is not None:
         print(answer)
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
+from citadels_sim.inputs.schemas import Schema
+
 
 @dataclass(frozen=True)
 class Flag:
@@ -33,11 +35,12 @@ class Verb:
     package: str
     question: str
     flags: Mapping[str, Flag] = field(default_factory=dict)  # these add to or override `cli.flags`
-    # This lists each table's columns besides `estimate`, `low` and `high`. It is empty if there is no `Result`.
-    tables: Mapping[str, str] = field(default_factory=dict)
+    tables: Mapping[str, Schema] = field(default_factory=dict)  # it is empty if there is no `Result`
     metrics: Sequence[str] = ()  # the metrics in its tables that the game does not declare
     saves: str = ""  # which of the files that it makes `--save` writes
     saved_ending: str = ""  # how the name of the file for `--save` must end, if that matters
+    replays: str = ""  # the verb whose run it tells one game of, as a step of a study
+    why_no_step: str = ""  # what to tell someone who lists it in a study
 
     @property
     def name(self) -> str:
@@ -55,10 +58,14 @@ class Verb:
     def module(self, name: str) -> Any:
         return import_module(f"{self.package}.{name}")
 
+    def __reduce__(self) -> tuple[Callable[[str], "Verb"], tuple[str]]:
+        """A result is pickled with its verb, whose schemas hold functions."""
+        return _declared_in, (self.package,)
+
+
+def _declared_in(package: str) -> Verb:
+    verb: Verb = import_module(package).VERB
+    return verb
+
 
 Verbs = Mapping[str, Verb]  # by name
-
-# These are the tables that the player `learned`, a search's last test and `--skill-levels` add to a verb's own.
-LEARNING = {"learning": "variant trained rival metric"}
-SECOND_OPINION = {"second_opinion": "script rival metric", **LEARNING}
-LEVELS = {"levels": "level variant subject metric", "skill": "variant level rival metric"}

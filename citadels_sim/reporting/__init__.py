@@ -1,1 +1,1 @@
-"""What all pages and plots share: wording, the terminal, notebooks, the canvas and exports."""
+"""What all results share: the subjects and wording of figures, the document and its renderers, charts and exports."""

@@ -1,32 +1,26 @@
-"""The figure class, colours and drawing helpers that all plots share."""
+"""The figure that every plot is drawn on, with its colours, fonts and titles."""
 
 import io
-import math
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
-import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findSystemFonts, fontManager, get_font_names
 from matplotlib.text import Text
-from numpy.typing import NDArray
 
 from citadels_sim.inputs.errors import printable_lines
-from citadels_sim.reporting.pages import Row
-from citadels_sim.reporting.wording import Reading
 
 # The colours come from the Okabe–Ito palette. Shape and fill repeat whatever colour means.
-BLUE, ORANGE, GREY, PALE = "#0072B2", "#D55E00", "#666666", "#E8E8E8"
-_OTHER_COLOURS = ("#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", GREY)
+BLUE, ORANGE, GREEN, PINK, GREY, PALE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#666666", "#E8E8E8"
+_OTHER_COLOURS = (GREEN, PINK, "#E69F00", "#56B4E9", "#000000", GREY)
 SERIES = [
     {"color": colour, "marker": marker}
-    for colour, marker in zip((BLUE, ORANGE, *_OTHER_COLOURS), "osD^vP*X", strict=True)
+    for colour, marker in zip((BLUE, ORANGE, *_OTHER_COLOURS), "oPX*phHd", strict=True)
 ]
 
 # Matplotlib's own font has no Japanese. These fonts come with Linux, macOS and Windows.
@@ -66,6 +60,10 @@ class Plot(Figure):
 
     def retitle(self, title: str) -> None:
         self.suptitle(_wrapped(title, self.get_figwidth()), x=0.01, ha="left", fontsize=12, fontweight="bold")
+
+    @property
+    def description(self) -> str:
+        return self.get_suptitle().replace(r"\$", "$")
 
     def png(self) -> bytes:
         picture = io.BytesIO()
@@ -116,56 +114,3 @@ def label_rows(axes: Axes, labels: list[str], width: int = 40) -> None:
     axes.tick_params(axis="y", length=0)
     axes.tick_params(labelsize=9)
     axes.spines[["top", "right", "left"]].set_visible(False)
-
-
-def note_row(axes: Axes, place: int, text: str, colour: str = "black") -> None:
-    """Write text to the right of a row."""
-    where = ("axes fraction", "data")
-    axes.annotate(
-        plain(text), (1, place), (8, 0), where, "offset points", va="center", fontsize=9, color=colour
-    )
-
-
-def dot(axes: Axes, place: float, row: Row, factor: float, marker: str = "o", **style: Any) -> None:
-    """Draw an estimate as a dot on its interval, along a row."""
-    if not math.isnan(row["estimate"]):
-        axes.plot([row["low"] * factor, row["high"] * factor], [place, place], color=style["color"])
-        axes.plot(row["estimate"] * factor, place, marker=marker, markersize=5, **style)
-
-
-def band(axes: Axes, places: Sequence[float], rows: Sequence[Row], factor: float, **style: Any) -> None:
-    """Draw a curve of estimates, with their intervals as a band."""
-    estimates, lows, highs = ([row[end] * factor for row in rows] for end in ("estimate", "low", "high"))
-    axes.plot(places, estimates, **style)
-    axes.fill_between(places, lows, highs, color=style["color"], alpha=0.2, linewidth=0)
-
-
-def value_label(reading: Reading) -> str:
-    metric, unit = reading.row["metric"], reading.unit or "%"
-    return unit if metric == unit else f"{metric} ({unit})"
-
-
-def finite(value: float, limit: float) -> float:
-    return 0.0 if math.isnan(value) else max(-limit, min(limit, value))
-
-
-def heat_map(
-    axes: Axes,
-    values: NDArray[np.float64],
-    rows: Sequence[str],
-    columns: Sequence[str],
-    write: Callable[[float], str],
-    span: tuple[float, float],
-    colours: str = "Blues",
-) -> None:
-    """Every cell shows its figure, so the map can be read without colour. A NaN cell is left empty."""
-    picture = axes.imshow(values, colours, vmin=span[0], vmax=span[1], aspect="auto")
-    for (row, column), value in np.ndenumerate(values):
-        if not math.isnan(value):
-            is_dark = np.dot(picture.to_rgba(np.array([value]))[0, :3], (0.3, 0.59, 0.11)) < 0.5
-            ink = "white" if is_dark else "black"
-            axes.text(column, row, write(value), ha="center", va="center", fontsize=8.5, color=ink)
-    axes.set_yticks(range(len(rows)), [plain(textwrap.fill(each, 32)) for each in rows])
-    axes.set_xticks(range(len(columns)), [plain(textwrap.fill(each, 11)) for each in columns])
-    axes.tick_params(length=0, labelsize=9)
-    axes.spines[:].set_visible(False)

@@ -10,7 +10,7 @@ from typing import Any
 
 from citadels_sim.inputs.errors import printable
 from citadels_sim.inputs.outputs import write_whole
-from citadels_sim.reporting.pages import Row, Tables
+from citadels_sim.inputs.schemas import Row, Tables
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -33,9 +33,8 @@ def write_tables(folder: Path, tables: Tables, caveat: str | None) -> None:
     for name, rows in tables.items():
         if rows:
             content = _csv([{**row, "caveat": caveat} for row in rows] if caveat else rows)
-            write_whole(
-                folder / f"{Path(name).name}.csv", content
-            )  # the name may be from a stranger's folder
+            file = f"{Path(name).name}.csv"  # the name may be from a stranger's folder
+            write_whole(folder / file, content)
 
 
 def _csv(rows: Sequence[Row]) -> bytes:

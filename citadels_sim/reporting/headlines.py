@@ -4,23 +4,30 @@ import math
 from collections.abc import Sequence
 from enum import IntEnum
 
-from citadels_sim.reporting.pages import Row
+from citadels_sim.inputs.schemas import Row
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.subjects import Kind
 from citadels_sim.reporting.wording import Reading, measured
 from citadels_sim.stats.multiplicity import widened
 from citadels_sim.stats.ratios import Estimate
 
-# What a designer cares about, in order. A short answer leads with the first of these that has something to say.
+UNBOUNDED, RATE, CHANGE_OF_RATE = (-math.inf, math.inf), (0.0, 1.0), (-1.0, 1.0)
+WIDENED = "A figure that is picked as the highest, lowest or largest has a wider interval, if others come close to it."
+FREEDOM = 63  # the degrees of freedom of a figure from blocks; a figure from single deals has more
 
 
 class Concern(IntEnum):
-    WINNER = 0
-    FAIRNESS = 1
-    LENGTH = 2
-    REST = 3
+    """What a designer cares about, in order. A short answer leads with the first that has something to say."""
+
+    SUCCESS = 0
+    WINNER = 1
+    FAIRNESS = 2
+    LENGTH = 3
+    REST = 4
 
 
 TOPICS = {
+    Concern.SUCCESS: "how often the players win",
     Concern.WINNER: "which strategy wins",
     Concern.FAIRNESS: "the fairness between seats",
     Concern.LENGTH: "the game's length",
@@ -28,21 +35,14 @@ TOPICS = {
 
 
 def concern_of(reading: Reading) -> Concern:
-    metric, subject = reading.row["metric"], reading.row.get("subject", "")
+    metric = reading.row["metric"]
     if metric == "win_rate":
-        return Concern.FAIRNESS if subject.startswith("seat ") else Concern.WINNER
+        return {Kind.TEAM: Concern.SUCCESS, Kind.SEAT: Concern.FAIRNESS}.get(
+            reading.subject.kind, Concern.WINNER
+        )
     if metric in ("seat_gap", "first_seat_advantage"):
         return Concern.FAIRNESS
     return Concern.LENGTH if reading.is_length else Concern.REST
-
-
-# Wider intervals for a row that is quoted because it is the highest or the lowest.
-
-
-UNBOUNDED, RATE, CHANGE_OF_RATE = (-math.inf, math.inf), (0.0, 1.0), (-1.0, 1.0)
-WIDENED = "A figure that is picked as the highest, lowest or largest has a wider interval, if others come close to it."
-
-FREEDOM = 63  # the degrees of freedom of a figure from blocks; a figure from single deals has more
 
 
 def picked(
@@ -68,10 +68,8 @@ def picked_change(run: Run, row: Row, among: Sequence[Row]) -> Row:
 
     if not measured([row]) or len(among) < 2:
         return row
-    found, unit = (
-        picked(run, size(row), list(map(size, among))),
-        math.copysign(Reading(run, row).margin, row["estimate"]),
-    )
+    found = picked(run, size(row), list(map(size, among)))
+    unit = math.copysign(Reading(run, row).margin, row["estimate"])
     low, high = sorted([found["low"] * unit, found["high"] * unit])
     least, most = UNBOUNDED if Reading(run, row).unit else CHANGE_OF_RATE
     return {**row, "low": max(low, least), "high": min(high, most)}

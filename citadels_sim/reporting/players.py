@@ -1,19 +1,42 @@
 """What a page says about its players: their learning, their levels of skill and a second opinion."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import permutations
 
-from citadels_sim.reporting.pages import Grid, Page, Row, Tables
+from citadels_sim.inputs.schemas import Row, Schema, Tables
+from citadels_sim.reporting.document import (
+    BRIEF,
+    FULL,
+    Block,
+    Finding,
+    Grid,
+    Note,
+    Paragraph,
+    brief,
+    findings_in,
+    full,
+)
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import Reading, as_rate, counted, joined, label, percent, written_value
+from citadels_sim.reporting.wording import (
+    Reading,
+    as_rate,
+    counted,
+    joined,
+    label,
+    measured,
+    percent,
+    point_of,
+)
 
-_MOST_SHOWN, _MOST_IN_BRIEF = 10, 6
+MOST_LEVELLED, _MOST_IN_BRIEF, _MOST_TOLD = 10, 6, 3
 
 
 @dataclass(frozen=True)
 class Levelled:
     name: str
+    phrase: str  # its name in a sentence
     metric: str
     is_change: bool
     readings: dict[str, Reading]  # by level, from the lowest
@@ -33,14 +56,18 @@ class Levelled:
         return "" if reading is None else reading.change if self.is_change else str(reading)
 
 
-def figures(run: Run, tables: Tables) -> list[Levelled]:
+def figures(run: Run, tables: Tables, declared: Mapping[str, Schema]) -> list[Levelled]:
     """Return the gap between seats, and then the figures on which the two highest levels differ most."""
-    found: dict[str, Levelled] = {}
-    for row in (each for each in tables["levels"] if not math.isnan(each["estimate"])):
-        name, is_change = _name(run, row), run["verb"] in ("compare", "cards")
-        metric = run["aim"] if row["metric"] == "worth" else row["metric"]
+    table, found = declared["levels"], dict[str, Levelled]()
+    for row in measured(tables["levels"]):
+        if row["subject"].is_repeat:
+            continue
+        name, is_change, is_worth = _name(run, row, table), table.is_change(row), table.is_in_aim(row)
+        phrase = f"the change in {name}" if is_change and not is_worth else name
+        metric = run["aim"] if is_worth else row["metric"]
         reading = Reading(run, {**row, "metric": metric}) if metric in run["metrics"] else as_rate(run, row)
-        found.setdefault(name, Levelled(name, row["metric"], is_change, {})).readings[row["level"]] = reading
+        figure = found.setdefault(name, Levelled(name, phrase, row["metric"], is_change, {}))
+        figure.readings[row["level"]] = reading
     return sorted(
         found.values(),
         key=lambda each: (each.metric == "seat_gap", each.disagrees, each.gap(-2)),
@@ -48,29 +75,26 @@ def figures(run: Run, tables: Tables) -> list[Levelled]:
     )
 
 
-def shown(run: Run, tables: Tables) -> list[Levelled]:
-    return figures(run, tables)[:_MOST_SHOWN]
-
-
-def _name(run: Run, row: Row) -> str:
+def _name(run: Run, row: Row, table: Schema) -> str:
     title = Reading(run, row).title if row["metric"] in run["metrics"] else label(row)
-    if run["verb"] == "sweep":
-        return title + " at " + ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
-    return title + f" under {row.get('variant')}" * (len(run.get("variants", ())) > 2)
+    if table.has_varied_keys:
+        return f"{title} at {point_of(run, row)}"
+    return f"{title} under {row['variant']}" if len(run.get("variants", ())) > 2 else title
 
 
-def names(run: Run) -> list[str]:
+def level_names(run: Run) -> list[str]:
     return [each["name"] for each in run["levels"]]
 
 
-def headline(run: Run, tables: Tables) -> str:
-    every = figures(run, tables)
+def headline(run: Run, every: Sequence[Levelled]) -> str:
     if not (differing := [each for each in every if each.disagrees]):
-        return f"{joined(names(run))} players do not clearly disagree on any of the {len(every)} figures."
+        return (
+            f"{joined(level_names(run))} players do not clearly disagree on any of the {len(every)} figures."
+        )
     first = differing[0]
     values = joined([f"{first.told(level)} with {level}" for level in first.readings])
-    what = "the change in " * (run["verb"] == "compare") + first.name
-    return f"The skill levels disagree on {len(differing)} of {len(every)} figures. For example, {what} is {values}."
+    example = f"For example, {first.phrase} is {values}."
+    return f"The skill levels disagree on {len(differing)} of {len(every)} figures. {example}"
 
 
 def _luck(run: Run, tables: Tables) -> list[str]:
@@ -79,7 +103,7 @@ def _luck(run: Run, tables: Tables) -> list[str]:
     best = [
         row
         for row in tables["skill"]
-        if (row["variant"], row["level"]) == (run["rules_name"], names(run)[-1])
+        if (row["variant"], row["level"]) == (run["rules_name"], level_names(run)[-1])
     ]
     wins = joined([f"{as_rate(run, row)} at a table of {row['rival']}" for row in best])
     return [
@@ -88,49 +112,52 @@ def _luck(run: Run, tables: Tables) -> list[str]:
     ]
 
 
-def _grid(run: Run, listed: list[Levelled]) -> Grid:
-    cells = [[each.name, *map(each.told, names(run)), "disagree" * each.disagrees] for each in listed]
-    return Grid("Across skill levels", ["figure", *names(run), ""], cells, range(1, len(names(run)) + 1))
+def _grid(run: Run, listed: Sequence[Levelled]) -> Grid:
+    names = level_names(run)
+    cells = [[each.name, *map(each.told, names), "disagree" if each.disagrees else ""] for each in listed]
+    return Grid("Across skill levels", ["figure", *names, ""], cells, range(1, len(names) + 1))
 
 
-def with_levels_in_brief(answer: Page, run: Run, tables: Tables) -> Page:
-    """The levels take the place of the answer's own table, and of all but its first sentence."""
-    findings = [headline(run, tables), f"With learned players: {answer.findings[0]}", *_luck(run, tables)]
-    advice = "Trust a finding most where the levels agree."
-    return Page(findings, [_grid(run, shown(run, tables)[:_MOST_IN_BRIEF])], answer.notes, closing=[advice])
-
-
-def with_levels(page: Page, run: Run, tables: Tables) -> Page:
-    grids = [_grid(run, shown(run, tables))]
+def with_levels(
+    page: Sequence[Block], run: Run, tables: Tables, every: Sequence[Levelled]
+) -> Iterator[Block]:
+    """In the short answer, the levels take the place of all but the page's first sentence and its notes."""
+    yield from full([_grid(run, every[:MOST_LEVELLED])])
+    yield from brief([_grid(run, every[:_MOST_IN_BRIEF])])
     if "skill" in tables:
         wins = [
             [row["variant"], row["level"], row["rival"], str(as_rate(run, row))] for row in tables["skill"]
         ]
-        grids.append(Grid("Luck against skill", ["rules", "one player", "at a table of", "wins"], wins, [3]))
-    stopped = [
-        f"With {each['name']} players, {percent(each['unfinished'])} of the games stopped unfinished."
-        for each in run["levels"]
-        if each.get("unfinished")
-    ]
-    note = (
+        yield Grid(
+            "Luck against skill", ["rules", "one player", "at a table of", "wins"], wins, [3], shown=FULL
+        )
+    yield Note(
         "Levels disagree where two of their intervals lie more than the margin apart. "
-        "The table `levels` has every figure, and all other tables are of the learned players."
+        "The table `levels` has every figure, and all other tables are of the learned players.",
+        shown=FULL,
     )
-    return replace(
-        page,
-        findings=[*page.findings, headline(run, tables), *_luck(run, tables), *stopped],
-        grids=[*grids, *page.grids],
-        notes=[note, *page.notes],
+    yield from full(each for each in page if not isinstance(each, Note))
+    yield from (each for each in page if isinstance(each, Note))
+    yield Finding(headline(run, every))
+    yield Finding(f"With learned players: {findings_in(brief(page))[0]}", shown=BRIEF)
+    yield from map(Finding, _luck(run, tables))
+    for level in run["levels"]:
+        if share := level.get("unfinished"):
+            stopped = f"With {level['name']} players, {percent(share)} of the games stopped unfinished."
+            yield Finding(stopped, shown=FULL)
+    yield Paragraph("Trust a finding most where the levels agree.", shown=BRIEF)
+
+
+def learners_note(run: Run) -> str:
+    return (
+        f"Each learned player stands for {counted(run['learning']['runs'], 'independent learner')}, whose spread is "
+        "in every interval. More games do not remove it, but more `runs` narrow it. "
+        "No interval covers a habit that they all share."
     )
 
 
-# The part of a page that says how far to trust its `learned` players.
-
-
-_MOST_TOLD = 3
-
-
-def with_learners(page: Page, run: Run, tables: Tables) -> Page:
+def learning_gains(run: Run, tables: Tables) -> list[Block]:
+    """Say how far to trust the `learned` players."""
     record, rows = run["learning"], tables["learning"]
     pairs = list(zip(rows[::2], rows[1::2], strict=True))  # over the start, and over the halfway player
 
@@ -147,22 +174,7 @@ def with_learners(page: Page, run: Run, tables: Tables) -> Page:
         finding += f" The second half of the training still added strength under {where}."
     cells = [[row["variant"], f"{row['trained']:,}", gain(row), gain(late)] for row, late in pairs]
     headings = ["rules", "games each", f"over {record['start']}", "in the second half"]
-    note = (
-        f"Each learned player stands for {counted(record['runs'], 'independent learner')}, whose spread is in every "
-        f"interval. More games do not remove it, but more `runs` narrow it. "
-        "No interval covers a habit that they all share."
-    )
-    if run["verb"] == "guide":
-        note = "The rules were drafted from the first learner alone, and the figures against it are for that one."
-    return replace(
-        page,
-        findings=[*page.findings, finding],
-        grids=[*page.grids, Grid("What learning gained", headings, cells, [1, 2, 3])],
-        notes=[note, *page.notes],
-    )
-
-
-# The sentence on how a searched script does against the default player.
+    return [Finding(finding), Grid("What learning gained", headings, cells, [1, 2, 3])]
 
 
 def fails_second_opinion(run: Run, tables: Tables) -> bool:
@@ -174,6 +186,7 @@ def fails_second_opinion(run: Run, tables: Tables) -> bool:
 
 
 def second_opinion(run: Run, tables: Tables, subject: str) -> list[str]:
+    """Say how a searched script does against the default player."""
     if "second_opinion" not in tables:
         return []
     start, found, gain = (Reading(run, row) for row in tables["second_opinion"])

@@ -9,11 +9,15 @@ from itertools import chain
 from typing import TypeVar
 
 from citadels_sim.engine.metrics import RATE_MARGIN
-from citadels_sim.reporting.pages import Grid, Row
+from citadels_sim.inputs.schemas import Row
+from citadels_sim.reporting.document import BRIEF, FULL, Block, Finding, Grid, Note, Paragraph, full
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.subjects import GAME, Kind, Subject
 
+T = TypeVar("T")
+
+MOST_ROWS = 8  # in a short answer's table
 _MOST_NAMED = 4
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,11 @@ class Reading:
 
     run: Run
     row: Row
+
+    @property
+    def subject(self) -> Subject:
+        subject: Subject = self.row.get("subject", GAME)
+        return subject
 
     @property
     def unit(self) -> str | None:
@@ -54,12 +63,14 @@ class Reading:
     def phrase(self) -> str:
         """Name the figure, as in "the number of rounds" or "the win rate of the first player"."""
         start = re.split("[.:]", self.run["metrics"][self.row["metric"]]["help"])[0]
-        subject = self.row.get("subject")
-        return start[0].lower() + start[1:] + (f" of {player_name(subject)}" if subject else "")
+        words = start[0].lower() + start[1:]
+        if self.subject.kind is Kind.TEAM:
+            return f"the players' joint {words.removeprefix('the ')}"
+        return words if self.subject == GAME else f"{words} of {self.subject.name}"
 
     @property
     def is_length(self) -> bool:
-        return bool(self.row["metric"] == self.unit in ("rounds", "turns") and not self.row.get("subject"))
+        return bool(self.row["metric"] == self.unit in ("rounds", "turns") and self.subject == GAME)
 
     @property
     def title(self) -> str:
@@ -92,16 +103,6 @@ class Reading:
         return f"{self.value} ({self.interval()})"
 
 
-def seat_name(seat: int) -> str:
-    return f"{_ORDINALS[seat]} player"
-
-
-def player_name(subject: str) -> str:
-    """Word a row's subject, which is a strategy or `seat N`."""
-    found = re.fullmatch(r"seat ([0-7])", subject)
-    return f"the {seat_name(int(found[1]))}" if found else subject
-
-
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -112,7 +113,7 @@ def as_rate(run: Run, row: Row) -> Reading:
 
 
 def label(row: Row) -> str:
-    return f"{row['metric']} of {row['subject']}" if row["subject"] else str(row["metric"])
+    return str(row["metric"]) if row["subject"] == GAME else f"{row['metric']} of {row['subject'].label}"
 
 
 def written(value: float, digits: int, sign: str = "-") -> str:
@@ -124,6 +125,10 @@ def written_value(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def point_of(run: Run, row: Row) -> str:
+    return ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
 
 
 def joined(items: Sequence[str]) -> str:
@@ -142,6 +147,10 @@ def line_up(run: Run) -> str:
 def rivals(run: Run) -> str:
     """Name the first player's rivals, in a phrase that can end a sentence."""
     return "" if is_solo(run) else f" against {line_up({'players': run['players'][1:]})}"
+
+
+def baseline(run: Run) -> str:
+    return str(run["variants"][0]["name"])
 
 
 def fair_share(run: Run, seats: int) -> float | None:
@@ -179,7 +188,7 @@ def game_caveat(run: Run) -> list[str]:
         *_origin(run),
         *_card_files(run),
         *run.get("notices", ()),
-        *[no_script] * run.get("balanced_is_random", False),
+        *([no_script] if run.get("balanced_is_random") else []),
         *([run["caveat"]] if "caveat" in run else []),
     ]
 
@@ -199,12 +208,13 @@ def unfinished_warning(run: Run) -> list[str]:
     share = found["worst_share" if is_of_variant else "share"]
     if share < RATE_MARGIN:
         return []
-    games = f"{percent(share)} of the games" + f" under {found['worst']}" * is_of_variant
-    others = f" ({percent(found['share'])} of all)" * is_of_variant
+    games = f"{percent(share)} of the games"
+    if is_of_variant:
+        games += f" under {found['worst']} ({percent(found['share'])} of all)"
     effect = (
         "so no figure about winning means anything" if found["share"] == 1 else "which distorts the figures"
     )
-    return [f"UNFINISHED: {games}{others} were stopped with no winner, {effect}. {found['cause']}".rstrip()]
+    return [f"UNFINISHED: {games} were stopped with no winner, {effect}. {found['cause']}".rstrip()]
 
 
 def _not_adapting(run: Run) -> list[str]:
@@ -266,7 +276,8 @@ def _origin(run: Run) -> list[str]:
         return []
     if "decision" in (origin := run["from"]):
         hidden = f"What P{origin['me']} cannot see is drawn afresh for each deal."
-        counts = " Events before the position are not counted." * (run["verb"] != "advise")
+        # A run that has an aim reports only how its games end.
+        counts = "" if "aim" in run else " Events before the position are not counted."
         return [f"Play goes on from {origin['file']}. {hidden}{counts}"]
     hidden = (
         "are shuffled afresh for each game (add :shuffle=false to keep their order)"
@@ -280,17 +291,28 @@ def saved_position(run: Run) -> list[Grid]:
     if "from" not in run:
         return []
     title, what = ("The position", "has") if "decision" in run["from"] else ("Saved position", "cards")
-    return [Grid(title, ["place", what], list(run["from"]["summary"].items()))]
+    return [Grid(title, ["place", what], list(run["from"]["summary"].items()), shown=FULL)]
 
 
 def method(run: Run, each: str = "") -> str:
     """Say in one line how the figures were made. `each` follows the number of games, as in " for each variant"."""
     deals = "" if "points" in run else f" on {counted(run['deals'], 'deal')}"
     seating = "" if is_solo(run) else f"seats {'fixed' if run['seating'] == 'fixed' else 'rotated'}, "
+    partial = "PARTIAL. " if run["partial"] else ""
     return (
-        f"{'PARTIAL. ' * run['partial']}{run['title']}: {counted(run['games'], 'game')}{each}{deals}, "
+        f"{partial}{run['title']}: {counted(run['games'], 'game')}{each}{deals}, "
         f"{seating}seed {run['seed']}, {run['confidence'] * 100:g}% intervals."
     )
+
+
+def method_notes(run: Run, each: str = "") -> list[Block]:
+    """Return the notes that end a page."""
+    return [*full(map(Note, precision_note(run))), Note(method(run, each))]
+
+
+def setting_blocks(text: str) -> list[Block]:
+    """Who played is a finding of the full page, and the small print of the short answer."""
+    return [Finding(text, shown=FULL), Note(text, shown=BRIEF)]
 
 
 def precision_note(run: Run) -> list[str]:
@@ -308,7 +330,7 @@ def precision_note(run: Run) -> list[str]:
 
 
 def caveats(run: Run, metrics: Sequence[Row]) -> list[str]:
-    notes = precision_note(run)
+    notes = []
     if fair_share(run, len(run["players"])) and len(set(run["players"])) == 1:
         notes.append(
             "Every player uses one strategy, so its win rate is the fair share by construction "
@@ -326,11 +348,6 @@ def caveats(run: Run, metrics: Sequence[Row]) -> list[str]:
     return notes
 
 
-T = TypeVar("T")
-
-MOST_ROWS = 8
-
-
 def both_ends(ranked: Sequence[T], most: int = MOST_ROWS) -> list[T]:
     return list(ranked) if len(ranked) <= most else [*ranked[: most // 2], *ranked[-most // 2 :]]
 
@@ -342,6 +359,32 @@ def evenly(items: Sequence[T], most: int = MOST_ROWS) -> list[T]:
     return [items[round(step * (len(items) - 1) / (most - 1))] for step in range(most)]
 
 
-def left_out(shown: int, whole: int, noun: str, where: str = "") -> list[str]:
-    """Say how many rows are not shown, if any are not."""
-    return [f"Not shown: {counted(whole - shown, noun)}{where}."] * (whole > shown)
+def left_out(shown: int, whole: int, noun: str, where: str = "") -> list[Paragraph]:
+    """Say how many rows the short answer leaves out, if any."""
+    if whole <= shown:
+        return []
+    return [Paragraph(f"Not shown: {counted(whole - shown, noun)}{where}.", shown=BRIEF)]
+
+
+def change_grid(
+    title: str,
+    headings: Sequence[str],
+    changes: Sequence[tuple[Sequence[str], Reading]],
+    verdicts: Sequence[str] = (),
+    sides: Sequence[str] = ("before", "after"),
+) -> Grid:
+    """Tabulate changes from a baseline. Each comes with the names that go under `headings`."""
+    rows = [
+        [
+            *names,
+            each.level(each.row["baseline"]),
+            each.level(each.row["baseline"] + each.row["estimate"]),
+            each.change,
+        ]
+        for names, each in changes
+    ]
+    columns = [*headings, *sides, "change (pp: percentage points)"]
+    if any(verdicts):
+        rows = [[*row, verdict] for row, verdict in zip(rows, verdicts, strict=True)]
+        columns.append("verdict")
+    return Grid(title, columns, rows, [len(headings), len(headings) + 1])

@@ -67,12 +67,13 @@ def _checked(step: Step, case: Case, seed: int, is_draft: bool, folder: Path) ->
                 raise InputError(f"this `{step.verb}` needs a `{name}`.")
         with error_context("--index"):
             index = values.whole_number(arguments.pop("index", 0), "the index", 0, MAX_GAMES)
-        is_replay = step.verb == "replay"
-        spec = spec_for(VERBS["simulate" if is_replay else step.verb], arguments, folder)
+        spec = spec_for(VERBS[VERBS[step.verb].replays or step.verb], arguments, folder)
         job = spec.job()
         if is_draft and job.learns:
             spec = replace(spec, most_learning=MOST_LEARNING)
-    return Checked(step.name, case.name, job, documents.manifest_of(spec, job), index if is_replay else None)
+    return Checked(
+        step.name, case.name, job, documents.manifest_of(spec, job), index if step.is_replay else None
+    )
 
 
 def _plain(value: Any, name: str, is_switch: bool) -> Any:
@@ -100,26 +101,27 @@ def _at_its_line(settings: Settings, case: Case) -> Iterator[None]:
 def _check_pick(outline: Outline, runs: Sequence[Checked], pick: Pick, parts: Sequence[str]) -> None:
     with error_context(pick.place):
         step = look_up(pick.step, outline.steps, "step")
-        if step.verb == "replay":
+        if step.is_replay:
             raise InputError(f'the step "{step.name}" is a replay, which has no figures.')
         _check_columns(step, pick, parts)
         for case in pick.columns.get(CASE, ()):
             spelling(case, [each.name for each in step.cases], "case")
-        games = [each.job.game for each in runs if each.step == step.name]
-        metrics = [
-            *(name for game in games for name in game.metrics.by_name),
-            *VERBS[step.verb].metrics,
-        ]
-        for metric in pick.columns.get("metric", ()) if step.verb != "solve" else ():
-            spelling(metric, metrics, "metric")
+        verb, games = VERBS[step.verb], [each.job.game for each in runs if each.step == step.name]
+        metrics = [*(name for game in games for name in game.metrics.by_name), *verb.metrics]
+        if not any(table.is_exact for table in verb.tables.values()):
+            for metric in pick.columns.get("metric", ()):
+                spelling(metric, metrics, "metric")
 
 
 def _check_columns(step: Step, pick: Pick, parts: Sequence[str]) -> None:
-    tables = VERBS[step.verb].tables
-    listed = look_up(pick.table, tables, "table") if pick.table else " ".join(tables.values())
-    columns = [*listed.split(), "estimate", "low", "high", *[CASE] * bool(step.cases[0].name)]
-    if step.verb != "sweep":  # a sweep has a column for each thing that it varies
-        for name in pick.columns:
-            spelling(name, columns, "column")
-        for part in parts:
-            spelling(part, [*columns, *WORDINGS], "column")
+    declared = VERBS[step.verb].tables
+    tables = [look_up(pick.table, declared, "table")] if pick.table else declared.values()
+    if any(table.has_varied_keys for table in tables):
+        return
+    columns = [name for table in tables for name in table.columns]
+    if step.cases[0].name:
+        columns.append(CASE)
+    for name in pick.columns:
+        spelling(name, columns, "column")
+    for part in parts:
+        spelling(part, [*columns, *WORDINGS], "column")

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from citadels_sim.reporting.document import Grid
 from citadels_sim.reporting.headlines import WIDENED
-from citadels_sim.reporting.pages import Grid
-from citadels_sim.reporting.wording import rivals
+from citadels_sim.reporting.wording import baseline, change_grid, rivals
 from citadels_sim.studies.quotes import CASE, JUDGEMENTS, Quote, players_of
-from citadels_sim.verbs.compare.report import baseline
 
 Labels = tuple[str, ...]  # the labels that identify a row
 
-_RANKED = ("ratings", "cards")  # these tables are sorted by estimate, since their own order means nothing
 _VERDICTS = (
     "A change with no word after it is significant, after Holm's correction within its run. "
     "negligible: the whole interval is within the margin. undecided: neither."
@@ -38,7 +36,7 @@ class ChosenColumn:
     @cached_property
     def by_line(self) -> dict[Labels, Quote]:
         quotes = list(self.quotes)
-        if quotes[0].table in _RANKED and CASE not in quotes[0].row:
+        if quotes[0].declared.is_ranked and CASE not in quotes[0].row:
             quotes.sort(key=lambda each: -each.row["estimate"])
         return {
             tuple(filter(None, [each.row.get(CASE), *map(each.identity.get, self.varying)])): each
@@ -50,8 +48,7 @@ class ChosenColumn:
             return ""
         whose = [value for name, value in quote.identity.items() if self.is_extreme and name != "metric"]
         start = f"{', '.join(filter(None, whose))}: " if any(whose) else ""
-        words = [quote.row[name] for name in JUDGEMENTS if quote.row.get(name) not in (None, "", "changes")]
-        return ", ".join([f"{start}{quote}", *words])
+        return ", ".join([f"{start}{quote}", *_judgements(quote)])
 
 
 @dataclass(frozen=True)
@@ -103,29 +100,29 @@ class Chosen:
 
     def _list(self) -> Grid:
         [line] = self.lines
-        if not any("baseline" in each.quotes[0].row for each in self.columns):
-            return Grid(
-                "",
-                ["", line[0] if line else "figure"],
-                [[each.title, each.cell(line)] for each in self.columns],
+        quotes = [each.quotes[0] for each in self.columns]
+        if all("baseline" in each.quotes[0].row and not each.is_extreme for each in self.columns):
+            changes = [([each.title], each.quotes[0].reading) for each in self.columns]
+            return change_grid(
+                "", [", ".join(line)], changes, [", ".join(_judgements(each)) for each in quotes]
             )
-        rows = [[each.title, _before(each.quotes[0]), each.cell(line)] for each in self.columns]
-        return Grid("", [", ".join(line), "baseline", "change"], rows)
+        rows = [[each.title, each.cell(line) + _from(each.quotes[0])] for each in self.columns]
+        return Grid("", ["", line[0] if line else "figure"], rows)
 
     def notes(self) -> Iterator[str]:
         quotes = [quote for column in self.columns for quote in column.quotes]
         labels = ", ".join([*(each.title for each in self.columns), *map(", ".join, self.lines)]).split(", ")
         yield self.setting
         for each in quotes:
-            if each.table != "spread" and (described := each.run["metrics"].get(each.metric)):
-                yield f"{each.metric}: " * (each.metric in labels) + described["help"]
+            if each.metric not in each.declared.units and (described := each.run["metrics"].get(each.metric)):
+                yield f"{each.metric}: {described['help']}" if each.metric in labels else described["help"]
         if any(each.is_change and each.reading.unit is None for each in quotes):
             yield "pp: percentage points."
         if any("verdict" in each.row for each in quotes):
             yield _VERDICTS
         if any("standing" in each.row for each in quotes):
             yield "tied, behind, ahead: against the leading order."
-        if any(each.is_extreme and each.quotes[0].run["verb"] != "solve" for each in self.columns):
+        if any(each.is_extreme and not each.quotes[0].declared.is_exact for each in self.columns):
             yield WIDENED
 
 
@@ -139,8 +136,12 @@ def _agreed(settings: Sequence[dict[str, str]]) -> dict[str, str]:
     }
 
 
-def _before(quote: Quote) -> str:
-    return quote.told("baseline") if "baseline" in quote.row else ""
+def _judgements(quote: Quote) -> list[str]:
+    return [quote.row[name] for name in JUDGEMENTS if quote.row.get(name) not in (None, "", "changes")]
+
+
+def _from(quote: Quote) -> str:
+    return f", from {quote.told('baseline')}" if "baseline" in quote.row else ""
 
 
 def _setting(quote: Quote, varying: Sequence[str]) -> dict[str, str]:
@@ -149,11 +150,11 @@ def _setting(quote: Quote, varying: Sequence[str]) -> dict[str, str]:
     setting = {"players": f"each{rivals(run)}" if is_named and rivals(run) else players_of(run)}
     if "variant" in quote.row and "variant" not in varying:
         setting["variant"] = quote.row["variant"]
-    if run["verb"] == "compare":
+    if "variants" in run:
         setting["baseline"] = baseline(run)
     if run.get("varied") != "rules":
         setting["rules"] = run["rules_name"]
-    if run["verb"] == "solve":
+    if quote.declared.is_exact:
         return setting | {"figures": "exact, or with proven bounds"}
-    games = run["watched"]["games"] if quote.is_from_observed_games else run["games"]
+    games = run["watched"]["games"] if quote.declared.is_watched(quote.row) else run["games"]
     return setting | {"games": f"{games:,}", "intervals": f"{run['confidence'] * 100:g}%"}

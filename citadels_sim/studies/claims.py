@@ -9,12 +9,16 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Place, Setting, Settings, choices_in, settings_of, table_in, text_in
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, normal, spelling, unknown
+from citadels_sim.reporting.markdown import escaped, rewritten, without_markup
 from citadels_sim.reporting.wording import written_value
-from citadels_sim.studies.formats import as_text, escaped, rewritten
 from citadels_sim.studies.quotes import CASE, Quote
 from citadels_sim.verbs.result import Result
 
 _MOST_LISTED = 6
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w-]+)(?:\.([^{}\n]+))?\}")
+_SIDES = ("above", "below")
+
+Quoted = Mapping[str, Sequence[Quote]]  # keyed by the figure's name
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class Pick:
         quotes = [
             Quote(result.run, table, {CASE: case, **row} if case else row)
             for case, result in cases.items()
-            for table, rows in result._rows.items()
+            for table, rows in result._figures.items()
             if self.table in ("", table)
             for row in rows
         ]
@@ -85,25 +89,13 @@ def _narrowed(quotes: Sequence[Quote], name: str, wanted: Sequence[object]) -> l
 
 
 def _differences(quotes: Sequence[Quote]) -> str:
-    seen = {
-        name: list(dict.fromkeys(written_value(each.row[name]) for each in quotes))
-        for name in quotes[0].row
-        if name == CASE or name in quotes[0].identity
-    }
-    return " and ".join(
-        f"`{name}` ({', '.join(listed[:_MOST_LISTED])}{', …' * (len(listed) > _MOST_LISTED)})"
-        for name, listed in seen.items()
-        if len(listed) > 1
-    )
-
-
-# Claims, which are prose that quotes a study's figures and states conditions that they must meet.
-
-
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w-]+)(?:\.([^{}\n]+))?\}")
-_SIDES = ("above", "below")
-
-Quoted = Mapping[str, Sequence[Quote]]  # keyed by the figure's name
+    names = [name for name in quotes[0].row if name == CASE or name in quotes[0].identity]
+    told = []
+    for name in names:
+        if len(listed := list(dict.fromkeys(written_value(each.row[name]) for each in quotes))) > 1:
+            more = ", …" if len(listed) > _MOST_LISTED else ""
+            told.append(f"`{name}` ({', '.join(listed[:_MOST_LISTED])}{more})")
+    return " and ".join(told) or "another `table`"
 
 
 @dataclass(frozen=True)
@@ -123,7 +115,8 @@ class Citation:
         for side, limit in self.limits.items():
             others = quoted[limit] if isinstance(limit, str) else []
             if not all(each.has_figure for each in (quote, *others)):
-                raise InputError(f"`{side}` needs figures, and the table `parameters` has only text.")
+                table = next(each.table for each in (quote, *others) if not each.has_figure)
+                raise InputError(f"`{side}` needs figures, and the table `{table}` has only text.")
             if isinstance(limit, str):
                 bars = [(each.reading.row["low"], each.reading.row["high"], str(each)) for each in others]
             else:
@@ -145,7 +138,7 @@ class Statement:
 
     @property
     def text(self) -> str:
-        return as_text(self.markdown)
+        return without_markup(self.markdown)
 
 
 @dataclass(frozen=True)

@@ -86,9 +86,6 @@ def finish_study(folder: Path, where: ExecutionOptions, name: str | None = None)
     return study
 
 
-# `load` and `resume`, which open or finish a saved run or study.
-
-
 def load(folder: PathLike, *, trust: bool = False) -> Result | Study:
     """Open what `out`, `Result.save` or `run` wrote. No game is played, and no saved code is run.
 
@@ -124,9 +121,6 @@ def resume(
                 "a study's games are set in its file. Change them there, and `run` it.", "--games"
             )
         return finish_study(path, where)
-
-
-# `report`, which writes up a saved study or run.
 
 
 def report(folder: PathLike, *, out: PathLike | None = None, format: str | None = None) -> list[Path]:

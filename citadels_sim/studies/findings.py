@@ -7,14 +7,15 @@ from itertools import chain
 
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import spelling
-from citadels_sim.reporting.wording import joined, rivals
+from citadels_sim.reporting.document import findings_in
+from citadels_sim.reporting.markdown import escaped
+from citadels_sim.reporting.wording import baseline, joined, rivals
 from citadels_sim.studies.chosen import Chosen, ChosenColumn
 from citadels_sim.studies.claims import Claim, Pick, Statement
-from citadels_sim.studies.formats import escaped
 from citadels_sim.studies.outline import Outline, Point, Step
 from citadels_sim.studies.quotes import CASE, Quote, players_of, strategies_in
-from citadels_sim.verbs.compare import report as comparison
 from citadels_sim.verbs.replay.run import Replay
+from citadels_sim.verbs.reports import report_of
 from citadels_sim.verbs.result import Result
 
 DRAFT = "DRAFT: this is a quick run of very few games, to try the study out. Do not rely on its figures."
@@ -25,7 +26,7 @@ _LEFT_OUT = Statement("Left out of this draft, which lacks the figures for it.")
 
 
 @dataclass(frozen=True)
-class Finding:
+class StudyFinding:
     statement: Statement
     players: str = ""
     steps: Sequence[str] = ()
@@ -35,7 +36,7 @@ class Finding:
         return None if self.statement is _LEFT_OUT else not self.statement.doubts
 
     def __str__(self) -> str:
-        text, players = self.statement.text, f" (Players: {self.players}.)" * bool(self.players)
+        text, players = self.statement.text, f" (Players: {self.players}.)" if self.players else ""
         if not self.statement.doubts:
             return text + players
         return f'{FAILED.upper()}: "{text}" {reasons(self.statement)}{players}'
@@ -58,7 +59,7 @@ class Narrative:
         return {case: each for case, each in self.outcomes[step].items() if isinstance(each, Result)}
 
     @cached_property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[StudyFinding]:
         """Return the author's findings or, if there are none, each step's headline."""
         return list(map(self.point, self.outline.findings)) or [
             each
@@ -67,7 +68,7 @@ class Narrative:
             for each in headlines(result, name, case)
         ]
 
-    def point(self, point: Point) -> Finding:
+    def point(self, point: Point) -> StudyFinding:
         """Return it as one paragraph, which starts with any title."""
         found = self.finding(point.claim)
         if not point.title or found.holds is None:
@@ -75,13 +76,13 @@ class Narrative:
         text = f"**{escaped(point.title.rstrip('.'))}.** {found.statement.markdown}"
         return replace(found, statement=replace(found.statement, markdown=text))
 
-    def finding(self, claim: Claim) -> Finding:
+    def finding(self, claim: Claim) -> StudyFinding:
         picks = {name: figure.pick for name, figure in claim.figures.items()}
         steps = list(dict.fromkeys(self._step_of(pick).name for pick in picks.values()))
         quoted = {name: self._rows(pick, is_one=True) for name, pick in picks.items()}
         if not all(quoted.values()):
-            return Finding(_LEFT_OUT, "", steps)
-        return Finding(claim.stated(quoted), _players(list(chain(*quoted.values()))), steps)
+            return StudyFinding(_LEFT_OUT, "", steps)
+        return StudyFinding(claim.stated(quoted), _players(list(chain(*quoted.values()))), steps)
 
     def chosen(self, step: Step) -> Chosen | None:
         columns = []
@@ -111,19 +112,16 @@ class Narrative:
             return pick.single(matches) if is_one else matches
 
 
-def headlines(result: Result, step: str, case: str = "") -> Iterator[Finding]:
-    run, told = result.run, result._page.findings[:1]
-    if run["verb"] == "compare":
-        variants = comparison.by_variant(run, result._rows["effects"])
-        told = [comparison.headline(run, name, rows) for name, rows in variants.items()]
-    for each in told:
+def headlines(result: Result, step: str, case: str = "") -> Iterator[StudyFinding]:
+    run, own = result.run, report_of(result._source.verb).headlines
+    for each in own(run, result._figures) if own else findings_in(result._page)[:1]:
         text = f"{case}: {each}" if case else each
-        yield Finding(Statement(escaped(text)), players_of(run), [step])
+        yield StudyFinding(Statement(escaped(text)), players_of(run), [step])
 
 
 def reasons(statement: Statement) -> str:
-    more = len(statement.doubts) - _MOST_DOUBTS
-    return " ".join([*statement.doubts[:_MOST_DOUBTS], *[f"And {more} more."] * (more > 0)])
+    told, more = " ".join(statement.doubts[:_MOST_DOUBTS]), len(statement.doubts) - _MOST_DOUBTS
+    return f"{told} And {more} more." if more > 0 else told
 
 
 def _players(quotes: Sequence[Quote]) -> str:
@@ -131,8 +129,8 @@ def _players(quotes: Sequence[Quote]) -> str:
     runs, challengers = [each.run for each in quotes], dict[str, list[str]]()
     for quote in quotes:
         if quote.run.get("varied") == "strategy":
-            baseline = [comparison.baseline(quote.run)] * quote.is_change
-            challengers.setdefault(rivals(quote.run), []).extend([*baseline, quote.row["variant"]])
+            before = [baseline(quote.run)] if quote.is_change else []
+            challengers.setdefault(rivals(quote.run), []).extend([*before, quote.row["variant"]])
     others = (players_of(run) for run in runs if run.get("varied") != "strategy")
     tables = [_each_of(list(dict.fromkeys(names))) + field for field, names in challengers.items()]
     tables += dict.fromkeys(others)
@@ -140,9 +138,9 @@ def _players(quotes: Sequence[Quote]) -> str:
         return "; ".join(tables)
     names = dict.fromkeys(name for run in runs for name in strategies_in(run))
     sizes = sorted({run.get("seats") or len(run["players"]) for run in runs if "players" in run})
-    seated = f" of {joined(list(map(str, sizes)))} seats" * bool(sizes)
+    seated = f" of {joined(list(map(str, sizes)))} seats" if sizes else ""
     return f"{len(tables)} tables{seated}, from {joined(list(names))}"
 
 
 def _each_of(names: Sequence[str]) -> str:
-    return "each of " * (len(names) > 1) + joined(names)
+    return f"each of {joined(names)}" if len(names) > 1 else names[0]

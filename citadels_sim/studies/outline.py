@@ -20,15 +20,12 @@ from citadels_sim.inputs.documents import (
     text_in,
 )
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.names import find, normal, spelling
+from citadels_sim.inputs.names import find, spelling
 from citadels_sim.store.migrations import RETIRED_ARGUMENTS
 from citadels_sim.studies.claims import Claim, Pick
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.arguments import read_amount, read_budget
 from citadels_sim.verbs.execution import EXECUTION_OPTIONS
-
-# The parser of study files. It opens no other file, and runs no code.
-
 
 FORMAT = 1  # the format version of a study file
 
@@ -40,6 +37,11 @@ _POINT_KEYS = {  # the lists of points, each with the keys that it has besides `
 }
 _STEP_KEYS = ("verb", "name", "title", "text", "figures", "each", "show", "plot", "quick")
 _NOT_IN_STEPS = (*EXECUTION_OPTIONS, "variant", "at", "views", "trust")
+
+MOST_LEARNING = 1000  # in a draft, the games for each learner behind the player `learned`
+_SHRINK, _WIDEN = 100, 10  # a hundredth of the games makes an interval ten times as wide
+_GAMES, _BUDGET = (20, 400), (1000, 5000)  # each is a minimum and a maximum
+_WIDEST_PRECISION, _GAP = 0.5, 0.05
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,10 @@ class Step:
     cases: Sequence[Case]
     show: Sequence[tuple[str, Pick]] | None  # titled figures, or None to show the verb's whole page
     plot: str  # "own", "chosen" or empty
+
+    @property
+    def is_replay(self) -> bool:
+        return bool(VERBS[self.verb].replays)
 
     @property
     def is_cut_in_draft(self) -> bool:
@@ -105,7 +111,7 @@ class Outline:
 
 
 def _step_verbs() -> list[str]:
-    return [*(name for name, verb in VERBS.items() if verb.tables), "replay"]
+    return [name for name, verb in VERBS.items() if verb.tables or verb.replays]
 
 
 def parameters_of(verb: str) -> dict[str, inspect.Parameter]:
@@ -157,7 +163,7 @@ def _read_point(kind: str, settings: Settings, place: Place, steps: Mapping[str,
     if plot := text_in(settings, "plot"):
         with error_context(settings["plot"].place):
             step = steps[plot := spelling(plot, steps, "step")]
-            if not step.plot or step.verb == "replay":
+            if not step.plot or step.is_replay:
                 raise InputError(f'the step "{plot}" has no plot.')
     return Point(Claim.read(settings, place), text_in(settings, "title"), text_in(settings, "grade"), plot)
 
@@ -172,7 +178,9 @@ def _read_step(settings: Settings, place: Place, shared: Settings) -> Step:
     arguments = {key: each for key, each in {**shared, **settings}.items() if key in known}
     cases = _read_cases(settings, place, arguments, list(known))
     show = [_read_shown(item, where, name) for item, where in list_in(settings, "show")]
-    if verb == "replay" and (key := next((key for key in ("each", "show", "plot") if key in settings), None)):
+    if VERBS[verb].replays and (
+        key := next((key for key in ("each", "show", "plot") if key in settings), None)
+    ):
         raise InputError(
             f"a replay is one game, with no figures, so it takes no `{key}`.", str(settings[key].place)
         )
@@ -193,16 +201,14 @@ def _read_verb(settings: Settings, place: Place) -> str:
     if not (verb := text_in(settings, "verb")):
         raise InputError(f"a step needs a `verb`: {', '.join(_step_verbs())}.", str(place))
     with error_context(settings["verb"].place):
-        if normal(verb) == "play":
-            raise InputError(
-                "`play` waits for a person's moves, so a study could not repeat it. Use `replay`."
-            )
+        if (known := find(verb, VERBS)) and VERBS[known].why_no_step:
+            raise InputError(VERBS[known].why_no_step)
         return spelling(verb, _step_verbs(), "verb")
 
 
 def _read_cases(step: Settings, place: Place, arguments: Settings, known: Sequence[str]) -> list[Case]:
     each, quick = table_in(step, "each"), table_in(step, "quick")
-    check_keys(quick, [*known, *["each"] * bool(each)])
+    check_keys(quick, [*known, "each"] if each else known)
     if "each" not in step:
         return [Case("", place, arguments, quick, is_in_draft=True)]
     if not each or "" in each:
@@ -248,17 +254,8 @@ def _read_plot(step: Settings, has_chosen: bool) -> str:
     return "own" if plot and "each" not in step else ""
 
 
-# The cuts that `--quick` makes to a step.
-
-
-MOST_LEARNING = 1000  # games, for each learner behind the player `learned`
-
-_SHRINK, _WIDEN = 100, 10  # a hundredth of the games makes an interval ten times as wide
-_GAMES, _BUDGET = (20, 400), (1000, 5000)  # each is a minimum and a maximum
-_WIDEST_PRECISION, _GAP = 0.5, 0.05
-
-
 def cut_down(arguments: Mapping[str, Any], parameters: Mapping[str, Parameter]) -> dict[str, Any]:
+    """Make the cuts of `--quick` to a step's arguments."""
     cut = dict(arguments)
     if "games" in parameters:
         amount = read_amount(arguments.get("games"), arguments.get("precision"))

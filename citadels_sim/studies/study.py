@@ -8,17 +8,16 @@ from typing import Any
 
 from citadels_sim.inputs import shell
 from citadels_sim.inputs.documents import Document
+from citadels_sim.reporting.document import Block, Finding, Note
 from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text
-from citadels_sim.reporting.pages import Page
-from citadels_sim.reporting.screens import page_text
+from citadels_sim.reporting.html import for_notebook
+from citadels_sim.reporting.terminal import as_text
 from citadels_sim.reporting.wording import joint_caveats
 from citadels_sim.store import documents
 from citadels_sim.store.filenames import STUDY
 from citadels_sim.studies import folder as store
-from citadels_sim.studies.article import Article
 from citadels_sim.studies.findings import DRAFT, FAILED, Narrative, reasons
-from citadels_sim.studies.formats import article_body
 from citadels_sim.studies.outline import read_outline
 from citadels_sim.studies.sections import Saved, study_article
 from citadels_sim.verbs.replay.run import Replay
@@ -76,7 +75,7 @@ class Study(Printable):
         )
 
     @cached_property
-    def _page(self) -> Page:
+    def _page(self) -> list[Block]:
         telling, outline = self._telling, self._telling.outline
         texts = {"the study": outline.claim} | {
             f'"{name}"': step.claim for name, step in outline.steps.items()
@@ -94,13 +93,14 @@ class Study(Printable):
         points = [f"- {each}" for each in (*told, *failures)]
         command = shell.command(["report", str(self.folder)])
         note = f"Seed {self._document['seed']}. For the tables and plots: {command}"
-        return Page([outline.title, *[DRAFT] * telling.is_draft, *points, *caveats], [], [note])
+        draft = [DRAFT] if telling.is_draft else []
+        return [*map(Finding, [outline.title, *draft, *points, *caveats]), Note(note)]
 
-    def _article(self) -> Article:
+    def _article(self) -> list[Block]:
         return study_article(self._telling, self._saved, self._document)
 
     def __repr__(self) -> str:
-        return page_text(self._page)
+        return as_text(self._page)
 
     def _repr_html_(self) -> str:
-        return f'<div class="tex2jax_ignore mathjax_ignore">{article_body(self._article())}</div>'
+        return for_notebook(self._article())

@@ -9,7 +9,7 @@ from typing import Any
 from citadels_sim.games import GAMES
 from citadels_sim.inputs import shell
 from citadels_sim.inputs.verb import Verb
-from citadels_sim.reporting.pages import Hint
+from citadels_sim.reporting.document import Hint
 from citadels_sim.strategies.players import is_unnamed
 
 _REPEATED = ("rules", "vary", "margin", "goal")

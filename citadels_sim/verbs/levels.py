@@ -8,7 +8,7 @@ from typing import Any, ParamSpec
 
 from citadels_sim.engine.game import Game
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.reporting.pages import Row
+from citadels_sim.inputs.schemas import Row
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import Rows, columns

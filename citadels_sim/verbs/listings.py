@@ -9,7 +9,7 @@ from citadels_sim.engine.effect_programs import readable_features
 from citadels_sim.engine.effects import with_amount
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rules import Ruleset, RulesSpec, read_rules
-from citadels_sim.reporting.pages import Grid, Page
+from citadels_sim.reporting.document import Finding, Grid, Note
 from citadels_sim.reporting.wording import game_caveat, written_value
 from citadels_sim.strategies.lookup import built_in_names, read_script
 from citadels_sim.strategies.network.player import LEARNED
@@ -165,4 +165,4 @@ def _listing(game: Game | None, tables: dict[str, list[dict[str, Any]]], *notes:
         if rows
     ]
     caveat = describe_caveat(game) if game else {}
-    return Listing(tables, Page(game_caveat(caveat), grids, notes), caveat)
+    return Listing(tables, [*map(Finding, game_caveat(caveat)), *grids, *map(Note, notes)], caveat)

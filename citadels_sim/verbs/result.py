@@ -1,9 +1,8 @@
-"""`Result` and `Listing`, which the public functions return, and how a result gets its page and plot from its verb."""
+"""`Result` and `Listing`, which the public functions return, and the exceptions that carry a result."""
 
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
@@ -11,21 +10,14 @@ from typing import TYPE_CHECKING, Any, overload
 from citadels_sim.inputs.errors import InputError, printable
 from citadels_sim.inputs.files import check_ending
 from citadels_sim.inputs.outputs import write_whole
-from citadels_sim.inputs.verb import Verb
+from citadels_sim.inputs.schemas import Tables
+from citadels_sim.reporting.document import BRIEF, Block, Fold, Note, Picture, brief, full
 from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text, write_tables
-from citadels_sim.reporting.pages import Grid, Page, Tables
-from citadels_sim.reporting.players import with_learners, with_levels, with_levels_in_brief
+from citadels_sim.reporting.html import for_notebook
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.screens import page_html, page_text
-from citadels_sim.reporting.wording import (
-    counted,
-    game_caveat,
-    never_acted,
-    percent,
-    precision_note,
-    unfinished_warning,
-)
+from citadels_sim.reporting.subjects import with_subjects
+from citadels_sim.reporting.terminal import as_text
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.stopping import undisturbed
 from citadels_sim.store import documents
@@ -34,6 +26,7 @@ from citadels_sim.store.filenames import FINGERPRINT, MANIFEST, PLAYER, RESULT, 
 from citadels_sim.store.saved_run import Source
 from citadels_sim.store.trust import sign, trusting
 from citadels_sim.strategies.network.player import LearnedPlayer, read_player
+from citadels_sim.verbs import reports
 from citadels_sim.verbs.arguments import Number, PathLike, read_new_file, read_out
 from citadels_sim.verbs.hints import Request
 
@@ -45,99 +38,6 @@ if TYPE_CHECKING:  # pandas and matplotlib are slow to import, and the command l
     from citadels_sim.reporting.canvas import Plot
 
 
-_PARTIAL = "PARTIAL: this run was stopped early, and shows only the games played by then."
-
-
-def page_of(verb: Verb, run: Run, tables: Tables) -> Page:
-    if run.get("interim"):
-        return _interim_page(run, tables)
-    page: Page = verb.module("report").page(run, tables)
-    if "levels" in run:
-        page = with_levels(page, run, tables)
-    if "learning" in run:
-        page = with_learners(page, run, tables)
-    unfinished = unfinished_warning(run)
-    if has_no_answer(run):
-        page = Page(game_caveat(run), page.grids if "metrics" in tables else [], page.notes)
-    elif "unfinished" in run and not unfinished and "metrics" not in tables:  # `metrics` gets its own note
-        note = f"{percent(run['unfinished']['share'])} of the games stopped unfinished, with no winner."
-        page = replace(page, notes=[note, *page.notes])
-    return replace(page, findings=_led_by_warnings(run, page.findings))
-
-
-def _led_by_warnings(run: Run, findings: Sequence[str]) -> list[str]:
-    first = [*([_PARTIAL] if run["partial"] else []), *unfinished_warning(run), *never_acted(run)]
-    return [*first, *(each for each in findings if each not in first)]
-
-
-def answer_of(verb: Verb, run: Run, tables: Tables, request: Request | None) -> Page | None:
-    """Return the short answer, with every warning of the full page. Return None if that page is the only one."""
-    if run.get("interim") or has_no_answer(run) or not hasattr(verb.module("report"), "answer"):
-        return None
-    page: Page = verb.module("report").answer(run, tables)
-    if "levels" in run:
-        page = with_levels_in_brief(page, run, tables)
-    findings = _led_by_warnings(run, page.findings)
-    warnings = [each for each in (*game_caveat(run), *_missed_precision(run)) if each not in findings]
-    hint = verb.module("report").hint(run, tables, request) if request and not run["partial"] else None
-    return replace(page, findings=findings, closing=[*warnings, *page.closing], hint=hint)
-
-
-def _missed_precision(run: Run) -> list[str]:
-    is_missed = "precision" in run and run["precision"]["reached"] > run["precision"]["asked"]
-    return precision_note(run) if is_missed else []
-
-
-def has_no_answer(run: Run) -> bool:
-    """Return whether the run asks about winning although no game had a winner."""
-    is_about_winning = "varied" not in run and run.get("aim", "win_rate") == "win_rate"
-    return bool(is_about_winning and run.get("unfinished", {}).get("share") == 1)
-
-
-def plot_of(verb: Verb, run: Run, tables: Tables) -> "Plot":
-    if "levels" in run and not unfinished_warning(run):
-        from citadels_sim.reporting import levels_plot
-
-        return levels_plot.plot(run, tables)
-    module = verb.module("plot")
-    plot: Plot = module.plot(run, tables)
-    if unfinished_warning(run) or never_acted(run):
-        plot.retitle(_title(run, module.title(run, tables)))
-    return plot
-
-
-def draw_on(axes: "Axes", verb: Verb, run: Run, tables: Tables) -> None:
-    """Draw only the plot's main panel, on the user's axes."""
-    from citadels_sim.reporting.canvas import title_axes
-
-    module = verb.module("plot")
-    module.main_panel(axes, run, tables)
-    title_axes(axes, _title(run, module.title(run, tables)))
-
-
-def _title(run: Run, usual: str) -> str:
-    warning = [each.partition(". ")[0].rstrip(".") + "." for each in unfinished_warning(run)]
-    idle = [each for each in never_acted(run) if each not in usual]
-    return " ".join(warning if has_no_answer(run) else [*warning, *idle, usual])
-
-
-def _interim_page(run: Run, tables: Tables) -> Page:
-    def cell(value: object) -> str:
-        return f"{value:.4g}" if isinstance(value, float) else str(value)
-
-    grids = [
-        Grid(f"{name.capitalize()} so far", list(rows[0]), [list(map(cell, row.values())) for row in rows])
-        for name, rows in tables.items()
-        if rows
-    ]
-    games = counted(run["games"], "game")
-    finding = f"PARTIAL: this `{run['verb']}` was stopped after {games}, before it had a result."
-    return Page([finding, *game_caveat(run)], grids)
-
-
-# `Result` and `Listing`, which the public functions return, and the exceptions that carry a result.
-
-
 Names = str | Sequence[str]
 
 _PLOT = "plot.png"
@@ -146,7 +46,7 @@ _PLOT = "plot.png"
 class Listing(Printable):
     """A set of named tables. It shows them when it is printed or left at the end of a notebook cell."""
 
-    def __init__(self, rows: Tables, page: Page, heading: Mapping[str, Any]) -> None:
+    def __init__(self, rows: Tables, page: Sequence[Block], heading: Mapping[str, Any]) -> None:
         self._rows, self._page, self._heading = rows, page, heading
 
     @cached_property
@@ -170,10 +70,10 @@ class Listing(Printable):
         return {"format": FORMAT, **self._heading, "tables": self._rows}
 
     def __repr__(self) -> str:
-        return page_text(self._page)
+        return as_text(self._page)
 
     def _repr_html_(self) -> str:
-        return page_html(self._page)
+        return for_notebook(self._page)
 
 
 class Result(Listing):
@@ -187,7 +87,9 @@ class Result(Listing):
     def __init__(
         self, run: Run, rows: Tables, source: Source, files: Mapping[str, bytes] | None = None
     ) -> None:
-        super().__init__(rows, page_of(source.verb, run, rows), {"run": run})
+        self._figures = with_subjects(run, rows, source.verb.tables)
+        self._blocks = reports.page_of(source.verb, run, self._figures)
+        super().__init__(rows, full(self._blocks), {"run": run})
         self.run, self._source = run, source
         self._saved_as: Path | None = None  # the file that `--save` wrote, or its copy in the run's folder
         self._files: Mapping[str, bytes] = (
@@ -199,24 +101,27 @@ class Result(Listing):
         return Listing(self._rows, self._page, self._heading)
 
     @cached_property
-    def _answer(self) -> Page | None:
-        request = None
+    def _answer(self) -> list[Block] | None:
+        """The short answer, unless the full page is the only one."""
+        if all(BRIEF in each.shown for each in self._blocks):
+            return None
+        verb, hint = self._source.verb, None
         with suppress(InputError):  # a strategy that cannot be saved cannot be named in a command either
-            request = Request.of(self._source.verb, self._source.manifest, self._saved_as)
-        return answer_of(self._source.verb, self.run, self._rows, request)
+            if not self.run["partial"]:
+                request = Request.of(verb, self._source.manifest, self._saved_as)
+                hint = reports.report_of(verb).hint(self.run, self._figures, request)
+        return reports.in_order(brief([*self._blocks, hint] if hint else self._blocks))
 
-    def _short_page(self, how_to_see_all: str) -> Page:
-        return (
-            replace(self._answer, notes=[*self._answer.notes, how_to_see_all]) if self._answer else self._page
-        )
+    def _short_page(self, how_to_see_all: str) -> Sequence[Block]:
+        return [*self._answer, Note(how_to_see_all)] if self._answer else self._page
 
     def __repr__(self) -> str:
-        return page_text(self._short_page("result.full() prints every table."))
+        return as_text(self._short_page("result.full() prints every table."))
 
     @property
     def player(self) -> LearnedPlayer:
         """The player that `learn` made. List it wherever a strategy goes, or `save` it."""
-        if self.run["verb"] != "learn":
+        if self._source.verb.saves != PLAYER:
             raise AttributeError("only the result of `learn` has a player.")
         if PLAYER not in self._files:
             raise InputError(
@@ -239,8 +144,8 @@ class Result(Listing):
         if self.run.get("interim"):
             raise InputError("this run was stopped before it had anything to plot.")
         if ax is None:
-            return plot_of(self._source.verb, self.run, self._rows)
-        draw_on(ax, self._source.verb, self.run, self._rows)
+            return reports.plot_of(self._source.verb, self.run, self._figures)
+        reports.draw_on(ax, self._source.verb, self.run, self._figures)
         return ax.figure.figure
 
     def records(self, *, trust: bool = False, quiet: bool = False) -> "pd.DataFrame":
@@ -356,8 +261,11 @@ class Result(Listing):
             documents.write_document(folder / RESULT, self._document | {"manifest": made_by})
 
     def _repr_html_(self) -> str:
-        png = None if self.run.get("interim") else self.plot().png()
-        return page_html(self._answer, png, self._page) if self._answer else page_html(self._page, png)
+        blocks = [*self._answer, Fold("Every table", self._page)] if self._answer else list(self._page)
+        if not self.run.get("interim"):
+            plot = self.plot()
+            blocks.append(Picture(_PLOT, plot.description, plot.png()))
+        return for_notebook(reports.in_order(blocks))
 
 
 class Interrupted(KeyboardInterrupt):

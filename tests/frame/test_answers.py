@@ -5,6 +5,8 @@ import re
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.reporting.document import findings_in
+from citadels_sim.reporting.subjects import Kind, Subject
 from citadels_sim.reporting.wording import Reading
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.compare.report import in_words
@@ -53,9 +55,8 @@ def test_a_comparison_leads_with_length_before_lesser_figures_and_accounts_for_t
 
 def test_who_wins_comes_before_length():
     rules = ["standard", "standard:districts_to_finish=5"]
-    first, second, *rest = cs.compare(
-        "citadels", "rush,3xbuilder", rules=rules, games=4000, seed=1
-    )._answer.findings
+    result = cs.compare("citadels", "rush,3xbuilder", rules=rules, games=4000, seed=1)
+    first, second, *rest = findings_in(result._answer)
     assert "the win rate of" in first
     assert any("shortens the game" in each for each in (second, *rest))
 
@@ -99,6 +100,15 @@ def test_cards_says_how_a_card_is_dealt_only_if_one_is(only, is_dealt):
 
 
 def test_a_challengers_figure_is_its_own_however_the_metric_is_worded():
-    run = {"metrics": {"spent": {"help": "Coins spent in the market.", "unit": "coins"}}}
-    row = {"metric": "spent", "subject": "challenger", "estimate": 2, "low": 1, "high": 3}
+    run = {
+        "varied": "strategy",
+        "metrics": {"spent": {"help": "Coins spent in the market.", "unit": "coins"}},
+    }
+    row = {
+        "metric": "spent",
+        "subject": Subject(Kind.STRATEGY, "challenger"),
+        "estimate": 2,
+        "low": 1,
+        "high": 3,
+    }
     assert in_words(Reading(run, row)).startswith("raises its own coins spent in the market by 2.0 coins")

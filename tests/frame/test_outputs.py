@@ -22,6 +22,7 @@ from citadels_sim.cli.flags import flags_of
 from citadels_sim.engine.rules import read_rules
 from citadels_sim.games import GAMES
 from citadels_sim.reporting import canvas
+from citadels_sim.reporting.document import Grid
 from citadels_sim.strategies.lookup import read_script
 from tests.support.command import ROOT, command
 
@@ -146,7 +147,11 @@ def test_a_listing_shows_each_table_of_its_json(line):
 def test_a_notebook_shows_the_finding_the_plot_and_the_tables(result):
     html = result._repr_html_()
     assert html.index("rush wins most") < html.index('<img src="data:image/png') < html.index("<table>")
-    assert html.partition("<details>")[2].count("<table>") == len(result._page.grids) >= 3
+    assert (
+        html.partition("<details>")[2].count("<table>")
+        == sum(isinstance(each, Grid) for each in result._page)
+        >= 3
+    )
 
 
 def test_missing_letters_in_a_plot_get_one_warning_that_says_what_to_do(monkeypatch):

@@ -1,5 +1,6 @@
 """Each member of a team has the whole of its win, and rivals who tie share theirs."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -95,6 +96,20 @@ def test_the_answer_says_how_often_cooperating_players_win():
     assert changed.tables["effects"].estimate.max() == pytest.approx(4 / 6, abs=0.05)
     assert not changed.tables["health_effects"].estimate.any()
     kit.check_game("dice.py", games=2)
+
+
+def test_a_change_in_what_cooperating_players_win_is_theirs_together():
+    Path("dice.py").write_text(DICE)
+    options = {"players": "4xrandom", "games": 1000, "seed": 1}
+    compared = cs.compare("dice.py", rules=["standard", "standard:kind=easy"], **options)
+    swept = cs.sweep("dice.py", vary="kind=together,easy", **options)
+    assert "raises the players' joint win rate by 6" in repr(compared)
+    assert repr(swept).startswith("The players' joint win rate runs from 3")
+    for result in (compared, swept):
+        assert "win rate of" not in " ".join(repr(result).split())
+        assert re.findall("win_rate of (the players|seat)", repr(result.full())) == ["the players"]
+    parted = cs.compare("dice.py", rules=["standard", "standard:kind=rivals"], **options)
+    assert "joint" not in repr(parted)
 
 
 def test_a_teams_fair_share_is_a_half():

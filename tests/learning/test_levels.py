@@ -3,6 +3,7 @@
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.reporting.document import findings_in
 from citadels_sim.reporting.players import figures
 from tests.learning.support import GAME
 from tests.support.command import command
@@ -36,7 +37,7 @@ def test_a_scripts_pick_rate_is_in_the_table_but_never_in_the_findings():
     changed = compared.tables["effects"].query("verdict == 'changes'").metric
     assert changed.str.startswith("pick_rate").any()
     for result in (compared, swept):
-        assert "pick rate" not in " ".join([*result._page.findings, result.plot().get_suptitle()])
+        assert "pick rate" not in " ".join([*findings_in(result._page), result.plot().get_suptitle()])
 
 
 def test_each_level_has_the_figures_of_a_run_of_its_own():
@@ -47,7 +48,9 @@ def test_each_level_has_the_figures_of_a_run_of_its_own():
         alone, listed = tables["effects"], result.tables["levels"].query(f"level == '{level}'")
         assert listed.estimate.tolist()[-len(alone) :] == alone.estimate.tolist()
     assert result.tables["effects"].equals(alone)
-    disagrees = {each.name: each.disagrees for each in figures(result.run, result._rows)}
+    disagrees = {
+        each.name: each.disagrees for each in figures(result.run, result._figures, result._source.verb.tables)
+    }
     assert (
         disagrees["rounds won by their starter"],
         disagrees["unfinished games"],

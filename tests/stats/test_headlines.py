@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.reporting.subjects import Kind, Subject
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Moments, difference, ratio
 from citadels_sim.verbs.compare import report
@@ -23,7 +24,7 @@ def seat_rows(estimates, reach):
     return [
         {
             "variant": "new",
-            "subject": f"seat {seat}",
+            "subject": Subject(Kind.SEAT, f"seat {seat}"),
             "metric": "win_rate",
             "baseline": 0.25,
             "estimate": each,
@@ -48,7 +49,7 @@ def test_the_interval_of_the_largest_of_equal_changes_covers_the_truth():
     for _ in range(400):
         rows = seat_rows(truths + generator.normal(0, 0.005, 4), reach)
         leading = report.leading_changes(RUN, rows)[0].row
-        truth = truths[int(leading["subject"][-1])]
+        truth = truths[int(leading["subject"].label[-1])]
         plain += abs(leading["estimate"] - truth) <= reach
         widened += leading["low"] <= truth <= leading["high"]
     assert plain / 400 < 0.93 < 0.95 <= widened / 400

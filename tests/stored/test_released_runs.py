@@ -182,6 +182,11 @@ def test_a_half_done_run_goes_on_after_its_game_gains_metrics(version, name, sto
     assert resumed.run["timing"]["decisions"] < whole.run["timing"]["decisions"]
 
 
+def test_a_saved_tournament_that_names_no_zero_is_centred_on_its_mean(unpacked):
+    result = cs.load(unpacked / "0.1.0/whole/tournament")
+    assert result.plot().axes[0].get_xlabel() == "Rating (Elo points; the mean is 0)"
+
+
 def test_an_adapted_table_still_shows_and_is_not_lost_to_more_games(stored):
     folder = stored("0.2.0/whole/adapt")
     assert "Once the players adapt" in repr(cs.load(folder))

@@ -55,21 +55,33 @@ FALL, LEVEL = {"estimate": -0.25, "low": -0.3, "high": -0.2}, {"estimate": 0.25,
 
 
 @pytest.mark.parametrize(
-    ("table", "row", "part", "words"),
+    ("verb", "table", "row", "part", "words"),
     [
-        ("effects", {"metric": "win_rate", **FALL}, "", "−25.0 pp (−30.0 to −20.0)"),
-        ("effects", {"metric": "win_rate", **FALL}, "size", "25.0 percentage points (20.0 to 30.0)"),
-        ("effects", {"metric": "score", **FALL}, "half_width", "±0.05 chips"),
-        ("seats", {"metric": "score", **LEVEL}, "", "0.25 chips (0.20 to 0.30)"),
-        ("spread", {"metric": "score", **LEVEL}, "", "25.0% (20.0 to 30.0)"),
-        ("cards", {"metric": "worth", **LEVEL}, "", "+0.25 chips (+0.20 to +0.30)"),
-        ("gain", {"script": "gain", "metric": "win_rate", **LEVEL}, "", "+25.0 pp (+20.0 to +30.0)"),
-        ("ratings", {"metric": "rating", "estimate": 9, "low": -1, "high": 19}, "", "+9 Elo (−1 to +19)"),
-        ("advice", {"share": 0.25}, "", "25%"),
+        ("compare", "effects", {"metric": "win_rate", **FALL}, "", "−25.0 pp (−30.0 to −20.0)"),
+        (
+            "compare",
+            "effects",
+            {"metric": "win_rate", **FALL},
+            "size",
+            "25.0 percentage points (20.0 to 30.0)",
+        ),
+        ("compare", "effects", {"metric": "score", **FALL}, "half_width", "±0.05 chips"),
+        ("simulate", "seats", {"metric": "score", **LEVEL}, "", "0.25 chips (0.20 to 0.30)"),
+        ("simulate", "spread", {"metric": "score", **LEVEL}, "", "25.0% (20.0 to 30.0)"),
+        ("cards", "cards", {"metric": "worth", **LEVEL}, "", "+0.25 chips (+0.20 to +0.30)"),
+        ("tune", "gain", {"script": "gain", "metric": "win_rate", **LEVEL}, "", "+25.0 pp (+20.0 to +30.0)"),
+        (
+            "tournament",
+            "ratings",
+            {"metric": "rating", "estimate": 9, "low": -1, "high": 19},
+            "",
+            "+9 Elo (−1 to +19)",
+        ),
+        ("solve", "advice", {"share": 0.25}, "", "25%"),
     ],
 )
-def test_each_kind_of_row_has_its_own_unit(table, row, part, words):
-    quote = Quote(RUN, table, row)
+def test_each_kind_of_row_has_its_own_unit(verb, table, row, part, words):
+    quote = Quote({**RUN, "verb": verb}, table, row)
     assert (quote.told(part) if part else str(quote)) == words
 
 
@@ -136,8 +148,8 @@ def test_every_row_of_every_verb_is_foreseen_and_can_be_quoted():
     study = run(EVERY_VERB)
     assert study.steps.keys() == {name for name, verb in VERBS.items() if verb.tables}
     for verb, result in study.steps.items():
-        for table, rows in result._rows.items():
-            columns = {*VERBS[verb].tables[table].split(), "estimate", "low", "high", "rounds_to_win"}
+        for table, rows in result._figures.items():
+            columns = {*VERBS[verb].tables[table].columns, "rounds_to_win"}
             for row in rows:
                 assert row.keys() <= columns
                 assert row.get("metric") in [None, *result.run["metrics"], *VERBS[verb].metrics]

@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
+from citadels_sim.reporting.markdown import escaped
 from citadels_sim.studies.chosen_plot import plot
-from citadels_sim.studies.formats import escaped
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.hints import command_line
 from tests.studies.support import DUEL, HEAD, VANISHED, finding, markdown_of, run
@@ -46,7 +46,7 @@ show = [{ metric = "rounds", title = "Length" }, { metric = "win_rate", subject 
 """
     text = markdown_of(run(HEAD + step).folder)
     assert re.search(
-        r"baseline \| change \|\n.*\n\| Length \| [\d.]+ \| .*\n\| win_rate, mine \| [\d.]+% ", text
+        r"before \| after \| change .*\n.*\n\| Length \| [\d.]+ \| .*\n\| win_rate, mine \| [\d.]+% ", text
     )
     assert "rounds: " not in text
     assert "| mine | Has no file. |" in text

@@ -7,6 +7,7 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.catalogue import find_game
 from citadels_sim.engine.rules import read_rules, rules_text
+from citadels_sim.reporting.document import findings_in
 from tests.lasting.support import stopped, tables_of, write
 from tests.support.command import command
 
@@ -126,7 +127,7 @@ def test_the_gap_between_seats_is_in_compare_and_sweep():
         == swept.tables["health"].estimate[2:].tolist()
         == alone
     )
-    assert "It raises the gap between seats" in " ".join(compared._page.findings)
+    assert "It raises the gap between seats" in " ".join(findings_in(compared._page))
     assert repr(swept).startswith("The gap between seats runs from")
 
 
@@ -139,7 +140,7 @@ def test_a_plain_card_is_fair_and_a_far_better_one_is_not():
     flags = result.tables["prices"].query("points == 'as-cost'").groupby("card").flag.unique()
     assert (list(flags["Plain"]), list(flags["Jewel"])) == (["fair"], ["strong"])
     assert result.tables["cards"].card.unique().tolist() == ["Plain", "Jewel"]
-    said = " ".join(result._page.findings)
+    said = " ".join(findings_in(result._page))
     assert "Plain is fair at a cost of 3 to 4. Its points follow its cost" in said
     assert "Jewel is too strong at every cost that was tried." in said
     assert len(result.plot().axes) == 2

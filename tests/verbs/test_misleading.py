@@ -94,7 +94,7 @@ def test_cards_says_which_are_absent_and_which_the_players_never_use():
     assert list(flags[flags == "unused"].index) == ["University"]
     assert "Hardly ever played: University." in " ".join(repr(result).split())
     text = " ".join(str(result.full()).split())
-    assert "never or hardly ever play University" in text
+    assert "Hardly ever played: University" in text
     assert "the deck has no copies: Keep." in text
 
 

@@ -20,13 +20,14 @@ from tests.support.plots import drawn, intervals, marks
 TOWER = "tower-of-doubt"
 FOLDER = {
     "__init__.py": """
+from citadels_sim.inputs.schemas import Schema
 from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
     __name__,
     "How often does this chair win?",
     flags={"chair": Flag("N", "The seat to ask about.")},
-    tables={"wins": "seat metric"},
+    tables={"wins": Schema("seat metric")},
 )
 """,
     "run.py": """
@@ -61,26 +62,26 @@ def toy(game, players=None, *, chair=0, games=None, seed=None, workers=None, out
     return Job([plan.variants[0].ruleset], play)
 """,
     "report.py": """
-from citadels_sim.reporting.pages import Page
+from citadels_sim.reporting.document import Finding
 from citadels_sim.reporting.wording import Reading
+from citadels_sim.verbs.reports import Report
 
 
-def page(run, tables):
-    return Page([f"Chair {run['chair']} wins {Reading(run, tables['wins'][0])}."], [])
+def headline(run, tables):
+    return f"Chair {run['chair']} wins {Reading(run, tables['wins'][0])}."
+
+
+REPORT = Report(lambda run, tables: [Finding(headline(run, tables))])
 """,
     "plot.py": """
-from citadels_sim.reporting.canvas import BLUE, dot, label_rows, new_plot
+from citadels_sim.reporting.canvas import new_plot
+from citadels_sim.reporting.charts import Dot, PlotRow, dot_plot
 
-from .report import page
-
-
-def title(run, tables):
-    return page(run, tables).findings[0]
+from .report import headline as title
 
 
 def main_panel(axes, run, tables):
-    dot(axes, 0, tables["wins"][0], 100, color=BLUE)
-    label_rows(axes, ["wins"])
+    dot_plot(axes, [PlotRow("wins", [Dot(tables["wins"][0], 100)])])
 
 
 def plot(run, tables):

@@ -12,8 +12,6 @@ from citadels_sim.reporting.wording import accuracy
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.stats import ratings
-from citadels_sim.verbs.tournament import report as standings
-from citadels_sim.verbs.tournament.plot import plot as standings_plot
 from tests.support.command import command
 from tests.support.plots import cells, drawn, intervals, marks, panels
 from tests.support.replays import plan_of, replays
@@ -101,13 +99,6 @@ def test_an_entrant_who_never_wins_blurs_no_other_rating():
     assert result.run["clear_leader"] == "expert"
     assert repr(result).startswith("expert is rated highest")
     assert result.plot().axes[0].get_xlabel() == "Rating (Elo points; 0 breaks even against the field)"
-
-
-def test_a_saved_tournament_that_names_no_zero_is_centred_on_its_mean():
-    result = cs.tournament(TOWER, "greedy,random", games=1000, seed=1)
-    run = {key: value for key, value in result.run.items() if key not in ("rating_zero", "clear_leader")}
-    assert standings.page(run, result._rows).findings[0].startswith("greedy is rated highest")
-    assert standings_plot(run, result._rows).axes[0].get_xlabel() == "Rating (Elo points; the mean is 0)"
 
 
 def test_a_cycle_need_not_be_a_triangle():

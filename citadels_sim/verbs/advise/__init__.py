@@ -1,4 +1,5 @@
-from citadels_sim.inputs.verb import LEARNING, Flag, Verb
+from citadels_sim.inputs.schemas import LEARNING, Schema, every_row
+from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -14,5 +15,9 @@ VERB = Verb(
         ),
         "games": Flag("N", more="If left out, 80,000 are shared among them."),
     },
-    tables={"actions": "action then metric standing", "losses": "action metric", **LEARNING},
+    tables={
+        "actions": Schema("action then metric", "standing"),
+        "losses": Schema("action metric", is_change=every_row),
+        **LEARNING,
+    },
 )

@@ -2,12 +2,15 @@
 
 from matplotlib.axes import Axes
 
-from citadels_sim.reporting.canvas import BLUE, GREY, Plot, dot, label_rows, new_plot, note_row, value_label
-from citadels_sim.reporting.pages import Tables
+from citadels_sim.inputs.schemas import Tables
+from citadels_sim.reporting.canvas import GREY, Plot, new_plot
+from citadels_sim.reporting.charts import Dot, PlotRow, Symbol, dot_plot, value_label
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, method
-from citadels_sim.runner.rollouts import WORSE
+from citadels_sim.runner.rollouts import BEST, CLOSE, WORSE
 from citadels_sim.verbs.advise import report
+
+_SYMBOLS = {BEST: Symbol.ESTIMATE, CLOSE: Symbol.UNDECIDED, WORSE: Symbol.RULED_OUT}
 
 title = report.headline
 
@@ -15,12 +18,9 @@ title = report.headline
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     rows = report.ranked_actions(run, tables)
     reading = Reading(run, rows[0])
-    for place, row in enumerate(rows):
-        is_worse = row["standing"] == WORSE
-        dot(axes, place, row, reading.factor, "s" if is_worse else "o", color=GREY if is_worse else BLUE)
-        note_row(axes, place, row["standing"], GREY if is_worse else BLUE)
+    dots = [Dot(row, reading.factor, _SYMBOLS[row["standing"]]) for row in rows]
+    dot_plot(axes, [PlotRow(report.label(dot.row), [dot], dot.row["standing"]) for dot in dots])
     axes.axvline(rows[0]["estimate"] * reading.factor, color=GREY, linestyle=":", linewidth=1)
-    label_rows(axes, list(map(report.label, rows)))
     axes.set_xlabel(value_label(reading))
 
 

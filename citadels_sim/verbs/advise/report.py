@@ -1,20 +1,15 @@
-"""The report of `advise`: its full page, its short answer and its hint."""
+"""The report of `advise`: its page and its hint."""
 
+from collections.abc import Iterator
+
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.document import BRIEF, FULL, Block, Finding, Grid, Hint, Note, Paragraph
 from citadels_sim.reporting.headlines import RATE, UNBOUNDED, picked
-from citadels_sim.reporting.pages import Grid, Hint, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import (
-    MOST_ROWS,
-    Reading,
-    game_caveat,
-    joined,
-    left_out,
-    method,
-    precision_note,
-    saved_position,
-)
+from citadels_sim.reporting.wording import MOST_ROWS, Reading, joined, left_out, method_notes, saved_position
 from citadels_sim.runner.rollouts import CLOSE
 from citadels_sim.verbs.hints import Request
+from citadels_sim.verbs.reports import Report
 
 EACH = " for each action"  # follows the number of games in the method note
 
@@ -52,61 +47,32 @@ def assumption(run: Run) -> str:
     return f"From here on, you play as {players[me]}, {rivals}."
 
 
-def going_on(run: Run) -> list[str]:
-    """Say how to ask about the next choice, if the best action leads to one that is sure to be the player's own."""
-    if "can_follow" not in run:
-        return []
-    return [f'weigh the choice that follows, add "{run["can_follow"]}" to the position\'s list `then`.']
-
-
-def page(run: Run, tables: Tables) -> Page:
-    other = "score" if run["aim"] == "win_rate" else "win_rate"
-    others = [Reading(run, row).value for row in tables["actions"] if row["metric"] == other]
-    rows = [
-        [
-            label(row),
-            str(Reading(run, row)),
-            size(Reading(run, loss)) if place else "",
-            besides,
-            row["standing"],
-        ]
-        for place, (row, loss, besides) in enumerate(
-            zip(ranked_actions(run, tables), tables["losses"], others, strict=True)
-        )
-    ]
-    title = f"P{run['from']['me']} to decide: {run['from']['decision']}"
-    headings = ["action", run["aim"].replace("_", " "), "loses", other.replace("_", " "), ""]
-    notes = [
-        *(f"To {each}" for each in going_on(run)),
-        assumption(run),
-        *game_caveat(run),
-        *precision_note(run),
-        method(run, EACH),
-    ]
-    return Page(
-        [headline(run, tables)], [Grid(title, headings, rows, [1, 2, 3]), *saved_position(run)], notes
-    )
-
-
-# The short answer of `advise`.
-
-
-def answer(run: Run, tables: Tables) -> Page:
-    ranked = ranked_actions(run, tables)
+def page(run: Run, tables: Tables) -> Iterator[Block]:
+    ranked, is_rate = ranked_actions(run, tables), run["aim"] == "win_rate"
+    other = "score" if is_rate else "win_rate"
     cells = [
         [label(row), str(Reading(run, row)), size(Reading(run, loss)) if place else ""]
-        for place, (row, loss) in enumerate(zip(ranked[:MOST_ROWS], tables["losses"], strict=False))
+        for place, (row, loss) in enumerate(zip(ranked, tables["losses"], strict=True))
     ]
-    headings = ["action", "you win" if run["aim"] == "win_rate" else "you score", "loss against the best"]
-    grid = Grid(f"P{run['from']['me']} to decide: {run['from']['decision']}", headings, cells, [1, 2])
-    closing = [
-        *left_out(len(cells), len(ranked), "worse action"),
-        *(f"To {each}" for each in going_on(run)),
-    ]
-    return Page([headline(run, tables)], [grid], [assumption(run), method(run, EACH)], closing=closing)
+    besides = [Reading(run, row).value for row in tables["actions"] if row["metric"] == other]
+    wider = [[*each, value, row["standing"]] for each, value, row in zip(cells, besides, ranked, strict=True)]
+    title = f"P{run['from']['me']} to decide: {run['from']['decision']}"
+    headings = ["action", "you win" if is_rate else "you score", "loss against the best"]
+    yield Finding(headline(run, tables))
+    yield Grid(title, headings, cells[:MOST_ROWS], [1, 2], shown=BRIEF)
+    yield Grid(title, [*headings, other.replace("_", " "), ""], wider, [1, 2, 3], shown=FULL)
+    yield from saved_position(run)
+    yield from left_out(MOST_ROWS, len(ranked), "worse action")
+    if action := run.get("can_follow"):  # it leads to a choice that is sure to be the player's own
+        yield Paragraph(f'To weigh the choice that follows, add "{action}" to the position\'s list `then`.')
+    yield Note(assumption(run))
+    yield from method_notes(run, EACH)
 
 
 def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
     if any(row["standing"] == CLOSE for row in ranked_actions(run, tables)):
         return request.again("tell the close actions apart", games=4 * run["games"], precision=None)
     return None
+
+
+REPORT = Report(page, hint)

@@ -1,4 +1,5 @@
-from citadels_sim.inputs.verb import LEARNING, Flag, Verb
+from citadels_sim.inputs.schemas import EFFECTS, LEARNING, Schema
+from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -17,8 +18,8 @@ VERB = Verb(
         "save": Flag("FILE", done="Saved the rules in {save}"),
     },
     tables={
-        "candidates": "rank changes meets sure subject metric goal unfinished",
-        "effects": "variant subject metric baseline p_adjusted verdict",
+        "candidates": Schema("changes subject metric goal", "rank meets sure unfinished"),
+        "effects": EFFECTS,
         **LEARNING,
     },
     metrics=["first_seat_advantage", "seat_gap"],

@@ -1,24 +1,26 @@
-"""The report of `balance`: its full page, its short answer and its hint."""
+"""The report of `balance`: its page and its hint."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from citadels_sim.engine.metrics import RATE_MARGIN
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.document import BRIEF, FULL, Block, Finding, Grid, Hint, Note, Paragraph, full
 from citadels_sim.reporting.headlines import concern_of, leading_change, matters
-from citadels_sim.reporting.pages import Grid, Hint, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.subjects import Kind
 from citadels_sim.reporting.wording import (
     Reading,
     counted,
-    game_caveat,
-    is_solo,
     joined,
     label,
     line_up,
-    method,
+    method_notes,
     percent,
+    setting_blocks,
 )
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.hints import Request
+from citadels_sim.verbs.reports import Report
 
 EACH = " for each finalist"  # follows the number of games in the method note
 _MOST_EFFECTS = 3
@@ -39,7 +41,7 @@ def headline(run: Run, tables: Tables) -> str:
     figures = joined(
         [
             f"{Reading(run, new).phrase} is {Reading(run, new)}"
-            + f", from {Reading(run, old).value}" * (best != present)
+            + ("" if best == present else f", from {Reading(run, old).value}")
             for new, old in zip(best, present, strict=True)
         ]
     )
@@ -55,21 +57,23 @@ def headline(run: Run, tables: Tables) -> str:
 
 def side_effects(run: Run, tables: Tables, rows: Sequence[Row]) -> list[Reading]:
     """Return the largest clear changes in other figures than the goals, and than the seats behind a goal."""
-    aimed = set(map(label, rows))
-    hides_seats = is_solo(run) or any(row["metric"] in ("seat_gap", "first_seat_advantage") for row in rows)
-    readings = [
-        Reading(run, row)
-        for row in tables.get("effects", ())
-        if (row["variant"], row["verdict"]) == (rows[0]["changes"], "changes") and label(row) not in aimed
-        if not row["subject"].startswith("seat ") or (row["metric"] == "win_rate" and not hides_seats)
-    ]
+    aimed = {(row["metric"], row["subject"]) for row in rows}
+    is_about_seats = any(row["metric"] in ("seat_gap", "first_seat_advantage") for row in rows)
+
+    def is_news(reading: Reading) -> bool:
+        metric, subject = reading.row["metric"], reading.subject
+        if subject.is_repeat or reading.is_habit or (metric, subject) in aimed:
+            return False
+        return subject.kind is not Kind.SEAT or (metric == "win_rate" and not is_about_seats)
+
     among = [row for row in tables.get("effects", ()) if row["variant"] == rows[0]["changes"]]
     readings = [
-        leading_change(run, each.row, among) for each in readings if matters(each) and not each.is_habit
+        leading_change(run, row, among)
+        for row in among
+        if matters(each := Reading(run, row)) and is_news(each)
     ]
-    return sorted(readings, key=lambda each: (concern_of(each), -abs(each.row["estimate"]) / each.margin))[
-        :_MOST_EFFECTS
-    ]
+    readings.sort(key=lambda each: (concern_of(each), -abs(each.row["estimate"]) / each.margin))
+    return readings[:_MOST_EFFECTS]
 
 
 def _doubts(run: Run, tables: Tables) -> list[str]:
@@ -83,70 +87,56 @@ def _doubts(run: Run, tables: Tables) -> list[str]:
     return found
 
 
-def findings(run: Run, tables: Tables) -> list[str]:
-    best = finalists(tables)[0]
-    others = [
-        f"{'the length of the game' if each.is_length else each.phrase} by {each.change}"
-        for each in side_effects(run, tables, best)
-    ]
-    told = f"It also changes {joined(others)}." if others else "It has no clear side effect."
-    return [headline(run, tables), *[told] * bool(best[0]["changes"]), *_doubts(run, tables)]
-
-
-def setting(run: Run) -> str:
-    return f"The table is {line_up(run)}, under {run['rules_name']} rules."
-
-
 def meets(rows: Sequence[Row]) -> str:
     if not rows[0]["meets"] and (share := rows[0].get("unfinished", 0)) >= RATE_MARGIN:
         return f"no: {percent(share)} unfinished"
     return "yes" if rows[0]["sure"] else "perhaps" if rows[0]["meets"] else "no"
 
 
-def page(run: Run, tables: Tables) -> Page:
+def page(run: Run, tables: Tables) -> Iterator[Block]:
     ranked, search = finalists(tables), run["search"]
-    cells = [
-        [
-            str(rows[0]["rank"]),
-            name(rows),
-            *(str(Reading(run, row)) for row in rows),
-            meets(rows),
-            "; ".join(f"{each.title} {each.change}" for each in side_effects(run, tables, rows)),
+    best = ranked[0]
+    yield Finding(headline(run, tables))
+    if best[0]["changes"]:
+        others = [
+            f"{'the length of the game' if each.is_length else each.phrase} by {each.change}"
+            for each in side_effects(run, tables, best)
         ]
+        yield Finding(f"It also changes {joined(others)}." if others else "It has no clear side effect.")
+    yield from map(Finding, _doubts(run, tables))
+    yield from setting_blocks(f"The table is {line_up(run)}, under {run['rules_name']} rules.")
+
+    cells = [[name(rows), *(str(Reading(run, row)) for row in rows), meets(rows)] for rows in ranked]
+    headings = ["change", *(Reading(run, row).title for row in best), "meets the goals"]
+    yield Grid("", headings, cells, range(1, len(best) + 1), shown=BRIEF)
+    effects = [
+        "; ".join(f"{each.title} {each.change}" for each in side_effects(run, tables, rows))
         for rows in ranked
+    ]
+    cells = [
+        [str(rows[0]["rank"]), *each, told] for rows, each, told in zip(ranked, cells, effects, strict=True)
     ]
     headings = [
         "rank",
         "changes",
-        *(f"{label(row)} ({row['goal']})" for row in ranked[0]),
+        *(f"{label(row)} ({row['goal']})" for row in best),
         "meets",
         "side effects",
     ]
-    notes = [
+    yield Grid("The finalists, on fresh deals", headings, cells, range(2, len(best) + 2), shown=FULL)
+
+    if not best[0]["meets"]:
+        yield Paragraph("Let more things change with --vary, or widen a goal.", shown=BRIEF)
+    searched = (
         f"The search tried {search['tried']:,} of {counted(search['candidates'], 'candidate')}, in {run['searched']:,} "
         "other games. A change is smaller if it alters fewer things, and then if it takes fewer steps."
-        + f" {search['unplayable']:,} made no game, and were left out." * bool(search["unplayable"])
-        + " One learner of the present rules did the screening." * ("learning" in run),
-        "The finalists' intervals hold all at once.",
-        method(run, EACH),
-    ]
-    return Page(
-        [*findings(run, tables), setting(run), *game_caveat(run)],
-        [Grid("The finalists, on fresh deals", headings, cells, range(2, len(ranked[0]) + 2))],
-        notes,
     )
-
-
-# The short answer of `balance`.
-
-
-def answer(run: Run, tables: Tables) -> Page:
-    ranked = finalists(tables)
-    cells = [[name(rows), *(str(Reading(run, row)) for row in rows), meets(rows)] for rows in ranked]
-    headings = ["change", *(Reading(run, row).title for row in ranked[0]), "meets the goals"]
-    closing = [] if ranked[0][0]["meets"] else ["Let more things change with --vary, or widen a goal."]
-    grid = Grid("", headings, cells, range(1, len(headings) - 1))
-    return Page(findings(run, tables), [grid], [setting(run), method(run, EACH)], closing=closing)
+    if search["unplayable"]:
+        searched += f" {search['unplayable']:,} made no game, and were left out."
+    if "learning" in run:
+        searched += " One learner of the present rules did the screening."
+    yield from full([Note(searched), Note("The finalists' intervals hold all at once.")])
+    yield from method_notes(run, EACH)
 
 
 def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
@@ -159,3 +149,6 @@ def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
     if request.saved_as:  # that file holds the cards too
         return request.then(purpose, VERBS["simulate"], rules=str(request.saved_as), cards=None, columns=None)
     return request.then(purpose, VERBS["simulate"], rules=rules) if rules else None
+
+
+REPORT = Report(page, hint)

@@ -1,4 +1,12 @@
-from citadels_sim.inputs.verb import LEARNING, LEVELS, Flag, Verb
+from citadels_sim.inputs.schemas import LEARNING, SKILL, Schema, every_row, where
+from citadels_sim.inputs.verb import Flag, Verb
+
+_IS_WORTH = where("metric", "worth", "beyond_cost")
+
+
+def _of_worths(keys: str, details: str = "") -> Schema:
+    return Schema(keys, details, is_change=every_row, is_in_aim=every_row)
+
 
 VERB = Verb(
     __name__,
@@ -8,13 +16,21 @@ VERB = Verb(
         "costs": Flag("1..7", more="This needs --only."),
     },
     tables={
-        "cards": "card cost metric flag",
-        "draft": "option by number metric",
-        "characters": "character metric",
-        "prices": "card cost points metric flag",
-        "plain_cards": "card cost metric",
+        "cards": Schema(
+            "card metric",
+            "cost flag",
+            is_change=_IS_WORTH,
+            is_in_aim=_IS_WORTH,
+            is_watched=where("metric", "win_rate_when_played"),
+            is_ranked=True,
+        ),
+        "draft": Schema("option by number metric", is_watched=every_row),
+        "characters": _of_worths("character metric"),
+        "prices": _of_worths("card cost points metric", "flag"),
+        "plain_cards": _of_worths("card metric", "cost"),
+        "levels": _of_worths("level subject metric"),
+        **SKILL,
         **LEARNING,
-        **LEVELS,
     },
     metrics=["worth", "beyond_cost", "win_rate_when_played", "pick_rate", "plain_worth", "always", "never"],
 )

@@ -6,31 +6,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
-from citadels_sim.reporting.canvas import (
-    BLUE,
-    GREY,
-    ORANGE,
-    PALE,
-    Plot,
-    band,
-    dot,
-    heat_map,
-    label_rows,
-    new_plot,
-    note_row,
-    plain,
-)
-from citadels_sim.reporting.pages import Tables
+from citadels_sim.inputs.schemas import Tables
+from citadels_sim.reporting.canvas import BLUE, GREY, ORANGE, PALE, Plot, new_plot, plain
+from citadels_sim.reporting.charts import FAIR_SHARE, Dot, PlotRow, Symbol, band, dot_plot, heat_map
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import accuracy, game_caveat, is_solo, method
+from citadels_sim.reporting.wording import accuracy, fair_share, game_caveat, method
 from citadels_sim.verbs.cards import report
 from citadels_sim.verbs.cards.worth import AS_COST, FIXED
 
-_MARKS = {"": ("o", BLUE), "strong": (">", ORANGE), "weak": ("<", ORANGE), "unused": ("s", GREY)}
+_SYMBOLS = {
+    "": Symbol.ESTIMATE,
+    "strong": Symbol.TOO_HIGH,
+    "weak": Symbol.TOO_LOW,
+    "unused": Symbol.RULED_OUT,
+}
 
-
-def title(run: Run, tables: Tables) -> str:
-    return report.findings(run, tables)[0]
+title = report.headline
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
@@ -53,12 +44,12 @@ def _prices(axes: Axes, run: Run, tables: Tables, card: str) -> None:
     )
     axes.fill_between(costs, low, high, color=PALE, label="fair")
     others = [(row["cost"], row["estimate"] * reading.factor) for row in tables["plain_cards"]]
-    axes.plot(*zip(*others, strict=True), "x", color=GREY, markersize=5, label="other cards")
+    axes.plot(*zip(*others, strict=True), ".", color=GREY, markersize=5, label="other cards")
     styles: dict[str, dict[str, Any]] = {
         AS_COST: {"color": BLUE, "marker": "o", "label": plain(card)},
         FIXED: {
             "color": ORANGE,
-            "marker": "s",
+            "marker": "P",
             "linestyle": "--",
             "label": f"with its points fixed at {run['fixed_points'].get(card)}",
         },
@@ -75,31 +66,28 @@ def _prices(axes: Axes, run: Run, tables: Tables, card: str) -> None:
 def _characters(axes: Axes, run: Run, tables: Tables) -> None:
     rows = report.character_worths(tables)
     reading = report.reading(run, rows[0])
-    for place, row in enumerate(rows):
-        dot(axes, place, row, reading.factor, color=BLUE)
-    label_rows(axes, [row["character"] for row in rows])
-    axes.axvline(0, color="black", linewidth=0.8)
+    dot_plot(axes, [PlotRow(row["character"], [Dot(row, reading.factor, expected=0)]) for row in rows])
     axes.set_xlabel(f"Always taking it, less never: change in {reading.phrase} ({reading.difference_unit})")
 
 
 def _worths(axes: Axes, run: Run, tables: Tables) -> None:
-    cards = report.weighed(run, tables)
-    for place, card in enumerate(cards):
-        marker, colour = _MARKS[card.flag]
-        dot(axes, place, card.worth.row, card.worth.factor, marker=marker, color=colour)
-        expected = card.worth.row["estimate"] - card.beyond_cost.row["estimate"]
-        axes.plot(expected * card.worth.factor, place, "x", color=GREY, markersize=4)
-        note_row(axes, place, f"{card.worth.number(card.worth.row['estimate'], '+')} {card.flag}")
-    label_rows(axes, _labels(cards))
+    cards, lines = report.weighed(run, tables), []
+    for card in cards:
+        row, note = card.worth.row, f"{card.worth.number(card.worth.row['estimate'], '+')} {card.flag}"
+        dot = Dot(
+            row, card.worth.factor, _SYMBOLS[card.flag], row["estimate"] - card.beyond_cost.row["estimate"]
+        )
+        lines.append(PlotRow(_label(card), [dot], note))
+    dot_plot(axes, lines)
     axes.axvline(0, color="black", linewidth=0.8)
     axes.set_xlabel(
         f"Cause: change in {cards[0].worth.phrase} ({cards[0].worth.difference_unit})\n"
-        f"×: what its {run['intervention']['cost']}, in brackets, predicts"
+        f"Tick: what its {run['intervention']['cost']}, in brackets, predicts"
     )
 
 
-def _labels(cards: list[report.Weighed]) -> list[str]:
-    return [f"{card.name} ({card.cost:g})" for card in cards]
+def _label(card: report.Weighed) -> str:
+    return f"{card.name} ({card.cost:g})"
 
 
 def plot(run: Run, tables: Tables) -> Plot:
@@ -133,11 +121,9 @@ def _cards(part: SubFigure, run: Run, tables: Tables) -> None:
     cards = report.weighed(run, tables)
     causal, naive = part.subplots(1, 2, sharey=True, width_ratios=[3, 2])
     _worths(causal, run, tables)
-    for place, card in enumerate(cards):
-        dot(naive, place, card.when_played.row, 100, color=GREY)
-    label_rows(naive, _labels(cards))
-    if not is_solo(run):
-        naive.axvline(100 / len(run["players"]), color="black", linestyle="--", linewidth=1)
+    dot_plot(naive, [PlotRow(_label(card), [Dot(card.when_played.row, 100)]) for card in cards])
+    if share := fair_share(run, len(run["players"])):
+        naive.axvline(100 * share, **FAIR_SHARE)
     naive.set_xlabel("Correlation: games won when played (%)")
 
 

@@ -1,11 +1,24 @@
-"""The report of `cards`: its full page, its short answer and its hint."""
+"""The report of `cards`: its page and its hint."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.document import (
+    BRIEF,
+    FULL,
+    Block,
+    Finding,
+    Grid,
+    Hint,
+    Note,
+    Paragraph,
+    brief,
+    findings_in,
+    full,
+)
 from citadels_sim.reporting.headlines import CHANGE_OF_RATE, UNBOUNDED, WIDENED, picked
-from citadels_sim.reporting.pages import Grid, Hint, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import (
     Reading,
@@ -14,16 +27,24 @@ from citadels_sim.reporting.wording import (
     both_ends,
     counted,
     evenly,
-    game_caveat,
     joined,
     left_out,
     line_up,
     measured,
-    method,
-    precision_note,
+    method_notes,
+    setting_blocks,
 )
 from citadels_sim.verbs.cards.worth import AS_COST, FIXED
 from citadels_sim.verbs.hints import Request
+from citadels_sim.verbs.reports import Report
+
+EACH = " with each card"  # follows the number of games in the method note
+_WIDEST_SHOWN, _MOST_NAMED = 0.1, 5
+_FLAGS = {
+    "strong": "too strong",
+    "weak": "too weak",
+    "undecided": "uncertain",
+}  # as the short answer words them
 
 
 def reading(run: Run, row: Row) -> Reading:
@@ -48,7 +69,7 @@ def _verdict(rows: Sequence[Row], cost: str) -> str:
     ]
     if runs:
         spans = [f"{each[0]} to {each[-1]}" if len(each) > 1 else str(each[0]) for each in runs]
-        also = f". It looks fair at {joined(spans[:-1])} too, but not in between" * (len(spans) > 1)
+        also = f". It looks fair at {joined(spans[:-1])} too, but not in between" if spans[:-1] else ""
         return f"is fair at a {cost} of {spans[-1]}{also}"
     flags = {row["flag"] for row in rows}
     if "undecided" in flags:
@@ -99,20 +120,16 @@ def price_grids(run: Run, tables: Tables) -> Iterator[Grid]:
             )
 
 
-def price_notes(run: Run, tables: Tables) -> list[str]:
-    if "prices" not in tables:
-        return []
+def _fair_range(run: Run, tables: Tables) -> str:
     first, costs = reading(run, tables["prices"][0]), [row["cost"] for row in tables["plain_cards"]]
-    cost, is_beyond = (
-        run["intervention"]["cost"],
-        any(not min(costs) <= row["cost"] <= max(costs) for row in tables["prices"]),
-    )
-    return [
+    told = (
         f"Fair means within {first.number(run['tolerance'])} {first.difference_unit} of a straight line through the "
         f"worths of {len(costs)} other cards."
-        + f" They have a {cost} of {min(costs):g} to {max(costs):g}, and beyond that the line is a guess."
-        * is_beyond
-    ]
+    )
+    if all(min(costs) <= row["cost"] <= max(costs) for row in tables["prices"]):
+        return told
+    span = f"{run['intervention']['cost']} of {min(costs):g} to {max(costs):g}"
+    return f"{told} They have a {span}, and beyond that the line is a guess."
 
 
 def character_worths(tables: Tables) -> list[Row]:
@@ -126,7 +143,7 @@ def character_findings(run: Run, tables: Tables) -> list[str]:
     bounds = UNBOUNDED if reading(run, rows[0]).unit else CHANGE_OF_RATE
     ends = {row["character"]: reading(run, picked(run, row, rows, bounds)) for row in (rows[0], rows[-1])}
     told = joined([f"{each.change} for the {name.title()}" for name, each in ends.items()])
-    span = ", which are the highest and the lowest" * (len(rows) > 2)
+    span = ", which are the highest and the lowest" if len(rows) > 2 else ""
     return [
         f"Always taking a character, in place of never, changes {reading(run, rows[0]).phrase} by {told}{span}."
     ]
@@ -142,13 +159,6 @@ def character_grids(run: Run, tables: Tables) -> list[Grid]:
     ]
     headings = ["character", "worth", "always taken, less free choice", "never taken, less free choice"]
     return [Grid("Characters", headings, cells, [1, 2, 3])] if cells else []
-
-
-# The page of `cards`: its findings, grids and notes.
-
-
-EACH = " with each card"  # follows the number of games in the method note
-_WIDEST_SHOWN = 0.1
 
 
 @dataclass(frozen=True)
@@ -169,8 +179,8 @@ def weighed(run: Run, tables: Tables) -> list[Weighed]:
             name,
             row["cost"],
             row["flag"],
-            Reading(run, {**row, "metric": run["aim"]}),
-            Reading(run, {**rows[name, "beyond_cost"], "metric": run["aim"]}),
+            reading(run, row),
+            reading(run, rows[name, "beyond_cost"]),
             as_rate(run, rows[name, "win_rate_when_played"]),
         )
         for (name, metric), row in rows.items()
@@ -179,12 +189,11 @@ def weighed(run: Run, tables: Tables) -> list[Weighed]:
     return sorted(cards, key=lambda each: -each.worth.row["estimate"])
 
 
-def findings(run: Run, tables: Tables) -> list[str]:
-    of_cards = list(fair_costs(run, tables)) or _of_cards(run, weighed(run, tables))
-    return [*of_cards, *character_findings(run, tables)]
+def headline(run: Run, tables: Tables) -> str:
+    return findings_in(page(run, tables))[0]
 
 
-def extremes(run: Run, cards: list[Weighed]) -> str:
+def extremes(run: Run, cards: Sequence[Weighed]) -> str:
     best, worst = cards[0], cards[-1]
     rows, bounds = [each.worth.row for each in cards], UNBOUNDED if best.worth.unit else CHANGE_OF_RATE
     most, least = (Reading(run, picked(run, each.worth.row, rows, bounds)).change for each in (best, worst))
@@ -200,29 +209,18 @@ def extremes(run: Run, cards: list[Weighed]) -> str:
     )
 
 
-def _of_cards(run: Run, cards: list[Weighed]) -> list[str]:
-    if not cards:
-        return []
-    cost = run["intervention"]["cost"]
-    flagged = {flag: [each.name for each in cards if each.flag == flag] for flag in ("strong", "weak")}
-    flags = [
-        f"{flag.capitalize()} for their {cost}: {joined(names)}." for flag, names in flagged.items() if names
-    ]
-    return [
-        extremes(run, cards),
-        *(flags or [f"No card is clearly far from what its {cost} predicts."]),
-        *_left_out(run, [each.name for each in cards if each.flag == "unused"]),
-    ]
-
-
-def _left_out(run: Run, unused: list[str]) -> Iterator[str]:
-    if unused:
-        yield (
-            f"These players never or hardly ever play {joined(unused)} "
-            f"(played means that {run['intervention']['played']}), so the figures show only the worth of holding them."
-        )
-    if absent := run.get("without_copies"):
-        yield f"Not weighed, since the deck has no copies: {joined(absent)}."
+def _mispriced(cards: Sequence[Weighed], cost: str, most: int) -> str:
+    starts = {flag: f"Too {flag} for their {cost}" for flag in ("strong", "weak")} | {
+        "unused": "Hardly ever played"
+    }
+    sentences = []
+    for flag, start in starts.items():
+        names = [each.name for each in cards if each.flag == flag]
+        if len(names) > most:
+            names[most:] = [counted(len(names) - most, "other")]
+        if names:
+            sentences.append(f"{start}: {joined(names)}.")
+    return " ".join(sentences) or f"No card is clearly far from what its {cost} predicts."
 
 
 def setting(run: Run, tables: Tables) -> str:
@@ -248,7 +246,47 @@ def draft_cells(tables: Tables, by: str, metric: str) -> dict[str, dict[int, flo
     return cells
 
 
-def page(run: Run, tables: Tables) -> Page:
+def page(run: Run, tables: Tables) -> Iterator[Block]:
+    cards, characters = weighed(run, tables), character_worths(tables)
+    worth = f"what it adds to your {'score' if run['metrics'][run['aim']]['unit'] else 'win rate'}"
+    if "prices" in tables:
+        yield from map(Finding, fair_costs(run, tables))
+        yield from full(price_grids(run, tables))
+        yield from brief([_prices(run, tables, worth)])
+        yield Paragraph(_fair_range(run, tables))
+    elif cards:
+        yield from _of_cards(run, cards, worth)
+    else:
+        cells = [[row["character"], reading(run, row).change] for row in both_ends(characters)]
+        yield Grid("", ["character", f"{worth}, if always taken"], cells, [1], shown=BRIEF)
+    yield from map(Finding, character_findings(run, tables))
+    yield from setting_blocks(setting(run, tables))
+    yield from full([*_every_card(run, cards), *character_grids(run, tables), *_draft(tables), Note(WIDENED)])
+    yield from method_notes(run, EACH)
+
+
+def _of_cards(run: Run, cards: Sequence[Weighed], worth: str) -> Iterator[Block]:
+    cost, played = run["intervention"]["cost"], run["intervention"]["played"]
+    yield Finding(extremes(run, cards))
+    yield Finding(_mispriced(cards, cost, _MOST_NAMED), shown=BRIEF)
+    yield Finding(_mispriced(cards, cost, len(cards)), shown=FULL)
+    if any(each.flag == "unused" for each in cards):
+        holding = "the figures of a card that is hardly ever played show only the worth of holding it."
+        yield Finding(f"Played means that {played}, so {holding}", shown=FULL)
+    if absent := run.get("without_copies"):
+        yield Finding(f"Not weighed, since the deck has no copies: {joined(absent)}.", shown=FULL)
+    cells = [[each.name, f"{each.cost:g}", each.worth.change, _flag(each.flag)] for each in both_ends(cards)]
+    flags = f"for its {cost}" if any(row[-1] for row in cells) else ""
+    yield Grid("", ["card", cost, worth, flags], cells, [1, 2], shown=BRIEF)
+    if len(cards) > 1:
+        wider = "The best and the last card have wider intervals above, as each was picked from many."
+        rest = (each.text for each in left_out(len(cells), len(cards), "card", " between"))
+        yield Paragraph(" ".join([wider, *rest]), shown=BRIEF)
+
+
+def _every_card(run: Run, cards: Sequence[Weighed]) -> Iterator[Block]:
+    if not cards:
+        return
     cost = run["intervention"]["cost"]
     cells = [
         [
@@ -259,118 +297,38 @@ def page(run: Run, tables: Tables) -> Page:
             each.flag,
             str(each.when_played),
         ]
-        for each in weighed(run, tables)
+        for each in cards
     ]
-    grids = [
-        Grid(
-            "Cards",
-            ["card", cost, "worth", f"beyond its {cost}", "flag", "wins when played"],
-            cells,
-            [1, 2, 3, 5],
-        )
-    ]
-    grids = [
-        *price_grids(run, tables),
-        *grids * bool(cells),
-        *character_grids(run, tables),
-    ]
-    picks, wins = (draft_cells(tables, "place", metric) for metric in ("pick_rate", "win_rate"))
-    if picks:
-        places = sorted({place for each in picks.values() for place in each})
-        lines = [
-            [
-                option,
-                *(
-                    " / ".join(
-                        f"{each[option][place]:.0%}" if place in each.get(option, {}) else "–"
-                        for each in (picks, wins)
-                    )
-                    for place in places
-                ),
-            ]
-            for option in picks
-        ]
-        bound = accuracy(draft_rows(tables, "place", "pick_rate", "win_rate"))
-        title = f"By place in the draft: picked when on offer / games then won ({bound})"
-        grids.append(Grid(title, ["", *map(str, places)], lines, range(1, len(places) + 1)))
-    naive = (
+    yield Grid(
+        "Cards",
+        ["card", cost, "worth", f"beyond its {cost}", "flag", "wins when played"],
+        cells,
+        [1, 2, 3, 5],
+    )
+    yield Note(
         f"Worth is a cause. Wins when played ({run['intervention']['played']}) is only a correlation, since "
         f"winners play more cards; it comes from {run['watched']['games']:,} ordinary games, as do any picks."
     )
-    return Page(
-        [*findings(run, tables), setting(run, tables), *game_caveat(run)],
-        grids,
-        [
-            *price_notes(run, tables),
-            *[naive] * bool(cells),
-            WIDENED,
-            *precision_note(run),
-            method(run, EACH),
-        ],
-    )
 
 
-# The short answer of `cards`.
+def _draft(tables: Tables) -> list[Grid]:
+    picks, wins = (draft_cells(tables, "place", metric) for metric in ("pick_rate", "win_rate"))
+    if not picks:
+        return []
+
+    def cell(option: str, place: int) -> str:
+        rates = (each.get(option, {}).get(place) for each in (picks, wins))
+        return " / ".join("–" if rate is None else f"{rate:.0%}" for rate in rates)
+
+    places = sorted({place for each in picks.values() for place in each})
+    lines = [[option, *(cell(option, place) for place in places)] for option in picks]
+    bound = accuracy(draft_rows(tables, "place", "pick_rate", "win_rate"))
+    title = f"By place in the draft: picked when on offer / games then won ({bound})"
+    return [Grid(title, ["", *map(str, places)], lines, range(1, len(places) + 1))]
 
 
-_MOST_NAMED = 5
-_FLAGS = {
-    "": "",
-    "fair": "fair",
-    "strong": "too strong",
-    "weak": "too weak",
-    "undecided": "uncertain",
-    "unused": "unused",
-}
-
-
-def answer(run: Run, tables: Tables) -> Page:
-    cards, characters = weighed(run, tables), character_worths(tables)
-    cost, aim = run["intervention"]["cost"], run["metrics"][run["aim"]]
-    worth = f"what it adds to your {'score' if aim['unit'] else 'win rate'}"
-    if "prices" in tables:
-        findings, grids = list(fair_costs(run, tables)), [_prices(run, tables, worth)]
-        closing = list(price_notes(run, tables))
-    elif cards:
-        findings = [
-            extremes(run, cards),
-            _mispriced(cards, cost),
-            *character_findings(run, tables),
-        ]
-        cells = [
-            [each.name, f"{each.cost:g}", each.worth.change, _FLAGS[each.flag]] for each in both_ends(cards)
-        ]
-        headings = ["card", cost, worth, f"for its {cost}" * any(row[-1] for row in cells)]
-        grids = [Grid("", headings, cells, [1, 2])]
-        closing = left_out(len(cells), len(cards), "card", " between")
-        if len(cards) > 1:
-            closing = [
-                " ".join(
-                    [
-                        "The best and the last card have wider intervals above, as each was picked from many.",
-                        *closing,
-                    ]
-                )
-            ]
-    else:
-        findings = character_findings(run, tables)
-        cells = [[row["character"], reading(run, row).change] for row in both_ends(characters)]
-        grids = [Grid("", ["character", f"{worth}, if always taken"], cells, [1])]
-        closing = []
-    notes = [setting(run, tables), method(run, EACH)]
-    return Page(findings, grids, notes, closing=closing)
-
-
-def _mispriced(cards: Sequence[Weighed], cost: str) -> str:
-    sentences = []
-    starts = {each: f"Too {each} for their {cost}" for each in ("strong", "weak")} | {
-        "unused": "Hardly ever played"
-    }
-    for flag, start in starts.items():
-        if names := [each.name for each in cards if each.flag == flag]:
-            more = [counted(len(names) - _MOST_NAMED, "other")] * (len(names) > _MOST_NAMED)
-            sentences.append(f"{start}: {joined([*names[:_MOST_NAMED], *more])}.")
-    return " ".join(sentences) or f"No card is clearly far from what its {cost} predicts."
+def _flag(flag: str) -> str:
+    return _FLAGS.get(flag, flag)
 
 
 def _prices(run: Run, tables: Tables, worth: str) -> Grid:
@@ -379,7 +337,11 @@ def _prices(run: Run, tables: Tables, worth: str) -> Grid:
     points = AS_COST if AS_COST in by_points else FIXED
     own, plain = (series(tables, metric)[card][points] for metric in ("worth", "plain_worth"))
     cells = [
-        [str(row["cost"]), *(reading(run, each).change for each in pair), _FLAGS[row["flag"]]]
+        [
+            str(row["cost"]),
+            *(reading(run, each).change for each in pair),
+            _flag(row["flag"]),
+        ]
         for row, *pair in zip(by_points[points], own, plain, strict=True)
     ]
     return Grid(
@@ -396,3 +358,6 @@ def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
         f"find a fair {run['intervention']['cost']} for {card.name}, the card that is furthest from its price"
     )
     return request.again(purpose, only=card.name, costs=costs, skill_levels=None)
+
+
+REPORT = Report(page, hint)

@@ -1,4 +1,7 @@
-from citadels_sim.inputs.verb import LEARNING, LEVELS, Flag, Verb
+from dataclasses import replace
+
+from citadels_sim.inputs.schemas import EFFECTS, LEARNING, SKILL, Schema, every_row
+from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -11,18 +14,22 @@ VERB = Verb(
         )
     },
     tables={
-        "effects": "variant subject metric baseline p_adjusted verdict",
-        "strategies": "variant strategy metric",
-        "seats": "variant seat metric",
-        "metrics": "variant metric",
-        "health": "variant metric",
-        "health_effects": "variant subject metric baseline",
-        "differences": "variant metric",
-        "attribution": "variant subject option metric p_adjusted verdict",
-        "interactions": "variant subject option other_option metric p_adjusted verdict",
-        "adapted": "variant subject metric baseline p_adjusted verdict",  # only runs of 0.2.0 and earlier have it
+        "effects": EFFECTS,
+        "strategies": Schema("variant strategy metric"),
+        "seats": Schema("variant seat metric"),
+        "metrics": Schema("variant metric", has_game_metrics=True),
+        "health": Schema("variant metric"),
+        "health_effects": replace(EFFECTS, details="baseline"),
+        "differences": Schema("variant metric"),
+        "attribution": Schema("variant subject option metric", "p_adjusted verdict", is_change=every_row),
+        "interactions": Schema(
+            "variant subject option other_option metric", "p_adjusted verdict", is_change=every_row
+        ),
+        # Only runs of 0.2.0 and earlier have this one.
+        "adapted": replace(EFFECTS, freedom=lambda run: run["adapted"]["tunings"] - 1),
+        "levels": Schema("level variant subject metric", is_change=every_row),
+        **SKILL,
         **LEARNING,
-        **LEVELS,
     },
     metrics=["play_differs", "winner_differs", "first_seat_advantage", "seat_gap"],
 )

@@ -1,9 +1,11 @@
-"""The report of `compare`: its full page, its short answer and its hint."""
+"""The report of `compare`: its page and its hint."""
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.document import FULL, Block, Finding, Grid, Hint, Note, Paragraph, brief, full
 from citadels_sim.reporting.headlines import (
     TOPICS,
     WIDENED,
@@ -12,30 +14,40 @@ from citadels_sim.reporting.headlines import (
     matters,
     picked_change,
 )
-from citadels_sim.reporting.pages import Grid, Hint, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.subjects import GAME, Kind, Subject
 from citadels_sim.reporting.wording import (
     MOST_ROWS,
     Reading,
     as_rate,
+    baseline,
     caveats,
-    game_caveat,
+    change_grid,
     is_solo,
     joined,
     label,
     line_up,
-    method,
+    method_notes,
     never_acted,
     rivals,
     saved_position,
+    setting_blocks,
 )
 from citadels_sim.strategies.network.player import LEARNED
 from citadels_sim.strategies.network.policy import MOST_LEARNERS
 from citadels_sim.strategies.players import CHALLENGER
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.hints import Request
+from citadels_sim.verbs.reports import Report
 
-_MOST_INTERACTIONS = 10
+EACH = " for each variant"  # follows the number of games in the method note
+_MOST_TOLD, _MOST_CHANGES, _MOST_INTERACTIONS = 3, 6, 10
+_VERDICTS = {
+    "negligible": "hardly changed",
+    "slight": "changed slightly",
+    "changes": "changed too",
+    "undecided": "remained uncertain",
+}
 
 
 def how_often(run: Run, tables: Tables, name: str) -> list[str]:
@@ -52,9 +64,16 @@ def how_often(run: Run, tables: Tables, name: str) -> list[str]:
     return [told]
 
 
-def shares_of(tables: Tables, effect: Row) -> list[Row]:
+def _about(effect: Row, rows: Sequence[Row]) -> list[Row]:
+    """Return the rows that are about the same figure and variant as this one."""
     keys = ("variant", "subject", "metric")
-    return [row for row in tables.get("attribution", []) if all(row[key] == effect[key] for key in keys)]
+    return [
+        row for row in rows if all(row[key] == effect[key] for key in keys) and not row["subject"].is_repeat
+    ]
+
+
+def shares_of(tables: Tables, effect: Row) -> list[Row]:
+    return _about(effect, tables.get("attribution", []))
 
 
 def main_causes(run: Run, tables: Tables, effect: Row) -> list[str]:
@@ -66,12 +85,10 @@ def main_causes(run: Run, tables: Tables, effect: Row) -> list[str]:
 
 
 def after_adapting(run: Run, tables: Tables, effect: Row) -> list[str]:
-    keys = ("variant", "subject", "metric")
     return [
         f"Once the players adapt, the change in {Reading(run, effect).phrase} is {Reading(run, row).change}, "
         f"against {Reading(run, effect).change} before."
-        for row in tables.get("adapted", [])
-        if all(row[key] == effect[key] for key in keys)
+        for row in _about(effect, tables.get("adapted", []))
     ]
 
 
@@ -84,7 +101,7 @@ def cause_grids(run: Run, tables: Tables, name: str, effects: Sequence[Row]) -> 
     notable = [
         row
         for row in tables.get("interactions", [])
-        if row["variant"] == name and row["verdict"] == "changes"
+        if row["variant"] == name and row["verdict"] == "changes" and not row["subject"].is_repeat
     ]
     notable.sort(key=lambda row: -abs(row["estimate"]) / Reading(run, row).margin)
     pairs = [
@@ -115,12 +132,12 @@ def _cells(run: Run, row: Row) -> list[str]:
 def cause_notes(run: Run, tables: Tables) -> list[str]:
     found = []
     if "attribution" in run:
-        sampled = " They come from a sample of the combinations." * ("sampled" in run["attribution"].values())
-        is_quiet = all(row["verdict"] != "changes" for row in tables.get("interactions", []))
-        found.append(
-            f"Shares are Shapley values, and add up to the change.{sampled}"
-            + " No two options clearly interact." * is_quiet
-        )
+        note = "Shares are Shapley values, and add up to the change."
+        if "sampled" in run["attribution"].values():
+            note += " They come from a sample of the combinations."
+        if all(row["verdict"] != "changes" for row in tables.get("interactions", [])):
+            note += " No two options clearly interact."
+        found.append(note)
     if adapted := run.get("adapted"):
         found.append(
             f"To adapt, {joined(adapted['tuned'])} had {adapted['budget']:,} games each under each variant, "
@@ -129,40 +146,42 @@ def cause_notes(run: Run, tables: Tables) -> list[str]:
     return found
 
 
-# The page of `compare`: its findings, grids and notes.
-
-
-EACH = " for each variant"  # follows the number of games in the method note
-_MOST_TOLD = 3
-
-
-def page(run: Run, tables: Tables) -> Page:
-    variants, findings, grids = by_variant(run, tables["effects"]), [], saved_position(run)
+def page(run: Run, tables: Tables) -> Iterator[Block]:
+    variants = by_variant(run, tables["effects"])
+    moved = {name: leading_changes(run, rows) for name, rows in variants.items()}
+    yield from saved_position(run)
     for name, rows in variants.items():
-        main = largest(run, rows)
-        findings += _findings(run, name, rows)
-        findings += [
-            *main_causes(run, tables, main[0]),
-            *after_adapting(run, tables, main[0]),
-        ]
-        findings += seat_gap(run, tables, name)
-        findings += how_often(run, tables, name)
-        grids += [
-            _grid(run, f"{name} less {baseline(run)}", rows),
-            *cause_grids(run, tables, name, main),
-        ]
+        told, grids = _of_variant(run, tables, name, rows, moved[name])
+        yield from told if len(variants) == 1 else full(told)
+        yield from full(grids)
+    yield from brief(_summary(run, variants, moved))
     for name, rows in by_variant(run, tables.get("adapted", [])).items():
-        grids.append(_grid(run, f"{name} less {baseline(run)}, once the players adapt", rows))
-    notes = [
-        "pp: percentage points. negligible: the whole interval is within the margin. "
+        yield from full([_grid(run, f"{name} less {baseline(run)}, once the players adapt", rows)])
+    yield from setting_blocks(setting(run))
+    verdicts = (
+        "negligible: the whole interval is within the margin. "
         "changes: significant after Holm's correction, and not shown to be negligible. "
-        f"undecided: neither, so {'train more learners' if 'learning' in run else 'play more games'}.",
-        WIDENED,
-        *cause_notes(run, tables),
-        *caveats(run, tables["metrics"]),
-        method(run, EACH),
+        f"undecided: neither, so {'train more learners' if 'learning' in run else 'play more games'}."
+    )
+    yield from full(
+        map(Note, [verdicts, WIDENED, *cause_notes(run, tables), *caveats(run, tables["metrics"])])
+    )
+    yield from method_notes(run, EACH)
+
+
+def _of_variant(
+    run: Run, tables: Tables, name: str, rows: Sequence[Row], changes: Sequence[Reading]
+) -> tuple[list[Block], list[Grid]]:
+    main, verdicts = largest(run, rows), Counter(row["verdict"] for row in rows)
+    tally = ", ".join(f"{verdicts[each]} {each}" for each in ("changes", "negligible", "undecided"))
+    told: list[Block] = [
+        Finding(headline(run, name, rows)),
+        *(Finding(f"It also {in_words(each)}.") for each in changes[1:_MOST_TOLD]),
+        Finding(f"Verdicts on its {len(rows)} figures: {tally}.", shown=FULL),
+        *map(Finding, [*main_causes(run, tables, main[0]), *after_adapting(run, tables, main[0])]),
+        *full(map(Finding, [*seat_gap(run, tables, name), *how_often(run, tables, name)])),
     ]
-    return Page([*findings, setting(run), *game_caveat(run)], grids, notes)
+    return told, [_grid(run, f"{name} less {baseline(run)}", rows), *cause_grids(run, tables, name, main)]
 
 
 def setting(run: Run) -> str:
@@ -171,15 +190,11 @@ def setting(run: Run) -> str:
     return f"This holds for {'the player' if is_solo(run) else 'a table of'} {line_up(run)}."
 
 
-def baseline(run: Run) -> str:
-    return str(run["variants"][0]["name"])
-
-
 def by_variant(run: Run, effects: Sequence[Row]) -> dict[str, list[Row]]:
-    """Group the rows to show by variant. A lone player's seat is left out, since it repeats the strategy."""
+    """Group the rows to show by variant."""
     variants: dict[str, list[Row]] = {}
     for row in effects:
-        if not (math.isnan(row["estimate"]) or (is_solo(run) and row["subject"] == "seat 0")):
+        if not (math.isnan(row["estimate"]) or row["subject"].is_repeat):
             variants.setdefault(row["variant"], []).append(row)
     return variants
 
@@ -205,19 +220,22 @@ def _changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
     }
 
     def interest(each: Reading) -> tuple[bool, bool, bool, int, float]:
-        is_asked = run["varied"] == "strategy" and each.row["subject"] == run["players"][0]
-        is_own_score = each.row["metric"] == "score" and bool(each.row["subject"])
+        is_asked = _is_challengers(each) or each.subject.kind is Kind.TEAM
+        # Each player's score mostly repeats the winning score.
+        is_own_score = each.row["metric"] == "score" and each.subject != GAME
         return (
             is_asked,
             not each.is_foregone,
-            is_asked
-            or is_solo(run)
-            or not is_own_score,  # each player's score mostly repeats the winning score
+            is_asked or is_solo(run) or not is_own_score,
             -concern_of(each),
             abs(each.row["estimate"]) / each.margin,
         )
 
     return sorted(changes.values(), key=interest, reverse=True)
+
+
+def _is_challengers(reading: Reading) -> bool:
+    return reading.run["varied"] == "strategy" and reading.subject == Subject(Kind.STRATEGY, CHALLENGER)
 
 
 def leading_changes(run: Run, rows: Sequence[Row]) -> list[Reading]:
@@ -234,8 +252,8 @@ def in_words(reading: Reading) -> str:
     size = f"{reading.number(abs(row['estimate']))} {reading.difference_unit}"
     if reading.is_length:
         what = f"{'lengthens' if sign > 0 else 'shortens'} the game"
-    elif row.get("subject") == CHALLENGER:
-        figure = Reading(reading.run, {**row, "subject": ""}).phrase
+    elif _is_challengers(reading):
+        figure = Reading(reading.run, {**row, "subject": GAME}).phrase
         what = f"{verb} its own {figure.removeprefix('the ')}"
     else:
         what = f"{verb} {reading.phrase}"
@@ -250,7 +268,11 @@ def headline(run: Run, name: str, rows: Sequence[Row]) -> str:
         return f"{start} {in_words(changes[0])}."
     unsettled = [row for row in rows if row["verdict"] != "negligible"]
     habits = [row for row in unsettled if Reading(run, row).is_habit]
-    aside = ", apart from these players' own choices" * any(row["verdict"] == "changes" for row in habits)
+    aside = (
+        ", apart from these players' own choices"
+        if any(row["verdict"] == "changes" for row in habits)
+        else ""
+    )
     if not unsettled or (aside and unsettled == habits):
         return f"{start} moves no figure by more than its margin{aside}."
     more = "games and learners" if "learning" in run else "games"
@@ -259,15 +281,8 @@ def headline(run: Run, name: str, rows: Sequence[Row]) -> str:
     )
 
 
-def _findings(run: Run, name: str, rows: Sequence[Row]) -> list[str]:
-    verdicts = Counter(row["verdict"] for row in rows)
-    others = [in_words(each) for each in leading_changes(run, rows)[1:_MOST_TOLD]]
-    tally = ", ".join(f"{verdicts[each]} {each}" for each in ("changes", "negligible", "undecided"))
-    return [
-        headline(run, name, rows),
-        *([f"It also {joined(others)}."] if others else []),
-        f"Verdicts on its {len(rows)} figures: {tally}.",
-    ]
+def headlines(run: Run, tables: Tables) -> list[str]:
+    return [headline(run, name, rows) for name, rows in by_variant(run, tables["effects"]).items()]
 
 
 def seat_gap(run: Run, tables: Tables, name: str) -> list[str]:
@@ -284,76 +299,36 @@ def seat_gap(run: Run, tables: Tables, name: str) -> list[str]:
 
 
 def _grid(run: Run, title: str, rows: Sequence[Row]) -> Grid:
-    def cells(row: Row) -> list[str]:
-        reading = Reading(run, row)
-        difference = reading.number(row["estimate"], "+") + ("" if reading.unit else " pp")
-        return [label(row), reading.level(row["baseline"]), difference, reading.interval("+"), row["verdict"]]
-
-    return Grid(
-        title, ["figure", "baseline", "change", "interval", "verdict"], list(map(cells, rows)), [1, 2, 3]
-    )
+    changes = [([label(row)], Reading(run, row)) for row in rows]
+    return change_grid(title, ["figure"], changes, [row["verdict"] for row in rows])
 
 
-# The short answer of `compare`.
-
-
-_MOST_CHANGES = 6
-_VERDICTS = {
-    "negligible": "hardly changed",
-    "slight": "changed slightly",
-    "changes": "changed too",
-    "undecided": "remained uncertain",
-}
-
-
-def answer(run: Run, tables: Tables) -> Page:
-    variants = by_variant(run, tables["effects"])
-    changes = {name: leading_changes(run, rows) for name, rows in variants.items()}
-    if len(variants) == 1:
-        [(name, rows)] = variants.items()
-        findings, shown = _of_one(run, tables, name, rows), changes[name][:_MOST_CHANGES]
+def _summary(
+    run: Run, variants: Mapping[str, Sequence[Row]], moved: Mapping[str, Sequence[Reading]]
+) -> Iterator[Block]:
+    """Show the leading changes of all the variants together."""
+    names = sorted(variants, key=lambda name: not moved[name])
+    if len(names) == 1:
+        shown = moved[names[0]][:_MOST_CHANGES]
+        sides = ["before", "after"] if run["varied"] == "rules" else [baseline(run), *names]
+        grid = change_grid("", ["what changes"], [([each.title], each) for each in shown], sides=sides)
     else:
-        moved = sorted(variants, key=lambda name: not changes[name])
-        findings = [headline(run, name, variants[name]) for name in moved[:_MOST_TOLD]]
-        each = max(MOST_ROWS // len(variants), 1)
-        shown = [change for name in moved for change in changes[name][:each]][:MOST_ROWS]
-    rows = [row for listed in variants.values() for row in listed]
-    closing = [*_the_rest(run, rows, shown), *_unmoved(changes)]
-    grids = [_brief_grid(run, shown, list(variants))] * bool(shown)
-    return Page(findings, grids, [setting(run), method(run, EACH)], closing=closing)
-
-
-def _of_one(run: Run, tables: Tables, name: str, rows: Sequence[Row]) -> list[str]:
-    first, others = largest(run, rows)[0], leading_changes(run, rows)[1:_MOST_TOLD]
-    return [
-        headline(run, name, rows),
-        *(f"It also {in_words(each)}." for each in others),
-        *main_causes(run, tables, first),
-        *after_adapting(run, tables, first),
-    ]
-
-
-def _brief_grid(run: Run, shown: Sequence[Reading], names: Sequence[str]) -> Grid:
-    rows = [
-        [
-            *[each.row["variant"]] * (len(names) > 1),
-            each.title,
-            each.level(each.row["baseline"]),
-            each.level(each.row["baseline"] + each.row["estimate"]),
-            each.change,
+        yield from (Finding(headline(run, name, variants[name])) for name in names[:_MOST_TOLD])
+        shown = [each for name in names for each in moved[name][: max(MOST_ROWS // len(names), 1)]][
+            :MOST_ROWS
         ]
-        for each in shown
-    ]
-    headings = [
-        *["variant"] * (len(names) > 1),
-        "what changes",
-        *(["before", "after"] if run["varied"] == "rules" or len(names) > 1 else [baseline(run), *names]),
-        "change (pp: percentage points)",
-    ]
-    return Grid("", headings, rows, [len(headings) - 3, len(headings) - 2])
+        changes = [([each.row["variant"], each.title], each) for each in shown]
+        grid = change_grid("", ["variant", "what changes"], changes)
+    if shown:
+        yield grid
+    if rest := " ".join(_the_rest(run, [row for rows in variants.values() for row in rows], shown)):
+        yield Paragraph(rest)
+    if len(names) > _MOST_TOLD and (unmoved := [name for name in names if not moved[name]]):
+        listed = joined(unmoved) if len(unmoved) <= _MOST_CHANGES else f"{len(unmoved)} variants"
+        yield Paragraph(f"No clear change under {listed}.")
 
 
-def _the_rest(run: Run, rows: Sequence[Row], shown: Sequence[Reading]) -> list[str]:
+def _the_rest(run: Run, rows: Sequence[Row], shown: Sequence[Reading]) -> Iterator[str]:
     """Account for every figure that is not shown, and name the main concerns that have no clear change."""
     told = {(each.row["variant"], label(each.row)) for each in shown}
     others = [Reading(run, row) for row in rows if (row["variant"], label(row)) not in told]
@@ -365,24 +340,14 @@ def _the_rest(run: Run, rows: Sequence[Row], shown: Sequence[Reading]) -> list[s
         topic: {row["verdict"] for row in rows if concern_of(Reading(run, row)) == concern}
         for concern, topic in TOPICS.items()
     }
-    settled = [topic for topic, some in found.items() if some == {"negligible"}]
-    uncertain = [topic for topic, some in found.items() if some - {"negligible"} == {"undecided"}]
-    counts = [f"{verdicts[verdict]} {words}" for verdict, words in _VERDICTS.items() if verdicts[verdict]]
-    sentences = [
-        *[f"No change that matters in {' or '.join(settled)}."] * bool(settled),
-        *[f"It is uncertain whether anything changes in {' or '.join(uncertain)}."] * bool(uncertain),
-        *[f"Of the {'other ' * bool(shown)}figures, {joined(counts)}."] * bool(counts),
-    ]
-    return [" ".join(sentences)] * bool(sentences)
-
-
-def _unmoved(changes: Mapping[str, Sequence[Reading]]) -> list[str]:
-    names = [name for name, listed in changes.items() if not listed]
-    if len(changes) <= _MOST_TOLD or not names:
-        return []
-    return [
-        f"No clear change under {joined(names) if len(names) <= _MOST_CHANGES else f'{len(names)} variants'}."
-    ]
+    if settled := [topic for topic, some in found.items() if some == {"negligible"}]:
+        yield f"No change that matters in {' or '.join(settled)}."
+    if uncertain := [topic for topic, some in found.items() if some - {"negligible"} == {"undecided"}]:
+        yield f"It is uncertain whether anything changes in {' or '.join(uncertain)}."
+    if counts := [
+        f"{verdicts[verdict]} {words}" for verdict, words in _VERDICTS.items() if verdicts[verdict]
+    ]:
+        yield f"Of the {'other figures' if shown else 'figures'}, {joined(counts)}."
 
 
 def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
@@ -403,3 +368,18 @@ def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
         return None
     entrants = request.arguments["strategies"]
     return request.then("try them against each other", VERBS["tournament"], strategies=entrants, seats=seats)
+
+
+def _challengers(run: Run) -> list[str]:
+    return [each["name"] for each in run["variants"]] if run["varied"] == "strategy" else []
+
+
+def _players(run: Run) -> str:
+    return f"each of {joined(names)}{rivals(run)}" if (names := _challengers(run)) else line_up(run)
+
+
+def _strategies(run: Run) -> list[str]:
+    return [*(_challengers(run) or run["players"][:1]), *run["players"][1:]]
+
+
+REPORT = Report(page, hint, players=_players, strategies=_strategies, headlines=headlines)

@@ -1,13 +1,14 @@
-from citadels_sim.inputs.verb import LEARNING, Flag, Verb
+from citadels_sim.inputs.schemas import LEARNING, Schema, every_row
+from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
     __name__,
     "What would a strong player tell me, on one page?",
     flags={"games": Flag("N"), "save": Flag("FILE.toml", done="Saved the script in {save}")},
     tables={
-        "advice": "decision order rule metric",
-        "strength": "rival metric",
-        "chart": "decision situation case action metric",
+        "advice": Schema("decision order rule metric", is_change=every_row),
+        "strength": Schema("rival metric"),
+        "chart": Schema("decision situation case action metric"),
         **LEARNING,
     },
     metrics=("chosen",),

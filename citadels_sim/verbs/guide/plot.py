@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from citadels_sim.reporting.canvas import Plot, heat_map, new_plot, plain, title_axes
-from citadels_sim.reporting.pages import Tables
+from citadels_sim.inputs.schemas import Tables
+from citadels_sim.reporting.canvas import Plot, new_plot, plain, title_axes
+from citadels_sim.reporting.charts import heat_map
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import game_caveat, method
 from citadels_sim.verbs.guide import report

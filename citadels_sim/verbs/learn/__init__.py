@@ -1,3 +1,4 @@
+from citadels_sim.inputs.schemas import Schema
 from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
@@ -9,7 +10,7 @@ VERB = Verb(
         "games": Flag("N"),
         "save": Flag("FILE.npz", done="Saved the player in {save}"),
     },
-    tables={"strength": "rival metric", "progress": "trained rival metric"},
+    tables={"strength": Schema("rival metric"), "progress": Schema("trained rival metric")},
     metrics=("rival_win_rate", "rival_score"),
     saves="player.npz",
     saved_ending=".npz",

@@ -92,4 +92,4 @@ def review(mistakes: list[Mistake], rollouts: Judge, seat: int) -> Iterator[str]
 def _going_on(rollouts: Judge, seat: int) -> str:
     players = rollouts.run["players"]
     rivals = joined(list(dict.fromkeys(name for other, name in enumerate(players) if other != seat)))
-    return f"you go on as {players[seat]}" + f", against {rivals}" * bool(rivals)
+    return f"you go on as {players[seat]}" + (f", against {rivals}" if rivals else "")

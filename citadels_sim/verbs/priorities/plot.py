@@ -5,64 +5,39 @@ import textwrap
 import numpy as np
 from matplotlib.axes import Axes
 
-from citadels_sim.reporting.canvas import (
-    BLUE,
-    GREY,
-    Plot,
-    dot,
-    heat_map,
-    label_rows,
-    new_plot,
-    note_row,
-    value_label,
-)
-from citadels_sim.reporting.pages import Tables
+from citadels_sim.inputs.schemas import Tables
+from citadels_sim.reporting.canvas import Plot, new_plot
+from citadels_sim.reporting.charts import Dot, PlotRow, Symbol, dot_plot, heat_map, legend, value_label
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, method, written
 from citadels_sim.verbs.priorities import report
 
+_SYMBOLS = {"tied": Symbol.UNDECIDED, "behind": Symbol.RULED_OUT, "ahead": Symbol.CLEAR}  # against the leader
 
-def title(run: Run, tables: Tables) -> str:
-    return report.findings(run, tables)[0]
+title = report.headline
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
-    finalists = tables["finalists"]
-    reading = Reading(run, finalists[0])
-    for place, row in enumerate(finalists):
-        colour = BLUE if row["rank"] else GREY
-        dot(
-            axes,
-            place,
-            row,
-            reading.factor,
-            color=colour,
-            markerfacecolor=colour if row["standing"] == "tied" else "white",
-        )
-        note_row(axes, place, str(Reading(run, row)))
-    label_rows(axes, [report.spelled(row) for row in finalists], width=80)
+    leader, *others = tables["finalists"]
+    reading = Reading(run, leader)
+    dots = [
+        Dot(leader, reading.factor),
+        *(Dot(row, reading.factor, _SYMBOLS[row["standing"]]) for row in others),
+    ]
+    dot_plot(
+        axes, [PlotRow(report.spelled(dot.row), [dot], str(Reading(run, dot.row))) for dot in dots], width=80
+    )
     axes.set_xlabel(f"{value_label(reading)}, on fresh deals")
 
 
 def plot(run: Run, tables: Tables) -> Plot:
     names, finalists = list(dict.fromkeys(row["option"] for row in tables["places"])), tables["finalists"]
-    footnote = " ".join(
-        [
-            "Filled marks cannot be told apart from the leader.",
-            *report.joint_note(run),
-            method(run, report.EACH),
-        ]
-    )
+    footnote = f"{report.joint_note(run)} {method(run, report.EACH)}"
     drawn = new_plot(
-        10,
-        2 + 0.33 * (len(names) + len(finalists)),
-        title(run, tables),
-        footnote,
-        game_caveat(run),
+        10, 2.3 + 0.33 * (len(names) + len(finalists)), title(run, tables), footnote, game_caveat(run)
     )
-    upper, lower = drawn.subfigures(2, height_ratios=[len(names) + 3, len(finalists) + 2], squeeze=False)[
-        :, 0
-    ]
+    heights = [len(names) + 3, len(finalists) + 3]
+    upper, lower = drawn.subfigures(2, height_ratios=heights, squeeze=False)[:, 0]
     places, ranks, reading = upper.subplots(), lower.subplots(), Reading(run, finalists[0])
     worth = np.array([row["estimate"] for row in tables["places"]]).reshape(len(names), -1) * reading.factor
     order, reach = np.argsort(-worth[:, 0]), max(float(np.nanmax(np.abs(worth))), 1e-9)
@@ -79,4 +54,5 @@ def plot(run: Run, tables: Tables) -> Plot:
     places.set_title(textwrap.fill(report.places_title(run, tables), 110), loc="left", fontsize=10)
     places.set_xlabel("Place in the order")
     main_panel(ranks, run, tables)
+    legend(ranks, {"the leader": Symbol.ESTIMATE, **_SYMBOLS})
     return drawn

@@ -19,4 +19,5 @@ VERB = Verb(
         ),
         "views": Flag(more="This needs --json."),
     },
+    replays="simulate",
 )

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from citadels_sim.reporting.canvas import GREY, PALE, SERIES, Plot, band, new_plot, plain
+from citadels_sim.reporting.canvas import GREY, PALE, SERIES, Plot, new_plot, plain
+from citadels_sim.reporting.charts import band
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import game_caveat, joined
 from citadels_sim.runner.estimates import columns

@@ -4,9 +4,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
-from citadels_sim.reporting.canvas import BLUE, Plot, band, label_rows, new_plot, note_row
-from citadels_sim.reporting.pages import Row, Tables
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.canvas import BLUE, Plot, label_rows, new_plot
+from citadels_sim.reporting.charts import FAIR_SHARE, band, note_row
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.subjects import seat_name
 from citadels_sim.reporting.wording import (
     Reading,
     fair_share,
@@ -15,7 +17,6 @@ from citadels_sim.reporting.wording import (
     line_up,
     measured,
     method,
-    seat_name,
 )
 from citadels_sim.verbs.simulate import report
 
@@ -55,7 +56,7 @@ def plot(run: Run, tables: Tables) -> Plot:
 
 def _rate_panels(run: Run, tables: Tables) -> list[list[tuple[str, Row]]]:
     """Return the win rates by strategy and by seat. A lone player's panel shows the game's rates instead of seats."""
-    strategies = sorted(report.win_rates(tables["strategies"]), key=lambda row: -row["estimate"])
+    strategies = report.ranked(report.win_rates(tables["strategies"]))
     if is_solo(run):
         rates = [row for row in measured(tables["metrics"]) if Reading(run, row).unit is None]
         return [[(Reading(run, row).title, row) for row in (*strategies, *rates)]]
@@ -69,7 +70,7 @@ def _win_bars(axes: Axes, run: Run, panel: list[tuple[str, Row]]) -> None:
         axes.plot([100 * row["low"], 100 * row["high"]], [place, place], "|-", color="black", markersize=8)
         note_row(axes, place, str(Reading(run, row)))
     if share := fair_share(run, len(run["players"])):
-        axes.axvline(100 * share, color="black", linestyle="--", linewidth=1)
+        axes.axvline(100 * share, **FAIR_SHARE)
     label_rows(axes, [name for name, _ in panel])
 
 
@@ -87,7 +88,7 @@ def _health(part: SubFigure, run: Run, tables: Tables) -> None:
         axes.set(xlabel=f"{metric.capitalize()} ({unit})", ylabel="Share (%)")
     if leaders:
         band(panels[2], [row["round"] for row in leaders], leaders, 100, color=BLUE, marker="o", markersize=3)
-        panels[2].axhline(100 / len(run["players"]), color="black", linestyle="--", linewidth=1)
+        panels[2].axhline(100 / len(run["players"]), **FAIR_SHARE)
         panels[2].set(xlabel="After round", ylabel="The leader wins (%)", ylim=(0, 100))
     for axes in panels:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))

@@ -1,12 +1,14 @@
-"""The report of `simulate`: its full page, its short answer and its hint."""
+"""The report of `simulate`: its page and its hint."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from citadels_sim.engine.metrics import RATE_MARGIN
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.document import FULL, Block, Finding, Grid, Hint, Note, Paragraph, brief, full
 from citadels_sim.reporting.headlines import RATE, picked
-from citadels_sim.reporting.pages import Grid, Hint, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.subjects import seat_name
 from citadels_sim.reporting.wording import (
     MOST_ROWS,
     Reading,
@@ -14,19 +16,21 @@ from citadels_sim.reporting.wording import (
     caveats,
     counted,
     fair_share,
-    game_caveat,
     is_solo,
     line_up,
     measured,
-    method,
+    method_notes,
     saved_position,
-    seat_name,
+    setting_blocks,
 )
 from citadels_sim.strategies.lookup import MASTER
 from citadels_sim.strategies.players import is_unnamed
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.hints import Request
+from citadels_sim.verbs.reports import Report
 
+SLIGHT_GAP = 0.02
+_MOST_COLUMNS = 3  # a grid has room for this many figures with their intervals
 _FEWEST_GAMES = 100  # a round is reported only if this many games had a sole leader after it
 
 
@@ -73,24 +77,22 @@ def middle(rows: Sequence[Row]) -> str:
     return f"{low} to {high}"
 
 
-# The page of `simulate`: its findings, grids and notes.
-
-
-SLIGHT_GAP = 0.02
-_MOST_COLUMNS = 3  # a grid has room for this many figures with their intervals
-
-
-def page(run: Run, tables: Tables) -> Page:
-    grids = _by_subject(run, "Strategies", "strategy", tables["strategies"])
-    if not is_solo(run):
-        grids += _by_subject(run, "Seats", "seat", tables["seats"])
+def page(run: Run, tables: Tables) -> Iterator[Block]:
+    *verdicts, setting = main_findings(run, tables)
     readings = [Reading(run, row) for row in measured(tables["metrics"])]
+    yield from map(Finding, verdicts)
+    yield from setting_blocks(setting)
+    yield from brief(_summary(run, tables, readings))
+    yield from saved_position(run)
+    yield from full(_by_subject(run, "Strategies", "strategy", tables["strategies"]))
+    if not is_solo(run):
+        yield from full(_by_subject(run, "Seats", "seat", tables["seats"]))
     cells = [[each.row["metric"], each.value, each.interval(), each.unit or ""] for each in readings]
-    grids.append(Grid("Games", ["metric", "estimate", "interval", "unit"], cells, right_aligned=[1, 2]))
+    yield Grid("Games", ["metric", "estimate", "interval", "unit"], cells, [1, 2], shown=FULL)
     if told := sentences(run, tables):
-        grids.append(Grid("Health", [], [[each] for each in told]))
-    notes = [*caveats(run, tables["metrics"]), method(run)]
-    return Page([*main_findings(run, tables), *game_caveat(run)], [*saved_position(run), *grids], notes)
+        yield Grid("Health", [], [[each] for each in told], shown=FULL)
+    yield from full(map(Note, caveats(run, tables["metrics"])))
+    yield from method_notes(run)
 
 
 def win_rates(rows: Sequence[Row]) -> list[Row]:
@@ -139,7 +141,7 @@ def _how_fair(run: Run, rates: Sequence[Row], gap: Row) -> str:
     if gap["high"] < RATE_MARGIN:
         verdict = "The seats are fair"
     elif gap["low"] > 0:
-        verdict = f"The seats are {'slightly ' * (gap['high'] < SLIGHT_GAP)}uneven"
+        verdict = "The seats are slightly uneven" if gap["high"] < SLIGHT_GAP else "The seats are uneven"
     else:
         verdict = "These games show no clear difference between the seats"
     size = as_rate(run, gap)
@@ -164,24 +166,20 @@ def _by_subject(run: Run, title: str, key: str, rows: Sequence[Row]) -> list[Gri
     return grids
 
 
-# The short answer of `simulate`.
-
-
-def answer(run: Run, tables: Tables) -> Page:
-    *verdicts, setting = main_findings(run, tables)
-    readings = [Reading(run, row) for row in measured(tables["metrics"]) if row["metric"] != "unfinished"]
-    others = [each for each in readings if not each.is_length]
-    findings = [*verdicts, *(_length(run, tables, each) for each in readings if each.is_length)]
+def _summary(run: Run, tables: Tables, readings: Sequence[Reading]) -> Iterator[Block]:
+    yield from (Finding(_length(tables, each)) for each in readings if each.is_length)
+    hidden = [each for each in readings if not each.is_length and each.row["metric"] != "unfinished"]
     if is_solo(run) or is_cooperative(run, tables):
-        cells = [[each.title, f"{each} {each.unit or ''}".rstrip()] for each in others[:MOST_ROWS]]
-        grid, hidden = Grid("", ["", "on average"], cells), others[MOST_ROWS:]
+        if cells := [[each.title, f"{each} {each.unit or ''}".rstrip()] for each in hidden[:MOST_ROWS]]:
+            yield Grid("", ["", "on average"], cells)
+        hidden = hidden[MOST_ROWS:]
     else:
-        grid, hidden = _wins(run, tables), others
-    rest = [f"Not shown: the scores and {counted(len(hidden), 'other figure')}."] * bool(hidden)
-    return Page(findings, [grid] * bool(grid.rows), [setting, method(run)], closing=rest)
+        yield _wins(run, tables)
+    if hidden:
+        yield Paragraph(f"Not shown: the scores and {counted(len(hidden), 'other figure')}.")
 
 
-def _length(run: Run, tables: Tables, length: Reading) -> str:
+def _length(tables: Tables, length: Reading) -> str:
     told = f"A game lasts {length.row['estimate']:.1f} {length.unit} on average"
     if "spread" not in tables:
         return f"{told}."
@@ -211,3 +209,6 @@ def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
         purpose = "find the smallest change that evens out the seats"
         return request.then(purpose, VERBS["balance"], goal=goal, vary=run["remedies"])
     return request.levels()
+
+
+REPORT = Report(page, hint)

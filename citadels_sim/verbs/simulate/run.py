@@ -10,7 +10,7 @@ from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.options import WholeNumber
 from citadels_sim.engine.rules import RulesSpec, with_setting
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.reporting.pages import Row
+from citadels_sim.inputs.schemas import Row
 from citadels_sim.runner.deals import DealSums
 from citadels_sim.runner.estimates import Rows, columns, figures_of, health_rows, level_tables, widest
 from citadels_sim.runner.ledger import Tally

@@ -5,8 +5,9 @@ import textwrap
 import numpy as np
 from matplotlib.axes import Axes
 
-from citadels_sim.reporting.canvas import Plot, heat_map, new_plot
-from citadels_sim.reporting.pages import Tables
+from citadels_sim.inputs.schemas import Tables
+from citadels_sim.reporting.canvas import Plot, new_plot
+from citadels_sim.reporting.charts import heat_map
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.verbs.solve import report
 
@@ -16,13 +17,13 @@ def title(run: Run, tables: Tables) -> str:
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
-    axes.set_xlabel(_advice(axes, run, next(report.panels(run, tables))), fontsize=9)
+    axes.set_xlabel(_advice(axes, next(report.panels(run, tables))), fontsize=9)
 
 
-def _advice(axes: Axes, run: Run, panel: report.Panel) -> str:
+def _advice(axes: Axes, panel: report.Panel) -> str:
     """Draw one question, and return its heading."""
     heat_map(axes, np.array(panel.shares, float), panel.situations, panel.cases, "{:.0%}".format, (0, 1))
-    return textwrap.fill(f"{panel.question.capitalize()}. {run['advice'][panel.question]['help']}", 70)
+    return textwrap.fill(panel.heading, 70)
 
 
 def plot(run: Run, tables: Tables) -> Plot:
@@ -32,8 +33,13 @@ def plot(run: Run, tables: Tables) -> Plot:
         for first in range(0, len(panels), 2)
     ]
     heights = [max(len(panel.situations) for panel in pair) for pair in pairs]
-    drawn = new_plot(13, 0.27 * sum(heights) + 1.3 * len(pairs), title(run, tables), report.method(run))
+    drawn = new_plot(
+        13,
+        0.27 * sum(heights) + 1.3 * len(pairs),
+        title(run, tables),
+        f"{report.method(run)} {report.HOW_TO_READ}",
+    )
     grid = drawn.subplots(len(pairs), 2, squeeze=False, height_ratios=heights)
     for axes, panel in zip(grid.flat, (panel for pair in pairs for panel in pair), strict=False):
-        axes.set_title(_advice(axes, run, panel), loc="left", fontsize=9)
+        axes.set_title(_advice(axes, panel), loc="left", fontsize=9)
     return drawn

@@ -1,20 +1,27 @@
-"""The report of `solve`: its full page, its short answer and its hint."""
+"""The report of `solve`: its page and its hint."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from citadels_sim.reporting.pages import Grid, Hint, Page, Row, Tables
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.document import BRIEF, FULL, Block, Finding, Grid, Hint, Note, Paragraph, full
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import written
 from citadels_sim.strategies.scripts import DEFAULT
 from citadels_sim.verbs.hints import Request
+from citadels_sim.verbs.reports import Report
+
+HOW_TO_READ = (
+    "The advice averages over all else that a player sees, and another equilibrium may mix differently. "
+    "Empty cells hardly ever come up."
+)
 
 
 @dataclass(frozen=True)
 class Panel:
     """The advice on one question, as a table of shares. A cell that hardly ever comes up is None."""
 
-    question: str
+    heading: str
     situations: list[str]
     cases: list[str]
     shares: list[list[float | None]]
@@ -30,26 +37,30 @@ def panels(run: Run, tables: Tables) -> Iterator[Panel]:
         )
         cases = [case for case in run["advice"][question]["cases"] if case in present]
         cells = [[shares.get((situation, case)) for case in cases] for situation in situations]
-        yield Panel(question, situations, cases, cells)
+        yield Panel(f"{question.capitalize()}. {run['advice'][question]['help']}", situations, cases, cells)
 
 
-def page(run: Run, tables: Tables) -> Page:
+def page(run: Run, tables: Tables) -> Iterator[Block]:
     cells = [
         [row["metric"], *figure(run, row), run["metrics"][row["metric"]]["help"]]
         for row in tables["solution"]
     ]
-    grids = [Grid("Solution", ["metric", "value", "proven bounds", "meaning"], cells, [1, 2])]
+    yield from map(Finding, findings(run, tables))
+    yield Grid("Solution", ["metric", "value", "proven bounds", "meaning"], cells, [1, 2], shown=FULL)
     if run["against"]:
-        return Page(findings(run, tables), grids)
+        yield Paragraph("Some chance in its rules may make it harder to exploit.", shown=BRIEF)
+        return
     for panel in panels(run, tables):
         lines = [
             [situation, *("" if share is None else f"{share:.0%}" for share in shares)]
             for situation, shares in zip(panel.situations, panel.shares, strict=True)
         ]
-        title = f"{panel.question.capitalize()}. {run['advice'][panel.question]['help']}"
-        grids.append(Grid(title, ["", *panel.cases], lines, range(1, len(panel.cases) + 1)))
+        yield Grid(panel.heading, ["", *panel.cases], lines, range(1, len(panel.cases) + 1), shown=FULL)
     tips = [each["tip"] for each in run["advice"].values()]
-    return Page([*findings(run, tables), *tips], grids, [method(run)])
+    yield from full(map(Finding, tips))
+    yield Grid("How to play", [], [[each] for each in tips], shown=BRIEF)
+    yield Paragraph("Not shown: the tables of moves behind these tips.", shown=BRIEF)
+    yield from [Note(method(run), shown=BRIEF), Note(f"{method(run)} {HOW_TO_READ}", shown=FULL)]
 
 
 def findings(run: Run, tables: Tables) -> list[str]:
@@ -76,10 +87,7 @@ def findings(run: Run, tables: Tables) -> list[str]:
 
 
 def method(run: Run) -> str:
-    return (
-        f"{run['title']}: an equilibrium of one round, to within {run['gap']:g}. The advice averages over all else "
-        "that a player sees, and another equilibrium may mix differently. Empty cells hardly ever come up."
-    )
+    return f"{run['title']}: an equilibrium of one round, to within {run['gap']:g}."
 
 
 def figure(run: Run, row: Row) -> tuple[str, str]:
@@ -94,22 +102,23 @@ def figure(run: Run, row: Row) -> tuple[str, str]:
     return written(row["estimate"], digits), f"{low} to {high}" if row["low"] < row["high"] else ""
 
 
-# The short answer of `solve`.
-
-
-def answer(run: Run, tables: Tables) -> Page:
-    if run["against"]:
-        return Page(
-            findings(run, tables),
-            [],
-            closing=["Some chance in its rules may make it harder to exploit."],
-        )
-    tips = Grid("How to play", [], [[each["tip"]] for each in run["advice"].values()])
-    closing = ["Not shown: the tables of moves behind these tips."]
-    return Page(findings(run, tables), [tips], [method(run).partition(". ")[0] + "."], closing=closing)
+def _quoted(run: Run, row: Row) -> tuple[str, str]:
+    if "share" in row:
+        return f"{row['share']:.0%}", ""
+    value, bounds = figure(run, row)
+    return value, f"proven: {bounds}" if bounds else ""
 
 
 def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
     if run["against"]:
         return None
     return request.again(f"see what a rival gains by knowing the habits of {DEFAULT}", against=DEFAULT)
+
+
+REPORT = Report(
+    page,
+    hint,
+    players=lambda run: f"{run['against']} against its best response" if run["against"] else "perfect play",
+    strategies=lambda run: [run["against"] or "optimal"],
+    quoted=_quoted,
+)

@@ -1,4 +1,5 @@
-from citadels_sim.inputs.verb import LEARNING, LEVELS, Flag, Verb
+from citadels_sim.inputs.schemas import LEARNING, SKILL, Schema
+from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -11,10 +12,11 @@ VERB = Verb(
         )
     },
     tables={
-        "sweep": "subject metric",
-        "health": "subject metric",
+        "sweep": Schema("subject metric", has_varied_keys=True),
+        "health": Schema("subject metric", has_varied_keys=True),
+        "levels": Schema("level subject metric", has_varied_keys=True),
+        **SKILL,
         **LEARNING,
-        **LEVELS,
     },
     metrics=["first_seat_advantage", "seat_gap"],
 )

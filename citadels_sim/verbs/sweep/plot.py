@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from citadels_sim.reporting.canvas import SERIES, Plot, band, heat_map, new_plot, plain, value_label
-from citadels_sim.reporting.pages import Row, Tables
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.canvas import SERIES, Plot, new_plot, plain
+from citadels_sim.reporting.charts import band, heat_map, value_label
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.subjects import GAME, Kind
 from citadels_sim.reporting.wording import Reading, game_caveat, line_up, method, written_value
 from citadels_sim.verbs.sweep import report
 
@@ -46,24 +48,32 @@ def _values(run: Run) -> list[list[Any]]:
 
 def _panels(run: Run, tables: Tables) -> list[list[list[Row]]]:
     """Group the curves into panels, each with one metric for all seats or for all strategies."""
-    panels: dict[tuple[str, bool], list[list[Row]]] = {}
+    panels: dict[tuple[str, Kind], list[list[Row]]] = {}
     for rows in report.curves(run, tables):
-        panels.setdefault((rows[0]["metric"], rows[0]["subject"].startswith("seat ")), []).append(rows)
+        panels.setdefault((rows[0]["metric"], rows[0]["subject"].kind), []).append(rows)
     return list(panels.values())
 
 
 def _curves(axes: Axes, run: Run, panel: list[list[Row]], values: list[Any]) -> None:
     name, reading = run["varied"][0], Reading(run, panel[0][0])
     is_numeric = all(type(each) in (int, float) for each in values)
-    for rows, style in zip(sorted(panel, key=lambda rows: rows[0]["subject"]), cycle(SERIES)):
+    for rows, style in zip(sorted(panel, key=lambda rows: rows[0]["subject"].label), cycle(SERIES)):
         ordered = sorted(rows, key=lambda row: row[name]) if is_numeric else rows
         places = [row[name] if is_numeric else values.index(row[name]) for row in ordered]
-        band(axes, places, ordered, reading.factor, markersize=4, label=plain(rows[0]["subject"]), **style)
+        band(
+            axes,
+            places,
+            ordered,
+            reading.factor,
+            markersize=4,
+            label=plain(rows[0]["subject"].label),
+            **style,
+        )
     if not is_numeric or len(values) <= 12:
         ticks = [plain(written_value(each)) for each in values]
         axes.set_xticks(values if is_numeric else range(len(values)), ticks, rotation=0 if is_numeric else 20)
     axes.set(xlabel=plain(name), ylabel=value_label(reading))
-    if panel[0][0]["subject"]:
+    if reading.subject != GAME:
         axes.legend(
             *zip(*((line, line.get_label()) for line in axes.lines), strict=True),
             loc="upper left",

@@ -1,26 +1,31 @@
-"""The report of `sweep`: its full page, its short answer and its hint."""
+"""The report of `sweep`: its page and its hint."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.document import Block, Finding, Grid, Hint, Note, brief, full
 from citadels_sim.reporting.headlines import RATE, UNBOUNDED, WIDENED, Concern, concern_of, picked
-from citadels_sim.reporting.pages import Grid, Hint, Page, Row, Tables
 from citadels_sim.reporting.run_record import Run
+from citadels_sim.reporting.subjects import Kind
 from citadels_sim.reporting.wording import (
     Reading,
     both_ends,
+    capitalised,
     evenly,
-    game_caveat,
     is_solo,
+    joined,
     label,
     left_out,
     line_up,
     measured,
-    method,
-    precision_note,
+    method_notes,
+    point_of,
+    setting_blocks,
     written_value,
 )
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.hints import Request
+from citadels_sim.verbs.reports import Report
 
 EACH = " or more at each point"  # follows the number of games in the method note
 _MOST_SHOWN = 3
@@ -32,10 +37,16 @@ def curves(run: Run, tables: Tables) -> list[list[Row]]:
     for row in measured(
         [*tables["sweep"], *(row for row in tables.get("health", ()) if row["metric"] == run["focus"])]
     ):
-        is_of_seat = row["subject"].startswith("seat ")
-        # Every win rate falls as players are added, so that is not worth showing.
-        is_trivial = "players" in run["varied"] and row["metric"] == "win_rate" != run["focus"]
-        if not is_trivial and not (is_of_seat and (is_solo(run) or row["metric"] != "win_rate")):
+        subject, is_win = row["subject"], row["metric"] == "win_rate"
+        # Each rival's win rate falls as players are added, so that is not worth showing.
+        is_trivial = (
+            is_win
+            and "players" in run["varied"]
+            and subject.kind is not Kind.TEAM
+            and run["focus"] != "win_rate"
+        )
+        is_minor = subject.kind is Kind.SEAT and (is_solo(run) or not is_win)
+        if not (subject.is_repeat or is_trivial or is_minor):
             found.setdefault(label(row), []).append(row)
 
     def interest(rows: list[Row]) -> tuple[bool, int, bool, bool, float]:
@@ -52,10 +63,6 @@ def curves(run: Run, tables: Tables) -> list[list[Row]]:
     return sorted(found.values(), key=interest, reverse=True)
 
 
-def _point(run: Run, row: Row) -> str:
-    return ", ".join(f"{name} = {written_value(row[name])}" for name in run["varied"])
-
-
 def findings(run: Run, tables: Tables) -> list[str]:
     """Each curve was picked from those of its metric, such as each seat's."""
     every = [row for rows in curves(run, tables) for row in rows]
@@ -69,12 +76,12 @@ def finding(run: Run, rows: Sequence[Row], among: Sequence[Row]) -> str:
     bounds = UNBOUNDED if Reading(run, rows[0]).unit or rows[0]["metric"] == "first_seat_advantage" else RATE
     ends = (extreme(rows, key=lambda row: row["estimate"]) for extreme in (min, max))
     lowest, highest = (Reading(run, picked(run, row, among, bounds)) for row in ends)
-    subject = lowest.phrase[0].upper() + lowest.phrase[1:]
+    subject = capitalised(lowest.phrase)
     if highest.row["low"] <= lowest.row["high"]:
         return f"{subject} shows no clear response: its estimates run from {lowest} to {highest}."
     if highest.row["estimate"] - lowest.row["estimate"] < lowest.margin:
         return f"{subject} moves by less than its margin: its estimates run from {lowest} to {highest}."
-    return f"{subject} runs from {lowest} at {_point(run, lowest.row)} to {highest} at {_point(run, highest.row)}."
+    return f"{subject} runs from {lowest} at {point_of(run, lowest.row)} to {highest} at {point_of(run, highest.row)}."
 
 
 def leading_curves(run: Run, tables: Tables) -> list[list[Row]]:
@@ -91,45 +98,30 @@ def cells_at(run: Run, point: Row, shown: Sequence[Sequence[Row]]) -> list[str]:
     return [*map(written_value, values), *(str(Reading(run, rows[0])) if rows else "" for rows in here)]
 
 
-def page(run: Run, tables: Tables) -> Page:
+def page(run: Run, tables: Tables) -> Iterator[Block]:
+    def grid(title: str, name: Callable[[Row], str], points: Sequence[Row]) -> Grid:
+        headings = [*run["varied"], *(name(rows[0]) for rows in shown)]
+        return Grid(title, headings, [cells_at(run, point, shown) for point in points], range(len(headings)))
+
     shown = leading_curves(run, tables)
-    cells = [cells_at(run, point, shown) for point in run["points"]]
-    headings = [*run["varied"], *(label(rows[0]) for rows in shown)]
-    grid = Grid("The figures that move most", headings, cells, range(len(headings)))
-    told = [
-        *findings(run, tables),
-        f"The listed players are {line_up(run)}.",
-        *game_caveat(run),
-    ]
-    notes = [
-        "The table `sweep` has every figure. To lead with another, use --metric.",
-        WIDENED,
-        *precision_note(run),
-        method(run, EACH),
-    ]
-    return Page(told, [grid], notes)
-
-
-# The short answer of `sweep`.
-
-
-def answer(run: Run, tables: Tables) -> Page:
-    curves = leading_curves(run, tables)
-    points: Sequence[Row] = evenly(run["points"])
-    if len(run["varied"]) > 1 and len(points) < len(run["points"]):  # even steps would cut across the grid
-        points = both_ends(sorted(curves[0], key=lambda row: -row["estimate"]))
-    headings = [*run["varied"], *(Reading(run, rows[0]).title for rows in curves)]
-    grid = Grid("", headings, [cells_at(run, point, curves) for point in points], range(len(headings)))
-    closing = left_out(len(points), len(run["points"]), "other point")
-    notes = [f"The listed players are {line_up(run)}.", method(run, EACH)]
-    return Page(findings(run, tables), [grid], notes, closing=closing)
+    some: Sequence[Row] = evenly(run["points"])
+    if len(run["varied"]) > 1 and len(some) < len(run["points"]):  # even steps would cut across the grid
+        some = both_ends(sorted(shown[0], key=_estimate, reverse=True))
+    yield from map(Finding, findings(run, tables))
+    yield from setting_blocks(f"The listed players are {line_up(run)}.")
+    yield from brief([grid("", lambda row: Reading(run, row).title, some)])
+    yield from full([grid("The figures that move most", label, run["points"])])
+    yield from left_out(len(some), len(run["points"]), "other point")
+    yield from full(
+        map(Note, ["The table `sweep` has every figure. To lead with another, use --metric.", WIDENED])
+    )
+    yield from method_notes(run, EACH)
 
 
 def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
     [name, *others] = list(run["varied"])
-    if (
-        others or name == "players" or "not_adapting" not in run or "idle" in run
-    ):  # one rule was not all that varied
+    is_one_rule = not others and name != "players" and "not_adapting" in run
+    if not is_one_rule or "idle" in run:
         return None
     rows = leading_curves(run, tables)[0]
     ends = [each for each in rows if each in (min(rows, key=_estimate), max(rows, key=_estimate))]
@@ -142,3 +134,13 @@ def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
 
 def _estimate(row: Row) -> float:
     return float(row["estimate"])
+
+
+def _players(run: Run) -> str:
+    if "players" not in run["varied"]:
+        return line_up(run)
+    sizes = sorted({point["players"] for point in run["points"]})
+    return f"tables of {joined(list(map(str, sizes)))}, from {joined(list(dict.fromkeys(run['players'])))}"
+
+
+REPORT = Report(page, hint, players=_players)

@@ -3,31 +3,19 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from citadels_sim.reporting.canvas import BLUE, Plot, dot, heat_map, label_rows, new_plot, note_row
-from citadels_sim.reporting.pages import Tables
+from citadels_sim.inputs.schemas import Tables
+from citadels_sim.reporting.canvas import Plot, new_plot
+from citadels_sim.reporting.charts import Dot, PlotRow, dot_plot, heat_map
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import accuracy, game_caveat, method
 from citadels_sim.verbs.tournament import report
 
-
-def title(run: Run, tables: Tables) -> str:
-    return report.findings(run, tables)[0]
+title = report.headline
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     order = report.ranked(tables)
-    ends = np.array([[row["low"], row["estimate"], row["high"]] for row in order])
-    bounded = ends[np.isfinite(ends)]
-    room = 0.1 * np.ptp(bounded) + 1
-    edges = {"low": bounded.min() - room, "high": bounded.max() + room}
-    for place, row in enumerate(order):
-        unbounded = {end: edge for end, edge in edges.items() if np.isinf(row[end])}
-        dot(axes, place, {**row, **unbounded}, 1, color=BLUE)
-        for end, edge in unbounded.items():
-            axes.plot(edge, place, marker="<" if end == "low" else ">", color=BLUE)
-        note_row(axes, place, report.rating(row))
-    label_rows(axes, [row["strategy"] for row in order])
-    axes.axvline(0, color="black", linestyle="--", linewidth=1)
+    dot_plot(axes, [PlotRow(row["strategy"], [Dot(row, 1, expected=0)], report.rating(row)) for row in order])
     axes.set_xlabel(f"Rating (Elo points; {report.zero(run)})")
 
 

@@ -1,4 +1,5 @@
-from citadels_sim.inputs.verb import SECOND_OPINION, Flag, Verb
+from citadels_sim.inputs.schemas import SECOND_OPINION, Schema, where
+from citadels_sim.inputs.verb import Flag, Verb
 
 VERB = Verb(
     __name__,
@@ -10,9 +11,9 @@ VERB = Verb(
     },
     saves="tuned.toml",
     tables={
-        "gain": "script metric",
-        "parameters": "parameter start tuned",
-        "progress": "generation script metric",
+        "gain": Schema("script metric", is_change=where("script", "gain")),
+        "parameters": Schema("parameter start tuned", has_figures=False),
+        "progress": Schema("generation script metric"),
         **SECOND_OPINION,
     },
 )

@@ -2,8 +2,9 @@
 
 from matplotlib.axes import Axes
 
-from citadels_sim.reporting.canvas import BLUE, GREY, Plot, band, new_plot, value_label
-from citadels_sim.reporting.pages import Tables
+from citadels_sim.inputs.schemas import Tables
+from citadels_sim.reporting.canvas import BLUE, GREY, Plot, new_plot
+from citadels_sim.reporting.charts import band, value_label
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import Reading, game_caveat, method
 from citadels_sim.verbs.tune import report

@@ -1,19 +1,15 @@
-"""The report of `tune`: its full page, its short answer and its hint."""
+"""The report of `tune`: its page and its hint."""
 
-from citadels_sim.reporting.pages import Grid, Hint, Page, Row, Tables
+from collections.abc import Iterator
+
+from citadels_sim.inputs.schemas import Row, Tables
+from citadels_sim.reporting.document import BRIEF, FULL, Block, Finding, Grid, Hint, Note, Verbatim, full
 from citadels_sim.reporting.players import fails_second_opinion, second_opinion
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import (
-    MOST_ROWS,
-    Reading,
-    game_caveat,
-    left_out,
-    method,
-    precision_note,
-    rivals,
-)
+from citadels_sim.reporting.wording import MOST_ROWS, Reading, left_out, method_notes, rivals
 from citadels_sim.strategies.lookup import MASTER
 from citadels_sim.verbs.hints import Request
+from citadels_sim.verbs.reports import Report
 
 EACH = " for each script"  # follows the number of games in the method note
 
@@ -23,19 +19,15 @@ def headline(run: Run, tables: Tables) -> str:
     verb = (
         "raises" if gain.row["low"] > 0 else "lowers" if gain.row["high"] < 0 else "does not clearly change"
     )
-    return (
+    told = (
         f"Tuning {verb} {gain.phrase} of {run['strategy']}{rivals(run)}: "
         f"from {start.value} to {tuned.value}, a change of {gain.change}."
-        + " The lowest score wins here."
-        * bool(run.get("lower_is_better"))
     )
+    return f"{told} The lowest score wins here." if run.get("lower_is_better") else told
 
 
-def findings(run: Run, tables: Tables) -> list[str]:
-    return [headline(run, tables), *second_opinion(run, tables, "the tuned script")]
-
-
-def page(run: Run, tables: Tables) -> Page:
+def page(run: Run, tables: Tables) -> Iterator[Block]:
+    yield from map(Finding, [headline(run, tables), *second_opinion(run, tables, "the tuned script")])
     gains = [
         [
             row["script"],
@@ -44,25 +36,17 @@ def page(run: Run, tables: Tables) -> Page:
         ]
         for row in tables["gain"]
     ]
-    changes = [list(row.values()) for row in tables["parameters"]]
-    grids = [
-        Grid("On fresh deals", ["script", "metric", "estimate"], gains, [2]),
-        Grid("Parameters and lists", ["name", "start", "tuned"], changes),
-    ]
-    notes = [f"The search played {run['searched']:,} other games.", *precision_note(run), method(run, EACH)]
-    return Page([*findings(run, tables), *game_caveat(run)], grids, notes, listing=run["script"])
-
-
-# The short answer of `tune`.
-
-
-def answer(run: Run, tables: Tables) -> Page:
+    yield Grid("On fresh deals", ["script", "metric", "estimate"], gains, [2], shown=FULL)
     rows = tables["parameters"]
+    yield Grid(
+        "Parameters and lists", ["name", "start", "tuned"], [list(row.values()) for row in rows], shown=FULL
+    )
     changed = sorted((row for row in rows if row["start"] != row["tuned"]), key=_movement, reverse=True)
-    cells = [[row["parameter"], row["start"], row["tuned"]] for row in changed[:MOST_ROWS]]
-    grid = Grid("What moved most", ["", "before", "after"], cells)
-    closing = left_out(len(cells), len(rows), "other setting")
-    return Page(findings(run, tables), [grid] * bool(cells), [method(run, EACH)], closing=closing)
+    if cells := [list(row.values()) for row in changed[:MOST_ROWS]]:
+        yield Grid("What moved most", ["", "before", "after"], cells, shown=BRIEF)
+    yield from left_out(len(cells), len(rows), "other setting")
+    yield from full([Verbatim(run["script"]), Note(f"The search played {run['searched']:,} other games.")])
+    yield from method_notes(run, EACH)
 
 
 def _movement(row: Row) -> float:
@@ -83,3 +67,6 @@ def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
             f"tune it against {rival}", against=f"{len(run['players']) - 1}x{rival}", seats=None
         )
     return request.saving("find the same script again and keep it", "tuned.toml")
+
+
+REPORT = Report(page, hint, quoted=lambda run, row: (row["tuned"], "") if "tuned" in row else None)
