@@ -35,6 +35,10 @@ from citadels_sim.verbs.arguments import read_seed
 AGENT = 0  # the number of the strategy whose seats the agents take
 NEW_GAME, NO_CHANGE = -1, -2  # in place of an action
 MOST_DEALS = 10_000  # in a row that end before an agent has a choice
+NO_GAME = "no game is in play. Call `reset` first."
+# Gymnasium keeps two bounds and two flags for each, and two steps' values are alive at once.
+_BYTES_FOR_AN_ENTRY = 20
+_PICKLED = ("_states", "_episodes", "observations", "masks", "rewards", "statuses")
 
 
 class NoDecisionError(Exception):
@@ -167,14 +171,6 @@ def advance_for(game: Game) -> Entry[..., None]:
 
 
 # `Episodes`, the games in play that lie behind every kind of environment.
-
-
-NO_GAME = "no game is in play. Call `reset` first."
-
-_BYTES_FOR_AN_ENTRY = (
-    20  # Gymnasium keeps two bounds and two flags for each, and two steps' values are alive at once
-)
-_PICKLED = ("_states", "_episodes", "observations", "masks", "rewards", "statuses")
 
 
 class Episodes:

@@ -21,11 +21,6 @@ class MetricRecord(TypedDict):
 
 
 Rows = list[dict[str, Any]]
-
-
-# Functions that turn a run's sums into its tables and its record.
-
-
 Figures = list[tuple[Figure, Moments]]
 Difference = tuple[str, Figure, float, Estimate]  # a variant, a figure, its baseline and the difference
 

@@ -36,6 +36,12 @@ from citadels_sim.runner.runner import Runner, local_runner
 from citadels_sim.runner.totals import RecordColumns, labels
 from citadels_sim.runner.work import Part
 
+_BYTES_FOR_A_CELL = 18  # each is held twice while the table is put together
+_COLUMNS_THAT_NAME_A_ROW = 5
+_FORMAT, _SEPARATOR = "1", "|"
+_GAMES_TO_MEASURE = 200
+_COPIES = 2  # Arrow's and the DataFrame's
+
 
 def check_memory(size: float, what: str, remedy: str) -> None:
     """Refuse `size` bytes if the machine lacks them, or if this process may not have them."""
@@ -54,10 +60,6 @@ def _is_granted(size: int) -> bool:
 
 
 # Functions that return a result's records as a DataFrame, by reading them or by playing the games again.
-
-
-_BYTES_FOR_A_CELL = 18  # each is held twice while the table is put together
-_COLUMNS_THAT_NAME_A_ROW = 5
 
 
 def played_again(plan: Plan, deals: int, quiet: bool) -> pd.DataFrame:
@@ -96,11 +98,6 @@ def saved_records(folder: Path, deals: int) -> pd.DataFrame:
 
 
 # The table of a run's decisions, for which its games are played again.
-
-
-_FORMAT, _SEPARATOR = "1", "|"
-_GAMES_TO_MEASURE = 200
-_COPIES = 2  # Arrow's and the DataFrame's
 
 
 @dataclass(frozen=True)

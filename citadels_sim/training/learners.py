@@ -30,6 +30,9 @@ HALFWAY = "halfway"  # the label of a learner after the first half of its budget
 _STRETCH_GAMES = 2000  # between two looks at whether to stop
 _TEST_GAMES = 100, 50_000  # the fewest and the most, at each table that measures a gain
 _TEST_SHARE = 0.04  # of the budget
+# At each table of the check against scripts. The second number is played only if the first leaves a doubt.
+_GAMES = 400, 8000
+_CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True)
@@ -123,10 +126,6 @@ def _gain(task: Task, player: Script, rival: Script, seed: int) -> float:
 
 
 # The check that a learner is no weaker than the scripts that come with its game.
-
-
-_GAMES = 400, 8000  # at each table. The second number is played only if the first leaves a doubt
-_CONFIDENCE = 0.95
 
 
 def stronger_script(task: Task, player: Script, runner: Runner) -> Script | None:

@@ -29,6 +29,10 @@ from citadels_sim.strategies.scripts import DEFAULT, Script
 from citadels_sim.training.learners import FILE, Lessons, Task, stronger_script
 from citadels_sim.training.trainer import Sample, training_seconds, usual_budget
 
+_SAMPLE_SEED = 0
+_MORE_EFFORT = 4  # times the usual training, for learners that a script beats
+_PLAY_SHARE = 0.35  # playing a game takes about this share of the time that learning from it does
+
 
 @dataclass(frozen=True, eq=False)
 class Learners:
@@ -41,10 +45,6 @@ class Learners:
 
 Enrolled = dict[tuple[Variant, str], Learners]  # by the label of each `learned` player
 Missing = Mapping[str, tuple[Task, int]]  # each learner with its number, by the name of its file
-
-_SAMPLE_SEED = 0
-_MORE_EFFORT = 4  # times the usual training, for learners that a script beats
-_PLAY_SHARE = 0.35  # playing a game takes about this share of the time that learning from it does
 
 
 class _Versions:

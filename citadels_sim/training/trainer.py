@@ -40,6 +40,10 @@ _USUAL_DECISIONS = 2e8  # two cores learn from about this many in two minutes
 _SECONDS_A_DECISION = 1e-6  # on one core
 _DECISIONS_A_DEAL = 3  # dealing and scoring a game take as long as this many decisions
 _INPUTS_A_DECISION = 2500  # a derived observation takes twice the time with this many inputs
+_FEWEST_UPDATES = 1000  # a small budget gets smaller batches, down to one game for each task
+# Each weight is rounded down in the hidden layer. That adds up over a crowd of inputs, so theirs start higher.
+_ROUNDING = WEIGHT_ONE // HIDDEN_ONE // 2
+_STOP_SECONDS = 1.0  # a user's strategy may loop for ever
 
 
 @dataclass(frozen=True)
@@ -147,12 +151,6 @@ def usual_settings(sample: Sample, start: Script) -> Hyperparameters:
 # Trains a network on threads. The same course gives the same weights, however many threads there are.
 
 
-_FEWEST_UPDATES = 1000  # a small budget gets smaller batches, down to one game for each task
-# Each weight is rounded down in the hidden layer. That adds up over a crowd of inputs, so theirs start higher.
-_ROUNDING = WEIGHT_ONE // HIDDEN_ONE // 2
-_STOP_SECONDS = 1.0  # a user's strategy may loop for ever
-
-
 @cache
 def _recorder(game: Game) -> Entry[..., None]:
     return specialised(self_play.record_game, {"state": game.state, "rules": game.rules}, {})
@@ -202,7 +200,7 @@ class Trainer:
         schedule.games_a_task = max(min(course.batch, course.games // _FEWEST_UPDATES) // GAME_TASKS, 1)
         schedule.updates = self.updates = -(-course.games // (int(schedule.games_a_task) * GAME_TASKS))
         schedule.games, schedule.smoothing = course.games, settings.smoothing
-        schedule.imitating_updates = round(settings.imitation * self.updates) * course.has_teacher
+        schedule.imitating_updates = round(settings.imitation * self.updates) if course.has_teacher else 0
         schedule.first_deal, schedule.trace_decay = SEARCH_DEALS, settings.trace_decay
         for end in range(2):
             schedule.rate[end], schedule.entropy[end] = settings.rate[end], settings.entropy[end]

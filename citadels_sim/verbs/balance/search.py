@@ -42,6 +42,13 @@ from citadels_sim.verbs.arguments import read_axes
 
 MOST_CANDIDATES = 20_000
 _MOST_TRIED = 500  # of the smallest candidates, in search of one under which a change acts
+_CONFIDENCE = 0.99  # a candidate is looked at several times
+_FIRST_GAMES, _MOST_GAMES = (128, 2000), 100_000  # for one candidate. The pair is a minimum and a maximum
+_GROWTH = 3
+_HOPELESS = 0.1  # the share of unfinished games at which a candidate is played no further
+_ENOUGH = 3  # candidates that meet the goals
+_BATCH, _BATCH_GAMES = 32, 60_000
+_NEAREST_SHARE, _NEAREST = 0.15, (27, 9)  # of the budget, and the candidates of each round that it pays for
 
 
 @dataclass(frozen=True)
@@ -204,7 +211,7 @@ def _read_range(name: str, span: object, least: float, most: float) -> tuple[flo
                 values.real_number(str(end).rstrip("% "), f"{name}, in percent,", 100 * least, 100 * most)
                 / 100
             )
-        return values.real_number(end, name + ", which is a share," * (most == 1), least, most)
+        return values.real_number(end, f"{name}, which is a share," if most == 1 else name, least, most)
 
     low, high = number(ends[0], -math.inf), number(ends[1], math.inf)
     if low >= high:
@@ -213,15 +220,6 @@ def _read_range(name: str, span: object, least: float, most: float) -> tuple[flo
 
 
 # The search of `balance`, which races the candidates (Maron and Moore, 1994).
-
-
-_CONFIDENCE = 0.99  # a candidate is looked at several times
-_FIRST_GAMES, _MOST_GAMES = (128, 2000), 100_000  # for one candidate. The pair is a minimum and a maximum
-_GROWTH = 3
-_HOPELESS = 0.1  # the share of unfinished games at which a candidate is played no further
-_ENOUGH = 3  # candidates that meet the goals
-_BATCH, _BATCH_GAMES = 32, 60_000
-_NEAREST_SHARE, _NEAREST = 0.15, (27, 9)  # of the budget, and the candidates of each round that it pays for
 
 
 @dataclass(eq=False)

@@ -25,6 +25,9 @@ from citadels_sim.strategies.scripts import Rule
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs.arguments import read_values
 
+AS_COST, FIXED = "as-cost", "fixed"  # what the column `points` may say
+_MOST_COSTS = 31
+
 
 def number_of(ruleset: Ruleset, intervention: Intervention, card: Card) -> int:
     return lowest(ruleset.vocabularies[intervention.kind].words[card["name"]])
@@ -82,11 +85,6 @@ def flags(surpluses: list[Estimate], is_used: list[bool], far: float, confidence
 
 
 # `cards --costs`, which measures some cards at each cost, against the plain cards.
-
-
-AS_COST, FIXED = "as-cost", "fixed"  # what the column `points` may say
-
-_MOST_COSTS = 31
 
 
 @dataclass(frozen=True)

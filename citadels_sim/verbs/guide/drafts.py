@@ -37,6 +37,11 @@ _MOST_NAMES = 8  # in one rule
 _BEAM = 48
 _FOR_EACH_TEST = 0.92  # a rule with one more test must save that much more
 _LEAST_SAVING = 0.0005  # for a rule or a name, as a share of what random play loses in all
+_EDITS = 150  # in one round, besides dropping each rule
+_SURVIVORS = (50, 20, 12)  # after each heat
+_PRICES = {"win_rate": 0.002, "score": 0.1}  # what a rule must be worth
+_FOR_A_TEST = 0.25  # of that price
+_DEALS_A_RACE = 10**9  # set aside for each, so that all have fresh ones
 
 
 @dataclass(frozen=True)
@@ -161,13 +166,6 @@ def fit(examples: Mapping[str, Examples], report: Callable[[], None]) -> Guide:
 # One script holds the rules and every edit, each behind a switch, so a whole race compiles once.
 
 
-_EDITS = 150  # in one round, besides dropping each rule
-_SURVIVORS = (50, 20, 12)  # after each heat
-_PRICES = {"win_rate": 0.002, "score": 0.1}  # what a rule must be worth
-_FOR_A_TEST = 0.25  # of that price
-_DEALS_A_RACE = 10**9  # set aside for each, so that all have fresh ones
-
-
 @dataclass(frozen=True)
 class Revision:
     decision: str
@@ -215,7 +213,8 @@ class Editor:
         self._random.shuffle(proposed)
         edits = _drops(guide)
         for edit in proposed[:_EDITS]:
-            edits += [edit] * (sum(each.decision == edit.decision for each in edits) < MAX_RULES)
+            if sum(each.decision == edit.decision for each in edits) < MAX_RULES:
+                edits.append(edit)
         gains, each_heat = self._contest(guide, edits), games // (len(_SURVIVORS) + 1)
         totals = dict.fromkeys(edits, 0.0)
         for survivors in _SURVIVORS:

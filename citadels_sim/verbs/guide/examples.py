@@ -28,6 +28,13 @@ from citadels_sim.verbs.guide.rules import GuideRule, Test
 DECISION, ACTIONS, BLOCK = range(3)  # the first columns of a decision's row; the position's features follow
 ACTION, ODDS = range(2)  # the first columns of an action's row; its features follow
 _MOST_ROWS = 20_000  # that one game fills
+_MOST_EXAMPLES = 10_000
+# Losses are whole numbers, so that their sums in single precision are exact in any order.
+_UNIT, _WORST = 16, 7.0
+_QUANTILES = np.linspace(0.03, 0.97, 12)
+_OUT_OF_REACH = 99  # features use such a value for "there is none"
+_FEW_ACTIONS = 12
+NOT_APPLYING = -1
 
 
 def _usable(game: Game) -> tuple[Feature, ...]:
@@ -128,17 +135,6 @@ class Demonstrations:
 
 
 # `Examples`, which holds the recorded decisions of one kind, and says what any rule would have lost in each.
-
-
-_MOST_EXAMPLES = 10_000
-_UNIT, _WORST = (
-    16,
-    7.0,
-)  # losses are whole numbers, so that their sums in single precision are exact in any order
-_QUANTILES = np.linspace(0.03, 0.97, 12)
-_OUT_OF_REACH = 99  # features use such a value for "there is none"
-_FEW_ACTIONS = 12
-NOT_APPLYING = -1
 
 
 class Examples:

@@ -34,10 +34,12 @@ class Test:
     def words(self, game: Game) -> str:
         feature, phrase = game.features[self.feature], phrase_of(game, self.feature)
         if feature.is_truth:
-            return "that " * bool(feature.kind) + phrase.split("|")[not self.is_at_least]
+            said = phrase.split("|")[0 if self.is_at_least else 1]
+            return f"that {said}" if feature.kind else said
         amount = f"{'' if self.is_extreme else 'at least ' if self.is_at_least else 'at most '}{self.limit:g}"
         clause = f"whose {phrase} is {{}}" if feature.kind else phrase
-        return clause.replace("{}", amount.replace("-", "−")).replace("(s)", "s" * (abs(self.limit) != 1))
+        plural = "" if abs(self.limit) == 1 else "s"
+        return clause.replace("{}", amount.replace("-", "−")).replace("(s)", plural)
 
 
 def phrase_of(game: Game, name: str) -> str:
@@ -64,7 +66,7 @@ class GuideRule:
         entries = {
             "choose": self.names,
             "when": " and ".join(tests),
-            "best": "-" * (self.sign < 0) + self.best,
+            "best": f"-{self.best}" if self.sign < 0 else self.best,
         }
         return {key: value for key, value in entries.items() if value}
 
@@ -113,7 +115,7 @@ def script_of(game: Game, guide: Guide, has_switches: bool = False) -> dict[str,
     """Return the script as a mapping. A rule's switch is a parameter, so leaving the rule out compiles nothing."""
     script: dict[str, Any] = {"name": "guide", "extends": RANDOM.label, "params": {}}
     for number, (decision, _, rule) in enumerate(numbered_rules(guide)):
-        name = switch_name(number) * has_switches
+        name = switch_name(number) if has_switches else ""
         script["params"] |= {name: {"value": 1, "min": 0, "max": 1}} if name else {}
         script.setdefault(decision, []).append(rule.entries(game, name))
     return script

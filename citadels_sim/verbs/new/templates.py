@@ -29,6 +29,7 @@ from citadels_sim.verbs.arguments import Setup
 
 Cell = str | int | None
 CellRows = Sequence[Sequence[Cell]]
+_HOW = "Remove the # before a setting to use it."
 
 
 def _separated(rows: CellRows, separator: str) -> str:
@@ -60,9 +61,6 @@ SHEET_FORMATS: dict[str, Callable[[CellRows], bytes]] = {
 
 
 # The files that `new` writes, all made from the game's declarations.
-
-
-_HOW = "Remove the # before a setting to use it."
 
 
 def rules(game: Game, path: Path) -> str:
@@ -242,7 +240,8 @@ def _heading(game: Game, what: str, command: str) -> list[str]:
 def _parameters(game: Game) -> Iterator[str]:
     for name, each in read_script(game, DEFAULT).parameters.items():
         is_bounded = max(-each.low, each.high) < WIDEST
-        yield f"#{name} = {each.value:.12g}" + f"  # {each.low:g} to {each.high:g}" * is_bounded
+        line = f"#{name} = {each.value:.12g}"
+        yield f"{line}  # {each.low:g} to {each.high:g}" if is_bounded else line
 
 
 def _decision(game: Game, name: str, question: Question, options: list[str]) -> list[str]:
