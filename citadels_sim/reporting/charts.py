@@ -52,7 +52,7 @@ class Symbol(Enum):
     @property
     def style(self) -> dict[str, Any]:
         marker, colour, fill = self.value
-        size = 10 if self is Symbol.EXPECTED else 5
+        size = {"|": 10, "P": 8, "X": 8}.get(marker, 5)
         return {"marker": marker, "color": colour, "markerfacecolor": fill, "markersize": size}
 
 
@@ -106,7 +106,7 @@ def dot_plot(axes: Axes, lines: Sequence[PlotRow], width: int = 40) -> None:
     """Draw each estimate on its interval. An interval that has no end runs to an arrowhead."""
     dots = [dot for line in lines for dot in line.dots]
     if any(dot.expected == 0 for dot in dots):
-        axes.axvline(0, color="black", linewidth=0.8, zorder=1)
+        axes.axvline(0, color="black", linewidth=0.8, zorder=1.5)
     ends = [end for dot in dots for name in FIGURE if math.isfinite(end := dot.row[name] * dot.factor)] or [0]
     room = 0.1 * (max(ends) - min(ends)) or 1
     for place, line in enumerate(lines):

@@ -32,7 +32,7 @@ class Subject:
         return self.stored
 
 
-GAME = Subject(Kind.GAME)
+GAME, _TEAM = Subject(Kind.GAME), Subject(Kind.TEAM, "the players", "the players")
 
 
 def seat_name(seat: int) -> str:
@@ -48,34 +48,29 @@ def with_subjects(run: Run, tables: Tables, declared: Mapping[str, Schema]) -> T
     """Return the tables with a `Subject` in each column `subject`, and with their rows in the same order."""
     if run.get("interim"):  # its tables are only listed
         return tables
-    groups = {
-        name: _groups(declared[name], rows) for name, rows in tables.items() if rows and "subject" in rows[0]
-    }
-    typed = {name: [dict(row) for row in tables[name]] for name in groups}
-    wins: list[list[dict[str, object]]] = []
-    for name, rows in typed.items():
-        for places in groups[name]:
-            group = [rows[place] for place in places]
-            for row, subject in zip(group, _subjects(run, group), strict=True):
-                row["subject"] = subject
-            if group[0]["metric"] == "win_rate":
-                wins.append(group)
+    typed, wins = dict(tables), list[list[dict[str, object]]]()
+    for name, schema in declared.items():
+        if "subject" in schema.columns and name in tables:
+            typed[name] = rows = [dict(row) for row in tables[name]]
+            for group in _groups(schema, rows):
+                for row, subject in zip(group, _subjects(run, group), strict=True):
+                    row["subject"] = subject
+                if group[0]["metric"] == "win_rate":
+                    wins.append(group)
     # Random play may make rivals look like one team, so the run's own games must bear that out.
     if run.get("teams") == 1 and all(map(_are_alike, wins)):
         for group in wins:
             for place, row in enumerate(group):
-                row["subject"] = Subject(
-                    Kind.TEAM, "the players", "the players", str(row["subject"]), place > 0
-                )
-    return {**tables, **typed}
+                row["subject"] = replace(_TEAM, stored=str(row["subject"]), is_repeat=place > 0)
+    return typed
 
 
-def _groups(table: Schema, rows: Sequence[Row]) -> list[list[int]]:
-    """Return the places of the rows that differ only in their subject."""
-    keys = [name for name in table.keys_of(rows[0]) if name != "subject"]
-    groups: dict[str, list[int]] = {}
-    for place, row in enumerate(rows):
-        groups.setdefault(repr([row[name] for name in keys]), []).append(place)
+def _groups(schema: Schema, rows: Sequence[dict[str, object]]) -> list[list[dict[str, object]]]:
+    """Group the rows that differ only in their subject."""
+    groups: dict[str, list[dict[str, object]]] = {}
+    for row in rows:
+        keys = [row[name] for name in schema.keys_of(row) if name != "subject"]
+        groups.setdefault(repr(keys), []).append(row)
     return list(groups.values())
 
 

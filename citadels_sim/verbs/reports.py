@@ -80,7 +80,7 @@ def in_order(blocks: Iterable[Block]) -> list[Block]:
 
 def game_metrics(verb: Verb, tables: Tables) -> Sequence[Row]:
     """Return the rows of the game's own metrics, if the verb lists them all."""
-    return next((rows for name, rows in tables.items() if verb.tables[name].has_game_metrics), [])
+    return next((tables.get(name, []) for name, each in verb.tables.items() if each.has_game_metrics), [])
 
 
 def page_of(verb: Verb, run: Run, tables: Tables) -> list[Block]:

@@ -14,7 +14,6 @@ from citadels_sim.reporting.document import (
     Hint,
     Note,
     Paragraph,
-    brief,
     findings_in,
     full,
 )
@@ -40,11 +39,7 @@ from citadels_sim.verbs.reports import Report
 
 EACH = " with each card"  # follows the number of games in the method note
 _WIDEST_SHOWN, _MOST_NAMED = 0.1, 5
-_FLAGS = {
-    "strong": "too strong",
-    "weak": "too weak",
-    "undecided": "uncertain",
-}  # as the short answer words them
+_FLAGS = {"strong": "too strong", "weak": "too weak", "undecided": "uncertain"}  # in the short answer
 
 
 def reading(run: Run, row: Row) -> Reading:
@@ -98,26 +93,23 @@ def fair_costs(run: Run, tables: Tables) -> Iterator[str]:
             )
 
 
-def price_grids(run: Run, tables: Tables) -> Iterator[Grid]:
+def _price_grids(run: Run, tables: Tables, worth: str) -> Iterator[Grid]:
+    """The short answer has only the first card, with its points as the rules give them."""
     cost, worths, plain = run["intervention"]["cost"], series(tables, "worth"), series(tables, "plain_worth")
-    for card, by_points in series(tables, "beyond_cost").items():
+    for place, (card, by_points) in enumerate(series(tables, "beyond_cost").items()):
         for points, rows in by_points.items():
             cells = [
-                [
-                    str(surplus["cost"]),
-                    *(reading(run, each).change for each in (worth, line, surplus)),
-                    surplus["flag"],
-                ]
-                for worth, line, surplus in zip(worths[card][points], plain[card][points], rows, strict=True)
+                [str(row["cost"]), *(reading(run, each).change for each in (own, line, row)), row["flag"]]
+                for own, line, row in zip(worths[card][points], plain[card][points], rows, strict=True)
             ]
-            fixed = (
-                f", with its points fixed at {run['fixed_points'][card]}"
-                if len(by_points) > 1 and points == FIXED
-                else ""
-            )
+            is_extra = points == FIXED and AS_COST in by_points
+            title = f"{card}, with its points fixed at {run['fixed_points'][card]}" if is_extra else card
             yield Grid(
-                f"{card}{fixed}", [cost, "worth", "a plain card's", "beyond that", "flag"], cells, range(4)
+                title, [cost, "worth", "a plain card's", "beyond that", "flag"], cells, range(4), shown=FULL
             )
+            if not (place or is_extra):
+                some = [[*each[:3], _flag(each[-1])] for each in evenly(cells)]
+                yield Grid(card, [cost, worth, "what a typical card adds", ""], some, range(3), shown=BRIEF)
 
 
 def _fair_range(run: Run, tables: Tables) -> str:
@@ -210,9 +202,8 @@ def extremes(run: Run, cards: Sequence[Weighed]) -> str:
 
 
 def _mispriced(cards: Sequence[Weighed], cost: str, most: int) -> str:
-    starts = {flag: f"Too {flag} for their {cost}" for flag in ("strong", "weak")} | {
-        "unused": "Hardly ever played"
-    }
+    starts = {flag: f"Too {flag} for their {cost}" for flag in ("strong", "weak")}
+    starts["unused"] = "Hardly ever played"
     sentences = []
     for flag, start in starts.items():
         names = [each.name for each in cards if each.flag == flag]
@@ -251,8 +242,7 @@ def page(run: Run, tables: Tables) -> Iterator[Block]:
     worth = f"what it adds to your {'score' if run['metrics'][run['aim']]['unit'] else 'win rate'}"
     if "prices" in tables:
         yield from map(Finding, fair_costs(run, tables))
-        yield from full(price_grids(run, tables))
-        yield from brief([_prices(run, tables, worth)])
+        yield from _price_grids(run, tables, worth)
         yield Paragraph(_fair_range(run, tables))
     elif cards:
         yield from _of_cards(run, cards, worth)
@@ -329,24 +319,6 @@ def _draft(tables: Tables) -> list[Grid]:
 
 def _flag(flag: str) -> str:
     return _FLAGS.get(flag, flag)
-
-
-def _prices(run: Run, tables: Tables, worth: str) -> Grid:
-    """Show the first card's costs, with its points as the rules give them."""
-    card, by_points = next(iter(series(tables, "beyond_cost").items()))
-    points = AS_COST if AS_COST in by_points else FIXED
-    own, plain = (series(tables, metric)[card][points] for metric in ("worth", "plain_worth"))
-    cells = [
-        [
-            str(row["cost"]),
-            *(reading(run, each).change for each in pair),
-            _flag(row["flag"]),
-        ]
-        for row, *pair in zip(by_points[points], own, plain, strict=True)
-    ]
-    return Grid(
-        card, [run["intervention"]["cost"], worth, "what a typical card adds", ""], evenly(cells), [0, 1, 2]
-    )
 
 
 def hint(run: Run, tables: Tables, request: Request) -> Hint | None:

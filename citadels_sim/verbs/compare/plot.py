@@ -20,7 +20,7 @@ def title(run: Run, tables: Tables) -> str:
     return " ".join(report.headlines(run, tables))
 
 
-def _line(run: Run, row: Row, name: str = "") -> PlotRow:
+def _row(run: Run, row: Row, name: str = "") -> PlotRow:
     reading = Reading(run, row)
     note = f"{reading.number(row['estimate'], '+')} ({reading.interval('+')})"
     return PlotRow(name or reading.title, [Dot.of_change(reading)], note, scale_of(reading, is_change=True))
@@ -37,7 +37,7 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     most = max(_MOST_IN_ONE_PANEL // len(variants), 1)
     shown = [row for rows in alike for row in sorted(rows, key=lambda row: -abs(row["estimate"]))[:most]]
     names = [f"{Reading(run, row).title}, {row['variant']}" if len(variants) > 1 else "" for row in shown]
-    dot_plot(axes, [_line(run, row, name) for row, name in zip(shown, names, strict=True)], width=48)
+    dot_plot(axes, [_row(run, row, name) for row, name in zip(shown, names, strict=True)], width=48)
     axes.set_xlabel(f"Change ({unit})")
 
 
@@ -58,17 +58,12 @@ def plot(run: Run, tables: Tables) -> Plot:
     heights = [1.1 + 0.25 * len(report.shares_of(tables, rows[0])) for rows in split if rows]
     heights.append(0.8 + 0.21 * len(units) + 0.55 * len(set(units)))
     width = max(3 + 6 * len(columns), 12 if any(split) else 0)
-    drawn = new_plot(
-        width,
-        sum(heights),
-        title(run, tables),
-        f"{method(run, report.EACH)} Players: {line_up(run)}.",
-        game_caveat(run),
-    )
+    footnote = f"{method(run, report.EACH)} Players: {line_up(run)}."
+    drawn = new_plot(width, sum(heights), title(run, tables), footnote, game_caveat(run))
     parts = drawn.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     for part, effects in zip(parts, filter(None, split), strict=False):
         _shares(part, run, tables, effects)
-    tops = forest(parts[-1], *([_line(run, row) for row in rows] for rows in columns.values()))
+    tops = forest(parts[-1], *([_row(run, row) for row in rows] for rows in columns.values()))
     for axes, name in zip(tops, columns, strict=True):
         legend(axes, VERDICTS, "margin", name)
     return drawn
@@ -80,7 +75,7 @@ def _shares(part: SubFigure, run: Run, tables: Tables, effects: Sequence[Row]) -
         part.subplots(1, len(effects), sharey=True, squeeze=False)[0], effects, strict=True
     ):
         reading = Reading(run, effect)
-        dot_plot(axes, [_line(run, row, row["option"]) for row in report.shares_of(tables, effect)], width=48)
+        dot_plot(axes, [_row(run, row, row["option"]) for row in report.shares_of(tables, effect)], width=48)
         axes.set_xlabel(plain(f"{reading.title}\n({reading.difference_unit})"), fontsize=9, labelpad=1)
 
 
