@@ -25,7 +25,7 @@ VERB = Verb(
         "interactions": Schema(
             "variant subject option other_option metric", "p_adjusted verdict", is_change=every_row
         ),
-        # Only runs of 0.2.0 and earlier have this one.
+        # A saved run may have this one, which is no longer made.
         "adapted": replace(EFFECTS, freedom=lambda run: run["adapted"]["tunings"] - 1),
         "levels": Schema("level variant subject metric", is_change=every_row),
         **SKILL,
