@@ -4,11 +4,13 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from citadels_sim.verbs import result
+from citadels_sim.verbs import reports
 
 
 @pytest.fixture(autouse=True)
 def _blank_plots_in_an_empty_folder(here, monkeypatch):
     """Drawing would take longer than all the games."""
     Image.new("RGB", (1, 1)).save(picture := io.BytesIO(), "PNG")
-    monkeypatch.setattr(result, "plot_of", lambda *_: SimpleNamespace(png=picture.getvalue, get_suptitle=str))
+    monkeypatch.setattr(
+        reports, "plot_of", lambda *_: SimpleNamespace(png=picture.getvalue, get_suptitle=str)
+    )
