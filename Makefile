@@ -2,8 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+QUICK := tests/citadels tests/bloody_inn tests/gold_fortress tests/tower_of_doubt/test_rules.py tests/inputs \
+	tests/stats tests/frame/test_answers.py tests/test_docs.py --ignore tests/stats/test_honesty.py
 
-.PHONY: demo test test-newest test-platforms lint pins update benchmark reports guides
+.PHONY: demo test test-quick test-newest test-platforms lint pins update benchmark reports guides
 
 demo: .venv/has-demo
 	$(BIN)/citadels-sim compare citadels --rules standard --rules standard:thief_takes=half --seed 1 \
@@ -11,6 +13,10 @@ demo: .venv/has-demo
 
 test: .venv/has-test
 	$(BIN)/python $(PYTEST)
+
+# The rules, the inputs, the statistics and the answers: about a minute, once the games are compiled.
+test-quick: .venv/has-test
+	$(BIN)/python $(PYTEST) $(QUICK)
 
 # The same tests, with the newest libraries that pyproject.toml allows, as a user would get them.
 test-newest:
@@ -39,6 +45,7 @@ lint: .venv/has-lint
 update: .venv/has-test
 	UPDATE=1 $(BIN)/python -m pytest -q tests/test_docs.py tests/test_limits_page.py tests/test_conformance.py \
 		tests/stored/test_pinned_games.py -k 'current_tables or recorded or pinned'
+	UPDATE=1 $(BIN)/python -m pytest -q tests/test_notebooks.py
 
 benchmark: .venv/has-benchmark
 	$(BIN)/python -m benchmarks

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
+from citadels_sim.store.migrations import upgraded_manifest
 from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource
 from citadels_sim.engine.rules import read_rules
@@ -192,12 +193,14 @@ def test_a_run_of_an_early_release_keeps_its_reading_of_the_files():
     given = {"game": "citadels", "players": "2xrandom", "cards": "deck.csv"}
     spec = spec_for(VERBS["simulate"], given)
     manifest = manifest_of(spec, spec.job())
-    early = {key: value for key, value in manifest.items() if key != "notices"}
+    early = {key: value for key, value in manifest.items() if key not in ("notices", "defaults", "metrics")} | {"version": "0.2.0"}
     del early["rules"][0]["rules"]["vaults_stack"]
-    now, then = (
-        RunSpec.read(spec.verb, each, spec.job().game).job().rulesets[0] for each in (manifest, early)
-    )
+
+    def rules_in(stored):
+        return RunSpec.read(spec.verb, upgraded_manifest(stored, spec.job().game)).job().rulesets[0]
+
+    now, then = rules_in(manifest), rules_in(early)
     assert (now.card_source.powers_by_name, now.options["vaults_stack"]) == (True, True)
     assert (then.card_source.powers_by_name, then.options["vaults_stack"]) == (False, False)
     early["files"]["deck.csv"] = {"text": "a file that cannot be read today"}
-    assert RunSpec.read(spec.verb, early, then.game).job().rulesets[0] == then
+    assert rules_in(early) == then

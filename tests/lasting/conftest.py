@@ -12,5 +12,5 @@ def _blank_plots_in_an_empty_folder(here, monkeypatch):
     """Drawing would take longer than all the games."""
     Image.new("RGB", (1, 1)).save(picture := io.BytesIO(), "PNG")
     monkeypatch.setattr(
-        reports, "plot_of", lambda *_: SimpleNamespace(png=picture.getvalue, get_suptitle=str)
+        reports, "plot_of", lambda *_: SimpleNamespace(png=picture.getvalue, description="")
     )

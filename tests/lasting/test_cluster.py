@@ -172,7 +172,7 @@ def test_a_large_work_is_scattered_and_outlives_the_only_worker_that_holds_it(he
 
 def test_a_worker_with_other_code_is_refused_and_a_lost_scheduler_is_told(here):
     shutil.copytree(ROOT / "citadels_sim", "other/citadels_sim")
-    rules = Path("other/citadels_sim/games/tower_of_doubt/rules/scoring.py")
+    rules = Path("other/citadels_sim/games/tower_of_doubt/rules.py")
     rules.write_text(f"{rules.read_text('utf-8')}\nHOUSE_RULE = 1\n", "utf-8")
     line = f"simulate {GAME} --games 100 --seed 1 --out run --scheduler "
     with ExitStack() as stack:

@@ -16,9 +16,9 @@ from tests.support.command import ROOT, command
 
 SAVING_AT_ONCE = """
 from citadels_sim import cli
-from citadels_sim.verbs.learn import checkpoints
+from citadels_sim.verbs.learn import run
 
-checkpoints._SAVE_SECONDS = 0
+run._SAVE_SECONDS = 0
 cli.main()
 """
 

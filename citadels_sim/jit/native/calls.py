@@ -41,7 +41,8 @@ def add_trampoline(function: Any) -> None:
     builder = ir.IRBuilder(trampoline.append_basic_block())
     result, exception = builder.alloca(result.type.pointee), builder.alloca(exception.type.pointee)
     is_number = isinstance(result.type.pointee, ir.IntType)
-    inlining = ["alwaysinline"] * is_number  # the others, such as a play loop, are large and run long
+    # The others, such as a play loop, are large and run long.
+    inlining = ["alwaysinline"] if is_number else []
     status = builder.call(function, [result, exception, *trampoline.args], attrs=inlining)
     number = builder.zext(builder.load(result), _I64) if is_number else _I64(0)
     builder.ret(cgutils.make_anonymous_struct(builder, [number, status, builder.load(exception)]))
