@@ -85,7 +85,7 @@ def _why_never_for(character: Character, trigger: Trigger) -> str:
     return ""
 
 
-# The language of the districts' and the characters' effects. `rules/triggers.py` sets them off.
+# The language of the districts' and the characters' effects. `rules/city.py` sets them off.
 
 
 EFFECTS = Effects()
