@@ -237,7 +237,7 @@ def learn(
         start: A script to imitate at first, or a learned player to go on from. By default it is the game's best
             script. With "random" it learns from the rules alone.
         metric: What to play for. It is "win_rate", or "score" if one player's gain is the others' loss.
-        budget: The games to learn from. By default they take about two minutes on two cores.
+        budget: The games to learn from. By default they take a minute or two on two cores.
         games: How many to play against each rival, to measure its strength.
         save: A new file for the player, whose name ends in .npz.
     """
