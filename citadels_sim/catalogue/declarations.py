@@ -39,7 +39,7 @@ def check_declarations(game: Game) -> None:
     _check_features(game)
     _check_metrics(game)
     _check_tellings(game)
-    _check_scripts(game)
+    check_scripts(game)
     _check_function(game.start, "start", Entry, state=game.state, rules=game.rules, key=int)
     _check_function(game.apply, "apply", Kernel, state=game.state, rules=game.rules, option=int)
     known = {"table": game.table, "secret": game.secret, "rules": game.rules}
@@ -200,7 +200,7 @@ def _check_tellings(game: Game) -> None:
                 raise unknown(f'field "{name}" in the telling of {event.name}', name, telling.kinds)
 
 
-def _check_scripts(game: Game) -> None:
+def check_scripts(game: Game) -> None:
     if not isinstance(game.scripts, Mapping) or not all(
         isinstance(each, str) for each in game.scripts.values()
     ):

@@ -60,6 +60,8 @@ class Identity:
             case Compiled():
                 self._roots.append(value)
                 return value.fingerprint
+            case _ if isinstance(getattr(value, "__dict__", {}).get("fingerprint"), str):
+                return value.fingerprint
             case None | int() | float() | str() | bytes() | range() | Enum():
                 return repr(value)
             case Mapping():

@@ -58,7 +58,7 @@ def feature_reader(game: Game, parent: str | Mapping[str, Any] = DEFAULT) -> dic
 
     def reading(kinds: Mapping[str, str | None]) -> dict[str, Any]:
         names = {
-            decision: [each.name for each in game.features.values() if each.kind == kind]
+            decision: [each.name for each in game.features.values() if each.describes(kind)]
             for decision, kind in kinds.items()
         }
         return {key: {"when": f"max(0, {', '.join(read)}) > 1e30"} for key, read in names.items() if read}

@@ -12,31 +12,31 @@ from citadels_sim.jit.records import Int32, Record, Row, row
 EFFECT = -(2**31)  # the event for one step of an effect, in any game
 BREAK = EFFECT + 1  # no event itself. It keeps the next one from being joined to the last
 
-_MOST_IN_A_STEP = 4096
+MOST_IN_A_STEP = 4096
 
 
 class Log(Record):
     length: int
-    entries: Row[Row[Int32]] = row(_MOST_IN_A_STEP, 5)
+    entries: Row[Row[Int32]] = row(MOST_IN_A_STEP, 5)
 
 
 @kernel
 def _fault_in_note(state: Any, event: int, values: Any) -> int:
     if len(values) > 4:
         return 1
-    return 2 if state.log and at(Log, state.log).length == _MOST_IN_A_STEP else 0
+    return 2 if state.log and at(Log, state.log).length == MOST_IN_A_STEP else 0
 
 
 @guarded_kernel(
     _fault_in_note,
     "`note` takes four numbers at most.",
-    f"more than {_MOST_IN_A_STEP:,} events are noted between two decisions.",
+    f"more than {MOST_IN_A_STEP:,} events are noted between two decisions.",
 )
 def note(state: Any, event: int, values: Any) -> None:
     """Record an event with a tuple of one to four numbers, in the order of its `Telling`."""
     if state.log:
         log = at(Log, state.log)
-        if log.length == _MOST_IN_A_STEP:
+        if log.length == MOST_IN_A_STEP:
             raise OverflowError("too many events in one step")
         log.entries[log.length][0] = event
         for index in range(len(values)):

@@ -11,6 +11,8 @@ from citadels_sim.jit.vectors import LANES, VectorPair
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+ANY_ACTION = "any option"  # the kind of a feature that describes the actions of every decision
+
 
 def help_of(function: Callable[..., Any]) -> str:
     """Return the first paragraph of a docstring, on one line."""
@@ -27,6 +29,10 @@ class Feature:
     as_set: Callable[..., Any] | None = None  # returns the set of actions for which it is true
     as_vector: Callable[..., Any] | None = None  # returns its value for every action
     is_pair: bool = False  # whether `as_vector` returns a `VectorPair`
+
+    def describes(self, kind: str | None) -> bool:
+        """Return whether it is about this kind of action or, for None, about the position."""
+        return self.kind == kind or (kind is not None and self.kind == ANY_ACTION)
 
 
 class Features(dict[str, Feature]):

@@ -82,6 +82,10 @@ class Game:
     lowest_score_wins: bool | None = None  # if None, it is worked out from who wins games of random play
     # Whether each winner has a whole win. If None, teams are worked out likewise.
     whole_wins: bool | None = None
+    # teammates(rules) takes its place. It gives the seats whose wins take nothing from the other winners'.
+    teammates: Callable[[Any], int] | None = None
+    # If None, a lone player can lose only a game that is always solo. Where they cannot, their aim is the score.
+    can_lose_alone: bool | None = None
     usual_players: int = _DERIVED
     table: type[Record] = _DERIVED
     secret: type[Record] = _DERIVED
@@ -98,9 +102,15 @@ class Game:
 
     # prepare(rules, cards) fills in what follows from the options and the number of seats, or refuses them.
     prepare: Callable[[Any, Cards], None] = lambda rules, cards: None
+    # link(rules) puts in prepared rules the addresses of any code that the kernels call.
+    link: Callable[[Any], None] = lambda rules: None
     vocabularies: Callable[[Cards], Vocabularies] = _DERIVED
     # view(table, secret, rules, vocabularies) says in plain values what one seat knows.
     view: Callable[[Any, Any, Any, Vocabularies], dict[str, Any]] = every_field
+    # overview(state, rules, vocabularies) does so for the whole table, which a replay then shows.
+    overview: Callable[[Any, Any, Vocabularies], dict[str, Any]] | None = None
+    # labels(table, secret, rules, vocabularies) names the actions on offer, if their meaning can change.
+    labels: Callable[[Any, Any, Any, Vocabularies], Vocabulary] | None = None
 
     caveat: str | None = None  # a sentence that every output about the game carries
     # vocabularies_in_play(rules, cards) gives the vocabularies that also depend on the options. It gets rules that are
@@ -219,6 +229,11 @@ class Game:
                 self.state, self.rules, self.intervention, self.progress
             )
         return found
+
+    def actions_at(self, table: Any, secret: Any, rules: Any, vocabularies: Vocabularies) -> Vocabulary:
+        if self.labels:
+            return self.labels(table, secret, rules, vocabularies)
+        return vocabularies[self.questions[table.decision].kind]
 
     def _with_my_rules(self, template: Callable[..., None]) -> Entry[..., None]:
         return specialised(template, {"state": self.state, "rules": self.rules}, {"apply": self.apply})

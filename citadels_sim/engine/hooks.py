@@ -46,7 +46,8 @@ class PositionFormat:
     # read(entries, setup) refuses what cannot be, since `resample` may loop for ever on it.
     read: Callable[[Entries, Setup], Known]
     # words(view, table, secret, rules) gives the entries to write, or None at a decision that cannot be typed.
-    words: Callable[[dict[str, Any], Any, Any, Any], dict[str, Any] | None]
+    # Without it, a position is written as its history: the `seed`, the `deal` and the `choices` so far.
+    words: Callable[[dict[str, Any], Any, Any, Any], dict[str, Any] | None] | None
     template: str  # the commented entries that `new position` writes
     # recall(out, state, rules, number) puts in `out` the table and the deciding seat's secret at an earlier decision
     # that bears on what is hidden now. It returns the action taken there, or NO_MORE_CHOICES.

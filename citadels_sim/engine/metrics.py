@@ -100,6 +100,9 @@ class Metrics:
     def by_name(self) -> dict[str, Metric]:
         return {metric.name: metric for metric in (*self.of_seats, *self.of_game)}
 
+    def add(self, metric: Metric) -> None:
+        self._declared.append(metric)
+
     def mean(self, unit: str, margin: float) -> Callable[[F], F]:
         return lambda function: self._add(function, unit, margin)
 

@@ -15,7 +15,16 @@ from citadels_sim.jit.bits import MAX_MEMBERS, Mask, members
 from citadels_sim.jit.kernels import Entry, kernel
 from citadels_sim.jit.records import Int32, Record, Row, row
 
-Axis = int | str | tuple[str, ...]  # so many numbers, the actions of a vocabulary, or these names
+
+@dataclass(frozen=True)
+class Named:
+    """The numbers below `span`, with the names that a vocabulary gives them."""
+
+    vocabulary: str
+    span: int
+
+
+Axis = int | str | Named | tuple[str, ...]  # so many numbers, the actions of a vocabulary, or these names
 
 MAX_INPUTS = 1 << 18
 MAX_VALUES = MAX_INPUTS + 4 * MAX_MEMBERS  # in one observation, which so has room for all of them at once
@@ -85,12 +94,15 @@ class InputBlocks:
 
 
 def _span(axis: Axis) -> int:
+    if isinstance(axis, Named):
+        return axis.span
     return axis if isinstance(axis, int) else VOCABULARY_SPAN if isinstance(axis, str) else len(axis)
 
 
 def _labels(axis: Axis, vocabularies: Mapping[str, Vocabulary]) -> Sequence[object]:
-    if isinstance(axis, str):
-        return list(map(vocabularies[axis].names.get, range(VOCABULARY_SPAN)))
+    if isinstance(axis, str | Named):
+        names = vocabularies[axis if isinstance(axis, str) else axis.vocabulary].names
+        return list(map(names.get, range(_span(axis))))
     return range(axis) if isinstance(axis, int) else axis
 
 

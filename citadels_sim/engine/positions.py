@@ -1,5 +1,6 @@
 """Positions: what one seat knows at one decision, as a file and as a place to play on from."""
 
+from citadels_sim.engine.vocabulary import Vocabulary
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,7 +22,7 @@ from citadels_sim.engine.rules import Ruleset, check_game, preset_and_changes, r
 from citadels_sim.engine.views import every_field, field_keys, plain, summary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, toml_entry
-from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.errors import InputError, error_context, printable
 from citadels_sim.inputs.names import look_up, normal, spelling
 from citadels_sim.inputs.snapshot import doubt
 from citadels_sim.jit.bits import count, lowest, several
@@ -275,6 +276,10 @@ def decision_name(game: Game, table: Any) -> str:
     return next(name for name, decision in game.decisions.items() if decision == table.decision)
 
 
+def _actions(known: Known, setup: Setup, game: Game) -> Vocabulary:
+    return game.actions_at(known.table, known.secrets[0], setup.rules, setup.vocabularies)
+
+
 def _check_decision(entries: Entries, known: Known, setup: Setup, game: Game) -> None:
     table, kind = known.table, game.questions[known.table.decision].kind
     seat = entries.seat("me", setup.rules.seats, table.seat)
@@ -286,7 +291,7 @@ def _check_decision(entries: Entries, known: Known, setup: Setup, game: Game) ->
             spelling(entries.get("decision"), game.decisions, "decision")
         entries.check_derived({"decision": decision_name(game, table)}, ["decision"])
     if "legal" in entries:
-        words, legal = setup.vocabularies[kind], int(known.secrets[0].legal)
+        words, legal = _actions(known, setup, game), int(known.secrets[0].legal)
         problem = f"the legal actions here are {', '.join(words.listed(legal))}. `legal` may be left out."
         entries.require("legal", entries.actions("legal", words, kind) == legal, problem)
 
@@ -294,7 +299,7 @@ def _check_decision(entries: Entries, known: Known, setup: Setup, game: Game) ->
 def _after(known: Known, name: str, setup: Setup, game: Game) -> Known:
     """Take one action of `then`. An action that was the only legal one may be left out of that list."""
     kind, legal = game.questions[known.table.decision].kind, int(known.secrets[0].legal)
-    words = setup.vocabularies[kind]
+    words = _actions(known, setup, game)
     if not several(legal) and normal(name) != normal(words.names[lowest(legal)]):
         return _after(_taking(known, lowest(legal), setup, game), name, setup, game)
     if count(actions := words.mask(name, kind) & legal) != 1:
@@ -338,11 +343,11 @@ def _described(place: Place, known: Known, setup: Setup, game: Game) -> Mapping[
 # The writer of positions.
 
 
-def position_text(known: Known, ruleset: Ruleset, seats: int, remark: str) -> str:
+def position_text(known: Known, ruleset: Ruleset, seats: int, remark: str, history: Mapping[str, Any] | None = None) -> str:
     """Write the game's own words if they say all that matters, and otherwise the records too."""
     game, table, [secret], rules = ruleset.game, known.table, known.secrets, ruleset.record(seats)
     view = game.view(table, secret, rules, ruleset.vocabularies)
-    legal = ruleset.vocabularies[game.questions[table.decision].kind].listed(int(secret.legal))
+    legal = ruleset.actions_at(table, secret, rules).listed(int(secret.legal))
     heading = {"format": FORMAT, "game": game.name, "seats": seats, "me": int(table.seat)}
     heading["decision"] = decision_name(game, table)
 
@@ -357,7 +362,12 @@ def position_text(known: Known, ruleset: Ruleset, seats: int, remark: str) -> st
 
     if not game.positions and has_plain_fields(game):
         return text({"legal": legal, **view})
-    if game.positions and (words := game.positions.words(dict(view), table, secret, rules)) is not None:
+    if game.positions and not game.positions.words:
+        if history is None:
+            raise InputError("a position of this game can be saved only from a game that was dealt, and not `--from`.")
+        told = (f"# {printable(f'{owner}: {has}')}\n" for owner, has in summary(view).items())
+        return text(history) + "".join(["\n", *told])
+    if game.positions and game.positions.words and (words := game.positions.words(dict(view), table, secret, rules)) is not None:
         with suppress(InputError):  # some rare turns of events have no words
             again = read_position(Document.parse(text(words), ""), ruleset, seats)
             if (again.description["position"], again.legal) == (view, secret.legal):

@@ -136,8 +136,16 @@ class Ruleset:
 
     def playable(self, seats: int) -> Any:
         """Return the record with any effects compiled. It is good for as long as this object is kept."""
-        self.effects.link(rules := self.record(seats))
+        self.link(rules := self.record(seats))
         return rules
+
+    def link(self, rules: Any) -> None:
+        self.effects.link(rules)
+        self.game.link(rules)
+
+    def actions_at(self, table: Any, secret: Any, rules: Any) -> Vocabulary:
+        """Return the names of the actions of the decision that is being asked."""
+        return self.game.actions_at(table, secret, rules, self.vocabularies)
 
     @cached_property
     def _records(self) -> dict[int, Any]:
@@ -149,11 +157,13 @@ class Ruleset:
         self.effects.mark(rules)
         with self._error_context():
             self.game.prepare(rules, self.cards)
-        rules._teammates = self.teammates(seats)
+        rules._teammates = self.game.teammates(rules) if self.game.teammates else self.teammates(seats)
         return rules
 
     def teammates(self, seats: int) -> Mask:
         """Return the seats whose wins take nothing from the other winners'. Effects are taken not to change teams."""
+        if self.game.teammates:
+            return int(self.record(seats)._teammates)
         if self.whole_wins is not None or seats == 1:
             return below(seats) if self.whole_wins and seats > 1 else 0
         usual = replace(self, options={name: each.default for name, each in self.game.options.items()})
@@ -358,8 +368,11 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
     game = ruleset.game
     if normal(setting.key) == ADDED and ADDED not in game.options:
         if len(game.card_files) != 1:
-            raise InputError(f"`{ADDED}` is for a game with one card list, which {game.title} is not.")
+            ways = " or ".join(f"`{name}.{ADDED}`" for name in game.card_files)
+            raise InputError(f"say which list gets the cards, with {ways}." if ways else f"{game.title} has no cards.")
         return _with_more_cards(ruleset, next(iter(game.card_files)), setting, folder)
+    if file := find(setting.key, (f"{name}.{ADDED}" for name in game.card_files)):
+        return _with_more_cards(ruleset, file.rpartition(".")[0], setting, folder)
     if isinstance(setting.value, Mapping):  # TOML reads `university.cost = 5` as a table
         if not setting.value:  # nothing below would check the name
             _find_card(ruleset, setting.key)

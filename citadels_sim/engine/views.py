@@ -70,10 +70,10 @@ def by_owner(now: Facts) -> dict[str, list[str]]:
     return told
 
 
-def summary(view: Mapping[str, Any]) -> dict[str, str]:
+def summary(view: Mapping[str, Any], longest: int = _LONGEST_LIST) -> dict[str, str]:
     """Say what the table and each owner have, in a line apiece. A long list is only counted."""
     brief = {
-        key: len(value) if isinstance(value, list) and len(value) > _LONGEST_LIST else value
+        key: len(value) if isinstance(value, list) and len(value) > longest else value
         for key, value in facts(view).items()
     }
     return {owner or "table": "; ".join(parts) for owner, parts in by_owner(brief).items() if parts}
@@ -90,4 +90,6 @@ def is_empty(value: Any) -> bool:
 def as_text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(f"[{as_text(item)}]" if isinstance(item, list) else as_text(item) for item in value)
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {as_text(item)}" for key, item in value.items())
     return "yes" if value is True else "?" if value is None else str(value)

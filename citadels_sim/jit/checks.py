@@ -53,9 +53,13 @@ def is_users(function: FunctionType) -> bool:
     return not module.startswith("citadels_sim.") or module.startswith("citadels_sim.examples.")
 
 
+def is_a_cell(file: str) -> bool:
+    """A notebook's cell has a made-up file name, which would mean nothing to its author."""
+    return "ipykernel_" in file or "<ipython" in file
+
+
 def place_in(file: str, line: int | None) -> str:
-    """Word a file and line. A notebook's cell has a made-up file name, which would mean nothing to its author."""
-    return f"line {line} of its cell" if "ipykernel_" in file or "<ipython" in file else f"{file}:{line}"
+    return f"line {line} of its cell" if is_a_cell(file) else f"{file}:{line}"
 
 
 def place_of_name(code: CodeType, name: str) -> str:

@@ -34,6 +34,11 @@ def call_foreign(address: Address, *arguments: Any) -> int:
     raise TypeError("only a kernel can call an address")
 
 
+def call_plain(address: Address, *arguments: Any) -> int:
+    """Work like `call`, for a C function. It cannot raise an exception."""
+    raise TypeError("only a kernel can call an address")
+
+
 def fetch(array: Any, place: int) -> None:
     """Prefetch an item of a flat array. An index beyond the array's end is harmless."""
 

@@ -37,7 +37,7 @@ def decisions_by_kind(game: Game) -> dict[str, list[int]]:
 
 
 def of_kind(features: Sequence[Feature], kind: str | None) -> list[Feature]:
-    return [each for each in features if each.kind == kind][:MOST_FEATURES]
+    return [each for each in features if each.describes(kind)][:MOST_FEATURES]
 
 
 @cache

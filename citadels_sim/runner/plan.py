@@ -99,7 +99,7 @@ class Variant:
     def config(self, seed: int, infers: bool = True) -> VariantConfig:
         assert not self.learners, "its players have not been trained"
         game, config = self.ruleset.game, VariantConfig.new()
-        self.ruleset.effects.link(self.rules)
+        self.ruleset.link(self.rules)
         config.rules, config.seed = address_of(self.rules), seed
         if infers and isinstance(self.loaded, Position) and game.positions and game.positions.recall:
             config.start, config.saved = start_inferred.address, address_of(self._inferred_start[0])
@@ -293,4 +293,7 @@ class Plan:
 
 def default_metric(plan: Plan) -> str:
     """A lone player of a competitive game always wins, so the score is the default there."""
-    return "score" if plan.seats == 1 < max(plan.game.player_counts) else "win_rate"
+    can_lose = plan.game.can_lose_alone
+    if can_lose is None:
+        can_lose = max(plan.game.player_counts) == 1
+    return "score" if plan.seats == 1 and not can_lose else "win_rate"

@@ -17,6 +17,8 @@ from citadels_sim.jit.records import duplicate
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.strategies.python.bridge import StrategyFailedError, failure
 
+TABLE = "table"  # the event that shows it
+
 Event = dict[str, Any]
 Bookmark = tuple[bytes, bytes]  # the state, and the players' random streams
 
@@ -50,7 +52,7 @@ class Playthrough:
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return self.variant.ruleset.vocabularies[self.game.questions[self.table.decision].kind]
+        return self.variant.ruleset.actions_at(self.table, self.secrets[self.table.seat], self.rules)
 
     @property
     def legal(self) -> list[int]:
@@ -98,7 +100,7 @@ class Playthrough:
 
     def play_out(self, views: bool = False) -> Iterator[Event]:
         """Yield every event to the end of the game, with each decision before what follows from it."""
-        yield from self.new_events()
+        yield from self._with_table(self.new_events(), is_due=True)
         for _ in range(MAX_STEPS):
             if self.is_over:
                 break
@@ -114,7 +116,14 @@ class Playthrough:
                 **({"view": self.view(seat)} if views else {}),
             }
             self.apply(action)
-            yield from self.new_events()
+            yield from self._with_table(self.new_events(), self.is_over)
+
+    def _with_table(self, events: list[Event], is_due: bool) -> Iterator[Event]:
+        """If the game can show its table, that follows the start, the end and each heading."""
+        yield from events
+        headings = [each.name.lower() for each, telling in self.game.tellings.items() if telling.is_heading]
+        if self.game.overview and (is_due or any(each["event"] in headings for each in events)):
+            yield {"event": TABLE, "table": self.game.overview(self.state, self.rules, self.variant.ruleset.vocabularies)}
 
     def _reason(self, seat: int) -> dict[str, Any]:
         reason = self.variant.strategies[self.players[seat]].last_reason(self.context.policies[seat])

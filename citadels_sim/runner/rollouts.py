@@ -148,12 +148,8 @@ class Ranking:
         self._level, self._joint_level = confidence, 1 - (1 - confidence) / max(pairs, 1)
 
     def name(self, action: int) -> str:
-        plan = self._work.plan
-        return (
-            plan.variants[0]
-            .ruleset.vocabularies[plan.game.questions[self._work.start.decision].kind]
-            .names[action]
-        )
+        variant, known = self._work.plan.variants[0], self._work.start.known
+        return variant.ruleset.actions_at(known.table, known.secrets[0], variant.rules).names[action]
 
     def value(self, action: int) -> Estimate:
         measured = self._measured[action]

@@ -124,7 +124,7 @@ class DecisionQuery:
 def _read_features(game: Game, features: object, decisions: Sequence[int]) -> tuple[Feature, ...]:
     if isinstance(features, bool):
         kinds = dict.fromkeys([None, *(game.questions[each].kind for each in decisions)] if features else [])
-        return tuple(each for kind in kinds for each in of_kind(list(game.features.values()), kind))
+        return tuple(dict.fromkeys(each for kind in kinds for each in of_kind(list(game.features.values()), kind)))
     hint = f"See `citadels-sim features {game.argument}`."
     names = values.name_list(features, "the features")
     return tuple(dict.fromkeys(look_up(name, game.features, "feature", hint) for name in names))
@@ -241,6 +241,9 @@ class _Namer:
         of_position = of_kind(self._features, None)
         for place, feature in enumerate(of_position):
             yield feature.name, found[:, place]
+        columns: dict[str, Any] = {}
         for kind, asked in decisions_by_kind(self._game).items():
             for place, feature in enumerate(of_kind(self._features, kind), len(of_position)):
-                yield feature.name, np.where(np.isin(decisions, asked), found[:, place], np.float32("nan"))
+                others = columns.get(feature.name, np.float32("nan"))
+                columns[feature.name] = np.where(np.isin(decisions, asked), found[:, place], others)
+        yield from columns.items()

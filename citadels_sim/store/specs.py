@@ -1,5 +1,6 @@
 """`Job`, which a verb builds from its arguments, and `RunSpec`, from which the same job can be built again."""
 
+from citadels_sim.catalogue import is_game_class
 import base64
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -135,6 +136,8 @@ def _file_entry(content: bytes) -> dict[str, str]:
 
 def plain(value: Any) -> Any:
     """Convert an argument to JSON values. The keys of each JSON object say which type it stands for."""
+    if is_game_class(value):
+        return value._name()
     if isinstance(value, Declared):
         return {
             "function": value.function.__name__,

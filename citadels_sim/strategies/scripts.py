@@ -90,7 +90,7 @@ class Script:
 # The reader of a script's TOML file or mapping.
 
 
-_HEAD_KEYS = ("game", "name", "summary", "extends", "params")
+HEAD_KEYS = ("game", "name", "summary", "extends", "params")
 _RULE_KEYS = ("choose", "avoid", "best", "when", "chance", "why")
 
 
@@ -99,7 +99,7 @@ def read_document(
 ) -> Script:
     settings = document.settings()
     check_game(game, settings.get("game"))
-    check_keys(settings, [*_HEAD_KEYS, *game.decisions], f"See `citadels-sim features {game.argument}`.")
+    check_keys(settings, [*HEAD_KEYS, *game.decisions], f"See `citadels-sim features {game.argument}`.")
     extends = settings.get("extends", Setting("extends", DEFAULT, document.place))
     with error_context(extends.place):
         parent = read_parent(extends.value)

@@ -296,7 +296,7 @@ class ScriptStage:
             self.record.numbers[slot] = self._parameters[name].value
             return Translated(f"stage.numbers[{slot}]")
         if feature := self._game.features.get(name):
-            if feature.kind not in (None, self._kind):
+            if feature.kind and not feature.describes(self._kind):
                 raise InputError(
                     f'"{name}" describes a {feature.kind}, but `{self._decision}` chooses a {self._kind}.'
                 )
@@ -305,7 +305,7 @@ class ScriptStage:
             return Translated(value, is_truth=True) if feature.is_truth else Translated(f"float({value})")
         if word := self._word(name):
             return Translated(f"has(stage.words[{self._word_slot(word)}], action)", is_truth=True)
-        usable = [each.name for each in self._game.features.values() if each.kind in (None, self._kind)]
+        usable = [each.name for each in self._game.features.values() if not each.kind or each.describes(self._kind)]
         known = [*self._parameters, *usable, *(f"is_{normal(each)}" for each in self._vocabulary.words)]
         raise unknown(
             f'feature "{name}" in `{key}`', name, known, f"See `citadels-sim features {self._game.argument}`."

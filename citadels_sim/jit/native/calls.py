@@ -75,3 +75,9 @@ def _call_foreign(context: Any, builder: Any, call: Any, address: Any, *argument
     with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status, status.type(0))):
         builder.ret(status)  # the callee has written its exception where our own caller looks for one
     return builder.load(result)
+
+
+@primitive(memory.call_plain, _call_signature)
+def _call_plain(context: Any, builder: Any, call: Any, address: Any, *arguments: Any) -> Any:
+    function = ir.FunctionType(_I64, [each.type for each in arguments])
+    return builder.call(builder.inttoptr(address, function.as_pointer()), arguments)

@@ -176,7 +176,10 @@ class _EntryLibrary(JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage == binding.Linkage.linkonce_odr:  # a kernel, which no other entry shares
                 function.linkage = binding.Linkage.internal
-        options = binding.create_pipeline_tuning_options(speed_level=1 if BOUNDS_CHECKS else 3)
+        self._optimize(speed_level=1 if BOUNDS_CHECKS else 3)
+
+    def _optimize(self, speed_level: int) -> None:
+        options = binding.create_pipeline_tuning_options(speed_level=speed_level)
         options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
         builder = binding.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
@@ -190,6 +193,30 @@ class _TrampolineLibrary(_EntryLibrary):
             if self.name in function.name and not function.name.startswith(calls.trampoline_name("")):
                 function.linkage = binding.Linkage.internal
         super()._optimize_final_module()
+
+
+class _ProgramLibrary(_EntryLibrary):
+    """Code that comes as LLVM's text, and that Numba has no part in."""
+
+    def _optimize_final_module(self) -> None:
+        self._optimize(speed_level=2)
+
+
+@global_compiler_lock
+def assembled(text: str, fingerprint: str) -> Any:
+    """Return a library of the functions that LLVM's text defines."""
+    key = f"program_{digest(fingerprint, _toolchain())}"
+    if stored := disk.load(key):
+        return _target.codegen().unserialize_library(pickle.loads(stored))
+    if watch := current_watch.get():
+        watch.functions += 1
+        watch.on_compile()
+    library, module = _ProgramLibrary(_target.codegen(), key), binding.parse_assembly(text)
+    module.triple, module.data_layout = library._final_module.triple, library._final_module.data_layout
+    library.enable_object_caching()
+    library._final_module.link_in(module)
+    _save(key, library, library.serialize_using_object_code())
+    return library
 
 
 def _inlined(kernel: Compiled, key: str, parameters: tuple[Any, ...]) -> tuple[Any, Any]:

@@ -79,7 +79,7 @@ class NetworkPolicy:
         prepared = self.prepared(ruleset)
 
         def explain(table: Any, secret: Any, rules: Any, policy: PolicyState) -> dict[str, Any]:
-            step, words = Activation.new(), ruleset.vocabularies[ruleset.game.questions[table.decision].kind]
+            step, words = Activation.new(), ruleset.actions_at(table, secret, rules)
             _examine(
                 prepared()[0], address_of(table), address_of(secret), address_of(rules), policy.allowed, step
             )

@@ -138,7 +138,7 @@ class View:
         return f"<view at {self.decision}: {', '.join(self.options)}>"
 
     def _subject(self, feature: Feature, option: object) -> int:
-        if feature.kind != (kind := self._lexicon.kinds[self._kind]):
+        if not feature.describes(kind := self._lexicon.kinds[self._kind]):
             raise InputError(
                 f'"{feature.name}" describes a {feature.kind}, but `{self.decision}` chooses a {kind}.'
             )

@@ -3,6 +3,7 @@
 Any failure at run time raises a bare exception. The function is then run uncompiled, to say what went wrong.
 """
 
+import numpy as np
 import operator
 from collections.abc import Callable
 from functools import cache
@@ -236,11 +237,11 @@ def _offer(own: type[ViewType], feature: Feature, read: Any) -> None:
 
     def of_option(view: Any, option: Any) -> Any:
         lexicon, legal = view.word.lexicon, legal_among(view.word)
-        kind, kind_of = lexicon.kinds.index(feature.kind), lexicon.kind_of_decision
+        suits = np.array([feature.describes(each) for each in lexicon.kinds])[lexicon.kind_of_decision]
 
         def value(view: Any, option: Any) -> Any:
             now, named = read_as(ASKING, view), legal(view, option)
-            if kind_of[now.decision] != kind or count(named) != 1:
+            if not suits[now.decision] or count(named) != 1:
                 raise KeyError
             return read(now, lowest(named))
 

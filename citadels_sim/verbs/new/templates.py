@@ -258,7 +258,7 @@ def _decision(game: Game, name: str, question: Question, options: list[str]) -> 
 
 
 def _features(game: Game, kind: str | None) -> list[str]:
-    return [name for name, feature in game.features.items() if feature.kind == kind]
+    return [name for name, feature in game.features.items() if feature.describes(kind)]
 
 
 def _help(option: Option) -> str:

@@ -1,5 +1,7 @@
 """The commentary of a replay."""
 
+from citadels_sim.engine.views import summary
+from citadels_sim.runner.playthrough import TABLE
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -32,6 +34,10 @@ def commentary(
         if event["event"] == "decision":
             reasons += _reason(event, next(numbers))
             continue
+        if event["event"] == TABLE and TABLE not in tellings:
+            lines += [*reasons, *(f"  | {owner}: {has}" for owner, has in summary(event[TABLE], longest=20).items())]
+            reasons = []
+            continue
         telling = tellings[event["event"]]
         sentence = telling.sentence.format_map(
             {name: _told(event[name], kind) for name, kind in telling.kinds.items()}
@@ -50,7 +56,8 @@ def _told(value: Any, kind: str) -> str:
         return ", ".join(_told(item, kind) for item in value)
     if kind == "seat":
         return f"P{value}"
-    return value.capitalize() if isinstance(value, str) and value.islower() else str(value)
+    is_a_name = isinstance(value, str) and value.islower() and not value.startswith("the ")
+    return str(value).capitalize() if is_a_name else str(value)
 
 
 def _reason(event: ToldEvent, number: int) -> Iterator[str]:

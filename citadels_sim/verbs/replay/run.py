@@ -125,7 +125,7 @@ def replay(
         with trusting(trust):
             plan = SavedSource(SavedRun.read(folder, VERBS)).plan(quiet, read_learners(folder))
     else:
-        plan = Setup.of(locals(), game=str(game)).plan(players)
+        plan = Setup.of(locals()).plan(players)
     with error_context("--variant"):
         variants = {each.label: each for each in plan.variants}
         label = plan.variants[0].label if variant is None else variant

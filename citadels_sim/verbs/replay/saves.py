@@ -38,14 +38,19 @@ class SaveRequest:
         return saves.write(game.state, game.rules, game.variant.ruleset.vocabularies)
 
     def _position(self, game: Playthrough) -> str:
+        choices = []
         for made in range(1, self.at):
-            game.advance()
+            choices.append(game.vocabulary.names[action := game.decide()])
+            game.new_events()
+            game.apply(action)
             if game.is_over:
                 raise InputError(f"this game has no decision {self.at}: its last is decision {made}.")
         remark = (
             f"What seat {game.table.seat} knows before decision {self.at} of a game of {game.game.title}."
         )
-        return position_text(Known.of(game.state), game.variant.ruleset, len(game.players), remark)
+        deal = {"seed": int(game.context.config.seed), "deal": int(game.context.index // game.context.rotations)}
+        history = None if game.variant.loaded else {**deal, "choices": choices}
+        return position_text(Known.of(game.state), game.variant.ruleset, len(game.players), remark, history)
 
 
 def read_save(game: Game, save: object, at: object) -> SaveRequest | None:

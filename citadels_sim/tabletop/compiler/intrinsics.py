@@ -1,0 +1,527 @@
+"""Functions that the compiler itself knows. Each takes the translator, and then the values of its arguments."""
+
+from citadels_sim.strategies.scripts import HEAD_KEYS
+import inspect
+import math
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from citadels_sim.inputs.names import normal
+from citadels_sim.jit.checks import draws_by_itself
+from citadels_sim.jit.flows import Block, Operand
+from citadels_sim.tabletop import pieces
+from citadels_sim.tabletop.compiler import sources, values
+from citadels_sim.tabletop.compiler.emitter import NO_FLOATS, ORDERED
+from citadels_sim.tabletop.compiler.values import (
+    BOXES,
+    GAME,
+    NOTHING,
+    NUMBER,
+    TRUTH,
+    Affixed,
+    Alternatives,
+    Atom,
+    Bound,
+    Bundle,
+    Circle,
+    Closure,
+    Column,
+    Constant,
+    Dynamic,
+    Kind,
+    Origin,
+    RefusalError,
+    Span,
+    Value,
+)
+from citadels_sim.tabletop.decks import Card
+from citadels_sim.tabletop.design import declared_in
+from citadels_sim.tabletop.runtime import heap, steps
+from citadels_sim.tabletop.runtime.records import Tag
+
+if TYPE_CHECKING:
+    from citadels_sim.tabletop.compiler.translator import Translator
+
+_TAGS = {
+    **{int: Tag.NUMBER, str: Tag.WORD, type(None): Tag.NONE, list: Tag.LIST, tuple: Tag.TUPLE, set: Tag.SET},
+    **{Counter: Tag.COUNTER, dict: Tag.DICT, pieces.Player: Tag.PLAYER, pieces.Zone: Tag.ZONE, Card: Tag.CARD},
+}
+_FOLDED = (len, abs, str, ord, chr)  # besides the functions of `math` and the methods of text
+
+
+@dataclass(frozen=True)
+class Intrinsic:
+    function: Callable[..., Value | None]
+
+    def translate(self, t: "Translator", arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+        if t.frame.file.is_users:
+            try:
+                inspect.signature(self.function).bind(t, *arguments, **keywords)
+            except TypeError:
+                raise RefusalError(f"`{self.function.__name__.strip('_')}` cannot take these arguments here.") from None
+        return self.function(t, *arguments, **keywords) or Constant(None)
+
+    def __call__(self, *arguments: Any) -> Any:
+        raise TypeError("only compiled rules can call this")
+
+
+COMPILED_FORMS: dict[object, Intrinsic] = {}
+
+
+def intrinsic(function: Callable[..., Value | None]) -> Any:
+    return Intrinsic(function)
+
+
+def in_place_of(builtin: object) -> Callable[[Callable[..., Value]], Any]:
+    return lambda function: COMPILED_FORMS.setdefault(builtin, Intrinsic(function))
+
+
+def is_translatable(function: FunctionType) -> bool:
+    return function.__module__.partition(".")[0] not in {*sys.stdlib_module_names, "numpy"} - {"__main__"}
+
+
+def call_foreign(function: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+    """Make a named tuple, work out a pure function of constants, or refuse."""
+    name = getattr(function, "__name__", "this")
+    if fields := getattr(function, "_fields", None):
+        given = {name: Constant(each) for name, each in function._field_defaults.items()}
+        given = {**given, **dict(zip(fields, arguments, strict=False)), **keywords}
+        if set(given) != set(fields):
+            raise RefusalError(f"`{name}` takes {', '.join(fields)}.")
+        return Bundle(tuple(given[each] for each in fields), fields)
+    is_pure = function in _FOLDED or isinstance(owner := getattr(function, "__self__", None), str) or owner is math
+    if is_pure and not keywords and all(isinstance(each, Constant) for each in arguments):
+        return Constant(function(*(each.value for each in arguments)))  # type: ignore[union-attr]
+    if draws_by_itself(function, call_foreign.__code__):
+        raise RefusalError("these random numbers follow no seed. Use `self.roll(6)`, `self.pick(…)` or `zone.shuffle()`.")
+    if function in (float, round, math.ceil, math.floor):
+        raise RefusalError(f"{NO_FLOATS} To round a division up, write `-(-a // b)`.")
+    if function is pieces.Zone:
+        raise RefusalError("a Zone cannot be made in play. Declare it in the class, as in `rows = [Zone(), Zone()]`.")
+    if isinstance(function, type):
+        raise RefusalError(f"a {name} cannot be made in play. Use a NamedTuple, a dict, or fields of the game.")
+    raise RefusalError(f"`{name}` cannot be compiled. Write what it does with loops, or work it out above the classes.")
+
+
+def is_listing(value: object) -> bool:
+    return not isinstance(value, type) or issubclass(value, Enum)
+
+
+def tags_in(value: Value) -> set[Tag]:
+    match value:
+        case Dynamic():
+            return value.tags
+        case Constant(constant):
+            return {next((tag for kind, tag in _TAGS.items() if isinstance(constant, kind)), Tag.UNSET)}
+        case Bundle() | Span():
+            return {Tag.TUPLE}
+    return {Tag.LIST if isinstance(value, Circle) else Tag.UNSET}
+
+
+def _constant(value: Value, what: str) -> Any:
+    if not isinstance(value, Constant):
+        raise RefusalError(f"{what} must be a constant.")
+    return value.value
+
+
+# Python's own functions, where they depend on kinds.
+
+
+@in_place_of(range)
+def _range(t: "Translator", first: Value, stop: Value | None = None, step: Value = Constant(1)) -> Value:  # noqa: B008
+    stride = _constant(step, "the step of a range")
+    if not isinstance(stride, int) or not stride:
+        raise RefusalError("the step of a range is a whole number, and not 0.")
+    bounds = (t.flow.compute("copy", t.number(each)) for each in ((first, stop) if stop else (Constant(0), first)))
+    return Span(*bounds, stride)
+
+
+@in_place_of(len)
+def _len(t: "Translator", value: Value) -> Value:
+    if isinstance(value, Constant) and hasattr(value.value, "__len__"):
+        return Constant(len(value.value))
+    return Constant(len(value.items)) if isinstance(value, Bundle) else t.call_method(value, "__len__")
+
+
+@in_place_of(bool)
+def _bool(t: "Translator", value: Value) -> Value:
+    return Dynamic(t.truth(value), TRUTH)
+
+
+@in_place_of(int)
+def whole(t: "Translator", value: Value) -> Value:
+    return Dynamic(t.number(value), NUMBER)
+
+
+@in_place_of(list)
+def _list(t: "Translator", source: Value | None = None) -> Value:
+    if isinstance(source, Dynamic) and source.tags == {Tag.ZONE}:
+        return t.call_method(source, "_listed")
+    return t.collect(Tag.LIST, source) if source else t.box(Tag.LIST, [])
+
+
+@in_place_of(tuple)
+def _tuple(t: "Translator", source: Value | None = None) -> Value:
+    return t.collect(Tag.TUPLE, source) if source else Bundle(())
+
+
+@in_place_of(callable)
+def _callable(t: "Translator", value: Value) -> Value:
+    return Constant(isinstance(value, Closure | Bound) or (isinstance(value, Constant) and callable(value.value)))
+
+
+@in_place_of(isinstance)
+def _isinstance(t: "Translator", value: Value, types: Value) -> Value:
+    listed = [_constant(each, "a type") for each in types.items] if isinstance(types, Bundle) else [_constant(types, "a type")]
+    if isinstance(value, Constant):
+        return Constant(isinstance(value.value, tuple(listed)))
+    tags = {tag for kind, tag in _TAGS.items() for each in listed if issubclass(kind, each) or (each is not bool and issubclass(each, kind))}
+    if not isinstance(value, Dynamic):
+        return Constant(bool(tags & tags_in(value)))
+    if bool in listed and value.kind >= TRUTH:
+        if value.kind >= NUMBER:
+            raise RefusalError("this may be a number or a truth, and those cannot be told apart. Keep to one of them.")
+        tags.add(Tag.NUMBER)
+    return Dynamic(t.has_tag(value, tags) if value.kind else t.truth(NOTHING), TRUTH)
+
+
+class Super(NamedTuple):
+    bases: Sequence[type]
+    owner: Value
+
+
+@in_place_of(super)
+def _super(t: "Translator") -> Any:
+    owner = next(iter(t.frame.scope.slots.values())).fixed
+    assert owner
+    order = (t.design.game if owner is GAME else t.design.player).__mro__
+    return Super(order[order.index(t.frame.scope.globals["__class__"]) + 1 :], owner)
+
+
+@in_place_of(getattr)
+def _getattr(t: "Translator", owner: Value, name: Value, default: Value | None = None) -> Value:
+    """With a word that is known only in play, it picks a method: any that the word can be, or that nothing else calls."""
+    if isinstance(name, Constant):
+        return default if default and not t.has_attribute(owner, name.value) else t.attribute(owner, name.value)
+    text = name if isinstance(name, Affixed) else Affixed("", t.dynamic(name), "")
+    word, design = t.narrowed(text.word, [Tag.WORD], "a method's name is a word, and this is {}."), t.design
+    usual = {face[each.detail.name] for _, face in design.faces(design.usual_cards) for each in word.kind if isinstance(each.detail, Column)}
+    called, cases = sources.attributes_in(t.frame.file) | {"play", "score", "team", "role"}, {}
+    for method, function in declared_in(design.game if owner is GAME else design.player).items():
+        middle = method.removeprefix(text.before).removesuffix(text.after)
+        is_named = middle in usual or Atom(Tag.WORD, middle) in word.kind
+        is_spare = bool(usual) and method not in called and not hasattr(function, "is_metric")
+        if isinstance(function, FunctionType) and text.before + middle + text.after == method and (is_named or is_spare):
+            t.facts.note_sought(word.kind, Kind({Atom(Tag.WORD, middle)}))
+            cases[int(t.dynamic(Constant(middle)).operand)] = t.attribute(owner, method)  # type: ignore[arg-type]
+    return Alternatives(word.operand, cases, default or "no method has the name that this word gives.")
+
+
+@in_place_of(hasattr)
+def _hasattr(t: "Translator", owner: Value, name: Value) -> Value:
+    if isinstance(name, Constant):
+        return Constant(t.has_attribute(owner, name.value))
+    return Dynamic(t.truth(_getattr.function(t, owner, name, Constant(None))), TRUTH)
+
+
+# The methods of constants and of tuples that are not in boxes.
+
+
+def method_of_constant(owner: Constant | Bundle, name: str) -> Any:
+    items = owner.value if isinstance(owner, Constant) else ()
+    if not isinstance(items, list | tuple | dict | set | frozenset):
+        return None
+    if isinstance(items, dict) and not all(isinstance(each, int | str | None) for each in items):
+        return None
+    return {"__contains__": _contains, "__getitem__": _item, "get": isinstance(items, dict) and _get}.get(name)
+
+
+@intrinsic
+def _contains(t: "Translator", owner: Constant | Bundle, value: Value) -> Value:
+    items = owner.items if isinstance(owner, Bundle) else map(Constant, owner.value if isinstance(owner.value, list | tuple | dict) else sorted(owner.value, key=repr))
+    found: Operand = 0
+    value = t.dynamic(value)
+    for each in items:
+        t.refuse_unlike(value, each)
+        found = t.flow.compute("|", found, t.equal(value, each))
+    return Dynamic(found, TRUTH)
+
+
+@intrinsic
+def _item(t: "Translator", owner: Constant | Bundle, key: Value) -> Value:
+    if isinstance(owner, Bundle):
+        is_known = isinstance(key, Constant) and key.value in range(-len(owner.items), len(owner.items))
+        return owner.items[key.value] if is_known else t.call_method(t.dynamic(owner), "__getitem__", key)  # type: ignore[union-attr]
+    if isinstance(items := owner.value, dict):
+        return _get.function(t, owner, key, "this key is not in the dict.")  # type: ignore[no-any-return]
+    places = {place: items[place] for place in range(-len(items), len(items))}
+    return _get.function(t, Constant(places), key, "this index is outside the list.")  # type: ignore[no-any-return]
+
+
+@intrinsic
+def _get(t: "Translator", owner: Constant, key: Value, default: Value | str = Constant(None)) -> Value:  # noqa: B008
+    if isinstance(key, Constant) and key.value in owner.value:
+        return Constant(owner.value[key.value])
+    return t.lookup(key, {name: Constant(each) for name, each in owner.value.items()}, default)
+
+
+# For the prelude: kinds.
+
+
+@intrinsic
+def new(t: "Translator", tag: Constant) -> Value:
+    return t.box(tag.value, [], room=8)
+
+
+@intrinsic
+def new_like(t: "Translator", box: Dynamic) -> Value:
+    return t.box(min(box.tags), [], room=8)
+
+
+@intrinsic
+def push(t: "Translator", box: Value, item: Value, part: Constant = Constant(0)) -> None:  # noqa: B008
+    t.append(t.dynamic(box), item, part=part.value)
+
+
+@intrinsic
+def stored(t: "Translator", box: Dynamic, item: Value, part: Constant = Constant(0)) -> Value:  # noqa: B008
+    """Note that a box or a zone may hold such an item."""
+    t.hold(box, part.value, (found := t.dynamic(item)).kind)
+    return found
+
+
+@intrinsic
+def as_item(t: "Translator", box: Dynamic, raw: Dynamic, part: Value = Constant(None)) -> Value:  # noqa: B008
+    return t.typed(raw.operand, t.facts.items(box.kind, part.value if isinstance(part, Constant) else None))
+
+
+@intrinsic
+def as_list_of(t: "Translator", box: Dynamic, raw: Dynamic) -> Value:
+    made = t.typed(raw.operand, Kind({Atom(Tag.LIST, Origin(t.here))}))
+    t.hold(made, 0, t.facts.items(box.kind))
+    return made
+
+
+@intrinsic
+def as_player(t: "Translator", seat: Value) -> Value:
+    return t.player(t.number(seat))
+
+
+@intrinsic
+def as_secret(t: "Translator", place: Constant, raw: Dynamic) -> Value:
+    return t.typed(raw.operand, t.facts.kinds["secret", place.value])
+
+
+@intrinsic
+def or_none(t: "Translator", value: Dynamic, is_possible: Value = Constant(True)) -> Value:  # noqa: B008
+    return t.typed(value.operand, value.kind | values.NONE) if t.truth(is_possible) != 0 else value
+
+
+@intrinsic
+def only(t: "Translator", value: Value, tags: Value, problem: Constant) -> Value:
+    listed = tags.items if isinstance(tags, Bundle) else [tags]
+    return t.narrowed(value, [_constant(each, "") for each in listed], problem.value)
+
+
+@intrinsic
+def may_be(t: "Translator", value: Value, tag: Constant, problem: Constant) -> None:
+    """Refuse a value that never has the tag, and is not always None."""
+    if (tags := tags_in(value) - {Tag.NONE}) and tag.value not in tags:
+        raise RefusalError(problem.value.format(values.in_words(tags)))
+
+
+@intrinsic
+def has_order(t: "Translator", box: Dynamic) -> None:
+    items = t.facts.items(box.kind)
+    if not values.tags_of(items) & ORDERED:
+        t.orderable(Dynamic(0, items))
+
+
+@intrinsic
+def generator(t: "Translator", source: Value) -> Value:
+    if not isinstance(source, values.Stream):
+        raise RefusalError("`next` takes a generator that is written in place, as in `next(c for c in hand if …)`.")
+    return source
+
+
+@intrinsic
+def prefixed(t: "Translator", first: Value, rest: Value, length: Constant) -> Value:
+    return Bundle((first, *(t.call_method(rest, "__getitem__", Constant(each)) for each in range(length.value))))
+
+
+@intrinsic
+def in_any_order(t: "Translator", source: Value) -> Value:
+    """Let a loop go over a set, where its order cannot matter."""
+    if not isinstance(source, Dynamic | Constant) or Tag.SET not in tags_in(source):
+        return source
+    return t.by_tag(t.dynamic(source), lambda part, tag: t.call_method(part, "_members") if tag is Tag.SET else part)
+
+
+@intrinsic
+def part_of(t: "Translator", value: Span | Circle, name: Constant) -> Value:
+    return Dynamic(getattr(value, name.value), NUMBER)
+
+
+@intrinsic
+def circle_from(t: "Translator", seat: Value) -> Value:
+    return Circle(t.flow.compute("copy", t.number(seat)))
+
+
+@intrinsic
+def the_game(t: "Translator") -> Value:
+    return GAME
+
+
+@intrinsic
+def column(t: "Translator", card: Dynamic, name: Value) -> Value:
+    return t.attribute(card, normal(_constant(name, "a column's name")))
+
+
+# For the prelude: faults and secrecy.
+
+
+@intrinsic
+def require(t: "Translator", condition: Value, problem: Constant) -> None:
+    t.require(t.truth(condition), problem.value)
+
+
+@intrinsic
+def fail_on(t: "Translator", number: Dynamic, problems: Constant) -> None:
+    """Fail with one of the problems, counted from 1, unless the number is 0."""
+    t.require(t.flow.compute("==", number.operand, 0), t.flow.compute("+", number.operand, t.fault(*problems.value) - 1))
+
+
+@intrinsic
+def label(t: "Translator", value: Value) -> Value:
+    return Dynamic(t.label(t.dynamic(value).operand), NUMBER)
+
+
+@intrinsic
+def hidden(t: "Translator", value: Dynamic, label: Value) -> Value:
+    return t.typed(t.hidden(value.operand, t.number(label)), value.kind)
+
+
+@intrinsic
+def public(t: "Translator", value: Value) -> Value:
+    """Clear the label of a value, and of the variable that it was read from."""
+    found = t.dynamic(value)
+    variable: Operand | None = found.operand
+    while variable is not None and not isinstance(variable, int):
+        t.flow.do("publish", variable)
+        variable = t.originals.get(variable)
+    return found
+
+
+@intrinsic
+def effect(t: "Translator", label: Value, problem: Constant) -> None:
+    t.effect(t.number(label), problem.value)
+
+
+@intrinsic
+def touch(t: "Translator", box: Dynamic, is_resized: Constant) -> None:
+    t.flow.do("touch", box.operand, detail=heap.CONTENT | (heap.SHAPE if is_resized.value else 0))
+
+
+@intrinsic
+def moved(t: "Translator", zone: Dynamic, cards: Dynamic) -> None:
+    """Note that a card, or a zone's cards, may now be in a zone."""
+    t.moves += 1
+    t.hold(zone, 0, t.facts.items(cards.kind) if Tag.ZONE in cards.tags else cards.kind)
+
+
+@intrinsic
+def shuffled(t: "Translator", zone: Dynamic) -> None:
+    t.moves += 1
+    t.flow.do("shuffled", zone.operand)
+
+
+@intrinsic
+def shows_cards(t: "Translator", value: Dynamic) -> Value:
+    return Constant(bool(values.tags_of(t.facts.leaves(value.kind)) & {Tag.CARD, Tag.ZONE}))
+
+
+# For the prelude: decisions, and the start and the end.
+
+
+@intrinsic
+def as_options(t: "Translator", source: Value) -> Value:
+    """Return a zone, a list or a tuple."""
+    if isinstance(source, Dynamic) and source.tags <= {Tag.ZONE, Tag.LIST, Tag.TUPLE}:
+        return source
+    return t.collect(Tag.LIST, in_any_order.function(t, source))
+
+
+def _word(t: "Translator", name: Value) -> str:
+    words = [name.value] if isinstance(name, Constant) else [each.detail for each in t.dynamic(name).kind]
+    if len(words) != 1 or not isinstance(words[0], str) or not normal(words[0]).isidentifier():
+        raise RefusalError('a decision needs one fixed name, of letters and spaces, as in `choose("discard", …)`.')
+    if normal(words[0]) in HEAD_KEYS:
+        raise RefusalError(f'a script has "{words[0]}" as a key of its own. Give this decision a longer name.')
+    return normal(words[0])
+
+
+@intrinsic
+def decision_of(t: "Translator", name: Value, options: Dynamic, is_optional: Value) -> Value:
+    kind = t.facts.items(options.kind) | (values.NONE if t.truth(is_optional) != 0 else Kind())
+    if values.tags_of(kind) & BOXES - {Tag.LIST, Tag.TUPLE}:
+        raise RefusalError("a set or a dict cannot be an option. Offer a tuple.")
+    t.facts.widen(("decision", _word(t, name)), kind)
+    return Constant(t.facts.number(t.facts.decisions, _word(t, name)))
+
+
+@intrinsic
+def pause(t: "Translator", decision: Value, options: Dynamic) -> None:
+    t.flow.do("pause", detail=(t.trail, _word(t, decision), bool(values.tags_of(t.facts.items(options.kind)) & BOXES)))
+    t.flow.go_on_in(Block())
+
+
+@intrinsic
+def furnish(t: "Translator", owner: Value) -> None:
+    t.furnish(owner)
+
+
+@intrinsic
+def unless_it_fails(t: "Translator", action: Value) -> None:
+    earlier, t.rescue = t.rescue, Block()
+    t.call(action)
+    t.flow.go_on_in(t.rescue)
+    t.rescue = earlier
+
+
+@intrinsic
+def mark(t: "Translator", fact: Constant) -> None:
+    t.facts.mark(fact.value)
+
+
+@intrinsic
+def note_order(t: "Translator", zone: Dynamic) -> None:
+    """Note that a zone's order matters, so that a network is shown its top card."""
+    for each in zone.kind:
+        t.facts.mark(("top", each.detail))
+
+
+@intrinsic
+def told(t: "Translator", value: Value) -> Value:
+    return Dynamic(t.told(t.dynamic(value)), NUMBER)
+
+
+@intrinsic
+def noted(t: "Translator", name: Constant, value: Value) -> Value:
+    """Keep the kind of a value, for whoever assembles the game."""
+    t.facts.widen(name.value, (found := t.dynamic(value)).kind)
+    return found
+
+
+@intrinsic
+def measure(t: "Translator", owner: Value) -> None:
+    row = t.flow.compute("+", t.payload(owner), 1) if isinstance(owner, Dynamic) else 0
+    for number, each in enumerate(t.design.metrics):
+        if each.is_players == (owner is not GAME):
+            value = t.narrowed(t.call(Constant(each.value), owner), [Tag.NUMBER, Tag.NONE], f"the metric `{each.name}` must be a whole number, a truth or None, and is {{}}.")
+            t.facts.widen(("metric", number), value.kind)
+            t.run(steps.measure, row, number, value.operand)

@@ -1,0 +1,129 @@
+"""Trial games. Many compiled ones find faults, and a few are played in the interpreter too, which must agree."""
+
+import io
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import Any
+from unittest.mock import patch
+
+from citadels_sim.engine.machine import Status
+from citadels_sim.jit.bits import members, nth
+from citadels_sim.jit.checks import place_in
+from citadels_sim.strategies.python.decorator import described
+from citadels_sim.tabletop.design import Setting
+from citadels_sim.tabletop.faults import Fault, Line, RulesError
+from citadels_sim.tabletop.interpreter import Chooser, Interpreter, RandomChooser, deal_key, order_of
+from citadels_sim.tabletop.machine import Machine
+from citadels_sim.tabletop.runtime import steps, survey
+from citadels_sim.tabletop.runtime.heap import is_box
+from citadels_sim.tabletop.runtime.records import PAYLOAD, Tag, tag_of
+from citadels_sim.tabletop.views import Reader
+
+SEED = 0
+_GAMES, _STEPS = 1000, 50_000  # at most, for each number of players
+_TWIN_GAMES, _TWIN_STEPS = 12, 1500
+
+
+@contextmanager
+def _in_trial(machine: Machine, seats: int, index: Any) -> Iterator[None]:
+    try:
+        yield
+    except RulesError as error:
+        call = f"{machine.design.game.__name__}.debug(seed={SEED}, index={index()}, players={seats})"
+        raise error.adding(f"This happened in a trial game of random players. `{call}` plays it as Python.") from None
+
+
+def play_at_random(machine: Machine, rules: Any, findings: Any, side: int = 0, games: int = _GAMES) -> None:
+    with _in_trial(machine, int(rules.seats), lambda: findings.games):
+        machine.run(survey.survey, machine.records.State.new(), rules, findings, games, _STEPS, side)
+
+
+class _OutOfStepsError(Exception):
+    pass
+
+
+class Twins:
+    """Plays one game in both forms, and compares what they ask and how they end."""
+
+    def __init__(self, machine: Machine, setting: Setting, rules: Any, key: int, chooser: Chooser, most_steps: int) -> None:
+        self._machine, self._rules, self._chooser, self.steps_left = machine, rules, chooser, most_steps
+        self._words, self.state = machine.words(setting), machine.records.State.new()
+        self.interpreter = Interpreter(setting, key, self._choose)
+        machine.run(steps.start, self.state, rules, key)
+
+    def play(self) -> None:
+        try:
+            winners = self.interpreter.play()
+            scores = self.interpreter.scores
+        except _OutOfStepsError:
+            return
+        except RulesError:
+            raise
+        except Exception as error:
+            raise _failure(error, self._machine) from error
+        table = self.state.table
+        self._compare("whether the game is over", True, table.status != Status.PLAYING)
+        self._compare("the scores", scores, table.scores[: len(scores)].tolist())
+        self._compare("the winners", winners, list(members(int(table.winners))))
+        self._compare("the number of rounds", self.interpreter.rounds, int(table.rounds))
+
+    def _choose(self, seat: int, decision: str, options: Sequence[Any]) -> int:
+        table = self.state.table
+        secret, names = self.state.secrets[table.seat], list(self._machine.decisions)
+        asked = None if table.status != Status.PLAYING else f"{names[table.decision]} of P{table.seat}"
+        self._compare("what is asked next", f"{decision} of P{seat}", asked)
+        reader = Reader(self._machine, table, secret, self._rules, {}, self.state)
+        offered = [self._order(reader, int(secret.offered[each])) for each in members(int(secret.legal))]
+        if offered != list(map(order_of, options)):
+            self._compare(f"the options for {asked}", list(options), f"{len(offered)} others")
+        if not self.steps_left:
+            raise _OutOfStepsError
+        self.steps_left -= 1
+        place = self._chooser(seat, decision, options)
+        self._machine.run(steps.step, self.state, self._rules, nth(int(secret.legal), place))
+        return place
+
+    def _order(self, reader: Reader, value: int) -> tuple[Any, ...]:
+        tag, payload = tag_of(value), value & PAYLOAD
+        if is_box(value):
+            return tag, *(self._order(reader, each) for each in reader.items(value))
+        if tag == Tag.CARD:
+            return tag, reader.kind_of(payload), self.state.table.zone_of[payload]
+        return (tag,) if tag == Tag.NONE else (tag, self._words[payload] if tag == Tag.WORD else payload if tag else value)
+
+    def _compare(self, what: str, interpreted: object, compiled: object) -> None:
+        if interpreted != compiled:
+            frames = [each for each in traceback.extract_stack() if each.filename in _files(self._machine)]
+            raise RulesError(
+                f"the compiled rules and the Python ones disagree on {what}: {interpreted} in Python, and {compiled} "
+                "compiled. The usual cause is a global or a default argument that the rules change.",
+                place_in(frames[-1].filename, frames[-1].lineno) if frames else self._machine.design.place,
+            )
+
+
+def _files(machine: Machine) -> set[str]:
+    return {line.file for fault in machine.faults for line in fault.trail}
+
+
+def _failure(error: Exception, machine: Machine) -> RulesError:
+    frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename in _files(machine)]
+    trail = tuple(Line(each.filename, each.lineno or 0, each.name, each.line or "") for each in frames)
+    return Fault(described(error), trail).error() if trail else RulesError(described(error), machine.design.place)
+
+
+def compare_with_python(machine: Machine, setting: Setting, rules: Any) -> None:
+    """The rules' own `print` and `breakpoint` are for `debug`, so they are silenced here."""
+    left = _TWIN_STEPS
+    with ExitStack() as stack:
+        stack.enter_context(redirect_stdout(io.StringIO()))
+        for owner, name in ((sys, "breakpointhook"), (sys.modules.get("pdb"), "set_trace")):
+            if owner:
+                stack.enter_context(patch.object(owner, name, lambda *_, **__: None))
+        for index in range(_TWIN_GAMES):
+            with _in_trial(machine, setting.seats, lambda: index):  # noqa: B023
+                twins = Twins(machine, setting, rules, deal_key(SEED, index), RandomChooser(SEED, index, setting.seats), left)
+                twins.play()
+            if not (left := twins.steps_left):
+                break
