@@ -104,17 +104,20 @@ def attribute(t: "Translator", owner: Value, name: str) -> Value:
             return Bound(Constant(getattr(kind, name)), owner)
         case Constant() | Bundle() if method := intrinsics.method_of_constant(owner, name):
             return Bound(Constant(method), owner)
-        case Constant(value) if not isinstance(value, list | tuple | dict | set | frozenset | range) or name in getattr(value, "_fields", ()):
-            if name in _LACKS or not hasattr(value, name):
-                return attribute(t, t.dynamic(owner), name) if name in _LACKS or isinstance(value, int | str | None) else _lacking(value, name)
+        case Constant(value) if _is_static(value, name):
+            if not hasattr(value, name):
+                raise RefusalError(unknown(f"attribute `{name}`", name, dir(value)).problem)
             return Constant(getattr(value, name))
         case intrinsics.Super(base, below):
             return _of_class(t, below, next(vars(each)[name] for each in base if name in vars(each)), name)
     return t.by_tag(having(t, t.dynamic(owner), name), partial(_of_tag, t, name))
 
 
-def _lacking(value: object, name: str) -> Value:
-    raise RefusalError(unknown(f"attribute `{name}`", name, dir(value)).problem)
+def _is_static(value: object, name: str) -> bool:
+    """Return whether a constant's attribute is Python's own, and not one that the prelude gives."""
+    if isinstance(value, list | tuple | dict | set | frozenset | range):
+        return name in getattr(value, "_fields", ())
+    return name not in _LACKS or (isinstance(value, type) and hasattr(value, name))
 
 
 def _of_tag(t: "Translator", name: str, owner: Dynamic, tag: Tag) -> Value:

@@ -467,7 +467,7 @@ class Set:
         return set(self)
 
 
-class Dict:
+class Mapping:
     def __len__(self: Any) -> Any:
         return _length(self) >> 1
 
@@ -506,7 +506,7 @@ class Dict:
     def pop(self: Any, key: Any, default: Any = MISSING) -> Any:
         if default is not MISSING and key not in self:
             return default
-        value = Dict.__getitem__(self, key)
+        value = Mapping.__getitem__(self, key)
         _remove(self, _find(self, key), 2)
         return value
 
@@ -528,11 +528,20 @@ class Dict:
 
     def copy(self: Any) -> Any:
         made = it.new_like(self)
-        Dict.update(made, self)
+        Mapping.update(made, self)
         return made
 
 
-class Counter(Dict):
+class Dict(Mapping):
+    def __or__(self: Any, other: Any) -> Any:
+        return self.copy().__ior__(other)
+
+    def __ior__(self: Any, other: Any) -> Any:
+        self.update(other)
+        return self
+
+
+class Counter(Mapping):
     def __getitem__(self: Any, key: Any) -> Any:
         return self.get(key, 0)
 

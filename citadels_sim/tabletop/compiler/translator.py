@@ -639,7 +639,7 @@ class Translator(Emitter):
             name = f"__i{_SPECIAL[sign]}__"
             return self.call_method(part, name if is_in_place and members.has(self, part, name) else f"__{_SPECIAL[sign]}__", other)
 
-        able = [tag for tag, kind in prelude.CLASSES.items() if hasattr(kind, f"__{_SPECIAL.get(sign)}__")]
+        able = [tag for tag, kind in prelude.CLASSES.items() if f"__{_SPECIAL.get(sign)}__" in dir(kind)]
         able = able if other.tags != {Tag.NUMBER} or sign == "*" else []
         return self.by_tag(self.narrowed(one, [Tag.NUMBER, *able], f"`{sign}` cannot be used on {{}} here."), operate)
 
@@ -686,7 +686,7 @@ class Translator(Emitter):
         sides = intrinsics.tags_in(left), intrinsics.tags_in(right)
         if any(isinstance(each, Dynamic) and not each.kind for each in (left, right)):
             return self.truth(NOTHING)
-        if not sides[0] & sides[1] or sides[0] == sides[1] == {Tag.NONE}:
+        if not sides[0] & sides[1] - {Tag.UNSET} or sides[0] == sides[1] == {Tag.NONE}:
             return int(sides[0] == sides[1] == {Tag.NONE})
         return self.flow.compute("==", self.dynamic(left).operand, self.dynamic(right).operand)
 
