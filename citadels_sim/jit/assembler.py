@@ -20,7 +20,7 @@ _HEAD = """
 declare i64 @llvm.ctpop.i64(i64)
 declare i64 @llvm.cttz.i64(i64, i1)
 declare void @llvm.memset.p0i8.i64(i8*, i8, i64, i1)
-declare void @llvm.memcpy.p0i8.p0i8.i64(i8*, i8*, i64, i1)
+declare void @llvm.memmove.p0i8.p0i8.i64(i8*, i8*, i64, i1)
 !0 = !{!"fields"}
 !1 = !{!"branch_weights", i32 1, i32 100000}
 """
@@ -124,12 +124,14 @@ class _Function:
                 return emit(f"call i64 @llvm.cttz.i64({typed[0]}, i1 false)")
             case "load" | "store":
                 return self._access(*instruction.detail, *values)
+            case "places_of":
+                return self._places_of(*instruction.detail, *values)
             case "reserve":
                 self._head.append(f"{(name := f'%t{next(self._numbers)}')} = alloca i8, {typed[0]}, align 8")
                 return emit(f"ptrtoint i8* {name} to i64")
             case "clear" | "move":
                 places = ", ".join(f"i8* {emit(f'inttoptr {each} to i8*')}" for each in typed[:-1])
-                call = f"memset.p0i8.i64({places}, i8 0" if operation == "clear" else f"memcpy.p0i8.p0i8.i64({places}"
+                call = f"memset.p0i8.i64({places}, i8 0" if operation == "clear" else f"memmove.p0i8.p0i8.i64({places}"
                 self._body.append(f"call void @llvm.{call}, {typed[-1]}, i1 false)")
             case "call":
                 return emit(f'call i64 @"{instruction.detail}"({", ".join(typed)})')
@@ -145,6 +147,15 @@ class _Function:
             case _:
                 return emit(f"{_ARITHMETIC[operation]} {typed[0]}, {values[1]}")
         return "0"
+
+    def _places_of(self, size: int, length: int, address: str, value: str) -> str:
+        emit, item = self._emit, f"i{8 * size}"
+        lanes = f"<{length} x {item}>"
+        row = emit(f"load {lanes}, {lanes}* {emit(f'inttoptr i64 {address} to {lanes}*')}, align {size}")
+        first = emit(f"insertelement {lanes} undef, {item} {emit(f'trunc i64 {value} to {item}')}, i32 0")
+        sought = emit(f"shufflevector {lanes} {first}, {lanes} undef, <{length} x i32> zeroinitializer")
+        places = emit(f"bitcast <{length} x i1> {emit(f'icmp eq {lanes} {row}, {sought}')} to i{length}")
+        return emit(f"zext i{length} {places} to i64")
 
     def _access(self, size: int, field: str, address: str, value: str | None = None) -> str:
         item, tag = f"i{8 * size}", self._fields.setdefault(field, 2 + 2 * len(self._fields))

@@ -25,6 +25,7 @@ class Instruction(NamedTuple):
 
     - `select` takes a condition and two values, and `count` and `lowest` take a set.
     - `load` and `store` take an address. The detail is the number of bytes, and a name that only that field has.
+    - `places_of` gives the set of places at which a short row has a value. The detail is its items' size and number.
     - `clear` and `move` fill or copy a number of bytes, and `reserve` gives the address of so many on the stack.
     - `call` runs the flow that the detail names, and `call_address` runs a C function.
     - `check` makes the flow return its second operand if the first is 0.

@@ -223,7 +223,7 @@ class _Compiler:
             case ast.IfExp(test=test, body=yes, orelse=no):
                 return self._either(self._number(test), yes, no)
             case ast.Call(func=function, args=arguments):
-                return self._call(self._expression(function), [self._value(each) for each in arguments])
+                return self._call(self._expression(function), arguments)
         raise AssertionError(f"a routine cannot have: {ast.unparse(node)}")
 
     def _either(self, condition: Operand, *sides: ast.expr | Operand) -> Operand:
@@ -240,8 +240,9 @@ class _Compiler:
         flow.block = after
         return result
 
-    def _call(self, function: Any, values: list[Any]) -> Any:
+    def _call(self, function: Any, arguments: list[ast.expr]) -> Any:
         compute = self._flow.compute
+        values = list(map(self._expression if function is memory.address_of else self._value, arguments))
         operands = [each.address if isinstance(each, _Place) else each for each in values]
         if function in (min, max):
             return compute("select", compute("<" if function is min else ">", *operands), *operands)
@@ -253,6 +254,8 @@ class _Compiler:
             return _Place(compute("reserve", values[0].dtype.itemsize), values[0].dtype)
         if function in (memory.clear, memory.copy):
             return self._flow.do("move" if values[1:] else "clear", *operands, values[0].dtype.itemsize)
+        if function is memory.places_of:
+            return compute("places_of", *operands, detail=(values[0].dtype.base.itemsize, *values[0].dtype.shape))
         if function is memory.call_plain:
             return compute("call_address", *operands)
         if function in (bits.count, bits.lowest, memory.select):

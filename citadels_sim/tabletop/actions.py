@@ -97,6 +97,7 @@ class Lexicon:
             codes.is_slotted, codes.numbers = options is None, sum(tag_of(each) == Tag.NUMBER for each in actions)
             codes.none, codes.first_player, codes.first_zone = (actions[tagged(tag, 0)] for tag in (Tag.NONE, Tag.PLAYER, Tag.ZONE))
             fill(codes.of_word, [actions[tagged(Tag.WORD, each)] for each in range(len(self.words))])
+            codes.of_card = -1
             fill(codes.of_card, [actions[tagged(Tag.CARD, each)] for each in kinds])
 
 

@@ -89,8 +89,7 @@ class Machine:
         cards, kinds = len(design.setting(seats).cards), len(design.setting(seats).faces)
         if cards > _MOST_CARDS:
             raise InputError(f"a game has {_MOST_CARDS:,} cards at most, and this has {cards:,}.", design.place)
-        fields = Kind().union(*self.fields(False).values(), *self.fields(True).values())
-        has_fields, has_locals = bool(tags_of(fields) & BOXES), any(each.has_boxes for each in self.sites)
+        has_fields, has_locals = bool(tags_of(self.facts.in_fields) & BOXES), any(each.has_boxes for each in self.sites)
         own_zones = len(design.zones) - design.shared_zones
         things = 2 * len(design.zones) + sum(map(len, self.facts.fields)) + len(design.secrets) + len(self.decisions)
         for spare in (cards, cards // 8):  # room for the cards that a variant adds
@@ -116,7 +115,7 @@ class Machine:
                 table_items=1024 * has_fields,
                 secret_boxes=128 * has_locals,
                 secret_items=_room(384 + cards, 256) * has_locals,
-                do_fields_hold_cards=Tag.CARD in tags_of(self.facts.leaves(fields)),
+                do_fields_hold_cards=self.facts.do_fields_hold_cards,
             )
             if records_of(size).State.dtype.itemsize <= 8 * STATE_WORDS:
                 return size

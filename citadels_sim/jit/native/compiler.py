@@ -202,10 +202,18 @@ class _ProgramLibrary(_EntryLibrary):
         self._optimize(speed_level=2)
 
 
+_programs: dict[str, Any] = {}  # machine code is never unloaded, so none is loaded twice
+
+
 @global_compiler_lock
 def assembled(text: str, fingerprint: str) -> Any:
     """Return a library of the functions that LLVM's text defines."""
-    key = f"program_{digest(fingerprint, _toolchain())}"
+    if fingerprint not in _programs:
+        _programs[fingerprint] = _assembled(text, f"program_{digest(fingerprint, _toolchain())}")
+    return _programs[fingerprint]
+
+
+def _assembled(text: str, key: str) -> Any:
     if stored := disk.load(key):
         return _target.codegen().unserialize_library(pickle.loads(stored))
     if watch := current_watch.get():

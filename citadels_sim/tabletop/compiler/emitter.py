@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
-from citadels_sim.jit.flows import Block, Flow, Operand, Variable
+from citadels_sim.jit.flows import FOLDS, Block, Flow, Instruction, Operand, Variable
 from citadels_sim.jit.routines import name_of
 from citadels_sim.tabletop.compiler import values
 from citadels_sim.tabletop.compiler.values import (
@@ -40,12 +40,15 @@ from citadels_sim.tabletop.design import LIMIT, Design
 from citadels_sim.tabletop.faults import Fault, Line
 from citadels_sim.tabletop.pieces import Zone
 from citadels_sim.tabletop.runtime import cards, heap, steps
-from citadels_sim.tabletop.runtime.records import EMPTY_WORD, FIRST_PLAYER, NONE, PAYLOAD, Tag, tagged
+from citadels_sim.tabletop.runtime.records import EMPTY_WORD, FIRST_CARD, FIRST_PLAYER, NONE, PAYLOAD, Tag, tagged
 
 NO_ROOM = "the rules make too many lists, or too long a one, between two decisions."
 NO_FLOATS = "numbers here are whole. Use `//`, or multiply both sides. For a start that loses to all, use None."
+LOST = "this card has since been shuffled out of sight, so nobody knows which it is. Keep its name or number instead."
 UNORDERED = "two things are compared that have no order, such as two players in tuples that tie. Give a `key`."
 ORDERED = {Tag.NUMBER, Tag.WORD, Tag.LIST, Tag.TUPLE}
+_HARMLESS = {*FOLDS, "select", "hide", "label", "bare", "held"} - {"//", "%"}
+_READERS = [name_of(each) for each in (cards.cell, cards.label_of, cards.height, steps.field)]
 _TAG_OF_TYPE = {list: Tag.LIST, set: Tag.SET, frozenset: Tag.SET, dict: Tag.DICT, Counter: Tag.COUNTER}
 
 
@@ -96,6 +99,14 @@ class Facts:
 
     def items(self, kind: Kind, part: int | None = None) -> Kind:
         return Kind().union(*(self.kinds[each] for each in self.cells(kind, part)))
+
+    @property
+    def in_fields(self) -> Kind:
+        return Kind().union(*(self.kinds["field", bool(row), name] for row in (0, 1) for name in self.fields[row]))
+
+    @property
+    def do_fields_hold_cards(self) -> bool:
+        return any(each.tag is Tag.CARD for each in self.leaves(self.in_fields))
 
     def leaves(self, kind: Kind) -> Kind:
         """Return all that is not a box, however deep it lies."""
@@ -180,6 +191,7 @@ class Emitter:
         self.originals: dict[Variable, Variable] = {}  # of each copy that is made as a variable is read
         self.rescue: Block | None = None  # if set, a fault leads there
         self.moves = 0  # how many places so far move cards
+        self.interruptions = 0  # and how many pause or shuffle
         self._fault_numbers: dict[object, int] = {}
 
     @property
@@ -219,6 +231,13 @@ class Emitter:
         else:
             self.flow.do("check", condition, self.fault(problem) if isinstance(problem, str) else problem)
 
+    def require_held(self, card: Operand) -> None:
+        """The secrecy pass drops this check if no card can be lost."""
+        if self.rescue:
+            self.require(self.run(cards.is_held, card), LOST)
+        else:
+            self.flow.do("held", card, detail=Fault(LOST, self.trail))
+
     def typed(self, operand: Operand, kind: Kind) -> Dynamic:
         if isinstance(operand, Variable):
             self.kinds[operand] |= kind
@@ -226,6 +245,10 @@ class Emitter:
 
     def label(self, value: Operand) -> Operand:
         return 0 if isinstance(value, int) else self.flow.compute("label", value)
+
+    def bare(self, value: Operand) -> Operand:
+        """Return a value without its label."""
+        return self.flow.compute("bare", value)
 
     def hidden(self, value: Operand, label: Operand) -> Operand:
         return self.flow.compute("hide", value, label)
@@ -324,8 +347,33 @@ class Emitter:
         self.require(has_room, NO_ROOM)
 
     def collect(self, tag: Tag, source: Value) -> Dynamic:
-        made = self.box(tag, [], room=16)
-        self.iterate(source, lambda item, condition: self.append(made, item, condition))
+        """Nothing else can see the new box, so its length stays in a variable, unless a pause or a shuffle needs it."""
+        made, fact, before = self.box(tag, [], room=16), ("is interrupted", self.here), self.interruptions
+        if fact in self.facts.marks:
+            self.iterate(source, lambda item, condition: self.append(made, item, condition))
+            return made
+        flow, (length, first, room, label) = self.flow, (Variable() for _ in range(4))
+
+        def locate() -> None:
+            flow.assign(first, self.run(heap.first_of, made.operand))
+            flow.assign(room, self.run(heap.room_of, made.operand))
+
+        def add(value: Value, condition: Operand) -> None:
+            self.hold(made, 0, (item := self.dynamic(value)).kind)
+            with flow.only_if(flow.compute("==", self.bare(length), self.bare(room))):
+                self.require(self.run(heap.grow_full, made.operand), NO_ROOM)
+                locate()
+            self.run(heap.put, flow.compute("+", first, length), item.operand)
+            flow.assign(length, flow.compute("+", length, condition))
+            flow.assign(label, flow.compute("|", label, self.label(item.operand)))
+
+        locate()
+        flow.assign(length, 0)
+        flow.assign(label, 0)
+        self.iterate(source, add)
+        self.run(heap.close, made.operand, length, self.label(length), label)
+        if self.interruptions != before:
+            self.facts.mark(fact)
         return made
 
     def iterate(self, source: Value, sink: Sink, name: str = "") -> None:
@@ -396,6 +444,35 @@ class Emitter:
             case values.Alternatives():
                 return self.dynamic(self.among(value, lambda each: Dynamic(self.truth(each), TRUTH))).operand
         return 1
+
+    def connect(self, left: Operand, right: Callable[[], Operand], is_or: bool) -> Operand:
+        """Write `or` or `and` for two truths. If the second is quick and cannot fail, there is no branch to predict."""
+        if isinstance(left, int):
+            return left if left == is_or else right()
+        flow, start, second = self.flow, self.flow.block, Block(is_reachable=self.flow.block.is_reachable)
+        flow.block = second
+        found, end = right(), flow.block
+        flow.block = start
+        if end is second and all(map(self._is_harmless, second.instructions)):
+            for each in second.instructions:
+                if each.operation == "held":  # only a card that Python would read need be
+                    card, other = each.operands[0], FIRST_CARD
+                    each = each._replace(operands=(flow.compute("select", left, *((other, card) if is_or else (card, other))),))
+                start.instructions.append(each)
+            label = flow.compute("select", self.bare(left), *((0, self.label(found)) if is_or else (self.label(found), 0)))
+            return self.hidden(flow.compute("|" if is_or else "&", left, self.bare(found)), label)
+        flow.assign(result := Variable(), left)
+        after = Block()
+        flow.branch(left, *((after, second) if is_or else (second, after)))
+        flow.block = end
+        flow.assign(result, found)
+        flow.go_on_in(after)
+        return result
+
+    def _is_harmless(self, instruction: Instruction) -> bool:
+        if instruction.operation == "copy":
+            return instruction.target in self.originals
+        return instruction.detail in _READERS if instruction.operation == "call" else instruction.operation in _HARMLESS
 
     def _is_filled(self, value: Dynamic, tag: Tag) -> Dynamic:
         if tag in BOXES or tag is Tag.ZONE:

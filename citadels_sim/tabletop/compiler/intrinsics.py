@@ -391,6 +391,11 @@ def require(t: "Translator", condition: Value, problem: Constant) -> None:
 
 
 @intrinsic
+def require_held(t: "Translator", card: Dynamic) -> None:
+    t.require_held(card.operand)
+
+
+@intrinsic
 def fail_on(t: "Translator", number: Dynamic, problems: Constant) -> None:
     """Fail with one of the problems, counted from 1, unless the number is 0."""
     t.require(t.flow.compute("==", number.operand, 0), t.flow.compute("+", number.operand, t.fault(*problems.value) - 1))
@@ -437,6 +442,7 @@ def moved(t: "Translator", zone: Dynamic, cards: Dynamic) -> None:
 @intrinsic
 def shuffled(t: "Translator", zone: Dynamic) -> None:
     t.moves += 1
+    t.interruptions += 1
     t.flow.do("shuffled", zone.operand)
 
 
@@ -454,6 +460,11 @@ def as_options(t: "Translator", source: Value) -> Value:
     if isinstance(source, Dynamic) and source.tags <= {Tag.ZONE, Tag.LIST, Tag.TUPLE}:
         return source
     return t.collect(Tag.LIST, in_any_order.function(t, source))
+
+
+@intrinsic
+def is_list_of_cards(t: "Translator", options: Dynamic) -> Value:
+    return Constant(options.tags == {Tag.LIST} and values.tags_of(t.facts.items(options.kind)) == {Tag.CARD})
 
 
 def _word(t: "Translator", name: Value) -> str:
@@ -476,6 +487,7 @@ def decision_of(t: "Translator", name: Value, options: Dynamic, is_optional: Val
 
 @intrinsic
 def pause(t: "Translator", decision: Value, options: Dynamic) -> None:
+    t.interruptions += 1
     t.flow.do("pause", detail=(t.trail, _word(t, decision), bool(values.tags_of(t.facts.items(options.kind)) & BOXES)))
     t.flow.go_on_in(Block())
 

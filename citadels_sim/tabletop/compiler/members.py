@@ -132,7 +132,7 @@ def _of_tag(t: "Translator", name: str, owner: Dynamic, tag: Tag) -> Value:
 
 
 def column(t: "Translator", card: Dynamic, name: str) -> Dynamic:
-    t.require(t.run(cards.is_held, card.operand), prelude.LOST)
+    t.require_held(card.operand)
     cell, option = t.run(cards.cell, card.operand, list(t.design.columns).index(name)), t.design.columns[name]
     return t.typed(t.hidden(cell, t.run(cards.label_of, card.operand)), _kind_of(option, name))
 

@@ -11,13 +11,12 @@ from typing import Any
 from citadels_sim.jit.bits import MAX_MEMBERS
 from citadels_sim.tabletop import decks, pieces
 from citadels_sim.tabletop.compiler import intrinsics as it
-from citadels_sim.tabletop.compiler.emitter import NO_ROOM, UNORDERED
+from citadels_sim.tabletop.compiler.emitter import LOST, NO_ROOM, UNORDERED
 from citadels_sim.tabletop.outcome import trait, winners_of
 from citadels_sim.tabletop.runtime import cards, choices, heap, log, steps
 from citadels_sim.tabletop.runtime.records import Event, Tag
 
 MISSING: Any = object()
-LOST = "this card has since been shuffled out of sight, so nobody knows which it is. Keep its name or number instead."
 _SHOW = "Show the cards first, or `announce` the value."
 _MOVE = f"everyone sees cards move, and this move depends on hidden information. {_SHOW}"
 _MISFITS = (
@@ -112,7 +111,8 @@ class Player:
 def _ask(player: Any, decision: Any, listed: Any, optional: Any) -> Any:
     it.effect(it.label(player), f"everyone sees who is asked, and that depends on hidden information. {_SHOW}")
     number = it.decision_of(decision, listed, optional)
-    it.fail_on(choices.offer(player, number, listed, bool(optional), it.label(listed) | it.label(optional)), _MISFITS)
+    offer = choices.offer_cards if it.is_list_of_cards(listed) else choices.offer
+    it.fail_on(offer(player, number, listed, bool(optional), it.label(listed) | it.label(optional)), _MISFITS)
     it.pause(decision, listed)
     return it.or_none(it.as_item(listed, choices.answer()), optional)
 
@@ -183,7 +183,7 @@ class Card:
 
     def move_to(self: Any, zone: Any, bottom: Any = False) -> None:
         target = _zone(zone)
-        it.require(cards.is_held(self), LOST)
+        it.require_held(self)
         it.effect(cards.move(self, it.label(self), target) | it.label(target), _MOVE)
         it.moved(target, it.public(self))
         if bottom:
@@ -192,7 +192,7 @@ class Card:
 
     def show_to(self: Any, player: Any) -> None:
         viewer = it.only(player, Tag.PLAYER, "`show_to` takes a player, and this is {}.")
-        it.require(cards.is_held(self), LOST)
+        it.require_held(self)
         problem = f"everyone sees who is shown a card, and this depends on hidden information. {_SHOW}"
         it.effect(cards.show_to(self, it.label(self), viewer) | it.label(viewer), problem)
         it.public(self)

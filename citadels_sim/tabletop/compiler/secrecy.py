@@ -8,6 +8,7 @@ or that lies under such a branch, is a leak. It becomes a fault when the next pl
 Labels are worked out in play, so they are exact about whose hand a card is in, and about who has been shown it.
 """
 
+from citadels_sim.tabletop.compiler.values import tags_of
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial, reduce
@@ -55,6 +56,8 @@ class _Labeller:
             for each in block.instructions
             if each.operation == "unset" and self._live_after[id(each)] & graph.bits([each.target])
         }
+        shuffles = [each for block in graph.blocks for each in block.instructions if each.operation == "shuffled"]
+        self._can_lose = any(emitter.facts.do_fields_hold_cards or self._holding_cards(each) for each in shuffles)
 
     def run(self) -> Labels:
         design = self._emitter.design
@@ -76,7 +79,7 @@ class _Labeller:
         waiting: list[Variable | Block] = []
         for block in self._graph.blocks:
             for each in block.instructions:
-                if each.target and each.operation != "label":
+                if each.target and each.operation not in ("label", "bare"):
                     for operand in each.operands:
                         readers[operand].append(each.target)
                     waiting += [each.target] if each.operation == "hide" else []
@@ -133,6 +136,11 @@ class _Labeller:
             case "hide":
                 flow.assign(target, operands[0])  # type: ignore[arg-type]
                 label = flow.compute("|", label, operands[1])
+            case "bare":
+                flow.assign(target, operands[0])  # type: ignore[arg-type]
+            case "held":
+                if self._can_lose:
+                    flow.do("check", emitter.run(cards.is_held, *operands), emitter.fault(detail.problem, trail=detail.trail))
             case "label":
                 flow.assign(target, self._label_of(*operands))  # type: ignore[arg-type]
             case "publish":
@@ -150,14 +158,14 @@ class _Labeller:
                 if operands[0] in self._unset:
                     flow.do("check", flow.compute("!=", operands[0], UNSET), emitter.fault(detail.problem, trail=detail.trail))
             case "shuffled":
-                self._lose_cards(operands[0], self._live_after[id(instruction)])
+                for each in self._holding_cards(instruction):
+                    flow.assign(each, emitter.run(cards.lose, each, *operands, 0))
             case _:
                 flow.block.instructions.append(instruction)
         if target in self._labels:
             flow.assign(self._labels[target], label)
 
-    def _lose_cards(self, zone: Operand, live: int) -> None:
+    def _holding_cards(self, shuffle: Instruction) -> list[Variable]:
         emitter = self._emitter
-        for each in self._graph.variables(live):
-            if any(atom.tag is Tag.CARD for atom in emitter.facts.leaves(emitter.kinds[each])):
-                self._flow.assign(each, emitter.run(cards.lose, each, zone, 0))
+        live = self._graph.variables(self._live_after[id(shuffle)])
+        return [each for each in live if Tag.CARD in tags_of(emitter.facts.leaves(emitter.kinds[each]))]

@@ -172,7 +172,7 @@ class Translator(Emitter):
     def _declare(self, name: str, is_reassigned: bool, value: Value | None = None) -> None:
         frame = self.frame
         label = f"{frame.name}.{name}" if frame.file.is_users else ""
-        slot = frame.scope.slots[name] = Slot(Variable(label), (self.here, name), is_reassigned)
+        slot = frame.scope.slots[name] = Slot(Variable(label), (self.here, name), is_reassigned, value is None)
         if value is None:
             self.flow.block.instructions.append(Instruction(slot.variable, "unset", ()))
         elif is_reassigned:
@@ -210,7 +210,7 @@ class Translator(Emitter):
             return slot.fixed
         variable, kind = slot.variable, self.facts.kinds[slot.cell]
         self.typed(variable, kind)
-        if self.frame.file.is_users and not self.rescue:
+        if slot.may_be_unset and self.frame.file.is_users and not self.rescue:
             self.flow.do("defined", variable, detail=Fault(f"`{node.id}` has not been given a value.", self.trail))
         if not slot.is_reassigned:
             return Dynamic(variable, kind)
@@ -462,6 +462,7 @@ class Translator(Emitter):
             for node in (node for each in clauses for node in ast.walk(each.target)):
                 if isinstance(node, ast.Name):
                     self._declare(node.id, False)
+                    frame.scope.slots[node.id].may_be_unset = False
 
         def turn(depth: int, sink: Sink, item: Value, condition: Operand) -> None:
             with self.inside(frame):
@@ -588,10 +589,10 @@ class Translator(Emitter):
         merge.add(self.visit(node.orelse))
         return merge.close()
 
-    def _boolop_node(self, node: ast.BoolOp, evaluate: Callable[[ast.expr], Value] | None = None) -> Value:
-        merge, is_or, evaluate = Merge(self), isinstance(node.op, ast.Or), evaluate or self.visit
+    def _boolop_node(self, node: ast.BoolOp) -> Value:
+        merge, is_or = Merge(self), isinstance(node.op, ast.Or)
         for each in node.values[:-1]:
-            value = evaluate(each)
+            value = self.visit(each)
             value = self.dynamic(value) if isinstance(value, Span | Stream) else value
             condition, settled, unsettled = self.truth(value), Block(), Block()
             if isinstance(condition, int) and bool(condition) == is_or and merge.is_empty:
@@ -603,14 +604,17 @@ class Translator(Emitter):
             if not unsettled.is_reachable:
                 return merge.close()
         if merge.is_empty:
-            return evaluate(node.values[-1])
-        merge.add(evaluate(node.values[-1]))
+            return self.visit(node.values[-1])
+        merge.add(self.visit(node.values[-1]))
         return merge.close()
 
     def test(self, node: ast.expr) -> Operand:
-        if isinstance(node, ast.BoolOp):
-            return self.truth(self._boolop_node(node, lambda each: Dynamic(self.test(each), TRUTH)))
-        return self.truth(self.visit(node))
+        if not isinstance(node, ast.BoolOp):
+            return self.truth(self.visit(node))
+        found = self.test(node.values[0])
+        for each in node.values[1:]:
+            found = self.connect(found, partial(self.test, each), isinstance(node.op, ast.Or))
+        return found
 
     def _unaryop_node(self, node: ast.UnaryOp) -> Value:
         if isinstance(node.op, ast.Not):

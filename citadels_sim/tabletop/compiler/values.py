@@ -112,6 +112,7 @@ class Slot:
     variable: Variable
     cell: object  # the key of its kind
     is_reassigned: bool
+    may_be_unset: bool = True
     fixed: "Value | None" = None  # what it stands for, if that needs no variable
 
 

@@ -1,5 +1,6 @@
 """Zones and cards: where each token is, and who knows which card it shows."""
 
+from citadels_sim.jit.memory import address_of, at, copy, places_of
 from citadels_sim.jit.bits import count, lowest, members
 from citadels_sim.jit.routines import inlined, seldom
 from citadels_sim.tabletop.chance import draw_below
@@ -8,7 +9,9 @@ from citadels_sim.tabletop.runtime.records import (
     FIRST_CARD,
     NONE,
     PAYLOAD,
+    RUN,
     SEATS,
+    Run,
     Event,
     Tag,
     rules,
@@ -27,7 +30,7 @@ def lay_out() -> None:
         table.tokens[zone][table.heights[zone]] = token
         table.heights[zone] += 1
         state.card[token], table.face[token] = token, token + 1
-    table.zone_of[size.cards] = -1
+    table.zone_of[size.cards], state.card[size.cards] = -1, size.cards
 
 
 def height(zone: int) -> int:
@@ -91,35 +94,43 @@ def _tell(token: int, unseen: int) -> None:
         return
     if state.label[token] <= SEATS:
         state.label[token] = blind
-    for seat in members(old & ~unseen):
+    _teach(token, old & ~unseen)
+
+
+@inlined
+def _teach(token: int, seats: int) -> None:
+    state.knowers[token] |= seats
+    for seat in members(seats):
         state.secrets[seat].known[token] = state.card[token] + 1
 
 
 @inlined
-def set_blind(token: int, blind: int) -> None:
-    face = state.card[token] + 1
-    table.blind[token], table.face[token] = blind, 0 if blind else face
+def _set_blind(token: int, blind: int) -> None:
+    table.blind[token], table.face[token] = blind, 0 if blind else state.card[token] + 1
     if state.label[token] <= SEATS:
         state.label[token] = blind
-    for seat in range(rules.seats):
-        state.secrets[seat].known[token] = 0 if blind >> seat & 1 else face
+    for seat in members(state.knowers[token] & blind):
+        state.secrets[seat].known[token] = 0
+    state.knowers[token] &= ~blind
+    _teach(token, (1 << rules.seats) - 1 & ~blind)
 
 
 @seldom
-def _forget(zone: int, seats: int) -> None:
+def _forget(zone: int, seats: int, is_shuffled: int) -> None:
     """These seats no longer know which card in the zone is which. So all its cards must share one pool."""
-    tokens, pool = table.tokens[zone], -1
+    tokens, pool, is_news = table.tokens[zone], -1, is_shuffled
     for place in range(table.heights[zone]):
-        if table.blind[tokens[place]]:
-            if pool >= 0 and table.pool[tokens[place]] != pool:
+        is_news |= seats & ~table.blind[tokens[place]]
+        if table.blind[tokens[place]] and table.pool[tokens[place]] != pool:
+            if pool >= 0:
                 _merge(table.pool[tokens[place]], pool)
             pool = table.pool[tokens[place]]
     if pool < 0:
         pool = table.pools = table.pools % 32000 + 1
-    for place in range(table.heights[zone]):
+    for place in range(table.heights[zone] if is_news else 0):
         token = tokens[place]
         table.pool[token] = table.pool_of_card[state.card[token]] = pool
-        set_blind(token, table.blind[token] | seats)
+        _set_blind(token, table.blind[token] | seats)
 
 
 def _merge(old: int, pool: int) -> None:
@@ -139,7 +150,7 @@ def single_out(token: int, label: int, unseen: int) -> None:
         work.is_blurred[lowest(picks)] = True
         label |= ~picks
     if label & rules.unseen[zone] & unseen and table.heights[zone] > 1:
-        _forget(zone, label & rules.unseen[zone] & unseen)
+        _forget(zone, label & rules.unseen[zone] & unseen, False)
 
 
 @inlined
@@ -163,8 +174,8 @@ def _take_known_twin(token: int, zone: int) -> None:
         if rules.kind_of[state.card[twin]] == rules.kind_of[card] and count(table.blind[twin]) < count(blind):
             state.card[token], state.card[twin] = state.card[twin], card
             table.pool[token], table.pool[twin] = table.pool[twin], table.pool[token]
-            set_blind(token, table.blind[twin])
-            set_blind(twin, blind)
+            _set_blind(token, table.blind[twin])
+            _set_blind(twin, blind)
 
 
 @seldom
@@ -217,16 +228,28 @@ def _put(token: int, source: int, zone: int) -> None:
     _tell(token, rules.unseen[zone])
 
 
+@inlined
+def _take_out(token: int, zone: int) -> None:
+    """It works on a run of tokens at once, so a hand needs no loop."""
+    tokens, place = table.tokens[zone], 0
+    table.heights[zone] -= 1
+    while not places_of(at(Run, address_of(tokens[place])).tokens, token):
+        place += RUN
+    place += lowest(places_of(at(Run, address_of(tokens[place])).tokens, token))
+    while True:
+        copy(at(Run, address_of(tokens[place])), at(Run, address_of(tokens[place + 1])))
+        place += RUN
+        if place >= table.heights[zone]:
+            return
+
+
+@inlined
 def move(card: int, label: int, target: int) -> int:
     """Return what `show` does."""
     token, zone = card & PAYLOAD, target & PAYLOAD
-    source, kept = table.zone_of[token], 0
+    source = table.zone_of[token]
     single_out(token, label, rules.unseen[zone])
-    tokens = table.tokens[source]
-    for place in range(table.heights[source]):
-        each = tokens[kept] = tokens[place]
-        kept += each != token
-    table.heights[source] = kept
+    _take_out(token, source)
     _put(token, source, zone)
     return label & ~rules.unseen[source]
 
@@ -273,7 +296,7 @@ def shuffle(target: int) -> None:
         else:
             tokens[place], tokens[other] = another, one
     if rules.unseen[zone] and table.heights[zone] > 1:
-        _forget(zone, rules.unseen[zone])
+        _forget(zone, rules.unseen[zone], True)
         for owner in range(rules.seats + 1 if size.do_fields_hold_cards else 0):
             for place in range(size.fields):
                 table.fields[owner][place] = lose(table.fields[owner][place], target, 0)

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from citadels_sim.jit.bits import MAX_MEMBERS, members
+from citadels_sim.jit.bits import MAX_MEMBERS, count, members
 from citadels_sim.jit.routines import inlined, seldom
 from citadels_sim.tabletop.design import LIMIT
 from citadels_sim.tabletop.runtime import cards, heap, log
@@ -59,6 +59,7 @@ def _action_of(codes: Codes, value: int) -> int:
     return int((codes.first_player if tag == Tag.PLAYER else codes.first_zone) + payload)
 
 
+@seldom
 def offer(player: int, decision: int, options: int, is_optional: int, label: int) -> int:
     """Return a `Misfit`, or 0. `options` is a zone, a list or a tuple."""
     secret, codes, legal = state.secrets[player & PAYLOAD], rules.codes[decision], 0
@@ -88,6 +89,24 @@ def offer(player: int, decision: int, options: int, is_optional: int, label: int
         secret.offered[codes.none] = NONE
     secret.legal, work.offer_label = legal, label
     return 0 if legal else Misfit.NO_OPTION
+
+
+@inlined
+def offer_cards(player: int, decision: int, options: int, is_optional: int, label: int) -> int:
+    """Work like `offer`, for a list that holds only cards. The usual case has no branch in its loop."""
+    secret, codes, box = state.secrets[player & PAYLOAD], rules.codes[decision], work.boxes[options & PAYLOAD]
+    legal, blind, items = 0, 0, box.first + box.length - 1
+    for place in range(0 if codes.is_slotted or is_optional else box.length):
+        value = work.items[items - place]
+        action = codes.of_card[state.card[value & PAYLOAD]] & 63
+        legal |= 1 << action
+        blind |= table.blind[value & PAYLOAD]
+        secret.offered[action] = value
+    if legal <= 0 or count(legal) != box.length:
+        return offer(player, decision, options, is_optional, label)
+    table.seat, table.decision = player & PAYLOAD, decision
+    secret.legal, work.offer_label = legal, label | blind | box.shape_label | box.content_label
+    return 0
 
 
 @seldom

@@ -74,6 +74,29 @@ def append(value: int, item: int, label: int) -> int:
     return append_if(value, item, label, 1)
 
 
+def first_of(value: int) -> int:
+    return int(work.boxes[value & PAYLOAD].first)
+
+
+def room_of(value: int) -> int:
+    return int(work.boxes[value & PAYLOAD].room)
+
+
+def grow_full(value: int) -> int:
+    work.boxes[value & PAYLOAD].length = room_of(value)
+    return _grow(work.boxes[value & PAYLOAD])
+
+
+def put(place: int, item: int) -> None:
+    work.items[place] = item
+
+
+def close(value: int, length: int, shape_label: int, content_label: int) -> None:
+    """End a box whose items were written with `put`."""
+    box = work.boxes[value & PAYLOAD]
+    box.length, box.shape_label, box.content_label = length, shape_label, shape_label | content_label
+
+
 def length(value: int) -> int:
     return int(work.boxes[value & PAYLOAD].length)
 

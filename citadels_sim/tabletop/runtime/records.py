@@ -53,6 +53,7 @@ SEATS = 255  # the bits of a label that stand for seats. Each of the next eight 
 BOXES, ITEMS = 8192, 49152  # that a game may make between two decisions
 MOST_SECRETS = 16  # in one secret list
 MOST_TRAITS = 128
+RUN = 16  # tokens that are looked at or moved at once. Each zone has that many to spare
 
 
 class Event(IntEnum):
@@ -67,6 +68,10 @@ class Box(Record):
     first: Int32
     shape_label: Int16  # of its length and its keys
     content_label: Int16
+
+
+class Run(Record):
+    tokens: Row[Int16] = row(RUN)
 
 
 class Kept(Record):
@@ -224,7 +229,7 @@ def records_of(size: Sizes) -> Records:
         pool_of_card: Row[Int16] = row(tokens_and_lost)
         secret_lengths: Row[Row[Int8]] = row(owners, size.secrets)
         domains: Row[Row[Domain]] = row(owners, size.secrets * size.secret_width)
-        tokens: Row[Row[Int16]] = row(size.zones, size.cards)
+        tokens: Row[Row[Int16]] = row(size.zones, size.cards + RUN)
         heap: TableHeap
         # These are set at the end.
         sides: Row[Row[Int32]] = row(2, size.seats)  # each seat's team, and role
@@ -235,7 +240,7 @@ def records_of(size: Sizes) -> Records:
         seat: Int8
         has_answered: bool
         answer: Int32
-        offered: Row[Int32] = row(MAX_MEMBERS)
+        offered: Row[Int32] = row(MAX_MEMBERS + 1)
         frame: Row[int] = row(size.frame)  # the rules' local variables, while this seat decides
         frame_labels: Row[Int16] = row(size.frame)
         known: Row[Int16] = row(tokens_and_lost)  # like `face`, for the tokens that only some know
@@ -250,6 +255,7 @@ def records_of(size: Sizes) -> Records:
         is_imagined: bool
         card: Row[Int16] = row(tokens_and_lost)
         label: Row[Int16] = row(tokens_and_lost)
+        knowers: Row[Int16] = row(tokens_and_lost)  # the seats whose `known` has each token
         values: Row[Row[Int32]] = row(owners, size.secrets * size.secret_width)
         kinds_chosen: Row[int] = row(size.seats)
 

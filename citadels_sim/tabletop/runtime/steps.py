@@ -318,6 +318,7 @@ def resample(state: State, seen: Table, secret: Secret, linked: Rules, stream: S
     copy(table, seen)
     copy(state.secrets[table.seat], secret)
     state.rng.counter, state.is_imagined = fresh_key(stream), True
+    state.card[size.cards] = size.cards
     _imagine_cards(secret, reserve(Items))
     for seat in range(rules.seats):
         state.secrets[seat].seat = seat
@@ -360,6 +361,6 @@ def _imagine_cards(secret: Secret, spare: Items) -> None:
                 other += 1
             state.card[token], free[other] = free[other], free[dealt]
             dealt += 1
-        state.label[token] = table.blind[token]
+        state.label[token], state.knowers[token] = table.blind[token], (1 << rules.seats) - 1
         for seat in members(~table.blind[token] & (1 << rules.seats) - 1 & ~(1 << table.seat)):
             state.secrets[seat].known[token] = state.card[token] + 1
