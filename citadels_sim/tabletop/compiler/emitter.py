@@ -325,8 +325,8 @@ class Emitter:
     def payload(self, value: Dynamic) -> Operand:
         return self.flow.compute("&", value.operand, PAYLOAD)
 
-    def box(self, tag: Tag, items: Sequence[Dynamic], origin: Origin | None = None, room: int = 0) -> Dynamic:
-        made = self.typed(self.run(heap.new, tag, max(len(items), room)), Kind({Atom(tag, origin or Origin(self.here))}))
+    def box(self, tag: Tag, items: Sequence[Dynamic], origin: Origin | None = None, room: Operand = 0) -> Dynamic:
+        made = self.typed(self.run(heap.new, tag, room or len(items)), Kind({Atom(tag, origin or Origin(self.here))}))
         self.require(made.operand, NO_ROOM)
         for place, each in enumerate(items):
             self.hold(made, place % 2 if tag >= Tag.DICT else place, each.kind)
@@ -348,7 +348,8 @@ class Emitter:
 
     def collect(self, tag: Tag, source: Value) -> Dynamic:
         """Nothing else can see the new box, so its length stays in a variable, unless a pause or a shuffle needs it."""
-        made, fact, before = self.box(tag, [], room=16), ("is interrupted", self.here), self.interruptions
+        most = source.most if isinstance(source, Stream) else None
+        made, fact, before = self.box(tag, [], room=most or 16), ("is interrupted", self.here), self.interruptions
         if fact in self.facts.marks:
             self.iterate(source, lambda item, condition: self.append(made, item, condition))
             return made
@@ -360,7 +361,7 @@ class Emitter:
 
         def add(value: Value, condition: Operand) -> None:
             self.hold(made, 0, (item := self.dynamic(value)).kind)
-            with flow.only_if(flow.compute("==", self.bare(length), self.bare(room))):
+            with flow.only_if(0 if most else flow.compute("==", self.bare(length), self.bare(room))):
                 self.require(self.run(heap.grow_full, made.operand), NO_ROOM)
                 locate()
             self.run(heap.put, flow.compute("+", first, length), item.operand)

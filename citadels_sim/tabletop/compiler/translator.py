@@ -483,7 +483,8 @@ class Translator(Emitter):
             with self.inside(frame):
                 self.iterate(first, partial(turn, 0, sink), ast.unparse(clauses[0].target))
 
-        return Stream(run)
+        is_over_a_zone = len(clauses) == 1 and isinstance(first, Dynamic) and first.tags == {Tag.ZONE}
+        return Stream(run, self.bare(self.number(self.call_method(first, "__len__"))) if is_over_a_zone else None)
 
     def _generatorexp_node(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> Stream:
         return self.comprehension(node.generators, partial(self.visit, node.elt), isinstance(node.elt, ast.Name))

@@ -102,6 +102,7 @@ class Stream:
     """A generator. It has no storage: its loop is written around whatever consumes it."""
 
     run: Callable[[Sink], None]
+    most: Operand | None = None  # how many items it can have, if that is known
     is_spent: bool = False
 
 

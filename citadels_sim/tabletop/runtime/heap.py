@@ -38,7 +38,7 @@ def is_box(value: int) -> int:
 @inlined
 def new(tag: int, room: int) -> int:
     number, first = work.next_box, work.next_item
-    if number == BOXES or first + room > ITEMS:
+    if (number == BOXES) | (first + room > ITEMS):
         return 0
     box = work.boxes[number]
     box.length = box.shape_label = box.content_label = 0
