@@ -102,8 +102,6 @@ class Game:
 
     # prepare(rules, cards) fills in what follows from the options and the number of seats, or refuses them.
     prepare: Callable[[Any, Cards], None] = lambda rules, cards: None
-    # link(rules) puts in prepared rules the addresses of any code that the kernels call.
-    link: Callable[[Any], None] = lambda rules: None
     vocabularies: Callable[[Cards], Vocabularies] = _DERIVED
     # view(table, secret, rules, vocabularies) says in plain values what one seat knows.
     view: Callable[[Any, Any, Any, Vocabularies], dict[str, Any]] = every_field

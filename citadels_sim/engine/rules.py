@@ -136,12 +136,8 @@ class Ruleset:
 
     def playable(self, seats: int) -> Any:
         """Return the record with any effects compiled. It is good for as long as this object is kept."""
-        self.link(rules := self.record(seats))
+        self.effects.link(rules := self.record(seats))
         return rules
-
-    def link(self, rules: Any) -> None:
-        self.effects.link(rules)
-        self.game.link(rules)
 
     def actions_at(self, table: Any, secret: Any, rules: Any) -> Vocabulary:
         """Return the names of the actions of the decision that is being asked."""

@@ -99,7 +99,7 @@ class Variant:
     def config(self, seed: int, infers: bool = True) -> VariantConfig:
         assert not self.learners, "its players have not been trained"
         game, config = self.ruleset.game, VariantConfig.new()
-        self.ruleset.link(self.rules)
+        self.ruleset.effects.link(self.rules)
         config.rules, config.seed = address_of(self.rules), seed
         if infers and isinstance(self.loaded, Position) and game.positions and game.positions.recall:
             config.start, config.saved = start_inferred.address, address_of(self._inferred_start[0])

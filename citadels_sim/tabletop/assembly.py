@@ -1,5 +1,7 @@
 """Makes of a game in plain Python the `Game` that the engine plays."""
 
+from collections.abc import Callable
+from citadels_sim.engine.rng import Stream
 from citadels_sim.inputs.names import find
 from enum import IntEnum
 from typing import Any
@@ -16,9 +18,9 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.jit import cache as disk
 from citadels_sim.jit.bits import Mask, below, bit, members
 from citadels_sim.jit.digests import describe, digest
-from citadels_sim.jit.kernels import entry, kernel
+from citadels_sim.jit.kernels import Entry, kernel, specialised
 from citadels_sim.jit.memory import call_plain
-from citadels_sim.jit.records import Address, duplicate, fill
+from citadels_sim.jit.records import Address, fill
 from citadels_sim.tabletop import pieces, trial, views
 from citadels_sim.tabletop.actions import Lexicon, kind_of_action
 from citadels_sim.tabletop.compiler.values import NONE, PLAYER, Atom
@@ -38,11 +40,10 @@ deal = 0
 choices = []
 """
 
-# These kernels only pass a call on, by the address that the rules hold. So they serve every game.
+# These only pass a call on, by the address that the rules hold. So most edits of a game leave them as they were.
 
 
-@entry
-def _start(state: BaseState, rules: Linked, key: int) -> None:
+def _start(state: Any, rules: Any, key: int) -> None:
     if call_plain(rules._start, state, rules, key):
         raise ReportedError
 
@@ -53,19 +54,16 @@ def _apply(state: Any, rules: Any, action: int) -> None:
         raise ReportedError
 
 
-@entry
-def _resample(out: Address, table: Address, secret: Address, rules: Linked, stream: Address) -> None:
-    call_plain(rules._resample, out, table, secret, rules, stream)
+def _resample(state: Any, table: Any, secret: Any, rules: Any, stream: Stream) -> None:
+    call_plain(rules._resample, state, table, secret, rules, stream)
 
 
-@entry
-def _give(state: Address, rules: Linked, seat: int, card: int, key: int) -> None:
+def _give(state: Any, rules: Any, seat: int, card: int, key: int) -> None:
     if call_plain(rules._give, state, rules, seat, card, key):
         raise ReportedError
 
 
-@entry
-def _observe(table: Address, secret: Address, rules: Linked, actions: int, out: Observation) -> None:
+def _observe(table: Any, secret: Any, rules: Any, actions: int, out: Observation) -> None:
     call_plain(rules._observe, table, secret, rules, actions, out)
 
 
@@ -143,11 +141,10 @@ class Assembly:
             rules=machine.rules,
             card_files=design.files,
             questions={each: Question(kind_of_action(each.name), f"{each.name.replace('_', ' ').capitalize()}?") for each in decisions},
-            start=_start,
+            start=self._entry(_start),
             apply=_apply,
-            resample=_resample,
+            resample=self._entry(_resample),
             prepare=self.prepare,
-            link=self.link,
             idle_options=self.idle_options,
             vocabularies=self.vocabularies,
             labels=self.labels,
@@ -157,24 +154,27 @@ class Assembly:
             scripts=design.game.scripts,
             features=features_of(machine, lexicon),
             metrics=metrics_of(machine, lexicon, self._seen_sides()),
-            observation=self._sights.encoder(_observe, lexicon),
+            observation=self._sights.encoder(self._entry(_observe), lexicon),
             progress=Progress("rounds", _length, standing) if "rounds" in machine.facts.marks else None,
             intervention=self._intervention(),
             positions=PositionFormat("any decision", self.read_position, None, _POSITION),
         )
 
+    def _entry(self, template: Callable[..., None]) -> Entry[..., None]:
+        records = self.machine.records
+        types = {"state": records.State, "table": records.Table, "secret": records.Secret, "rules": self.machine.rules}
+        return specialised(template, {name: each for name, each in types.items() if name in template.__annotations__}, {})
+
     def _seen_sides(self) -> list[set[int]]:
         found: Any = self._findings
         return [set(row[:number].tolist()) for row, number in zip(found["sides"], found["side_counts"], strict=True)]
-
-    def link(self, rules: Any) -> None:
-        self.machine.link(rules)
 
     def prepare(self, rules: Any, cards: Cards) -> None:
         self.machine.check_words(cards)
         self.machine.fill(rules, setting := self.machine.setting(rules, cards))
         self._lexicon(cards, setting).fill(rules._setup)
         self._sights.fill(rules._setup)
+        self.machine.link(rules)
         place = self._gift()[1]
         fill(rules._setup.gift_zones, [-1 if place is None else self.design.zone_number(place, seat) for seat in range(setting.seats)])
 
@@ -208,7 +208,6 @@ class Assembly:
         is_by_role = kinds["team"] == NONE
         if is_by_role and (kinds["role"] == NONE or kinds["result"] <= NONE | PLAYER):
             return 0
-        self.link(rules := duplicate(rules))
         trial.play_at_random(self.machine, rules, found := self.machine.findings.new(), int(is_by_role), games=30)
         if is_by_role or any(found.ever_allies[seat] & found.ever_rivals[seat] for seat in range(seats)):
             return below(seats)
@@ -229,7 +228,7 @@ class Assembly:
         return Intervention(
             "The card takes the place of a random one that the player is dealt. "
             f"A player who is dealt none starts with it in their `{self.design.zones[place].name}`.",
-            _give,
+            self._entry(_give),
             _chosen,
             "the player chooses it",
             file,

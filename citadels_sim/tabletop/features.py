@@ -209,7 +209,7 @@ def metrics_of(machine: Machine, lexicon: Lexicon, sides: list[set[int]]) -> Met
             raise InputError(f"there is a metric called `{each.name}` already. Rename yours.", machine.design.place)
         kind, words = facts.kinds["metric", number], each.name.replace("_", " ")
         is_rate, about = kind - NONE == TRUTH, help_of(each.value) or f"The {words}."
-        metric = Metric(each.name, about, None if is_rate else "", RATE_MARGIN if is_rate else _MARGIN, _measure)
+        metric = Metric(each.name, about, None if is_rate else words, RATE_MARGIN if is_rate else _MARGIN, _measure)
         if each.is_players and Atom(Tag.NONE) in kind:
             raise InputError(f"the metric `{each.name}` is a player's, so it cannot be None.", machine.design.place)
         if each.is_players:
