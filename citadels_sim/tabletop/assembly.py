@@ -1,26 +1,26 @@
 """Makes of a game in plain Python the `Game` that the engine plays."""
 
 from collections.abc import Callable
-from citadels_sim.engine.rng import Stream
-from citadels_sim.inputs.names import find
 from enum import IntEnum
 from typing import Any
 
 from citadels_sim.engine.entries import Entries
 from citadels_sim.engine.game import Cards, Game, GameFile, Question, Vocabularies
 from citadels_sim.engine.hooks import Known, PositionFormat, Setup
-from citadels_sim.engine.machine import BaseState, Status
+from citadels_sim.engine.machine import Status
 from citadels_sim.engine.observation import Observation
 from citadels_sim.engine.observers import Intervention, Progress
+from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.inputs.names import find
 from citadels_sim.jit import cache as disk
 from citadels_sim.jit.bits import Mask, below, bit, members
 from citadels_sim.jit.digests import describe, digest
 from citadels_sim.jit.kernels import Entry, kernel, specialised
 from citadels_sim.jit.memory import call_plain
-from citadels_sim.jit.records import Address, fill
+from citadels_sim.jit.records import fill
 from citadels_sim.tabletop import pieces, trial, views
 from citadels_sim.tabletop.actions import Lexicon, kind_of_action
 from citadels_sim.tabletop.compiler.values import NONE, PLAYER, Atom
@@ -31,7 +31,7 @@ from citadels_sim.tabletop.interpreter import deal_key
 from citadels_sim.tabletop.machine import Machine
 from citadels_sim.tabletop.observation import Sights
 from citadels_sim.tabletop.runtime import steps
-from citadels_sim.tabletop.runtime.records import Linked, Tag
+from citadels_sim.tabletop.runtime.records import Tag
 
 _POSITION = """# A position is a deal, and the choices that were made in it so far, by all the players in turn.
 # Whoever decides next knows only what the rules have shown them.

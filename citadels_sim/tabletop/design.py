@@ -1,6 +1,5 @@
 """`Design`: all that a game's classes declare, read and checked. `Setting` adds one set of rules and a table size."""
 
-import difflib
 import inspect
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +8,7 @@ from functools import cached_property
 from types import CodeType, FunctionType
 from typing import Any
 
-from citadels_sim.engine.cards import CardFile, ConflictError
+from citadels_sim.engine.cards import CardFile
 from citadels_sim.engine.game import Cards as CardLists
 from citadels_sim.engine.machine import MAX_SEATS
 from citadels_sim.engine.options import Option, WholeNumber

@@ -1,12 +1,12 @@
 """Plays a game as ordinary Python, with the same chance as its compiled form has."""
 
-from citadels_sim.inputs.names import normal
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from citadels_sim.engine.options import Option
 from citadels_sim.engine.play import Purpose
+from citadels_sim.inputs.names import normal
 from citadels_sim.tabletop import chance
 from citadels_sim.tabletop.decks import Card
 from citadels_sim.tabletop.design import Setting

@@ -1,12 +1,11 @@
 """`Machine`: a game's compiled code and records, and the filling in of its rules."""
 
-import re
-from difflib import SequenceMatcher
-from itertools import product
-from citadels_sim.inputs.names import NEARLY, normal
 import ctypes
+import re
 from collections.abc import Callable, Mapping
+from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from citadels_sim.engine.game import Cards
 from citadels_sim.engine.policy import MAX_DECISIONS
 from citadels_sim.engine.rng import Stream
 from citadels_sim.inputs.errors import InputError
+from citadels_sim.inputs.names import NEARLY, normal
 from citadels_sim.jit.assembler import Program
 from citadels_sim.jit.bits import below, bit
 from citadels_sim.jit.compile_watch import compiling

@@ -90,7 +90,7 @@ class Sights:
             if zone.is_players == is_players and (cards := machine.facts.kinds[Atom(Tag.ZONE, place)]):
                 name = owner + zone.name
                 blocks = {"length": self._inputs.add(f"{name} size", NUMBER_INPUTS), "card": self._inputs.add(f"{name} has", self._axis(Tag.CARD, cards))}
-                self._add(Source.ZONE, seat, place, blocks | {"traits": self._traits(f"{name} sum")})
+                self._add(Source.ZONE, seat, place, blocks)
                 if ("top", place) in machine.facts.marks:
                     self._add(Source.TOP, seat, place, self._blocks(f"{name} top", cards))
         if is_players:
@@ -129,7 +129,7 @@ class Sights:
     def encoder(self, observe: Entry[..., None], lexicon: Lexicon) -> Encoder:
         """An outside agent is told what each action stands for only where that varies."""
         slotted = [kind_of_action(each) for each in self._machine.decisions if lexicon.options(each) is None]
-        return Encoder(self._inputs, observe, dict.fromkeys(slotted, self._action_blocks), self._action_blocks)
+        return Encoder(self._inputs, observe, dict.fromkeys(slotted, self._action_blocks), self._action_blocks, is_derived=True)
 
     def vocabularies(self, lexicon: Lexicon) -> dict[str, Vocabulary]:
         return {

@@ -3,7 +3,6 @@
 from citadels_sim.engine.observation import VALUE_ONE
 from citadels_sim.tabletop.decks import Face, Word
 from citadels_sim.tabletop.design import Design
-from citadels_sim.tabletop.runtime.records import MOST_TRAITS
 
 _MOST_WORDS = 16  # in a column of categories, such as colours. One with more is names or prose
 
@@ -21,10 +20,10 @@ class Traits:
                 self.scales[name] = max(map(abs, found), default=1)
             elif isinstance(column, Word) and name != "name" and len(found) <= _MOST_WORDS:
                 self.categories += [(name, word) for word in found]
-        self.names = [*self.scales, *(f"{name} {word}" for name, word in self.categories)][:MOST_TRAITS]
+        self.names = [*self.scales, *(f"{name} {word}" for name, word in self.categories)]
 
     def of(self, face: Face) -> list[tuple[int, int]]:
         """Return the place and the value, in fixed point, of each trait that is not 0."""
         sizes = [max(-7, min(7, face[name] / scale)) for name, scale in self.scales.items()]
-        found = [*sizes, *(face[name] == word for name, word in self.categories)][:MOST_TRAITS]
+        found = [*sizes, *(face[name] == word for name, word in self.categories)]
         return [(place, round(VALUE_ONE * each)) for place, each in enumerate(found) if each]

@@ -338,7 +338,7 @@ _GAMES, _STATES = 20, 1000
 
 def paces_of(names: Sequence[str], ruleset: Ruleset, seats: int) -> NDArray[np.float32]:
     """Return a factor from 0 to 1 for each name of a row. A built-in game's encoder was written to suit the network."""
-    loads = {} if ruleset.game.observation else _inputs_on(ruleset, seats)
+    loads = inputs_on(ruleset, seats) if encoder_of(ruleset.game).is_derived else {}
     room, paces = float(_MOST_AT_FULL_PACE), {}
     for place, field in enumerate(sorted(loads, key=loads.__getitem__)):
         share = min(loads[field], room / (len(loads) - place))
@@ -350,7 +350,7 @@ def _field_of(name: str) -> str:
     return re.split(r"[\[: ]", name, maxsplit=1)[0]
 
 
-def _inputs_on(ruleset: Ruleset, seats: int) -> dict[str, float]:
+def inputs_on(ruleset: Ruleset, seats: int) -> dict[str, float]:
     """Return how many inputs of each field are on at an average decision of random play."""
     encoder, rules = encoder_of(ruleset.game), ruleset.playable(seats)
     seen: Any = Observation.new()

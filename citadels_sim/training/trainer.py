@@ -1,5 +1,6 @@
 """The training of one network on threads. The same course gives the same weights on any machine."""
 
+from citadels_sim.engine.rules import read_rules
 import math
 import threading
 import time
@@ -40,6 +41,7 @@ _USUAL_DECISIONS = 2e8  # two cores learn from about this many in two minutes
 _SECONDS_A_DECISION = 1e-6  # on one core
 _DECISIONS_A_DEAL = 3  # dealing and scoring a game take as long as this many decisions
 _INPUTS_A_DECISION = 2500  # a derived observation takes twice the time with this many inputs
+_INPUTS_ON = 70  # and so does that of a game in plain Python, with this many on at once
 _FEWEST_UPDATES = 1000  # a small budget gets smaller batches, down to one game for each task
 # Each weight is rounded down in the hidden layer. That adds up over a crowd of inputs, so theirs start higher.
 _ROUNDING = WEIGHT_ONE // HIDDEN_ONE // 2
@@ -131,8 +133,16 @@ def training_seconds(game: Game, sample: Sample, games: float) -> float:
 
 def _cost(game: Game, sample: Sample) -> float:
     """Return the work of one game, in decisions."""
-    each = 1 if game.observation else 1 + encoder_of(game).inputs.size / _INPUTS_A_DECISION
-    return sample.decisions * each + _DECISIONS_A_DEAL
+    return sample.decisions * _cost_of_a_decision(game) + _DECISIONS_A_DEAL
+
+
+@cache
+def _cost_of_a_decision(game: Game) -> float:
+    if not (encoder := encoder_of(game)).is_derived:
+        return 1
+    if not game.observation:
+        return 1 + encoder.inputs.size / _INPUTS_A_DECISION
+    return 1 + sum(self_play.inputs_on(read_rules(game, None), game.usual_players).values()) / _INPUTS_ON
 
 
 def usual_settings(sample: Sample, start: Script) -> Hyperparameters:

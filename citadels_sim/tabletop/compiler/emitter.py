@@ -40,7 +40,15 @@ from citadels_sim.tabletop.design import LIMIT, Design
 from citadels_sim.tabletop.faults import Fault, Line
 from citadels_sim.tabletop.pieces import Zone
 from citadels_sim.tabletop.runtime import cards, heap, steps
-from citadels_sim.tabletop.runtime.records import EMPTY_WORD, FIRST_CARD, FIRST_PLAYER, NONE, PAYLOAD, Tag, tagged
+from citadels_sim.tabletop.runtime.records import (
+    EMPTY_WORD,
+    FIRST_CARD,
+    FIRST_PLAYER,
+    NONE,
+    PAYLOAD,
+    Tag,
+    tagged,
+)
 
 NO_ROOM = "the rules make too many lists, or too long a one, between two decisions."
 NO_FLOATS = "numbers here are whole. Use `//`, or multiply both sides. For a start that loses to all, use None."

@@ -1,6 +1,5 @@
 """Functions that the compiler itself knows. Each takes the translator, and then the values of its arguments."""
 
-from citadels_sim.strategies.scripts import HEAD_KEYS
 import inspect
 import math
 import sys
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from citadels_sim.inputs.names import normal
 from citadels_sim.jit.checks import draws_by_itself
 from citadels_sim.jit.flows import Block, Operand
+from citadels_sim.strategies.scripts import HEAD_KEYS
 from citadels_sim.tabletop import pieces
 from citadels_sim.tabletop.compiler import sources, values
 from citadels_sim.tabletop.compiler.emitter import NO_FLOATS, ORDERED

@@ -8,7 +8,6 @@ or that lies under such a branch, is a leak. It becomes a fault when the next pl
 Labels are worked out in play, so they are exact about whose hand a card is in, and about who has been shown it.
 """
 
-from citadels_sim.tabletop.compiler.values import tags_of
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial, reduce
@@ -16,6 +15,7 @@ from functools import partial, reduce
 from citadels_sim.jit.flows import Block, Instruction, Operand, Variable
 from citadels_sim.tabletop.compiler.analysis import Graph
 from citadels_sim.tabletop.compiler.emitter import Emitter
+from citadels_sim.tabletop.compiler.values import tags_of
 from citadels_sim.tabletop.pieces import EVERYONE
 from citadels_sim.tabletop.runtime import cards, heap, steps
 from citadels_sim.tabletop.runtime.records import UNSET, Tag

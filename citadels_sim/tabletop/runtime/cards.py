@@ -1,7 +1,7 @@
 """Zones and cards: where each token is, and who knows which card it shows."""
 
-from citadels_sim.jit.memory import address_of, at, copy, places_of
 from citadels_sim.jit.bits import count, lowest, members
+from citadels_sim.jit.memory import address_of, at, copy, places_of
 from citadels_sim.jit.routines import inlined, seldom
 from citadels_sim.tabletop.chance import draw_below
 from citadels_sim.tabletop.runtime import heap, log
@@ -11,8 +11,8 @@ from citadels_sim.tabletop.runtime.records import (
     PAYLOAD,
     RUN,
     SEATS,
-    Run,
     Event,
+    Run,
     Tag,
     rules,
     size,

@@ -3,13 +3,12 @@
 from citadels_sim.engine.observation import BIAS, VALUE_ONE, Observation
 from citadels_sim.jit.bits import members
 from citadels_sim.jit.memory import address_of, at
-from citadels_sim.jit.records import Address, Int32, Record, Row, row
-from citadels_sim.jit.routines import inlined, reserve
+from citadels_sim.jit.records import Address, Record
+from citadels_sim.jit.routines import inlined, reserve, seldom
 from citadels_sim.tabletop.design import LIMIT
 from citadels_sim.tabletop.runtime import heap
 from citadels_sim.tabletop.runtime.records import (
     FIRST_CARD,
-    MOST_TRAITS,
     NONE,
     PAYLOAD,
     Box,
@@ -32,7 +31,6 @@ NUMBER_INPUTS = 42  # the size, then a mark for a negative number, and then the 
 class Viewer(Record):
     out: Address
     secret: Address
-    sums: Row[Int32] = row(MOST_TRAITS)
 
 
 @inlined
@@ -46,7 +44,11 @@ def _put(viewer: Viewer, number: int, value: int) -> None:
 def _put_number(viewer: Viewer, first: int, number: int) -> None:
     if number:
         _put(viewer, first + _band(number), VALUE_ONE)
-        _put(viewer, first, 2 * VALUE_ONE * number // (max(number, -number) + 8))
+        _put(viewer, first, _magnitude(number))
+
+
+def _magnitude(number: int) -> int:
+    return 2 * VALUE_ONE * number // (max(number, -number) + 8)
 
 
 def _band(number: int) -> int:
@@ -61,7 +63,7 @@ def _band(number: int) -> int:
 @inlined
 def _kind_of(viewer: Viewer, token: int) -> int:
     """Return -1 for a card that the seat does not know."""
-    face = at(Secret, viewer.secret).known[token] if table.blind[token] else table.face[token]
+    face = table.face[token] | at(Secret, viewer.secret).known[token]
     return int(rules.kind_of[face - 1] if face else -1)
 
 
@@ -102,11 +104,17 @@ def _kept_box(viewer: Viewer, value: int) -> Address:
     return address_of(at(Secret, viewer.secret).heap.boxes[(value & PAYLOAD) - size.table_boxes])
 
 
+@inlined
 def put_value(viewer: Viewer, sight: Sight, place: int, value: int, depth: int) -> int:
     """Boxes are flattened, and items beyond the sight's width share its last inputs. Return the next place."""
-    if not heap.is_box(value):
-        _put_scalar(viewer, sight, min(place, sight.width - 1), value)
-        return place + 1
+    if heap.is_box(value):
+        return _put_box(viewer, sight, place, value, depth)
+    _put_scalar(viewer, sight, min(place, sight.width - 1), value)
+    return place + 1
+
+
+@seldom
+def _put_box(viewer: Viewer, sight: Sight, place: int, value: int, depth: int) -> int:
     box = at(Box, _kept_box(viewer, value))
     if not depth and sight.length:
         _put_number(viewer, sight.length, box.length)
@@ -119,22 +127,21 @@ def put_value(viewer: Viewer, sight: Sight, place: int, value: int, depth: int) 
     return place
 
 
+@inlined
 def _put_zone(viewer: Viewer, sight: Sight, zone: int) -> None:
-    """Give its height, each kind that is known to be in it, and the sums of their traits."""
-    known = 0
-    _put_number(viewer, sight.length, table.heights[zone])
-    for place in range(table.heights[zone]):
-        kind = _kind_of(viewer, table.tokens[zone][place])
-        if kind >= 0:
-            _put(viewer, sight.card + kind, VALUE_ONE)
-            known += 1
-            for each in range(rules.trait_count[kind] if sight.traits else 0):
-                viewer.sums[rules.traits[kind][each].place] += rules.traits[kind][each].value
-    for trait in range(size.traits if known and sight.traits else 0):
-        total, viewer.sums[trait] = viewer.sums[trait], 0
-        _put(viewer, sight.traits + trait, 3 * VALUE_ONE * total // (max(total, -total) + 4 * VALUE_ONE))
+    """Give its height, and each kind that is known to be in it."""
+    out, secret, height = at(Observation, viewer.out), at(Secret, viewer.secret), table.heights[zone]
+    length = out.length
+    out.values[length].input, out.values[length].value = sight.length + _band(height), VALUE_ONE
+    length += height != 0
+    for place in range(height):
+        face = table.face[table.tokens[zone][place]] | secret.known[table.tokens[zone][place]]
+        out.values[length].input, out.values[length].value = sight.card + rules.kind_of[face - 1], VALUE_ONE
+        length += face != 0
+    out.length = length
 
 
+@inlined
 def _put_sight(viewer: Viewer, sight: Sight, secret: Secret) -> None:
     seat = table.seat + sight.seat - (rules.seats if table.seat + sight.seat >= rules.seats else 0)
     if sight.source == Source.ZONE or sight.source == Source.TOP:
@@ -177,16 +184,13 @@ def _identity(viewer: Viewer, value: int) -> int:
 def observe(table: Table, secret: Secret, linked: Rules, actions: int, out: Observation) -> None:
     rules, viewer = linked._setup, reserve(Viewer)
     viewer.out, viewer.secret = address_of(out), address_of(secret)
-    for trait in range(size.traits):
-        viewer.sums[trait] = 0
     out.position_start = out.length
     _put(viewer, BIAS, VALUE_ONE)
     _put(viewer, rules.site_inputs + table.site, VALUE_ONE)
     _put(viewer, rules.seat_inputs + (rules.seats - 1) * size.seats + table.seat, VALUE_ONE)
-    for number in range(rules.first_sight[1] if table.site or table.heap.box_count or not size.table_boxes else 0):
-        _put_sight(viewer, rules.sights[number], secret)
-    for number in range(rules.first_sight[table.site], rules.first_sight[table.site + 1] if table.site else 0):
-        _put_sight(viewer, rules.sights[number], secret)
+    for part in range(2 if table.site else not size.table_boxes or table.heap.box_count > 0):
+        for number in range(rules.first_sight[part * table.site], rules.first_sight[part * table.site + 1]):
+            _put_sight(viewer, rules.sights[number], secret)
     for action in members(actions):
         value = secret.offered[action]
         out.starts[out.actions] = out.length
@@ -195,7 +199,7 @@ def observe(table: Table, secret: Secret, linked: Rules, actions: int, out: Obse
         if heap.is_box(value):
             put_value(viewer, rules.of_parts, 0, value, 0)
         elif value < LIMIT:
-            _put(viewer, rules.of_actions.length, 2 * VALUE_ONE * value // (max(value, -value) + 8))
+            _put(viewer, rules.of_actions.length, _magnitude(value))
         elif tag_of(value) == Tag.CARD:
             kind = _kind_of(viewer, value & PAYLOAD)
             for each in range(rules.trait_count[kind]):

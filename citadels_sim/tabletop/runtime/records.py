@@ -52,7 +52,6 @@ FIRST_PLAYER, FIRST_CARD, FIRST_BOX = tagged(Tag.PLAYER, 0), tagged(Tag.CARD, 0)
 SEATS = 255  # the bits of a label that stand for seats. Each of the next eight stands for one seat's latest pick
 BOXES, ITEMS = 8192, 49152  # that a game may make between two decisions
 MOST_SECRETS = 16  # in one secret list
-MOST_TRAITS = 128
 RUN = 16  # tokens that are looked at or moved at once. Each zone has that many to spare
 
 

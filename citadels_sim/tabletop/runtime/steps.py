@@ -2,7 +2,6 @@
 
 from enum import IntEnum
 
-
 from citadels_sim.engine.machine import Status
 from citadels_sim.jit.bits import count, lowest, members
 from citadels_sim.jit.checks import MOST_TURNS

@@ -1,11 +1,11 @@
 """Games of random play, which find most faults and show what the source does not: how large the numbers and lists get."""
 
-from citadels_sim.engine.rng import Stream
 from functools import cache
 from typing import Any
 
 from citadels_sim.engine.machine import MAX_SEATS, Status
 from citadels_sim.engine.play import Purpose
+from citadels_sim.engine.rng import Stream
 from citadels_sim.jit.bits import count, lowest, members
 from citadels_sim.jit.memory import address_of, call_plain, clear
 from citadels_sim.jit.records import Record, Row, row
