@@ -11,7 +11,9 @@ import citadels_sim as cs
 from citadels_sim.catalogue import find_game
 from citadels_sim.strategies.players import is_unnamed
 
-HEARTS, LEDUC = (str(Path(cs.__file__).with_name("examples") / name) for name in ("hearts.py", "leduc.py"))
+HEARTS, LEDUC = (
+    str(Path(cs.__file__).with_name("examples") / name) for name in ("kit_hearts.py", "leduc.py")
+)
 
 # A process inherits its parent's peak of memory, so a small one stands between this one and the command.
 _WATCHER = """

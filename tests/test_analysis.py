@@ -75,7 +75,9 @@ def test_a_reports_main_page_is_short_and_ends_with_a_house_rule(study):
 
 def test_the_readme_quotes_the_demo_as_its_study_measured_it():
     readme, appendix = (ROOT / "README.md").read_text("utf-8"), text_of(ROOT / "reports" / "citadels-winning")
-    figures = re.findall(r"^> .* (by \S+ percentage points) \(", readme, re.M)  # a headline's interval is wider
+    figures = re.findall(
+        r"^> .* (by \S+ percentage points) \(", readme, re.M
+    )  # a headline's interval is wider
     assert len(figures) == 2
     assert [each for each in figures if each not in appendix] == []
 

@@ -1,14 +1,11 @@
 """The catalogue of games: those that are built in, those that a user has registered, and those in files."""
 
-from typing import Any
-from citadels_sim.engine.rules import read_rules
-from citadels_sim.strategies.lookup import built_in_names, read_script
-from citadels_sim.strategies.strategy import Strategy
 import os
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from citadels_sim.catalogue.declarations import check_declarations, check_scripts
 from citadels_sim.catalogue.guards import with_checked_steps
@@ -16,11 +13,14 @@ from citadels_sim.catalogue.identity import Identity
 from citadels_sim.catalogue.trial import explaining_the_compiler, try_out
 from citadels_sim.engine.game import Game, GameFile
 from citadels_sim.engine.piles import holds_a_pile
+from citadels_sim.engine.rules import read_rules
 from citadels_sim.engine.views import every_field
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path, read_text
 from citadels_sim.inputs.names import find, look_up, normal
+from citadels_sim.strategies.lookup import built_in_names, read_script
 from citadels_sim.strategies.python.decorator import run_file
+from citadels_sim.strategies.strategy import Strategy
 
 _HINT = "See `citadels-sim games`. Name a game of your own by its .py file, or `kit.register` it first."
 _MOST_KEPT = 16
@@ -130,10 +130,16 @@ def _run(file: GameFile) -> tuple[Game, bool]:
     names = run_file(Path(file.name), file.text)
     if isinstance(game := names.get("GAME"), Game):
         return _checked(replace(game, file=file), built_in_games()), False
-    own = [each for each in names.values() if hasattr(each, "_as_kit_game") and each.__module__ == names["__name__"]]
+    own = [
+        each
+        for each in names.values()
+        if hasattr(each, "_as_kit_game") and each.__module__ == names["__name__"]
+    ]
     last = [each for each in dict.fromkeys(own) if not any(each in other.__mro__[1:] for other in own)]
     if len(last) != 1:
-        raise InputError("a game's file has one class that extends `tabletop.Game`, or the kit's `GAME = Game(…)`.")
+        raise InputError(
+            "a game's file has one class that extends `tabletop.Game`, or the kit's `GAME = Game(…)`."
+        )
     return _translated(last[0], file), True
 
 

@@ -1,6 +1,5 @@
 """Positions: what one seat knows at one decision, as a file and as a place to play on from."""
 
-from citadels_sim.engine.vocabulary import Vocabulary
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,6 +19,7 @@ from citadels_sim.engine.machine import MAX_SEATS, BaseState, Status
 from citadels_sim.engine.rng import Key, Stream, draw_below, restart
 from citadels_sim.engine.rules import Ruleset, check_game, preset_and_changes, read_rules
 from citadels_sim.engine.views import every_field, field_keys, plain, summary
+from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import Document, Place, toml_entry
 from citadels_sim.inputs.errors import InputError, error_context, printable
@@ -343,7 +343,9 @@ def _described(place: Place, known: Known, setup: Setup, game: Game) -> Mapping[
 # The writer of positions.
 
 
-def position_text(known: Known, ruleset: Ruleset, seats: int, remark: str, history: Mapping[str, Any] | None = None) -> str:
+def position_text(
+    known: Known, ruleset: Ruleset, seats: int, remark: str, history: Mapping[str, Any] | None = None
+) -> str:
     """Write the game's own words if they say all that matters, and otherwise the records too."""
     game, table, [secret], rules = ruleset.game, known.table, known.secrets, ruleset.record(seats)
     view = game.view(table, secret, rules, ruleset.vocabularies)
@@ -364,10 +366,16 @@ def position_text(known: Known, ruleset: Ruleset, seats: int, remark: str, histo
         return text({"legal": legal, **view})
     if game.positions and not game.positions.words:
         if history is None:
-            raise InputError("a position of this game can be saved only from a game that was dealt, and not `--from`.")
+            raise InputError(
+                "a position of this game can be saved only from a game that was dealt, and not `--from`."
+            )
         told = (f"# {printable(f'{owner}: {has}')}\n" for owner, has in summary(view).items())
         return text(history) + "".join(["\n", *told])
-    if game.positions and game.positions.words and (words := game.positions.words(dict(view), table, secret, rules)) is not None:
+    if (
+        game.positions
+        and game.positions.words
+        and (words := game.positions.words(dict(view), table, secret, rules)) is not None
+    ):
         with suppress(InputError):  # some rare turns of events have no words
             again = read_position(Document.parse(text(words), ""), ruleset, seats)
             if (again.description["position"], again.legal) == (view, secret.legal):

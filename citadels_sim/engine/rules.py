@@ -365,7 +365,9 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
     if normal(setting.key) == ADDED and ADDED not in game.options:
         if len(game.card_files) != 1:
             ways = " or ".join(f"`{name}.{ADDED}`" for name in game.card_files)
-            raise InputError(f"say which list gets the cards, with {ways}." if ways else f"{game.title} has no cards.")
+            raise InputError(
+                f"say which list gets the cards, with {ways}." if ways else f"{game.title} has no cards."
+            )
         return _with_more_cards(ruleset, next(iter(game.card_files)), setting, folder)
     if file := find(setting.key, (f"{name}.{ADDED}" for name in game.card_files)):
         return _with_more_cards(ruleset, file.rpartition(".")[0], setting, folder)

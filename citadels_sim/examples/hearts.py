@@ -8,7 +8,12 @@ from citadels_sim.tabletop import NOBODY, OWNER, Cards, Game, Player, Players, Z
 
 CARDS = Cards(
     [
-        {"name": face + suit, "rank": rank, "suit": suit, "points": (suit == "H") + 13 * (face + suit == "QS")}
+        {
+            "name": face + suit,
+            "rank": rank,
+            "suit": suit,
+            "points": (suit == "H") + 13 * (face + suit == "QS"),
+        }
         for rank, face in enumerate("23456789TJQKA", 2)
         for suit in "CDHS"
     ]

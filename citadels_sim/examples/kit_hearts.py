@@ -343,7 +343,7 @@ play = [{ when = "ducks", best = "rank + 2 * points" }, { best = "-rank - points
 """
 
 GAME = Game(
-    name="hearts",
+    name="kit-hearts",
     player_counts=range(SEATS, SEATS + 1),
     lowest_score_wins=True,
     state=State,

@@ -20,7 +20,12 @@ class LiarsDice(Game):
             player.dice = [self.roll(6) for _ in range(self.dice_each)]
         player, claim = self.players[0], (0, 6)
         for _ in self.rounds():
-            higher = [(n, face) for n in range(1, 2 * self.dice_each + 1) for face in range(1, 7) if (n, face) > claim]
+            higher = [
+                (n, face)
+                for n in range(1, 2 * self.dice_each + 1)
+                for face in range(1, 7)
+                if (n, face) > claim
+            ]
             answer = player.choose("claim", higher + (["liar"] if claim[0] else []))
             if answer == "liar":
                 break

@@ -68,7 +68,9 @@ class NightMarket(Game):
             player.coins += 1
         else:
             card.move_to(player.hand)
-        card = player.choose("play", [c for c in player.hand if player.price(c) <= player.coins], optional=True)
+        card = player.choose(
+            "play", [c for c in player.hand if player.price(c) <= player.coins], optional=True
+        )
         if card:
             player.coins -= player.price(card)
             card.move_to(player.stalls)

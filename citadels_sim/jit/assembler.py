@@ -32,7 +32,7 @@ class Program:
         fields: dict[str, int] = {}
         lines = [line for flow in flows for line in _Function(flow, fields).lines()]
         for name, number in fields.items():  # fields with different names never overlap
-            lines.append(f'!{number} = !{{!{number + 1}, !{number + 1}, i64 0}}')
+            lines.append(f"!{number} = !{{!{number + 1}, !{number + 1}, i64 0}}")
             lines.append(f'!{number + 1} = !{{!"{name}", !0, i64 0}}')
         self._text = "\n".join([_HEAD, *lines])
         self.fingerprint = digest(self._text)
@@ -131,7 +131,11 @@ class _Function:
                 return emit(f"ptrtoint i8* {name} to i64")
             case "clear" | "move":
                 places = ", ".join(f"i8* {emit(f'inttoptr {each} to i8*')}" for each in typed[:-1])
-                call = f"memset.p0i8.i64({places}, i8 0" if operation == "clear" else f"memmove.p0i8.p0i8.i64({places}"
+                call = (
+                    f"memset.p0i8.i64({places}, i8 0"
+                    if operation == "clear"
+                    else f"memmove.p0i8.p0i8.i64({places}"
+                )
                 self._body.append(f"call void @llvm.{call}, {typed[-1]}, i1 false)")
             case "call":
                 return emit(f'call i64 @"{instruction.detail}"({", ".join(typed)})')
@@ -143,7 +147,9 @@ class _Function:
                 self._body.append(f"br i1 {failed}, label %{label}.no, label %{label}, !prof !1")
                 self._body += [f"{label}.no:", f"ret {typed[1]}", f"{label}:"]
             case _ if operation in _COMPARISONS:
-                return emit(f"zext i1 {emit(f'icmp {_COMPARISONS[operation]} {typed[0]}, {values[1]}')} to i64")
+                return emit(
+                    f"zext i1 {emit(f'icmp {_COMPARISONS[operation]} {typed[0]}, {values[1]}')} to i64"
+                )
             case _:
                 return emit(f"{_ARITHMETIC[operation]} {typed[0]}, {values[1]}")
         return "0"

@@ -219,7 +219,9 @@ class _Compiler:
             case ast.BoolOp(op=connective, values=[first, *others]):
                 rest = others[0] if len(others) == 1 else ast.BoolOp(connective, others)
                 left = self._number(first)
-                return self._either(left, *((rest, left) if isinstance(connective, ast.And) else (left, rest)))
+                return self._either(
+                    left, *((rest, left) if isinstance(connective, ast.And) else (left, rest))
+                )
             case ast.IfExp(test=test, body=yes, orelse=no):
                 return self._either(self._number(test), yes, no)
             case ast.Call(func=function, args=arguments):
@@ -255,7 +257,9 @@ class _Compiler:
         if function in (memory.clear, memory.copy):
             return self._flow.do("move" if values[1:] else "clear", *operands, values[0].dtype.itemsize)
         if function is memory.places_of:
-            return compute("places_of", *operands, detail=(values[0].dtype.base.itemsize, *values[0].dtype.shape))
+            return compute(
+                "places_of", *operands, detail=(values[0].dtype.base.itemsize, *values[0].dtype.shape)
+            )
         if function is memory.call_plain:
             return compute("call_address", *operands)
         if function in (bits.count, bits.lowest, memory.select):

@@ -123,7 +123,10 @@ class Playthrough:
         yield from events
         headings = [each.name.lower() for each, telling in self.game.tellings.items() if telling.is_heading]
         if self.game.overview and (is_due or any(each["event"] in headings for each in events)):
-            yield {"event": TABLE, "table": self.game.overview(self.state, self.rules, self.variant.ruleset.vocabularies)}
+            yield {
+                "event": TABLE,
+                "table": self.game.overview(self.state, self.rules, self.variant.ruleset.vocabularies),
+            }
 
     def _reason(self, seat: int) -> dict[str, Any]:
         reason = self.variant.strategies[self.players[seat]].last_reason(self.context.policies[seat])

@@ -124,7 +124,9 @@ class DecisionQuery:
 def _read_features(game: Game, features: object, decisions: Sequence[int]) -> tuple[Feature, ...]:
     if isinstance(features, bool):
         kinds = dict.fromkeys([None, *(game.questions[each].kind for each in decisions)] if features else [])
-        return tuple(dict.fromkeys(each for kind in kinds for each in of_kind(list(game.features.values()), kind)))
+        return tuple(
+            dict.fromkeys(each for kind in kinds for each in of_kind(list(game.features.values()), kind))
+        )
     hint = f"See `citadels-sim features {game.argument}`."
     names = values.name_list(features, "the features")
     return tuple(dict.fromkeys(look_up(name, game.features, "feature", hint) for name in names))

@@ -1,6 +1,5 @@
 """`Job`, which a verb builds from its arguments, and `RunSpec`, from which the same job can be built again."""
 
-from citadels_sim.catalogue import is_game_class
 import base64
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -9,6 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.catalogue import is_game_class
 from citadels_sim.engine.cards import CardSource
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.rules import Ruleset, read_rules

@@ -305,7 +305,9 @@ class ScriptStage:
             return Translated(value, is_truth=True) if feature.is_truth else Translated(f"float({value})")
         if word := self._word(name):
             return Translated(f"has(stage.words[{self._word_slot(word)}], action)", is_truth=True)
-        usable = [each.name for each in self._game.features.values() if not each.kind or each.describes(self._kind)]
+        usable = [
+            each.name for each in self._game.features.values() if not each.kind or each.describes(self._kind)
+        ]
         known = [*self._parameters, *usable, *(f"is_{normal(each)}" for each in self._vocabulary.words)]
         raise unknown(
             f'feature "{name}" in `{key}`', name, known, f"See `citadels-sim features {self._game.argument}`."

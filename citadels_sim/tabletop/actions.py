@@ -46,19 +46,32 @@ class Lexicon:
     @cached_property
     def names(self) -> ValueNames:
         players = [f"P{seat}" for seat in range(self._machine.size.seats)]
-        listed = {Tag.WORD: self.words, Tag.PLAYER: players, Tag.ZONE: self.zone_names, Tag.CARD: self.card_names}
-        named = {tagged(tag, place): name for tag, names in listed.items() for place, name in enumerate(names)}
+        listed = {
+            Tag.WORD: self.words,
+            Tag.PLAYER: players,
+            Tag.ZONE: self.zone_names,
+            Tag.CARD: self.card_names,
+        }
+        named = {
+            tagged(tag, place): name for tag, names in listed.items() for place, name in enumerate(names)
+        }
         return ValueNames(named | {NONE: "none", EMPTY_WORD: "nothing"})
 
     def words_in(self, kind: Kind) -> list[int]:
         """Return the numbers of the words that a value of this kind may be, in alphabetical order."""
         details = [each.detail for each in kind if each.tag is Tag.WORD]
-        cells = {face[each.name] for each in details if isinstance(each, Column) for _, face in self._setting.faces}
+        cells = {
+            face[each.name] for each in details if isinstance(each, Column) for _, face in self._setting.faces
+        }
         found = cells.union(details)
-        return sorted((number for number, word in enumerate(self.words) if word in found), key=self.words.__getitem__)
+        return sorted(
+            (number for number, word in enumerate(self.words) if word in found), key=self.words.__getitem__
+        )
 
     def cards_in(self, kind: Kind) -> list[int]:
-        return [number for number, (deck, _) in enumerate(self._setting.faces) if Atom(Tag.CARD, deck) in kind]
+        return [
+            number for number, (deck, _) in enumerate(self._setting.faces) if Atom(Tag.CARD, deck) in kind
+        ]
 
     def options(self, decision: str) -> list[int] | None:
         """Return the value for which each action stands, or None if the decision is slotted."""
@@ -87,15 +100,23 @@ class Lexicon:
         for action, value in enumerate(options):
             for column, word in self._machine.traits.categories if tag_of(value) == Tag.CARD else ():
                 aliases[word] |= bit(action) if self._setting.faces[value & PAYLOAD][1][column] == word else 0
-        return Vocabulary(distinct({action: option_name(self.names, each, kind) for action, each in enumerate(options)}), dict(aliases))
+        return Vocabulary(
+            distinct({action: option_name(self.names, each, kind) for action, each in enumerate(options)}),
+            dict(aliases),
+        )
 
     def fill(self, setup: Any) -> None:
         kinds = [kind for kind, _ in self._setting.cards]
         for codes, decision in zip(setup.codes, self._machine.decisions, strict=False):
             options = self.options(decision)
             actions = defaultdict(lambda: -1, {value: action for action, value in enumerate(options or ())})
-            codes.is_slotted, codes.numbers = options is None, sum(tag_of(each) == Tag.NUMBER for each in actions)
-            codes.none, codes.first_player, codes.first_zone = (actions[tagged(tag, 0)] for tag in (Tag.NONE, Tag.PLAYER, Tag.ZONE))
+            codes.is_slotted, codes.numbers = (
+                options is None,
+                sum(tag_of(each) == Tag.NUMBER for each in actions),
+            )
+            codes.none, codes.first_player, codes.first_zone = (
+                actions[tagged(tag, 0)] for tag in (Tag.NONE, Tag.PLAYER, Tag.ZONE)
+            )
             fill(codes.of_word, [actions[tagged(Tag.WORD, each)] for each in range(len(self.words))])
             codes.of_card = -1
             fill(codes.of_card, [actions[tagged(Tag.CARD, each)] for each in kinds])

@@ -110,13 +110,36 @@ class Assembly:
 
     def _fingerprint(self, settings: list[Setting]) -> str:
         machine, zones = self.machine, self.design.zones
-        starts = [(each.name, each.value._seen_by, each.value._copies, describe(getattr(each.value._where, "__code__", None))) for each in zones]
-        names = machine.facts.fields, list(machine.decisions), [[each.name for each in site.locals] for site in machine.sites]
-        return digest(machine.program.fingerprint, names, starts, machine.words(settings[0]), [(each.cards, each.faces, each.options) for each in settings])
+        starts = [
+            (
+                each.name,
+                each.value._seen_by,
+                each.value._copies,
+                describe(getattr(each.value._where, "__code__", None)),
+            )
+            for each in zones
+        ]
+        names = (
+            machine.facts.fields,
+            list(machine.decisions),
+            [[each.name for each in site.locals] for site in machine.sites],
+        )
+        return digest(
+            machine.program.fingerprint,
+            names,
+            starts,
+            machine.words(settings[0]),
+            [(each.cards, each.faces, each.options) for each in settings],
+        )
 
     def _lexicon(self, cards: Cards, setting: Setting | None = None) -> Lexicon:
         names = [card["name"] for file in self.design.files for card in cards[file]]
-        return Lexicon(self.machine, setting or self.design.setting(self.design.usual, cards=cards), names, self._findings)
+        return Lexicon(
+            self.machine,
+            setting or self.design.setting(self.design.usual, cards=cards),
+            names,
+            self._findings,
+        )
 
     def _trial_rules(self, setting: Setting) -> Any:
         self.machine.fill(rules := self.machine.rules.new(), setting)
@@ -140,7 +163,10 @@ class Assembly:
             state=machine.records.State,
             rules=machine.rules,
             card_files=design.files,
-            questions={each: Question(kind_of_action(each.name), f"{each.name.replace('_', ' ').capitalize()}?") for each in decisions},
+            questions={
+                each: Question(kind_of_action(each.name), f"{each.name.replace('_', ' ').capitalize()}?")
+                for each in decisions
+            },
             start=self._entry(_start),
             apply=_apply,
             resample=self._entry(_resample),
@@ -162,12 +188,22 @@ class Assembly:
 
     def _entry(self, template: Callable[..., None]) -> Entry[..., None]:
         records = self.machine.records
-        types = {"state": records.State, "table": records.Table, "secret": records.Secret, "rules": self.machine.rules}
-        return specialised(template, {name: each for name, each in types.items() if name in template.__annotations__}, {})
+        types = {
+            "state": records.State,
+            "table": records.Table,
+            "secret": records.Secret,
+            "rules": self.machine.rules,
+        }
+        return specialised(
+            template, {name: each for name, each in types.items() if name in template.__annotations__}, {}
+        )
 
     def _seen_sides(self) -> list[set[int]]:
         found: Any = self._findings
-        return [set(row[:number].tolist()) for row, number in zip(found["sides"], found["side_counts"], strict=True)]
+        return [
+            set(row[:number].tolist())
+            for row, number in zip(found["sides"], found["side_counts"], strict=True)
+        ]
 
     def prepare(self, rules: Any, cards: Cards) -> None:
         self.machine.check_words(cards)
@@ -176,7 +212,10 @@ class Assembly:
         self._sights.fill(rules._setup)
         self.machine.link(rules)
         place = self._gift()[1]
-        fill(rules._setup.gift_zones, [-1 if place is None else self.design.zone_number(place, seat) for seat in range(setting.seats)])
+        fill(
+            rules._setup.gift_zones,
+            [-1 if place is None else self.design.zone_number(place, seat) for seat in range(setting.seats)],
+        )
 
     def vocabularies(self, cards: Cards) -> Vocabularies:
         lexicon = self._lexicon(cards)
@@ -208,7 +247,9 @@ class Assembly:
         is_by_role = kinds["team"] == NONE
         if is_by_role and (kinds["role"] == NONE or kinds["result"] <= NONE | PLAYER):
             return 0
-        trial.play_at_random(self.machine, rules, found := self.machine.findings.new(), int(is_by_role), games=30)
+        trial.play_at_random(
+            self.machine, rules, found := self.machine.findings.new(), int(is_by_role), games=30
+        )
         if is_by_role or any(found.ever_allies[seat] & found.ever_rivals[seat] for seat in range(seats)):
             return below(seats)
         return sum(bit(seat) for seat in range(seats) if found.ever_allies[seat] & below(seat))
@@ -217,14 +258,20 @@ class Assembly:
         """Return the first deck whose cards a player can have, and the first of their zones that can hold them."""
         kinds, zones = self.machine.facts.kinds, range(self.design.shared_zones, len(self.design.zones))
         pairs = ((deck, place) for deck in range(len(self.design.decks)) for place in zones)
-        return next((pair for pair in pairs if Atom(Tag.CARD, pair[0]) in kinds[Atom(Tag.ZONE, pair[1])]), (0, None))
+        return next(
+            (pair for pair in pairs if Atom(Tag.CARD, pair[0]) in kinds[Atom(Tag.ZONE, pair[1])]), (0, None)
+        )
 
     def _intervention(self) -> Intervention | None:
         deck, place = self._gift()
         if place is None:
             return None
         file = list(self.design.files)[deck]
-        costs = [name for name in ("cost", "price") if name in self.design.files[file].columns and name in self.machine.traits.scales]
+        costs = [
+            name
+            for name in ("cost", "price")
+            if name in self.design.files[file].columns and name in self.machine.traits.scales
+        ]
         return Intervention(
             "The card takes the place of a random one that the player is dealt. "
             f"A player who is dealt none starts with it in their `{self.design.zones[place].name}`.",
@@ -251,9 +298,13 @@ class Assembly:
                 words = self.labels(state.table, secret, setup.rules, setup.vocabularies)
                 legal = {words.names[each]: each for each in members(int(secret.legal))}
                 if not (found := find(name, legal)):
-                    raise InputError(f"choice {number}, {values.shown(name)}, is not legal. Choose from {', '.join(legal)}.")
+                    raise InputError(
+                        f"choice {number}, {values.shown(name)}, is not legal. Choose from {', '.join(legal)}."
+                    )
                 self.machine.run(steps.step, state, setup.rules, legal[found])
-        entries.require("choices", state.table.status == Status.PLAYING, "the game is over after these choices.")
+        entries.require(
+            "choices", state.table.status == Status.PLAYING, "the game is over after these choices."
+        )
         return Known.of(state)
 
 

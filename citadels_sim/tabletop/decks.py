@@ -70,7 +70,9 @@ def _file(path: Path, kinds: Mapping[str, type]) -> CardFile:
 def _of_sheet(path: Path) -> CardFile:
     """A column holds numbers if most of its cells do, so that a slip in one is pointed out."""
     cells: dict[str, list[str]] = {}
-    for table in read_tables(path, Headings(["name", "copies"], ["name"], SYNONYMS, {"name": LOOSE_SYNONYMS["name"]})):
+    for table in read_tables(
+        path, Headings(["name", "copies"], ["name"], SYNONYMS, {"name": LOOSE_SYNONYMS["name"]})
+    ):
         for each in table.columns:
             if each.heading and each.meaning != COMMENT:
                 name = normal(each.heading) if each.meaning == UNREAD else each.meaning
@@ -96,7 +98,11 @@ def _of_list(rows: Sequence[Mapping[str, object]]) -> CardFile:
             )
     file, cards = _file(Path(), kinds), dict[str, dict[str, Any]]()
     for row in rows:
-        cells = {key: int(value) if kinds[normal(key)] is int else value for key, value in row.items() if value is not None}  # type: ignore[call-overload]
+        cells = {
+            key: int(value) if kinds[normal(key)] is int else value
+            for key, value in row.items()
+            if value is not None
+        }  # type: ignore[call-overload]
         name = " ".join(str(value) for key, value in cells.items() if key != "copies")
         card = dict(file.new_card({"name": name} | cells))
         if (first := cards.setdefault(normal(card["name"]), card)) is not card:

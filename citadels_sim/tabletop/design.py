@@ -52,8 +52,14 @@ class Design:
 
     def _read_players(self) -> None:
         players = getattr(self.game, "players", None)
-        if not (isinstance(players, Players) and isinstance(players.kind, type) and issubclass(players.kind, Player)):
-            raise InputError(f"{self.game.__name__} needs `players = Players(YOUR_PLAYER_CLASS, FEWEST, MOST)`.")
+        if not (
+            isinstance(players, Players)
+            and isinstance(players.kind, type)
+            and issubclass(players.kind, Player)
+        ):
+            raise InputError(
+                f"{self.game.__name__} needs `players = Players(YOUR_PLAYER_CLASS, FEWEST, MOST)`."
+            )
         fewest, most = players.fewest, players.most or players.fewest
         if not (type(fewest) is type(most) is int and 1 <= fewest <= most <= MAX_SEATS):
             raise InputError(f"`Players` takes the fewest and the most that may play, from 1 to {MAX_SEATS}.")
@@ -84,34 +90,46 @@ class Design:
                 zones = [Member(path, is_players, zone) for path, zone in _zones_in(name, value)]
                 self.zones += zones
                 is_constant = name.isupper() and not isinstance(value, Option)
-                self.fields += [] if isinstance(value, Zone) or is_constant else [Member(name, is_players, value)]
+                self.fields += (
+                    [] if isinstance(value, Zone) or is_constant else [Member(name, is_players, value)]
+                )
 
     def _add_option(self, name: str, option: Option) -> None:
         if name in self.options:
             raise InputError(f"there are two options called `{name}`. Rename one.")
         option.parse(option.default, f"the default of {name}")
         if isinstance(option, WholeNumber) and max(-option.low, option.high) >= LIMIT:
-            raise InputError(f"the option {name} may be {option.allowed}, and a number must be under {LIMIT:,}.")
+            raise InputError(
+                f"the option {name} may be {option.allowed}, and a number must be under {LIMIT:,}."
+            )
         self.options[name] = option
 
     def _read_decks(self) -> None:
         if len({id(each.value) for each in self.zones}) < len(self.zones):
-            raise InputError("one Zone is listed twice. Make each afresh, as in `[Zone() for _ in range(4)]`.")
+            raise InputError(
+                "one Zone is listed twice. Make each afresh, as in `[Zone() for _ in range(4)]`."
+            )
         homes = {}
         for each in self.zones:
             if not each.is_players and each.value._seen_by in (OWNER, OTHERS):
-                raise InputError(f"`{each.name}` is the game's, so it has no owner. It is seen by EVERYONE or NOBODY.")
+                raise InputError(
+                    f"`{each.name}` is the game's, so it has no owner. It is seen by EVERYONE or NOBODY."
+                )
             if each.value._deck:
                 homes.setdefault(each.value._deck, re.sub(r"\W+", "_", each.name).strip("_"))
         self.decks: list[Cards] = list(homes)
         names = ["cards"] if len(homes) == 1 else list(homes.values())
         self.files: dict[str, CardFile] = {name: deck.read() for name, deck in zip(names, homes, strict=True)}
         if len(self.files) < len(homes) or self.files.keys() & self.options.keys():
-            raise InputError("a list of cards goes by the name of its first zone, or `cards`. That name is taken.")
+            raise InputError(
+                "a list of cards goes by the name of its first zone, or `cards`. That name is taken."
+            )
         self.columns: dict[str, Option] = {"name": Word("", "The card's name.")}
         for name, column in (item for file in self.files.values() for item in file.columns.items()):
             if type(self.columns.setdefault(name, column)) is not type(column):
-                raise InputError(f'the column "{name}" holds numbers in one list of cards, and not in another.')
+                raise InputError(
+                    f'the column "{name}" holds numbers in one list of cards, and not in another.'
+                )
 
     def zone_number(self, place: int, seat: int) -> int:
         """Number the zone that is declared at `place`, as a seat has it."""
@@ -126,14 +144,18 @@ class Design:
     def spellings(self) -> list[str]:
         """The words that the rules may compare a card's with, and the names of their methods."""
         members = [declared_in(each) for each in (self.game, self.player)]
-        methods = [name for each in members for name, value in each.items() if isinstance(value, FunctionType)]
+        methods = [
+            name for each in members for name, value in each.items() if isinstance(value, FunctionType)
+        ]
         return list(dict.fromkeys([*_words_in([list(each.values()) for each in members], set()), *methods]))
 
     @cached_property
     def usual_cards(self) -> CardLists:
         return {name: file.held for name, file in self.files.items()}
 
-    def setting(self, seats: int, options: Mapping[str, Any] | None = None, cards: CardLists | None = None) -> "Setting":
+    def setting(
+        self, seats: int, options: Mapping[str, Any] | None = None, cards: CardLists | None = None
+    ) -> "Setting":
         """`options` are as the rules record has them."""
         usual = {name: each.encode(each.default) for name, each in self.options.items()}
         values = {
@@ -245,4 +267,6 @@ def _place_of_code(code: CodeType) -> str:
 def _place_of(game: type) -> str:
     """A class has no line of its own, so this is the place of its first method."""
     methods = [each for each in vars(game).values() if inspect.isfunction(each)]
-    return _place_of_code(methods[0].__code__).rpartition(":")[0] or game.__name__ if methods else game.__name__
+    return (
+        _place_of_code(methods[0].__code__).rpartition(":")[0] or game.__name__ if methods else game.__name__
+    )

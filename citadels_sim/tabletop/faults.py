@@ -22,7 +22,9 @@ class Line(NamedTuple):
 class Fault(NamedTuple):
     problem: str
     trail: tuple[Line, ...]  # the calls that lead to it, from `play` inward
-    details: Sequence[str] = ()  # if it has any, the one that the code reports takes the place of {} in `problem`
+    details: Sequence[
+        str
+    ] = ()  # if it has any, the one that the code reports takes the place of {} in `problem`
 
     def error(self, detail: int = 0) -> "RulesError":
         problem = self.problem.replace("{}", self.details[detail - 1]) if self.details else self.problem

@@ -34,7 +34,9 @@ def features_of(machine: Machine, lexicon: Lexicon) -> Features:
         for name, help, function in described:
             name = f"my_{name}" if name in features and not kind else name
             if name.isidentifier() and name not in features:
-                features[name] = Feature(name, kind, help, kernel(function), function.__annotations__["return"] is bool)
+                features[name] = Feature(
+                    name, kind, help, kernel(function), function.__annotations__["return"] is bool
+                )
     return features
 
 
@@ -108,7 +110,11 @@ def _of_options(machine: Machine, lexicon: Lexicon) -> Iterator[Described]:
     @kernel
     def cell(table: Any, secret: Any, rules: Any, action: int, column: int) -> int:
         token = first_with_tag(table, secret, action, FIRST_CARD)
-        return 0 if token < 0 else int(rules._setup.cells[column][(table.face[token] or secret.known[token]) - 1])
+        return (
+            0
+            if token < 0
+            else int(rules._setup.cells[column][(table.face[token] or secret.known[token]) - 1])
+        )
 
     def number(place: int) -> Callable[..., int]:
         def read(table: Any, secret: Any, rules: Any, action: int) -> int:
@@ -126,7 +132,9 @@ def _of_options(machine: Machine, lexicon: Lexicon) -> Iterator[Described]:
         value = tagged(Tag.WORD, lexicon.words.index(word))
 
         def read(table: Any, secret: Any, rules: Any, action: int) -> bool:
-            return value == (part(table, secret, action, 0) if column < 0 else cell(table, secret, rules, action, column))
+            return value == (
+                part(table, secret, action, 0) if column < 0 else cell(table, secret, rules, action, column)
+            )
 
         return read
 
@@ -143,7 +151,11 @@ def _of_options(machine: Machine, lexicon: Lexicon) -> Iterator[Described]:
         for name in machine.traits.scales:
             yield name, f"The card's `{name}`, or 0 if the option is no card.", of_card(columns.index(name))
         for name, word in machine.traits.categories:
-            yield f"is_{normal(word)}", f'The card\'s `{name}` is "{word}".', is_word(columns.index(name), word)
+            yield (
+                f"is_{normal(word)}",
+                f'The card\'s `{name}` is "{word}".',
+                is_word(columns.index(name), word),
+            )
     if Tag.NUMBER in tags:
         yield "number", "The option, or its first part, if that is a number. Otherwise it is 0.", number(0)
     if tags_of(offered) & BOXES:
@@ -151,7 +163,9 @@ def _of_options(machine: Machine, lexicon: Lexicon) -> Iterator[Described]:
     for place, (name, kind) in enumerate(machine.fields(True).items() if Tag.PLAYER in tags else ()):
         if Tag.NUMBER in tags_of(kind):
             yield f"their_{name}", f"The `{name}` of the player who is the option.", of_player(place)
-    slotted = Kind().union(*(kind for name, kind in machine.decisions.items() if lexicon.options(name) is None))
+    slotted = Kind().union(
+        *(kind for name, kind in machine.decisions.items() if lexicon.options(name) is None)
+    )
     for word in map(lexicon.words.__getitem__, lexicon.words_in(machine.facts.leaves(slotted))):
         yield f"is_{normal(word)}", f'The option is "{word}".', is_word(-1, word)
     faces = machine.design.faces(machine.design.usual_cards)
@@ -199,19 +213,30 @@ def metrics_of(machine: Machine, lexicon: Lexicon, sides: list[set[int]]) -> Met
         metrics.add(Metric("rounds", "The length: the rounds that were begun.", "rounds", _MARGIN, _rounds))
     for is_role, name in enumerate(("team", "role")):
         constants = Kind(each for each in facts.kinds[name] if isinstance(each.detail, str))
-        for value in sorted(sides[is_role].union(tagged(Tag.WORD, each) for each in lexicon.words_in(constants)) - {_NO_VALUE, records.EMPTY_WORD}):
+        for value in sorted(
+            sides[is_role].union(tagged(Tag.WORD, each) for each in lexicon.words_in(constants))
+            - {_NO_VALUE, records.EMPTY_WORD}
+        ):
             told = lexicon.names[value]
             about = f"The win rate of the {name} {told}: the share of its players who win."
-            rate = Metric(normal(f"{name}_{told}_win_rate"), about, None, RATE_MARGIN, _side_wins, True, WHOLE_WIN)
+            rate = Metric(
+                normal(f"{name}_{told}_win_rate"), about, None, RATE_MARGIN, _side_wins, True, WHOLE_WIN
+            )
             metrics.add(replace(rate, argument=2 * value + is_role))
     for number, each in enumerate(machine.design.metrics):
         if each.name in metrics.by_name:
-            raise InputError(f"there is a metric called `{each.name}` already. Rename yours.", machine.design.place)
+            raise InputError(
+                f"there is a metric called `{each.name}` already. Rename yours.", machine.design.place
+            )
         kind, words = facts.kinds["metric", number], each.name.replace("_", " ")
         is_rate, about = kind - NONE == TRUTH, help_of(each.value) or f"The {words}."
-        metric = Metric(each.name, about, None if is_rate else words, RATE_MARGIN if is_rate else _MARGIN, _measure)
+        metric = Metric(
+            each.name, about, None if is_rate else words, RATE_MARGIN if is_rate else _MARGIN, _measure
+        )
         if each.is_players and Atom(Tag.NONE) in kind:
-            raise InputError(f"the metric `{each.name}` is a player's, so it cannot be None.", machine.design.place)
+            raise InputError(
+                f"the metric `{each.name}` is a player's, so it cannot be None.", machine.design.place
+            )
         if each.is_players:
             metrics.of_seats.append(replace(metric, compute=_of_seat(number)))
         else:

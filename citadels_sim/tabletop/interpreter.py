@@ -115,4 +115,6 @@ class Interpreter:
         for each in (*design.fields, *design.secrets):
             if each.is_players == (seat >= 0):
                 is_option = isinstance(each.value, Option)
-                setattr(owner, each.name, self._setting.options[each.name] if is_option else fresh(each.value))
+                setattr(
+                    owner, each.name, self._setting.options[each.name] if is_option else fresh(each.value)
+                )

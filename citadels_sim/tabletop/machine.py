@@ -52,7 +52,9 @@ class Machine:
         if not 1 <= len(self.decisions) <= MAX_DECISIONS:
             problem = f"a game has from 1 to {MAX_DECISIONS} kinds of decision. Ask with `player.choose(…)`."
             raise InputError(problem, translation.emitter.root.place)
-        options = (word for each in design.options.values() if isinstance(each, WordChoice) for word in each.words)
+        options = (
+            word for each in design.options.values() if isinstance(each, WordChoice) for word in each.words
+        )
         self._usual_words = list(dict.fromkeys([*self.facts.words, *options]))
         self._usual_words = self.words(design.setting(design.usual))
         self.size = self._sizes()
@@ -61,7 +63,9 @@ class Machine:
         self.findings = survey.findings_of(self.size)
         names = {**self.records._asdict(), "Rules": self.rules, "Findings": self.findings, "Stream": Stream}
         ambient = {"state": "State", "table": "Table", "rules": "Setup", "work": "Work"}
-        library = Library({name: names[record] for name, record in ambient.items()}, {**names, "size": self.size})
+        library = Library(
+            {name: names[record] for name, record in ambient.items()}, {**names, "size": self.size}
+        )
         library.flows[translation.flow.name], translation.flow.is_inlined = translation.flow, False
         for each in translation.emitter.routines:
             library.add(each)
@@ -77,7 +81,9 @@ class Machine:
 
     def varies(self, is_players: bool, name: str) -> bool:
         """Return whether a field can change in play."""
-        return ("set", is_players, name) in self.facts.marks or bool(tags_of(self.fields(is_players)[name]) & BOXES)
+        return ("set", is_players, name) in self.facts.marks or bool(
+            tags_of(self.fields(is_players)[name]) & BOXES
+        )
 
     def words(self, setting: Setting) -> list[str]:
         """List every word by its number. Those of the rules and the usual cards have the same one under any rules."""
@@ -88,10 +94,20 @@ class Machine:
         design, seats = self.design, self.design.counts[-1]
         cards, kinds = len(design.setting(seats).cards), len(design.setting(seats).faces)
         if cards > _MOST_CARDS:
-            raise InputError(f"a game has {_MOST_CARDS:,} cards at most, and this has {cards:,}.", design.place)
-        has_fields, has_locals = bool(tags_of(self.facts.in_fields) & BOXES), any(each.has_boxes for each in self.sites)
+            raise InputError(
+                f"a game has {_MOST_CARDS:,} cards at most, and this has {cards:,}.", design.place
+            )
+        has_fields, has_locals = (
+            bool(tags_of(self.facts.in_fields) & BOXES),
+            any(each.has_boxes for each in self.sites),
+        )
         own_zones = len(design.zones) - design.shared_zones
-        things = 2 * len(design.zones) + sum(map(len, self.facts.fields)) + len(design.secrets) + len(self.decisions)
+        things = (
+            2 * len(design.zones)
+            + sum(map(len, self.facts.fields))
+            + len(design.secrets)
+            + len(self.decisions)
+        )
         for spare in (cards, cards // 8):  # room for the cards that a variant adds
             size = Sizes(
                 seats=seats,
@@ -105,7 +121,9 @@ class Machine:
                 options=len(design.options),
                 fields=max(map(len, self.facts.fields)),
                 secrets=len(design.secrets),
-                secret_width=MOST_SECRETS if any(isinstance(it.value, list | tuple) for it in design.secrets) else 1,
+                secret_width=MOST_SECRETS
+                if any(isinstance(it.value, list | tuple) for it in design.secrets)
+                else 1,
                 decisions=_room(len(self.decisions), 8),
                 sites=_room(len(self.sites), 16),
                 frame=_room(max((len(each.locals) for each in self.sites), default=0), 16),
@@ -124,14 +142,18 @@ class Machine:
     def _rules_record(self) -> Any:
         for name in self.design.options:
             if name == "seats" or hasattr(np.record, name):
-                raise InputError(f"an option cannot be called `{name}`. Give it a longer name.", self.design.place)
+                raise InputError(
+                    f"an option cannot be called `{name}`. Give it a longer name.", self.design.place
+                )
         annotations = {"_setup": self.records.Setup, **dict.fromkeys(self.design.options, int)}
         return type("Rules", (Linked,), {"__annotations__": annotations, **self.design.options})
 
     # The rules record.
 
     def setting(self, rules: Any, cards: Cards) -> Setting:
-        return self.design.setting(int(rules.seats), {name: int(rules[name]) for name in self.design.options}, cards)
+        return self.design.setting(
+            int(rules.seats), {name: int(rules[name]) for name in self.design.options}, cards
+        )
 
     def fill(self, rules: Any, setting: Setting) -> None:
         """Fill in all but the codes of actions and the sights of networks."""
@@ -143,7 +165,9 @@ class Machine:
         ):
             if number > room:
                 problem = f"the game has room for {room:,} {what}, and these rules have {number:,}."
-                raise ConflictError(f"{problem} For more, change the file that the game itself names.", *self.design.files)
+                raise ConflictError(
+                    f"{problem} For more, change the file that the game itself names.", *self.design.files
+                )
         numbers = {word: tagged(Tag.WORD, number) for number, word in enumerate(words)}
         rules.seats = setup.seats = setting.seats
         fill(setup.options, [numbers.get(each, each) for each in setting.options.values()])
@@ -176,8 +200,12 @@ class Machine:
             used = {face[column]: card for face, card in zip(faces, listed, strict=True)}
             for word, near in product((each for each in used if each and each not in sought), sought):
                 if _is_a_slip(normal(word), normal(near), is_unmatched=near not in used):
-                    problem = f'{used[word]["name"]} has the {column} "{word}", and the rules look for "{near}".'
-                    raise ConflictError(f"{problem} Spell them alike or, if they differ, less alike.", used[word])
+                    problem = (
+                        f'{used[word]["name"]} has the {column} "{word}", and the rules look for "{near}".'
+                    )
+                    raise ConflictError(
+                        f"{problem} Spell them alike or, if they differ, less alike.", used[word]
+                    )
 
     def link(self, rules: Any) -> None:
         """Give the rules the addresses of the code. The first call compiles it."""
@@ -197,13 +225,17 @@ class Machine:
     @cached_property
     def _functions(self) -> dict[object, Any]:
         return {
-            each: ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + each.__code__.co_argcount))(self.program.address(name_of(each)))
+            each: ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + each.__code__.co_argcount))(
+                self.program.address(name_of(each))
+            )
             for each in _EXPORTED
         }
 
     def run(self, routine: Callable[..., int], *arguments: Any) -> None:
         """Call an exported routine from Python, with no kernel between."""
-        if self._functions[routine](*(each if isinstance(each, int) else address_of(each) for each in arguments)):
+        if self._functions[routine](
+            *(each if isinstance(each, int) else address_of(each) for each in arguments)
+        ):
             raise faults.reported.error
 
 

@@ -42,7 +42,9 @@ class Sights:
         self._of_actions, self._of_parts = self._blocks_of_actions()
         self._action_blocks = [each for each in self._inputs.blocks if each >= first]
         if self._inputs.size > MAX_INPUTS:
-            raise InputError("this game's fields hold too much for a network to see. Keep fewer or shorter lists.")
+            raise InputError(
+                "this game's fields hold too much for a network to see. Keep fewer or shorter lists."
+            )
 
     def _add(self, source: Source, seat: int, index: int, blocks: dict[str, int]) -> None:
         self._sights.append({"source": source, "seat": seat, "index": index, "width": 1, **blocks})
@@ -54,12 +56,26 @@ class Sights:
         if tag is Tag.CARD:
             return Named(name, machine.size.kinds)
         numbers = [machine.facts.words.get(each.detail, machine.size.words - 1) for each in atoms]
-        return Named(name, machine.size.words if any(isinstance(each.detail, Column) for each in atoms) else max(numbers) + 1)
+        return Named(
+            name,
+            machine.size.words
+            if any(isinstance(each.detail, Column) for each in atoms)
+            else max(numbers) + 1,
+        )
 
     def _blocks(self, name: str, kind: Kind, width: int = 1) -> dict[str, int]:
-        machine, leaves, width = self._machine, self._machine.facts.leaves(kind), max(1, min(int(width), _WIDEST))
+        machine, leaves, width = (
+            self._machine,
+            self._machine.facts.leaves(kind),
+            max(1, min(int(width), _WIDEST)),
+        )
         axes: dict[Tag, tuple[Axis, ...]] = {
-            **{Tag.NUMBER: (NUMBER_INPUTS,), Tag.NONE: (), Tag.PLAYER: (machine.size.seats,), Tag.ZONE: (machine.size.zones,)},
+            **{
+                Tag.NUMBER: (NUMBER_INPUTS,),
+                Tag.NONE: (),
+                Tag.PLAYER: (machine.size.seats,),
+                Tag.ZONE: (machine.size.zones,),
+            },
             **{tag: (self._axis(tag, leaves),) for tag in (Tag.WORD, Tag.CARD) if tag in tags_of(leaves)},
         }
         found = {"width": width}
@@ -69,10 +85,16 @@ class Sights:
             found["words"] = self._axis(Tag.WORD, leaves).span
         if "card" in found:
             found["traits"] = self._traits(f"{name} trait", width)
-        return found | ({"length": self._inputs.add(f"{name} length", NUMBER_INPUTS)} if tags_of(kind) & BOXES else {})
+        return found | (
+            {"length": self._inputs.add(f"{name} length", NUMBER_INPUTS)} if tags_of(kind) & BOXES else {}
+        )
 
     def _traits(self, name: str, *axes: Axis) -> int:
-        return self._inputs.add(name, *axes, tuple(self._machine.traits.names)) if self._machine.traits.names else 0
+        return (
+            self._inputs.add(name, *axes, tuple(self._machine.traits.names))
+            if self._machine.traits.names
+            else 0
+        )
 
     def _add_owner(self, seat: int) -> None:
         machine, design, is_players = self._machine, self._machine.design, seat >= 0
@@ -89,7 +111,10 @@ class Sights:
         for place, zone in enumerate(design.zones):
             if zone.is_players == is_players and (cards := machine.facts.kinds[Atom(Tag.ZONE, place)]):
                 name = owner + zone.name
-                blocks = {"length": self._inputs.add(f"{name} size", NUMBER_INPUTS), "card": self._inputs.add(f"{name} has", self._axis(Tag.CARD, cards))}
+                blocks = {
+                    "length": self._inputs.add(f"{name} size", NUMBER_INPUTS),
+                    "card": self._inputs.add(f"{name} has", self._axis(Tag.CARD, cards)),
+                }
                 self._add(Source.ZONE, seat, place, blocks)
                 if ("top", place) in machine.facts.marks:
                     self._add(Source.TOP, seat, place, self._blocks(f"{name} top", cards))
@@ -97,9 +122,16 @@ class Sights:
             if "score" not in machine.facts.fields[True]:
                 self._add(Source.SCORE, seat, 0, self._blocks(f"{owner}score", NUMBER))
             for number, (name, kind) in enumerate(machine.decisions.items()):
-                if heard := Kind(each for each in machine.facts.leaves(kind) if each.tag not in (Tag.CARD, Tag.NONE)) or (kind if Tag.NONE in tags_of(kind) else Kind()) & Kind({Atom(Tag.NONE)}):
+                if heard := Kind(
+                    each for each in machine.facts.leaves(kind) if each.tag not in (Tag.CARD, Tag.NONE)
+                ) or (kind if Tag.NONE in tags_of(kind) else Kind()) & Kind({Atom(Tag.NONE)}):
                     blocks = self._blocks(f"{owner}chose {name}", heard, 2 if tags_of(kind) & BOXES else 1)
-                    self._add(Source.SAID, seat, number, blocks | {"length": self._inputs.add(f"{owner}chose {name}")})
+                    self._add(
+                        Source.SAID,
+                        seat,
+                        number,
+                        blocks | {"length": self._inputs.add(f"{owner}chose {name}")},
+                    )
 
     def _add_locals(self) -> None:
         """A variable has the same inputs at every pause."""
@@ -121,15 +153,29 @@ class Sights:
             **{Tag.NUMBER: 64 + NUMBER_INPUTS, Tag.PLAYER: machine.size.seats, Tag.ZONE: machine.size.zones},
             **{tag: self._axis(tag, kind) for tag in (Tag.WORD, Tag.CARD) if tag in tags_of(kind)},
         }
-        own = {tag.name.lower(): identity(f"the {tag.name.lower()}", axis) for tag, axis in axes.items() if tag in tags_of(kind)}
-        own |= {"none": identity("the option", ("none", "a tuple")), "length": self._inputs.add("its size"), "traits": self._traits("its")}
+        own = {
+            tag.name.lower(): identity(f"the {tag.name.lower()}", axis)
+            for tag, axis in axes.items()
+            if tag in tags_of(kind)
+        }
+        own |= {
+            "none": identity("the option", ("none", "a tuple")),
+            "length": self._inputs.add("its size"),
+            "traits": self._traits("its"),
+        }
         boxes = Kind(each for each in kind if each.tag in BOXES)
         return own, self._blocks("its part", boxes, self._findings.option_width) if boxes else {}
 
     def encoder(self, observe: Entry[..., None], lexicon: Lexicon) -> Encoder:
         """An outside agent is told what each action stands for only where that varies."""
         slotted = [kind_of_action(each) for each in self._machine.decisions if lexicon.options(each) is None]
-        return Encoder(self._inputs, observe, dict.fromkeys(slotted, self._action_blocks), self._action_blocks, is_derived=True)
+        return Encoder(
+            self._inputs,
+            observe,
+            dict.fromkeys(slotted, self._action_blocks),
+            self._action_blocks,
+            is_derived=True,
+        )
 
     def vocabularies(self, lexicon: Lexicon) -> dict[str, Vocabulary]:
         return {
@@ -151,4 +197,6 @@ class Sights:
 
 
 def _rows(sights: list[dict[str, int]]) -> Any:
-    return np.array([tuple(each.get(name, 0) for name in Sight.dtype.names or ()) for each in sights], Sight.dtype)
+    return np.array(
+        [tuple(each.get(name, 0) for name in Sight.dtype.names or ()) for each in sights], Sight.dtype
+    )

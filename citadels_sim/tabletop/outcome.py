@@ -15,17 +15,23 @@ def winners_of(game: Any, result: Any) -> list[Any]:
     """`result` is what `play` has returned."""
     if isinstance(result, bool):
         if not game.cooperative and len(game.players) > 1:
-            raise ValueError("`play` returns True or False only if the game is solo, or has `cooperative = True`")
+            raise ValueError(
+                "`play` returns True or False only if the game is solo, or has `cooperative = True`"
+            )
         return [each for each in game.players if result]
     if game.cooperative:
-        raise ValueError("in a cooperative game, `play` returns True if the players win, and False if they lose")
+        raise ValueError(
+            "in a cooperative game, `play` returns True if the players win, and False if they lose"
+        )
     if result is None:
         best = min(_standing(game, each) for each in game.players)
         return [each for each in game.players if _standing(game, each) == best]
     if isinstance(result, (int, str)):
         side = [each for each in game.players if result in (trait(each, "team"), trait(each, "role"))]
         if not side:
-            raise ValueError("`play` returns a number or a word that is nobody's team or role. Return the winners")
+            raise ValueError(
+                "`play` returns a number or a word that is nobody's team or role. Return the winners"
+            )
         return side
     if isinstance(result, Player):
         return [each for each in game.players if _are_allies(each, result)]

@@ -232,7 +232,9 @@ class WordChoice(Choice):
 def choice(default: str, words: Sequence[str], help: str) -> Any:
     """Declare an option of the rules whose value is one of some words."""
     if isinstance(words, str) or not all(isinstance(each, str) for each in words) or default not in words:
-        raise InputError('write `choice("left", ["left", "right"], "What it sets.")`, with the default listed.')
+        raise InputError(
+            'write `choice("left", ["left", "right"], "What it sets.")`, with the default listed.'
+        )
     members: Any = IntEnum("Word", list(words), start=0)  # type: ignore[misc]
     option = WordChoice(default, help, tuple(members), {}, tuple(words))
     return WordChoice(option.parse(default, "the default"), help, option.choices, {}, option.words)

@@ -32,7 +32,9 @@ def _in_trial(machine: Machine, seats: int, index: Any) -> Iterator[None]:
         yield
     except RulesError as error:
         call = f"{machine.design.game.__name__}.debug(seed={SEED}, index={index()}, players={seats})"
-        raise error.adding(f"This happened in a trial game of random players. `{call}` plays it as Python.") from None
+        raise error.adding(
+            f"This happened in a trial game of random players. `{call}` plays it as Python."
+        ) from None
 
 
 def play_at_random(machine: Machine, rules: Any, findings: Any, side: int = 0, games: int = _GAMES) -> None:
@@ -47,7 +49,9 @@ class _OutOfStepsError(Exception):
 class Twins:
     """Plays one game in both forms, and compares what they ask and how they end."""
 
-    def __init__(self, machine: Machine, setting: Setting, rules: Any, key: int, chooser: Chooser, most_steps: int) -> None:
+    def __init__(
+        self, machine: Machine, setting: Setting, rules: Any, key: int, chooser: Chooser, most_steps: int
+    ) -> None:
         self._machine, self._rules, self._chooser, self.steps_left = machine, rules, chooser, most_steps
         self._words, self.state = machine.words(setting), machine.records.State.new()
         self.interpreter = Interpreter(setting, key, self._choose)
@@ -91,7 +95,11 @@ class Twins:
             return tag, *(self._order(reader, each) for each in reader.items(value))
         if tag == Tag.CARD:
             return tag, reader.kind_of(payload), self.state.table.zone_of[payload]
-        return (tag,) if tag == Tag.NONE else (tag, self._words[payload] if tag == Tag.WORD else payload if tag else value)
+        return (
+            (tag,)
+            if tag == Tag.NONE
+            else (tag, self._words[payload] if tag == Tag.WORD else payload if tag else value)
+        )
 
     def _compare(self, what: str, interpreted: object, compiled: object) -> None:
         if interpreted != compiled:
@@ -110,7 +118,11 @@ def _files(machine: Machine) -> set[str]:
 def _failure(error: Exception, machine: Machine) -> RulesError:
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename in _files(machine)]
     trail = tuple(Line(each.filename, each.lineno or 0, each.name, each.line or "") for each in frames)
-    return Fault(described(error), trail).error() if trail else RulesError(described(error), machine.design.place)
+    return (
+        Fault(described(error), trail).error()
+        if trail
+        else RulesError(described(error), machine.design.place)
+    )
 
 
 def compare_with_python(machine: Machine, setting: Setting, rules: Any) -> None:
@@ -123,7 +135,14 @@ def compare_with_python(machine: Machine, setting: Setting, rules: Any) -> None:
                 stack.enter_context(patch.object(owner, name, lambda *_, **__: None))
         for index in range(_TWIN_GAMES):
             with _in_trial(machine, setting.seats, lambda: index):  # noqa: B023
-                twins = Twins(machine, setting, rules, deal_key(SEED, index), RandomChooser(SEED, index, setting.seats), left)
+                twins = Twins(
+                    machine,
+                    setting,
+                    rules,
+                    deal_key(SEED, index),
+                    RandomChooser(SEED, index, setting.seats),
+                    left,
+                )
                 twins.play()
             if not (left := twins.steps_left):
                 break

@@ -31,14 +31,29 @@ def vocabularies_of_events(machine: Machine, lexicon: Lexicon) -> dict[str, Voca
     seats, width = range(-1, machine.size.seats), machine.size.fields
     fields = [owned(name, place // width - 1) for place, name in enumerate(field_names(machine.facts))]
     fields += [owned(each.name, seat) for seat in seats for each in machine.design.secrets]
-    listed = {"zone": lexicon.zone_names, "field": fields, "decision": [f'"{each}"' for each in machine.decisions]}
-    return {"value": Vocabulary(lexicon.names), **{name: Vocabulary(dict(enumerate(each))) for name, each in listed.items()}}
+    listed = {
+        "zone": lexicon.zone_names,
+        "field": fields,
+        "decision": [f'"{each}"' for each in machine.decisions],
+    }
+    return {
+        "value": Vocabulary(lexicon.names),
+        **{name: Vocabulary(dict(enumerate(each))) for name, each in listed.items()},
+    }
 
 
 class Reader:
     """It reads what one seat knows or, if it is given the state, everything."""
 
-    def __init__(self, machine: Machine, table: Any, secret: Any, rules: Any, names: Mapping[int, Any], state: Any = None) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        table: Any,
+        secret: Any,
+        rules: Any,
+        names: Mapping[int, Any],
+        state: Any = None,
+    ) -> None:
         self._machine, self._table, self._secret, self._state = machine, table, secret, state
         self._setup, self._names = rules._setup, names
 
@@ -63,7 +78,10 @@ class Reader:
             if depth == DEEPEST or not (self._table.site or self._table.heap.box_count):
                 return UNKNOWN
             items, step = self.items(value), 2 if tag >= Tag.DICT else None
-            parts = [self.plain(each, facts.items(kind, place % 2 if step else place), depth + 1) for place, each in enumerate(items)]
+            parts = [
+                self.plain(each, facts.items(kind, place % 2 if step else place), depth + 1)
+                for place, each in enumerate(items)
+            ]
             parts = ["none" if each is None else each for each in parts]
             return dict(zip(map(str, parts[::2]), parts[1::2], strict=True)) if step else parts
         if tag == Tag.CARD:
@@ -71,11 +89,17 @@ class Reader:
             return UNKNOWN if found is None else self._names[tagged(Tag.CARD, found)]
         if value in (NONE, UNSET):
             return None
-        return bool(value) if tag == Tag.NUMBER and kind >= TRUTH and not kind >= NUMBER else self._names[value]
+        return (
+            bool(value) if tag == Tag.NUMBER and kind >= TRUTH and not kind >= NUMBER else self._names[value]
+        )
 
     def view(self) -> dict[str, Any]:
         found = {"round": int(self._table.rounds)} if self._table.rounds else {}
-        return found | self._of_owner(-1) | {"players": [self._of_owner(seat) for seat in range(self._setup.seats)]}
+        return (
+            found
+            | self._of_owner(-1)
+            | {"players": [self._of_owner(seat) for seat in range(self._setup.seats)]}
+        )
 
     def _of_owner(self, seat: int) -> dict[str, Any]:
         machine, table, is_players = self._machine, self._table, seat >= 0
@@ -92,9 +116,13 @@ class Reader:
             if each.is_players == is_players:
                 values = self._of_secret(seat, place)
                 found[each.name] = values if isinstance(each.value, list | tuple) else values[0]
-        if is_players and (said := table.said[seat])[0]:
+        if is_players and self._state is None and (said := table.said[seat])[0]:
             decision, kind = list(machine.decisions.items())[said[0] - 1]
-            parts = [option_name(self._names, int(each), kind | machine.facts.items(kind)) for each in said[1:] if each != NONE]
+            parts = [
+                option_name(self._names, int(each), kind | machine.facts.items(kind))
+                for each in said[1:]
+                if each != NONE
+            ]
             found["chose"] = f"{decision} {', '.join(parts) or 'none'}"
         return found
 
@@ -112,14 +140,19 @@ class Reader:
         if self._state is None and seat != self._secret.seat:
             return [UNKNOWN] * length
         values = self._secret.hidden if self._state is None else self._state["values"][seat + 1]
-        return [self.plain(int(each), self._machine.facts.kinds["secret", place]) for each in values[first : first + length]]
+        return [
+            self.plain(int(each), self._machine.facts.kinds["secret", place])
+            for each in values[first : first + length]
+        ]
 
     def in_mind(self) -> dict[str, Any]:
         """Return the rules' own variables, which the deciding seat knows."""
         if not self._table.site or self._table.seat != self._secret.seat:
             return {}
         me, found = tagged(Tag.PLAYER, int(self._table.seat)), {}
-        for local, value in zip(self._machine.sites[self._table.site - 1].locals, self._secret.frame.tolist(), strict=False):
+        for local, value in zip(
+            self._machine.sites[self._table.site - 1].locals, self._secret.frame.tolist(), strict=False
+        ):
             name = local.name.partition(".")[2]
             if name.isidentifier() and not name.startswith("_") and value != me:
                 found[name] = self.plain(value, local.kind)
@@ -127,7 +160,10 @@ class Reader:
 
     def label(self, value: int, kind: Kind) -> str:
         if is_box(value):
-            parts = (self.label(each, self._machine.facts.items(kind, place)) for place, each in enumerate(self.items(value)))
+            parts = (
+                self.label(each, self._machine.facts.items(kind, place))
+                for place, each in enumerate(self.items(value))
+            )
             return " ".join(parts) or "nothing"
         if tag_of(value) == Tag.CARD:
             return str(self.plain(value, kind))
@@ -150,8 +186,14 @@ def labels(machine: Machine, table: Any, secret: Any, rules: Any, vocabularies: 
         return own
     reader = Reader(machine, table, secret, rules, vocabularies["value"].names)
     offered = {action: int(secret.offered[action]) for action in members(int(secret.legal))}
-    zones = {action: int(table.zone_of[each & PAYLOAD]) for action, each in offered.items() if tag_of(each) == Tag.CARD}
+    zones = {
+        action: int(table.zone_of[each & PAYLOAD])
+        for action, each in offered.items()
+        if tag_of(each) == Tag.CARD
+    }
     names = {action: reader.label(each, kind) for action, each in offered.items()}
     if len(set(zones.values())) > 1:
-        names |= {action: f"{names[action]} in {vocabularies['zone'].names[zone]}" for action, zone in zones.items()}
+        names |= {
+            action: f"{names[action]} in {vocabularies['zone'].names[zone]}" for action, zone in zones.items()
+        }
     return Vocabulary(distinct(names))

@@ -1,6 +1,5 @@
 """The training of one network on threads. The same course gives the same weights on any machine."""
 
-from citadels_sim.engine.rules import read_rules
 import math
 import threading
 import time
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.engine.game import Game
+from citadels_sim.engine.rules import read_rules
 from citadels_sim.engine.score_direction import score_sign
 from citadels_sim.jit.digests import digest
 from citadels_sim.jit.kernels import Entry, specialised

@@ -41,7 +41,9 @@ def debug(declared: type[Game], seed: int, index: int, players: Players, rules: 
     seed = values.whole_number(seed, "the seed", 0, 2**63 - 1)
     chooser: Chooser
     if players is None or isinstance(players, int):
-        seats = values.whole_number(players or design.usual, "the number of players", design.counts[0], design.counts[-1])
+        seats = values.whole_number(
+            players or design.usual, "the number of players", design.counts[0], design.counts[-1]
+        )
         chooser, ruleset = RandomChooser(seed, deal, seats), rules and read_rules(find_game(declared), rules)
     else:
         plan = Setup(find_game(declared), rules, seed).plan(players)

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import citadels_sim as cs
-from citadels_sim.store.migrations import upgraded_manifest
 from citadels_sim.catalogue import find_game
 from citadels_sim.engine.cards import CardSource
 from citadels_sim.engine.rules import read_rules
 from citadels_sim.store.documents import manifest_of
+from citadels_sim.store.migrations import upgraded_manifest
 from citadels_sim.store.specs import RunSpec
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.execution import spec_for
@@ -193,7 +193,9 @@ def test_a_run_of_an_early_release_keeps_its_reading_of_the_files():
     given = {"game": "citadels", "players": "2xrandom", "cards": "deck.csv"}
     spec = spec_for(VERBS["simulate"], given)
     manifest = manifest_of(spec, spec.job())
-    early = {key: value for key, value in manifest.items() if key not in ("notices", "defaults", "metrics")} | {"version": "0.2.0"}
+    early = {
+        key: value for key, value in manifest.items() if key not in ("notices", "defaults", "metrics")
+    } | {"version": "0.2.0"}
     del early["rules"][0]["rules"]["vaults_stack"]
 
     def rules_in(stored):

@@ -101,7 +101,7 @@ def test_a_new_game_plays_under_its_own_name_as_the_example_does():
 
 
 def test_a_new_game_does_not_take_a_built_in_games_name():
-    assert 'name="my-citadels"' in cs.new("game", "hearts", "citadels.py")[0].read_text()
+    assert 'name="my-citadels"' in cs.new("game", "kit-hearts", "citadels.py")[0].read_text()
 
 
 def test_a_player_learns_leduc_from_its_declared_inputs():

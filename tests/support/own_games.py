@@ -2,4 +2,4 @@
 
 from tests.support.command import ROOT
 
-HEARTS, LEDUC = (str(ROOT / "citadels_sim" / "examples" / f"{name}.py") for name in ("hearts", "leduc"))
+HEARTS, LEDUC = (str(ROOT / "citadels_sim" / "examples" / f"{name}.py") for name in ("kit_hearts", "leduc"))

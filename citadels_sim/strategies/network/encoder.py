@@ -138,7 +138,9 @@ def _derived(game: Game) -> Encoder:
             f"a network can see about {most:,} numbers, or {MAX_INPUTS:,} inputs, and {game.title} has more. "
             "Give it `Inputs` that say what matters, or name players that do not learn, such as ismcts."
         )
-    return Encoder(inputs, generated_entry("\n    ".join(lines), "observe", names), {"seat": (places,)}, is_derived=True)
+    return Encoder(
+        inputs, generated_entry("\n    ".join(lines), "observe", names), {"seat": (places,)}, is_derived=True
+    )
 
 
 def _of_inputs(declared: Inputs, inputs: InputBlocks, names: dict[str, object]) -> Iterator[str]:

@@ -3,13 +3,13 @@
 Any failure at run time raises a bare exception. The function is then run uncompiled, to say what went wrong.
 """
 
-import numpy as np
 import operator
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numba
+import numpy as np
 from numba import types
 from numba.extending import (
     intrinsic,

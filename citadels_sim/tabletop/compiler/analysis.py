@@ -20,7 +20,9 @@ class Graph:
 
     def bits(self, operands: Iterable[Operand | None]) -> int:
         numbers = self._numbers
-        return sum({1 << numbers.setdefault(each, len(numbers)) for each in operands if isinstance(each, Variable)})
+        return sum(
+            {1 << numbers.setdefault(each, len(numbers)) for each in operands if isinstance(each, Variable)}
+        )
 
     def variables(self, bits: int) -> list[Variable]:
         return [self._variables[each] for each in members(bits)]

@@ -51,9 +51,13 @@ from citadels_sim.tabletop.runtime.records import (
 )
 
 NO_ROOM = "the rules make too many lists, or too long a one, between two decisions."
-NO_FLOATS = "numbers here are whole. Use `//`, or multiply both sides. For a start that loses to all, use None."
+NO_FLOATS = (
+    "numbers here are whole. Use `//`, or multiply both sides. For a start that loses to all, use None."
+)
 LOST = "this card has since been shuffled out of sight, so nobody knows which it is. Keep its name or number instead."
-UNORDERED = "two things are compared that have no order, such as two players in tuples that tie. Give a `key`."
+UNORDERED = (
+    "two things are compared that have no order, such as two players in tuples that tie. Give a `key`."
+)
 ORDERED = {Tag.NUMBER, Tag.WORD, Tag.LIST, Tag.TUPLE}
 _HARMLESS = {*FOLDS, "select", "hide", "label", "bare", "held"} - {"//", "%"}
 _READERS = [name_of(each) for each in (cards.cell, cards.label_of, cards.height, steps.field)]
@@ -65,7 +69,9 @@ class Facts:
 
     def __init__(self, design: Design) -> None:
         self.design, self.have_grown = design, True
-        self.kinds: dict[object, Kind] = defaultdict(Kind)  # of variables, fields, and the items of boxes and zones
+        self.kinds: dict[object, Kind] = defaultdict(
+            Kind
+        )  # of variables, fields, and the items of boxes and zones
         self.marks: set[object] = set()
         self.words: dict[str, int] = {"": 0}
         self.decisions: dict[str, int] = {}
@@ -75,7 +81,9 @@ class Facts:
             self.number(self.fields[each.is_players], each.name)
         for place, each in enumerate(design.zones):
             if each.value._deck:
-                self.widen(Atom(Tag.ZONE, place), Kind({Atom(Tag.CARD, design.decks.index(each.value._deck))}))
+                self.widen(
+                    Atom(Tag.ZONE, place), Kind({Atom(Tag.CARD, design.decks.index(each.value._deck))})
+                )
 
     def widen(self, cell: object, kind: Kind) -> None:
         if not kind <= self.kinds[cell]:
@@ -110,7 +118,9 @@ class Facts:
 
     @property
     def in_fields(self) -> Kind:
-        return Kind().union(*(self.kinds["field", bool(row), name] for row in (0, 1) for name in self.fields[row]))
+        return Kind().union(
+            *(self.kinds["field", bool(row), name] for row in (0, 1) for name in self.fields[row])
+        )
 
     @property
     def do_fields_hold_cards(self) -> bool:
@@ -280,8 +290,12 @@ class Emitter:
             case Span() | Circle() | Stream():
                 return self.collect(Tag.TUPLE if isinstance(value, Span) else Tag.LIST, value)
             case Affixed():
-                raise RefusalError("a word cannot be built in play. Use a tuple of the parts, or a dict of words.")
-        raise RefusalError("a function cannot be stored or chosen like this. Put the functions in a global dict.")
+                raise RefusalError(
+                    "a word cannot be built in play. Use a tuple of the parts, or a dict of words."
+                )
+        raise RefusalError(
+            "a function cannot be stored or chosen like this. Put the functions in a global dict."
+        )
 
     def _of_constant(self, value: Any, seat: Operand, depth: int) -> Dynamic:
         match value:
@@ -290,20 +304,28 @@ class Emitter:
             case int() if abs(value) < LIMIT:
                 return Dynamic(int(value), TRUTH if isinstance(value, bool) else NUMBER)
             case int():
-                raise RefusalError(f"a number must be under {LIMIT:,}. For a start that loses to all, use a million.")
+                raise RefusalError(
+                    f"a number must be under {LIMIT:,}. For a start that loses to all, use a million."
+                )
             case str():
                 word = str.__str__(value)
-                return Dynamic(tagged(Tag.WORD, self.facts.number(self.facts.words, word)), Kind({Atom(Tag.WORD, word)}))
+                return Dynamic(
+                    tagged(Tag.WORD, self.facts.number(self.facts.words, word)), Kind({Atom(Tag.WORD, word)})
+                )
             case float():
                 raise RefusalError(NO_FLOATS)
             case Zone() if places := [n for n, each in enumerate(self.design.zones) if each.value is value]:
                 return self.zone(places[0], seat)
             case tuple():
-                return self.dynamic(Bundle(tuple(map(Constant, value)), getattr(value, "_fields", ())), seat, depth)
+                return self.dynamic(
+                    Bundle(tuple(map(Constant, value)), getattr(value, "_fields", ())), seat, depth
+                )
             case range():
                 return self.dynamic(Span(value.start, value.stop, value.step))
             case _ if type(value) in _TAG_OF_TYPE:
-                listed = [part for pair in value.items() for part in pair] if isinstance(value, dict) else value
+                listed = (
+                    [part for pair in value.items() for part in pair] if isinstance(value, dict) else value
+                )
                 listed = sorted(listed, key=repr) if isinstance(value, set | frozenset) else listed
                 parts = [self._of_constant(each, seat, depth + 1) for each in listed]
                 return self.box(_TAG_OF_TYPE[type(value)], parts, Origin((self.here, depth)))
@@ -318,8 +340,14 @@ class Emitter:
 
     def zone(self, place: int, seat: Operand) -> Dynamic:
         first = self.design.zone_number(place, 0)
-        offset = self.flow.compute("*", seat, self.design.zone_number(place, 1) - first) if place >= self.design.shared_zones else 0
-        return self.typed(self.flow.compute("+", tagged(Tag.ZONE, first), offset), Kind({Atom(Tag.ZONE, place)}))
+        offset = (
+            self.flow.compute("*", seat, self.design.zone_number(place, 1) - first)
+            if place >= self.design.shared_zones
+            else 0
+        )
+        return self.typed(
+            self.flow.compute("+", tagged(Tag.ZONE, first), offset), Kind({Atom(Tag.ZONE, place)})
+        )
 
     def player(self, seat: Operand) -> Dynamic:
         return self.typed(self.flow.compute("+", FIRST_PLAYER, seat), PLAYER)
@@ -328,13 +356,19 @@ class Emitter:
         """Return a value as a replay should tell it."""
         if value.kind != TRUTH:
             return value.operand
-        return self.flow.compute("select", value.operand, *(self.dynamic(Constant(each)).operand for each in ("yes", "no")))
+        return self.flow.compute(
+            "select", value.operand, *(self.dynamic(Constant(each)).operand for each in ("yes", "no"))
+        )
 
     def payload(self, value: Dynamic) -> Operand:
         return self.flow.compute("&", value.operand, PAYLOAD)
 
-    def box(self, tag: Tag, items: Sequence[Dynamic], origin: Origin | None = None, room: Operand = 0) -> Dynamic:
-        made = self.typed(self.run(heap.new, tag, room or len(items)), Kind({Atom(tag, origin or Origin(self.here))}))
+    def box(
+        self, tag: Tag, items: Sequence[Dynamic], origin: Origin | None = None, room: Operand = 0
+    ) -> Dynamic:
+        made = self.typed(
+            self.run(heap.new, tag, room or len(items)), Kind({Atom(tag, origin or Origin(self.here))})
+        )
         self.require(made.operand, NO_ROOM)
         for place, each in enumerate(items):
             self.hold(made, place % 2 if tag >= Tag.DICT else place, each.kind)
@@ -357,7 +391,11 @@ class Emitter:
     def collect(self, tag: Tag, source: Value) -> Dynamic:
         """Nothing else can see the new box, so its length stays in a variable, unless a pause or a shuffle needs it."""
         most = source.most if isinstance(source, Stream) else None
-        made, fact, before = self.box(tag, [], room=most or 16), ("is interrupted", self.here), self.interruptions
+        made, fact, before = (
+            self.box(tag, [], room=most or 16),
+            ("is interrupted", self.here),
+            self.interruptions,
+        )
         if fact in self.facts.marks:
             self.iterate(source, lambda item, condition: self.append(made, item, condition))
             return made
@@ -396,7 +434,11 @@ class Emitter:
             return int(bool(wanted))
         found: Operand = 0
         for tag in sorted(wanted):
-            test = ("<", value.operand, LIMIT) if tag is Tag.NUMBER else ("==", compute(">>", value.operand, 16), tagged(tag, 0) >> 16)
+            test = (
+                ("<", value.operand, LIMIT)
+                if tag is Tag.NUMBER
+                else ("==", compute(">>", value.operand, 16), tagged(tag, 0) >> 16)
+            )
             found = compute("|", found, compute(*test))
         return found
 
@@ -414,7 +456,10 @@ class Emitter:
 
     def by_tag(self, value: Dynamic, handle: Callable[[Dynamic, Tag], Value]) -> Value:
         """Write a branch for each tag that the value may have."""
-        parts = {tag: Dynamic(value.operand, Kind(each for each in value.kind if each.tag is tag)) for tag in sorted(value.tags)}
+        parts = {
+            tag: Dynamic(value.operand, Kind(each for each in value.kind if each.tag is tag))
+            for tag in sorted(value.tags)
+        }
         if len(parts) <= 1:
             return next((handle(part, tag) for tag, part in parts.items()), NOTHING)
         merge, blocks = Merge(self), {tag: Block() for tag in parts}
@@ -466,9 +511,13 @@ class Emitter:
             for each in second.instructions:
                 if each.operation == "held":  # only a card that Python would read need be
                     card, other = each.operands[0], FIRST_CARD
-                    each = each._replace(operands=(flow.compute("select", left, *((other, card) if is_or else (card, other))),))
+                    each = each._replace(
+                        operands=(flow.compute("select", left, *((other, card) if is_or else (card, other))),)
+                    )
                 start.instructions.append(each)
-            label = flow.compute("select", self.bare(left), *((0, self.label(found)) if is_or else (self.label(found), 0)))
+            label = flow.compute(
+                "select", self.bare(left), *((0, self.label(found)) if is_or else (self.label(found), 0))
+            )
             return self.hidden(flow.compute("|" if is_or else "&", left, self.bare(found)), label)
         flow.assign(result := Variable(), left)
         after = Block()
@@ -481,7 +530,11 @@ class Emitter:
     def _is_harmless(self, instruction: Instruction) -> bool:
         if instruction.operation == "copy":
             return instruction.target in self.originals
-        return instruction.detail in _READERS if instruction.operation == "call" else instruction.operation in _HARMLESS
+        return (
+            instruction.detail in _READERS
+            if instruction.operation == "call"
+            else instruction.operation in _HARMLESS
+        )
 
     def _is_filled(self, value: Dynamic, tag: Tag) -> Dynamic:
         if tag in BOXES or tag is Tag.ZONE:
@@ -512,7 +565,9 @@ class Emitter:
         self.facts.note_sought(left.kind, right.kind)
         self.facts.note_sought(right.kind, left.kind)
         if left.tags & BOXES and right.tags & BOXES:
-            return self.hidden(self.run(heap.equal, left.operand, right.operand, 0), self.run(heap.labels_met))
+            return self.hidden(
+                self.run(heap.equal, left.operand, right.operand, 0), self.run(heap.labels_met)
+            )
         return self.flow.compute("==", left.operand, right.operand)
 
     def compare(self, sign: str, one: Value, other: Value) -> Operand:

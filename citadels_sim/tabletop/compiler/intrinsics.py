@@ -49,7 +49,13 @@ if TYPE_CHECKING:
 
 _TAGS = {
     **{int: Tag.NUMBER, str: Tag.WORD, type(None): Tag.NONE, list: Tag.LIST, tuple: Tag.TUPLE, set: Tag.SET},
-    **{Counter: Tag.COUNTER, dict: Tag.DICT, pieces.Player: Tag.PLAYER, pieces.Zone: Tag.ZONE, Card: Tag.CARD},
+    **{
+        Counter: Tag.COUNTER,
+        dict: Tag.DICT,
+        pieces.Player: Tag.PLAYER,
+        pieces.Zone: Tag.ZONE,
+        Card: Tag.CARD,
+    },
 }
 _FOLDED = (len, abs, str, ord, chr)  # besides the functions of `math` and the methods of text
 
@@ -63,7 +69,9 @@ class Intrinsic:
             try:
                 inspect.signature(self.function).bind(t, *arguments, **keywords)
             except TypeError:
-                raise RefusalError(f"`{self.function.__name__.strip('_')}` cannot take these arguments here.") from None
+                raise RefusalError(
+                    f"`{self.function.__name__.strip('_')}` cannot take these arguments here."
+                ) from None
         return self.function(t, *arguments, **keywords) or Constant(None)
 
     def __call__(self, *arguments: Any) -> Any:
@@ -94,18 +102,28 @@ def call_foreign(function: Any, arguments: Sequence[Value], keywords: dict[str, 
         if set(given) != set(fields):
             raise RefusalError(f"`{name}` takes {', '.join(fields)}.")
         return Bundle(tuple(given[each] for each in fields), fields)
-    is_pure = function in _FOLDED or isinstance(owner := getattr(function, "__self__", None), str) or owner is math
+    is_pure = (
+        function in _FOLDED or isinstance(owner := getattr(function, "__self__", None), str) or owner is math
+    )
     if is_pure and not keywords and all(isinstance(each, Constant) for each in arguments):
         return Constant(function(*(each.value for each in arguments)))  # type: ignore[union-attr]
     if draws_by_itself(function, call_foreign.__code__):
-        raise RefusalError("these random numbers follow no seed. Use `self.roll(6)`, `self.pick(…)` or `zone.shuffle()`.")
+        raise RefusalError(
+            "these random numbers follow no seed. Use `self.roll(6)`, `self.pick(…)` or `zone.shuffle()`."
+        )
     if function in (float, round, math.ceil, math.floor):
         raise RefusalError(f"{NO_FLOATS} To round a division up, write `-(-a // b)`.")
     if function is pieces.Zone:
-        raise RefusalError("a Zone cannot be made in play. Declare it in the class, as in `rows = [Zone(), Zone()]`.")
+        raise RefusalError(
+            "a Zone cannot be made in play. Declare it in the class, as in `rows = [Zone(), Zone()]`."
+        )
     if isinstance(function, type):
-        raise RefusalError(f"a {name} cannot be made in play. Use a NamedTuple, a dict, or fields of the game.")
-    raise RefusalError(f"`{name}` cannot be compiled. Write what it does with loops, or work it out above the classes.")
+        raise RefusalError(
+            f"a {name} cannot be made in play. Use a NamedTuple, a dict, or fields of the game."
+        )
+    raise RefusalError(
+        f"`{name}` cannot be compiled. Write what it does with loops, or work it out above the classes."
+    )
 
 
 def is_listing(value: object) -> bool:
@@ -137,7 +155,9 @@ def _range(t: "Translator", first: Value, stop: Value | None = None, step: Value
     stride = _constant(step, "the step of a range")
     if not isinstance(stride, int) or not stride:
         raise RefusalError("the step of a range is a whole number, and not 0.")
-    bounds = (t.flow.compute("copy", t.number(each)) for each in ((first, stop) if stop else (Constant(0), first)))
+    bounds = (
+        t.flow.compute("copy", t.number(each)) for each in ((first, stop) if stop else (Constant(0), first))
+    )
     return Span(*bounds, stride)
 
 
@@ -172,20 +192,33 @@ def _tuple(t: "Translator", source: Value | None = None) -> Value:
 
 @in_place_of(callable)
 def _callable(t: "Translator", value: Value) -> Value:
-    return Constant(isinstance(value, Closure | Bound) or (isinstance(value, Constant) and callable(value.value)))
+    return Constant(
+        isinstance(value, Closure | Bound) or (isinstance(value, Constant) and callable(value.value))
+    )
 
 
 @in_place_of(isinstance)
 def _isinstance(t: "Translator", value: Value, types: Value) -> Value:
-    listed = [_constant(each, "a type") for each in types.items] if isinstance(types, Bundle) else [_constant(types, "a type")]
+    listed = (
+        [_constant(each, "a type") for each in types.items]
+        if isinstance(types, Bundle)
+        else [_constant(types, "a type")]
+    )
     if isinstance(value, Constant):
         return Constant(isinstance(value.value, tuple(listed)))
-    tags = {tag for kind, tag in _TAGS.items() for each in listed if issubclass(kind, each) or (each is not bool and issubclass(each, kind))}
+    tags = {
+        tag
+        for kind, tag in _TAGS.items()
+        for each in listed
+        if issubclass(kind, each) or (each is not bool and issubclass(each, kind))
+    }
     if not isinstance(value, Dynamic):
         return Constant(bool(tags & tags_in(value)))
     if bool in listed and value.kind >= TRUTH:
         if value.kind >= NUMBER:
-            raise RefusalError("this may be a number or a truth, and those cannot be told apart. Keep to one of them.")
+            raise RefusalError(
+                "this may be a number or a truth, and those cannot be told apart. Keep to one of them."
+            )
         tags.add(Tag.NUMBER)
     return Dynamic(t.has_tag(value, tags) if value.kind else t.truth(NOTHING), TRUTH)
 
@@ -207,16 +240,27 @@ def _super(t: "Translator") -> Any:
 def _getattr(t: "Translator", owner: Value, name: Value, default: Value | None = None) -> Value:
     """With a word that is known only in play, it picks a method: any that the word can be, or that nothing else calls."""
     if isinstance(name, Constant):
-        return default if default and not t.has_attribute(owner, name.value) else t.attribute(owner, name.value)
+        return (
+            default if default and not t.has_attribute(owner, name.value) else t.attribute(owner, name.value)
+        )
     text = name if isinstance(name, Affixed) else Affixed("", t.dynamic(name), "")
     word, design = t.narrowed(text.word, [Tag.WORD], "a method's name is a word, and this is {}."), t.design
-    usual = {face[each.detail.name] for _, face in design.faces(design.usual_cards) for each in word.kind if isinstance(each.detail, Column)}
+    usual = {
+        face[each.detail.name]
+        for _, face in design.faces(design.usual_cards)
+        for each in word.kind
+        if isinstance(each.detail, Column)
+    }
     called, cases = sources.attributes_in(t.frame.file) | {"play", "score", "team", "role"}, {}
     for method, function in declared_in(design.game if owner is GAME else design.player).items():
         middle = method.removeprefix(text.before).removesuffix(text.after)
         is_named = middle in usual or Atom(Tag.WORD, middle) in word.kind
         is_spare = bool(usual) and method not in called and not hasattr(function, "is_metric")
-        if isinstance(function, FunctionType) and text.before + middle + text.after == method and (is_named or is_spare):
+        if (
+            isinstance(function, FunctionType)
+            and text.before + middle + text.after == method
+            and (is_named or is_spare)
+        ):
             t.facts.note_sought(word.kind, Kind({Atom(Tag.WORD, middle)}))
             cases[int(t.dynamic(Constant(middle)).operand)] = t.attribute(owner, method)  # type: ignore[arg-type]
     return Alternatives(word.operand, cases, default or "no method has the name that this word gives.")
@@ -238,12 +282,21 @@ def method_of_constant(owner: Constant | Bundle, name: str) -> Any:
         return None
     if isinstance(items, dict) and not all(isinstance(each, int | str | None) for each in items):
         return None
-    return {"__contains__": _contains, "__getitem__": _item, "get": isinstance(items, dict) and _get}.get(name)
+    return {"__contains__": _contains, "__getitem__": _item, "get": isinstance(items, dict) and _get}.get(
+        name
+    )
 
 
 @intrinsic
 def _contains(t: "Translator", owner: Constant | Bundle, value: Value) -> Value:
-    items = owner.items if isinstance(owner, Bundle) else map(Constant, owner.value if isinstance(owner.value, list | tuple | dict) else sorted(owner.value, key=repr))
+    items = (
+        owner.items
+        if isinstance(owner, Bundle)
+        else map(
+            Constant,
+            owner.value if isinstance(owner.value, list | tuple | dict) else sorted(owner.value, key=repr),
+        )
+    )
     found: Operand = 0
     value = t.dynamic(value)
     for each in items:
@@ -345,13 +398,17 @@ def has_order(t: "Translator", box: Dynamic) -> None:
 @intrinsic
 def generator(t: "Translator", source: Value) -> Value:
     if not isinstance(source, values.Stream):
-        raise RefusalError("`next` takes a generator that is written in place, as in `next(c for c in hand if …)`.")
+        raise RefusalError(
+            "`next` takes a generator that is written in place, as in `next(c for c in hand if …)`."
+        )
     return source
 
 
 @intrinsic
 def prefixed(t: "Translator", first: Value, rest: Value, length: Constant) -> Value:
-    return Bundle((first, *(t.call_method(rest, "__getitem__", Constant(each)) for each in range(length.value))))
+    return Bundle(
+        (first, *(t.call_method(rest, "__getitem__", Constant(each)) for each in range(length.value)))
+    )
 
 
 @intrinsic
@@ -359,7 +416,9 @@ def in_any_order(t: "Translator", source: Value) -> Value:
     """Let a loop go over a set, where its order cannot matter."""
     if not isinstance(source, Dynamic | Constant) or Tag.SET not in tags_in(source):
         return source
-    return t.by_tag(t.dynamic(source), lambda part, tag: t.call_method(part, "_members") if tag is Tag.SET else part)
+    return t.by_tag(
+        t.dynamic(source), lambda part, tag: t.call_method(part, "_members") if tag is Tag.SET else part
+    )
 
 
 @intrinsic
@@ -398,7 +457,10 @@ def require_held(t: "Translator", card: Dynamic) -> None:
 @intrinsic
 def fail_on(t: "Translator", number: Dynamic, problems: Constant) -> None:
     """Fail with one of the problems, counted from 1, unless the number is 0."""
-    t.require(t.flow.compute("==", number.operand, 0), t.flow.compute("+", number.operand, t.fault(*problems.value) - 1))
+    t.require(
+        t.flow.compute("==", number.operand, 0),
+        t.flow.compute("+", number.operand, t.fault(*problems.value) - 1),
+    )
 
 
 @intrinsic
@@ -470,9 +532,13 @@ def is_list_of_cards(t: "Translator", options: Dynamic) -> Value:
 def _word(t: "Translator", name: Value) -> str:
     words = [name.value] if isinstance(name, Constant) else [each.detail for each in t.dynamic(name).kind]
     if len(words) != 1 or not isinstance(words[0], str) or not normal(words[0]).isidentifier():
-        raise RefusalError('a decision needs one fixed name, of letters and spaces, as in `choose("discard", …)`.')
+        raise RefusalError(
+            'a decision needs one fixed name, of letters and spaces, as in `choose("discard", …)`.'
+        )
     if normal(words[0]) in HEAD_KEYS:
-        raise RefusalError(f'a script has "{words[0]}" as a key of its own. Give this decision a longer name.')
+        raise RefusalError(
+            f'a script has "{words[0]}" as a key of its own. Give this decision a longer name.'
+        )
     return normal(words[0])
 
 
@@ -488,7 +554,10 @@ def decision_of(t: "Translator", name: Value, options: Dynamic, is_optional: Val
 @intrinsic
 def pause(t: "Translator", decision: Value, options: Dynamic) -> None:
     t.interruptions += 1
-    t.flow.do("pause", detail=(t.trail, _word(t, decision), bool(values.tags_of(t.facts.items(options.kind)) & BOXES)))
+    t.flow.do(
+        "pause",
+        detail=(t.trail, _word(t, decision), bool(values.tags_of(t.facts.items(options.kind)) & BOXES)),
+    )
     t.flow.go_on_in(Block())
 
 
@@ -534,6 +603,10 @@ def measure(t: "Translator", owner: Value) -> None:
     row = t.flow.compute("+", t.payload(owner), 1) if isinstance(owner, Dynamic) else 0
     for number, each in enumerate(t.design.metrics):
         if each.is_players == (owner is not GAME):
-            value = t.narrowed(t.call(Constant(each.value), owner), [Tag.NUMBER, Tag.NONE], f"the metric `{each.name}` must be a whole number, a truth or None, and is {{}}.")
+            value = t.narrowed(
+                t.call(Constant(each.value), owner),
+                [Tag.NUMBER, Tag.NONE],
+                f"the metric `{each.name}` must be a whole number, a truth or None, and is {{}}.",
+            )
             t.facts.widen(("metric", number), value.kind)
             t.run(steps.measure, row, number, value.operand)

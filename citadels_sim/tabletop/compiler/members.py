@@ -81,7 +81,9 @@ def having(t: "Translator", owner: Dynamic, name: str) -> Dynamic:
     problem = _LACKS.get(name, f"{{}} has no `{name}`.")
     if owner.kind and not able:
         advice = [_ADVICE[tag] for tag in owner.tags & _ADVICE.keys()]
-        raise RefusalError(" ".join([problem.format(in_words(owner.tags)), *(advice or _hint(t, name, *owner.kind))]))
+        raise RefusalError(
+            " ".join([problem.format(in_words(owner.tags)), *(advice or _hint(t, name, *owner.kind))])
+        )
     return t.narrowed(owner, able, problem)
 
 
@@ -97,10 +99,14 @@ def attribute(t: "Translator", owner: Value, name: str) -> Value:
                 raise RefusalError(" ".join([f"the game has no `{name}`.", *_hint(t, name, None)]))
             return Circle(0) if name == "players" else _of_owner(t, owner, name)
         case Constant(list() | dict() | set()) | Circle() if name in _CHANGERS:
-            raise RefusalError("this is shared by all games, so it cannot be changed. Copy it first, as with `list(…)`.")
+            raise RefusalError(
+                "this is shared by all games, so it cannot be changed. Copy it first, as with `list(…)`."
+            )
         case Bundle(items, names) if name in names:
             return items[names.index(name)]
-        case Circle() | Span() if hasattr(kind := prelude.Circle if isinstance(owner, Circle) else prelude.Span, name):
+        case Circle() | Span() if hasattr(
+            kind := prelude.Circle if isinstance(owner, Circle) else prelude.Span, name
+        ):
             return Bound(Constant(getattr(kind, name)), owner)
         case Constant() | Bundle() if method := intrinsics.method_of_constant(owner, name):
             return Bound(Constant(method), owner)
@@ -140,7 +146,13 @@ def column(t: "Translator", card: Dynamic, name: str) -> Dynamic:
 def _kind_of(option: Option, name: str) -> Kind:
     if isinstance(option, WordChoice):
         return Kind(Atom(Tag.WORD, each) for each in option.words)
-    return NUMBER if isinstance(option, WholeNumber) else TRUTH if isinstance(option, Switch) else Kind({Atom(Tag.WORD, Column(name))})
+    return (
+        NUMBER
+        if isinstance(option, WholeNumber)
+        else TRUTH
+        if isinstance(option, Switch)
+        else Kind({Atom(Tag.WORD, Column(name))})
+    )
 
 
 def _of_class(t: "Translator", owner: Value, value: Any, name: str) -> Value:
@@ -150,7 +162,9 @@ def _of_class(t: "Translator", owner: Value, value: Any, name: str) -> Value:
         case staticmethod():
             return Constant(value.__func__)
         case classmethod():
-            return Bound(Constant(value.__func__), Constant(t.design.game if owner is GAME else t.design.player))
+            return Bound(
+                Constant(value.__func__), Constant(t.design.game if owner is GAME else t.design.player)
+            )
         case FunctionType() | intrinsics.Intrinsic():
             return Bound(Constant(value), owner)
         case pieces.Zone():
@@ -177,7 +191,9 @@ def _of_owner(t: "Translator", owner: Value, name: str) -> Value:
         return t.typed(value, t.facts.kinds["field", is_players, name])
     if secret := _secret(t, owner, name):
         read = prelude.secret_list if isinstance(secret.value, list | tuple) else prelude.secret_item
-        return t.call(Constant(read), Dynamic(_row(t, owner), NUMBER), Constant(t.design.secrets.index(secret)))
+        return t.call(
+            Constant(read), Dynamic(_row(t, owner), NUMBER), Constant(t.design.secrets.index(secret))
+        )
     if hasattr(ours, name):
         return _of_class(t, owner, getattr(ours, name), name)
     return _of_class(t, owner, next(vars(each)[name] for each in theirs.__mro__ if name in vars(each)), name)
@@ -194,8 +210,14 @@ def set_field(t: "Translator", owner: Value, name: str, value: Value) -> None:
     """A field that the class does not declare is added."""
     owner, found = _owner(t, owner), t.dynamic(value)
     fields = t.facts.fields[is_players := owner is not GAME]
-    if name not in fields and (name == "players" or name in _names(t, Atom(Tag.PLAYER) if is_players else None)):
-        raise RefusalError(_DRAWN if _secret(t, owner, name) else f"`{name}` is not a field, so it cannot be set. {_ADVICE[Tag.ZONE] if any(each.name == name for each in t.design.zones) else ''}".strip())
+    if name not in fields and (
+        name == "players" or name in _names(t, Atom(Tag.PLAYER) if is_players else None)
+    ):
+        raise RefusalError(
+            _DRAWN
+            if _secret(t, owner, name)
+            else f"`{name}` is not a field, so it cannot be set. {_ADVICE[Tag.ZONE] if any(each.name == name for each in t.design.zones) else ''}".strip()
+        )
     t.facts.mark(("set", is_players, name))
     t.facts.widen(("field", is_players, name), found.kind)
     row = _row(t, owner)
@@ -218,7 +240,9 @@ def furnish(t: "Translator", owner: Value) -> None:
             try:
                 value = t.dynamic(Constant(initial), _seat(t, owner), depth=100 * place)
             except RefusalError as error:
-                raise RefusalError(f"the field `{name}`: {error} If it is a constant, name it in capitals.") from None
+                raise RefusalError(
+                    f"the field `{name}`: {error} If it is a constant, name it in capitals."
+                ) from None
         t.facts.widen(("field", is_players, name), value.kind)
         t.run(steps.furnish, row, place, value.operand)
     for secret in t.design.secrets:
@@ -233,7 +257,9 @@ def furnish(t: "Translator", owner: Value) -> None:
 
 
 def _secret(t: "Translator", owner: Value, name: str) -> Member | None:
-    return next((each for each in t.design.secrets if (each.name, each.is_players) == (name, owner is not GAME)), None)
+    return next(
+        (each for each in t.design.secrets if (each.name, each.is_players) == (name, owner is not GAME)), None
+    )
 
 
 def is_secret(t: "Translator", name: str) -> bool:
@@ -249,7 +275,9 @@ def draw_secret(t: "Translator", owner: Value, name: str, source: ast.expr) -> b
     def add(element: ast.expr) -> Value:
         t.drawing_for = owner if isinstance(element, ast.Call) else None
         value = t.visit(element) if t.drawing_for else _known(t, t.visit(element))
-        t.require(t.flow.compute("<", count, MOST_SECRETS), f"a secret list has {MOST_SECRETS} items at most.")
+        t.require(
+            t.flow.compute("<", count, MOST_SECRETS), f"a secret list has {MOST_SECRETS} items at most."
+        )
         _keep_secret(t, owner, secret, count, value)
         t.flow.assign(count, t.flow.compute("+", count, 1))
         return Constant(None)
@@ -278,13 +306,23 @@ def _known(t: "Translator", value: Value) -> Dynamic:
 
 def _keep_secret(t: "Translator", owner: Value, secret: Member, number: Operand, value: Value) -> None:
     problem = "a secret is a number, a word or a player, and this is {}. Keep a secret card in a Zone."
-    found, place = t.narrowed(value, [Tag.NUMBER, Tag.NONE, Tag.WORD, Tag.PLAYER], problem), t.design.secrets.index(secret)
+    found, place = (
+        t.narrowed(value, [Tag.NUMBER, Tag.NONE, Tag.WORD, Tag.PLAYER], problem),
+        t.design.secrets.index(secret),
+    )
     t.facts.widen(("secret", place), found.kind)
     t.effect(t.label(row := _row(t, owner)), "whose secret this is depends on hidden information.")
     t.run(steps.set_secret, row, place, number, found.operand)
 
 
-def call_in_secret(t: "Translator", owner: Value, callee: Value, name: str, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+def call_in_secret(
+    t: "Translator",
+    owner: Value,
+    callee: Value,
+    name: str,
+    arguments: Sequence[Value],
+    keywords: dict[str, Value],
+) -> Value:
     if name not in (("roll", "pick") if callee is GAME else ("choose", "wants_to")):
         raise RefusalError(_DRAWN)
     if callee is not GAME:

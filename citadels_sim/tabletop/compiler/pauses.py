@@ -45,7 +45,9 @@ def add_pauses(emitter: Emitter, graph: Graph, labels: Labels) -> list[Site]:
             [following], number = block.successors, len(sites) + 1
             live = [each for each in graph.variables(graph.live_in[following]) if each not in emitter.ambient]
             locals_ = [Local(each.name, emitter.kinds[each]) for each in live]
-            sites.append(Site(decision, locals_, offers_boxes or any(tags_of(each.kind) & BOXES for each in locals_)))
+            sites.append(
+                Site(decision, locals_, offers_boxes or any(tags_of(each.kind) & BOXES for each in locals_))
+            )
             names = [f"`{each.name.partition('.')[2]}`" if each.name else "an earlier value" for each in live]
             faults = len(emitter.faults) - 1
             emitter.faults += map(Fault, _BREACHES, [trail] * 4, [(), field_names(emitter.facts), names, ()])
@@ -56,7 +58,9 @@ def add_pauses(emitter: Emitter, graph: Graph, labels: Labels) -> list[Site]:
             if offers_boxes:
                 emitter.run(steps.keep_options)
             for slot, each in enumerate(live):
-                emitter.run(steps.save_box if tags_of(emitter.kinds[each]) & BOXES else steps.save, slot, each)
+                emitter.run(
+                    steps.save_box if tags_of(emitter.kinds[each]) & BOXES else steps.save, slot, each
+                )
                 if each in labels:
                     emitter.run(steps.save_label, slot, labels[each])
             flow.leave(emitter.run(steps.end_pause, number, faults))

@@ -63,7 +63,9 @@ class Game:
 
     def roll(self: Any, sides: Any) -> Any:
         it.require(sides > 0, "a die needs one side or more.")
-        it.effect(it.label(sides), f"everyone sees this die, and its size depends on hidden information. {_SHOW}")
+        it.effect(
+            it.label(sides), f"everyone sees this die, and its size depends on hidden information. {_SHOW}"
+        )
         number = steps.draw(sides) + 1
         log.note(Event.ROLL, sides, -1, number)
         return number
@@ -109,7 +111,9 @@ class Player:
 
 
 def _ask(player: Any, decision: Any, listed: Any, optional: Any) -> Any:
-    it.effect(it.label(player), f"everyone sees who is asked, and that depends on hidden information. {_SHOW}")
+    it.effect(
+        it.label(player), f"everyone sees who is asked, and that depends on hidden information. {_SHOW}"
+    )
     number = it.decision_of(decision, listed, optional)
     offer = choices.offer_cards if it.is_list_of_cards(listed) else choices.offer
     it.fail_on(offer(player, number, listed, bool(optional), it.label(listed) | it.label(optional)), _MISFITS)
@@ -129,15 +133,22 @@ class InSecret:
     def pick(self: Any, options: Any) -> Any:
         listed = list(options)
         it.require(listed, "there is nothing to pick from.")
-        it.require(steps.draw_from_box(listed), "a secret is picked from options that differ, and are of one kind.")
+        it.require(
+            steps.draw_from_box(listed), "a secret is picked from options that differ, and are of one kind."
+        )
         it.effect(it.label(listed[0]), f"what this secret may be depends on hidden information. {_SHOW}")
         return listed[steps.draw(len(listed))]
 
     def choose(self: Any, decision: Any, options: Any, optional: Any = False) -> Any:
         listed = list(options)
-        it.effect(it.label(listed) | heap.content_label(listed), f"everyone knows what a secret was chosen among, and these options are hidden. {_SHOW}")
+        it.effect(
+            it.label(listed) | heap.content_label(listed),
+            f"everyone knows what a secret was chosen among, and these options are hidden. {_SHOW}",
+        )
         chosen = _ask(self, decision, listed, optional)
-        it.require(choices.note_domain(), "a secret is chosen among options of one kind, within 62 of each other.")
+        it.require(
+            choices.note_domain(), "a secret is chosen among options of one kind, within 62 of each other."
+        )
         return chosen
 
     def wants_to(self: Any, decision: Any) -> Any:
@@ -160,13 +171,19 @@ class Circle:
         return it.as_player(choices.seat_after(it.part_of(self, "first"), _place(index, steps.seats())))
 
     def starting_with(self: Any, first: Any) -> Any:
-        return it.circle_from(it.only(first, Tag.PLAYER, "`starting_with` takes a player, and this is {}.").seat)
+        return it.circle_from(
+            it.only(first, Tag.PLAYER, "`starting_with` takes a player, and this is {}.").seat
+        )
 
     def choose_together(self: Any, decision: Any, options: Any, optional: Any = False) -> Any:
         while choices.first_to_answer() >= 0:
             player = it.as_player(choices.first_to_answer())
             listed = it.as_options(options(player))
-            chosen = it.only(_ask(player, decision, listed, optional), (Tag.NUMBER, Tag.NONE, Tag.WORD, Tag.PLAYER, Tag.ZONE, Tag.CARD), "`choose_together` cannot offer {}. Ask twice, or number the options.")
+            chosen = it.only(
+                _ask(player, decision, listed, optional),
+                (Tag.NUMBER, Tag.NONE, Tag.WORD, Tag.PLAYER, Tag.ZONE, Tag.CARD),
+                "`choose_together` cannot offer {}. Ask twice, or number the options.",
+            )
             choices.hold(player, chosen)
         answers = it.new(Tag.DICT)
         for each in self:
@@ -217,7 +234,11 @@ class Zone:
     def __contains__(self: Any, card: Any) -> Any:
         if isinstance(card, decks.Card):
             return it.hidden(cards.holds(self, card) != 0, cards.label_in(self, card))
-        it.may_be(card, Tag.CARD, "a zone holds cards, and this is {}. Write `any(card.name == … for card in zone)`.")
+        it.may_be(
+            card,
+            Tag.CARD,
+            "a zone holds cards, and this is {}. Write `any(card.name == … for card in zone)`.",
+        )
         return False
 
     def __add__(self: Any, other: Any) -> Any:
@@ -269,7 +290,9 @@ def announce(value: Any) -> Any:
 
 
 def _place(index: Any, length: Any) -> Any:
-    place = choices.from_either_end(it.only(index, Tag.NUMBER, "an index is a number, and this is {}."), length)
+    place = choices.from_either_end(
+        it.only(index, Tag.NUMBER, "an index is a number, and this is {}."), length
+    )
     it.require(place >= 0, "this index is outside the list, or the list is empty.")
     return place
 
@@ -559,7 +582,9 @@ class Counter(Mapping):
 class Span:
     def __contains__(self: Any, number: Any) -> Any:
         start, stop, step = it.part_of(self, "start"), it.part_of(self, "stop"), it.part_of(self, "step")
-        return (start <= number < stop if step > 0 else stop < number <= start) and (number - start) % step == 0
+        return (start <= number < stop if step > 0 else stop < number <= start) and (
+            number - start
+        ) % step == 0
 
 
 CLASSES: dict[Tag, type] = {

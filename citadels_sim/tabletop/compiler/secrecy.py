@@ -35,7 +35,9 @@ class _Region:
     has_effect: bool = False
     label: Variable = field(default_factory=Variable)  # of the test, until the arms meet
     assigned: list[Variable] = field(default_factory=list)  # those that are live afterwards
-    boxes: dict[Variable, int] = field(default_factory=dict)  # those that it changes, with the parts that it changes
+    boxes: dict[Variable, int] = field(
+        default_factory=dict
+    )  # those that it changes, with the parts that it changes
 
 
 def add_labels(emitter: Emitter, graph: Graph) -> Labels:
@@ -48,7 +50,9 @@ class _Labeller:
         self._labels: Labels = {}
         self._regions: dict[Block, _Region] = {}
         self._ending: dict[Block | None, list[_Region]] = defaultdict(list)
-        self._around: dict[int, list[_Region]] = defaultdict(list)  # of each change to a box that a region itself finds
+        self._around: dict[int, list[_Region]] = defaultdict(
+            list
+        )  # of each change to a box that a region itself finds
         self._live_after = {id(each): live for block in graph.blocks for each, live in graph.backwards(block)}
         self._unset = {
             each.target
@@ -56,8 +60,12 @@ class _Labeller:
             for each in block.instructions
             if each.operation == "unset" and self._live_after[id(each)] & graph.bits([each.target])
         }
-        shuffles = [each for block in graph.blocks for each in block.instructions if each.operation == "shuffled"]
-        self._can_lose = any(emitter.facts.do_fields_hold_cards or self._holding_cards(each) for each in shuffles)
+        shuffles = [
+            each for block in graph.blocks for each in block.instructions if each.operation == "shuffled"
+        ]
+        self._can_lose = any(
+            emitter.facts.do_fields_hold_cards or self._holding_cards(each) for each in shuffles
+        )
 
     def run(self) -> Labels:
         design = self._emitter.design
@@ -118,7 +126,9 @@ class _Labeller:
     def _open(self, region: _Region, branch: Block) -> None:
         label = self._label_of(branch.test)
         if region.has_effect:
-            self._emitter.run(steps.leak, label, self._emitter.fault(_BRANCH, trail=self._flow.trails[branch]))
+            self._emitter.run(
+                steps.leak, label, self._emitter.fault(_BRANCH, trail=self._flow.trails[branch])
+            )
         else:
             self._flow.assign(region.label, self._flow.compute("|", region.label, label))
 
@@ -140,7 +150,11 @@ class _Labeller:
                 flow.assign(target, operands[0])  # type: ignore[arg-type]
             case "held":
                 if self._can_lose:
-                    flow.do("check", emitter.run(cards.is_held, *operands), emitter.fault(detail.problem, trail=detail.trail))
+                    flow.do(
+                        "check",
+                        emitter.run(cards.is_held, *operands),
+                        emitter.fault(detail.problem, trail=detail.trail),
+                    )
             case "label":
                 flow.assign(target, self._label_of(*operands))  # type: ignore[arg-type]
             case "publish":
@@ -156,7 +170,11 @@ class _Labeller:
                     flow.assign(target, UNSET)  # type: ignore[arg-type]
             case "defined":
                 if operands[0] in self._unset:
-                    flow.do("check", flow.compute("!=", operands[0], UNSET), emitter.fault(detail.problem, trail=detail.trail))
+                    flow.do(
+                        "check",
+                        flow.compute("!=", operands[0], UNSET),
+                        emitter.fault(detail.problem, trail=detail.trail),
+                    )
             case "shuffled":
                 for each in self._holding_cards(instruction):
                     flow.assign(each, emitter.run(cards.lose, each, *operands, 0))

@@ -23,10 +23,18 @@ def closure_of(function: FunctionType) -> Closure:
     text = read_text(Path(name)) if is_input else "".join(linecache.getlines(name, function.__globals__))
     file = _parsed(name, text, is_users(function))
     if not (node := _definition(file, code)):
-        raise RefusalError(f"the source of `{function.__name__}` cannot be found. Write it in a file or a notebook.")
+        raise RefusalError(
+            f"the source of `{function.__name__}` cannot be found. Write it in a file or a notebook."
+        )
     cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
-    names = function.__globals__ | {name: cell.cell_contents for name, cell in cells} if code.co_freevars else function.__globals__
-    last_first = zip(reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ()), strict=False)
+    names = (
+        function.__globals__ | {name: cell.cell_contents for name, cell in cells}
+        if code.co_freevars
+        else function.__globals__
+    )
+    last_first = zip(
+        reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ()), strict=False
+    )
     defaults = {**dict(last_first), **(function.__kwdefaults__ or {})}
     return Closure(node, Scope(names), file, {name: Constant(each) for name, each in defaults.items()})
 

@@ -85,7 +85,9 @@ class Translator(Emitter):
         earlier, frame.node = frame.node, node
         try:
             if not (method := getattr(self, f"_{type(node).__name__.lower()}_node", None)):
-                raise RefusalError(_INSTEAD.get(type(node), "this cannot be compiled. Write it more plainly."))
+                raise RefusalError(
+                    _INSTEAD.get(type(node), "this cannot be compiled. Write it more plainly.")
+                )
             return method(node)
         except RefusalError as error:
             error.args = error.args if error.args[1:] else (error.args[0], self.trail)
@@ -125,9 +127,20 @@ class Translator(Emitter):
         node, caller = closure.node, self.frame
         name = getattr(node, "name", caller.name)
         if closure.file.is_users and _is_within(caller, node):
-            raise RefusalError(f"`{name}` comes back to itself here, and recursion cannot be compiled. Use a loop.")
+            raise RefusalError(
+                f"`{name}` comes back to itself here, and recursion cannot be compiled. Use a loop."
+            )
         path = self.facts.number(self.facts.paths, (self.here, id(node)))
-        frame = Frame(name, closure.file, Scope(closure.scope.globals, closure.scope), node, path, caller, node, caller.trail)
+        frame = Frame(
+            name,
+            closure.file,
+            Scope(closure.scope.globals, closure.scope),
+            node,
+            path,
+            caller,
+            node,
+            caller.trail,
+        )
         given = _bound(closure, name, arguments, keywords)
         with self.inside(frame):
             for local, times in sources.assignments_in(node).items():
@@ -172,7 +185,9 @@ class Translator(Emitter):
     def _declare(self, name: str, is_reassigned: bool, value: Value | None = None) -> None:
         frame = self.frame
         label = f"{frame.name}.{name}" if frame.file.is_users else ""
-        slot = frame.scope.slots[name] = Slot(Variable(label), (self.here, name), is_reassigned, value is None)
+        slot = frame.scope.slots[name] = Slot(
+            Variable(label), (self.here, name), is_reassigned, value is None
+        )
         if value is None:
             self.flow.block.instructions.append(Instruction(slot.variable, "unset", ()))
         elif is_reassigned:
@@ -190,9 +205,15 @@ class Translator(Emitter):
 
     def _store(self, slot: Slot, value: Value) -> None:
         if isinstance(value, Stream) and self.frame.file.is_users:
-            raise RefusalError("a generator cannot be kept in a variable. Make it a list, with [ ] or `list(…)`.")
+            raise RefusalError(
+                "a generator cannot be kept in a variable. Make it a list, with [ ] or `list(…)`."
+            )
         is_scalar = isinstance(value, Constant) and isinstance(value.value, int | str | None)
-        if not (slot.is_reassigned or isinstance(value, Dynamic | Bundle) or (is_scalar and self.frame.file.is_users)):
+        if not (
+            slot.is_reassigned
+            or isinstance(value, Dynamic | Bundle)
+            or (is_scalar and self.frame.file.is_users)
+        ):
             slot.fixed = value
             return
         found, slot.fixed = self.dynamic(value), None
@@ -211,7 +232,9 @@ class Translator(Emitter):
         variable, kind = slot.variable, self.facts.kinds[slot.cell]
         self.typed(variable, kind)
         if slot.may_be_unset and self.frame.file.is_users and not self.rescue:
-            self.flow.do("defined", variable, detail=Fault(f"`{node.id}` has not been given a value.", self.trail))
+            self.flow.do(
+                "defined", variable, detail=Fault(f"`{node.id}` has not been given a value.", self.trail)
+            )
         if not slot.is_reassigned:
             return Dynamic(variable, kind)
         self.flow.assign(copy := Variable(variable.name), variable)
@@ -232,19 +255,35 @@ class Translator(Emitter):
                 for each, part in zip(targets, self._unpacked(value, targets), strict=True):
                     self.assign(each.value if isinstance(each, ast.Starred) else each, part)
             case _:
-                raise RefusalError("a slice cannot be assigned to. Build a new list, or set its items in a loop.")
+                raise RefusalError(
+                    "a slice cannot be assigned to. Build a new list, or set its items in a loop."
+                )
 
     def _unpacked(self, value: Value, targets: Sequence[ast.expr]) -> Sequence[Value]:
-        star, number = next((n for n, each in enumerate(targets) if isinstance(each, ast.Starred)), None), len(targets)
+        star, number = (
+            next((n for n, each in enumerate(targets) if isinstance(each, ast.Starred)), None),
+            len(targets),
+        )
         if isinstance(value, Bundle) and star is None and len(value.items) == number:
             return value.items
-        items = value if isinstance(value, Dynamic) and value.tags <= {Tag.LIST, Tag.TUPLE} else self.collect(Tag.LIST, value)
+        items = (
+            value
+            if isinstance(value, Dynamic) and value.tags <= {Tag.LIST, Tag.TUPLE}
+            else self.collect(Tag.LIST, value)
+        )
         length = self.number(self.call_method(items, "__len__"))
-        fits = self.flow.compute("==", length, number) if star is None else self.flow.compute(">=", length, number - 1)
+        fits = (
+            self.flow.compute("==", length, number)
+            if star is None
+            else self.flow.compute(">=", length, number - 1)
+        )
         self.require(fits, "the values here are not as many as the names that they are unpacked into.")
         places = [place if star is None or place < star else place - number for place in range(number)]
         return [
-            self.collect(Tag.LIST, self.call_method(items, "_slice", Constant(star), Constant(place + 1 or None), _NONE))
+            self.collect(
+                Tag.LIST,
+                self.call_method(items, "_slice", Constant(star), Constant(place + 1 or None), _NONE),
+            )
             if place + number == star
             else self.call_method(items, "__getitem__", Constant(place))
             for place in places
@@ -292,7 +331,9 @@ class Translator(Emitter):
                 members.set_field(self, owner, name, changed(members.attribute(self, owner, name)))
             case ast.Subscript(value=source, slice=place):
                 owner, index = self.visit(source), self.visit(place)
-                self.call_method(owner, "__setitem__", index, changed(self.call_method(owner, "__getitem__", index)))
+                self.call_method(
+                    owner, "__setitem__", index, changed(self.call_method(owner, "__getitem__", index))
+                )
             case target:
                 self.assign(target, changed(self.visit(target)))
 
@@ -353,7 +394,9 @@ class Translator(Emitter):
             case ast.MatchSingleton(value=value):
                 return self.equal(subject, Constant(value))
             case ast.MatchOr(patterns=patterns):
-                return reduce(partial(self.flow.compute, "|"), [self._matches(subject, each) for each in patterns])
+                return reduce(
+                    partial(self.flow.compute, "|"), [self._matches(subject, each) for each in patterns]
+                )
             case ast.MatchAs(pattern=None, name=name):
                 if name:
                     self.assign(ast.Name(name), subject)
@@ -410,17 +453,27 @@ class Translator(Emitter):
                 label = f"{self.frame.name}.{name}" if name and self.frame.file.is_users else ""
                 self.flow.assign(counter := Variable(label), start)
                 self.flow.go_on_in(top := Block())
-                self.flow.go_on_if(self.flow.compute("<" if step > 0 else ">", counter, stop), after := Block())
+                self.flow.go_on_if(
+                    self.flow.compute("<" if step > 0 else ">", counter, stop), after := Block()
+                )
                 sink(self.typed(counter, NUMBER), 1)
                 self.flow.assign(counter, self.flow.compute("+", counter, step))
                 self.flow.jump(top)
                 self.flow.block = after
             case Circle(first):
                 turns = Span(0, self.run(steps.seats), 1)
-                self.iterate(turns, lambda place, _: sink(self.player(self.run(choices.seat_after, first, self.number(place))), 1), name and f"{name} turn")
+                self.iterate(
+                    turns,
+                    lambda place, _: sink(
+                        self.player(self.run(choices.seat_after, first, self.number(place))), 1
+                    ),
+                    name and f"{name} turn",
+                )
             case Constant(range() as span):
                 self.iterate(Span(span.start, span.stop, span.step), sink, name)
-            case Constant(str() | list() | tuple() | dict() | type() as items) if intrinsics.is_listing(items):
+            case Constant(str() | list() | tuple() | dict() | type() as items) if intrinsics.is_listing(
+                items
+            ):
                 cases = dict(enumerate(map(Constant, items)))
                 self.iterate(Span(0, len(cases), 1), lambda place, _: sink(self.lookup(place, cases, ""), 1))
             case _:
@@ -429,8 +482,12 @@ class Translator(Emitter):
     def _iterate_stored(self, source: Dynamic, sink: Sink) -> None:
         """A loop that moves cards goes over a copy of its zone."""
         moves, fact = self.moves, ("moves cards", self.here)
-        if Tag.ZONE in source.tags and fact in self.facts.marks or len(source.tags) > 1:
-            source = self.dynamic(self.by_tag(source, lambda part, tag: part if tag is Tag.LIST else self.call(Constant(list), part)))
+        if (Tag.ZONE in source.tags and fact in self.facts.marks) or len(source.tags) > 1:
+            source = self.dynamic(
+                self.by_tag(
+                    source, lambda part, tag: part if tag is Tag.LIST else self.call(Constant(list), part)
+                )
+            )
         if source.kind:
             self.iterate(self.call_method(source, "__iter__"), sink)
         if self.moves != moves:
@@ -442,7 +499,11 @@ class Translator(Emitter):
         for name in cases if isinstance(key, Dynamic) else ():
             self.facts.note_sought(self.dynamic(key).kind, self.dynamic(Constant(name)).kind)
         choice = Alternatives(self.dynamic(key).operand, numbered, otherwise)  # type: ignore[arg-type]
-        return choice if any(callable(each.value) for each in cases.values()) else self.among(choice, lambda each: each)
+        return (
+            choice
+            if any(callable(each.value) for each in cases.values())
+            else self.among(choice, lambda each: each)
+        )
 
     def _yield_node(self, node: ast.Yield) -> Value:
         assert self.frame.sink
@@ -454,7 +515,9 @@ class Translator(Emitter):
         self.iterate(self.visit(node.value), self.frame.sink)
         return _NONE
 
-    def comprehension(self, clauses: Sequence[ast.comprehension], element: Callable[[], Value], is_bare: bool = False) -> Stream:
+    def comprehension(
+        self, clauses: Sequence[ast.comprehension], element: Callable[[], Value], is_bare: bool = False
+    ) -> Stream:
         """If the element is a bare name, the last test goes to the consumer, which may then need no branch."""
         first = self.visit(clauses[0].iter)
         frame = replace(self.frame, scope=Scope(self.frame.scope.globals, self.frame.scope))
@@ -484,10 +547,14 @@ class Translator(Emitter):
                 self.iterate(first, partial(turn, 0, sink), ast.unparse(clauses[0].target))
 
         is_over_a_zone = len(clauses) == 1 and isinstance(first, Dynamic) and first.tags == {Tag.ZONE}
-        return Stream(run, self.bare(self.number(self.call_method(first, "__len__"))) if is_over_a_zone else None)
+        return Stream(
+            run, self.bare(self.number(self.call_method(first, "__len__"))) if is_over_a_zone else None
+        )
 
     def _generatorexp_node(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> Stream:
-        return self.comprehension(node.generators, partial(self.visit, node.elt), isinstance(node.elt, ast.Name))
+        return self.comprehension(
+            node.generators, partial(self.visit, node.elt), isinstance(node.elt, ast.Name)
+        )
 
     def _listcomp_node(self, node: ast.ListComp) -> Value:
         return self.collect(Tag.LIST, self._generatorexp_node(node))
@@ -496,7 +563,9 @@ class Translator(Emitter):
         return self.call(Constant(set), self._generatorexp_node(node))
 
     def _dictcomp_node(self, node: ast.DictComp) -> Value:
-        pairs = self.comprehension(node.generators, lambda: Bundle((self.visit(node.key), self.visit(node.value))))
+        pairs = self.comprehension(
+            node.generators, lambda: Bundle((self.visit(node.key), self.visit(node.value)))
+        )
         return self.call(Constant(dict), pairs)
 
     # Expressions.
@@ -510,8 +579,16 @@ class Translator(Emitter):
 
     def _lambda_node(self, node: ast.Lambda | ast.FunctionDef) -> Value:
         given = node.args
-        pairs = [*zip(reversed(given.args), reversed(given.defaults), strict=False), *zip(given.kwonlyargs, given.kw_defaults, strict=True)]
-        return Closure(node, self.frame.scope, self.frame.file, {each.arg: self.visit(default) for each, default in pairs if default})
+        pairs = [
+            *zip(reversed(given.args), reversed(given.defaults), strict=False),
+            *zip(given.kwonlyargs, given.kw_defaults, strict=True),
+        ]
+        return Closure(
+            node,
+            self.frame.scope,
+            self.frame.file,
+            {each.arg: self.visit(default) for each, default in pairs if default},
+        )
 
     def _attribute_node(self, node: ast.Attribute) -> Value:
         return members.attribute(self, self.visit(node.value), node.attr)
@@ -520,13 +597,21 @@ class Translator(Emitter):
         owner = self.visit(node.value)
         if not isinstance(node.slice, ast.Slice):
             return self.call_method(owner, "__getitem__", self.visit(node.slice))
-        bounds = (self.visit(each) if each else _NONE for each in (node.slice.lower, node.slice.upper, node.slice.step))
+        bounds = (
+            self.visit(each) if each else _NONE
+            for each in (node.slice.lower, node.slice.upper, node.slice.step)
+        )
         return self.call_method(owner, "_slice", *bounds)
 
     def _tuple_node(self, node: ast.Tuple) -> Value:
         if any(isinstance(each, ast.Starred) for each in node.elts):
             return self._display(Tag.TUPLE, node.elts)
-        return Bundle(tuple(self.dynamic(each) if isinstance(each, Stream) else each for each in map(self.visit, node.elts)))
+        return Bundle(
+            tuple(
+                self.dynamic(each) if isinstance(each, Stream) else each
+                for each in map(self.visit, node.elts)
+            )
+        )
 
     def _list_node(self, node: ast.List) -> Value:
         return self._display(Tag.LIST, node.elts)
@@ -546,11 +631,15 @@ class Translator(Emitter):
     def _dict_node(self, node: ast.Dict) -> Value:
         made = self.box(Tag.DICT, [], room=2 * len(node.keys))
         for key, value in zip(node.keys, node.values, strict=True):
-            self.call_method(made, "__setitem__" if key else "update", *map(self.visit, [key, value] if key else [value]))
+            self.call_method(
+                made, "__setitem__" if key else "update", *map(self.visit, [key, value] if key else [value])
+            )
         return made
 
     def _joinedstr_node(self, node: ast.JoinedStr) -> Value:
-        parts = (self.visit(each.value if isinstance(each, ast.FormattedValue) else each) for each in node.values)
+        parts = (
+            self.visit(each.value if isinstance(each, ast.FormattedValue) else each) for each in node.values
+        )
         return reduce(partial(self._operate, ast.Add()), parts, Constant(""))
 
     def _call_node(self, node: ast.Call) -> Value:
@@ -558,16 +647,24 @@ class Translator(Emitter):
         callee = self.visit(node.func.value if isinstance(node.func, ast.Attribute) else node.func)
         if isinstance(callee, Constant) and any(callee.value is each for each in (print, breakpoint)):
             return _NONE
-        if isinstance(callee, Constant) and isinstance(callee.value, ModuleType) and callee.value.__name__ in ("pdb", "logging"):
+        if (
+            isinstance(callee, Constant)
+            and isinstance(callee.value, ModuleType)
+            and callee.value.__name__ in ("pdb", "logging")
+        ):
             return _NONE
         arguments: list[Value] = []
         for each in node.args:
-            arguments += self._spread(self.visit(each.value)) if isinstance(each, ast.Starred) else [self.visit(each)]
+            arguments += (
+                self._spread(self.visit(each.value)) if isinstance(each, ast.Starred) else [self.visit(each)]
+            )
         if any(each.arg is None for each in node.keywords):
             raise RefusalError("`**` cannot be compiled. Name each argument.")
         keywords = {str(each.arg): self.visit(each.value) for each in node.keywords}
         if owner:
-            return members.call_in_secret(self, owner, callee, getattr(node.func, "attr", ""), arguments, keywords)
+            return members.call_in_secret(
+                self, owner, callee, getattr(node.func, "attr", ""), arguments, keywords
+            )
         if isinstance(node.func, ast.Attribute):
             return self.call_method(callee, node.func.attr, *arguments, **keywords)
         return self.call(callee, *arguments, **keywords)
@@ -626,7 +723,9 @@ class Translator(Emitter):
     def _binop_node(self, node: ast.BinOp) -> Value:
         return self._operate(node.op, self.visit(node.left), self.visit(node.right))
 
-    def _operate(self, operation: ast.operator, left: Value, right: Value, is_in_place: bool = False) -> Value:
+    def _operate(
+        self, operation: ast.operator, left: Value, right: Value, is_in_place: bool = False
+    ) -> Value:
         if isinstance(operation, ast.Pow):
             return self.call(Constant(pow), left, right)
         if not (sign := OPERATORS.get(type(operation))):
@@ -642,11 +741,17 @@ class Translator(Emitter):
             if tag is Tag.NUMBER:
                 return _folded(self.arithmetic(sign, part, other, is_checked=not is_count))
             name = f"__i{_SPECIAL[sign]}__"
-            return self.call_method(part, name if is_in_place and members.has(self, part, name) else f"__{_SPECIAL[sign]}__", other)
+            return self.call_method(
+                part,
+                name if is_in_place and members.has(self, part, name) else f"__{_SPECIAL[sign]}__",
+                other,
+            )
 
         able = [tag for tag, kind in prelude.CLASSES.items() if f"__{_SPECIAL.get(sign)}__" in dir(kind)]
         able = able if other.tags != {Tag.NUMBER} or sign == "*" else []
-        return self.by_tag(self.narrowed(one, [Tag.NUMBER, *able], f"`{sign}` cannot be used on {{}} here."), operate)
+        return self.by_tag(
+            self.narrowed(one, [Tag.NUMBER, *able], f"`{sign}` cannot be used on {{}} here."), operate
+        )
 
     def _compare_node(self, node: ast.Compare) -> Value:
         merge, left = Merge(self), self.visit(node.left)
@@ -719,7 +824,9 @@ def _joined(left: Value, right: Value) -> Value | None:
     return None
 
 
-def _bound(closure: Closure, name: str, arguments: Sequence[Value], keywords: dict[str, Value]) -> dict[str, Value]:
+def _bound(
+    closure: Closure, name: str, arguments: Sequence[Value], keywords: dict[str, Value]
+) -> dict[str, Value]:
     declared = closure.node.args
     positional = [each.arg for each in (*declared.posonlyargs, *declared.args)]
     known, name = [*positional, *(each.arg for each in declared.kwonlyargs)], name.strip("_")

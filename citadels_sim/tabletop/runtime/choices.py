@@ -82,7 +82,10 @@ def offer(player: int, decision: int, options: int, is_optional: int, label: int
         if not legal >> action & 1:
             legal |= 1 << action
             secret.offered[action] = value
-        elif value >= FIRST_CARD and table.zone_of[value & PAYLOAD] != table.zone_of[secret.offered[action] & PAYLOAD]:
+        elif (
+            value >= FIRST_CARD
+            and table.zone_of[value & PAYLOAD] != table.zone_of[secret.offered[action] & PAYLOAD]
+        ):
             return Misfit.TWO_ZONES
     if is_optional:
         legal |= 1 << codes.none
@@ -177,7 +180,10 @@ def note_domain() -> int:
     secret, domain = state.secrets[table.seat], work.drawn_from
     domain.low, domain.high, domain.choices = FIRST_CARD, -LIMIT, 0
     for action in members(secret.legal):
-        domain.low, domain.high = min(domain.low, secret.offered[action]), max(domain.high, secret.offered[action])
+        domain.low, domain.high = (
+            min(domain.low, secret.offered[action]),
+            max(domain.high, secret.offered[action]),
+        )
     for action in members(secret.legal):
         domain.choices |= 1 << (secret.offered[action] - domain.low & 63)
     return int(domain.high - domain.low < MAX_MEMBERS)

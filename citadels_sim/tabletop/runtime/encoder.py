@@ -165,7 +165,9 @@ def _put_sight(viewer: Viewer, sight: Sight, secret: Secret) -> None:
         for place in range(0 if sight.seat else length):
             _put_scalar(viewer, sight, 0, secret.hidden[sight.index * size.secret_width + place])
     else:
-        _put_number(viewer, sight.number, table.rounds if sight.source == Source.ROUND else table.scores[seat])
+        _put_number(
+            viewer, sight.number, table.rounds if sight.source == Source.ROUND else table.scores[seat]
+        )
 
 
 def _identity(viewer: Viewer, value: int) -> int:
@@ -203,4 +205,8 @@ def observe(table: Table, secret: Secret, linked: Rules, actions: int, out: Obse
         elif tag_of(value) == Tag.CARD:
             kind = _kind_of(viewer, value & PAYLOAD)
             for each in range(rules.trait_count[kind]):
-                _put(viewer, rules.of_actions.traits + rules.traits[kind][each].place, rules.traits[kind][each].value)
+                _put(
+                    viewer,
+                    rules.of_actions.traits + rules.traits[kind][each].place,
+                    rules.traits[kind][each].value,
+                )

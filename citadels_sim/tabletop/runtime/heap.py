@@ -129,7 +129,10 @@ def rotate(value: int, place: int) -> None:
 def reverse(value: int) -> None:
     first, last = work.boxes[value & PAYLOAD].first, work.boxes[value & PAYLOAD].first + length(value) - 1
     for place in range(length(value) >> 1):
-        work.items[first + place], work.items[last - place] = work.items[last - place], work.items[first + place]
+        work.items[first + place], work.items[last - place] = (
+            work.items[last - place],
+            work.items[first + place],
+        )
 
 
 def key_label(value: int) -> int:

@@ -49,7 +49,9 @@ def tag_of(value: int) -> int:
 PAYLOAD = (1 << 16) - 1
 NONE, UNSET, EMPTY_WORD = tagged(Tag.NONE, 0), tagged(Tag.UNSET, 0), tagged(Tag.WORD, 0)
 FIRST_PLAYER, FIRST_CARD, FIRST_BOX = tagged(Tag.PLAYER, 0), tagged(Tag.CARD, 0), tagged(Tag.LIST, 0)
-SEATS = 255  # the bits of a label that stand for seats. Each of the next eight stands for one seat's latest pick
+SEATS = (
+    255  # the bits of a label that stand for seats. Each of the next eight stands for one seat's latest pick
+)
 BOXES, ITEMS = 8192, 49152  # that a game may make between two decisions
 MOST_SECRETS = 16  # in one secret list
 RUN = 16  # tokens that are looked at or moved at once. Each zone has that many to spare
@@ -219,7 +221,9 @@ def records_of(size: Sizes) -> Records:
         site: int  # the pause at which the rules wait, counted from 1
         pools: Int16
         fields: Row[Row[Int32]] = row(owners, size.fields)
-        said: Row[Row[Int32]] = row(size.seats, 3)  # each seat's latest open choice: its decision + 1, and two parts
+        said: Row[Row[Int32]] = row(
+            size.seats, 3
+        )  # each seat's latest open choice: its decision + 1, and two parts
         heights: Row[Int16] = row(size.zones)
         zone_of: Row[Int16] = row(tokens_and_lost)
         blind: Row[Int16] = row(tokens_and_lost)

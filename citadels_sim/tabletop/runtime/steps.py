@@ -119,7 +119,10 @@ def draw_from_box(options: int) -> int:
     domain = work.drawn_from
     draw_from(heap.item(options, 0), heap.item(options, 0))
     for place in range(heap.length(options)):
-        domain.low, domain.high = min(domain.low, heap.item(options, place)), max(domain.high, heap.item(options, place))
+        domain.low, domain.high = (
+            min(domain.low, heap.item(options, place)),
+            max(domain.high, heap.item(options, place)),
+        )
     for place in range(heap.length(options)):
         domain.choices |= 1 << (heap.item(options, place) - domain.low & 63)
     return int(domain.high - domain.low < 63 and count(domain.choices) == heap.length(options))
@@ -198,7 +201,10 @@ def end_pause(site: int, faults: int) -> int:
     table.site = site
     if size.secret_boxes:
         kept = state.secrets[table.seat].heap
-        kept.box_count, kept.item_count = work.kept_boxes - size.table_boxes, work.kept_items - size.table_items
+        kept.box_count, kept.item_count = (
+            work.kept_boxes - size.table_boxes,
+            work.kept_items - size.table_items,
+        )
     if work.detail:
         return faults + Breach.LOCAL
     return faults + Breach.ROOM if work.is_overfull else 0

@@ -27,7 +27,11 @@ class Kind:
 
 
 def _find_example(name: str) -> Path:
-    return look_up(name, {each.stem: each for each in sorted(_EXAMPLES.glob("[a-z]*.py"))}, "example game")
+    return look_up(
+        name,
+        {each.stem.replace("_", "-"): each for each in sorted(_EXAMPLES.glob("[a-z]*.py"))},
+        "example game",
+    )
 
 
 def _card_files(game: Game, path: Path) -> dict[Path, bytes]:
@@ -70,7 +74,8 @@ def new(kind: str, game: str, file: str | os.PathLike[str]) -> list[Path]:
 
     Args:
         kind: It is "strategy", "rules", "cards", "position", "study" or "game".
-        game: The game that the file is for. For a new game, it is the example to copy: "leduc", "hearts" or "market".
+        game: The game that the file is for. For a new game, it is the example to copy: "night-market", "hearts",
+            "goofspiel" or "liars-dice" in plain Python, and "leduc", "kit-hearts" or "market" on the kit.
         file: Its name. A game with several card lists gets a file for each.
     """
     chosen = look_up(kind, KINDS, "kind of file")

@@ -9,6 +9,7 @@ import os
 import re
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from keyword import iskeyword
 from pathlib import Path
 
 from citadels_sim.engine.cards import REQUIRED
@@ -99,14 +100,21 @@ def own_game(example: Path, path: Path) -> str:
     name = re.sub(r"\W+", "-", path.stem).strip("-").lower()
     if not name or any(find(name, [each.name, *each.aliases]) for each in GAMES):
         name = f"my-{name}"
+    source = example.read_text("utf-8")
+    if is_plain := "citadels_sim.tabletop" in source:
+        title = name.title().replace("-", "")
+        taken = re.findall(r"\w+", source.rpartition('"""\n\nfrom')[2].partition("(Game)")[0])[:-1]
+        title = (
+            title if title.isidentifier() and not iskeyword(title) and title not in taken else f"My{title}"
+        )
+        source = re.sub(r"class \w+\(Game\)", f"class {title}(Game)", source)
+    else:
+        source = re.sub(r'name=".*",\n(    title=.*\n)?', f'name="{name}",\n', source, count=1)
     how = [
-        "# A game of your own. Change it as you like: docs/adding-a-game.md explains each part.",
+        f"# A game of your own. Change it as you like: docs/{'your-game' if is_plain else 'adding-a-game'}.md explains each part.",
         f"#   citadels-sim simulate {_typed(path)}",
         f"#   citadels-sim replay {_typed(path)}",
     ]
-    source = re.sub(
-        r'name=".*",\n(    title=.*\n)?', f'name="{name}",\n', example.read_text("utf-8"), count=1
-    )
     return "\n".join([*map(printable, how), source])
 
 

@@ -1,14 +1,14 @@
 """The commentary of a replay."""
 
-from citadels_sim.engine.views import summary
-from citadels_sim.runner.playthrough import TABLE
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from citadels_sim.engine.events import Telling
+from citadels_sim.engine.views import summary
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import game_caveat, joined, saved_position
+from citadels_sim.runner.playthrough import TABLE
 
 ToldEvent = Mapping[str, Any]
 
@@ -35,7 +35,10 @@ def commentary(
             reasons += _reason(event, next(numbers))
             continue
         if event["event"] == TABLE and TABLE not in tellings:
-            lines += [*reasons, *(f"  | {owner}: {has}" for owner, has in summary(event[TABLE], longest=20).items())]
+            lines += [
+                *reasons,
+                *(f"  | {owner}: {has}" for owner, has in summary(event[TABLE], longest=20).items()),
+            ]
             reasons = []
             continue
         telling = tellings[event["event"]]

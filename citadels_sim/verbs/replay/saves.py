@@ -48,7 +48,10 @@ class SaveRequest:
         remark = (
             f"What seat {game.table.seat} knows before decision {self.at} of a game of {game.game.title}."
         )
-        deal = {"seed": int(game.context.config.seed), "deal": int(game.context.index // game.context.rotations)}
+        deal = {
+            "seed": int(game.context.config.seed),
+            "deal": int(game.context.index // game.context.rotations),
+        }
         history = None if game.variant.loaded else {**deal, "choices": choices}
         return position_text(Known.of(game.state), game.variant.ruleset, len(game.players), remark, history)
 
