@@ -103,7 +103,7 @@ class Machine:
         )
         own_zones = len(design.zones) - design.shared_zones
         things = (
-            2 * len(design.zones)
+            3 * len(design.zones)
             + sum(map(len, self.facts.fields))
             + len(design.secrets)
             + len(self.decisions)

@@ -3,6 +3,7 @@
 Each thing is a `Sight`, which has a block of inputs for each tag that its kind allows. `runtime.encoder` lists them.
 """
 
+from citadels_sim.tabletop.pieces import NOBODY
 from collections import Counter
 from typing import Any
 
@@ -116,6 +117,9 @@ class Sights:
                     "card": self._inputs.add(f"{name} has", self._axis(Tag.CARD, cards)),
                 }
                 self._add(Source.ZONE, seat, place, blocks)
+                if is_players and zone.value._seen_by is NOBODY and ("shuffled", place) in machine.facts.marks:
+                    pool = self._inputs.add(f"{name} was made of", self._axis(Tag.CARD, cards))
+                    self._add(Source.POOL, seat, place, {"card": pool})
                 if ("top", place) in machine.facts.marks:
                     self._add(Source.TOP, seat, place, self._blocks(f"{name} top", cards))
         if is_players:

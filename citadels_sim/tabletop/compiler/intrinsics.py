@@ -505,6 +505,8 @@ def moved(t: "Translator", zone: Dynamic, cards: Dynamic) -> None:
 def shuffled(t: "Translator", zone: Dynamic) -> None:
     t.moves += 1
     t.interruptions += 1
+    for each in zone.kind:
+        t.facts.mark(("shuffled", each.detail))
     t.flow.do("shuffled", zone.operand)
 
 

@@ -141,13 +141,21 @@ def _put_zone(viewer: Viewer, sight: Sight, zone: int) -> None:
     out.length = length
 
 
+def _put_pool(viewer: Viewer, sight: Sight, pool: int) -> None:
+    """Give the cards that went into a player's own deck, as a deck-builder remembers them."""
+    for card in range(rules.cards if pool else 0):
+        _put(viewer, sight.card + rules.kind_of[card], VALUE_ONE if table.pool_of_card[card] == pool else 0)
+
+
 @inlined
 def _put_sight(viewer: Viewer, sight: Sight, secret: Secret) -> None:
     seat = table.seat + sight.seat - (rules.seats if table.seat + sight.seat >= rules.seats else 0)
-    if sight.source == Source.ZONE or sight.source == Source.TOP:
+    if Source.ZONE <= sight.source <= Source.POOL:
         zone = sight.index + (0 if sight.seat < 0 else seat * size.zones_of_player)
         if sight.source == Source.ZONE:
             _put_zone(viewer, sight, zone)
+        elif table.heights[zone] and sight.source == Source.POOL:
+            _put_pool(viewer, sight, table.pool[table.tokens[zone][0]])
         elif table.heights[zone]:
             _put_scalar(viewer, sight, 0, FIRST_CARD + table.tokens[zone][table.heights[zone] - 1])
     elif sight.source == Source.FIELD:

@@ -95,7 +95,7 @@ class Domain(Record):
 
 
 class Source(IntEnum):
-    FIELD, LOCAL, SECRET, SAID, ZONE, TOP, ROUND, SCORE = range(8)
+    FIELD, LOCAL, SECRET, SAID, ZONE, TOP, POOL, ROUND, SCORE = range(9)
 
 
 class Sight(Record):

@@ -74,7 +74,7 @@ def middle(rows: Sequence[Row]) -> str:
         next(row["value"] for row, share in zip(rows, shares, strict=True) if share >= edge)
         for edge in (0.1, 0.9)
     )
-    return f"{low} to {high}"
+    return str(low) if low == high else f"{low} to {high}"
 
 
 def page(run: Run, tables: Tables) -> Iterator[Block]:
