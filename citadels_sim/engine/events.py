@@ -11,6 +11,7 @@ from citadels_sim.jit.records import Int32, Record, Row, row
 
 EFFECT = -(2**31)  # the event for one step of an effect, in any game
 BREAK = EFFECT + 1  # no event itself. It keeps the next one from being joined to the last
+UNKNOWN = "?"
 
 MOST_IN_A_STEP = 4096
 
@@ -88,7 +89,8 @@ class EventReader:
             for event, telling in tellings.items()
         }
 
-    def drain(self, log: Any) -> list[dict[str, Any]]:
+    def drain(self, log: Any, seat: int | None = None) -> list[dict[str, Any]]:
+        """With a seat, each event's fourth number is the set of seats that do not learn its last field."""
         events: list[dict[str, Any]] = []
         joinable = 0  # the place of the first event that a later one may be joined to
         for code, *numbers in log["entries"][: log["length"]].tolist():
@@ -102,6 +104,8 @@ class EventReader:
             event: dict[str, Any] = {"event": name}
             for (field, names), number in zip(fields, numbers, strict=False):
                 event[field] = names[number] if names else number
+            if seat is not None and numbers[3] >> seat & 1:
+                event[field] = UNKNOWN
             if listed and len(events) > joinable and {**events[-1], listed: event[listed]} == event:
                 events[-1][listed].append(event[listed])
             else:

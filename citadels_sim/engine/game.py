@@ -105,7 +105,8 @@ class Game:
     vocabularies: Callable[[Cards], Vocabularies] = _DERIVED
     # view(table, secret, rules, vocabularies) says in plain values what one seat knows.
     view: Callable[[Any, Any, Any, Vocabularies], dict[str, Any]] = every_field
-    # overview(state, rules, vocabularies) does so for the whole table, which a replay then shows.
+    # overview(state, rules, vocabularies) does so for the whole table, which a replay then shows. Such a game's
+    # events also say who sees them, so `play` can tell them.
     overview: Callable[[Any, Any, Vocabularies], dict[str, Any]] | None = None
     # labels(table, secret, rules, vocabularies) names the actions on offer, if their meaning can change.
     labels: Callable[[Any, Any, Any, Vocabularies], Vocabulary] | None = None

@@ -61,6 +61,10 @@ class Playthrough:
     def view(self, seat: int) -> dict[str, Any]:
         return self.game.view(self.table, self.secrets[seat], self.rules, self.variant.ruleset.vocabularies)
 
+    def overview(self) -> dict[str, Any]:
+        assert self.game.overview
+        return self.game.overview(self.state, self.rules, self.variant.ruleset.vocabularies)
+
     def decide(self) -> int:
         try:
             with naming_the_game(self.context):
@@ -95,8 +99,8 @@ class Playthrough:
         for record, content in zip((self.state, cast(Any, self.context)), snapshot, strict=True):
             ctypes.memmove(address_of(record), content, len(content))
 
-    def new_events(self) -> list[Event]:
-        return self._reader.drain(self._log)
+    def new_events(self, seat: int | None = None) -> list[Event]:
+        return self._reader.drain(self._log, seat)
 
     def play_out(self, views: bool = False) -> Iterator[Event]:
         """Yield every event to the end of the game, with each decision before what follows from it."""
@@ -123,10 +127,7 @@ class Playthrough:
         yield from events
         headings = [each.name.lower() for each, telling in self.game.tellings.items() if telling.is_heading]
         if self.game.overview and (is_due or any(each["event"] in headings for each in events)):
-            yield {
-                "event": TABLE,
-                "table": self.game.overview(self.state, self.rules, self.variant.ruleset.vocabularies),
-            }
+            yield {"event": TABLE, TABLE: self.overview()}
 
     def _reason(self, seat: int) -> dict[str, Any]:
         reason = self.variant.strategies[self.players[seat]].last_reason(self.context.policies[seat])

@@ -127,8 +127,6 @@ def owned(name: str, seat: int) -> str:
 
 
 def option_name(names: Mapping[int, Any], value: int, kind: Kind) -> str:
-    if tag_of(value) == Tag.PLAYER:
-        return f"seat {value & PAYLOAD}"
     return ("no", "yes")[value] if value in (0, 1) and not kind >= NUMBER else str(names[value])
 
 

@@ -279,7 +279,7 @@ class Assembly:
             _chosen,
             "the player chooses it",
             file,
-            cost_name=costs[0] if costs else "cost",
+            cost_name=costs[0] if costs else "",
             kind="card",
             cost_of=None if costs else _is_free,
         )

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 Face = Mapping[str, Any]  # what is printed on a kind of card, by column
 
+in_play: ContextVar[Mapping["Cards", Sequence[Any]] | None] = ContextVar("in_play", default=None)
+
 _LARGEST = 10**6
 _TRUTHS = {"true", "false", "yes", "no"}
 
@@ -33,6 +36,14 @@ class Cards:
         caller = sys._getframe(1)
         self.source, self._home = source, caller.f_code.co_filename
         self.place = place_in(self._home, caller.f_lineno)
+
+    def __iter__(self) -> Iterator[Any]:
+        """Yield a named tuple for each kind of card, under the rules in play."""
+        if (kinds := in_play.get()) is None:
+            raise InputError(
+                "the rules may change the cards, so loop over them inside a method, and not here."
+            )
+        return iter(kinds[self])
 
     def read(self) -> CardFile:
         """Return the cards as they are now, with the columns that they have."""

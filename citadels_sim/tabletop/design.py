@@ -2,9 +2,11 @@
 
 import inspect
 import re
+from collections import namedtuple
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from keyword import iskeyword
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -131,6 +133,13 @@ class Design:
                     f'the column "{name}" holds numbers in one list of cards, and not in another.'
                 )
 
+    @property
+    def attributes(self) -> list[str]:
+        """The columns whose names Python can spell."""
+        return [
+            each for each in self.columns if each.isidentifier() and not (iskeyword(each) or each[0] == "_")
+        ]
+
     def zone_number(self, place: int, seat: int) -> int:
         """Number the zone that is declared at `place`, as a seat has it."""
         return place + seat * (len(self.zones) - self.shared_zones) if place >= self.shared_zones else place
@@ -198,6 +207,15 @@ class Setting:
             if self.design.decks[deck] is zone.value._deck
             for _ in range(self._copies(zone, face))
         ]
+
+    @cached_property
+    def kinds(self) -> dict[Cards, list[Any]]:
+        kind = namedtuple("Kind", self.design.attributes)  # type: ignore[misc]
+        rows = [(deck, kind(*map(face.get, kind._fields))) for deck, face in self.faces]  # type: ignore[call-arg]
+        return {
+            cards: [row for deck, row in rows if deck == number]
+            for number, cards in enumerate(self.design.decks)
+        }
 
     def _copies(self, zone: Member, face: Face) -> int:
         copies, where = zone.value._copies, zone.value._where

@@ -231,7 +231,7 @@ def metrics_of(machine: Machine, lexicon: Lexicon, sides: list[set[int]]) -> Met
         kind, words = facts.kinds["metric", number], each.name.replace("_", " ")
         is_rate, about = kind - NONE == TRUTH, help_of(each.value) or f"The {words}."
         metric = Metric(
-            each.name, about, None if is_rate else words, RATE_MARGIN if is_rate else _MARGIN, _measure
+            each.name, about, None if is_rate else "on average", RATE_MARGIN if is_rate else _MARGIN, _measure
         )
         if each.is_players and Atom(Tag.NONE) in kind:
             raise InputError(

@@ -8,7 +8,7 @@ from citadels_sim.engine.options import Option
 from citadels_sim.engine.play import Purpose
 from citadels_sim.inputs.names import normal
 from citadels_sim.tabletop import chance
-from citadels_sim.tabletop.decks import Card
+from citadels_sim.tabletop.decks import Card, in_play
 from citadels_sim.tabletop.design import Setting
 from citadels_sim.tabletop.outcome import trait, winners_of
 from citadels_sim.tabletop.pieces import Player, Zone
@@ -77,7 +77,13 @@ class Interpreter:
 
     def play(self) -> list[int]:
         """Return the winners' seats."""
-        return [each.seat for each in winners_of(self.game, self.game.play())]
+        token = in_play.set(self._setting.kinds)
+        try:
+            winners = winners_of(self.game, self.game.play())
+        finally:
+            in_play.reset(token)
+        vars(self.game).setdefault("winners", winners)
+        return [each.seat for each in winners]
 
     @property
     def scores(self) -> list[int]:

@@ -185,8 +185,11 @@ class Machine:
         fill(setup.has_twins, np.bincount(kinds)[kinds] > 1)
         fill(setup.deck_of, [deck for deck, _ in setting.faces])
         faces: list[Face] = [face for _, face in setting.faces]
-        for cells, name in zip(setup.cells, self.design.columns, strict=True):
-            fill(cells, np.array([numbers.get(face[name], face[name]) for face in faces], int)[kinds])
+        setup.kinds = len(faces)
+        for column, name in enumerate(self.design.columns):
+            cells = np.array([numbers.get(face[name], face[name]) for face in faces], int)
+            fill(setup.cells_of_kind[column], cells)
+            fill(setup.cells[column], cells[kinds])
         for kind, face in enumerate(faces):
             fill(setup.traits[kind], traits := self.traits.of(face))
             setup.trait_count[kind] = len(traits)

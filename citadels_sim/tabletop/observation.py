@@ -3,7 +3,6 @@
 Each thing is a `Sight`, which has a block of inputs for each tag that its kind allows. `runtime.encoder` lists them.
 """
 
-from citadels_sim.tabletop.pieces import NOBODY
 from collections import Counter
 from typing import Any
 
@@ -17,6 +16,7 @@ from citadels_sim.jit.records import fill
 from citadels_sim.tabletop.actions import Lexicon, kind_of_action
 from citadels_sim.tabletop.compiler.values import BOXES, NUMBER, Atom, Column, Kind, tags_of
 from citadels_sim.tabletop.machine import Machine
+from citadels_sim.tabletop.pieces import NOBODY
 from citadels_sim.tabletop.runtime.encoder import NUMBER_INPUTS
 from citadels_sim.tabletop.runtime.records import Sight, Source, Tag
 
@@ -117,7 +117,11 @@ class Sights:
                     "card": self._inputs.add(f"{name} has", self._axis(Tag.CARD, cards)),
                 }
                 self._add(Source.ZONE, seat, place, blocks)
-                if is_players and zone.value._seen_by is NOBODY and ("shuffled", place) in machine.facts.marks:
+                if (
+                    is_players
+                    and zone.value._seen_by is NOBODY
+                    and ("shuffled", place) in machine.facts.marks
+                ):
                     pool = self._inputs.add(f"{name} was made of", self._axis(Tag.CARD, cards))
                     self._add(Source.POOL, seat, place, {"card": pool})
                 if ("top", place) in machine.facts.marks:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from citadels_sim.engine.events import Telling
+from citadels_sim.engine.events import UNKNOWN, Telling
 from citadels_sim.engine.game import Vocabularies
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.jit.bits import members
@@ -14,7 +14,6 @@ from citadels_sim.tabletop.machine import Machine
 from citadels_sim.tabletop.runtime.heap import DEEPEST, is_box
 from citadels_sim.tabletop.runtime.records import NONE, PAYLOAD, UNSET, Event, Tag, tag_of, tagged
 
-UNKNOWN = "?"
 TELLINGS = {
     Event.ROUND: Telling("round", "Round {round}", is_heading=True),
     Event.MOVE: Telling("source:zone target:zone cards:value*", "From {source} to {target}: {cards}."),
@@ -23,7 +22,7 @@ TELLINGS = {
     Event.ROLL: Telling("sides number", "A d{sides} shows {number}."),
     Event.SET: Telling("field value*", "Now {field}: {value}."),
     Event.CHOICE: Telling("seat decision value*", "{seat} chooses, for {decision}: {value}."),
-    Event.ANNOUNCEMENT: Telling("value*", "Announced: {value}."),
+    Event.ANNOUNCEMENT: Telling("what:announcement value*", "Everyone learns {what}: {value}."),
 }
 
 
@@ -32,6 +31,7 @@ def vocabularies_of_events(machine: Machine, lexicon: Lexicon) -> dict[str, Voca
     fields = [owned(name, place // width - 1) for place, name in enumerate(field_names(machine.facts))]
     fields += [owned(each.name, seat) for seat in seats for each in machine.design.secrets]
     listed = {
+        "announcement": [f"`{each}`" for each in machine.facts.announcements],
         "zone": lexicon.zone_names,
         "field": fields,
         "decision": [f'"{each}"' for each in machine.decisions],
@@ -116,14 +116,6 @@ class Reader:
             if each.is_players == is_players:
                 values = self._of_secret(seat, place)
                 found[each.name] = values if isinstance(each.value, list | tuple) else values[0]
-        if is_players and self._state is None and (said := table.said[seat])[0]:
-            decision, kind = list(machine.decisions.items())[said[0] - 1]
-            parts = [
-                option_name(self._names, int(each), kind | machine.facts.items(kind))
-                for each in said[1:]
-                if each != NONE
-            ]
-            found["chose"] = f"{decision} {', '.join(parts) or 'none'}"
         return found
 
     def _of_zone(self, name: str, number: int) -> dict[str, Any]:
@@ -145,7 +137,7 @@ class Reader:
             for each in values[first : first + length]
         ]
 
-    def in_mind(self) -> dict[str, Any]:
+    def variables(self) -> dict[str, Any]:
         """Return the rules' own variables, which the deciding seat knows."""
         if not self._table.site or self._table.seat != self._secret.seat:
             return {}
@@ -172,7 +164,7 @@ class Reader:
 
 def view(machine: Machine, table: Any, secret: Any, rules: Any, vocabularies: Vocabularies) -> dict[str, Any]:
     reader = Reader(machine, table, secret, rules, vocabularies["value"].names)
-    return reader.view() | ({"in_mind": mine} if (mine := reader.in_mind()) else {})
+    return reader.view() | ({"variables": mine} if (mine := reader.variables()) else {})
 
 
 def overview(machine: Machine, state: Any, rules: Any, vocabularies: Vocabularies) -> dict[str, Any]:

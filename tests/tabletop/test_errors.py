@@ -126,7 +126,9 @@ def test_a_wrong_declaration_is_refused(parts, problem):
 
 def test_a_slip_in_a_cards_word_is_refused_and_another_case_is_not():
     file = small("a.wants_to('go')\na.score = sum(card.suit == 'RED' for card in self.deck)")
-    assert at_random(file).tables["seats"].query("metric == 'score'").estimate.iloc[0] == pytest.approx(3, abs=0.1)
+    assert at_random(file).tables["seats"].query("metric == 'score'").estimate.iloc[0] == pytest.approx(
+        3, abs=0.1
+    )
     with pytest.raises(cs.InputError, match='has the suit "rde", and the rules look for "RED"'):
         at_random(file, rules={"red 1.suit": "rde"})
 

@@ -25,7 +25,11 @@ def legal_names(ours):
 
 def test_hearts_has_openspiels_legal_actions_and_returns():
     peer, seen = pyspiel.load_game("hearts"), set()
-    numbers = {rank + suit: 4 * n + place for n, rank in enumerate("23456789TJQKA") for place, suit in enumerate("CDHS")}
+    numbers = {
+        rank + suit: 4 * n + place
+        for n, rank in enumerate("23456789TJQKA")
+        for place, suit in enumerate("CDHS")
+    }
     for ours in playthroughs(EXAMPLES["hearts"], 500):
         theirs = peer.new_initial_state()
         theirs.apply_action(pass_to := ours.view(0)["pass_to"])
@@ -52,7 +56,10 @@ def test_goofspiel_has_openspiels_legal_actions_and_returns(seats):
             theirs.apply_action(int(ours.view(0)["shown"][-1]) - 1)
             bids = []
             for seat in range(seats):
-                assert (seat, theirs.legal_actions(seat)) == (ours.table.seat, [int(each) - 1 for each in legal_names(ours)])
+                assert (seat, theirs.legal_actions(seat)) == (
+                    ours.table.seat,
+                    [int(each) - 1 for each in legal_names(ours)],
+                )
                 bids.append(int(ours.vocabulary.names[action := ours.decide()]) - 1)
                 ours.apply(action)
             theirs.apply_actions(bids)
@@ -65,7 +72,9 @@ def test_goofspiel_has_openspiels_legal_actions_and_returns(seats):
 @pytest.mark.parametrize("dice", [1, 5])
 def test_liars_dice_has_openspiels_legal_actions_and_returns(dice):
     peer = pyspiel.load_game("liars_dice", {"numdice": dice})
-    numbers = {f"{n + 1} {face + 1}": 6 * n + face for n in range(2 * dice) for face in range(6)} | {"liar": 12 * dice}
+    numbers = {f"{n + 1} {face + 1}": 6 * n + face for n in range(2 * dice) for face in range(6)} | {
+        "liar": 12 * dice
+    }
     for ours in playthroughs(EXAMPLES["liars_dice"], 300, rules=f"standard:dice_each={dice}"):
         theirs = peer.new_initial_state()
         for die in (each for seat in range(2) for each in ours.view(seat)["players"][seat]["dice"]):
@@ -125,21 +134,31 @@ def everyday_night_market(cards, rng):
     return [
         bonus(seat, "per_3_coins") * (coins[seat] // 3)
         + sum(cards[name]["points"] for name in own)
-        + sum(cards[one]["amount"] for one in own for other in own if cards[one]["power"] == "per_colour" and cards[one]["colour"] == cards[other]["colour"])
+        + sum(
+            cards[one]["amount"]
+            for one in own
+            for other in own
+            if cards[one]["power"] == "per_colour" and cards[one]["colour"] == cards[other]["colour"]
+        )
         for seat, own in enumerate(stalls)
     ]
 
 
 def test_night_market_has_the_mean_score_of_its_everyday_version():
     with Path(EXAMPLES["night_market"]).with_suffix(".csv").open() as file:
-        rows = [{key: int(cell) if cell.isdigit() else cell for key, cell in row.items()} for row in csv.DictReader(file)]
+        rows = [
+            {key: int(cell) if cell.isdigit() else cell for key, cell in row.items()}
+            for row in csv.DictReader(file)
+        ]
     cards, rng = {row["name"]: row for row in rows}, random.Random(1)
     theirs = mean(mean(everyday_night_market(cards, rng)) for _ in range(4000))
     ours = at_random(EXAMPLES["night_market"], 4, 40_000).tables["strategies"].query("metric == 'score'")
     assert ours.estimate.item() == pytest.approx(theirs, abs=0.12)
 
 
-@pytest.mark.parametrize(("file", "name"), [("My bazaar.py", "my-bazaar"), ("trader.py", "my-trader"), ("2nd.py", "my2-nd")])
+@pytest.mark.parametrize(
+    ("file", "name"), [("My bazaar.py", "my-bazaar"), ("trader.py", "my-trader"), ("2nd.py", "my2-nd")]
+)
 def test_a_new_game_plays_under_its_own_name_as_the_example_does(file, name):
     written = cs.new("game", "night market", file)
     mine, example = (at_random(each, games=500) for each in (written[0], EXAMPLES["night_market"]))

@@ -94,7 +94,9 @@ def test_noughts_and_crosses_on_a_grid_has_the_known_odds_of_random_play():
                 return player
             player = player.left
     """
-    game = "board = [[None] * 3] * 3\nfirst_won = False\n@metric\ndef crosses(self):\n    return self.first_won"
+    game = (
+        "board = [[None] * 3] * 3\nfirst_won = False\n@metric\ndef crosses(self):\n    return self.first_won"
+    )
     file = small(rules, top, game=game, seats=2)
     assert metrics_of(at_random(file, 2, 40_000))["crosses"] == pytest.approx(737 / 1260, abs=0.008)
     played = next(playthroughs(file, 1))

@@ -15,7 +15,9 @@ def test_rivals_who_tie_share_a_win_and_the_lowest_may_win():
 
 def test_a_team_has_the_sum_of_its_scores_and_each_member_a_whole_win():
     player = "@property\ndef team(self):\n    return ['north', 'east'][self.seat % 2]"
-    result = at_random(small(GO + "a.score = a.left.left.score = 2\nb.score = self.roll(2) * 3", player=player, seats=4), 4)
+    result = at_random(
+        small(GO + "a.score = a.left.left.score = 2\nb.score = self.roll(2) * 3", player=player, seats=4), 4
+    )
     north, east = (metrics_of(result)[f"team_{each}_win_rate"] for each in ("north", "east"))
     assert (north, north + east) == (pytest.approx(0.5, abs=0.03), pytest.approx(1))
     assert win_rates(result) == pytest.approx([north, east] * 2)
@@ -44,7 +46,7 @@ def test_cooperative_and_solo_games_are_won_or_lost(seats, game):
 
 def test_a_solo_game_that_cannot_be_lost_is_played_for_its_score():
     file = small("a.score = a.choose('number', range(5))", seats=1)
-    learned = cs.learn(file, budget=3000, games=1000, seed=1, quiet=True)
+    learned = cs.learn(file, budget=30_000, games=1000, seed=1, quiet=True)
     assert learned.run["aim"] == "score"
     played = cs.simulate(file, [learned.player], games=500, seed=1, quiet=True)
     assert played.tables["seats"].query("metric == 'score'").estimate.item() > 3.7
@@ -55,12 +57,17 @@ def test_a_metric_may_be_about_the_game_or_a_player_and_may_leave_games_out():
     game = "@metric\ndef large(self):\n    return self.players[0].gold > 2 if self.players[0].gold else None"
     result = at_random(small("a.gold = a.choose('number', range(5))", player=player, game=game))
     assert metrics_of(result)["large"] == pytest.approx(0.5, abs=0.03)
-    assert result.tables["seats"].query("metric == 'coins'").estimate.tolist() == pytest.approx([2, 0, 0], abs=0.07)
+    assert result.tables["seats"].query("metric == 'coins'").estimate.tolist() == pytest.approx(
+        [2, 0, 0], abs=0.07
+    )
 
 
 def test_options_may_be_words_and_switches_and_may_set_each_players_field():
     game = "side = choice('Left', ['Left', 'far_right'], 'A side.')\nis_double = switch(False, 'Doubles.')"
     rules = GO + "b.score = (b.start + (self.side == 'far_right')) * (1 + self.is_double)"
     file = small(rules, game=game, player="start = number(3, 0, 9, 'Coins.')")
-    results = (at_random(file, games=10, rules=each) for each in (None, "standard:side=far-right:is_double=on:start=5"))
+    results = (
+        at_random(file, games=10, rules=each)
+        for each in (None, "standard:side=far-right:is_double=on:start=5")
+    )
     assert [each.records(quiet=True).score.max() for each in results] == [3, 12]

@@ -73,12 +73,16 @@ def test_a_leak_is_refused_at_its_line(way):
 
 
 def test_after_the_last_choice_nothing_is_hidden():
-    assert find_game(small("a.wants_to('go')\nfor p in self.players:\n    if p.hand.top.rank > 1:\n        p.score = 1"))
+    assert find_game(
+        small("a.wants_to('go')\nfor p in self.players:\n    if p.hand.top.rank > 1:\n        p.score = 1")
+    )
 
 
 @pytest.mark.parametrize("holder", ["card", "self.card"])
 def test_a_card_that_is_shuffled_out_of_sight_cannot_be_followed(holder):
-    file = planted(f"{holder} = a.hand.top\n{holder}.move_to(self.deck)\nself.deck.shuffle()\n{holder}.move_to(b.hand)  # here")
+    file = planted(
+        f"{holder} = a.hand.top\n{holder}.move_to(self.deck)\nself.deck.shuffle()\n{holder}.move_to(b.hand)  # here"
+    )
     assert refusal(file).startswith(f"{marked_places(file)[0]}: this card has since been shuffled")
 
 
@@ -120,11 +124,21 @@ def differences(file, games, heeds_announcements=True):
                 if same and not played.is_over:
                     played.game.step(state, played.rules, same[0])
                 heard = [each for each in played.new_events() if each["event"] == "announcement"]
-                faces = [(each.table.face | each.secrets[seat].known).tolist() for each in (state, played.state)]
+                faces = [
+                    (each.table.face | each.secrets[seat].known).tolist() for each in (state, played.state)
+                ]
                 is_asked_again = state.table.seat != played.table.seat and state.secrets[seat].has_answered
-                if not same or played.is_over or faces[0] != faces[1] or is_asked_again or (heeds_announcements and told != heard):
+                if (
+                    not same
+                    or played.is_over
+                    or faces[0] != faces[1]
+                    or is_asked_again
+                    or (heeds_announcements and told != heard)
+                ):
                     twins = [each for each in twins if each[1] is not state]
-                elif any(each.has_answered for each in played.secrets) or any(each.has_answered for each in state.secrets):
+                elif any(each.has_answered for each in played.secrets) or any(
+                    each.has_answered for each in state.secrets
+                ):
                     twins = [each for each in twins if each[1] is not state]  # the others answer afresh there
                 else:
                     found[seen_by(seat, played, state) != seen_by(seat, played, played.state)] += 1
@@ -133,7 +147,7 @@ def differences(file, games, heeds_announcements=True):
 
 @pytest.mark.parametrize("name", ["night_market", "hearts", "liars_dice", "bazaar"])
 def test_what_a_seat_cannot_see_changes_neither_its_observation_nor_its_options(name):
-    unlike, alike = differences(EXAMPLES.get(name, BAZAAR), 30 if name == "liars_dice" else 4)
+    unlike, alike = differences(EXAMPLES.get(name, BAZAAR), 30 if name in ("liars_dice", "bazaar") else 4)
     assert (unlike, alike > 20) == (0, True)
 
 
@@ -161,7 +175,9 @@ def test_in_an_imagined_deck_builder_everyone_has_the_cards_that_they_own():
             for seat in range(4):
                 own = range(2 + 3 * seat, 5 + 3 * seat)
                 assert kinds_in(state, played.rules, own) == kinds_in(played.state, played.rules, own)
-                changed += kinds_in(state, played.rules, own[1:2]) != kinds_in(played.state, played.rules, own[1:2])
+                changed += kinds_in(state, played.rules, own[1:2]) != kinds_in(
+                    played.state, played.rules, own[1:2]
+                )
             played.advance()
     assert changed > 100
 
@@ -200,3 +216,40 @@ def test_secret_dice_are_imagined_evenly_and_ones_own_are_kept():
     assert sorted(rolls) == [1, 2, 3, 4, 5, 6]
     assert min(rolls.values()) > 430
     assert played.view(0)["players"][1]["dice"] == ["?", "?"]
+
+
+def test_a_card_that_is_picked_face_down_hides_its_hand_only_until_it_is_turned_up():
+    rules = """
+        self.deck.deal(2, to=a.hand)
+        a.hand.show_to(b)
+        first, second = a.choose("card", a.hand), None
+        second = a.choose("card", [c for c in a.hand if c is not first])
+        b.wants_to("go")
+        first.move_to(self.pile)
+        b.wants_to("go")
+        second.move_to(self.pile)
+        b.wants_to("go")
+    """
+    played, known = next(playthroughs(small(rules), 1)), []
+    while not played.is_over:
+        known.append([len(played.view(seat)["players"][0]["hand"]) for seat in (1, 2)])
+        played.advance()
+    assert known == [[0, 4], [0, 0], [0, 0], [0, 0], [0, 2]]
+
+
+def test_a_seat_is_told_each_event_less_what_it_cannot_see():
+    rules = """
+        a.die = self.roll(6)
+        card = a.choose("card", a.hand)
+        card.move_to(a.left.hand)
+        announce(card.rank > 0)
+        b.wants_to("go")
+    """
+    file = small(rules, player="die = secret()")
+    for seat, expected in enumerate([[1, 1, 1, 1], [0, 0, 1, 1], [0, 0, 0, 1]]):
+        played = next(playthroughs(file, 1))
+        played.apply(played.decide())
+        events = played.new_events(seat)[-4:]
+        assert [each["event"] for each in events] == ["set", "choice", "move", "announcement"]
+        assert [each.get("value", each.get("cards")) != ["?"] for each in events] == expected
+    assert (events[-1]["what"], events[-1]["value"]) == ("`card.rank > 0`", ["yes"])

@@ -51,9 +51,7 @@ from citadels_sim.tabletop.runtime.records import (
 )
 
 NO_ROOM = "the rules make too many lists, or too long a one, between two decisions."
-NO_FLOATS = (
-    "numbers here are whole. Use `//`, or multiply both sides. For a start that loses to all, use None."
-)
+NO_FLOATS = "numbers here are whole. Use `//`, which rounds down, or multiply both sides."
 LOST = "this card has since been shuffled out of sight, so nobody knows which it is. Keep its name or number instead."
 UNORDERED = (
     "two things are compared that have no order, such as two players in tuples that tie. Give a `key`."
@@ -74,6 +72,7 @@ class Facts:
         )  # of variables, fields, and the items of boxes and zones
         self.marks: set[object] = set()
         self.words: dict[str, int] = {"": 0}
+        self.announcements: dict[str, int] = {}
         self.decisions: dict[str, int] = {}
         self.fields: tuple[dict[str, int], dict[str, int]] = {}, {}  # the game's, and the players'
         self.paths: dict[object, int] = {}  # a number for each chain of inlined calls

@@ -1,5 +1,6 @@
 """Functions that the compiler itself knows. Each takes the translator, and then the values of its arguments."""
 
+import ast
 import inspect
 import math
 import sys
@@ -42,7 +43,7 @@ from citadels_sim.tabletop.compiler.values import (
 from citadels_sim.tabletop.decks import Card
 from citadels_sim.tabletop.design import declared_in
 from citadels_sim.tabletop.runtime import heap, steps
-from citadels_sim.tabletop.runtime.records import Tag
+from citadels_sim.tabletop.runtime.records import Tag, tagged
 
 if TYPE_CHECKING:
     from citadels_sim.tabletop.compiler.translator import Translator
@@ -90,7 +91,9 @@ def in_place_of(builtin: object) -> Callable[[Callable[..., Value]], Any]:
 
 
 def is_translatable(function: FunctionType) -> bool:
-    return function.__module__.partition(".")[0] not in {*sys.stdlib_module_names, "numpy"} - {"__main__"}
+    return (function.__module__ or "").partition(".")[0] not in {*sys.stdlib_module_names, "numpy"} - {
+        "__main__"
+    }
 
 
 def call_foreign(function: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
@@ -112,7 +115,7 @@ def call_foreign(function: Any, arguments: Sequence[Value], keywords: dict[str, 
             "these random numbers follow no seed. Use `self.roll(6)`, `self.pick(…)` or `zone.shuffle()`."
         )
     if function in (float, round, math.ceil, math.floor):
-        raise RefusalError(f"{NO_FLOATS} To round a division up, write `-(-a // b)`.")
+        raise RefusalError(f"{NO_FLOATS} `-(-a // b)` rounds up, and a million can stand for infinity.")
     if function is pieces.Zone:
         raise RefusalError(
             "a Zone cannot be made in play. Declare it in the class, as in `rows = [Zone(), Zone()]`."
@@ -251,19 +254,21 @@ def _getattr(t: "Translator", owner: Value, name: Value, default: Value | None =
         for each in word.kind
         if isinstance(each.detail, Column)
     }
-    called, cases = sources.attributes_in(t.frame.file) | {"play", "score", "team", "role"}, {}
+    called = sources.attributes_in(t.frame.file) | {"play", "score", "team", "role"}
+    cases, spare = dict[int, Value](), set[int]()
     for method, function in declared_in(design.game if owner is GAME else design.player).items():
         middle = method.removeprefix(text.before).removesuffix(text.after)
+        if not isinstance(function, FunctionType) or text.before + middle + text.after != method:
+            continue
         is_named = middle in usual or Atom(Tag.WORD, middle) in word.kind
-        is_spare = bool(usual) and method not in called and not hasattr(function, "is_metric")
-        if (
-            isinstance(function, FunctionType)
-            and text.before + middle + text.after == method
-            and (is_named or is_spare)
-        ):
+        if is_named or (usual and method not in called and not vars(function)):
             t.facts.note_sought(word.kind, Kind({Atom(Tag.WORD, middle)}))
-            cases[int(t.dynamic(Constant(middle)).operand)] = t.attribute(owner, method)  # type: ignore[arg-type]
-    return Alternatives(word.operand, cases, default or "no method has the name that this word gives.")
+            cases[value := tagged(Tag.WORD, t.facts.number(t.facts.words, middle))] = t.attribute(
+                owner, method
+            )
+            spare |= set() if is_named else {value}
+    otherwise = default or "no method has the name that this word gives."
+    return Alternatives(word.operand, cases, otherwise, frozenset(spare))
 
 
 @in_place_of(hasattr)
@@ -586,6 +591,14 @@ def note_order(t: "Translator", zone: Dynamic) -> None:
     """Note that a zone's order matters, so that a network is shown its top card."""
     for each in zone.kind:
         t.facts.mark(("top", each.detail))
+
+
+@intrinsic
+def announcement(t: "Translator") -> Value:
+    """Number the source text of what is announced, by which a replay tells it."""
+    assert t.frame.caller
+    text = ast.unparse(next(iter(getattr(t.frame.caller.node, "args", ())), t.frame.caller.node))
+    return Constant(t.facts.number(t.facts.announcements, text.replace("self.", "")))
 
 
 @intrinsic

@@ -24,10 +24,12 @@ from citadels_sim.tabletop.compiler.values import (
     Dynamic,
     Kind,
     RefusalError,
+    Sink,
     Span,
     Value,
     in_words,
 )
+from citadels_sim.tabletop.decks import Cards
 from citadels_sim.tabletop.design import Member
 from citadels_sim.tabletop.pieces import WordChoice
 from citadels_sim.tabletop.runtime import cards, steps
@@ -131,8 +133,13 @@ def _of_tag(t: "Translator", name: str, owner: Dynamic, tag: Tag) -> Value:
         return _of_owner(t, owner, name)
     if tag is Tag.CARD and name in t.design.columns:
         return column(t, owner, name)
-    if tag is Tag.TUPLE and not hasattr(prelude.Tuple, name):
-        places = {each.detail.names.index(name) for each in owner.kind if name in each.detail.names}
+    if tag is Tag.TUPLE and (
+        places := {each.detail.names.index(name) for each in owner.kind if name in each.detail.names}
+    ):
+        if len(places) > 1:
+            raise RefusalError(
+                f"this may be either of two named tuples, with `{name}` in different places. Use one."
+            )
         return t.call_method(owner, "__getitem__", Constant(min(places)))
     return _of_class(t, owner, getattr(prelude.CLASSES[tag], name), name)
 
@@ -141,6 +148,27 @@ def column(t: "Translator", card: Dynamic, name: str) -> Dynamic:
     t.require_held(card.operand)
     cell, option = t.run(cards.cell, card.operand, list(t.design.columns).index(name)), t.design.columns[name]
     return t.typed(t.hidden(cell, t.run(cards.label_of, card.operand)), _kind_of(option, name))
+
+
+def iterate_kinds(t: "Translator", deck: Cards, sink: Sink) -> None:
+    """Loop over a list of cards. Each kind is a named tuple."""
+    if deck not in t.design.decks:
+        raise RefusalError(
+            "no Zone starts with these cards. For a table that never changes, use a list or a dict."
+        )
+    columns, names = t.design.columns, t.design.attributes
+
+    def turn(kind: Value, condition: Operand) -> None:
+        cells = (t.run(cards.cell_of_kind, t.number(kind), list(columns).index(each)) for each in names)
+        row = Bundle(
+            tuple(
+                t.typed(cell, _kind_of(columns[each], each)) for cell, each in zip(cells, names, strict=True)
+            ),
+            tuple(names),
+        )
+        sink(row, t.flow.compute("==", t.run(cards.deck_of, t.number(kind)), t.design.decks.index(deck)))
+
+    t.iterate(Span(0, t.run(cards.kinds), 1), turn)
 
 
 def _kind_of(option: Option, name: str) -> Kind:
@@ -223,7 +251,7 @@ def set_field(t: "Translator", owner: Value, name: str, value: Value) -> None:
     row = _row(t, owner)
     t.effect(
         t.flow.compute("|", t.label(found.operand), t.label(row)),
-        f"everyone sees `{name}`, and this puts hidden information in it. Show the cards first, or `announce` the value.",
+        f"everyone sees `{name}`, and this puts hidden information in it. Show everyone the cards first, or `announce` the value.",
     )
     t.run(steps.set_field, row, t.facts.number(fields, name), found.operand, t.told(found))
 

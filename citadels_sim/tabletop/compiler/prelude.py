@@ -17,7 +17,7 @@ from citadels_sim.tabletop.runtime import cards, choices, heap, log, steps
 from citadels_sim.tabletop.runtime.records import Event, Tag
 
 MISSING: Any = object()
-_SHOW = "Show the cards first, or `announce` the value."
+_SHOW = "Show everyone the cards first, or `announce` the value."
 _MOVE = f"everyone sees cards move, and this move depends on hidden information. {_SHOW}"
 _MISFITS = (
     "this player has nothing to choose from. Test for that first, or pass `optional=True`.",
@@ -67,7 +67,7 @@ class Game:
             it.label(sides), f"everyone sees this die, and its size depends on hidden information. {_SHOW}"
         )
         number = steps.draw(sides) + 1
-        log.note(Event.ROLL, sides, -1, number)
+        log.note(Event.ROLL, sides, -1, number, 0)
         return number
 
     def pick(self: Any, options: Any) -> Any:
@@ -281,8 +281,8 @@ def announce(value: Any) -> Any:
     found = it.public(value)
     if it.shows_cards(found):
         it.effect(0, "")
-    log.note(Event.ANNOUNCEMENT, -1, -1, it.told(found))
     cards.publish(found, 0)
+    log.note(Event.ANNOUNCEMENT, it.announcement(), -1, it.told(found), 0)
     return found
 
 

@@ -23,7 +23,7 @@ from citadels_sim.tabletop.runtime.records import UNSET, Tag
 Labels = dict[Variable, Variable]
 
 _BRANCH = (
-    "what happens next depends on hidden information here, so the players could tell it. Show the cards first, "
+    "what happens next depends on hidden information here, so the players could tell it. Show everyone the cards first, "
     "`announce` the test, or put it in the options of a choice."
 )
 
@@ -163,6 +163,8 @@ class _Labeller:
                 if self._labels and operands[0] != 0:
                     emitter.run(steps.leak, operands[0], emitter.fault(detail.problem, trail=detail.trail))
             case "touch":
+                if operands[0] in self._labels:  # which box it is may be hidden
+                    emitter.run(heap.taint, operands[0], self._label_of(*operands), detail)
                 for region in self._around[id(instruction)]:
                     emitter.run(heap.taint, operands[0], region.label, detail)
             case "unset":

@@ -6,12 +6,14 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
+from inspect import signature
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from citadels_sim.inputs.names import unknown
 from citadels_sim.jit.flows import Block, Instruction, Operand, Variable
 from citadels_sim.jit.routines import OPERATORS
+from citadels_sim.tabletop import runtime
 from citadels_sim.tabletop.compiler import intrinsics, members, prelude, sources
 from citadels_sim.tabletop.compiler.emitter import NO_FLOATS, Emitter, Facts, Frame, Merge
 from citadels_sim.tabletop.compiler.values import (
@@ -36,8 +38,9 @@ from citadels_sim.tabletop.compiler.values import (
     Value,
     in_words,
 )
+from citadels_sim.tabletop.decks import Cards
 from citadels_sim.tabletop.faults import Fault
-from citadels_sim.tabletop.runtime import cards, choices, steps
+from citadels_sim.tabletop.runtime import choices, steps
 from citadels_sim.tabletop.runtime.records import Tag
 
 ENDLESS = "this loop does not end, and nobody is asked anything in it."
@@ -104,7 +107,10 @@ class Translator(Emitter):
             case Bound(method, owner):
                 return self.call(method, owner, *arguments, **keywords)
             case Alternatives():
-                return self.among(function, lambda each: self.call(each, *arguments, **keywords))
+                return self.among(
+                    _fitting(function, arguments, keywords),
+                    lambda each: self.call(each, *arguments, **keywords),
+                )
             case Constant(value) if callable(value):
                 return self._call_object(value, arguments, keywords)
         if self.dynamic(function).kind:
@@ -117,7 +123,7 @@ class Translator(Emitter):
             return function.translate(self, arguments, keywords)
         if isinstance(function, MethodType) and isinstance(function.__self__, type):
             return self.call(Constant(function.__func__), Constant(function.__self__), *arguments, **keywords)
-        if isinstance(function, FunctionType) and function.__module__.startswith(cards.__package__):
+        if isinstance(function, FunctionType) and (function.__module__ or "").startswith(runtime.__name__):
             return Dynamic(self.run(function, *(self.dynamic(each).operand for each in arguments)), NUMBER)
         if isinstance(function, FunctionType) and intrinsics.is_translatable(function):
             return self._inline(sources.closure_of(function), arguments, keywords)
@@ -469,6 +475,8 @@ class Translator(Emitter):
                     ),
                     name and f"{name} turn",
                 )
+            case Constant(Cards() as deck):
+                members.iterate_kinds(self, deck, sink)
             case Constant(range() as span):
                 self.iterate(Span(span.start, span.stop, span.step), sink, name)
             case Constant(str() | list() | tuple() | dict() | type() as items) if intrinsics.is_listing(
@@ -799,6 +807,27 @@ class Translator(Emitter):
         if not sides[0] & sides[1] - {Tag.UNSET} or sides[0] == sides[1] == {Tag.NONE}:
             return int(sides[0] == sides[1] == {Tag.NONE})
         return self.flow.compute("==", self.dynamic(left).operand, self.dynamic(right).operand)
+
+
+def _fitting(choice: Alternatives, arguments: Sequence[Value], keywords: dict[str, Value]) -> Alternatives:
+    """Leave out whatever is no function, and any spare method that could not take these arguments."""
+
+    def fits(key: int, function: Value) -> bool:
+        if key in choice.spare and isinstance(function, Bound) and isinstance(function.function, Constant):
+            try:
+                signature(function.function.value).bind(function.owner, *arguments, **keywords)
+            except TypeError:
+                return False
+        return not isinstance(function, Constant) or callable(function.value)
+
+    otherwise = (
+        choice.otherwise
+        if isinstance(choice.otherwise, str) or fits(-1, choice.otherwise)
+        else "this is no function, so it cannot be called."
+    )
+    return Alternatives(
+        choice.test, {key: each for key, each in choice.cases.items() if fits(key, each)}, otherwise
+    )
 
 
 def _is_within(frame: Frame | None, function: ast.AST) -> bool:

@@ -147,6 +147,7 @@ class Alternatives:
     test: Operand
     cases: Mapping[int, "Value"]
     otherwise: "Value | str"  # or the fault
+    spare: frozenset[int] = frozenset()  # the methods that no card names yet
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from enum import IntEnum
 from citadels_sim.jit.bits import MAX_MEMBERS, count, members
 from citadels_sim.jit.routines import inlined, seldom
 from citadels_sim.tabletop.design import LIMIT
-from citadels_sim.tabletop.runtime import cards, heap, log
+from citadels_sim.tabletop.runtime import cards, heap, knowledge, log
 from citadels_sim.tabletop.runtime.records import (
     FIRST_CARD,
     NONE,
@@ -154,9 +154,10 @@ def answer() -> int:
 @inlined
 def take(player: int, decision: int, value: int, told: int) -> None:
     """Everyone hears a choice, but for any card in it that they cannot see."""
-    log.note(Event.CHOICE, player & PAYLOAD, decision, told)
+    if state.log and (value != NONE or count(state.secrets[player & PAYLOAD].legal) > 1):
+        log.note(Event.CHOICE, player & PAYLOAD, decision, told, 0)
     if tag_of(value) == Tag.CARD:
-        cards.pick(player & PAYLOAD, value & PAYLOAD)
+        knowledge.pick(player & PAYLOAD, value & PAYLOAD)
     else:
         _say(player & PAYLOAD, decision, value)
 
@@ -168,9 +169,9 @@ def _say(seat: int, decision: int, value: int) -> None:
         part = heap.item(value, place)
         if tag_of(part) == Tag.CARD:
             if work.pending >> seat & 1:  # only one pick can wait to be shown
-                cards.single_out(work.picked[seat], 0, SEATS)
+                knowledge.single_out(work.picked[seat], 0, SEATS)
                 state.label[work.picked[seat]] = table.blind[work.picked[seat]]
-            cards.pick(seat, part & PAYLOAD)
+            knowledge.pick(seat, part & PAYLOAD)
         elif place < 2 and part < FIRST_CARD:
             said[1 + place] = part
 

@@ -194,6 +194,8 @@ def records_of(size: Sizes) -> Records:
         kind_of: Row[Int16] = row(tokens_and_lost)
         has_twins: Row[bool] = row(tokens_and_lost)
         cells: Row[Row[Int32]] = row(size.columns, tokens_and_lost)
+        kinds: int
+        cells_of_kind: Row[Row[Int32]] = row(size.columns, size.kinds)
         deck_of: Row[Int8] = row(size.kinds)
         trait_count: Row[Int16] = row(size.kinds)
         traits: Row[Row[Trait]] = row(size.kinds, size.columns)
@@ -230,6 +232,9 @@ def records_of(size: Sizes) -> Records:
         face: Row[Int16] = row(tokens_and_lost)  # 1 + the card of each token that everyone knows
         pool: Row[Int16] = row(tokens_and_lost)
         pool_of_card: Row[Int16] = row(tokens_and_lost)
+        veil_of: Row[Int16] = row(tokens_and_lost)  # see `knowledge.veil`
+        is_veil: Row[bool] = row(tokens_and_lost)
+        forgot: Row[Int16] = row(tokens_and_lost)
         secret_lengths: Row[Row[Int8]] = row(owners, size.secrets)
         domains: Row[Row[Domain]] = row(owners, size.secrets * size.secret_width)
         tokens: Row[Row[Int16]] = row(size.zones, size.cards + RUN)

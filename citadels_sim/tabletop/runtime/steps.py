@@ -8,7 +8,7 @@ from citadels_sim.jit.checks import MOST_TURNS
 from citadels_sim.jit.memory import call_plain, clear, copy
 from citadels_sim.jit.routines import inlined, reserve, seldom
 from citadels_sim.tabletop.chance import Stream, draw_below, fresh_key
-from citadels_sim.tabletop.runtime import cards, heap, log
+from citadels_sim.tabletop.runtime import cards, heap, knowledge, log
 from citadels_sim.tabletop.runtime.records import (
     FIRST_CARD,
     PAYLOAD,
@@ -54,7 +54,7 @@ def furnish(owner: int, place: int, value: int) -> None:
 @inlined
 def set_field(owner: int, place: int, value: int, told: int) -> None:
     if state.log and (value != field(owner, place) or heap.is_box(value)):
-        log.note(Event.SET, owner * size.fields + place, -1, told)
+        log.note(Event.SET, owner * size.fields + place, -1, told, 0)
     table.fields[owner][place] = value
 
 
@@ -65,7 +65,7 @@ def has_fuel() -> int:
 
 def begin_round() -> None:
     table.rounds += 1
-    log.note(Event.ROUND, table.rounds, 0, 0)
+    log.note(Event.ROUND, table.rounds, 0, 0, 0)
 
 
 def stand(player: int, score: int, label: int) -> None:
@@ -130,7 +130,13 @@ def draw_from_box(options: int) -> int:
 
 def set_secret(owner: int, place: int, number: int, value: int) -> None:
     cell = place * size.secret_width + number
-    log.note_more(Event.SET, (size.seats + 1) * size.fields + owner * size.secrets + place, -1, value)
+    log.note_more(
+        Event.SET,
+        (size.seats + 1) * size.fields + owner * size.secrets + place,
+        -1,
+        value,
+        secret_label(owner),
+    )
     copy(table.domains[owner][cell], work.drawn_from)
     state.values[owner][cell] = value
     if owner:
@@ -147,7 +153,7 @@ class Breach(IntEnum):
 @inlined
 def begin_pause(faults: int) -> int:
     """Return a fault or 0. This pause's own faults follow `faults`, one for each `Breach`."""
-    leaked = work.leaked & (SEATS | (cards.settle_picks() if work.pending else 0))
+    leaked = work.leaked & (SEATS | (knowledge.settle_picks() if work.pending else 0))
     if leaked:
         return int(work.leaks[lowest(leaked)])
     if heap.resolved(work.offer_label) >> table.seat & 1:

@@ -71,18 +71,18 @@ def _characters(axes: Axes, run: Run, tables: Tables) -> None:
 
 
 def _worths(axes: Axes, run: Run, tables: Tables) -> None:
-    cards, lines = report.weighed(run, tables), []
+    cards, lines, cost = report.weighed(run, tables), [], run["intervention"]["cost"]
     for card in cards:
         row, note = card.worth.row, f"{card.worth.number(card.worth.row['estimate'], '+')} {card.flag}"
         dot = Dot(
             row, card.worth.factor, _SYMBOLS[card.flag], row["estimate"] - card.beyond_cost.row["estimate"]
         )
-        lines.append(PlotRow(_label(card), [dot], note))
+        lines.append(PlotRow(_label(card) if cost else card.name, [dot], note))
     dot_plot(axes, lines)
     axes.axvline(0, color="black", linewidth=0.8)
     axes.set_xlabel(
         f"Cause: change in {cards[0].worth.phrase} ({cards[0].worth.difference_unit})\n"
-        f"Tick: what its {run['intervention']['cost']}, in brackets, predicts"
+        + (f"Tick: what its {cost}, in brackets, predicts" if cost else "Tick: a typical card")
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 from citadels_sim.inputs.schemas import Row, Tables
 from citadels_sim.reporting.document import (
@@ -258,8 +259,9 @@ def page(run: Run, tables: Tables) -> Iterator[Block]:
 def _of_cards(run: Run, cards: Sequence[Weighed], worth: str) -> Iterator[Block]:
     cost, played = run["intervention"]["cost"], run["intervention"]["played"]
     yield Finding(extremes(run, cards))
-    yield Finding(_mispriced(cards, cost, _MOST_NAMED), shown=BRIEF)
-    yield Finding(_mispriced(cards, cost, len(cards)), shown=FULL)
+    if cost or any(each.flag for each in cards):
+        yield Finding(_mispriced(cards, cost, _MOST_NAMED), shown=BRIEF)
+        yield Finding(_mispriced(cards, cost, len(cards)), shown=FULL)
     if any(each.flag == "unused" for each in cards):
         holding = "the figures of a card that is hardly ever played show only the worth of holding it."
         yield Finding(f"Played means that {played}, so {holding}", shown=FULL)
@@ -267,7 +269,10 @@ def _of_cards(run: Run, cards: Sequence[Weighed], worth: str) -> Iterator[Block]
         yield Finding(f"Not weighed, since the deck has no copies: {joined(absent)}.", shown=FULL)
     cells = [[each.name, f"{each.cost:g}", each.worth.change, _flag(each.flag)] for each in both_ends(cards)]
     flags = f"for its {cost}" if any(row[-1] for row in cells) else ""
-    yield Grid("", ["card", cost, worth, flags], cells, [1, 2], shown=BRIEF)
+    if cost:
+        yield Grid("", ["card", cost, worth, flags], cells, [1, 2], shown=BRIEF)
+    else:
+        yield Grid("", ["card", worth], [row[::2] for row in cells], [1], shown=BRIEF)
     if len(cards) > 1:
         wider = "The best and the last card have wider intervals above, as each was picked from many."
         rest = (each.text for each in left_out(len(cells), len(cards), "card", " between"))
@@ -289,12 +294,12 @@ def _every_card(run: Run, cards: Sequence[Weighed]) -> Iterator[Block]:
         ]
         for each in cards
     ]
-    yield Grid(
-        "Cards",
-        ["card", cost, "worth", f"beyond its {cost}", "flag", "wins when played"],
-        cells,
-        [1, 2, 3, 5],
-    )
+    headings = ["card", cost, "worth", f"beyond its {cost}", "flag", "wins when played"]
+    if cost:
+        yield Grid("Cards", headings, cells, [1, 2, 3, 5])
+    else:
+        short = itemgetter(0, 2, 4, 5)
+        yield Grid("Cards", short(headings), list(map(short, cells)), [1, 3])
     yield Note(
         f"Worth is a cause. Wins when played ({run['intervention']['played']}) is only a correlation, since "
         f"winners play more cards; it comes from {run['watched']['games']:,} ordinary games, as do any picks."

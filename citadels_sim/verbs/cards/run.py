@@ -1,5 +1,6 @@
 """The verb `cards`, which measures what each card is worth."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,7 +15,7 @@ from citadels_sim.games import GAMES
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find, look_up
-from citadels_sim.jit.bits import count
+from citadels_sim.jit.bits import MAX_MEMBERS, count
 from citadels_sim.runner import estimates
 from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import Rows
@@ -138,24 +139,33 @@ def cards(
         return max(each.high - each.low for each in intervals) / 2
 
     def card_rows(worth: Mapping[str, Measured], line: Line, counts: Any, deals: int) -> Rows:
-        plays = counts["played"].sum(0) / (deals * plan.rotations)
+        # Plays are counted only for as many kinds as a set can hold.
+        played, wins = (
+            np.pad(counts[each], [(0, 0), (0, max(numbers.values()))]) for each in ("played", "wins")
+        )
+        plays = played.sum(0) / (deals * plan.rotations)
         is_used = [
-            plays[numbers[name]] > _RARELY or not intervention.can_be_played(in_play[name]) for name in named
+            plays[numbers[name]] > _RARELY
+            or numbers[name] >= MAX_MEMBERS
+            or not intervention.can_be_played(in_play[name])
+            for name in named
         ]
         surpluses = [(worth[name] - line.at(cost_of[name])).difference(level, is_rate) for name in named]
-        far = max(sampling.margins[aim], 2 * line.usual_miss)
+        far = max(sampling.margins[aim], 2 * line.usual_miss) if intervention.cost_name else math.inf
         return [
             {"card": name, "cost": cost_of[name], "metric": metric, **estimates.columns(each), "flag": flag}
             for name, surplus, flag in zip(
                 named, surpluses, flags(surpluses, is_used, far, level), strict=True
             )
-            for wins, played in [
-                (counts["wins"][:, numbers[name]] / WHOLE_WIN, counts["played"][:, numbers[name]])
-            ]
             for metric, each in (
                 ("worth", worth[name].difference(level, is_rate)),
                 ("beyond_cost", surplus),
-                ("win_rate_when_played", Measured.ratio(wins, played, deals, plan.learners).rate(level)),
+                (
+                    "win_rate_when_played",
+                    Measured.ratio(
+                        wins[:, numbers[name]] / WHOLE_WIN, played[:, numbers[name]], deals, plan.learners
+                    ).rate(level),
+                ),
             )
         ]
 

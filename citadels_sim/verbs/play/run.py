@@ -23,7 +23,7 @@ from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec
 from citadels_sim.verbs.judge import Judge
 from citadels_sim.verbs.play import report as wording
 from citadels_sim.verbs.play.review import PlayedChoice, costliest
-from citadels_sim.verbs.replay.report import ending
+from citadels_sim.verbs.replay.report import ending, sentence_of
 
 YOU = "you"
 _HINT_GAMES = 20_000  # shared among the actions
@@ -92,6 +92,8 @@ class _Sitting:
     def play_out(self) -> bool:
         """Return whether the game was played to its end."""
         table, is_shown = self._table, False
+        if table.game.overview:
+            self._tell_events()
         while not table.is_over:
             if table.table.seat != self._seat or len(table.legal) == 1:
                 is_shown &= bool(table.table.seat == self._seat)
@@ -120,11 +122,23 @@ class _Sitting:
     def _apply(self, action: int) -> None:
         before = self._facts()
         self._table.apply(action)
+        if self._table.game.overview:
+            self._tell_events()
+            return
         for event in self._table.new_events():  # any other event may hold a secret
             if event["event"] == EFFECT and self._table.game.effects:
                 _say(f"  · P{event['seat']}, by the {event['source']}: {event['words']}")
         if news := wording.changes(before, self._facts()):
             _say(f"  · {news}")
+
+    def _tell_events(self) -> None:
+        table = self._table
+        tellings = {event.name.lower(): telling for event, telling in table.game.tellings.items()}
+        for event in table.new_events(self._seat):
+            telling = tellings[event["event"]]
+            _say(("\n" if telling.is_heading else "  · ") + sentence_of(event, telling))
+        if table.is_over:
+            _say("", *wording.position(facts(table.overview())), sep="\n")
 
     def _ask(self) -> int | None:
         """Return the action that the user types, or None to stop."""

@@ -41,13 +41,16 @@ def commentary(
             ]
             reasons = []
             continue
-        telling = tellings[event["event"]]
-        sentence = telling.sentence.format_map(
-            {name: _told(event[name], kind) for name, kind in telling.kinds.items()}
-        )
+        sentence = sentence_of(event, telling := tellings[event["event"]])
         lines += [*reasons, "", sentence] if telling.is_heading else [f"  {sentence}", *reasons]
         reasons = []
     return "\n".join([*lines, *reasons, "", *ending(run, outcome)])
+
+
+def sentence_of(event: ToldEvent, telling: Telling) -> str:
+    return telling.sentence.format_map(
+        {name: _told(event[name], kind) for name, kind in telling.kinds.items()}
+    )
 
 
 def opening(run: Run) -> str:
@@ -59,7 +62,7 @@ def _told(value: Any, kind: str) -> str:
         return ", ".join(_told(item, kind) for item in value)
     if kind == "seat":
         return f"P{value}"
-    is_a_name = isinstance(value, str) and value.islower() and not value.startswith("the ")
+    is_a_name = isinstance(value, str) and value.islower() and not value.startswith(("the ", "`"))
     return str(value).capitalize() if is_a_name else str(value)
 
 
@@ -89,7 +92,5 @@ def ending(run: Run, outcome: Mapping[str, Any]) -> list[str]:
         )
     else:
         result = f"{winners[0]} wins." if winners else "The game is lost."
-    return [
-        result,
-        *(f"  {player} scores {score}." for player, score in zip(players, outcome["scores"], strict=True)),
-    ]
+    scores = zip(players, outcome["scores"], strict=True) if any(outcome["scores"]) else ()
+    return [result, *(f"  {player} scores {score}." for player, score in scores)]
