@@ -10,6 +10,7 @@ from citadels_sim.runner.batches import available_cores
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 NAMES = (
     "peers",
+    "tabletop",
     "games",
     "scaling",
     "starting",

@@ -1,6 +1,7 @@
 """The manual's examples run, each page in an empty folder of its own."""
 
 import re
+import sys
 
 import pytest
 
@@ -55,3 +56,10 @@ def test_the_tables_of_ways_to_name_rules_and_players_are_valid(flag, tmp_path, 
         brief = re.sub(r"\blearned(:budget=\w+)?", "learned:budget=1000", way)
         finished = command(f"simulate citadels {flag} {brief} --games 1")
         assert finished.status == 0, finished.err
+
+
+def test_a_game_can_be_written_as_its_page_says(here, monkeypatch):
+    monkeypatch.syspath_prepend(here)
+    monkeypatch.delitem(sys.modules, "bazaar", raising=False)
+    run_examples("your-game.md")
+    assert sys.modules.pop("bazaar").Bazaar.debug().winners

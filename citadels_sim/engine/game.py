@@ -84,7 +84,7 @@ class Game:
     whole_wins: bool | None = None
     # teammates(rules) takes its place. It gives the seats whose wins take nothing from the other winners'.
     teammates: Callable[[Any], int] | None = None
-    # If None, a lone player can lose only a game that is always solo. Where they cannot, their aim is the score.
+    # Whether players with no rival can lose. If not, their aim is the score. If None, they can if it is always solo.
     can_lose_alone: bool | None = None
     usual_players: int = _DERIVED
     table: type[Record] = _DERIVED

@@ -61,7 +61,9 @@ class Intervention:
     played: Callable[[Any, Seat], int]
     played_help: str
     file: str = "cards"  # the card file that lists them
-    cost_name: str = "cost"  # the column that holds a card's cost, unless `cost_of` works it out. It is empty if they have none
+    cost_name: str = (
+        "cost"  # the column of a card's cost, unless `cost_of` works it out. Empty if there is none
+    )
     kind: str = ""  # the vocabulary of the cards, if the card file does not say
     cost_of: Callable[[Card], float] | None = None
     draft: Draft | None = None  # it needs the game's `progress` too

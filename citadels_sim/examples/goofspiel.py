@@ -1,6 +1,6 @@
 """Goofspiel, a game of pure bidding by Merrill Flood.
 
-Prizes are turned up one at a time. Everyone bids a card for each, at once, and the highest bid wins it unless it is tied.
+Prizes are turned up one at a time. All bid a card for each, at once, and the highest bid wins unless it is tied.
 """
 
 from citadels_sim.tabletop import NOBODY, OWNER, Cards, Game, Player, Players, Zone
@@ -18,7 +18,7 @@ class Goofspiel(Game):
     prizes = Zone(CARDS, seen_by=NOBODY)
     shown = Zone()
 
-    def play(self):
+    def play(self) -> None:
         self.prizes.shuffle()
         for _ in self.rounds(len(self.prizes)):
             self.prizes.deal(1, to=self.shown)

@@ -4,20 +4,23 @@ Each player passes three cards, unless this is a hand without passing, and the 2
 a point, and the queen of spades 13. Whoever takes all 26 gives them to each of the others instead.
 """
 
-from citadels_sim.tabletop import NOBODY, OWNER, Cards, Game, Player, Players, Zone, announce, metric, switch
-
-CARDS = Cards(
-    [
-        {
-            "name": face + suit,
-            "rank": rank,
-            "suit": suit,
-            "points": (suit == "H") + 13 * (face + suit == "QS"),
-        }
-        for rank, face in enumerate("23456789TJQKA", 2)
-        for suit in "CDHS"
-    ]
+from citadels_sim.tabletop import (
+    NOBODY,
+    OWNER,
+    Card,
+    Cards,
+    Game,
+    Player,
+    Players,
+    Zone,
+    announce,
+    metric,
+    switch,
 )
+
+NAMES = {face + suit: rank for rank, face in enumerate("23456789TJQKA", 2) for suit in "CDHS"}
+POINTS = {name: 13 if name == "QS" else int("H" in name) for name in NAMES}
+CARDS = Cards([{"name": it, "rank": NAMES[it], "suit": it[1], "points": POINTS[it]} for it in NAMES])
 
 BALANCED = """
 summary = "Passes high cards, and then plays low."
@@ -43,7 +46,7 @@ class Hearts(Game):
     pass_to = 0
     is_broken = False
 
-    def play(self):
+    def play(self) -> None:
         self.pass_to = self.roll(4) - 1 if self.passing else 0
         self.deck.shuffle()
         for player in self.players:
@@ -57,14 +60,14 @@ class Hearts(Game):
             for player in self.players:
                 player.score = 26 - player.score
 
-    def pass_cards(self):
+    def pass_cards(self) -> None:
         for player in self.players:
             for _ in range(3):
                 player.choose("pass", player.hand).move_to(player.passed)
         for player in self.players:
             player.passed.move_all(to=self.players[(player.seat + self.pass_to) % 4].hand)
 
-    def play_trick(self, taker, is_first):
+    def play_trick(self, taker: Hand, is_first: bool) -> Hand:
         best = None
         for player in self.players.starting_with(taker):
             card = player.choose("play", self.playable(player.hand, best, is_first))
@@ -76,7 +79,7 @@ class Hearts(Game):
         self.trick.move_all(to=self.played)
         return taker
 
-    def playable(self, hand, best, is_first):
+    def playable(self, hand: Zone, best: Card | None, is_first: bool) -> list[Card]:
         if best is None and is_first:
             return [card for card in hand if card.name == "2C"]
         if best is None:
@@ -85,6 +88,6 @@ class Hearts(Game):
         return following or [card for card in hand if not (is_first and card.points)] or list(hand)
 
     @metric
-    def moon_shot(self):
+    def moon_shot(self) -> bool:
         """The share of hands in which someone shoots the moon."""
         return sum(player.score for player in self.players) > 26

@@ -15,7 +15,7 @@ class LiarsDice(Game):
     players = Players(Bluffer, 2)
     dice_each = number(2, 1, 5, "The dice that each player rolls.")
 
-    def play(self):
+    def play(self) -> Bluffer:
         for player in self.players:
             player.dice = [self.roll(6) for _ in range(self.dice_each)]
         player, claim = self.players[0], (0, 6)

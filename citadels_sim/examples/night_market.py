@@ -4,7 +4,7 @@ In each round all bid in secret for the turn order. In that order each gains coi
 coin, and may play a card. Stalls stay in play, and events act once. The most points win, and then the most coins.
 """
 
-from citadels_sim.tabletop import NOBODY, OWNER, Cards, Game, Player, Players, Zone, metric, number
+from citadels_sim.tabletop import NOBODY, OWNER, Card, Cards, Game, Player, Players, Zone, metric, number
 
 
 class Trader(Player):
@@ -12,13 +12,13 @@ class Trader(Player):
     stalls = Zone()
     coins = number(3, 0, 20, "The coins that each player starts with.")
 
-    def bonus(self, power):
+    def bonus(self, power: str) -> int:
         return sum(card.amount for card in self.stalls if card.power == power)
 
-    def price(self, card):
+    def price(self, card: Card) -> int:
         return max(0, card.cost - self.bonus("discount"))
 
-    def score(self):
+    def score(self) -> int:
         points = sum(card.points for card in self.stalls) + self.bonus("per_3_coins") * (self.coins // 3)
         for card in self.stalls:
             if card.power == "per_colour":
@@ -26,7 +26,7 @@ class Trader(Player):
         return points
 
     @metric
-    def stalls_built(self):
+    def stalls_built(self) -> int:
         return len(self.stalls)
 
 
@@ -39,7 +39,7 @@ class NightMarket(Game):
     market = Zone()
     discard = Zone()
 
-    def play(self):
+    def play(self) -> list[Trader]:
         self.deck.shuffle()
         for player in self.players:
             self.draw(3, player.hand)
@@ -54,14 +54,14 @@ class NightMarket(Game):
         best = max((player.score(), player.coins) for player in self.players)
         return [player for player in self.players if (player.score(), player.coins) == best]
 
-    def draw(self, number, zone):
+    def draw(self, number: int, zone: Zone) -> None:
         for _ in range(number):
             if not self.deck:
                 self.discard.move_all(to=self.deck)
                 self.deck.shuffle()
             self.deck.deal(1, to=zone)
 
-    def take_turn(self, player):
+    def take_turn(self, player: Trader) -> None:
         player.coins += self.income + player.bonus("income")
         card = player.choose("take", [*self.market, "coin"])
         if card == "coin":
@@ -80,7 +80,7 @@ class NightMarket(Game):
         while len(player.hand) > self.hand_limit:
             player.choose("discard", player.hand).move_to(self.discard)
 
-    def resolve(self, player, card):
+    def resolve(self, player: Trader, card: Card) -> None:
         rivals = [other for other in self.players if other is not player]
         if card.power == "coins":
             player.coins += card.amount

@@ -80,7 +80,7 @@ def duplicate(record: T) -> T:
     return cast(T, block.view(original.dtype)[0])
 
 
-def fill(row: Row[T], items: Sequence[T]) -> None:
+def fill(row: Row[T], items: Sequence[T] | NDArray[Any]) -> None:
     """Set the start of a row, from Python. That is far quicker than an item at a time."""
     cast(Any, row)[: len(items)] = items
 

@@ -14,7 +14,7 @@ from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import cache
 from types import FunctionType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -198,18 +198,18 @@ class _Compiler:
             case ast.Attribute(value=source, attr=name):
                 if not isinstance(owner := self._expression(source), _Place):
                     return getattr(owner, name)
-                dtype, offset, *_ = (owner.dtype.fields or {})[name]
+                dtype, offset, *_ = cast(Any, owner.dtype.fields)[name]
                 return _Place(compute("+", owner.address, offset), dtype, name)
             case ast.Subscript(value=source, slice=index):
                 row = self._expression(source)
                 item = np.dtype((row.dtype.base, row.dtype.shape[1:]))
-                offset = compute("*", self._number(index), item.itemsize)
-                return _Place(compute("+", row.address, offset), item, row.name)
+                gap = compute("*", self._number(index), item.itemsize)
+                return _Place(compute("+", row.address, gap), item, row.name)
             case ast.BinOp(left=left, op=operator, right=right):
                 return compute(OPERATORS[type(operator)], self._number(left), self._number(right))
             case ast.UnaryOp(op=operator, operand=source):
-                sign, left = {ast.Not: ("==", 0), ast.USub: ("-", 0), ast.Invert: ("^", -1)}[type(operator)]
-                return compute(sign, left, self._number(source))
+                sign, base = {ast.Not: ("==", 0), ast.USub: ("-", 0), ast.Invert: ("^", -1)}[type(operator)]
+                return compute(sign, base, self._number(source))
             case ast.Compare(left=left, ops=operators, comparators=others):
                 sides, result = [self._number(each) for each in (left, *others)], None
                 for comparison, *pair in zip(operators, sides, sides[1:], strict=False):
@@ -218,9 +218,9 @@ class _Compiler:
                 return result
             case ast.BoolOp(op=connective, values=[first, *others]):
                 rest = others[0] if len(others) == 1 else ast.BoolOp(connective, others)
-                left = self._number(first)
+                known = self._number(first)
                 return self._either(
-                    left, *((rest, left) if isinstance(connective, ast.And) else (left, rest))
+                    known, *((rest, known) if isinstance(connective, ast.And) else (known, rest))
                 )
             case ast.IfExp(test=test, body=yes, orelse=no):
                 return self._either(self._number(test), yes, no)

@@ -296,4 +296,5 @@ def default_metric(plan: Plan) -> str:
     can_lose = plan.game.can_lose_alone
     if can_lose is None:
         can_lose = max(plan.game.player_counts) == 1
-    return "score" if plan.seats == 1 and not can_lose else "win_rate"
+    has_no_rival = plan.seats == 1 or (plan.game.teammates and plan.variants[0].sides == 1)
+    return "score" if has_no_rival and not can_lose else "win_rate"

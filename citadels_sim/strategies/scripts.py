@@ -144,6 +144,8 @@ def _parameter(setting: Setting, inherited: Parameter) -> Parameter:
 
 
 def names_of(value: object, key: str) -> tuple[str, ...]:
+    if isinstance(value, list):  # an option may be a number
+        value = [str(each) if type(each) is int else each for each in value]
     if not (names := values.name_list(value, f"`{key}`")):
         raise InputError(f"`{key}` names nothing.")
     return tuple(names)

@@ -13,6 +13,7 @@ from citadels_sim.tabletop.pieces import (
     Zone,
     announce,
     choice,
+    feature,
     metric,
     secret,
 )
@@ -30,6 +31,7 @@ __all__ = [
     "Zone",
     "announce",
     "choice",
+    "feature",
     "metric",
     "number",
     "secret",

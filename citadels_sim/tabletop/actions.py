@@ -1,7 +1,7 @@
 """The actions that stand for each decision's options, and the names of all values under one set of cards.
 
-If every option that a decision can have fits among the engine's 63 actions, each has one of its own, and scripts can name
-it. Otherwise the decision is *slotted*: an action is a place among the options that are on offer.
+If every option that a decision can have fits among the engine's 63 actions, each has one of its own, and scripts can
+name it. Otherwise the decision is *slotted*: an action is a place among the options that are on offer.
 """
 
 from collections import defaultdict

@@ -23,7 +23,7 @@ from citadels_sim.jit.memory import call_plain
 from citadels_sim.jit.records import fill
 from citadels_sim.tabletop import pieces, trial, views
 from citadels_sim.tabletop.actions import Lexicon, kind_of_action
-from citadels_sim.tabletop.compiler.values import NONE, PLAYER, Atom
+from citadels_sim.tabletop.compiler.values import NONE, PLAYER, TRUTH, Atom
 from citadels_sim.tabletop.design import Design, Setting
 from citadels_sim.tabletop.faults import ReportedError
 from citadels_sim.tabletop.features import features_of, metrics_of
@@ -96,7 +96,12 @@ class Assembly:
 
     def __init__(self, design: Design) -> None:
         self.design, self.machine = design, Machine(design)
+        self.machine.check_copies()
         self.machine.check_words(design.usual_cards)
+        if self.machine.facts.kinds["result"] >= NONE | TRUTH:
+            raise InputError(
+                "`play` returns True or False on some paths, and nothing on others.", design.place
+            )
         findings, self._findings = self.machine.findings.new(), None
         tables = [(setting := design.setting(seats), self._trial_rules(setting)) for seats in design.counts]
         for _, rules in tables:

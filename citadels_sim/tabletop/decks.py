@@ -25,6 +25,10 @@ Face = Mapping[str, Any]  # what is printed on a kind of card, by column
 
 in_play: ContextVar[Mapping["Cards", Sequence[Any]] | None] = ContextVar("in_play", default=None)
 
+MAYBE_COPIES = ("amount", "number", "num", "no", "no.")  # such a column may as well be the card's own
+_LOOSE_SYNONYMS = {
+    name: [it for it in LOOSE_SYNONYMS[name] if it not in MAYBE_COPIES] for name in ("name", "copies")
+}
 _LARGEST = 10**6
 _TRUTHS = {"true", "false", "yes", "no"}
 
@@ -32,9 +36,10 @@ _TRUTHS = {"true", "false", "yes", "no"}
 class Cards:
     """A deck's list of cards: a file with a row for each kind, or a list with a dict for each."""
 
-    def __init__(self, source: str | os.PathLike[str] | Sequence[Mapping[str, object]]) -> None:
+    def __init__(self, source: str | os.PathLike[str] | Sequence[Mapping[str, Any]]) -> None:
         caller = sys._getframe(1)
-        self.source, self._home = source, caller.f_code.co_filename
+        self.source: Any = source
+        self._home = caller.f_code.co_filename
         self.place = place_in(self._home, caller.f_lineno)
 
     def __iter__(self) -> Iterator[Any]:
@@ -53,7 +58,7 @@ class Cards:
                 return _of_sheet(input_path(self.source, folder))
             if not (isinstance(self.source, Sequence) and all(isinstance(it, Mapping) for it in self.source)):
                 raise InputError("`Cards` takes the name of a file, or a list with a dict for each card.")
-            return _of_list(self.source)
+            return _of_list(list(self.source))
 
 
 @dataclass(frozen=True)
@@ -81,9 +86,7 @@ def _file(path: Path, kinds: Mapping[str, type]) -> CardFile:
 def _of_sheet(path: Path) -> CardFile:
     """A column holds numbers if most of its cells do, so that a slip in one is pointed out."""
     cells: dict[str, list[str]] = {}
-    for table in read_tables(
-        path, Headings(["name", "copies"], ["name"], SYNONYMS, {"name": LOOSE_SYNONYMS["name"]})
-    ):
+    for table in read_tables(path, Headings(["name", "copies"], ["name"], SYNONYMS, _LOOSE_SYNONYMS)):
         for each in table.columns:
             if each.heading and each.meaning != COMMENT:
                 name = normal(each.heading) if each.meaning == UNREAD else each.meaning
@@ -98,7 +101,7 @@ def _kind_of(cells: list[str]) -> type:
     return int if 2 * sum(map(is_number, cells)) > len(cells) else str
 
 
-def _of_list(rows: Sequence[Mapping[str, object]]) -> CardFile:
+def _of_list(rows: Sequence[Mapping[str, Any]]) -> CardFile:
     """A card with no name is called by its values."""
     kinds: dict[str, type] = {}
     for key, value in (item for row in rows for item in row.items() if item[1] is not None):
@@ -113,7 +116,7 @@ def _of_list(rows: Sequence[Mapping[str, object]]) -> CardFile:
             key: int(value) if kinds[normal(key)] is int else value
             for key, value in row.items()
             if value is not None
-        }  # type: ignore[call-overload]
+        }
         name = " ".join(str(value) for key, value in cells.items() if key != "copies")
         card = dict(file.new_card({"name": name} | cells))
         if (first := cards.setdefault(normal(card["name"]), card)) is not card:

@@ -23,6 +23,7 @@ from citadels_sim.tabletop.pieces import OTHERS, OWNER, Game, Player, Players, S
 
 LIMIT = 1 << 30  # every number is smaller than this, in size
 _SETTINGS = ("players", "lowest_wins", "cooperative", "scripts", "designer")
+_SUBJECTS = ("card", "player", "number", "word")
 _RESERVED = {"seat", "game", "left", "right", "choose", "wants_to"}, {"rounds", "roll", "pick", "debug"}
 
 
@@ -45,6 +46,7 @@ class Design:
             self.secrets: list[Member] = []
             self.zones: list[Member] = []  # the game's, and then those that each player has
             self.metrics: list[Member] = []
+            self.features: list[Member] = []
             self._read_class(game, False)
             self.shared_zones = len(self.zones)
             self._read_class(self.player, True)
@@ -82,6 +84,8 @@ class Design:
                 )
             if name in _RESERVED[not is_players]:
                 raise InputError(f"{owner.__name__} already has a `{name}`. Give yours another name.")
+            if hasattr(value, "is_feature"):
+                self._add_feature(Member(name, is_players, value))
             if isinstance(value, Option):
                 self._add_option(name, value)
             if isinstance(value, FunctionType | property | staticmethod | classmethod | type | Cards):
@@ -95,6 +99,15 @@ class Design:
                 self.fields += (
                     [] if isinstance(value, Zone) or is_constant else [Member(name, is_players, value)]
                 )
+
+    def _add_feature(self, feature: Member) -> None:
+        code = feature.value.__code__
+        if not feature.is_players or code.co_argcount > 2 or subject_of(feature) not in (None, *_SUBJECTS):
+            raise InputError(
+                f"a feature is a method of the players' class. Any parameter is called {' or '.join(_SUBJECTS)}.",
+                _place_of_code(code),
+            )
+        self.features.append(feature)
 
     def _add_option(self, name: str, option: Option) -> None:
         if name in self.options:
@@ -111,7 +124,7 @@ class Design:
             raise InputError(
                 "one Zone is listed twice. Make each afresh, as in `[Zone() for _ in range(4)]`."
             )
-        homes = {}
+        homes: dict[Cards, str] = {}
         for each in self.zones:
             if not each.is_players and each.value._seen_by in (OWNER, OTHERS):
                 raise InputError(
@@ -211,7 +224,7 @@ class Setting:
     @cached_property
     def kinds(self) -> dict[Cards, list[Any]]:
         kind = namedtuple("Kind", self.design.attributes)  # type: ignore[misc]
-        rows = [(deck, kind(*map(face.get, kind._fields))) for deck, face in self.faces]  # type: ignore[call-arg]
+        rows = [(deck, kind(*map(face.get, kind._fields))) for deck, face in self.faces]
         return {
             cards: [row for deck, row in rows if deck == number]
             for number, cards in enumerate(self.design.decks)
@@ -229,6 +242,12 @@ class Setting:
             if not isinstance(found, int):
                 raise InputError("`copies` is a number, or the name of a column of numbers.")
         return found
+
+
+def subject_of(feature: Member) -> str | None:
+    """Return the kind of option that a feature describes, or None if it describes the position."""
+    code: CodeType = feature.value.__code__
+    return code.co_varnames[1] if code.co_argcount > 1 else None
 
 
 def declared_in(owner: type) -> dict[str, Any]:

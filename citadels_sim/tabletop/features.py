@@ -9,10 +9,11 @@ from citadels_sim.engine.machine import Status
 from citadels_sim.engine.metrics import RATE_MARGIN, WHOLE_WIN, Metric, Metrics, win_share
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import normal
+from citadels_sim.jit.bits import MAX_MEMBERS
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.tabletop.actions import Lexicon
 from citadels_sim.tabletop.compiler.values import BOXES, NONE, TRUTH, Atom, Kind, tags_of
-from citadels_sim.tabletop.design import LIMIT
+from citadels_sim.tabletop.design import LIMIT, subject_of
 from citadels_sim.tabletop.machine import Machine
 from citadels_sim.tabletop.runtime import records
 from citadels_sim.tabletop.runtime.records import FIRST_BOX, FIRST_CARD, FIRST_PLAYER, PAYLOAD, Tag, tagged
@@ -30,6 +31,9 @@ def _number(value: int) -> int:
 def features_of(machine: Machine, lexicon: Lexicon) -> Features:
     """Where two would have one name, the first keeps it."""
     features = Features()
+    for number, each in enumerate(machine.design.features):
+        kind, function = (ANY_ACTION, _of_option(number)) if subject_of(each) else (None, _of_mine(number))
+        features[each.name] = Feature(each.name, kind, help_of(each.value), kernel(function), False)
     for kind, described in ((ANY_ACTION, _of_options(machine, lexicon)), (None, _of_position(machine))):
         for name, help, function in described:
             name = f"my_{name}" if name in features and not kind else name
@@ -38,6 +42,20 @@ def features_of(machine: Machine, lexicon: Lexicon) -> Features:
                     name, kind, help, kernel(function), function.__annotations__["return"] is bool
                 )
     return features
+
+
+def _of_mine(number: int) -> Callable[..., int]:
+    def read(table: Any, secret: Any, rules: Any) -> int:
+        return int(secret.described[number][MAX_MEMBERS])
+
+    return read
+
+
+def _of_option(number: int) -> Callable[..., int]:
+    def read(table: Any, secret: Any, rules: Any, action: int) -> int:
+        return int(secret.described[number][action])
+
+    return read
 
 
 def _of_position(machine: Machine) -> Iterator[Described]:

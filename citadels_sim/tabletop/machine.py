@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import product
@@ -19,6 +19,7 @@ from citadels_sim.inputs.names import NEARLY, normal
 from citadels_sim.jit.assembler import Program
 from citadels_sim.jit.bits import below, bit
 from citadels_sim.jit.compile_watch import compiling
+from citadels_sim.jit.flows import Flow
 from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import fill
 from citadels_sim.jit.routines import Library, name_of
@@ -26,14 +27,21 @@ from citadels_sim.strategies.scratch import STATE_WORDS
 from citadels_sim.tabletop import faults
 from citadels_sim.tabletop.compiler import translate
 from citadels_sim.tabletop.compiler.values import BOXES, Kind, tags_of
-from citadels_sim.tabletop.decks import Face
+from citadels_sim.tabletop.decks import MAYBE_COPIES, Face
 from citadels_sim.tabletop.design import Design, Member, Setting
 from citadels_sim.tabletop.pieces import EVERYONE, NOBODY, OWNER, WordChoice
 from citadels_sim.tabletop.runtime import encoder, steps, survey
 from citadels_sim.tabletop.runtime.records import MOST_SECRETS, Linked, Sizes, Tag, records_of, tagged
 from citadels_sim.tabletop.traits import Traits
 
-_EXPORTED = steps.start, steps.step, steps.resample, steps.give, encoder.observe, survey.survey
+_OF_RULES = steps.start, steps.step, steps.give
+_OF_RECORDS = (
+    steps.resample,
+    encoder.observe,
+    survey.survey,
+)  # most edits of the rules leave these as they were
+Routine = Callable[..., Any]
+
 _MOST_CARDS = 2000
 _A_SLIP = 0.85
 
@@ -61,17 +69,22 @@ class Machine:
         self.records = records_of(self.size)
         self.rules = self._rules_record()
         self.findings = survey.findings_of(self.size)
+        self.program = self._program(_OF_RULES, translation.emitter.routines, translation.flow)
+        self._support = self._program(_OF_RECORDS)
+
+    def _program(self, exported: Iterable[Routine], called: Iterable[Routine] = (), *flows: Flow) -> Program:
         names = {**self.records._asdict(), "Rules": self.rules, "Findings": self.findings, "Stream": Stream}
         ambient = {"state": "State", "table": "Table", "rules": "Setup", "work": "Work"}
-        library = Library(
-            {name: names[record] for name, record in ambient.items()}, {**names, "size": self.size}
-        )
-        library.flows[translation.flow.name], translation.flow.is_inlined = translation.flow, False
-        for each in translation.emitter.routines:
-            library.add(each)
-        for each in _EXPORTED:
-            library.add(each, is_exported=True)
-        self.program = Program(library.flows.values())
+        library = Library({name: names[each] for name, each in ambient.items()}, {**names, "size": self.size})
+        library.flows |= {each.name: each for each in flows}
+        for routine in called:
+            library.add(routine)
+        for routine in exported:
+            library.add(routine, is_exported=True)
+        return Program(library.flows.values())
+
+    def _address(self, routine: Routine) -> int:
+        return (self.program if routine in _OF_RULES else self._support).address(name_of(routine))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: each for name, each in vars(self).items() if name not in ("_report", "_functions")}
@@ -127,8 +140,14 @@ class Machine:
                 decisions=_room(len(self.decisions), 8),
                 sites=_room(len(self.sites), 16),
                 frame=_room(max((len(each.locals) for each in self.sites), default=0), 16),
-                metrics=len(design.metrics),
-                sights=_room(seats * (things + 2) + sum(len(each.locals) for each in self.sites), 256),
+                metrics=_room(len(design.metrics) + 1, 8),
+                features=len(design.features),
+                sights=_room(
+                    seats * (things + 2)
+                    + len(design.features)
+                    + sum(len(each.locals) for each in self.sites),
+                    256,
+                ),
                 table_boxes=256 * has_fields,
                 table_items=1024 * has_fields,
                 secret_boxes=128 * has_locals,
@@ -194,6 +213,22 @@ class Machine:
             fill(setup.traits[kind], traits := self.traits.of(face))
             setup.trait_count[kind] = len(traits)
 
+    def check_copies(self) -> None:
+        """Refuse a list with one of each card, if a column that the rules never read may be meant to count them."""
+        used = {str(each.value._copies) for each in self.design.zones}
+        for deck, file in zip(self.design.decks, self.design.files.values(), strict=True):
+            unread = (
+                each for each in MAYBE_COPIES if each not in used and ("column", each) not in self.facts.marks
+            )
+            for name in (each for each in unread if each in file.columns and each in self.traits.scales):
+                if all(card["copies"] == 1 for card in file.held) and len(
+                    {card[name] for card in file.held}
+                ) < len(file.held):
+                    problem = (
+                        f'the rules never read the column "{name}". If it counts the cards, call it "copies".'
+                    )
+                    raise InputError(f'{problem} If not, begin its heading with "#".', deck.place)
+
     def check_words(self, cards: Cards) -> None:
         """Refuse a word on a card that is nearly one which the rules look for in that column."""
         listed = [card for file in self.design.files for card in cards[file]]
@@ -213,8 +248,8 @@ class Machine:
     def link(self, rules: Any) -> None:
         """Give the rules the addresses of the code. The first call compiles it."""
         with compiling(f"the rules of {self.design.game.__name__}"):
-            for each in _EXPORTED[:-1]:
-                rules[f"_{each.__name__}"] = self.program.address(name_of(each))
+            for each in (*_OF_RULES, *_OF_RECORDS[:-1]):
+                rules[f"_{each.__name__}"] = self._address(each)
         rules._report = ctypes.cast(self._report, ctypes.c_void_p).value
 
     @cached_property
@@ -228,10 +263,8 @@ class Machine:
     @cached_property
     def _functions(self) -> dict[object, Any]:
         return {
-            each: ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + each.__code__.co_argcount))(
-                self.program.address(name_of(each))
-            )
-            for each in _EXPORTED
+            each: ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + each.__code__.co_argcount))(self._address(each))
+            for each in (*_OF_RULES, *_OF_RECORDS)
         }
 
     def run(self, routine: Callable[..., int], *arguments: Any) -> None:

@@ -15,6 +15,7 @@ from citadels_sim.jit.kernels import Entry
 from citadels_sim.jit.records import fill
 from citadels_sim.tabletop.actions import Lexicon, kind_of_action
 from citadels_sim.tabletop.compiler.values import BOXES, NUMBER, Atom, Column, Kind, tags_of
+from citadels_sim.tabletop.design import subject_of
 from citadels_sim.tabletop.machine import Machine
 from citadels_sim.tabletop.pieces import NOBODY
 from citadels_sim.tabletop.runtime.encoder import NUMBER_INPUTS
@@ -37,10 +38,17 @@ class Sights:
         self._add(Source.ROUND, -1, 0, self._blocks("round", NUMBER))
         for seat in range(-1, machine.size.seats):
             self._add_owner(seat)
+        for number, each in enumerate(machine.design.features):
+            if not subject_of(each):
+                self._add(Source.FEATURE, -1, number, self._blocks(f"my {each.name}", NUMBER))
         self._first_sights = [0, len(self._sights)]
         self._add_locals()
         first = self._inputs.size
         self._of_actions, self._of_parts = self._blocks_of_actions()
+        self._feature_inputs = [
+            self._inputs.add(f"its {each.name}", NUMBER_INPUTS) if subject_of(each) else 0
+            for each in machine.design.features
+        ]
         self._action_blocks = [each for each in self._inputs.blocks if each >= first]
         if self._inputs.size > MAX_INPUTS:
             raise InputError(
@@ -200,6 +208,7 @@ class Sights:
         absent = sum(each["seat"] >= setup.seats for each in common)
         fill(setup.sights, _rows([each for each in self._sights if each["seat"] < setup.seats]))
         fill(setup.first_sight, [0, *(each - absent for each in self._first_sights[1:])])
+        fill(setup.feature_inputs, self._feature_inputs)
         setup.of_actions, setup.of_parts = _rows([self._of_actions, self._of_parts])
         setup.site_inputs, setup.seat_inputs = self._site_inputs, self._seat_inputs
 

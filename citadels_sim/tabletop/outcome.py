@@ -19,6 +19,8 @@ def winners_of(game: Any, result: Any) -> list[Any]:
                 "`play` returns True or False only if the game is solo, or has `cooperative = True`"
             )
         return [each for each in game.players if result]
+    if game.cooperative and result is None:
+        return list(game.players)
     if game.cooperative:
         raise ValueError(
             "in a cooperative game, `play` returns True if the players win, and False if they lose"

@@ -244,3 +244,12 @@ def metric(function: F) -> F:
     """Mark a method of the Game or the Player that measures a finished game. It returns a whole number or a truth."""
     vars(function)["is_metric"] = True
     return function
+
+
+def feature(function: F) -> F:
+    """Mark a method of the Player that scripts can read, and that learners see. It returns a whole number or a truth.
+
+    With a second parameter, which is called `card`, `player`, `number` or `word`, it describes each such option.
+    """
+    vars(function)["is_feature"] = True
+    return function

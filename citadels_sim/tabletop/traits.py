@@ -1,4 +1,4 @@
-"""What cards of different kinds have in common. With these, a network or a script can judge a card that it has not met."""
+"""What cards of different kinds have in common. By these, a network or a script can judge a new card."""
 
 from citadels_sim.engine.observation import VALUE_ONE
 from citadels_sim.tabletop.decks import Face, Word

@@ -1,19 +1,21 @@
 """Trial games. Many compiled ones find faults, and a few are played in the interpreter too, which must agree."""
 
+import ctypes
 import io
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import Any
 from unittest.mock import patch
 
 from citadels_sim.engine.machine import Status
 from citadels_sim.jit.bits import members, nth
 from citadels_sim.jit.checks import place_in
+from citadels_sim.jit.records import duplicate
 from citadels_sim.strategies.python.decorator import described
 from citadels_sim.tabletop.design import Setting
-from citadels_sim.tabletop.faults import Fault, Line, RulesError
+from citadels_sim.tabletop.faults import Fault, Line, RulesError, refusal
 from citadels_sim.tabletop.interpreter import Chooser, Interpreter, RandomChooser, deal_key, order_of
 from citadels_sim.tabletop.machine import Machine
 from citadels_sim.tabletop.runtime import steps, survey
@@ -38,8 +40,31 @@ def _in_trial(machine: Machine, seats: int, index: Any) -> Iterator[None]:
 
 
 def play_at_random(machine: Machine, rules: Any, findings: Any, side: int = 0, games: int = _GAMES) -> None:
+    state = machine.records.State.new()
     with _in_trial(machine, int(rules.seats), lambda: findings.games):
-        machine.run(survey.survey, machine.records.State.new(), rules, findings, games, _STEPS, side)
+        try:
+            machine.run(survey.survey, state, rules, findings, games, _STEPS, side)
+        except RulesError as error:
+            others = {
+                each.trail[-1]: each for each in _leaks(machine, rules) if each.trail[-1].place != error.where
+            }
+            raise (error.adding(f"Also at {refusal(others.values())}") if others else error) from None
+
+
+def _leaks(machine: Machine, rules: Any) -> list[Fault]:
+    numbers, rules = set[int](), duplicate(rules)
+
+    def note(fault: int) -> bool:
+        numbers.add(fault)
+        return True
+
+    listener = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(note)
+    rules._setup.on_leak = ctypes.cast(listener, ctypes.c_void_p).value
+    with suppress(RulesError):
+        machine.run(
+            survey.survey, machine.records.State.new(), rules, machine.findings.new(), _GAMES, _STEPS, 0
+        )
+    return [machine.faults[each] for each in sorted(numbers)]
 
 
 class _OutOfStepsError(Exception):

@@ -86,12 +86,18 @@ class Reader:
             return dict(zip(map(str, parts[::2]), parts[1::2], strict=True)) if step else parts
         if tag == Tag.CARD:
             found = self.kind_of(value & PAYLOAD)
-            return UNKNOWN if found is None else self._names[tagged(Tag.CARD, found)]
+            return self._place_of(value & PAYLOAD) if found is None else self._names[tagged(Tag.CARD, found)]
         if value in (NONE, UNSET):
             return None
         return (
             bool(value) if tag == Tag.NUMBER and kind >= TRUTH and not kind >= NUMBER else self._names[value]
         )
+
+    def _place_of(self, token: int) -> str:
+        if (zone := int(self._table.zone_of[token])) < 0:
+            return UNKNOWN
+        place = self._table.tokens[zone].tolist().index(token)
+        return f"card {place} of {self._names[tagged(Tag.ZONE, zone)]}"
 
     def view(self) -> dict[str, Any]:
         found = {"round": int(self._table.rounds)} if self._table.rounds else {}
@@ -121,7 +127,10 @@ class Reader:
     def _of_zone(self, name: str, number: int) -> dict[str, Any]:
         """Where a seat does not know every card, it is told how many there are, and which of them it knows."""
         tokens = self._table.tokens[number][: self._table.heights[number]]
-        names = [self.plain(tagged(Tag.CARD, int(each)), Kind()) for each in tokens]
+        names = [
+            UNKNOWN if each is None else self._names[tagged(Tag.CARD, each)]
+            for each in map(self.kind_of, tokens)
+        ]
         known = [each for each in names if each != UNKNOWN]
         if self._state is not None or not self._setup.unseen[number] >> self._secret.seat & 1:
             return {name: names}

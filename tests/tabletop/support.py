@@ -19,7 +19,7 @@ BAZAAR = str(ROOT / "tests" / "stored" / "plain_python" / "bazaar.py")
 
 _FRAME = """\
 from citadels_sim.tabletop import *
-CARDS = Cards([{{"name": f"{{s}} {{n}}", "suit": s, "rank": n, "copies": 2}} for s in ("red", "blue") for n in (1, 2, 3)])
+CARDS = Cards([{{"suit": s, "rank": n, "copies": 2}} for s in ("red", "blue") for n in (1, 2, 3)])
 {top}
 class Person(Player):
     hand = Zone(seen_by=OWNER)

@@ -115,7 +115,6 @@ def test_a_fault_in_a_run_gives_the_traceback_and_the_deal_and_debug_fails_alike
         ({"game": "rows = [Zone()] * 2"}, "Make each afresh"),
         ({"game": "box = Zone(CARDS, copies='rnak')"}, 'Did you mean "rank"?'),
         ({"game": "rate = 0.5"}, "the field `rate`: numbers here are whole"),
-        ({"game": "cooperative = True"}, "returns True if the players win"),
         ({"game": "scripts = {'balanced': 'go = [{ best = \"glod\" }]'}"}, 'Did you mean "gold"?'),
         ({"seats": "2, 9"}, "from 1 to 8"),
     ],

@@ -20,7 +20,7 @@ def test_an_example_conforms_and_has_a_hundred_lines_at_most(name):
 
 
 def legal_names(ours):
-    return [ours.vocabulary.names[each] for each in ours.legal]
+    return list(map(ours.vocabulary.names.get, ours.legal))
 
 
 def test_hearts_has_openspiels_legal_actions_and_returns():

@@ -81,7 +81,7 @@ def test_match_nonlocal_subclasses_and_enums_work():
 def test_noughts_and_crosses_on_a_grid_has_the_known_odds_of_random_play():
     top = """
         CELLS = [(row, column) for row in range(3) for column in range(3)]
-        LINES = [[(n, each) for each in range(3)] for n in range(3)] + [[(each, n) for each in range(3)] for n in range(3)]
+        LINES = [CELLS[3 * n : 3 * n + 3] for n in range(3)] + [CELLS[n::3] for n in range(3)]
         LINES += [[(n, n) for n in range(3)], [(n, 2 - n) for n in range(3)]]
     """
     rules = """

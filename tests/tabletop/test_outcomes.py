@@ -3,7 +3,7 @@
 import pytest
 
 import citadels_sim as cs
-from tests.tabletop.support import at_random, metrics_of, small, win_rates
+from tests.tabletop.support import at_random, metrics_of, refusal, small, win_rates
 
 GO = "a.wants_to('go')\n"
 
@@ -71,3 +71,18 @@ def test_options_may_be_words_and_switches_and_may_set_each_players_field():
         for each in (None, "standard:side=far-right:is_double=on:start=5")
     )
     assert [each.records(quiet=True).score.max() for each in results] == [3, 12]
+
+
+def test_a_cooperative_game_with_no_goal_is_played_for_its_score():
+    file = small(
+        "for p in self.players:\n    p.score = a.choose('number', range(5))", game="cooperative = True"
+    )
+    assert cs.learn(file, budget=100, games=100, seed=1, quiet=True).run["aim"] == "score"
+
+
+@pytest.mark.parametrize(
+    ("rules", "problem"),
+    [("return a", "returns True if the players win"), ("if a.gold:\n    return True", "nothing on others")],
+)
+def test_a_cooperative_game_must_say_whether_it_is_won(rules, problem):
+    assert problem in refusal(small(GO + rules, game="cooperative = True"))

@@ -1,5 +1,6 @@
 """Hidden information stays hidden, and an imagined state is one that the player could be in."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -22,7 +23,8 @@ LEAKS = {
     "a field, by a list's length": "a.gold = len([c for c in a.hand if c.rank > 1])  # here",
     "a field, by appending": "found = []\nfor c in a.hand:\n    if c.rank > 1:\n        found.append(1)\n"
     "a.gold = len(found)  # here",
-    "a field, by an inner list": "rows = [[], []]\nrows[a.hand.top.rank % 2].append(1)\na.gold = len(rows[0]) + len(rows[1]) * 2  # here",
+    "a field, by an inner list": "rows = [[], []]\nrows[a.hand.top.rank % 2].append(1)\n"
+    "a.gold = len(rows[0]) + len(rows[1]) * 2  # here",
     "a field, by a dict's keys": "a.gold = len({c.suit: 1 for c in a.hand})  # here",
     "a field, by a set": "a.gold = len({c.suit for c in a.hand})  # here",
     "a field, by sorting": "a.gold = sorted([0, 1], key=lambda n: a.hand[n].rank)[0]  # here",
@@ -31,6 +33,8 @@ LEAKS = {
     "a field, by a secret": "a.die = self.roll(6)\na.gold = a.die  # here",
     "a field, by `in`": "c = self.pick(a.hand)\nc.move_to(b.hand)\na.gold = b.hand[0] in b.hand  # here",
     "a list in a field": "self.notes = [1]\nself.notes.append(a.hand.top.rank)\na.wants_to('go')  # here",
+    "an older list in a field": "self.notes = {}\na.wants_to('go')\nfor c in a.hand:\n"
+    "    if c.rank > 1:\n        self.notes[c] = 1  # here",
     "options": "a.choose('card', [c for c in a.hand if c.rank >= self.deck.top.rank], optional=True)  # here",
     "options of a rival": "b.choose('rank', [c.rank for c in a.hand])  # here",
     "unseen cards": "b.choose('card', a.hand)  # here",
@@ -145,9 +149,9 @@ def differences(file, games, heeds_announcements=True):
     return found[True], found[False]
 
 
-@pytest.mark.parametrize("name", ["night_market", "hearts", "liars_dice", "bazaar"])
+@pytest.mark.parametrize("name", ["night_market", "hearts", "liars_dice"])
 def test_what_a_seat_cannot_see_changes_neither_its_observation_nor_its_options(name):
-    unlike, alike = differences(EXAMPLES.get(name, BAZAAR), 30 if name in ("liars_dice", "bazaar") else 4)
+    unlike, alike = differences(EXAMPLES[name], 30 if name == "liars_dice" else 4)
     assert (unlike, alike > 20) == (0, True)
 
 
@@ -253,3 +257,10 @@ def test_a_seat_is_told_each_event_less_what_it_cannot_see():
         assert [each["event"] for each in events] == ["set", "choice", "move", "announcement"]
         assert [each.get("value", each.get("cards")) != ["?"] for each in events] == expected
     assert (events[-1]["what"], events[-1]["value"]) == ("`card.rank > 0`", ["yes"])
+
+
+def test_one_run_finds_every_leak():
+    file = planted(
+        "\nb.wants_to('go')\n".join(LEAKS[each] for each in ("a field", "unseen cards", "how many are dealt"))
+    )
+    assert re.findall(r"(?:^|Also at )(small.py:\d+)", refusal(file), re.M) == marked_places(file)

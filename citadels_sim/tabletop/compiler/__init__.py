@@ -6,8 +6,9 @@
 | 2 | `secrecy` | adds a label to each value that may be hidden, and checks it wherever the game is changed |
 | 3 | `pauses` | makes each decision save the live variables and return, and adds the way back in |
 
-The translator works with `values`, and has `emitter` write the instructions for them. Python's own functions, and the
-methods of lists, zones and players, are Python too: they are in `prelude`, on top of a few `intrinsics`.
+The translator works with `values`, keeps what it learns in `facts`, and has `emitter` write the instructions.
+`members` resolves attributes. Python's own functions, and the methods of lists, zones and players, are Python too:
+they are in `prelude`, on top of a few `intrinsics`.
 """
 
 import sys
@@ -16,7 +17,8 @@ from dataclasses import dataclass
 from citadels_sim.jit.flows import Flow
 from citadels_sim.tabletop.compiler import pauses, prelude, secrecy
 from citadels_sim.tabletop.compiler.analysis import Graph
-from citadels_sim.tabletop.compiler.emitter import Emitter, Facts
+from citadels_sim.tabletop.compiler.emitter import Emitter
+from citadels_sim.tabletop.compiler.facts import Facts
 from citadels_sim.tabletop.compiler.translator import Translator
 from citadels_sim.tabletop.compiler.values import GAME, Constant
 from citadels_sim.tabletop.design import Design

@@ -1,4 +1,4 @@
-"""`Emitter`, which writes the instructions for operations on values, and `Facts`, which outlive each pass."""
+"""`Emitter`, which writes the instructions for operations on values."""
 
 import ast
 from collections import Counter, defaultdict
@@ -11,6 +11,7 @@ from typing import Any
 from citadels_sim.jit.flows import FOLDS, Block, Flow, Instruction, Operand, Variable
 from citadels_sim.jit.routines import name_of
 from citadels_sim.tabletop.compiler import values
+from citadels_sim.tabletop.compiler.facts import Facts
 from citadels_sim.tabletop.compiler.values import (
     BOXES,
     GAME,
@@ -22,7 +23,6 @@ from citadels_sim.tabletop.compiler.values import (
     Atom,
     Bundle,
     Circle,
-    Column,
     Constant,
     Dynamic,
     Kind,
@@ -36,7 +36,7 @@ from citadels_sim.tabletop.compiler.values import (
     Value,
     in_words,
 )
-from citadels_sim.tabletop.design import LIMIT, Design
+from citadels_sim.tabletop.design import LIMIT
 from citadels_sim.tabletop.faults import Fault, Line
 from citadels_sim.tabletop.pieces import Zone
 from citadels_sim.tabletop.runtime import cards, heap, steps
@@ -57,81 +57,19 @@ UNORDERED = (
     "two things are compared that have no order, such as two players in tuples that tie. Give a `key`."
 )
 ORDERED = {Tag.NUMBER, Tag.WORD, Tag.LIST, Tag.TUPLE}
+_IN_A_FIELD = (
+    "everyone sees this list or dict, since a field holds it, and this change depends on hidden information. "
+    "`announce` the value, or the test that leads here."
+)
 _HARMLESS = {*FOLDS, "select", "hide", "label", "bare", "held"} - {"//", "%"}
 _READERS = [name_of(each) for each in (cards.cell, cards.label_of, cards.height, steps.field)]
-_TAG_OF_TYPE = {list: Tag.LIST, set: Tag.SET, frozenset: Tag.SET, dict: Tag.DICT, Counter: Tag.COUNTER}
-
-
-class Facts:
-    """What has been learned of a game so far. It only grows, and the last pass is one that adds nothing."""
-
-    def __init__(self, design: Design) -> None:
-        self.design, self.have_grown = design, True
-        self.kinds: dict[object, Kind] = defaultdict(
-            Kind
-        )  # of variables, fields, and the items of boxes and zones
-        self.marks: set[object] = set()
-        self.words: dict[str, int] = {"": 0}
-        self.announcements: dict[str, int] = {}
-        self.decisions: dict[str, int] = {}
-        self.fields: tuple[dict[str, int], dict[str, int]] = {}, {}  # the game's, and the players'
-        self.paths: dict[object, int] = {}  # a number for each chain of inlined calls
-        for each in design.fields:
-            self.number(self.fields[each.is_players], each.name)
-        for place, each in enumerate(design.zones):
-            if each.value._deck:
-                self.widen(
-                    Atom(Tag.ZONE, place), Kind({Atom(Tag.CARD, design.decks.index(each.value._deck))})
-                )
-
-    def widen(self, cell: object, kind: Kind) -> None:
-        if not kind <= self.kinds[cell]:
-            self.kinds[cell] |= kind
-            self.have_grown = True
-
-    def mark(self, fact: object) -> None:
-        self.have_grown |= fact not in self.marks
-        self.marks.add(fact)
-
-    def note_sought(self, kind: Kind, words: Kind) -> None:
-        """Note the words that the rules look for in a column, so that a slip in either can be pointed out."""
-        for column in (each.detail for each in kind if isinstance(each.detail, Column)):
-            self.kinds["sought", column.name] |= Kind(each for each in words if isinstance(each.detail, str))
-
-    @staticmethod
-    def number(numbers: dict[Any, int], key: object) -> int:
-        return numbers.setdefault(key, len(numbers))
-
-    def cells(self, kind: Kind, part: int | None) -> Iterator[object]:
-        """Yield the cells of what some boxes or zones hold at a place, or with None at any. A dict's values are at 1."""
-        for each in kind:
-            if each.tag is Tag.ZONE:
-                yield each
-            elif each.tag in BOXES and (width := each.detail.width) is not None:
-                yield from ((each, place) for place in range(width) if part in (None, place, place - width))
-            elif each.tag in BOXES:
-                yield each, part == 1 and each.tag >= Tag.DICT
-
-    def items(self, kind: Kind, part: int | None = None) -> Kind:
-        return Kind().union(*(self.kinds[each] for each in self.cells(kind, part)))
-
-    @property
-    def in_fields(self) -> Kind:
-        return Kind().union(
-            *(self.kinds["field", bool(row), name] for row in (0, 1) for name in self.fields[row])
-        )
-
-    @property
-    def do_fields_hold_cards(self) -> bool:
-        return any(each.tag is Tag.CARD for each in self.leaves(self.in_fields))
-
-    def leaves(self, kind: Kind) -> Kind:
-        """Return all that is not a box, however deep it lies."""
-        found, fresh = kind, kind
-        while boxes := Kind(each for each in fresh if each.tag in BOXES):
-            fresh = (self.items(boxes) | self.items(boxes, 1)) - found
-            found |= fresh
-        return Kind(each for each in found if each.tag not in BOXES)
+_TAG_OF_TYPE: dict[type, Tag] = {
+    list: Tag.LIST,
+    set: Tag.SET,
+    frozenset: Tag.SET,
+    dict: Tag.DICT,
+    Counter: Tag.COUNTER,
+}
 
 
 @dataclass(eq=False)
@@ -187,6 +125,7 @@ class _TracedFlow(Flow):
 
     def __init__(self, emitter: "Emitter") -> None:
         super().__init__(name_of(steps.play), [])
+        self.is_inlined = False
         self._emitter, self.trails = emitter, dict[Block, tuple[Line, ...]]()
 
     def switch(self, test: Operand, cases: dict[int, Block], otherwise: Block | None) -> None:
@@ -386,6 +325,14 @@ class Emitter:
             self.run(heap.taint, box.operand, self.label(condition), heap.SHAPE | heap.CONTENT)
         has_room = self.run(heap.append_if, box.operand, item.operand, self.label(item.operand), condition)
         self.require(has_room, NO_ROOM)
+        self.check_change(box.operand)
+
+    def check_change(self, box: Operand, trail: tuple[Line, ...] | None = None) -> None:
+        """A box in a field is checked at the next pause in any case. This finds the line that is to blame."""
+        if isinstance(box, Variable) and not self.kinds[box].isdisjoint(
+            self.facts.within(self.facts.in_fields)
+        ):
+            self.run(steps.leak, self.run(heap.open_label, box), self.fault(_IN_A_FIELD, trail=trail))
 
     def collect(self, tag: Tag, source: Value) -> Dynamic:
         """Nothing else can see the new box, so its length stays in a variable, unless a pause or a shuffle needs it."""
@@ -442,7 +389,7 @@ class Emitter:
         return found
 
     def narrowed(self, value: Value, tags: Collection[Tag], problem: str) -> Dynamic:
-        """Insist on some tags: at once if the value never has one, and otherwise in play. {} in `problem` is its kind."""
+        """Insist on some tags: at once if the value never has one, or else in play. {} in `problem` is its kind."""
         found = self.dynamic(value)
         if others := found.tags.difference(tags):
             if others == found.tags:

@@ -41,14 +41,14 @@ from citadels_sim.tabletop.compiler.values import (
     Value,
 )
 from citadels_sim.tabletop.decks import Card
-from citadels_sim.tabletop.design import declared_in
+from citadels_sim.tabletop.design import declared_in, subject_of
 from citadels_sim.tabletop.runtime import heap, steps
 from citadels_sim.tabletop.runtime.records import Tag, tagged
 
 if TYPE_CHECKING:
     from citadels_sim.tabletop.compiler.translator import Translator
 
-_TAGS = {
+_TAGS: dict[type, Tag] = {
     **{int: Tag.NUMBER, str: Tag.WORD, type(None): Tag.NONE, list: Tag.LIST, tuple: Tag.TUPLE, set: Tag.SET},
     **{
         Counter: Tag.COUNTER,
@@ -100,7 +100,7 @@ def call_foreign(function: Any, arguments: Sequence[Value], keywords: dict[str, 
     """Make a named tuple, work out a pure function of constants, or refuse."""
     name = getattr(function, "__name__", "this")
     if fields := getattr(function, "_fields", None):
-        given = {name: Constant(each) for name, each in function._field_defaults.items()}
+        given: dict[str, Value] = {name: Constant(each) for name, each in function._field_defaults.items()}
         given = {**given, **dict(zip(fields, arguments, strict=False)), **keywords}
         if set(given) != set(fields):
             raise RefusalError(f"`{name}` takes {', '.join(fields)}.")
@@ -161,7 +161,8 @@ def _range(t: "Translator", first: Value, stop: Value | None = None, step: Value
     bounds = (
         t.flow.compute("copy", t.number(each)) for each in ((first, stop) if stop else (Constant(0), first))
     )
-    return Span(*bounds, stride)
+    start, end = bounds
+    return Span(start, end, stride)
 
 
 @in_place_of(len)
@@ -241,7 +242,7 @@ def _super(t: "Translator") -> Any:
 
 @in_place_of(getattr)
 def _getattr(t: "Translator", owner: Value, name: Value, default: Value | None = None) -> Value:
-    """With a word that is known only in play, it picks a method: any that the word can be, or that nothing else calls."""
+    """A word that is known only in play picks a method: any that it can be, or that nothing else calls."""
     if isinstance(name, Constant):
         return (
             default if default and not t.has_attribute(owner, name.value) else t.attribute(owner, name.value)
@@ -500,6 +501,11 @@ def touch(t: "Translator", box: Dynamic, is_resized: Constant) -> None:
 
 
 @intrinsic
+def check_change(t: "Translator", box: Dynamic) -> None:
+    t.check_change(box.operand)
+
+
+@intrinsic
 def moved(t: "Translator", zone: Dynamic, cards: Dynamic) -> None:
     """Note that a card, or a zone's cards, may now be in a zone."""
     t.moves += 1
@@ -566,6 +572,18 @@ def pause(t: "Translator", decision: Value, options: Dynamic) -> None:
         detail=(t.trail, _word(t, decision), bool(values.tags_of(t.facts.items(options.kind)) & BOXES)),
     )
     t.flow.go_on_in(Block())
+
+
+@intrinsic
+def has_tag(t: "Translator", value: Dynamic, tag: Constant) -> Value:
+    return Dynamic(t.has_tag(value, [tag.value]), TRUTH)
+
+
+@intrinsic
+def for_each_feature(t: "Translator", action: Value) -> None:
+    for number, each in enumerate(t.design.features):
+        subject = subject_of(each)
+        t.call(action, Constant(number), Constant(each.value), Constant(subject and Tag[subject.upper()]))
 
 
 @intrinsic

@@ -10,7 +10,7 @@ from citadels_sim.engine.options import Option, Switch, WholeNumber
 from citadels_sim.inputs.names import unknown
 from citadels_sim.jit.flows import Operand, Variable
 from citadels_sim.tabletop import pieces
-from citadels_sim.tabletop.compiler import intrinsics, prelude
+from citadels_sim.tabletop.compiler import intrinsics, prelude, sources
 from citadels_sim.tabletop.compiler.values import (
     GAME,
     NUMBER,
@@ -145,6 +145,7 @@ def _of_tag(t: "Translator", name: str, owner: Dynamic, tag: Tag) -> Value:
 
 
 def column(t: "Translator", card: Dynamic, name: str) -> Dynamic:
+    t.facts.mark(("column", name))
     t.require_held(card.operand)
     cell, option = t.run(cards.cell, card.operand, list(t.design.columns).index(name)), t.design.columns[name]
     return t.typed(t.hidden(cell, t.run(cards.label_of, card.operand)), _kind_of(option, name))
@@ -157,6 +158,8 @@ def iterate_kinds(t: "Translator", deck: Cards, sink: Sink) -> None:
             "no Zone starts with these cards. For a table that never changes, use a list or a dict."
         )
     columns, names = t.design.columns, t.design.attributes
+    for each in sources.attributes_in(t.frame.file).intersection(names):
+        t.facts.mark(("column", each))
 
     def turn(kind: Value, condition: Operand) -> None:
         cells = (t.run(cards.cell_of_kind, t.number(kind), list(columns).index(each)) for each in names)
@@ -241,17 +244,16 @@ def set_field(t: "Translator", owner: Value, name: str, value: Value) -> None:
     if name not in fields and (
         name == "players" or name in _names(t, Atom(Tag.PLAYER) if is_players else None)
     ):
-        raise RefusalError(
-            _DRAWN
-            if _secret(t, owner, name)
-            else f"`{name}` is not a field, so it cannot be set. {_ADVICE[Tag.ZONE] if any(each.name == name for each in t.design.zones) else ''}".strip()
-        )
+        advice = f" {_ADVICE[Tag.ZONE]}" if any(each.name == name for each in t.design.zones) else ""
+        problem = f"`{name}` is not a field, so it cannot be set.{advice}"
+        raise RefusalError(_DRAWN if _secret(t, owner, name) else problem)
     t.facts.mark(("set", is_players, name))
     t.facts.widen(("field", is_players, name), found.kind)
     row = _row(t, owner)
     t.effect(
         t.flow.compute("|", t.label(found.operand), t.label(row)),
-        f"everyone sees `{name}`, and this puts hidden information in it. Show everyone the cards first, or `announce` the value.",
+        f"everyone sees `{name}`, and this puts hidden information in it. "
+        "Show everyone the cards first, or `announce` the value.",
     )
     t.run(steps.set_field, row, t.facts.number(fields, name), found.operand, t.told(found))
 

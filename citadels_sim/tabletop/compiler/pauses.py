@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from citadels_sim.jit.flows import Block, Variable
 from citadels_sim.tabletop.compiler.analysis import Graph
-from citadels_sim.tabletop.compiler.emitter import Emitter, Facts
+from citadels_sim.tabletop.compiler.emitter import Emitter
+from citadels_sim.tabletop.compiler.facts import Facts
 from citadels_sim.tabletop.compiler.secrecy import Labels
 from citadels_sim.tabletop.compiler.values import BOXES, Kind, tags_of
 from citadels_sim.tabletop.faults import Fault
 from citadels_sim.tabletop.runtime import steps
 
 _BREACHES = (
-    "these options depend on a card or a secret that this player does not know. To take an unseen card, use "
-    "`self.pick(zone)`. To let them look first, use `show_to`.",
+    "these options depend on a card or a secret that this player does not know. For an unseen card, use "
+    '`self.pick(zone)`, or `zone[player.choose("place", range(len(zone)))]`. To let them look, use `show_to`.',
     "everyone sees `{}`, and it holds hidden information when this player is asked. `announce` what goes into it.",
     "{} holds something that this player does not know, and is used after their choice. Work it out afterwards.",
     "the fields or the variables hold too many lists, or too long a one, when this player is asked.",

@@ -117,8 +117,30 @@ def _ask(player: Any, decision: Any, listed: Any, optional: Any) -> Any:
     number = it.decision_of(decision, listed, optional)
     offer = choices.offer_cards if it.is_list_of_cards(listed) else choices.offer
     it.fail_on(offer(player, number, listed, bool(optional), it.label(listed) | it.label(optional)), _MISFITS)
+    it.for_each_feature(lambda number, method, tag: _describe(player, listed, number, method, tag))
     it.pause(decision, listed)
     return it.or_none(it.as_item(listed, choices.answer()), optional)
+
+
+def _describe(player: Any, listed: Any, number: Any, method: Any, tag: Any) -> None:
+    if tag is None:
+        _note_feature(number, MAX_MEMBERS, method(player))
+        return
+    action = choices.next_action(-1)
+    while action < MAX_MEMBERS:
+        option = it.or_none(it.as_item(listed, choices.offered(action)))
+        _note_feature(
+            number, action, method(player, it.only(option, tag, "")) if it.has_tag(option, tag) else 0
+        )
+        action = choices.next_action(action)
+
+
+def _note_feature(number: Any, action: Any, value: Any) -> None:
+    found = it.only(value, Tag.NUMBER, "a feature returns a whole number or a truth, and one returns {}.")
+    it.require(
+        choices.describe(number, action, found, it.label(found)),
+        "a feature reads a card or a secret that this player does not know.",
+    )
 
 
 class InSecret:
@@ -313,13 +335,15 @@ def _find(box: Any, wanted: Any) -> Any:
 def _set(box: Any, place: Any, item: Any, part: Any = 0) -> None:
     it.touch(box, False)
     found = it.stored(box, item, part)
-    heap.set_item(box, place, found, it.label(found) | it.label(place) | it.label(box))
+    heap.set_item(box, place, found, it.label(found) | it.label(place))
+    it.check_change(box)
 
 
 def _remove(box: Any, place: Any, number: Any) -> None:
     it.touch(box, True)
     heap.remove(box, place, number)
-    heap.taint(box, it.label(place) | it.label(number) | it.label(box), heap.SHAPE | heap.CONTENT)
+    heap.taint(box, it.label(place) | it.label(number), heap.SHAPE | heap.CONTENT)
+    it.check_change(box)
 
 
 class Tuple:
@@ -757,7 +781,7 @@ def product(first: Any, second: Any) -> Any:
 
 def pairwise(items: Any) -> Any:
     listed = list(items)
-    return zip(listed, listed[1:], strict=False)
+    return ((listed[place - 1], listed[place]) for place in range(1, len(listed)))
 
 
 def count(start: Any = 0) -> Any:

@@ -2,20 +2,20 @@
 
 Beside each variable that may hold something hidden goes its *label*: the set of seats that do not know its value.
 Reading a card gives the seats that have not seen that card, and a result has the labels of all its operands.
-What is assigned under a branch gets the label of its test too, where the arms meet. A change to the game that has a label,
-or that lies under such a branch, is a leak. It becomes a fault when the next player is asked.
+What is assigned under a branch gets the label of its test too, where the arms meet. A change to the game that has a
+label, or that lies under such a branch, is a leak. It becomes a fault when the next player is asked.
 
 Labels are worked out in play, so they are exact about whose hand a card is in, and about who has been shown it.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import partial, reduce
 
 from citadels_sim.jit.flows import Block, Instruction, Operand, Variable
 from citadels_sim.tabletop.compiler.analysis import Graph
 from citadels_sim.tabletop.compiler.emitter import Emitter
 from citadels_sim.tabletop.compiler.values import tags_of
+from citadels_sim.tabletop.faults import Line
 from citadels_sim.tabletop.pieces import EVERYONE
 from citadels_sim.tabletop.runtime import cards, heap, steps
 from citadels_sim.tabletop.runtime.records import UNSET, Tag
@@ -23,8 +23,8 @@ from citadels_sim.tabletop.runtime.records import UNSET, Tag
 Labels = dict[Variable, Variable]
 
 _BRANCH = (
-    "what happens next depends on hidden information here, so the players could tell it. Show everyone the cards first, "
-    "`announce` the test, or put it in the options of a choice."
+    "what happens next depends on hidden information here, so the players could tell it. Show everyone the "
+    "cards first, `announce` the test, or put it in the options of a choice."
 )
 
 
@@ -32,6 +32,7 @@ _BRANCH = (
 class _Region:
     """What lies between a branch and the meeting of its arms."""
 
+    trail: tuple[Line, ...]
     has_effect: bool = False
     label: Variable = field(default_factory=Variable)  # of the test, until the arms meet
     assigned: list[Variable] = field(default_factory=list)  # those that are live afterwards
@@ -101,7 +102,7 @@ class _Labeller:
 
     def _region_of(self, branch: Block) -> _Region:
         graph, written, touches = self._graph, 0, []
-        region = self._regions[branch] = _Region()
+        region = self._regions[branch] = _Region(self._flow.trails[branch])
         for block in graph.between(branch):
             if any(each.operation == "effect" for each in block.instructions):
                 region.has_effect = True
@@ -120,15 +121,15 @@ class _Labeller:
         return region
 
     def _label_of(self, *operands: Operand) -> Operand:
-        labels = [self._labels[each] for each in dict.fromkeys(operands) if each in self._labels]
-        return reduce(partial(self._flow.compute, "|"), labels, 0)
+        found: Operand = 0
+        for each in dict.fromkeys(operands):
+            found = self._flow.compute("|", found, self._labels[each]) if each in self._labels else found
+        return found
 
     def _open(self, region: _Region, branch: Block) -> None:
         label = self._label_of(branch.test)
         if region.has_effect:
-            self._emitter.run(
-                steps.leak, label, self._emitter.fault(_BRANCH, trail=self._flow.trails[branch])
-            )
+            self._emitter.run(steps.leak, label, self._emitter.fault(_BRANCH, trail=region.trail))
         else:
             self._flow.assign(region.label, self._flow.compute("|", region.label, label))
 
@@ -137,6 +138,7 @@ class _Labeller:
             self._flow.assign(self._labels[each], self._flow.compute("|", self._labels[each], region.label))
         for box, parts in region.boxes.items():
             self._emitter.run(heap.taint, box, region.label, parts)
+            self._emitter.check_change(box, region.trail)
         self._flow.assign(region.label, 0)
 
     def _rewrite(self, instruction: Instruction) -> None:

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from types import CodeType, FunctionType
+from types import CodeType
+from typing import Any
 
 from citadels_sim.inputs.files import read_text
 from citadels_sim.inputs.snapshot import is_file
@@ -16,7 +17,7 @@ from citadels_sim.tabletop.compiler.values import Closure, Constant, RefusalErro
 _FUNCTIONS = ast.FunctionDef | ast.Lambda
 
 
-def closure_of(function: FunctionType) -> Closure:
+def closure_of(function: Any) -> Closure:
     """A user's file is read as their other inputs are, so a saved run has it. A notebook's cell is in `linecache`."""
     code, name = function.__code__, function.__code__.co_filename
     is_input = is_users(function) and is_file(Path(name))

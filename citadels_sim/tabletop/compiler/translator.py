@@ -3,19 +3,20 @@
 import ast
 import builtins
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from inspect import signature
 from types import FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from citadels_sim.inputs.names import unknown
 from citadels_sim.jit.flows import Block, Instruction, Operand, Variable
 from citadels_sim.jit.routines import OPERATORS
 from citadels_sim.tabletop import runtime
 from citadels_sim.tabletop.compiler import intrinsics, members, prelude, sources
-from citadels_sim.tabletop.compiler.emitter import NO_FLOATS, Emitter, Facts, Frame, Merge
+from citadels_sim.tabletop.compiler.emitter import NO_FLOATS, Emitter, Frame, Merge
+from citadels_sim.tabletop.compiler.facts import Facts
 from citadels_sim.tabletop.compiler.values import (
     BOXES,
     NOTHING,
@@ -83,7 +84,8 @@ class Translator(Emitter):
             self.flow.block = Block(is_reachable=True)
             del frame.loops[loops:]
 
-    def visit(self, node: ast.AST) -> Any:
+    def visit(self, node: ast.AST) -> Value:
+        """Call the method that is named after the node's class. A statement gives None."""
         frame = self.frame
         earlier, frame.node = frame.node, node
         try:
@@ -91,7 +93,7 @@ class Translator(Emitter):
                 raise RefusalError(
                     _INSTEAD.get(type(node), "this cannot be compiled. Write it more plainly.")
                 )
-            return method(node)
+            return method(node) or _NONE
         except RefusalError as error:
             error.args = error.args if error.args[1:] else (error.args[0], self.trail)
             raise
@@ -152,10 +154,10 @@ class Translator(Emitter):
             for local, times in sources.assignments_in(node).items():
                 self._declare(local, times > 1, given.get(local))
         if sources.count_of(node, ast.Yield | ast.YieldFrom):
-            return Stream(partial(self._run_body, frame))
+            return Stream(lambda sink: self._run_body(frame, sink))
         return self._run_body(frame)
 
-    def _run_body(self, frame: Frame, sink: Sink | None = None) -> Any:
+    def _run_body(self, frame: Frame, sink: Sink | None = None) -> Value:
         node: Any = frame.function
         with self.inside(frame):
             if isinstance(node, ast.Lambda):
@@ -482,7 +484,7 @@ class Translator(Emitter):
             case Constant(str() | list() | tuple() | dict() | type() as items) if intrinsics.is_listing(
                 items
             ):
-                cases = dict(enumerate(map(Constant, items)))
+                cases = dict(enumerate(map(Constant, cast(Iterable[object], items))))
                 self.iterate(Span(0, len(cases), 1), lambda place, _: sink(self.lookup(place, cases, ""), 1))
             case _:
                 self._iterate_stored(members.having(self, self.dynamic(source), "__iter__"), sink)
@@ -648,7 +650,10 @@ class Translator(Emitter):
         parts = (
             self.visit(each.value if isinstance(each, ast.FormattedValue) else each) for each in node.values
         )
-        return reduce(partial(self._operate, ast.Add()), parts, Constant(""))
+        joined: Value = Constant("")
+        for each in parts:
+            joined = self._operate(ast.Add(), joined, each)
+        return joined
 
     def _call_node(self, node: ast.Call) -> Value:
         owner, self.drawing_for = self.drawing_for, None
@@ -687,7 +692,7 @@ class Translator(Emitter):
 
     def _ifexp_node(self, node: ast.IfExp) -> Value:
         if isinstance(condition := self.test(node.test), int):
-            return self.visit(node.body if condition else node.orelse)  # type: ignore[no-any-return]
+            return self.visit(node.body if condition else node.orelse)
         merge = Merge(self)
         self.flow.go_on_if(condition, otherwise := Block())
         merge.add(self.visit(node.body))

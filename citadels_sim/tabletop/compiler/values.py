@@ -1,4 +1,4 @@
-"""What an expression may stand for while it is being translated, and the kinds of the values that remain at run time."""
+"""What an expression may stand for as it is translated, and the kinds of the values that remain at run time."""
 
 import ast
 from collections.abc import Callable, Iterable, Mapping
@@ -101,7 +101,7 @@ Sink = Callable[["Value", Operand], None]  # it takes an item, and a condition o
 class Stream:
     """A generator. It has no storage: its loop is written around whatever consumes it."""
 
-    run: Callable[[Sink], None]
+    run: Callable[[Sink], object]
     most: Operand | None = None  # how many items it can have, if that is known
     is_spent: bool = False
 

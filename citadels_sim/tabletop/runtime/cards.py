@@ -102,7 +102,7 @@ def show(card: int, label: int, unseen: int) -> int:
     tell(token, unseen)
     if table.is_veil[token]:
         follow_veil(token, False)
-    return label & ~rules.unseen[table.zone_of[token]]
+    return int(label & ~rules.unseen[table.zone_of[token]])
 
 
 def show_to(card: int, label: int, player: int) -> int:
@@ -161,7 +161,7 @@ def move(card: int, label: int, target: int) -> int:
     single_out(token, label, rules.unseen[zone])
     _take_out(token, source)
     _put(token, source, zone)
-    return label & ~rules.unseen[source]
+    return int(label & ~rules.unseen[source])
 
 
 def put_under(target: int) -> None:

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from citadels_sim.jit.bits import MAX_MEMBERS, count, members
+from citadels_sim.jit.bits import MAX_MEMBERS, count, lowest, members
 from citadels_sim.jit.routines import inlined, seldom
 from citadels_sim.tabletop.design import LIMIT
 from citadels_sim.tabletop.runtime import cards, heap, knowledge, log
@@ -147,14 +147,30 @@ def _blind_to(value: int, depth: int) -> int:
     return found
 
 
+def next_action(action: int) -> int:
+    """Return the first legal action after this one, or a number above all."""
+    return lowest(state.secrets[table.seat].legal >> action + 1) + action + 1
+
+
+def offered(action: int) -> int:
+    return int(state.secrets[table.seat].offered[action])
+
+
+def describe(feature: int, action: int, value: int, label: int) -> int:
+    """Return whether the deciding seat knows the value."""
+    state.secrets[table.seat].described[feature][action] = value
+    return not label >> table.seat & 1
+
+
 def answer() -> int:
-    return int(state.secrets[table.seat].offered[work.action])
+    return offered(work.action)
 
 
 @inlined
 def take(player: int, decision: int, value: int, told: int) -> None:
     """Everyone hears a choice, but for any card in it that they cannot see."""
-    if state.log and (value != NONE or count(state.secrets[player & PAYLOAD].legal) > 1):
+    secret = state.secrets[player & PAYLOAD]
+    if state.log and (value != NONE or count(secret.legal) > 1 or not secret.has_open_options):
         log.note(Event.CHOICE, player & PAYLOAD, decision, told, 0)
     if tag_of(value) == Tag.CARD:
         knowledge.pick(player & PAYLOAD, value & PAYLOAD)
@@ -190,7 +206,7 @@ def note_domain() -> int:
     return int(domain.high - domain.low < MAX_MEMBERS)
 
 
-# Simultaneous choices wait in the seats' secrets. In an imagined state the others' are missing, so they are asked again.
+# Simultaneous choices wait in the seats' secrets. An imagined state lacks the others', so they are asked again.
 
 
 def first_to_answer() -> int:

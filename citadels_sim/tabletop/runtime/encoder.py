@@ -1,7 +1,7 @@
 """The routine that lists what a network sees. `observation` says what that is, in the rules' list of sights."""
 
 from citadels_sim.engine.observation import BIAS, VALUE_ONE, Observation
-from citadels_sim.jit.bits import members
+from citadels_sim.jit.bits import MAX_MEMBERS, members
 from citadels_sim.jit.memory import address_of, at
 from citadels_sim.jit.records import Address, Record
 from citadels_sim.jit.routines import inlined, reserve, seldom
@@ -162,6 +162,8 @@ def _put_sight(viewer: Viewer, sight: Sight, secret: Secret) -> None:
         put_value(viewer, sight, 0, table.fields[0 if sight.seat < 0 else seat + 1][sight.index], 0)
     elif sight.source == Source.LOCAL:
         put_value(viewer, sight, 0, secret.frame[sight.index], 0)
+    elif sight.source == Source.FEATURE:
+        _put_number(viewer, sight.number, secret.described[sight.index][MAX_MEMBERS])
     elif sight.source == Source.SAID:
         if table.said[seat][0] == sight.index + 1:
             _put(viewer, sight.length, VALUE_ONE)
@@ -206,6 +208,9 @@ def observe(table: Table, secret: Secret, linked: Rules, actions: int, out: Obse
         out.starts[out.actions] = out.length
         out.actions += 1
         _put(viewer, _identity(viewer, value), VALUE_ONE)
+        for each in range(size.features):
+            if rules.feature_inputs[each]:
+                _put_number(viewer, rules.feature_inputs[each], secret.described[each][action])
         if heap.is_box(value):
             put_value(viewer, rules.of_parts, 0, value, 0)
         elif value < LIMIT:

@@ -135,6 +135,12 @@ def reverse(value: int) -> None:
         )
 
 
+def open_label(value: int) -> int:
+    """Return the label of a box that the table has held since the last pause."""
+    is_open = is_box(value) and value & PAYLOAD < size.table_boxes
+    return is_open and shape_label(value) | content_label(value)
+
+
 def key_label(value: int) -> int:
     """Return the label of what `find` looks at."""
     return shape_label(value) | (0 if tag_of(value) >= Tag.DICT else content_label(value))

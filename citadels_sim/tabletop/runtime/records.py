@@ -12,7 +12,7 @@ A *label* is the set of seats that do not know a value. See `compiler.secrecy`.
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseState, BaseTable
 from citadels_sim.engine.rng import Stream
@@ -95,7 +95,7 @@ class Domain(Record):
 
 
 class Source(IntEnum):
-    FIELD, LOCAL, SECRET, SAID, ZONE, TOP, POOL, ROUND, SCORE = range(9)
+    FIELD, LOCAL, SECRET, SAID, ZONE, TOP, POOL, FEATURE, ROUND, SCORE = range(10)
 
 
 class Sight(Record):
@@ -150,6 +150,7 @@ class Sizes:
     sites: int
     frame: int
     metrics: int
+    features: int
     sights: int
     table_boxes: int
     table_items: int
@@ -187,6 +188,7 @@ def records_of(size: Sizes) -> Records:
 
         seats: int
         cards: int
+        on_leak: Address
         options: Row[Int32] = row(size.options)
         unseen: Row[Int16] = row(size.zones)  # the seats that do not see each zone
         owner: Row[Int8] = row(size.zones)
@@ -205,6 +207,7 @@ def records_of(size: Sizes) -> Records:
         frame_sizes: Row[Int16] = row(size.sites + 1)
         first_sight: Row[Int32] = row(size.sites + 2)  # those of each pause follow those that all have
         sights: Row[Sight] = row(size.sights)
+        feature_inputs: Row[Int32] = row(size.features)  # of those that describe options
         of_actions: Sight
         of_parts: Sight
         site_inputs: Int32
@@ -246,9 +249,13 @@ def records_of(size: Sizes) -> Records:
 
     class Secret(BaseSecret):
         seat: Int8
+        has_open_options: bool  # everyone could tell what they were
         has_answered: bool
         answer: Int32
         offered: Row[Int32] = row(MAX_MEMBERS + 1)
+        described: Row[Row[Int32]] = row(
+            size.features, MAX_MEMBERS + 1
+        )  # by action, and last for the position
         frame: Row[int] = row(size.frame)  # the rules' local variables, while this seat decides
         frame_labels: Row[Int16] = row(size.frame)
         known: Row[Int16] = row(tokens_and_lost)  # like `face`, for the tokens that only some know
@@ -295,7 +302,12 @@ def records_of(size: Sizes) -> Records:
 
 # Routines name these. Each game puts its own sizes and records in their place.
 size: Any = None
-State = Table = Secret = Setup = Rules = Work = Codes = Any
+State: TypeAlias = Any
+Table: TypeAlias = Any
+Secret: TypeAlias = Any
+Rules: TypeAlias = Any
+Work: TypeAlias = Any
+Codes: TypeAlias = Any
 state: Any = None
 table: Any = None
 rules: Any = None

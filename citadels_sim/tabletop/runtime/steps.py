@@ -154,15 +154,22 @@ class Breach(IntEnum):
 def begin_pause(faults: int) -> int:
     """Return a fault or 0. This pause's own faults follow `faults`, one for each `Breach`."""
     leaked = work.leaked & (SEATS | (knowledge.settle_picks() if work.pending else 0))
-    if leaked:
+    if leaked and not _is_only_noted(work.leaks[lowest(leaked)]):
         return int(work.leaks[lowest(leaked)])
-    if heap.resolved(work.offer_label) >> table.seat & 1:
+    if heap.resolved(work.offer_label) >> table.seat & 1 and not _is_only_noted(faults + Breach.OPTIONS):
         return faults + Breach.OPTIONS
+    state.secrets[table.seat].has_open_options = not work.offer_label
     if size.table_boxes and not _keep_fields():
         return faults + Breach.FIELD
     if size.secret_boxes:
         heap.begin_keeping(True)
     return 0
+
+
+@seldom
+def _is_only_noted(fault: int) -> int:
+    """Once trial games have met one leak, they are played again without stopping, to find the others."""
+    return rules.on_leak and call_plain(rules.on_leak, fault)
 
 
 def _keep_fields() -> int:

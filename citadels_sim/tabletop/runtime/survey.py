@@ -1,4 +1,4 @@
-"""Games of random play, which find most faults and show what the source does not: how large the numbers and lists get."""
+"""Games of random play, which find most faults, and show how large a game's numbers and lists get."""
 
 from functools import cache
 from typing import Any

@@ -110,8 +110,9 @@ def own_game(example: Path, path: Path) -> str:
         source = re.sub(r"class \w+\(Game\)", f"class {title}(Game)", source)
     else:
         source = re.sub(r'name=".*",\n(    title=.*\n)?', f'name="{name}",\n', source, count=1)
+    page = "your-game" if is_plain else "adding-a-game"
     how = [
-        f"# A game of your own. Change it as you like: docs/{'your-game' if is_plain else 'adding-a-game'}.md explains each part.",
+        f"# A game of your own. Change it as you like: docs/{page}.md explains each part.",
         f"#   citadels-sim simulate {_typed(path)}",
         f"#   citadels-sim replay {_typed(path)}",
     ]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import Any
 
 from citadels_sim.engine.card_columns import EFFECT
@@ -34,8 +35,15 @@ def position(now: Facts) -> Iterator[str]:
         yield from [f"{owner}  {'; '.join(parts)}"] if owner else parts
 
 
+def keys_of(actions: list[str]) -> list[str]:
+    """Number the actions. One whose name is a number keeps it, so that no number can mean two."""
+    numbers = count(1 + max((int(each) for each in actions if each.isdecimal()), default=0))
+    return [name if name.isdecimal() else str(next(numbers)) for name in actions]
+
+
 def menu(actions: list[str], cards: CardTexts) -> list[str]:
-    numbered = [f"  {number}) {_card(name, cards)}" for number, name in enumerate(actions, 1)]
+    keys = ("" if key == name else f"{key}) " for key, name in zip(keys_of(actions), actions, strict=True))
+    numbered = [f"  {key}{_card(name, cards)}" for key, name in zip(keys, actions, strict=True)]
     return numbered if cards.keys() & actions else [" ".join(numbered)]
 
 

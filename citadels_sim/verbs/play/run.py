@@ -159,22 +159,21 @@ class _Sitting:
                 self._undo()
                 by_text = self._offer()
             else:
-                _say(
-                    f"Type a number from 1 to {len(self._table.legal)}, an option's name, {wording.COMMANDS}."
-                )
+                _say(f"Type an option's number or name, {wording.COMMANDS}.")
 
     def _offer(self) -> dict[str, int]:
         """Print the question, and return the actions by what may be typed for them."""
         table, actions = self._table, self._table.legal
         _say(f"Choice {len(self._made) + 1}. {table.game.questions[table.table.decision].help}")
-        _say(*wording.menu([table.vocabulary.names[action] for action in actions], self._cards), sep="\n")
+        names = [table.vocabulary.names[action] for action in actions]
+        _say(*wording.menu(names, self._cards), sep="\n")
         by_name = {
             normal(name): action
             for name, mask in table.vocabulary.words.items()
             for action in actions
             if mask == 1 << action
         }
-        return by_name | {str(number): action for number, action in enumerate(actions, 1)}
+        return by_name | dict(zip(wording.keys_of(names), actions, strict=True))
 
     def _undo(self) -> None:
         if not self._made:
