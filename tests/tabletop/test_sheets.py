@@ -17,7 +17,7 @@ SAVED = {
     "a row each": "\ufeffname,hit points,kind,flies,effect\n"
     + "Imp,2,beast,no,Bites.\n" * 3
     + "Roc,-5,bird,yes,\n" * 2,
-    "a long heading": CLEAN.replace("copies", "Number of copies") + "Total,5,,,,\n",
+    "a long heading": CLEAN.replace("copies", "Number of copies"),
 }
 
 
