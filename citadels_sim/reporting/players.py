@@ -156,6 +156,14 @@ def learners_note(run: Run) -> str:
     )
 
 
+def unfinished_note(run: Run) -> str:
+    more = 4 * run["learning"]["budget"]
+    return (
+        "The learners were still improving fast when their training ended, so stronger players may give other "
+        f"figures. To train on, use `--players learned:budget={more}`."
+    )
+
+
 def learning_gains(run: Run, tables: Tables) -> list[Block]:
     """Say how far to trust the `learned` players."""
     record, rows = run["learning"], tables["learning"]

@@ -1,6 +1,6 @@
 """The type of `result.run`. It is an ordinary dict, and docs/results.md describes its keys."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from citadels_sim.runner.estimates import MetricRecord
 from citadels_sim.runner.runner import UnfinishedGames
@@ -17,6 +17,7 @@ class LearningRecord(TypedDict):
     budget: int
     start: str
     still_rising: list[str]  # the variants
+    is_unfinished: NotRequired[bool]  # the first learner was gaining fast when its training ended
 
 
 class IdleChange(TypedDict):

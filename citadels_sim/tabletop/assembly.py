@@ -95,7 +95,7 @@ class Assembly:
     """Making one compiles the game and tries it out. Its methods are the game's hooks."""
 
     def __init__(self, design: Design) -> None:
-        self.design, self.machine = design, Machine(design)
+        self.design, self.machine, self._agreed = design, Machine(design), set[str]()
         self.machine.check_copies()
         self.machine.check_words(design.usual_cards)
         if self.machine.facts.kinds["result"] >= NONE | TRUTH:
@@ -108,10 +108,15 @@ class Assembly:
             trial.play_at_random(self.machine, rules, findings)
         self._findings, self._sights = findings.copy(), Sights(self.machine, findings)
         self.fingerprint = self._fingerprint([setting for setting, _ in tables])
-        if not disk.has(mark := f"agreed_{self.fingerprint}"):
-            for setting, _ in tables:
-                trial.compare_with_python(self.machine, setting, self._trial_rules(setting))
+        for setting, _ in tables:
+            self._compare_once(trial.compare_with_python, setting, self._trial_rules(setting))
+
+    def _compare_once(self, compare: Callable[..., None], setting: Setting, rules: Any) -> None:
+        mark = f"agreed_{digest(self.fingerprint, setting.seats, dict(setting.options), setting.faces)}"
+        if mark not in self._agreed and not disk.has(mark):
+            compare(self.machine, setting, rules)
             disk.save(mark, b"")
+        self._agreed.add(mark)
 
     def _fingerprint(self, settings: list[Setting]) -> str:
         machine, zones = self.machine, self.design.zones
@@ -221,6 +226,7 @@ class Assembly:
             rules._setup.gift_zones,
             [-1 if place is None else self.design.zone_number(place, seat) for seat in range(setting.seats)],
         )
+        self._compare_once(trial.compare_variant, setting, rules)
 
     def vocabularies(self, cards: Cards) -> Vocabularies:
         lexicon = self._lexicon(cards)

@@ -95,7 +95,7 @@ class Design:
             elif not name.startswith("__") and (is_players or name not in _SETTINGS):
                 zones = [Member(path, is_players, zone) for path, zone in _zones_in(name, value)]
                 self.zones += zones
-                is_constant = name.isupper() and not isinstance(value, Option)
+                is_constant = name.isupper() and not zones and not isinstance(value, Option)
                 self.fields += (
                     [] if isinstance(value, Zone) or is_constant else [Member(name, is_players, value)]
                 )

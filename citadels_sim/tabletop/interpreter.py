@@ -89,6 +89,16 @@ class Interpreter:
     def scores(self) -> list[int]:
         return [trait(each, "score") for each in self.game.players]
 
+    @property
+    def measures(self) -> dict[tuple[int, int], Any]:
+        """The value of each metric, by its owner's row and its number. The game's row is 0."""
+        return {
+            (row, number): each.value(owner)
+            for row, owner in [*enumerate(self.game.players, 1), (0, self.game)]
+            for number, each in enumerate(self._setting.design.metrics)
+            if each.is_players == (row > 0)
+        }
+
     def draw_below(self, limit: int) -> int:
         return chance.draw_below(self._stream, limit)
 

@@ -86,6 +86,9 @@ class Zone:
         """The top card, or None."""
         return self._cards[-1] if self._cards else None
 
+    def index(self, card: Card) -> int:
+        return self._cards.index(card)
+
     def shuffle(self) -> None:
         cards = self._cards
         for place in range(1, len(cards)):

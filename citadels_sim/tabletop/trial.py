@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from threading import Lock
 from typing import Any
 from unittest.mock import patch
 
@@ -20,20 +21,21 @@ from citadels_sim.tabletop.interpreter import Chooser, Interpreter, RandomChoose
 from citadels_sim.tabletop.machine import Machine
 from citadels_sim.tabletop.runtime import steps, survey
 from citadels_sim.tabletop.runtime.heap import is_box
-from citadels_sim.tabletop.runtime.records import PAYLOAD, Tag, tag_of
+from citadels_sim.tabletop.runtime.records import NONE, PAYLOAD, Tag, tag_of
 from citadels_sim.tabletop.views import Reader
 
 SEED = 0
 _GAMES, _STEPS = 1000, 50_000  # at most, for each number of players
-_TWIN_GAMES, _TWIN_STEPS = 12, 1500
+_TWIN_GAMES, _TWIN_STEPS, _VARIANT_STEPS = 12, 1500, 300
+_SILENCING = Lock()
 
 
 @contextmanager
-def _in_trial(machine: Machine, seats: int, index: Any) -> Iterator[None]:
+def _in_trial(machine: Machine, seats: int, index: Any, more: str = "") -> Iterator[None]:
     try:
         yield
     except RulesError as error:
-        call = f"{machine.design.game.__name__}.debug(seed={SEED}, index={index()}, players={seats})"
+        call = f"{machine.design.game.__name__}.debug(seed={SEED}, index={index()}, players={seats}{more})"
         raise error.adding(
             f"This happened in a trial game of random players. `{call}` plays it as Python."
         ) from None
@@ -85,7 +87,7 @@ class Twins:
     def play(self) -> None:
         try:
             winners = self.interpreter.play()
-            scores = self.interpreter.scores
+            scores, measures = self.interpreter.scores, self.interpreter.measures
         except _OutOfStepsError:
             return
         except RulesError:
@@ -97,6 +99,9 @@ class Twins:
         self._compare("the scores", scores, table.scores[: len(scores)].tolist())
         self._compare("the winners", winners, list(members(int(table.winners))))
         self._compare("the number of rounds", self.interpreter.rounds, int(table.rounds))
+        for (row, number), value in measures.items():
+            found, name = int(table.measures[row][number]), self._machine.design.metrics[number].name
+            self._compare(f"the metric {name}", value, None if found == NONE else found)
 
     def _choose(self, seat: int, decision: str, options: Sequence[Any]) -> int:
         table = self.state.table
@@ -131,7 +136,7 @@ class Twins:
             frames = [each for each in traceback.extract_stack() if each.filename in _files(self._machine)]
             raise RulesError(
                 f"the compiled rules and the Python ones disagree on {what}: {interpreted} in Python, and {compiled} "
-                "compiled. The usual cause is a global or a default argument that the rules change.",
+                "compiled. Look for a global or a default argument that the rules change, or a generator used late.",
                 place_in(frames[-1].filename, frames[-1].lineno) if frames else self._machine.design.place,
             )
 
@@ -150,24 +155,29 @@ def _failure(error: Exception, machine: Machine) -> RulesError:
     )
 
 
-def compare_with_python(machine: Machine, setting: Setting, rules: Any) -> None:
+def compare_with_python(machine: Machine, setting: Setting, rules: Any, is_variant: bool = False) -> None:
     """The rules' own `print` and `breakpoint` are for `debug`, so they are silenced here."""
-    left = _TWIN_STEPS
-    with ExitStack() as stack:
+    left = _VARIANT_STEPS if is_variant else _TWIN_STEPS
+    with _SILENCING, ExitStack() as stack:
         stack.enter_context(redirect_stdout(io.StringIO()))
         for owner, name in ((sys, "breakpointhook"), (sys.modules.get("pdb"), "set_trace")):
             if owner:
                 stack.enter_context(patch.object(owner, name, lambda *_, **__: None))
         for index in range(_TWIN_GAMES):
-            with _in_trial(machine, setting.seats, lambda: index):  # noqa: B023
-                twins = Twins(
-                    machine,
-                    setting,
-                    rules,
-                    deal_key(SEED, index),
-                    RandomChooser(SEED, index, setting.seats),
-                    left,
-                )
+            with _in_trial(machine, setting.seats, lambda: index, ", rules=…" if is_variant else ""):  # noqa: B023
+                chooser = RandomChooser(SEED, index, setting.seats)
+                twins = Twins(machine, setting, rules, deal_key(SEED, index), chooser, left)
                 twins.play()
             if not (left := twins.steps_left):
                 break
+
+
+def compare_variant(machine: Machine, setting: Setting, rules: Any) -> None:
+    """Other options and cards reach other lines. A fault in both forms is left to the run, which can name its deal."""
+    try:
+        machine.run(
+            survey.survey, machine.records.State.new(), rules, machine.findings.new(), _TWIN_GAMES, _STEPS, 0
+        )
+    except RulesError:
+        return
+    compare_with_python(machine, setting, rules, is_variant=True)

@@ -86,18 +86,12 @@ class Reader:
             return dict(zip(map(str, parts[::2]), parts[1::2], strict=True)) if step else parts
         if tag == Tag.CARD:
             found = self.kind_of(value & PAYLOAD)
-            return self._place_of(value & PAYLOAD) if found is None else self._names[tagged(Tag.CARD, found)]
+            return UNKNOWN if found is None else self._names[tagged(Tag.CARD, found)]
         if value in (NONE, UNSET):
             return None
         return (
             bool(value) if tag == Tag.NUMBER and kind >= TRUTH and not kind >= NUMBER else self._names[value]
         )
-
-    def _place_of(self, token: int) -> str:
-        if (zone := int(self._table.zone_of[token])) < 0:
-            return UNKNOWN
-        place = self._table.tokens[zone].tolist().index(token)
-        return f"card {place} of {self._names[tagged(Tag.ZONE, zone)]}"
 
     def view(self) -> dict[str, Any]:
         found = {"round": int(self._table.rounds)} if self._table.rounds else {}

@@ -30,6 +30,7 @@ HALFWAY = "halfway"  # the label of a learner after the first half of its budget
 _STRETCH_GAMES = 2000  # between two looks at whether to stop
 _TEST_GAMES = 100, 50_000  # the fewest and the most, at each table that measures a gain
 _TEST_SHARE = 0.04  # of the budget
+_RISING = 1.5  # margins. A first learner that gains more than this in its second half is not yet good enough
 # At each table of the check against scripts. The second number is played only if the first leaves a doubt.
 _GAMES = 400, 8000
 _CONFIDENCE = 0.95
@@ -96,7 +97,10 @@ def _learn(task: Task, number: int, threads: int) -> bytes:
     )
     final = learned_script(ruleset.game, player, "final")
     gains = {rival.label: _gain(task, final, rival, seeds[2]) for rival in (start, halfway)}
-    return player.packed(learning={"budget": task.budget, "aim": task.aim, "gains": list(gains.items())})
+    notes = {"budget": task.budget, "aim": task.aim, "gains": list(gains.items())}
+    if number == 0 and not isinstance(start.policy, NetworkPolicy):
+        notes["is_rising"] = _is_rising(task, final, halfway, seeds[2])
+    return player.packed(learning=notes)
 
 
 def _course(task: Task, start: Script, games: int, seed: int) -> Course:
@@ -123,6 +127,17 @@ def _gain(task: Task, player: Script, rival: Script, seed: int) -> float:
     figure = next(each for each in work.layouts[0].of_strategies if each.metric.name == task.aim)
     totals, counts = work.totals(work.new_worker()(work.units), figure)
     return float(totals[0] / counts[0] - totals[1] / counts[1])
+
+
+def _is_rising(task: Task, player: Script, halfway: Script, seed: int) -> bool:
+    """Return whether the second half of the training added so much that more would change the answers."""
+    plan = Plan(task.challenges(player, halfway, halfway), seed)
+    deals = range(min(max(task.budget // 2, _TEST_GAMES[0]), _TEST_GAMES[1]) // plan.rotations)
+    work, metric = BlockSums(plan, deals, only=task.aim), plan.game.metrics.by_name[task.aim]
+    part = work.new_worker()(work.units)
+    after, before = (work.measured(part, each, len(deals)) for each in range(2))
+    gain = ((after - before) * plan.sign_of(task.aim)).difference(_CONFIDENCE, metric.is_rate)
+    return gain.low > 0 and gain.estimate > _RISING * metric.margin
 
 
 # The check that a learner is no weaker than the scripts that come with its game.

@@ -22,7 +22,7 @@ from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.stopping import aside, undisturbed
 from citadels_sim.strategies.defaults import Defaults, fresh_defaults
 from citadels_sim.strategies.lookup import best_player, best_script, has_master, learned_script, read_script
-from citadels_sim.strategies.network.player import LEARNED, LearnedPlayer, read_player
+from citadels_sim.strategies.network.player import LEARNED, LearnedPlayer, read_player, unpack
 from citadels_sim.strategies.network.policy import NetworkPolicy, learners_in, with_network, with_stand_in
 from citadels_sim.strategies.players import is_master_strong
 from citadels_sim.strategies.scripts import DEFAULT, Script
@@ -30,7 +30,8 @@ from citadels_sim.training.learners import FILE, Lessons, Task, stronger_script
 from citadels_sim.training.trainer import Sample, training_seconds, usual_budget
 
 _SAMPLE_SEED = 0
-_MORE_EFFORT = 4  # times the usual training, for learners that a script beats
+_MORE_EFFORT = 4  # times the training, for learners that a script beats or that are still rising
+_MOST_EFFORT = 16  # times the usual training
 _PLAY_SHARE = 0.35  # playing a game takes about this share of the time that learning from it does
 
 
@@ -102,6 +103,9 @@ class Roster:
         groups = list(dict.fromkeys(enrolled.values()))
         if not self.stand_in:
             self._forecast(self._missing(groups, numbers), games, later)
+        if not self._is_settled and self._effort < _MOST_EFFORT and self._is_rising(enrolled):
+            self._effort *= _MORE_EFFORT
+            return self.trained(plan, games, later, deal)
         if not self._is_settled and (script := self._unbeaten_script(enrolled)):
             if self._effort < _MORE_EFFORT:
                 self._effort = _MORE_EFFORT
@@ -154,15 +158,35 @@ class Roster:
         usual = Variant("", read_rules(game, None), [best_player(game)] * game.usual_players)
         return max(usual_budget(game, Sample.of(usual, _SAMPLE_SEED), share * self._effort), 2)
 
-    def _unbeaten_script(self, enrolled: Enrolled) -> Script | None:
-        """Return a script that beats the first learner of any variant. A user's own budget is not judged."""
+    def _judged(self, enrolled: Enrolled) -> list[Learners]:
+        """Return the learners whose strength is ours to answer for. A user's own budget is not judged."""
         if self._most_games or not self._defaults.checks_strength:
-            return None
-        groups = {
-            group: None
+            return []
+        groups = (
+            group
             for (variant, label), group in enrolled.items()
             if not variant.strategies[label].script.parameters["budget"].value
-        }
+        )
+        return list(dict.fromkeys(groups))
+
+    def _is_rising(self, enrolled: Enrolled) -> bool:
+        """The first learner of the first variant speaks for all, so that they all get the same training."""
+        groups = [
+            each
+            for each in self._judged(enrolled)[:1]
+            if not isinstance(each.task.start.policy, NetworkPolicy)
+        ]
+        self._train(self._missing(groups, [0]))
+        return any(self.is_still_rising(each) for each in groups)
+
+    def is_still_rising(self, group: Learners) -> bool:
+        """Return whether the first learner gained much in the second half of its training."""
+        _player(self.files, group.files[0])  # this names a damaged file
+        return bool(unpack(self.files[group.files[0]])[0]["learning"].get("is_rising"))
+
+    def _unbeaten_script(self, enrolled: Enrolled) -> Script | None:
+        """Return a script that beats the first learner of any variant."""
+        groups = self._judged(enrolled)
         self._train(self._missing(groups, [0]))
         for group in groups:
             player = learned_script(group.task.ruleset.game, _player(self.files, group.files[0]), LEARNED)

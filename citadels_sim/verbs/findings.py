@@ -204,6 +204,8 @@ def with_gains(findings: Findings, roster: Roster) -> Findings:
         "start": rows[0]["rival"],
         "still_rising": list(dict.fromkeys(rising)),
     }
+    if roster.is_still_rising(groups[0]):
+        record["is_unfinished"] = True
     return replace(findings, run=run | {"learning": record}, tables=findings.tables | {"learning": rows})
 
 

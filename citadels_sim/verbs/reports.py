@@ -98,6 +98,8 @@ def page_of(verb: Verb, run: Run, tables: Tables) -> list[Block]:
     if "learning" in run:
         note = Note(report.learners_note(run), shown=FULL)
         page = [note, *page, *full(about_players.learning_gains(run, tables))]
+        if run["learning"].get("is_unfinished"):
+            page.append(Finding(about_players.unfinished_note(run)))
     if _has_no_answer(run):
         kinds = (Grid, Note) if counts_unfinished else Note
         kept = [replace(each, shown=BRIEF | FULL) for each in full(page) if isinstance(each, kinds)]

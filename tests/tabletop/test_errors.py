@@ -33,18 +33,31 @@ REFUSED = {
     "self.deck.deal(1, to=a)": "such as `player.hand`",
     "self.deck.deal(1)": "needs its argument `to`",
     "a.die = a.gold": "must come straight from",
+    "a.score = Counter([1]) == Counter([2])": "two Counters cannot be compared",
+    "a.score = {1: 2}.keys() == {1}": "`set(…)` round it",
+    "a.score = isinstance((a.gold, 1), Pair)": "does not keep its class",
+    "self.pot = getattr(self, 'pot', 0) + 1": "a first value in the class",
+    "a.score = 'TJQ'.index('K')": "substring not found",
+    "a.score = len(defaultdict(int))": "Use a Counter",
+    "super().set_up()": "has no `set_up`",
     "import math": "import at the top",
 }
 
 
 def test_one_run_lists_every_line_that_cannot_be_compiled_with_what_to_write():
-    top = "import random\nORDER = [1]\nclass Thing: pass"
+    top = "import random\nORDER = [1]\nclass Thing: pass\nfrom collections import *\nPair = namedtuple('Pair', 'x y')"
     file = small("\n".join(f"{line}  # here" for line in REFUSED), top, player="die = secret()")
     told = refusal(file).split("\n")
     assert [each.partition(": ")[0] for each in told[::2]] == marked_places(file)
     for (line, advice), problem, shown in zip(REFUSED.items(), told[::2], told[1::2], strict=True):
         assert advice in problem
         assert line in shown
+
+
+def test_a_score_that_changes_the_game_is_refused():
+    player = "def score(self):\n    self.gold += 2  # here\n    return self.gold"
+    file = small("for _ in self.rounds(2):\n    a.wants_to('go')", player=player)
+    assert refusal(file).startswith(f"{marked_places(file)[0]}: `score` is also read as each round begins")
 
 
 def test_recursion_is_refused():
@@ -116,6 +129,7 @@ def test_a_fault_in_a_run_gives_the_traceback_and_the_deal_and_debug_fails_alike
         ({"game": "box = Zone(CARDS, copies='rnak')"}, 'Did you mean "rank"?'),
         ({"game": "rate = 0.5"}, "the field `rate`: numbers here are whole"),
         ({"game": "scripts = {'balanced': 'go = [{ best = \"glod\" }]'}"}, 'Did you mean "gold"?'),
+        ({"player": "@feature\ndef luck(self):\n    return self.game.roll(6)"}, "only describes the game"),
         ({"seats": "2, 9"}, "from 1 to 8"),
     ],
 )

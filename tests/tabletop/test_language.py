@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from citadels_sim import InputError
 from citadels_sim.catalogue import find_game
 from tests.tabletop.programs import program
 from tests.tabletop.support import at_random, metrics_of, playthroughs, refusal, small
@@ -127,3 +128,65 @@ def test_like_cards_in_two_zones_are_two_options():
     assert set(names) == {f"{each} in the pile" for each in view["pile"]} | {
         f"{each} in P0's hand" for each in view["players"][0]["hand"]
     }
+
+
+CORNERS = {
+    "max(self.bonuses(a)), min(self.bonuses(b))": (5, 1),
+    "self.after_a_deal(a, (card for card in a.hand)), len(a.hand)": (2, 4),
+    "self.without_repeats([1, 1, 2])": 2,
+    "sum(getattr(a, each, 7) for each in ('gold', 'wood', 'wool'))": 10,
+    "self.raised(b, 'wood'), self.raised(b, 'gold')": (4, 1),
+    "sum(self.deck[0][each] > 0 for each in ('rank', 'copies'))": 2,
+    "self.summed({'x': 1, 'y': 1})": 4,
+    "[p.seat for _, p in zip(range(4), cycle(self.players))], [n for (n,) in zip([8])]": ([0, 1, 2, 0], [8]),
+    "[y for n in range(4) if n > 1 and (y := 2 * n)]": [4, 6],
+    "a.choose('bid', [], optional=True) in range(3), START[self.pick(['b'])]": (False, 0),
+    "isinstance(a.gold, KINDS), len(a.ROWS[0]), a.hand.index(a.hand.top)": (True, 0, 3),
+}
+
+
+def test_corners_of_python_have_pythons_values():
+    game = """
+        def bonuses(self, player):
+            yield 5
+            if player.gold:
+                yield 9
+            yield 1
+            return None
+
+        def after_a_deal(self, player, cards):
+            self.deck.deal(2, to=player.hand)
+            return len(list(cards))
+
+        def without_repeats(self, numbers):
+            seen = []
+            seen.extend(each for each in numbers if each not in seen)
+            return len(seen)
+
+        def raised(self, player, name):
+            for each in [name]:
+                setattr(player, each, getattr(player, each) + 1)
+            return getattr(player, name)
+
+        def summed(self, numbers):
+            for _, each in numbers.items():
+                numbers["y"] += each
+            return numbers["y"]
+    """
+    top = "from collections import Counter\nfrom itertools import cycle\nSTART, KINDS = Counter('a'), (int, str)"
+    rules = "\n".join(f"assert ({code}) == {value}" for code, value in CORNERS.items())
+    assert "bid" in find_game(small(rules, top, "wood = 3\nROWS = [Zone()]", game)).decisions
+
+
+def test_the_two_forms_are_compared_under_each_new_set_of_rules():
+    rules = """
+        a.wants_to("go")
+        order = ORDER if self.reverses else [0]
+        order.reverse()
+        self.first = ORDER[0]
+    """
+    game = "reverses = switch(False, 'Help.')\nfirst = 0\n@metric\ndef leader(self):\n    return self.first"
+    file = small(rules, top="ORDER = [1, 2]", game=game)
+    assert metrics_of(at_random(file))["leader"] == 1
+    with pytest.raises(InputError, match="disagree on the metric leader"):
+        at_random(file, rules="standard:reverses=true")

@@ -46,6 +46,9 @@ LEAKS = {
     "whether the game ends": "if self.deck.top.rank == 1:  # here\n    return a",
     "a variable that outlasts a choice": "n = a.hand.top.rank\nb.wants_to('go')  # here\na.score = n",
     "a pick that is never shown": "a.gold = a.choose('card', a.hand).rank  # here",
+    "whether a thing is announced": "if a.hand.top.rank > 1:  # here\n    announce(a.gold)",
+    "whether a known card was picked": "c = announce(a.hand.top)\nd = a.choose('card', a.hand)\n"
+    "b.hand.move_all(to=self.deck)\nd.move_to(b.hand)\na.gold = c == d  # here",
     "the options of a secret": "a.die = a.choose('n', range(a.hand.top.rank))  # here",
 }
 HONEST = {
@@ -87,6 +90,12 @@ def test_a_card_that_is_shuffled_out_of_sight_cannot_be_followed(holder):
     file = planted(
         f"{holder} = a.hand.top\n{holder}.move_to(self.deck)\nself.deck.shuffle()\n{holder}.move_to(b.hand)  # here"
     )
+    assert refusal(file).startswith(f"{marked_places(file)[0]}: this card has since been shuffled")
+
+
+@pytest.mark.parametrize("test", ["card in self.deck", "card == self.deck.top", "self.deck.top in {card: 1}"])
+def test_nor_can_it_be_recognised(test):
+    file = planted(f"card = self.deck.top\nself.deck.shuffle()\na.wants_to('go')\nannounce({test})  # here")
     assert refusal(file).startswith(f"{marked_places(file)[0]}: this card has since been shuffled")
 
 
@@ -264,3 +273,28 @@ def test_one_run_finds_every_leak():
         "\nb.wants_to('go')\n".join(LEAKS[each] for each in ("a field", "unseen cards", "how many are dealt"))
     )
     assert re.findall(r"(?:^|Also at )(small.py:\d+)", refusal(file), re.M) == marked_places(file)
+
+
+def test_a_standing_score_does_not_tell_a_secret():
+    player = "die = secret(0)\ndef score(self):\n    return [3, 4][self.gold] if self.die > 3 else 1"
+    file = small("a.die = self.roll(6)\nfor _ in self.rounds(2):\n    b.wants_to('go')", player=player)
+    assert {each.view(2)["players"][0]["score"] for each in playthroughs(file, 12)} == {0}
+
+
+def test_a_feature_cannot_read_a_card_that_was_just_played_face_down():
+    player = "@feature\ndef threat(self):\n    return self.game.deck.top.rank if self.seat else 0"
+    file = small("a.choose('card', a.hand).move_to(self.deck)\nb.wants_to('block')\nreturn a", player=player)
+    assert "this player does not know" in refusal(file)
+
+
+def test_a_field_does_not_tell_which_card_was_played_face_down():
+    rules = """
+        announce(a.hand)
+        self.played = a.choose("card", a.hand)
+        self.played.move_to(self.deck)
+        b.wants_to("go")
+    """
+    played = next(each for each in playthroughs(small(rules), 9) if len(each.legal) > 1)
+    played.apply(played.decide())
+    assert [each["value"] for each in played.new_events(2) if each["event"] == "set"] == [["?"]]
+    assert played.view(2)["played"] == "?"

@@ -23,6 +23,7 @@ from tests.lasting.support import tables_of
 from tests.learning.support import GAME
 from tests.learning.test_learned import own_cache
 from tests.support.command import command
+from tests.tabletop.support import EXAMPLES
 
 pytestmark = pytest.mark.usefixtures("here", "default_players")
 FEW = {"games": 100, "seed": 1}
@@ -100,6 +101,20 @@ def test_the_solo_inn_is_played_no_worse_than_by_its_best_script():
     (by_default, result), (by_script, _), (by_master, _) = map(score, (1, "1xbalanced", "1xmaster"))
     assert by_default == by_script > by_master + 20
     assert "weaker than the script balanced, so that script plays" in repr(result)
+
+
+@pytest.mark.parametrize(("rises", "efforts"), [(0, [1, 1]), (1, [1, 4, 4]), (3, [1, 4, 16, 16])])
+def test_learners_with_no_master_train_on_while_they_improve_fast(rises, efforts):
+    verdicts = iter([True] * rises + [False])
+    with (
+        own_cache() as trainings,
+        patch.object(learners, "_is_rising", lambda *_: next(verdicts)),
+        patch.object(roster, "stronger_script", lambda *_: None),
+    ):
+        result = cs.simulate(EXAMPLES["goofspiel"], **FEW)
+    budgets = [call.args[0].budget for call in trainings.call_args_list]
+    assert [each / budgets[0] for each in budgets] == pytest.approx(efforts, rel=0.1)
+    assert ("still improving fast" in repr(result)) == (rises == 3)
 
 
 def test_learners_that_a_script_beats_train_for_longer():

@@ -46,6 +46,6 @@ def translate(design: Design) -> Translation:
         sys.setrecursionlimit(limit)
     if translator.refusals:
         raise refusal(translator.refusals)
-    graph = Graph(translator.flow)
+    graph = Graph(translator.flow, translator.escapes)
     labels = secrecy.add_labels(translator, graph)
     return Translation(translator.flow, translator, pauses.add_pauses(translator, graph, labels))

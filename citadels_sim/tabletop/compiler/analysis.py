@@ -3,7 +3,7 @@
 Sets of variables and of blocks are the bits of Python's integers.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from citadels_sim.jit.bits import members
 from citadels_sim.jit.flows import Block, Flow, Instruction, Operand, Variable
@@ -12,7 +12,9 @@ _MARKS = ("defined", "publish")  # these name a variable, but have no use for it
 
 
 class Graph:
-    def __init__(self, flow: Flow) -> None:
+    def __init__(self, flow: Flow, escapes: Collection[Block] = ()) -> None:
+        """`escapes` are the blocks by which a fault is passed over. As with faults, no arms meet by way of them."""
+        self._escapes = escapes
         self.blocks, self._numbers = flow.blocks(), dict[Variable, int]()
         self.live_in = self._liveness()
         self._variables = list(self._numbers)
@@ -67,7 +69,7 @@ class Graph:
             has_changed = False
             for block in reversed(self.blocks):
                 found = everything if block.successors or _fails(block) else 0
-                for each in block.successors:
+                for each in self._onward(block):
                     found &= after[each]
                 found |= 1 << numbers[block]
                 has_changed |= found != after[block]
@@ -82,7 +84,10 @@ class Graph:
             if (block := waiting.pop()) not in seen:
                 seen.add(block)
                 yield block
-                waiting += block.successors
+                waiting += self._onward(block)
+
+    def _onward(self, block: Block) -> list[Block]:
+        return [] if block in self._escapes else block.successors
 
 
 def _fails(block: Block) -> bool:

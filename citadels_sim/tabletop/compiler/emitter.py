@@ -146,6 +146,8 @@ class Emitter:
         self.kinds: dict[Variable, Kind] = defaultdict(Kind)
         self.originals: dict[Variable, Variable] = {}  # of each copy that is made as a variable is read
         self.rescue: Block | None = None  # if set, a fault leads there
+        self.escapes: set[Block] = set()  # the blocks by which faults do
+        self.if_changed = ""  # the refusal, in code that must leave the game as it is
         self.moves = 0  # how many places so far move cards
         self.interruptions = 0  # and how many pause or shuffle
         self._fault_numbers: dict[object, int] = {}
@@ -183,7 +185,11 @@ class Emitter:
         if isinstance(condition, int) and condition:
             return
         if self.rescue:
-            self.flow.go_on_if(condition, self.rescue)
+            self.flow.go_on_if(condition, escape := Block())
+            self.escapes.add(escape)
+            onward, self.flow.block = self.flow.block, escape
+            self.flow.jump(self.rescue)
+            self.flow.block = onward
         else:
             self.flow.do("check", condition, self.fault(problem) if isinstance(problem, str) else problem)
 
@@ -211,7 +217,21 @@ class Emitter:
 
     def effect(self, label: Operand, problem: str) -> None:
         """Mark a change to the game, which everyone will see. `label` is of what it depends on."""
+        self.note_change()
         self.flow.do("effect", label, detail=Fault(problem, self.trail))
+
+    def note_change(self) -> None:
+        if self.if_changed:
+            raise RefusalError(self.if_changed)
+
+    def touch(self, box: Dynamic, parts: int) -> None:
+        """Mark a change to a box."""
+        if self._is_in_a_field(box.kind):
+            self.note_change()
+        self.flow.do("touch", box.operand, detail=parts)
+
+    def _is_in_a_field(self, kind: Kind) -> bool:
+        return not kind.isdisjoint(self.facts.within(self.facts.in_fields))
 
     # Values at run time.
 
@@ -320,7 +340,7 @@ class Emitter:
     def append(self, box: Dynamic, value: Value, condition: Operand = 1, part: int = 0) -> None:
         item = self.dynamic(value)
         self.hold(box, part, item.kind)
-        self.flow.do("touch", box.operand, detail=heap.SHAPE | heap.CONTENT)
+        self.touch(box, heap.SHAPE | heap.CONTENT)
         if isinstance(condition, Variable):
             self.run(heap.taint, box.operand, self.label(condition), heap.SHAPE | heap.CONTENT)
         has_room = self.run(heap.append_if, box.operand, item.operand, self.label(item.operand), condition)
@@ -329,9 +349,7 @@ class Emitter:
 
     def check_change(self, box: Operand, trail: tuple[Line, ...] | None = None) -> None:
         """A box in a field is checked at the next pause in any case. This finds the line that is to blame."""
-        if isinstance(box, Variable) and not self.kinds[box].isdisjoint(
-            self.facts.within(self.facts.in_fields)
-        ):
+        if isinstance(box, Variable) and self._is_in_a_field(self.kinds[box]):
             self.run(steps.leak, self.run(heap.open_label, box), self.fault(_IN_A_FIELD, trail=trail))
 
     def collect(self, tag: Tag, source: Value) -> Dynamic:
@@ -428,6 +446,8 @@ class Emitter:
                 return int(bool(items))
             case Span():
                 return self.truth(self.dynamic(value))
+            case Stream():
+                raise RefusalError("this is neither true nor false. Write `any(…)`, or make it a list.")
             case Dynamic(operand, kind) if not kind:
                 return compute("copy", Variable())  # either branch may turn out to be taken
             case Dynamic(operand, kind) if kind == TRUTH:
@@ -511,10 +531,17 @@ class Emitter:
         self.facts.note_sought(left.kind, right.kind)
         self.facts.note_sought(right.kind, left.kind)
         if left.tags & BOXES and right.tags & BOXES:
-            return self.hidden(
-                self.run(heap.equal, left.operand, right.operand, 0), self.run(heap.labels_met)
-            )
-        return self.flow.compute("==", left.operand, right.operand)
+            found = self.run(heap.equal, left.operand, right.operand, 0)
+            return self.matched(self.hidden(found, self.run(heap.labels_met)), left, right)
+        return self.matched(self.flow.compute("==", left.operand, right.operand), left, right)
+
+    def matched(self, result: Operand, *sides: Dynamic) -> Operand:
+        """Return the result of matching cards with each other. Some seats may have lost track of one."""
+        if not all(Tag.CARD in values.tags_of(self.facts.leaves(each.kind)) for each in sides):
+            return result
+        label = self.flow.compute("|", *(self.run(cards.untracked_by, each.operand) for each in sides))
+        self.require(self.flow.compute(">=", label, 0), LOST)
+        return self.hidden(result, label)
 
     def compare(self, sign: str, one: Value, other: Value) -> Operand:
         left, right = map(self.orderable, (one, other))

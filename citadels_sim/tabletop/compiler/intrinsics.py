@@ -3,13 +3,15 @@
 import ast
 import inspect
 import math
+import operator
 import sys
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from citadels_sim.inputs.names import normal
 from citadels_sim.jit.checks import draws_by_itself
@@ -57,6 +59,13 @@ _TAGS: dict[type, Tag] = {
         pieces.Zone: Tag.ZONE,
         Card: Tag.CARD,
     },
+}
+_USE_A_LAMBDA = "Write a lambda, as in `key=lambda card: card.rank`."
+_INSTEAD: dict[object, str] = {
+    str: "A word cannot be built in play. Use the value itself, or a dict of words.",
+    defaultdict: "Use a Counter, or a dict and `setdefault`.",
+    deque: "Use a list, and `pop(0)`.",
+    **dict.fromkeys((operator.attrgetter, operator.itemgetter), _USE_A_LAMBDA),
 }
 _FOLDED = (len, abs, str, ord, chr)  # besides the functions of `math` and the methods of text
 
@@ -119,6 +128,12 @@ def call_foreign(function: Any, arguments: Sequence[Value], keywords: dict[str, 
     if function is pieces.Zone:
         raise RefusalError(
             "a Zone cannot be made in play. Declare it in the class, as in `rows = [Zone(), Zone()]`."
+        )
+    if function in _INSTEAD:
+        raise RefusalError(f"`{name}` cannot be compiled. {_INSTEAD[function]}")
+    if isinstance(function, type) and issubclass(function, Enum):
+        raise RefusalError(
+            f"`{name}(…)` cannot be compiled. Its members equal their values, so use the value."
         )
     if isinstance(function, type):
         raise RefusalError(
@@ -203,13 +218,16 @@ def _callable(t: "Translator", value: Value) -> Value:
 
 @in_place_of(isinstance)
 def _isinstance(t: "Translator", value: Value, types: Value) -> Value:
-    listed = (
-        [_constant(each, "a type") for each in types.items]
-        if isinstance(types, Bundle)
-        else [_constant(types, "a type")]
-    )
+    given = [_constant(each, "a type") for each in (types.items if isinstance(types, Bundle) else [types])]
+    listed = [
+        kind for each in given for kind in (each if isinstance(each, tuple) else get_args(each) or [each])
+    ]
     if isinstance(value, Constant):
         return Constant(isinstance(value.value, tuple(listed)))
+    if any(hasattr(each, "_fields") or issubclass(each, Enum) for each in listed):
+        raise RefusalError(
+            "a named tuple or an enum's member does not keep its class in play. Test a word that says what it is."
+        )
     tags = {
         tag
         for kind, tag in _TAGS.items()
@@ -240,29 +258,67 @@ def _super(t: "Translator") -> Any:
     return Super(order[order.index(t.frame.scope.globals["__class__"]) + 1 :], owner)
 
 
+def _spelt(t: "Translator", name: Value) -> tuple[Affixed, set[str]]:
+    """Return a name that is known only in play, and what its word can be with the usual cards."""
+    text = name if isinstance(name, Affixed) else Affixed("", t.dynamic(name), "")
+    word = t.narrowed(text.word, [Tag.WORD], "a name is a word, and this is {}.")
+    faces, details = t.design.faces(t.design.usual_cards), [each.detail for each in word.kind]
+    in_columns = {face[each.name] for _, face in faces for each in details if isinstance(each, Column)}
+    return replace(text, word=word), {each for each in (*details, *in_columns) if isinstance(each, str)}
+
+
+def _by_name(
+    t: "Translator", owner: Value, name: Value, handle: Callable[[str], object], default: Value | None = None
+) -> Value | None:
+    """Branch on a name, if it can be that of a field, a zone or a column, and not of a method."""
+    text, words = _spelt(t, name)
+    declared = declared_in(t.design.game if owner is GAME else t.design.player)
+    names = {each: text.before + each + text.after for each in sorted(words)}
+    if any(isinstance(declared.get(each), FunctionType) for each in names.values()):
+        return None
+    cases = {
+        t.dynamic(Constant(word)).operand: Constant(whole)
+        for word, whole in names.items()
+        if t.has_attribute(owner, whole)
+    }
+
+    def branch(each: Any) -> Any:
+        return each if each is default else handle(each.value) or Constant(None)
+
+    choice = Alternatives(text.word.operand, cases, default or "nothing has the name that this word gives.")  # type: ignore[arg-type]
+    return t.among(choice, branch) if cases else None
+
+
+@in_place_of(setattr)
+def _setattr(t: "Translator", owner: Value, name: Value, value: Value) -> Value:
+    if isinstance(name, Constant):
+        t.set_field(owner, name.value, value)
+    elif not _by_name(t, owner, name, lambda each: t.set_field(owner, each, value)):
+        t.require(0, "no field has the name that this word gives.")
+    return Constant(None)
+
+
 @in_place_of(getattr)
 def _getattr(t: "Translator", owner: Value, name: Value, default: Value | None = None) -> Value:
-    """A word that is known only in play picks a method: any that it can be, or that nothing else calls."""
     if isinstance(name, Constant):
         return (
             default if default and not t.has_attribute(owner, name.value) else t.attribute(owner, name.value)
         )
-    text = name if isinstance(name, Affixed) else Affixed("", t.dynamic(name), "")
-    word, design = t.narrowed(text.word, [Tag.WORD], "a method's name is a word, and this is {}."), t.design
-    usual = {
-        face[each.detail.name]
-        for _, face in design.faces(design.usual_cards)
-        for each in word.kind
-        if isinstance(each.detail, Column)
-    }
+    return _by_name(t, owner, name, partial(t.attribute, owner), default) or _method(t, owner, name, default)
+
+
+def _method(t: "Translator", owner: Value, name: Value, default: Value | None) -> Value:
+    """A word picks any method that it can name, or that nothing else calls, since a changed card may name that."""
+    (text, words), design = _spelt(t, name), t.design
+    word, is_in_a_column = text.word, any(isinstance(each.detail, Column) for each in text.word.kind)
     called = sources.attributes_in(t.frame.file) | {"play", "score", "team", "role"}
     cases, spare = dict[int, Value](), set[int]()
     for method, function in declared_in(design.game if owner is GAME else design.player).items():
         middle = method.removeprefix(text.before).removesuffix(text.after)
         if not isinstance(function, FunctionType) or text.before + middle + text.after != method:
             continue
-        is_named = middle in usual or Atom(Tag.WORD, middle) in word.kind
-        if is_named or (usual and method not in called and not vars(function)):
+        is_named = middle in words
+        if is_named or (is_in_a_column and method not in called and not vars(function)):
             t.facts.note_sought(word.kind, Kind({Atom(Tag.WORD, middle)}))
             cases[value := tagged(Tag.WORD, t.facts.number(t.facts.words, middle))] = t.attribute(
                 owner, method
@@ -276,7 +332,8 @@ def _getattr(t: "Translator", owner: Value, name: Value, default: Value | None =
 def _hasattr(t: "Translator", owner: Value, name: Value) -> Value:
     if isinstance(name, Constant):
         return Constant(t.has_attribute(owner, name.value))
-    return Dynamic(t.truth(_getattr.function(t, owner, name, Constant(None))), TRUTH)
+    is_field = _by_name(t, owner, name, lambda each: Constant(True), Constant(False))
+    return is_field or Dynamic(t.truth(_method(t, owner, name, Constant(None))), TRUTH)
 
 
 # The methods of constants and of tuples that are not in boxes.
@@ -317,7 +374,8 @@ def _item(t: "Translator", owner: Constant | Bundle, key: Value) -> Value:
         is_known = isinstance(key, Constant) and key.value in range(-len(owner.items), len(owner.items))
         return owner.items[key.value] if is_known else t.call_method(t.dynamic(owner), "__getitem__", key)  # type: ignore[union-attr]
     if isinstance(items := owner.value, dict):
-        return _get.function(t, owner, key, "this key is not in the dict.")  # type: ignore[no-any-return]
+        missing = Constant(0) if isinstance(items, Counter) else "this key is not in the dict."
+        return _get.function(t, owner, key, missing)  # type: ignore[no-any-return]
     places = {place: items[place] for place in range(-len(items), len(items))}
     return _get.function(t, Constant(places), key, "this index is outside the list.")  # type: ignore[no-any-return]
 
@@ -411,6 +469,11 @@ def generator(t: "Translator", source: Value) -> Value:
 
 
 @intrinsic
+def is_generator(t: "Translator", source: Value) -> Value:
+    return Constant(isinstance(source, values.Stream))
+
+
+@intrinsic
 def prefixed(t: "Translator", first: Value, rest: Value, length: Constant) -> Value:
     return Bundle(
         (first, *(t.call_method(rest, "__getitem__", Constant(each)) for each in range(length.value)))
@@ -444,7 +507,12 @@ def the_game(t: "Translator") -> Value:
 
 @intrinsic
 def column(t: "Translator", card: Dynamic, name: Value) -> Value:
-    return t.attribute(card, normal(_constant(name, "a column's name")))
+    if isinstance(name, Constant):
+        return t.attribute(card, normal(name.value))
+    if found := _by_name(t, card, name, partial(t.attribute, card)):
+        return found
+    t.require(0, "no column has the name that this word gives.")
+    return NOTHING
 
 
 # For the prelude: faults and secrecy.
@@ -458,6 +526,31 @@ def require(t: "Translator", condition: Value, problem: Constant) -> None:
 @intrinsic
 def require_held(t: "Translator", card: Dynamic) -> None:
     t.require_held(card.operand)
+
+
+@intrinsic
+def matched(t: "Translator", result: Dynamic, box: Dynamic, wanted: Dynamic) -> Value:
+    return t.typed(t.matched(result.operand, box, wanted), result.kind)
+
+
+@intrinsic
+def note_change(t: "Translator") -> None:
+    t.note_change()
+
+
+@intrinsic
+def only_looking(t: "Translator", action: Value, problem: Constant) -> Value:
+    """Call a function, and refuse it if it changes the game."""
+    earlier, t.if_changed = t.if_changed, problem.value
+    try:
+        return t.call(action)
+    finally:
+        t.if_changed = earlier
+
+
+@intrinsic
+def as_value(t: "Translator", value: Value) -> Value:
+    return t.dynamic(value)
 
 
 @intrinsic
@@ -497,7 +590,7 @@ def effect(t: "Translator", label: Value, problem: Constant) -> None:
 
 @intrinsic
 def touch(t: "Translator", box: Dynamic, is_resized: Constant) -> None:
-    t.flow.do("touch", box.operand, detail=heap.CONTENT | (heap.SHAPE if is_resized.value else 0))
+    t.touch(box, heap.CONTENT | (heap.SHAPE if is_resized.value else 0))
 
 
 @intrinsic
@@ -519,11 +612,6 @@ def shuffled(t: "Translator", zone: Dynamic) -> None:
     for each in zone.kind:
         t.facts.mark(("shuffled", each.detail))
     t.flow.do("shuffled", zone.operand)
-
-
-@intrinsic
-def shows_cards(t: "Translator", value: Dynamic) -> Value:
-    return Constant(bool(values.tags_of(t.facts.leaves(value.kind)) & {Tag.CARD, Tag.ZONE}))
 
 
 # For the prelude: decisions, and the start and the end.

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 
 _CHANGERS = {
     *("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"),
-    *("add", "discard", "update", "setdefault", "__setitem__"),
+    *("add", "discard", "update", "setdefault", "__setitem__", "__delitem__"),
 }
 _LACKS = {
     "__iter__": "a loop cannot go over {}.",
@@ -48,6 +48,7 @@ _LACKS = {
     "__contains__": "`in` cannot look into {}.",
     "__getitem__": "{} cannot be indexed.",
     "__setitem__": "an item of {} cannot be set.",
+    "__delitem__": "`del` cannot take an item out of {}.",
     "_slice": "{} cannot be sliced.",
 }
 _ADVICE = {
@@ -66,6 +67,15 @@ def has(t: "Translator", owner: Value, name: str) -> bool:
     if isinstance(owner, Constant):
         return hasattr(owner.value, name)
     return any(name in _names(t, each) for each in t.dynamic(owner).kind)
+
+
+def refuse_undeclared(t: "Translator", owner: Value, name: str) -> None:
+    """Whether such a field exists yet is known only in play."""
+    if owner is GAME or Tag.PLAYER in intrinsics.tags_in(owner):
+        is_players = owner is not GAME
+        declared = [each.name for each in t.design.fields if each.is_players == is_players]
+        if name in t.facts.fields[is_players] and name not in declared:
+            raise RefusalError(f"give `{name}` a first value in the class, such as None, and test for that.")
 
 
 def _names(t: "Translator", atom: Atom | None) -> list[str]:
@@ -117,7 +127,9 @@ def attribute(t: "Translator", owner: Value, name: str) -> Value:
                 raise RefusalError(unknown(f"attribute `{name}`", name, dir(value)).problem)
             return Constant(getattr(value, name))
         case intrinsics.Super(base, below):
-            return _of_class(t, below, next(vars(each)[name] for each in base if name in vars(each)), name)
+            if not (found := [vars(each)[name] for each in base if name in vars(each)]):
+                raise RefusalError(f"the class above this one has no `{name}`.")
+            return _of_class(t, below, found[0], name)
     return t.by_tag(having(t, t.dynamic(owner), name), partial(_of_tag, t, name))
 
 

@@ -19,6 +19,8 @@ from citadels_sim.tabletop.runtime.records import Event, Tag
 MISSING: Any = object()
 _SHOW = "Show everyone the cards first, or `announce` the value."
 _MOVE = f"everyone sees cards move, and this move depends on hidden information. {_SHOW}"
+_SCORE = "`score` is also read as each round begins, so it cannot change the game. Do this in `play`."
+_FEATURE = "a feature only describes the game, so it cannot change it, draw or ask."
 _MISFITS = (
     "this player has nothing to choose from. Test for that first, or pass `optional=True`.",
     f"a decision has {MAX_MEMBERS} different options at most. Ask in two steps.",
@@ -73,13 +75,15 @@ class Game:
     def pick(self: Any, options: Any) -> Any:
         listed = list(options)
         it.require(listed, "there is nothing to pick from.")
+        it.note_change()
         found = listed[steps.draw(len(listed))]
         return it.hidden(found, cards.unseen_at(found))
 
 
 def _note_standings(game: Any) -> None:
     for each in game.players:
-        score = it.only(trait(each, "score"), Tag.NUMBER, "a score is a whole number, and this is {}.")
+        found = it.only_looking(lambda: trait(each, "score"), _SCORE)  # noqa: B023
+        score = it.only(found, Tag.NUMBER, "a score is a whole number, and this is {}.")
         steps.stand(each, score, it.label(score))
 
 
@@ -117,7 +121,11 @@ def _ask(player: Any, decision: Any, listed: Any, optional: Any) -> Any:
     number = it.decision_of(decision, listed, optional)
     offer = choices.offer_cards if it.is_list_of_cards(listed) else choices.offer
     it.fail_on(offer(player, number, listed, bool(optional), it.label(listed) | it.label(optional)), _MISFITS)
-    it.for_each_feature(lambda number, method, tag: _describe(player, listed, number, method, tag))
+    it.for_each_feature(
+        lambda number, method, tag: it.only_looking(
+            lambda: _describe(player, listed, number, method, tag), _FEATURE
+        )
+    )
     it.pause(decision, listed)
     return it.or_none(it.as_item(listed, choices.answer()), optional)
 
@@ -255,6 +263,7 @@ class Zone:
 
     def __contains__(self: Any, card: Any) -> Any:
         if isinstance(card, decks.Card):
+            it.require_held(card)
             return it.hidden(cards.holds(self, card) != 0, cards.label_in(self, card))
         it.may_be(
             card,
@@ -268,6 +277,9 @@ class Zone:
 
     def _slice(self: Any, start: Any, stop: Any, step: Any) -> Any:
         return self._listed()[start:stop:step]
+
+    def index(self: Any, card: Any) -> Any:
+        return self._listed().index(card)
 
     def _listed(self: Any) -> Any:
         found = cards.listed(self)
@@ -301,8 +313,7 @@ class Zone:
 
 def announce(value: Any) -> Any:
     found = it.public(value)
-    if it.shows_cards(found):
-        it.effect(0, "")
+    it.effect(0, "")
     cards.publish(found, 0)
     log.note(Event.ANNOUNCEMENT, it.announcement(), -1, it.told(found), 0)
     return found
@@ -328,8 +339,9 @@ def _item(box: Any, place: Any, part: Any = None) -> Any:
 
 
 def _find(box: Any, wanted: Any) -> Any:
-    place = heap.find(box, wanted, 0)
-    return it.hidden(place, heap.labels_met() | heap.key_label(box))
+    sought = it.as_value(wanted)
+    place = heap.find(box, sought, 0)
+    return it.matched(it.hidden(place, heap.labels_met() | heap.key_label(box)), box, sought)
 
 
 def _set(box: Any, place: Any, item: Any, part: Any = 0) -> None:
@@ -410,14 +422,24 @@ class List(Tuple):
         _set(self, _place(index, _length(self)), item)
 
     def __iadd__(self: Any, items: Any) -> Any:
+        if isinstance(items, pieces.Zone):  # Python asks the zone first, and that makes a new list
+            return self + items
         self.extend(items)
         return self
+
+    def __imul__(self: Any, times: Any) -> Any:
+        repeated = self * times
+        self.clear()
+        return self.__iadd__(repeated)
+
+    def __delitem__(self: Any, index: Any) -> None:
+        self.pop(index)
 
     def append(self: Any, item: Any) -> None:
         it.push(self, item)
 
     def extend(self: Any, items: Any) -> None:
-        _extend(self, list(items))
+        _extend(self, items if it.is_generator(items) else list(items))
 
     def insert(self: Any, index: Any, item: Any) -> None:
         place = _bound(int(index), _length(self), 1, 0)
@@ -557,14 +579,18 @@ class Mapping:
         _remove(self, _find(self, key), 2)
         return value
 
+    def __delitem__(self: Any, key: Any) -> None:
+        self.pop(key)
+
     def keys(self: Any) -> Any:
-        return list(self)
+        return iter(self)
 
     def values(self: Any) -> Any:
-        return [_item(self, place, 1) for place in range(1, _length(self), 2)]
+        return (value for _, value in self.items())
 
     def items(self: Any) -> Any:
-        return list(zip(self, self.values(), strict=False))
+        for number, key in enumerate(self):
+            yield key, _item(self, 2 * number + 1, 1)
 
     def update(self: Any, other: Any) -> None:
         for key, value in other.items() if isinstance(other, dict) else other:
@@ -592,6 +618,9 @@ class Counter(Mapping):
     def __getitem__(self: Any, key: Any) -> Any:
         return self.get(key, 0)
 
+    def __delitem__(self: Any, key: Any) -> None:
+        self.pop(key, 0)
+
     def update(self: Any, other: Any) -> None:
         for key, number in other.items() if isinstance(other, dict) else ((each, 1) for each in other):
             self[key] += number
@@ -605,6 +634,8 @@ class Counter(Mapping):
 
 class Span:
     def __contains__(self: Any, number: Any) -> Any:
+        if not isinstance(number, int):
+            return False
         start, stop, step = it.part_of(self, "start"), it.part_of(self, "stop"), it.part_of(self, "step")
         return (start <= number < stop if step > 0 else stop < number <= start) and (
             number - start
@@ -713,11 +744,19 @@ def enumerate_(items: Any, start: Any = 0) -> Any:
 
 
 def zip_(first: Any, *others: Any, strict: Any = False) -> Any:
-    if len(others) > 1:
+    if not others:
+        yield from ((each,) for each in first)
+    elif len(others) > 1:
         for one, rest in zip(first, zip(*others, strict=strict), strict=strict):
             yield it.prefixed(one, rest, len(others))
-        return
-    second, place = list(others[0]), 0
+    elif it.is_generator(others[0]) and not it.is_generator(first) and not strict:
+        yield from _zip_with_generator(list(first), others[0])
+    else:
+        yield from _zip_with_list(first, list(others[0]), strict)
+
+
+def _zip_with_list(first: Any, second: Any, strict: Any) -> Any:
+    place = 0
     for each in first:
         if place == len(second):
             it.require(not strict, "the lists in `zip` differ in length.")
@@ -725,6 +764,14 @@ def zip_(first: Any, *others: Any, strict: Any = False) -> Any:
         yield each, second[place]
         place += 1
     it.require(not strict or place == len(second), "the lists in `zip` differ in length.")
+
+
+def _zip_with_generator(first: Any, second: Any) -> Any:
+    if first:
+        for place, each in enumerate(second):
+            yield first[place], each
+            if place + 1 == len(first):
+                return
 
 
 def map_(function: Any, items: Any) -> Any:

@@ -13,6 +13,7 @@ from typing import Any, cast
 from citadels_sim.inputs.names import unknown
 from citadels_sim.jit.flows import Block, Instruction, Operand, Variable
 from citadels_sim.jit.routines import OPERATORS
+from citadels_sim.strategies.python.decorator import described
 from citadels_sim.tabletop import runtime
 from citadels_sim.tabletop.compiler import intrinsics, members, prelude, sources
 from citadels_sim.tabletop.compiler.emitter import NO_FLOATS, Emitter, Frame, Merge
@@ -61,6 +62,7 @@ _UNLIKE = [
     ({Tag.PLAYER}, {Tag.NUMBER}, "Compare the player's `seat`."),
     ({Tag.ZONE}, {Tag.LIST, Tag.TUPLE}, "Compare `list(zone)`, or test `not zone`."),
     ({Tag.TUPLE}, {Tag.LIST}, "Convert one with `list` or `tuple`."),
+    ({Tag.SET}, {Tag.LIST, Tag.TUPLE}, "Convert one with `set`."),
 ]
 
 
@@ -97,6 +99,8 @@ class Translator(Emitter):
         except RefusalError as error:
             error.args = error.args if error.args[1:] else (error.args[0], self.trail)
             raise
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:  # in working out a constant
+            raise RefusalError(f"this cannot be compiled. {described(error)}", self.trail) from error
         finally:
             frame.node = earlier
 
@@ -163,7 +167,8 @@ class Translator(Emitter):
             if isinstance(node, ast.Lambda):
                 return self.visit(node.body)
             last = node.body[-1]
-            if isinstance(last, ast.Return) and last.value and sources.count_of(node, ast.Return) == 1:
+            is_only_return = isinstance(last, ast.Return) and sources.count_of(node, ast.Return) == 1
+            if is_only_return and last.value and not sink:
                 self._run_all(node.body[:-1])
                 return self.visit(last.value)
             frame.result, frame.sink = Merge(self), sink
@@ -183,7 +188,11 @@ class Translator(Emitter):
         return members.attribute(self, owner, name)
 
     def has_attribute(self, owner: Value, name: str) -> bool:
+        members.refuse_undeclared(self, owner, name)
         return members.has(self, owner, name)
+
+    def set_field(self, owner: Value, name: str, value: Value) -> None:
+        members.set_field(self, owner, name, value)
 
     def furnish(self, owner: Value) -> None:
         members.furnish(self, owner)
@@ -193,6 +202,7 @@ class Translator(Emitter):
     def _declare(self, name: str, is_reassigned: bool, value: Value | None = None) -> None:
         frame = self.frame
         label = f"{frame.name}.{name}" if frame.file.is_users else ""
+        is_reassigned |= ("is reassigned", (self.here, name)) in self.facts.marks
         slot = frame.scope.slots[name] = Slot(
             Variable(label), (self.here, name), is_reassigned, value is None
         )
@@ -216,6 +226,12 @@ class Translator(Emitter):
             raise RefusalError(
                 "a generator cannot be kept in a variable. Make it a list, with [ ] or `list(…)`."
             )
+        is_data = isinstance(value, Dynamic | Bundle | Span | Circle) or (
+            isinstance(value, Constant) and not callable(value.value)
+        )
+        if slot.is_stored and is_data:  # a loop's body is written once for each `yield` that feeds it
+            self.facts.mark(("is reassigned", slot.cell))
+        slot.is_stored = True
         is_scalar = isinstance(value, Constant) and isinstance(value.value, int | str | None)
         if not (
             slot.is_reassigned
@@ -349,7 +365,7 @@ class Translator(Emitter):
         for each in node.targets:
             if not isinstance(each, ast.Subscript) or isinstance(each.slice, ast.Slice):
                 raise RefusalError("`del` can take only one item out of a list or a dict.")
-            self.call_method(self.visit(each.value), "pop", self.visit(each.slice))
+            self.call_method(self.visit(each.value), "__delitem__", self.visit(each.slice))
 
     def _functiondef_node(self, node: ast.FunctionDef) -> None:
         if node.decorator_list:
@@ -529,7 +545,9 @@ class Translator(Emitter):
         self, clauses: Sequence[ast.comprehension], element: Callable[[], Value], is_bare: bool = False
     ) -> Stream:
         """If the element is a bare name, the last test goes to the consumer, which may then need no branch."""
-        first = self.visit(clauses[0].iter)
+        first, moves, fact = self.visit(clauses[0].iter), self.moves, ("waits while cards move", self.here)
+        if fact in self.facts.marks and isinstance(first, Dynamic) and Tag.ZONE in first.tags:
+            first = self.call(Constant(list), first)
         frame = replace(self.frame, scope=Scope(self.frame.scope.globals, self.frame.scope))
         with self.inside(frame):
             for node in (node for each in clauses for node in ast.walk(each.target)):
@@ -553,6 +571,8 @@ class Translator(Emitter):
                 self.flow.go_on_in(following)
 
         def run(sink: Sink) -> None:
+            if self.moves != moves:
+                self.facts.mark(fact)
             with self.inside(frame):
                 self.iterate(first, partial(turn, 0, sink), ast.unparse(clauses[0].target))
 
@@ -561,16 +581,18 @@ class Translator(Emitter):
             run, self.bare(self.number(self.call_method(first, "__len__"))) if is_over_a_zone else None
         )
 
-    def _generatorexp_node(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> Stream:
-        return self.comprehension(
-            node.generators, partial(self.visit, node.elt), isinstance(node.elt, ast.Name)
-        )
+    def _elements(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp) -> Stream:
+        is_bare = isinstance(node.elt, ast.Name) and not sources.count_of(node, ast.NamedExpr)
+        return self.comprehension(node.generators, partial(self.visit, node.elt), is_bare)
+
+    def _generatorexp_node(self, node: ast.GeneratorExp) -> Value:
+        return Stream(self._elements(node).run)  # its zone may grow before it is used
 
     def _listcomp_node(self, node: ast.ListComp) -> Value:
-        return self.collect(Tag.LIST, self._generatorexp_node(node))
+        return self.collect(Tag.LIST, self._elements(node))
 
     def _setcomp_node(self, node: ast.SetComp) -> Value:
-        return self.call(Constant(set), self._generatorexp_node(node))
+        return self.call(Constant(set), self._elements(node))
 
     def _dictcomp_node(self, node: ast.DictComp) -> Value:
         pairs = self.comprehension(
@@ -797,6 +819,10 @@ class Translator(Emitter):
 
     def refuse_unlike(self, left: Value, right: Value) -> None:
         sides = [intrinsics.tags_in(each) - {Tag.NONE} for each in (left, right)]
+        if isinstance(left, Stream) or isinstance(right, Stream):
+            raise RefusalError("this cannot be compared as it stands. Write `list(…)` or `set(…)` round it.")
+        if all(Tag.COUNTER in each for each in sides):
+            raise RefusalError("two Counters cannot be compared. Write `all(a[key] == b[key] for key in …)`.")
         for ones, others, advice in _UNLIKE if self.frame.file.is_users and all(sides) else ():
             if any(one <= ones and other <= others for one, other in (sides, sides[::-1])):
                 raise RefusalError(f"{in_words(sides[0])} never equals {in_words(sides[1])}. {advice}")
@@ -811,7 +837,8 @@ class Translator(Emitter):
             return self.truth(NOTHING)
         if not sides[0] & sides[1] - {Tag.UNSET} or sides[0] == sides[1] == {Tag.NONE}:
             return int(sides[0] == sides[1] == {Tag.NONE})
-        return self.flow.compute("==", self.dynamic(left).operand, self.dynamic(right).operand)
+        one, other = self.dynamic(left), self.dynamic(right)
+        return self.matched(self.flow.compute("==", one.operand, other.operand), one, other)
 
 
 def _fitting(choice: Alternatives, arguments: Sequence[Value], keywords: dict[str, Value]) -> Alternatives:

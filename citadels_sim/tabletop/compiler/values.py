@@ -114,6 +114,7 @@ class Slot:
     cell: object  # the key of its kind
     is_reassigned: bool
     may_be_unset: bool = True
+    is_stored: bool = False
     fixed: "Value | None" = None  # what it stands for, if that needs no variable
 
 

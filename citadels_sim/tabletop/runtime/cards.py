@@ -72,6 +72,21 @@ def is_held(card: int) -> int:
     return int(card != FIRST_CARD + size.cards)
 
 
+def untracked_by(value: int) -> int:
+    """Return the seats that have lost track of a card in a value, or -1 if it was shuffled out of sight."""
+    if tag_of(value) == Tag.CARD:
+        return int(table.forgot[value & PAYLOAD]) if is_held(value) else -1
+    return heap.is_box(value) and _untracked_within(value, 0)
+
+
+def _untracked_within(box: int, depth: int) -> int:
+    found = 0
+    for place in range(heap.length(box) if depth < heap.DEEPEST else 0):
+        item = heap.item(box, place)
+        found |= _untracked_within(item, depth + 1) if heap.is_box(item) else untracked_by(item)
+    return found
+
+
 def cell(card: int, column: int) -> int:
     return int(rules.cells[column][state.card[card & PAYLOAD]])
 

@@ -159,6 +159,7 @@ def offered(action: int) -> int:
 def describe(feature: int, action: int, value: int, label: int) -> int:
     """Return whether the deciding seat knows the value."""
     state.secrets[table.seat].described[feature][action] = value
+    work.offer_label |= label & ~SEATS  # a pick may be shown before the pause
     return not label >> table.seat & 1
 
 

@@ -10,6 +10,7 @@ from citadels_sim.tabletop.runtime import heap
 from citadels_sim.tabletop.runtime.records import (
     EMPTY_WORD,
     PAYLOAD,
+    SEATS,
     Event,
     Tag,
     rules,
@@ -47,6 +48,8 @@ def _write(event: int, first: int, second: int, value: int, unseen: int, depth: 
             unseen |= table.blind[value & PAYLOAD]
             if event == Event.CHOICE:
                 unseen |= rules.unseen[table.zone_of[value & PAYLOAD]] & ~(1 << first)
+            elif event == Event.SET and state.label[value & PAYLOAD] > SEATS:  # it was picked in secret
+                unseen |= rules.unseen[table.zone_of[value & PAYLOAD]]
             value = tagged(Tag.CARD, rules.kind_of[state.card[value & PAYLOAD]])
         elif tag_of(value) >= Tag.CARD:
             value = EMPTY_WORD
