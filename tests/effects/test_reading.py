@@ -96,7 +96,7 @@ def test_a_slip_names_its_cell_and_its_cause_before_anything_is_compiled(effect,
         ("citadels", {"Xyzzy": {"colour": "red", "cost": 1}}, "To add a card, use `add`"),
         ("bloody-inn", "standard:major.effect=bury: gain 2", "needs a name in the column `annex`"),
         ("bloody-inn", "standard:cash_cap=10:seat_3_francs=6", "over the cap"),
-        ("tower-of-doubt", "standard:add=new.csv", "one card list"),
+        ("tower-of-doubt", "standard:add=new.csv", "has no cards"),
     ],
 )
 def test_a_slip_in_the_rules_is_refused(game, rules, message):

@@ -13,7 +13,7 @@ ENDING = "end_game(state, Status.FINISHED, bit(winner))"
 
 # What is written, what is written by mistake, and what the author is told.
 SLIPS = [
-    ("GAME =", "game =", "kuhn.py: this file has no `GAME"),
+    ("GAME =", "game =", "kuhn.py: a game's file has one class"),
     ("    table: Table\n", "", "State needs the field `table: Table`"),
     ("    secrets: Row[Secret] = row(2)\n", "", "State needs the field `secrets"),
     ("Row[Secret] = row(2)", "Row[Secret] = row(1)", "a secret for every seat"),

@@ -13,7 +13,8 @@ from tests.tabletop.support import at_random, refusal, small
 CLEAN = "name,copies,hit_points,kind,flies,effect\nImp,3,2,beast,no,Bites.\nRoc,2,-5,bird,yes,\n"
 SAVED = {
     "semicolons": "Name;Copies;Hit Points;Kind;Flies;Effect\r\nImp;3;2,0;beast;FALSE;Bites.\r\nRoc;2;−5;bird;TRUE;\r\n",
-    "a title": "My monsters\n\nCard\tQty\thit-points\tKind\tFlies\tEffect\n\nImp\t3\t2\tbeast\t\tBites.\nRoc\t2\t-5\tbird\tYes\t-\n",
+    "a title": "My monsters\n\nCard\tQty\thit-points\tKind\tFlies\tEffect\n\n"
+    "Imp\t3\t2\tbeast\t\tBites.\nRoc\t2\t-5\tbird\tYes\t-\n",
     "a row each": "\ufeffname,hit points,kind,flies,effect\n"
     + "Imp,2,beast,no,Bites.\n" * 3
     + "Roc,-5,bird,yes,\n" * 2,

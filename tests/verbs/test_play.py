@@ -25,7 +25,7 @@ def test_a_game_can_be_played_to_its_end(game):
 
 def test_a_typo_asks_again_and_a_hint_weighs_every_option():
     finished = sit("tower-of-doubt --players greedy,you --seed 1", ["9", "towr", "hint", "quit"])
-    assert finished.out.count("Type a number from 1 to 5") == 2
+    assert finished.out.count("Type an option's number or name") == 3
     assert len(re.findall(r"tower \d: wins [\d.]+% \([\d.]+ to [\d.]+\)", finished.out)) == 5
     assert finished.out.count("← suggested") == 1
     assert "scores" not in finished.out.replace("Scores", "")

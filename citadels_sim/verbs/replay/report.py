@@ -92,5 +92,6 @@ def ending(run: Run, outcome: Mapping[str, Any]) -> list[str]:
         )
     else:
         result = f"{winners[0]} wins." if winners else "The game is lost."
-    scores = zip(players, outcome["scores"], strict=True) if any(outcome["scores"]) else ()
+    has_no_scores = winners and not any(outcome["scores"])
+    scores = () if has_no_scores else zip(players, outcome["scores"], strict=True)
     return [result, *(f"  {player} scores {score}." for player, score in scores)]
