@@ -215,7 +215,8 @@ class Roster:
         )
         _check_room(learners, latest)
         seconds = training_seconds(latest.ruleset.game, latest.sample, budget + _PLAY_SHARE * games)
-        purpose = f"to train {learners:,} learners and play" if learners else ""
+        longer = f", who need {self._effort} times the usual training," if self._effort > 1 else ""
+        purpose = f"to train {learners:,} learners{longer} and play" if learners else ""
         self.runner.progress.expect(seconds / self.runner.threads, purpose)
 
     def _train(self, missing: Missing) -> None:
