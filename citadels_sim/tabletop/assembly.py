@@ -109,12 +109,12 @@ class Assembly:
         self._findings, self._sights = findings.copy(), Sights(self.machine, findings)
         self.fingerprint = self._fingerprint([setting for setting, _ in tables])
         for setting, _ in tables:
-            self._compare_once(trial.compare_with_python, setting, self._trial_rules(setting))
+            self._compare_once(trial.compare_with_python, setting)
 
-    def _compare_once(self, compare: Callable[..., None], setting: Setting, rules: Any) -> None:
+    def _compare_once(self, compare: Callable[..., None], setting: Setting, rules: Any = None) -> None:
         mark = f"agreed_{digest(self.fingerprint, setting.seats, dict(setting.options), setting.faces)}"
         if mark not in self._agreed and not disk.has(mark):
-            compare(self.machine, setting, rules)
+            compare(self.machine, setting, self._trial_rules(setting) if rules is None else rules)
             disk.save(mark, b"")
         self._agreed.add(mark)
 

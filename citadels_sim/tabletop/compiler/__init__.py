@@ -8,7 +8,7 @@
 
 The translator works with `values`, keeps what it learns in `facts`, and has `emitter` write the instructions.
 `members` resolves attributes. Python's own functions, and the methods of lists, zones and players, are Python too:
-they are in `prelude`, on top of a few `intrinsics`.
+they are in `prelude`, on top of a few `intrinsics`. Those that depend on kinds, such as `getattr`, are in `built_ins`.
 """
 
 import sys

@@ -10,7 +10,7 @@ from citadels_sim.engine.options import Option, Switch, WholeNumber
 from citadels_sim.inputs.names import unknown
 from citadels_sim.jit.flows import Operand, Variable
 from citadels_sim.tabletop import pieces
-from citadels_sim.tabletop.compiler import intrinsics, prelude, sources
+from citadels_sim.tabletop.compiler import built_ins, intrinsics, prelude, sources
 from citadels_sim.tabletop.compiler.values import (
     GAME,
     NUMBER,
@@ -69,12 +69,16 @@ def has(t: "Translator", owner: Value, name: str) -> bool:
     return any(name in _names(t, each) for each in t.dynamic(owner).kind)
 
 
+def _declared(t: "Translator", is_players: bool) -> dict[str, Any]:
+    """Return the first value of each field that the class declares."""
+    return {each.name: each.value for each in t.design.fields if each.is_players == is_players}
+
+
 def refuse_undeclared(t: "Translator", owner: Value, name: str) -> None:
     """Whether such a field exists yet is known only in play."""
     if owner is GAME or Tag.PLAYER in intrinsics.tags_in(owner):
         is_players = owner is not GAME
-        declared = [each.name for each in t.design.fields if each.is_players == is_players]
-        if name in t.facts.fields[is_players] and name not in declared:
+        if name in t.facts.fields[is_players] and name not in _declared(t, is_players):
             raise RefusalError(f"give `{name}` a first value in the class, such as None, and test for that.")
 
 
@@ -120,13 +124,13 @@ def attribute(t: "Translator", owner: Value, name: str) -> Value:
             kind := prelude.Circle if isinstance(owner, Circle) else prelude.Span, name
         ):
             return Bound(Constant(getattr(kind, name)), owner)
-        case Constant() | Bundle() if method := intrinsics.method_of_constant(owner, name):
+        case Constant() | Bundle() if method := built_ins.method_of_constant(owner, name):
             return Bound(Constant(method), owner)
         case Constant(value) if _is_static(value, name):
             if not hasattr(value, name):
                 raise RefusalError(unknown(f"attribute `{name}`", name, dir(value)).problem)
             return Constant(getattr(value, name))
-        case intrinsics.Super(base, below):
+        case built_ins.Super(base, below):
             if not (found := [vars(each)[name] for each in base if name in vars(each)]):
                 raise RefusalError(f"the class above this one has no `{name}`.")
             return _of_class(t, below, found[0], name)
@@ -229,7 +233,7 @@ def _of_owner(t: "Translator", owner: Value, name: str) -> Value:
     if (place := t.facts.fields[is_players].get(name)) is not None:
         t.facts.mark(("read", name))
         value = t.run(steps.field, _row(t, owner), place)
-        if not any(each.name == name and each.is_players == is_players for each in t.design.fields):
+        if name not in _declared(t, is_players):
             t.require(t.flow.compute("!=", value, UNSET), f"`{name}` has not been given a value.")
         return t.typed(value, t.facts.kinds["field", is_players, name])
     if secret := _secret(t, owner, name):
@@ -273,7 +277,7 @@ def set_field(t: "Translator", owner: Value, name: str, value: Value) -> None:
 def furnish(t: "Translator", owner: Value) -> None:
     """Give the game or a player the first values of its fields and secrets."""
     is_players, row = owner is not GAME, _row(t, owner)
-    declared = {each.name: each.value for each in t.design.fields if each.is_players == is_players}
+    declared = _declared(t, is_players)
     for name, place in t.facts.fields[is_players].items():
         value = Dynamic(UNSET, Kind())
         if isinstance(initial := declared.get(name), Option):

@@ -36,11 +36,15 @@ def whole_game(game: Any) -> None:
         it.furnish(player)
     winners = winners_of(game, it.noted("result", game.play()))
     for each in game.players:
-        score = it.only(trait(each, "score"), Tag.NUMBER, "a score is a whole number, and this is {}.")
+        score = _score(each)
         steps.place(each, score, _side(each, "team"), _side(each, "role"), each in winners)
         it.measure(each)
     it.measure(game)
     steps.end()
+
+
+def _score(player: Any) -> Any:
+    return it.only(trait(player, "score"), Tag.NUMBER, "a score is a whole number, and this is {}.")
 
 
 def _side(player: Any, name: Any) -> Any:
@@ -82,8 +86,7 @@ class Game:
 
 def _note_standings(game: Any) -> None:
     for each in game.players:
-        found = it.only_looking(lambda: trait(each, "score"), _SCORE)  # noqa: B023
-        score = it.only(found, Tag.NUMBER, "a score is a whole number, and this is {}.")
+        score = it.only_looking(lambda: _score(each), _SCORE)  # noqa: B023
         steps.stand(each, score, it.label(score))
 
 

@@ -15,7 +15,7 @@ from citadels_sim.jit.flows import Block, Instruction, Operand, Variable
 from citadels_sim.jit.routines import OPERATORS
 from citadels_sim.strategies.python.decorator import described
 from citadels_sim.tabletop import runtime
-from citadels_sim.tabletop.compiler import intrinsics, members, prelude, sources
+from citadels_sim.tabletop.compiler import built_ins, intrinsics, members, prelude, sources
 from citadels_sim.tabletop.compiler.emitter import NO_FLOATS, Emitter, Frame, Merge
 from citadels_sim.tabletop.compiler.facts import Facts
 from citadels_sim.tabletop.compiler.values import (
@@ -124,16 +124,16 @@ class Translator(Emitter):
         return NOTHING
 
     def _call_object(self, function: Any, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
-        function = prelude.COMPILED_FORMS.get(function) or intrinsics.COMPILED_FORMS.get(function, function)
+        function = prelude.COMPILED_FORMS.get(function) or built_ins.COMPILED_FORMS.get(function, function)
         if isinstance(function, intrinsics.Intrinsic):
             return function.translate(self, arguments, keywords)
         if isinstance(function, MethodType) and isinstance(function.__self__, type):
             return self.call(Constant(function.__func__), Constant(function.__self__), *arguments, **keywords)
         if isinstance(function, FunctionType) and (function.__module__ or "").startswith(runtime.__name__):
             return Dynamic(self.run(function, *(self.dynamic(each).operand for each in arguments)), NUMBER)
-        if isinstance(function, FunctionType) and intrinsics.is_translatable(function):
+        if isinstance(function, FunctionType) and built_ins.is_translatable(function):
             return self._inline(sources.closure_of(function), arguments, keywords)
-        return intrinsics.call_foreign(function, arguments, keywords)
+        return built_ins.call_foreign(function, arguments, keywords)
 
     def _inline(self, closure: Closure, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
         node, caller = closure.node, self.frame
@@ -497,9 +497,7 @@ class Translator(Emitter):
                 members.iterate_kinds(self, deck, sink)
             case Constant(range() as span):
                 self.iterate(Span(span.start, span.stop, span.step), sink, name)
-            case Constant(str() | list() | tuple() | dict() | type() as items) if intrinsics.is_listing(
-                items
-            ):
+            case Constant(str() | list() | tuple() | dict() | type() as items) if built_ins.is_listing(items):
                 cases = dict(enumerate(map(Constant, cast(Iterable[object], items))))
                 self.iterate(Span(0, len(cases), 1), lambda place, _: sink(self.lookup(place, cases, ""), 1))
             case _:
