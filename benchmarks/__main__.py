@@ -18,6 +18,7 @@ NAMES = (
     "learning",
     "strength",
     "adapting",
+    "answering",
     "designing",
     "advising",
     "verbs",

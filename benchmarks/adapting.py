@@ -1,12 +1,9 @@
-"""What the player `learned` finds, how long it takes, and how often it finds a change where there is none."""
+"""What the player `learned` finds, and how often it finds a change where there is none."""
 
-import shutil
 import tempfile
 from pathlib import Path
 
 import citadels_sim as cs
-from benchmarks.measuring import from_the_shell
-from citadels_sim.jit import cache
 from citadels_sim.reporting.wording import Reading
 from tests.learning.support import BARE_KUHN, against_itself, blind_to_learners, smithy_use
 
@@ -20,28 +17,18 @@ def change(result, metric):
     return f"{Reading(result.run, row).change}, {row['verdict']}"
 
 
-def timed_compare(game, rules, folder):
-    """Return the result and its seconds, with compiled code in the cache but no learners."""
-    cs.compare(game, "learned:budget=2:runs=2", rules=["standard", rules], games=10, **QUIETLY)
-    shutil.copytree(cache.folder(), folder / "cache", ignore=shutil.ignore_patterns("learner_*"))
-    line = f"compare {game} --rules standard --rules {rules} --seed 1 --out {folder / 'run'}"
-    seconds, _ = from_the_shell(line, folder / "cache")
-    return cs.load(folder / "run"), seconds
-
-
-def of_characters(folder):
-    for name, rules in (
-        ("architect", "standard:architect_builds=0:architect_cards=0"),
-        ("merchant", "standard:merchant_gold=0"),
+def of_characters():
+    for name, change_of_rules in (
+        ("architect", "architect_builds=0:architect_cards=0"),
+        ("merchant", "merchant_gold=0"),
     ):
-        result, seconds = timed_compare("citadels", rules, folder / name)
-        scripted, metric = (
-            cs.compare("citadels", "4xbalanced", rules=["standard", rules], **QUIETLY),
-            f"pick_rate_{name}",
+        rules, metric = ["standard", f"standard:{change_of_rules}"], f"pick_rate_{name}"
+        learned, scripted = (
+            cs.compare("citadels", each, rules=rules, **QUIETLY) for each in (None, "4xbalanced")
         )
         yield (
-            f"`{rules}`: the {name.title()}'s pick rate",
-            f"{change(result, metric)}, in {seconds:.0f} s",
+            f"`{rules[1]}`: the {name.title()}'s pick rate",
+            change(learned, metric),
             f"`balanced`: {change(scripted, metric)}",
         )
 
@@ -98,7 +85,7 @@ def of_no_change(folder):
 
 def rows():
     with tempfile.TemporaryDirectory() as name:
-        yield from of_characters(folder := Path(name))
-        yield from of_cards(folder)
+        yield from of_characters()
+        yield from of_cards(folder := Path(name))
         yield of_tower()
         yield of_no_change(folder)

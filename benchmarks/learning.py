@@ -5,7 +5,9 @@ from statistics import median
 
 from benchmarks.measuring import from_the_shell, rate
 from citadels_sim.games import GAMES
-from citadels_sim.training.trainer import Course, Sample, Trainer, usual_budget, usual_settings
+from citadels_sim.strategies.defaults import USUAL
+from citadels_sim.training.course import Course, Sample, usual_budget, usual_settings
+from citadels_sim.training.trainer import Trainer
 from citadels_sim.verbs.arguments import Setup
 
 TURNS, DECISIONS = 7, 1e6  # of each timing
@@ -19,7 +21,7 @@ def training_rate(game, workers):
         [(variant, sample, "win_rate")],
         usual_budget(game, sample),
         1,
-        usual_settings(sample, variant.scripts[0]),
+        usual_settings(sample, variant.scripts[0], USUAL.method),
     )
     trainer = Trainer(course, workers)
 
@@ -49,3 +51,8 @@ def rows():
     )
     yield "`learn citadels`, whole, with its usual budget", f"{seconds:.0f} s"
     yield "peak memory for that, and for a budget of 50,000 games", f"{usual:.0f} MB, and {small:.0f} MB"
+    few, many = (
+        from_the_shell(f"simulate citadels --players learned:budget=500:runs={runs} --games 1e4")[1]
+        for runs in (4, 32)
+    )
+    yield "peak memory for a `simulate` with 4 learners, and with 32", f"{few:.0f} MB, and {many:.0f} MB"

@@ -58,15 +58,16 @@ def seconds_to_learn(learn, judge, is_enough, seeds):
     raise RuntimeError(f"{budget:,} games were not enough")
 
 
-def start(line, cache=None, under=()):
+def start(line, cache=None, under=(), source=None):
+    """`source` is a folder with another release's package in it."""
     environment = {**os.environ, **({"CITADELS_SIM_CACHE": str(cache)} if cache else {})}
     command = [*under, sys.executable, "-m", "citadels_sim", *line.split()]
-    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE)
+    return subprocess.Popen(command, env=environment, cwd=source, stdout=subprocess.PIPE)
 
 
-def from_the_shell(line, cache=None):
+def from_the_shell(line, cache=None, source=None):
     """The seconds and the peak megabytes of a command."""
-    process = start(line, cache, under=[sys.executable, "-c", _WATCHER])
+    process = start(line, cache, under=[sys.executable, "-c", _WATCHER], source=source)
     figures = process.communicate()[0]
     if process.returncode:
         raise RuntimeError(f"`{line}` failed")

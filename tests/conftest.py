@@ -26,7 +26,7 @@ def default_players(monkeypatch):
     """Unnamed players are chosen as they are for a user, but there are only two learners, and they train briefly."""
     from citadels_sim.strategies import defaults
 
-    brief = {"learners": 2, "short_share": 2e-4, "long_share": 2e-4}
+    brief = {"learners": 2, "most_learners": 0, "short_share": 2e-4, "long_share": 2e-4}
     monkeypatch.setattr(defaults, "USUAL", replace(defaults.USUAL, player=None, **brief))
 
 

@@ -2,22 +2,18 @@
 
 import time
 
-import pyspiel
 import torch
 from absl import flags
-from open_spiel.python import policy, rl_environment
+from open_spiel.python import rl_environment
 from open_spiel.python.algorithms.exploitability import exploitability
 from open_spiel.python.examples import nfsp_leduc_pytorch as example
 from open_spiel.python.pytorch import nfsp
 
 import citadels_sim as cs
+from benchmarks.exploitability import PEER, leduc_exploitability
 from benchmarks.measuring import LEDUC, seconds_to_learn
-from citadels_sim.catalogue import find_game
-from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.verbs.arguments import Setup
 
 SECONDS, LOOKS, SEEDS = 600, 10, (1, 2, 3)
-_PEER = pyspiel.load_game("leduc_poker")
 _SETTINGS = """replay_buffer_capacity reservoir_buffer_capacity min_buffer_size_to_learn anticipatory_param batch_size
 learn_every rl_learning_rate sl_learning_rate optimizer_str loss_str update_target_network_every discount_factor
 epsilon_decay_duration epsilon_start epsilon_end"""
@@ -39,22 +35,8 @@ def peers_exploitability():
                 moment = game.step([agents[moment.observations["current_player"]].step(moment).action])
             for agent in agents:
                 agent.step(moment)
-        found.append(exploitability(_PEER, example.NFSPPolicies(game, agents, nfsp.MODE.AVERAGE_POLICY)))
+        found.append(exploitability(PEER, example.NFSPPolicies(game, agents, nfsp.MODE.AVERAGE_POLICY)))
     return min(found)
-
-
-def our_exploitability(player):
-    plan, odds = Setup(find_game(LEDUC), seed=1).plan([player, player]), policy.TabularPolicy(_PEER)
-    for state, row in zip(odds.states, odds.action_probability_array, strict=True):
-        game, (first, second, *later) = Playthrough(plan, plan.variants[0], 0), state.full_history()
-        game.secrets[0].card, game.secrets[1].card = first.action, second.action
-        for each in later:
-            if each.player == pyspiel.PlayerId.CHANCE:
-                game.table.board = each.action
-            else:
-                game.apply(each.action)
-        row[:] = [game.odds(game.table.seat).get(action, 0) for action in range(3)]
-    return exploitability(_PEER, odds)
 
 
 def rows():
@@ -65,7 +47,7 @@ def rows():
             LEDUC, start="random", budget=budget, games=2, seed=seed, workers=1, quiet=True
         ).player
 
-    seconds, reached = seconds_to_learn(learn, our_exploitability, lambda found: found <= theirs, SEEDS)
+    seconds, reached = seconds_to_learn(learn, leduc_exploitability, lambda found: found <= theirs, SEEDS)
     work = f"seconds to an exploitability of {theirs:.2f} in Leduc"
     yield (
         work,

@@ -92,7 +92,7 @@ class Game:
 
     folder: Path | None = None  # holds `strategies/*.toml`, and any `master` player and `assumptions.md`
     scripts: Mapping[str, str] = field(default_factory=dict)  # or the text of each, by name
-    master_is_weak_at: tuple[int, ...] = ()  # the numbers of players at which a script beats `master`
+
     # The first preset is the default.
     presets: Mapping[str, Preset] = field(default_factory=lambda: {"standard": Preset("The usual rules.")})
     card_files: Mapping[str, CardFile] = _DERIVED  # by default, those that the rules declare with `card_file`

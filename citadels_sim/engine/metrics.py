@@ -46,6 +46,10 @@ class Metric:
     def is_rate(self) -> bool:
         return self.unit is None
 
+    @property
+    def is_length(self) -> bool:
+        return self.name == self.unit in ("rounds", "turns")
+
 
 class Outcome(Record):
     totals: Row[int] = row(MAX_METRICS)

@@ -116,7 +116,9 @@ class Encoder:
     # The rest says how an outside agent gets these inputs, as one vector.
     # By kind of action, the blocks that describe one action. The vector has a copy of them for each.
     of_actions: Mapping[str, Sequence[int]] = field(default_factory=dict)
-    implied: Sequence[int] = ()  # blocks that follow from which action it is, and so are left out
+    implied: Sequence[
+        int
+    ] = ()  # blocks that are left out, since they follow from the action or from the others
     is_derived: bool = False  # nobody chose its inputs to suit the network
     repeated_axis: Axis = ()  # a first axis that another block gives too, and so is left out
 

@@ -114,8 +114,7 @@ class Ruleset:
 
     def at_table(self, seats: int) -> "Ruleset":
         """Return the rules with the vocabularies and the score direction that hold for this many players."""
-        is_affected = self.game.vocabularies_in_play or self.lowest_score_wins is None
-        return replace(self, seats=seats) if is_affected and seats != self.seats else self
+        return self if seats == self.seats else replace(self, seats=seats)
 
     def _encoded(self, seats: int) -> Any:
         rules: Any = self.game.rules.new()

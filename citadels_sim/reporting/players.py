@@ -31,6 +31,10 @@ from citadels_sim.reporting.wording import (
 )
 
 MOST_LEVELLED, _MOST_IN_BRIEF, _MOST_TOLD = 10, 6, 3
+_TRAINED_ON = {
+    "moving": "They trained for longer than usual, because the leading figures were still moving.",
+    "undecided": "There are more of them than usual, because the first ones showed no clear change.",
+}
 
 
 @dataclass(frozen=True)
@@ -149,17 +153,21 @@ def with_levels(
 
 
 def learners_note(run: Run) -> str:
-    return (
-        f"Each learned player stands for {counted(run['learning']['runs'], 'independent learner')}, whose spread is "
-        "in every interval. More games do not remove it, but more `runs` narrow it. "
-        "No interval covers a habit that they all share."
+    reasons = [_TRAINED_ON[each] for each in run["learning"].get("trained_on", ())]
+    return " ".join(
+        [
+            f"Each learned player stands for {counted(run['learning']['runs'], 'independent learner')}, whose spread "
+            "is in every interval. More games do not remove it, but more `runs` narrow it. "
+            "No interval covers a habit that they all share.",
+            *reasons,
+        ]
     )
 
 
 def unfinished_note(run: Run) -> str:
     more = 4 * run["learning"]["budget"]
     return (
-        "The learners were still improving fast when their training ended, so stronger players may give other "
+        "The learners were still changing fast when their training ended, so stronger players may give other "
         f"figures. To train on, use `--players learned:budget={more}`."
     )
 

@@ -17,7 +17,8 @@ class LearningRecord(TypedDict):
     budget: int
     start: str
     still_rising: list[str]  # the variants
-    is_unfinished: NotRequired[bool]  # the first learner was gaining fast when its training ended
+    is_unfinished: NotRequired[bool]  # their strength or their figures were changing fast at the limit
+    trained_on: NotRequired[list[str]]  # because the headline figures were "moving" or "undecided"
 
 
 class IdleChange(TypedDict):

@@ -150,6 +150,9 @@ class Plan:
     metric_names: tuple[str, ...] = ()  # of the game's metrics, if they are not to follow from the variants
     infers: bool = True  # whether what a position hides is weighed by the rivals' earlier choices
     known_metrics: tuple[str, ...] | None = None  # a saved run measures only those that it began with
+    contrast: float | None = (
+        None  # the confidence that is asked for, if a run is about how its variants differ
+    )
 
     def __post_init__(self) -> None:
         if len({runs for variant in self.variants for runs in variant.learners}) > 1:

@@ -30,7 +30,7 @@ from citadels_sim.runner.race import Race
 from citadels_sim.runner.rollouts import Rollouts
 from citadels_sim.runner.work import Labels, Part, Piece
 from citadels_sim.strategies.defaults import Defaults
-from citadels_sim.strategies.lookup import best_player
+from citadels_sim.strategies.lookup import MASTER, best_script, has_master
 from citadels_sim.strategies.players import is_unnamed
 from citadels_sim.strategies.scripts import DEFAULT
 
@@ -47,6 +47,21 @@ _METRICS = {  # besides those of every game
     "gold-fortress": "treasures perfect_win turns cards_left",
     "tower-of-doubt": "rounds placements starter_round_win round_draw twos_round_win",
 }
+_NEWER_INPUTS = {
+    "citadels": (
+        "drafter",
+        "builds in reach",
+        "my least price",
+        "price of a hit",
+        "could build",
+        "could finish",
+    )
+}
+# The masters that have been replaced. A run of `learned` kept no copy of the one that its learners start from.
+EARLIER_MASTERS = {
+    name: Path(__file__).with_name("masters-0.2.0") / f"{name.replace('-', '_')}.npz"
+    for name in ("citadels", "bloody-inn")
+}
 _MOST_TO_PLAY_AGAIN = 100_000  # games, to check a run that has no fingerprint
 
 # By verb. `compare` could tune its scripts afterwards, and its own games did not depend on that.
@@ -58,12 +73,27 @@ RETIRED_ARGUMENTS = {"compare": ("adapt", "budget")}
 
 def upgraded_manifest(stored: Document, game: Game) -> dict[str, Any]:
     manifest = {"engine_version": 1, "metrics": _metrics_of(game), **stored}
-    if "defaults" not in stored:
-        player = {"advise": best_player(game).label, "guide": None}.get(stored["verb"], DEFAULT)
-        manifest["defaults"] = asdict(Defaults(player, 5, 0.07, 0.07, checks_strength=False, infers=False))
+    manifest["defaults"] = asdict(_defaults(stored["verb"], game)) | stored.get("defaults", {})
     if stored["version"] in _RELEASES:
         manifest["arguments"] = _arguments(stored["verb"], stored["arguments"])
     return manifest
+
+
+def _defaults(verb: str, game: Game) -> Defaults:
+    return Defaults(
+        player={"advise": MASTER if has_master(game) else best_script(game).label, "guide": None}.get(
+            verb, DEFAULT
+        ),
+        learners=5,
+        short_share=0.07,
+        long_share=0.07,
+        checks_strength=False,
+        infers=False,
+        most_learners=0,
+        shares_work=False,
+        is_centred=False,
+        unseen_inputs=_NEWER_INPUTS.get(game.name, ()),
+    )
 
 
 def _metrics_of(game: Game) -> list[str]:
@@ -99,6 +129,15 @@ def upgraded_files(manifest: Document) -> dict[str, Document]:
         if home in homes:
             files = {tilde + ending: files[home + ending] for tilde in tildes} | files
     return files
+
+
+def earlier_master(manifest: Document) -> dict[str, bytes]:
+    """Return the `master` that the run began with, by its name among the run's files, if that is not today's."""
+    if (path := EARLIER_MASTERS.get(manifest["game"])) is None or "is_centred" in manifest.get(
+        "defaults", {}
+    ):
+        return {}
+    return {f"built-in:games/{path.stem}/strategies/master.npz": path.read_bytes()}
 
 
 class _Unpickler(pickle.Unpickler):

@@ -23,6 +23,7 @@ from citadels_sim.runner.runner import Runner
 from citadels_sim.store import migrations
 from citadels_sim.strategies.agents import is_agent, name_of
 from citadels_sim.strategies.defaults import Defaults, fresh_defaults, using_defaults
+from citadels_sim.strategies.lookup import best_player
 from citadels_sim.strategies.network.player import LearnedPlayer, read_player
 from citadels_sim.strategies.python.decorator import Declared, source_of
 from citadels_sim.strategies.python.snapshot import Snapshot
@@ -68,13 +69,15 @@ class RunSpec:
     defaults: Defaults = field(default_factory=fresh_defaults)
 
     def roster(self, runner: Runner) -> Roster:
-        return Roster(runner, self.defaults, self.most_learning)
+        return Roster(runner, self.defaults, self.most_learning, self.snapshot)
 
     def job(self) -> Job:
         token = _manifest.set(self.manifest)
         try:
             with using_snapshot(self.snapshot), using_defaults(self.defaults):
                 job: Job = vars(self.verb.function)["__wrapped__"](**self.arguments)
+                if job.learns:  # so that the run keeps the player that its learners start from
+                    best_player(job.game)
         finally:
             _manifest.reset(token)
         return job
@@ -124,7 +127,7 @@ def snapshot_in(manifest: Mapping[str, Any]) -> FileSnapshot:
         name: entry["text"].encode() if "text" in entry else base64.b64decode(entry["base64"])
         for name, entry in migrations.upgraded_files(manifest).items()
     }
-    return FileSnapshot(files, is_saved=True)
+    return FileSnapshot(migrations.earlier_master(manifest) | files, is_saved=True)
 
 
 def _file_entry(content: bytes) -> dict[str, str]:

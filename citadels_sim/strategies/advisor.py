@@ -143,7 +143,7 @@ def _roll_out(
                 address_of(secret),
                 address_of(rules),
                 secret.legal,
-                step.observation,
+                step,
             )
             judge(network, step)
             lead, decisions = _LEAD_WORTH * step.lead, decisions + 1

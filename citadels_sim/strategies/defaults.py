@@ -1,9 +1,17 @@
 """What a run does where its arguments say nothing. A saved run keeps its own, whatever later releases would do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Method:
+    """How networks are trained."""
+
+    is_centred: bool  # with that optimiser go the settings for long games and for short ones
+    unseen: tuple[str, ...]  # the blocks of the game's inputs that are not learned from
 
 
 @dataclass
@@ -16,9 +24,28 @@ class Defaults:
     long_share: float
     checks_strength: bool  # whether an unnamed or a `learned` player must be as strong as the game's scripts
     infers: bool  # whether what a position hides is weighed by the rivals' earlier choices
+    most_learners: int  # of a comparison that is undecided, or 0 if no figure ever makes a run train on
+    shares_work: bool  # whether the learners of a sweep go from each of its points to the next
+    is_centred: bool
+    unseen_inputs: Sequence[str]
+
+    @property
+    def method(self) -> Method:
+        return Method(self.is_centred, tuple(self.unseen_inputs))
 
 
-USUAL = Defaults(None, 12, 0.02, 0.04, checks_strength=True, infers=True)
+USUAL = Defaults(
+    player=None,
+    learners=10,
+    short_share=0.015,
+    long_share=0.04,
+    checks_strength=True,
+    infers=True,
+    most_learners=24,
+    shares_work=True,
+    is_centred=True,
+    unseen_inputs=(),
+)
 
 _current: ContextVar[Defaults | None] = ContextVar("defaults", default=None)
 

@@ -1,7 +1,7 @@
 """Functions that read lists of players, choose those who are not named, and give each strategy its own label."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
 
@@ -12,7 +12,7 @@ from citadels_sim.inputs.files import input_path, split_outside_files
 from citadels_sim.inputs.names import narrow
 from citadels_sim.inputs.snapshot import is_file
 from citadels_sim.inputs.values import as_builtin
-from citadels_sim.strategies.defaults import Defaults, current_defaults
+from citadels_sim.strategies.defaults import current_defaults
 from citadels_sim.strategies.lookup import (
     MASTER,
     RANDOM,
@@ -29,20 +29,15 @@ CHALLENGER = "challenger"  # the label of the one player whose strategy or cards
 _MOST_LISTED = 100
 
 
-def default_player(rulesets: Sequence[Ruleset], seats: Collection[int], will_vary: bool = False) -> Script:
+def default_player(rulesets: Sequence[Ruleset], will_vary: bool = False) -> Script:
     """Choose who sits wherever the user names nobody: `master` under rules that it knows, and otherwise `learned`.
 
     `will_vary` says that the run goes on to rules that are not listed.
     """
     game, defaults = rulesets[0].game, current_defaults()
     if defaults.player is None:
-        is_strong = all(is_master_strong(game, each, defaults) for each in seats)
-        defaults.player = MASTER if is_strong and not will_vary and are_presets(rulesets) else LEARNED
+        defaults.player = MASTER if has_master(game) and not will_vary and are_presets(rulesets) else LEARNED
     return untrained_script(RANDOM) if defaults.player == LEARNED else read_script(game, defaults.player)
-
-
-def is_master_strong(game: Game, seats: int, defaults: Defaults) -> bool:
-    return has_master(game) and not (defaults.checks_strength and seats in game.master_is_weak_at)
 
 
 def are_presets(rulesets: Sequence[Ruleset]) -> bool:

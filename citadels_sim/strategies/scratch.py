@@ -102,6 +102,7 @@ class Activation(Record):
     critic_hidden: Row[Int16] = row(WIDTH)
     decision: int
     seat: int
+    situation: int  # the offset of its row, or 0
     chosen: int  # its place among the actions
     win: float  # the critic's two estimates
     lead: float

@@ -4,9 +4,10 @@ A learner trains twice, on half of its budget each time, and each time until its
 versions are both finished players, and the gain of the second shows whether more learning still pays.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -16,20 +17,25 @@ from citadels_sim.runner.deals import BlockSums, PooledSums
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.race import SEARCH_DEALS
 from citadels_sim.runner.runner import Runner
+from citadels_sim.runner.totals import Figure, Layout
 from citadels_sim.runner.work import Part, Worker
 from citadels_sim.stats.ratios import Estimate
+from citadels_sim.strategies.defaults import Method
 from citadels_sim.strategies.lookup import best_script, learned_script, read_script, script_names
+from citadels_sim.strategies.network.player import LearnedPlayer, notes_in
 from citadels_sim.strategies.network.policy import NetworkPolicy
 from citadels_sim.strategies.scratch import thread_scratch
 from citadels_sim.strategies.scripts import Script
-from citadels_sim.training.trainer import Course, Sample, Trainer, usual_settings
+from citadels_sim.training.course import Course, Sample, usual_settings
+from citadels_sim.training.trainer import Trainer
+from citadels_sim.training.trials import Trials
 
 FILE = "learned-{}-{}.npz"  # in a saved run: the number of the task, and of the learner
 HALFWAY = "halfway"  # the label of a learner after the first half of its budget
 
 _STRETCH_GAMES = 2000  # between two looks at whether to stop
 _TEST_GAMES = 100, 50_000  # the fewest and the most, at each table that measures a gain
-_TEST_SHARE = 0.04  # of the budget
+_TEST_SHARE = 0.04  # of the budget, at each table that measures a gain or gives a trial's figures
 _RISING = 1.5  # margins. A first learner that gains more than this in its second half is not yet good enough
 # At each table of the check against scripts. The second number is played only if the first leaves a doubt.
 _GAMES = 400, 8000
@@ -47,6 +53,8 @@ class Task:
     aim: str
     budget: int
     seed: int
+    method: Method
+    is_step: bool = False  # it is one short stage, from a learner of other rules
 
     def table_of(self, player: Script) -> Variant:
         return Variant("", self.ruleset, [player] * self.seats)
@@ -55,6 +63,19 @@ class Task:
         """Seat first the player and then the rival, alone at a table of the field."""
         others = [replace(field, label="field")] * (self.seats - 1)
         return [Variant("", self.ruleset, [replace(each, label=""), *others]) for each in (player, rival)]
+
+
+@dataclass(frozen=True, eq=False)
+class Learners:
+    """The learners of one task, as a run has them."""
+
+    name: str  # of the variant
+    task: Task
+    number: int  # among the run's tasks, from 1
+    files: list[str]  # the name of each one's file
+
+
+Missing = Mapping[str, tuple[Task, int]]  # each learner with its number, by the name of its file
 
 
 @dataclass(frozen=True)
@@ -87,46 +108,87 @@ class Lessons:
 
 
 def _learn(task: Task, number: int, threads: int) -> bytes:
-    """Return the file of a trained player. Its header also holds what the learning gained."""
-    ruleset, start, half = task.ruleset, task.start, task.budget // 2
-    seeds = [int(digest(task.seed, number, stage)[:15], 16) for stage in range(3)]
-    first = _finished(_course(task, start, half, seeds[0]), threads).player("")
-    halfway = learned_script(ruleset.game, first, HALFWAY)
-    player = _finished(_course(task, halfway, task.budget - half, seeds[1]), threads).player(
-        f"Learned from {task.budget:,} games of self-play at a table of {task.seats}."
+    """Return the file of a trained player. Its header also holds its trial, and what the learning gained."""
+    game, start, half = task.ruleset.game, task.start, 0 if task.is_step else task.budget // 2
+    seeds = [int(digest(task.seed, number, stage, *_of_step(task))[:15], 16) for stage in range(3)]
+    halfway = (
+        learned_script(game, _trained(_course(task, start, half, seeds[0]), threads), HALFWAY)
+        if half
+        else start
     )
-    final = learned_script(ruleset.game, player, "final")
-    gains = {rival.label: _gain(task, final, rival, seeds[2]) for rival in (start, halfway)}
-    notes = {"budget": task.budget, "aim": task.aim, "gains": list(gains.items())}
+    how = (
+        f"{task.budget:,} more games, from the learner of other rules,"
+        if task.is_step
+        else f"{task.budget:,} games"
+    )
+    player = replace(
+        _trained(_course(task, halfway, task.budget - half, seeds[1]), threads),
+        summary=f"Learned from {how} of self-play at a table of {task.seats}.",
+    )
+    final = learned_script(game, player, "final")
+    trial = {"before": _figures(task, halfway, seeds[2]), "after": _figures(task, final, seeds[2])}
+    notes: dict[str, Any] = {"budget": task.budget, "aim": task.aim, "trial": trial}
+    if not task.is_step:
+        notes["gains"] = [(rival.label, _gain(task, final, rival, seeds[2])) for rival in (start, halfway)]
     if number == 0 and not isinstance(start.policy, NetworkPolicy):
         notes["is_rising"] = _is_rising(task, final, halfway, seeds[2])
     return player.packed(learning=notes)
 
 
+def _of_step(task: Task) -> list[str]:
+    """Every step of a walk needs deals of its own."""
+    start = task.start.policy
+    return [start.player.digest] if task.is_step and isinstance(start, NetworkPolicy) else []
+
+
 def _course(task: Task, start: Script, games: int, seed: int) -> Course:
-    return Course(
-        [(task.table_of(start), task.sample, task.aim)], games, seed, usual_settings(task.sample, start)
-    )
+    settings = usual_settings(task.sample, start, task.method)
+    if (
+        task.method.is_centred
+    ):  # a learner that began from nothing has too much left to learn for smaller steps
+        settings = replace(settings, rate=usual_settings(task.sample, task.start, task.method).rate)
+    return Course([(task.table_of(start), task.sample, task.aim)], games, seed, settings)
 
 
-def _finished(course: Course, threads: int) -> Trainer:
+def _trained(course: Course, threads: int) -> LearnedPlayer:
     trainer = Trainer(course, threads)
     stretch = max(trainer.updates * _STRETCH_GAMES // course.games, 1)
     while trainer.updates_done < trainer.updates:
         if thread_scratch().must_stop:
             raise InterruptedError
         trainer.advance(min(trainer.updates_done + stretch, trainer.updates))
-    return trainer
+    return trainer.player("")
+
+
+def _tested(task: Task, variants: Sequence[Variant], seed: int) -> tuple[PooledSums, Part]:
+    plan = Plan(variants, seed)
+    games = min(max(round(task.budget * _TEST_SHARE), _TEST_GAMES[0]), _TEST_GAMES[1])
+    work = PooledSums(plan, range(games // plan.rotations))
+    return work, work.new_worker()(work.units)
 
 
 def _gain(task: Task, player: Script, rival: Script, seed: int) -> float:
     """Return how much more of the aim the player gets than the rival does, in one seat at a table of rivals."""
-    plan = Plan(task.challenges(player, rival, rival), seed)
-    games = min(max(round(task.budget * _TEST_SHARE), _TEST_GAMES[0]), _TEST_GAMES[1])
-    work = PooledSums(plan, range(games // plan.rotations))
+    work, part = _tested(task, task.challenges(player, rival, rival), seed)
     figure = next(each for each in work.layouts[0].of_strategies if each.metric.name == task.aim)
-    totals, counts = work.totals(work.new_worker()(work.units), figure)
+    totals, counts = work.totals(part, figure)
     return float(totals[0] / counts[0] - totals[1] / counts[1])
+
+
+def _figures(task: Task, player: Script, seed: int) -> dict[str, float]:
+    work, part = _tested(task, [task.table_of(player)], seed)
+    sums = {figure.name: work.totals(part, figure) for figure in _of_a_trial(work.layouts[0])}
+    return {name: float(totals[0] / counts[0]) for name, (totals, counts) in sums.items() if counts[0]}
+
+
+def _of_a_trial(layout: Layout) -> list[Figure]:
+    return [*layout.of_seats, *layout.of_game]
+
+
+def trials_of(task: Task, files: Iterable[bytes]) -> Trials:
+    """Read the figures that this task has from the files of some learners."""
+    layout = Layout(Plan([task.table_of(task.start)], 0))
+    return Trials.of(_of_a_trial(layout), [notes_in(each)["trial"] for each in files])
 
 
 def _is_rising(task: Task, player: Script, halfway: Script, seed: int) -> bool:

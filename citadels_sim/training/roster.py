@@ -1,51 +1,43 @@
-"""The `Roster` of a run's `learned` players. A learner comes from the run's own files, the cache, or self-play."""
+"""The `Roster` of a run's `learned` players: which learners there are, and how much training they get."""
 
 import math
-import shutil
-import tempfile
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import replace
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from citadels_sim.engine.game import Game
 from citadels_sim.engine.rules import Ruleset, read_rules
-from citadels_sim.inputs.errors import InputError
-from citadels_sim.jit import cache
+from citadels_sim.inputs.snapshot import FileSnapshot, using_snapshot
 from citadels_sim.jit.digests import digest
 from citadels_sim.runner.ledger import Files
-from citadels_sim.runner.packing import code_digest
 from citadels_sim.runner.plan import Plan, Variant, default_metric
 from citadels_sim.runner.runner import Runner
-from citadels_sim.runner.stopping import aside, undisturbed
-from citadels_sim.strategies.defaults import Defaults, fresh_defaults
-from citadels_sim.strategies.lookup import best_player, best_script, has_master, learned_script, read_script
-from citadels_sim.strategies.network.player import LEARNED, LearnedPlayer, read_player, unpack
+from citadels_sim.runner.stopping import aside
+from citadels_sim.strategies.defaults import Defaults, Method, fresh_defaults
+from citadels_sim.strategies.lookup import (
+    best_player,
+    changed,
+    learned_script,
+)
+from citadels_sim.strategies.network.player import LEARNED, notes_in
 from citadels_sim.strategies.network.policy import NetworkPolicy, learners_in, with_network, with_stand_in
-from citadels_sim.strategies.players import is_master_strong
-from citadels_sim.strategies.scripts import DEFAULT, Script
-from citadels_sim.training.learners import FILE, Lessons, Task, stronger_script
-from citadels_sim.training.trainer import Sample, training_seconds, usual_budget
+from citadels_sim.strategies.scripts import Script
+from citadels_sim.training import walks
+from citadels_sim.training.course import Sample, training_seconds, usual_budget
+from citadels_sim.training.learners import FILE, Learners, Missing, Task, stronger_script, trials_of
+from citadels_sim.training.supply import Supply, check_room, player_in, rules_digest
+from citadels_sim.training.trials import Outlook, final_confidence, outlook_of
 
 _SAMPLE_SEED = 0
-_MORE_EFFORT = 4  # times the training, for learners that a script beats or that are still rising
+_MORE_EFFORT = (
+    4  # times the training, for learners that a script beats, or whose strength or figures are still changing
+)
 _MOST_EFFORT = 16  # times the usual training
 _PLAY_SHARE = 0.35  # playing a game takes about this share of the time that learning from it does
 
 
-@dataclass(frozen=True, eq=False)
-class Learners:
-    """The learners of one task, as a run has them."""
-
-    name: str  # of the variant
-    task: Task
-    files: Sequence[str]  # the name of each one's file
-
-
 Enrolled = dict[tuple[Variant, str], Learners]  # by the label of each `learned` player
-Missing = Mapping[str, tuple[Task, int]]  # each learner with its number, by the name of its file
 
 
 class _Versions:
@@ -59,7 +51,7 @@ class _Versions:
         if not self._names:
             return self._script
         return self._in_use.get(number) or self._in_use.setdefault(
-            number, with_network(self._script, _player(self._files, self._names[number]))
+            number, with_network(self._script, player_in(self._files, self._names[number]))
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -71,22 +63,34 @@ class Roster:
     """The learners of one run, and how much training they get."""
 
     def __init__(
-        self, runner: Runner, defaults: Defaults | None = None, most_games: int | None = None
+        self,
+        runner: Runner,
+        defaults: Defaults | None = None,
+        most_games: int | None = None,  # a study's draft's cap for each learner
+        snapshot: FileSnapshot | None = None,  # it has the run's copy of the player that they start from
     ) -> None:
-        """`most_games` is a study's draft's cap for each learner."""
-        self.runner, self.files = runner, runner.ledger.files
-        self.groups: dict[str, Learners] = {}  # by a digest of their task
-        self.stand_in: Script | None = (
-            None  # a script that plays for the learners, since they could not match it
-        )
+        self.runner, self.files, self._supply = runner, runner.ledger.files, Supply(runner)
+        self.stand_in: Script | None = None  # a script that plays for the learners, who could not match it
+        self.trained_on: list[Outlook] = []  # why, each time that the figures made the run do so
+        self.is_moving = False  # whether they still did at the limit
         self._defaults, self._most_games = defaults or fresh_defaults(), most_games
-        self._effort, self._is_settled = (
-            1,
-            False,
-        )  # a multiple of the usual training, and whether that is final
+        self._snapshot = snapshot or FileSnapshot({})
+        self._groups: dict[tuple[str, int], Learners] = {}  # by a digest of their task, and their effort
+        self._effort = 1  # a multiple of the usual training
+        self._is_settled = False  # whether that is final
+
+    @property
+    def groups(self) -> list[Learners]:
+        """All the learners, less those that a longer training has replaced."""
+        return [each for (_, effort), each in self._groups.items() if effort in (0, self._effort)]
 
     def trained(
-        self, plan: Plan, games: float = 0, later: Sequence[Variant] = (), deal: int | None = None
+        self,
+        plan: Plan,
+        games: float = 0,
+        later: Sequence[Variant] = (),
+        deal: int | None = None,
+        path: Sequence[Variant] = (),
     ) -> Plan:
         """Return the plan with networks for its `learned` players. Each learns its own variant's rules by self-play.
 
@@ -94,27 +98,36 @@ class Roster:
             games: How many the run goes on to play, in all.
             later: Variants that the run goes on to learn. Both are only for the estimate of its time.
             deal: The only deal to be played, which needs only one learner.
+            path: The variants in an order in which each differs little from the last, if they may share their work.
         """
-        if not plan.learners:
-            return plan
-        numbers = range(plan.learners) if deal is None else [deal % plan.learners]
-        with self.runner.compiling(plan, learns=True):
-            enrolled = aside(lambda: self._enrol(plan))
-        groups = list(dict.fromkeys(enrolled.values()))
-        if not self.stand_in:
-            self._forecast(self._missing(groups, numbers), games, later)
-        if not self._is_settled and self._effort < _MOST_EFFORT and self._is_rising(enrolled):
-            self._effort *= _MORE_EFFORT
-            return self.trained(plan, games, later, deal)
-        if not self._is_settled and (script := self._unbeaten_script(enrolled)):
-            if self._effort < _MORE_EFFORT:
-                self._effort = _MORE_EFFORT
-                return self.trained(plan, games, later, deal)
-            self.stand_in = script
-        self._is_settled = True
-        if not self.stand_in:
-            self._train(self._missing(groups, numbers))
-        return replace(plan, variants=self._with_versions(plan.variants, enrolled))
+        while plan.learners:
+            if Outlook.UNDECIDED in self.trained_on and plan.learners == self._defaults.learners:
+                plan = _with_learners(plan, self._defaults.most_learners)
+            with self.runner.compiling(plan, learns=True), using_snapshot(self._snapshot):
+                enrolled = aside(partial(self._enrol, plan))
+            paths = self._paths(path, enrolled)
+            between = [group for each in paths for group in each[1:-1]]
+            groups = [each for each in dict.fromkeys(enrolled.values()) if each not in between]
+            numbers = range(plan.learners) if deal is None else [deal % plan.learners]
+            if not self.stand_in:
+                self._forecast(self._supply.missing(groups, numbers), between, games, later)
+            judged = [each for each in self._judged(enrolled) if each not in between]
+            if not self._is_settled and self._falls_short(judged):
+                continue
+            if not self.stand_in:
+                self._supply.train(self._supply.missing(groups, numbers))
+                if not self._is_settled and self._trains_on(plan, groups):
+                    continue
+                for each in paths:
+                    self._supply.walk(each)
+            self._is_settled = True
+            return replace(plan, variants=self._with_versions(plan.variants, enrolled))
+        return plan
+
+    def confidence(self, plan: Plan) -> float:
+        """Return the level for the intervals of a plan's differences, which allows for any choice to train on."""
+        assert plan.contrast
+        return final_confidence(plan.contrast) if self._may_train_on(plan) else plan.contrast
 
     def one_player(self, script: Script, ruleset: Ruleset, seats: int) -> Script:
         """Return the script or, if it is `learned`, its first learner."""
@@ -125,37 +138,34 @@ class Roster:
 
     def _enrol(self, plan: Plan) -> Enrolled:
         """Find the learners of each variant and player. Those with the same rules and settings are the same."""
-        starts = {
-            seats: self._start(plan.game, seats) for seats in {len(each.players) for each in plan.variants}
-        }
-        usual, enrolled = self._usual_budget(plan, starts.values()), {}
-        has_one_ruleset = len({_rules_digest(each.ruleset, len(each.players)) for each in plan.variants}) == 1
+        start = best_player(plan.game)
+        usual, enrolled = self._usual_budget(plan, start), {}
+        has_one_ruleset = len({rules_digest(each.ruleset, len(each.players)) for each in plan.variants}) == 1
         for variant in plan.variants:
             ruleset, seats = variant.ruleset, len(variant.players)
             for script in _learning_in(variant):
                 budget, seed = (int(script.parameters[name].value) for name in ("budget", "seed"))
-                key = digest(_rules_digest(ruleset, seats), budget, seed, budget or (usual, self._effort))
-                if key not in self.groups:
+                key = (
+                    digest(rules_digest(ruleset, seats), budget or usual, seed),
+                    0 if budget else self._effort,
+                )
+                if key not in self._groups:
                     games = int(min(budget or usual, self._most_games or math.inf))
-                    files = [FILE.format(len(self.groups) + 1, each + 1) for each in range(plan.learners)]
+                    task = _task(ruleset, seats, start, games, seed, self._defaults.method)
                     name = ruleset.label if has_one_ruleset else variant.label
-                    self.groups[key] = Learners(
-                        name, _task(ruleset, seats, starts[seats], games, seed), files
-                    )
-                enrolled[variant, script.label] = self.groups[key]
+                    self._groups[key] = Learners(name, task, len(self._groups) + 1, [])
+                group = enrolled[variant, script.label] = self._groups[key]
+                group.files.extend(
+                    FILE.format(group.number, each + 1) for each in range(len(group.files), plan.learners)
+                )
         return enrolled
 
-    def _start(self, game: Game, seats: int) -> Script:
-        if is_master_strong(game, seats, self._defaults):
-            return best_player(game)
-        return read_script(game, DEFAULT) if has_master(game) else best_script(game)
-
-    def _usual_budget(self, plan: Plan, starts: Iterable[Script]) -> int:
+    def _usual_budget(self, plan: Plan, start: Script) -> int:
         """It follows from the game's usual rules and table, so that every variant gets the same training."""
         game, has_effects = plan.game, any(each.ruleset.effects.held for each in plan.variants)
-        is_short = not has_effects and all(isinstance(each.policy, NetworkPolicy) for each in starts)
+        is_short = not has_effects and isinstance(start.policy, NetworkPolicy)
         share = self._defaults.short_share if is_short else self._defaults.long_share
-        usual = Variant("", read_rules(game, None), [best_player(game)] * game.usual_players)
+        usual = Variant("", read_rules(game, None), [start] * game.usual_players)
         return max(usual_budget(game, Sample.of(usual, _SAMPLE_SEED), share * self._effort), 2)
 
     def _judged(self, enrolled: Enrolled) -> list[Learners]:
@@ -169,75 +179,90 @@ class Roster:
         )
         return list(dict.fromkeys(groups))
 
-    def _is_rising(self, enrolled: Enrolled) -> bool:
-        """The first learner of the first variant speaks for all, so that they all get the same training."""
-        groups = [
-            each
-            for each in self._judged(enrolled)[:1]
-            if not isinstance(each.task.start.policy, NetworkPolicy)
-        ]
-        self._train(self._missing(groups, [0]))
-        return any(self.is_still_rising(each) for each in groups)
+    def _falls_short(self, groups: Sequence[Learners]) -> bool:
+        """Try the first learners, and raise the effort if they are too weak. All get the same, to be fair to each."""
+        fresh = [each for each in groups[:1] if not isinstance(each.task.start.policy, NetworkPolicy)]
+        self._supply.train(self._supply.missing(fresh, [0]))
+        if self._effort < _MOST_EFFORT and any(map(self.is_still_rising, fresh)):
+            self._effort *= _MORE_EFFORT
+            return True
+        if (script := self._unbeaten_script(groups)) and self._effort < _MORE_EFFORT:
+            self._effort = _MORE_EFFORT
+            return True
+        self.stand_in = script
+        return False
 
     def is_still_rising(self, group: Learners) -> bool:
-        """Return whether the first learner gained much in the second half of its training."""
-        _player(self.files, group.files[0])  # this names a damaged file
-        return bool(unpack(self.files[group.files[0]])[0]["learning"].get("is_rising"))
+        """Return whether the first learner, with no `master` to start from, gained much in its second half."""
+        return bool(notes_in(self._supply.checked(group.files[0])).get("is_rising"))
 
-    def _unbeaten_script(self, enrolled: Enrolled) -> Script | None:
+    def _unbeaten_script(self, groups: Sequence[Learners]) -> Script | None:
         """Return a script that beats the first learner of any variant."""
-        groups = self._judged(enrolled)
-        self._train(self._missing(groups, [0]))
+        self._supply.train(self._supply.missing(groups, [0]))
         for group in groups:
-            player = learned_script(group.task.ruleset.game, _player(self.files, group.files[0]), LEARNED)
+            player = learned_script(group.task.ruleset.game, player_in(self.files, group.files[0]), LEARNED)
             if script := stronger_script(group.task, player, self.runner):
                 return script
         return None
 
-    def _missing(self, groups: Iterable[Learners], numbers: Sequence[int]) -> Missing:
-        """Take what the cache has, and return the learners that are still to be trained."""
-        missing = {}
-        for group, number in product(groups, numbers):
-            if (name := group.files[number]) in self.files:
-                continue
-            if content := cache.load(_cache_name(group.task, number)):
-                self._keep(name, content)
-            else:
-                missing[name] = group.task, number
-        return missing
-
-    def _forecast(self, missing: Missing, games: float, later: Sequence[Variant]) -> None:
-        latest = next(reversed(self.groups.values())).task
-        more = sum(max(each.learners, default=0) for each in later)
-        learners, budget = (
-            len(missing) + more,
-            sum(task.budget for task, _ in missing.values()) + more * latest.budget,
+    def _may_train_on(self, plan: Plan) -> bool:
+        """That is for a comparison of rules by tables of learners whose number and budget the user has left to us."""
+        scripts = [script for variant in plan.variants for script in variant.scripts]
+        usual = (self._defaults.learners, self._defaults.most_learners)
+        return bool(
+            plan.contrast
+            and self._defaults.most_learners
+            and not self._most_games
+            and all(learners_in(each) in usual and not each.parameters["budget"].value for each in scripts)
         )
-        _check_room(learners, latest)
+
+    def _trains_on(self, plan: Plan, groups: Sequence[Learners]) -> bool:
+        """Ask for more training or more learners, if the headline figures need it and the limits allow it."""
+        if (
+            not (plan.contrast and self._may_train_on(plan))
+            or len(groups) < 2
+            or Outlook.UNDECIDED in self.trained_on
+        ):
+            return False
+        baseline, *others = (
+            trials_of(groups[0].task, map(self._supply.checked, each.files)) for each in groups
+        )
+        outlook = outlook_of([each - baseline for each in others], plan.contrast)
+        self.is_moving = outlook is Outlook.MOVING
+        if self.is_moving and self._effort < _MOST_EFFORT:
+            self._effort *= _MORE_EFFORT
+        elif not (
+            outlook is Outlook.UNDECIDED
+            and self._effort == 1
+            and plan.learners < self._defaults.most_learners
+        ):
+            return False
+        self.trained_on.append(outlook)
+        return True
+
+    def _paths(self, variants: Sequence[Variant], enrolled: Enrolled) -> list[list[Learners]]:
+        """Return the learners along each path that is worth walking. Tables of different sizes are too unlike."""
+        ours, paths = self._judged(enrolled), dict[tuple[int, int], list[Learners]]()
+        along = (enrolled[each, script.label] for each in variants for script in _learning_in(each))
+        for group in dict.fromkeys(along) if self._defaults.shares_work else ():
+            if group in ours and len(group.files) >= walks.FEWEST_LEARNERS:
+                paths.setdefault((group.task.seats, group.task.seed), []).append(group)
+        return [each for each in paths.values() if len(each) >= walks.FEWEST_POINTS]
+
+    def _forecast(
+        self, missing: Missing, between: Sequence[Learners], games: float, later: Sequence[Variant]
+    ) -> None:
+        latest = self.groups[-1].task
+        steps = sum(name not in self.files for group in between for name in group.files)
+        more = sum(max(each.learners, default=0) for each in later)
+        learners = len(missing) + steps + more
+        budget = sum(task.budget for task, _ in missing.values())
+        budget += (more + steps // walks.STEPS_A_BUDGET) * latest.budget
+        check_room(learners, latest)
         seconds = training_seconds(latest.ruleset.game, latest.sample, budget + _PLAY_SHARE * games)
         longer = f", who need {self._effort} times the usual training," if self._effort > 1 else ""
         purpose = f"to train {learners:,} learners{longer} and play" if learners else ""
         self.runner.progress.expect(seconds / self.runner.threads, purpose)
-
-    def _train(self, missing: Missing) -> None:
-        """Put each learner's file among the run's files."""
-        if not missing:
-            return
-        runner, names, done = self.runner, list(missing), 0
-        work = Lessons(list(missing.values()), max(runner.workers // len(names), 1))
-
-        def announce() -> None:
-            runner.progress.report(f"Learning the rules: {done} of {len(names)} players", done / len(names))
-
-        with closing(runner.parts(work, announce)) as parts:
-            for content in (each for part in parts for each in part["files"]):
-                cache.save(_cache_name(*missing[names[done]]), content)
-                self._keep(names[done], content)
-                done += 1
-
-    def _keep(self, name: str, content: bytes) -> None:
-        with undisturbed():
-            self.runner.ledger.keep_file(name, content)
 
     def _with_versions(self, variants: Sequence[Variant], enrolled: Enrolled) -> list[Variant]:
         made: dict[tuple[int, Learners], _Versions] = {}  # variants that share a script share its weights too
@@ -260,44 +285,26 @@ def _learning_in(variant: Variant) -> Iterable[Script]:
     return {each.label: each for each in variant.scripts if learners_in(each)}.values()
 
 
-def _task(ruleset: Ruleset, seats: int, start: Script, budget: int, seed: int) -> Task:
+def _with_learners(plan: Plan, learners: int) -> Plan:
+    made: dict[int, Script] = {}
+
+    def with_more(script: Script) -> Script:
+        more = (
+            replace(changed(plan.game, script, {"runs": learners}), label=script.label)
+            if learners_in(script)
+            else script
+        )
+        return made.setdefault(id(script), more)
+
+    variants = [
+        Variant(each.label, each.ruleset, list(map(with_more, each.scripts)), each.save, each.card)
+        for each in plan.variants
+    ]
+    return replace(plan, variants=variants)
+
+
+def _task(ruleset: Ruleset, seats: int, start: Script, budget: int, seed: int, method: Method) -> Task:
     variant = Variant("", ruleset, [start] * seats)
     sample = Sample.of(variant, _SAMPLE_SEED)
     aim = "score" if sample.is_for_stakes else default_metric(Plan([variant], seed))
-    return Task(variant.ruleset, seats, start, sample, aim, budget, seed)
-
-
-def _rules_digest(ruleset: Ruleset, seats: int) -> str:
-    return digest(
-        ruleset.described(), seats, ruleset.lowest_score_wins, int(ruleset.record(seats)._teammates)
-    )
-
-
-def _cache_name(task: Task, number: int) -> str:
-    """The sample's games show any change in a starting script, or in a part of a game that its digest misses."""
-    start = task.start.policy
-    content = (
-        code_digest(task.ruleset.game),
-        _rules_digest(task.ruleset, task.seats),
-        start.player.digest if isinstance(start, NetworkPolicy) else None,
-        (task.sample.scores.tolist(), task.sample.decisions),
-    )
-    return f"learner_{digest(content, task.budget, task.seed, number)}"
-
-
-def _check_room(learners: int, task: Task) -> None:
-    """A learner's file is about as large as that of the network that it starts from."""
-    start, folder = task.start.policy, tempfile.gettempdir()
-    needed = learners * (start.player.weights.nbytes if isinstance(start, NetworkPolicy) else 0)
-    if needed > (free := shutil.disk_usage(folder).free):
-        raise InputError(
-            f'the {learners:,} learners of this run need about {needed / 1e9:.1f} GB in "{folder}", which has '
-            f"{free / 1e9:.1f} GB free. Ask for fewer variants or fewer `runs`, or set TMPDIR to a larger drive."
-        )
-
-
-def _player(files: Mapping[str, bytes], name: str) -> LearnedPlayer:
-    try:
-        return read_player(files[name])
-    except InputError as error:
-        raise InputError(f"{error.problem} If you delete it, it is trained again.", name) from None
+    return Task(variant.ruleset, seats, start, sample, aim, budget, seed, method)

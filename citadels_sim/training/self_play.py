@@ -1,51 +1,23 @@
 """Actor-critic learning with generalised advantage estimation (Schulman and others, 2016), in compiled code.
 
-An update plays a batch of games with fixed weights, adds up their gradients, and takes one step of RMSProp, with one
-scale for each row of weights. Both halves are cut into numbered tasks, which threads take in turn. A task waits
+An update plays a batch of games with fixed weights, adds up their gradients, and has the optimiser take one step.
+Both halves are cut into numbered tasks, which threads take in turn. A task waits
 until the half before it is done. Games are cheap, so none is used twice.
 """
 
-import math
-import re
-from collections import Counter
-from collections.abc import Sequence
-from itertools import islice
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from citadels_sim.engine.machine import MAX_SEATS, BaseRules, BaseTable, Status
 from citadels_sim.engine.metrics import WHOLE_WIN
-from citadels_sim.engine.observation import MAX_VALUES, InputValue, Observation
+from citadels_sim.engine.observation import MAX_VALUES, InputValue
 from citadels_sim.engine.play import MAX_STEPS, VariantConfig, WorkerContext, next_action, play_game
 from citadels_sim.engine.policy import PolicyState
-from citadels_sim.engine.random_games import in_random_game, random_states
-from citadels_sim.engine.rules import Ruleset
 from citadels_sim.jit.bits import Mask, below, count, lowest, members, nth, several
 from citadels_sim.jit.kernels import entry, kernel
-from citadels_sim.jit.layers import (
-    FLOATS_BYTES,
-    LAYER_BYTES,
-    WIDTH,
-    as_layer,
-    clipped,
-    load_floats,
-    move_integers,
-    store,
-    take_integers,
-    total,
-)
 from citadels_sim.jit.memory import address_of, at, atomic_add, atomic_read, call, clear, copy
-from citadels_sim.jit.records import Address, Float32, Int8, Record, Row, row
-from citadels_sim.strategies.network.encoder import encoder_of
+from citadels_sim.jit.records import Address, Int8, Record, Row, row
 from citadels_sim.strategies.network.passes import (
-    GRADIENT_ONE,
-    WEIGHT_ONE,
     WIN_SCALE,
-    Byte,
-    Gradient,
-    MachineWord,
     Network,
     add_critic_gradient,
     add_policy_gradient,
@@ -54,20 +26,18 @@ from citadels_sim.strategies.network.passes import (
     judge,
     observe,
 )
-from citadels_sim.strategies.network.player import ROWS_IN_A_GROUP
 from citadels_sim.strategies.scratch import Activation
+from citadels_sim.training.optimiser import Optimiser, update_table
 
 GAME_TASKS, WEIGHT_TASKS = 32, 8  # in one update
 TASKS = GAME_TASKS + WEIGHT_TASKS
-MAX_WORKERS, MAX_VARIANTS = GAME_TASKS, 512
+MAX_VARIANTS = 512
 NO_TASK = -1
 
 _MOST_STEPS = 2048  # of one game that are learned from
 _VALUE_BYTES, _CACHE_LINE = InputValue.dtype.itemsize, 64
 _STEP_BYTES = Activation.dtype.itemsize - MAX_VALUES * _VALUE_BYTES  # without its inputs
 _ROOM = _MOST_STEPS * (_STEP_BYTES + 2048 * _VALUE_BYTES + _CACHE_LINE)  # larger steps fill it sooner
-_SURE = 0.99  # a choice with these odds has hardly any gradient, so it is not kept
-_MEMORY = 200  # updates, over which a row's scale is averaged
 _LARGEST_ERROR = 5.0
 _PATIENCE = 1_000_000  # looks at the counter, after which a waiting thread lets others have its core
 
@@ -86,7 +56,7 @@ class Lesson(Record):
 
 
 class Schedule(Record):
-    """Each pair holds a setting at the first update and at the last."""
+    """It holds the settings of `Hyperparameters`. Each pair has one at the first update and at the last."""
 
     games: int
     updates: int
@@ -95,6 +65,9 @@ class Schedule(Record):
     first_deal: int
     trace_decay: float
     smoothing: float
+    least_advantage: float
+    critic_stride: int
+    sure: float
     rate: Row[float] = row(2)
     entropy: Row[float] = row(2)
 
@@ -102,15 +75,6 @@ class Schedule(Record):
 class SharedCount(Record):
     value: int
     _padding: Row[int] = row(15)  # so that each counter has cache lines of its own
-
-
-class RowScale(Record):
-    mean_square: Float32
-    updates: Float32
-
-
-class Pace(Record):
-    factor: Float32
 
 
 class Training(Record):
@@ -122,13 +86,7 @@ class Training(Record):
     schedule: Schedule
     play: Address  # `record_game`, for this game
     decide: Address
-    weights: Address
-    exact_weights: Address  # the same as floats, in which small steps add up
-    scales: Address
-    paces: Address  # a `Pace` for each row
-    row_groups: int
-    workers: int
-    gradients: Row[Gradient] = row(MAX_WORKERS)
+    optimiser: Optimiser
     lesson_count: int
     lessons: Row[Lesson] = row(MAX_VARIANTS)
 
@@ -146,6 +104,7 @@ class Learner(Record):
     network: Address
     decide: Address
     is_imitating: bool
+    sure: float
     next_win: Row[float] = row(MAX_SEATS)  # by seat, while a game is worked through from its end
     next_lead: Row[float] = row(MAX_SEATS)
     win_error: Row[float] = row(MAX_SEATS)
@@ -186,11 +145,15 @@ def decide(
     """Choose an action, unless a teacher has, and keep the step if there is anything to learn from it."""
     network, step = at(Network, learner.network), _step_of(learner, learner.step_count)
     step.decision, step.seat, step.observation.is_for_critic = table.decision, table.seat, True
-    observe(network, address_of(table), secret, rules, legal, step.observation)
+    observe(network, address_of(table), secret, rules, legal, step)
     find_odds(network, step)
     step.chosen = count(legal & below(taught)) if taught >= 0 else draw_action(step, policy.rng)
     end = learner.starts[learner.step_count] + _STEP_BYTES + _VALUE_BYTES * step.observation.length
-    if step.odds[step.chosen] < _SURE * step.whole and learner.step_count < _MOST_STEPS and end < _ROOM:
+    if (
+        step.odds[step.chosen] < learner.sure * step.whole
+        and learner.step_count < _MOST_STEPS
+        and end < _ROOM
+    ):
         judge(network, step)
         learner.step_count += 1
         learner.starts[learner.step_count] = (end + _CACHE_LINE - 1) & -_CACHE_LINE
@@ -218,7 +181,7 @@ def _bounded(error: float) -> float:
 def _learn_from_game(
     context: WorkerContext, training: Training, learner: Learner, lesson: Lesson, entropy: float
 ) -> None:
-    network, gradient = at(Network, lesson.network), training.gradients[learner.number]
+    network, gradient = at(Network, lesson.network), training.optimiser.gradients[learner.number]
     seats, decay = at(BaseRules, context.config.rules).seats, training.schedule.trace_decay
     clear(learner.win_error)
     clear(learner.lead_error)
@@ -233,7 +196,8 @@ def _learn_from_game(
         )
         learner.next_win[step.seat], learner.win_error[step.seat] = step.win, win_error
         learner.next_lead[step.seat], learner.lead_error[step.seat] = step.lead, lead_error
-        add_critic_gradient(network, gradient, step, win_error, lead_error)
+        if (number + context.index) & (training.schedule.critic_stride - 1) == 0:
+            add_critic_gradient(network, gradient, step, win_error, lead_error)
         advantage, bonus, smoothing = (
             lesson.win_weight * win_error + lesson.lead_weight * lead_error,
             entropy,
@@ -241,7 +205,8 @@ def _learn_from_game(
         )
         if learner.is_imitating:
             advantage, bonus, smoothing = 0.25, 0.0, training.schedule.smoothing
-        add_policy_gradient(network, gradient, step, advantage, bonus, smoothing)
+        if abs(advantage) >= training.schedule.least_advantage:
+            add_policy_gradient(network, gradient, step, advantage, bonus, smoothing)
 
 
 @kernel
@@ -251,7 +216,7 @@ def _play_games(
     schedule = training.schedule
     left = 1 - update / schedule.updates
     entropy = schedule.entropy[1] + (schedule.entropy[0] - schedule.entropy[1]) * left * left
-    learner.is_imitating = update < schedule.imitating_updates
+    learner.is_imitating, learner.sure = update < schedule.imitating_updates, schedule.sure
     first = (update * GAME_TASKS + task) * schedule.games_a_task
     for game in range(first, min(first + schedule.games_a_task, schedule.games)):
         lesson = training.lessons[game % training.lesson_count]
@@ -262,38 +227,11 @@ def _play_games(
 
 
 @kernel
-def _update_row(training: Training, number: int, rate: float) -> None:
-    offset, sums = number * FLOATS_BYTES, 0
-    for worker in range(training.workers):
-        gradient = training.gradients[worker]
-        if at(Byte, gradient.touched + number).value:
-            at(Byte, gradient.touched + number).value = 0
-            if sums:
-                move_integers(sums, gradient.sums + offset)
-            else:
-                sums = gradient.sums + offset
-    if sums:
-        slope, scale = take_integers(sums) * (1 / GRADIENT_ONE), at(RowScale, training.scales + 8 * number)
-        scale.updates = min(scale.updates + 1, _MEMORY)
-        scale.mean_square += (total(slope * slope) / WIDTH - scale.mean_square) / scale.updates
-        pace = rate * at(Pace, training.paces + 4 * number).factor
-        change = slope * (pace * WEIGHT_ONE / math.sqrt(scale.mean_square + 1e-6))
-        weights = clipped(load_floats(training.exact_weights + offset) + change, 32767.0)
-        store(training.exact_weights + offset, weights)
-        store(training.weights + number * LAYER_BYTES, as_layer(weights))
-
-
-@kernel
 def _update_weights(training: Training, update: int, task: int) -> None:
     schedule = training.schedule
     rate = schedule.rate[1] + (schedule.rate[0] - schedule.rate[1]) * (1 - update / schedule.updates)
-    for group in range(task, training.row_groups, WEIGHT_TASKS):
-        for first in range(group * ROWS_IN_A_GROUP, (group + 1) * ROWS_IN_A_GROUP, 8):
-            touched = 0
-            for worker in range(training.workers):
-                touched |= at(MachineWord, training.gradients[worker].touched + first).value
-            for place in members(touched):
-                _update_row(training, first + (place >> 3), rate)
+    for table in range(task, training.optimiser.tables, WEIGHT_TASKS):
+        update_table(training.optimiser, table, rate)
 
 
 @kernel
@@ -324,45 +262,3 @@ def work(context: WorkerContext, state: Any, shared: Address, own: Address) -> N
             _update_weights(training, update, task - GAME_TASKS)
         learner.task = NO_TASK
         atomic_add(address_of(training.done), 1)
-
-
-# How fast each row of weights learns, in a game whose observations are crowded.
-#
-# Every input that is on pushes the hidden layer the same way. With a thousand of them one step would switch it off
-# for good, so the rows of a field that has many inputs on take smaller steps. Each other field keeps its full pace.
-
-
-_MOST_AT_FULL_PACE = 128  # inputs that may be on at once at the full pace
-_GAMES, _STATES = 20, 1000
-
-
-def paces_of(names: Sequence[str], ruleset: Ruleset, seats: int) -> NDArray[np.float32]:
-    """Return a factor from 0 to 1 for each name of a row. A built-in game's encoder was written to suit the network."""
-    loads = inputs_on(ruleset, seats) if encoder_of(ruleset.game).is_derived else {}
-    room, paces = float(_MOST_AT_FULL_PACE), {}
-    for place, field in enumerate(sorted(loads, key=loads.__getitem__)):
-        share = min(loads[field], room / (len(loads) - place))
-        paces[field], room = share / loads[field], room - share
-    return np.array([paces.get(_field_of(name), 1) for name in names], np.float32)
-
-
-def _field_of(name: str) -> str:
-    return re.split(r"[\[: ]", name, maxsplit=1)[0]
-
-
-def inputs_on(ruleset: Ruleset, seats: int) -> dict[str, float]:
-    """Return how many inputs of each field are on at an average decision of random play."""
-    encoder, rules = encoder_of(ruleset.game), ruleset.playable(seats)
-    seen: Any = Observation.new()
-    times_on, decisions = np.zeros(encoder.inputs.size, np.int64), 0
-    for index, state in islice(random_states(ruleset.game, rules, _GAMES), _STATES):
-        if state.table.status == Status.PLAYING:
-            secret, seen.length, seen.actions = state.secrets[state.table.seat], 0, 0
-            with in_random_game(index):
-                encoder.observe(state.table, secret, rules, int(secret.legal), seen)
-            times_on[seen.values["input"][: seen.starts[0]]] += 1
-            decisions += 1
-    totals = Counter[str]()
-    for number, name, _ in encoder.inputs.named(ruleset.vocabularies):
-        totals[_field_of(name)] += int(times_on[number])
-    return {field: total / decisions for field, total in totals.items() if total}

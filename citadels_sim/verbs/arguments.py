@@ -102,7 +102,7 @@ class Setup:
         plan = self.table(players, rules, may_be_idle)
         if not is_unnamed(players):
             return plan
-        player = default_player([each.ruleset for each in plan.variants], [plan.seats], will_vary)
+        player = default_player([each.ruleset for each in plan.variants], will_vary)
         return plan.with_players([player] * plan.seats)
 
     def table(

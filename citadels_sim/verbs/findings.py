@@ -19,7 +19,7 @@ from citadels_sim.runner.shadow import Shadow
 from citadels_sim.stats.blocks import mean_of
 from citadels_sim.store.specs import Findings
 from citadels_sim.strategies.lookup import MASTER, adapts, has_default_script, has_master
-from citadels_sim.strategies.network.player import unpack
+from citadels_sim.strategies.network.player import notes_in
 from citadels_sim.strategies.network.policy import learners_in
 from citadels_sim.strategies.players import are_presets, challenge, default_player
 from citadels_sim.strategies.scripts import DEFAULT, Script
@@ -183,13 +183,15 @@ def with_gains(findings: Findings, roster: Roster) -> Findings:
     run, rows, rising = findings.run, Rows(), []
     if stand_in := roster.stand_in:
         return replace(findings, run=run | {"stand_in": stand_in.label})
-    groups = [each for each in roster.groups.values() if set(each.files) <= roster.files.keys()]
+    groups = [each for each in roster.groups if set(each.files) <= roster.files.keys()]
     # A sample's lone learners are left out.
     groups = [each for each in groups if len(each.files) == len(groups[0].files)]
     if not groups:
         return findings
     for group in groups:
-        notes = [unpack(roster.files[name])[0]["learning"] for name in group.files]
+        notes = [notes_in(roster.files[name]) for name in group.files]
+        if "gains" not in notes[0]:  # they have come from the next point of a sweep
+            continue
         aim, ruleset = notes[0]["aim"], group.task.ruleset
         about = {"variant": group.name, "trained": notes[0]["budget"]}
         for place, (rival, _) in enumerate(notes[0]["gains"]):
@@ -204,7 +206,9 @@ def with_gains(findings: Findings, roster: Roster) -> Findings:
         "start": rows[0]["rival"],
         "still_rising": list(dict.fromkeys(rising)),
     }
-    if roster.is_still_rising(groups[0]):
+    if roster.trained_on:
+        record["trained_on"] = list(dict.fromkeys(each.value for each in roster.trained_on))
+    if roster.is_moving or roster.is_still_rising(groups[0]):
         record["is_unfinished"] = True
     return replace(findings, run=run | {"learning": record}, tables=findings.tables | {"learning": rows})
 
@@ -214,7 +218,7 @@ class SecondOpinion:
 
     def __init__(self, plan: Plan, field: Sequence[Script], aim: str) -> None:
         self._plan, self._aim = plan, aim
-        strong = default_player([plan.variants[0].ruleset], [plan.seats]) if field else None
+        strong = default_player([plan.variants[0].ruleset]) if field else None
         # Another script's opinion would be no news.
         is_news = strong and strong.policy and any(each != strong for each in field)
         self._field = [strong] * len(field) if strong and is_news else []

@@ -24,7 +24,7 @@ class Judge:
         ruleset, seats = game.variant.ruleset, len(game.players)
         fast = {each.label: each for each in game.variant.scripts if not (each.searches or runs_python(each))}
         kept = [None if seat == person else fast.get(label) for seat, label in enumerate(game.players)]
-        strong = cache(lambda: Roster(runner).one_player(default_player([ruleset], [seats]), ruleset, seats))
+        strong = cache(lambda: Roster(runner).one_player(default_player([ruleset]), ruleset, seats))
         scripts = told_apart([each or strong() for each in kept])
         self._plan = Plan([Variant(ruleset.label, ruleset, scripts)], seed, is_seating_random=False)
         self.aim = default_metric(self._plan)

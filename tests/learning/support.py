@@ -9,7 +9,9 @@ from citadels_sim.runner.plan import Variant
 from citadels_sim.runner.totals import Sums
 from citadels_sim.store.documents import read_learners
 from citadels_sim.store.saved_run import SavedRun, SavedSource
+from citadels_sim.strategies import defaults
 from citadels_sim.strategies.lookup import read_script
+from citadels_sim.training import roster
 from citadels_sim.verbs import VERBS, arguments
 from citadels_sim.verbs.replay.run import replay_of
 from tests.kit.kuhn_poker import SOURCE
@@ -72,21 +74,30 @@ def kuhn_exploitability(odds):
     return (max(kuhn_value(each, odds) for each in pure) - min(kuhn_value(odds, each) for each in pure)) / 2
 
 
-def against_itself(game, seed, budget, games, runs=12):
-    """The verdicts of a `compare` of one set of rules with itself, in which each side has learners of its own."""
-    usual = arguments.Setup.plan
+def against_itself(game, seed, budget, games, runs=None):
+    """The verdicts of a `compare` of one set of rules with itself, in which each side has learners of its own.
+
+    `budget` takes the place of the usual one. Unless `runs` is given, the run may train on, as by default.
+    """
+    usual, player = arguments.Setup.plan, f"learned:runs={runs}" if runs else "learned"
 
     def with_other_learners(*listed, **named):
         plan = usual(*listed, **named)
         first, second = plan.variants
         other = replace(
-            read_script(plan.game, f"learned:budget={budget}:runs={runs}:seed={2 * seed + 1}"),
+            read_script(plan.game, f"{player}:seed={2 * seed + 1}"),
             label=first.players[0],
         )
         return replace(plan, variants=[first, Variant(second.label, second.ruleset, [other] * plan.seats)])
 
-    with patch.object(arguments.Setup, "plan", with_other_learners):
-        players = f"learned:budget={budget}:runs={runs}:seed={2 * seed}"
+    with (
+        patch.object(arguments.Setup, "plan", with_other_learners),
+        patch.object(
+            roster, "usual_budget", lambda _, __, share: round(budget * share / defaults.USUAL.long_share)
+        ),
+        patch.object(roster.Roster, "_falls_short", lambda *_: False),
+    ):
+        players = f"{player}:seed={2 * seed}"
         result = cs.compare(game, players, rules=["standard"] * 2, games=games, seed=seed, quiet=True)
     return set(result.tables["effects"].verdict)
 

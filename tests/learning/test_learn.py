@@ -8,7 +8,8 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.runner.progress import ProgressDisplay
-from citadels_sim.training.trainer import Hyperparameters, Trainer
+from citadels_sim.training.course import Hyperparameters
+from citadels_sim.training.trainer import Trainer
 from citadels_sim.verbs.learn import run
 from tests.lasting.support import BOTS, GIVE_UP_SECONDS, started, tables_of, wait_until, write
 from tests.learning.support import BARE_KUHN, GAME, SMALL, kuhn_exploitability, kuhn_strategy

@@ -24,6 +24,7 @@ from citadels_sim.strategies.scratch import Activation
 INPUTS, POLICY, CRITIC = 12, 0, 1
 FOR_THE_CRITIC, POSITION = [(2, 1.0)], [(BIAS, 1.0), (3, -0.5), (4, 2.25)]
 ACTIONS = [[(5, 1.0)], [(6, 1.0), (8, 0.75), (9, -1.5)], [(7, 1.0), (8, 1.0)], [(7, 1.0), (10, 0.125)]]
+SITUATION = 11  # its row
 CHOSEN, WIN, LEAD = 1, 1.5, -0.5
 
 
@@ -64,6 +65,7 @@ def compiled(weights):
     for place, (number, value) in enumerate(pair for part in parts for pair in part):
         seen.values[place] = number, value * VALUE_ONE
     seen.actions, step.decision, step.chosen = len(ACTIONS), POLICY, CHOSEN
+    step.situation = SITUATION * LAYER_BYTES
     forward(network, step)
     return network, step
 
@@ -72,7 +74,7 @@ def plain(real):
     """Return the scores, and the critic's two estimates."""
 
     def layer(table, inputs):
-        return np.maximum(sum(real[table, number] * value for number, value in inputs), 0)
+        return np.maximum(sum(real[table, number] * value for number, value in [*inputs, (SITUATION, 1)]), 0)
 
     outputs = real[:, INPUTS:]
     scores = [
@@ -125,7 +127,8 @@ def test_gradients_agree_with_finite_differences(weights, advantage, entropy, sm
         np.zeros(weights.shape, np.int32),
         np.zeros(weights.shape[:2], bool),
     )
-    gradient.sums, gradient.touched = sums.ctypes.data, touched.ctypes.data
+    inputs = np.zeros(touched.shape, np.int64)
+    gradient.sums, gradient.touched, gradient.inputs = (each.ctypes.data for each in (sums, touched, inputs))
     backward(network, gradient, step, advantage, entropy, smoothing)
 
     real, expected = weights / WEIGHT_ONE, np.zeros(weights.shape)
@@ -136,3 +139,5 @@ def test_gradients_agree_with_finite_differences(weights, advantage, entropy, sm
     assert np.abs(expected[POLICY if advantage or entropy else CRITIC]).max() > 0.1
     assert sums[..., :16] / GRADIENT_ONE == pytest.approx(expected[..., :16], rel=0.01, abs=0.003)
     assert touched[sums.any(2)].all()
+    for table, seen in ((POLICY, POSITION), (CRITIC, FOR_THE_CRITIC + POSITION)):
+        assert {number: each / VALUE_ONE for number, each in enumerate(inputs[table]) if each} == dict(seen)

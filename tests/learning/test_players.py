@@ -10,12 +10,14 @@ import pytest
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
+from citadels_sim.store.migrations import EARLIER_MASTERS
 from citadels_sim.strategies.network.player import pack, read_player, unpack
 from tests.lasting.support import GIVE_UP_SECONDS, started, tables_of, write
 from tests.learning.support import BARE_KUHN, GAME, SMALL, decisions_of, kuhn_exploitability, kuhn_strategy
 from tests.support.command import command
 
-FORMAT_1 = Path(__file__).with_name("kuhn-format-1.npz")
+# The second has rows for situations, and all that it knows is in a specialist for two players.
+SAMPLES = [Path(__file__).with_name(f"kuhn-format-{each}.npz") for each in (1, 2)]
 
 
 @pytest.fixture
@@ -114,6 +116,40 @@ def test_master_beats_expert(game):
         assert win_rate(game.name, f"master,{rivals}xexpert", 2000).low > 1.1 / game.usual_players
 
 
+@pytest.mark.parametrize("game", EARLIER_MASTERS)
+def test_a_new_master_beats_the_one_before(game):
+    assert win_rate(game, ["master", *[EARLIER_MASTERS[game]] * 3], 12_000).low > 0.255
+
+
+def test_master_is_not_beaten_by_always_taking_the_emperor():
+    habit, rules = {"extends": "master", "pick": ["emperor"]}, "edition-2016:rank_4=emperor"
+    assert win_rate("citadels", [habit, "4xmaster"], rules=rules).high < 0.23
+
+
+def test_a_specialist_plays_only_at_its_own_size_of_table():
+    first, second = (cs.learn("bloody-inn", budget=64, games=2, seed=seed).player for seed in (1, 2))
+    first.with_specialist(second, 3).save("both.npz")
+
+    def scores(player, seats):
+        return tables_of(cs.simulate("bloody-inn", [player] * seats, games=20, seed=1))["seats"]
+
+    assert scores("both.npz", 3) == scores(second, 3) != scores(first, 3)
+    assert scores("both.npz", 4) == scores(first, 4)
+
+
+def test_only_a_player_that_needs_format_2_has_it(learned):
+    long_game = cs.learn("bloody-inn", budget=64, games=2, seed=1).player
+    assert [unpack(each.packed())[0]["format"] for each in (learned.player, long_game)] == [2, 1]
+
+
+def test_an_input_that_has_no_name_gets_no_weights():
+    """A killed Emperor gives the crown away after the last call, when no character is playing."""
+    rules = "edition-2016:rank_4=emperor"
+    player = cs.learn("citadels", rules=rules, start="random", budget=300, games=2, seed=1).player
+    assert "crown" in player.tables
+    assert win_rate("citadels", [player, "3xrandom"], 8, rules=rules).strategy == "learned"
+
+
 def test_it_plays_with_cards_that_it_never_saw():
     cards = "\n".join(
         f"hall {cost} {colour},{colour},{cost},4"
@@ -124,7 +160,8 @@ def test_it_plays_with_cards_that_it_never_saw():
     assert win_rate("citadels", "master,3xbalanced", 2000, cards="deck.csv").low > 0.3
 
 
-def test_a_player_of_format_1_outlives_a_new_field_and_a_new_decision():
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+def test_a_player_of_each_format_outlives_a_new_field_and_a_new_decision(sample):
     grown = BARE_KUHN.replace("    staked: Row", "    pot: int\n    staked: Row").replace(
         '"OPEN ANSWER"', '"CHAT ANSWER OPEN"'
     )
@@ -137,9 +174,9 @@ def test_a_player_of_format_1_outlives_a_new_field_and_a_new_decision():
             ),
         }
     )
-    odds = kuhn_strategy("kuhn.py", FORMAT_1)
+    odds = kuhn_strategy("kuhn.py", sample)
     assert kuhn_exploitability(odds) < 0.02
-    assert kuhn_strategy("later/kuhn.py", FORMAT_1) == odds
+    assert kuhn_strategy("later/kuhn.py", sample) == odds
 
 
 def test_a_player_for_another_game_is_refused(mine):
@@ -184,7 +221,7 @@ def test_a_damaged_file_is_refused(mine, damage):
 
 
 def test_a_later_format_asks_for_a_later_release(mine):
-    mine.write_bytes(repacked(mine.read_bytes(), {"format": 2}))
+    mine.write_bytes(repacked(mine.read_bytes(), {"format": 3}))
     with pytest.raises(cs.InputError, match="needs a newer citadels-sim"):
         cs.simulate(GAME, "mine.npz,random")
 

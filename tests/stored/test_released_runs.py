@@ -5,6 +5,7 @@ import shutil
 import sys
 import tarfile
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from matplotlib.figure import Figure
@@ -246,3 +247,15 @@ def test_a_sweep_of_a_colour_is_not_continued_under_todays_meaning(stored):
     documents.write_document(folder / "manifest.json", manifest)
     with pytest.raises(cs.InputError, match="would mix two sets of rules"):
         cs.resume(folder)
+
+
+@pytest.mark.parametrize("game", migrations.EARLIER_MASTERS)
+def test_a_run_that_lacks_its_learners_trains_the_same_ones_from_the_master_that_it_had(game, here):
+    """0.2.0 saved these, and all but two files were then deleted. The fingerprint vouches for the games."""
+    folder = shutil.copytree(Path(__file__).with_name("without_learners") / game, here / game)
+    assert cs.resume(folder).run["games"] == 40
+    with patch.dict(migrations.EARLIER_MASTERS, clear=True):
+        for learner in folder.glob("learned-*"):
+            learner.unlink()
+        with pytest.raises(cs.InputError, match="come out differently"):
+            cs.replay(folder)

@@ -93,14 +93,20 @@ def test_advice_under_an_effect_is_learned(unchecked):
     assert set(cs.advise("citadels", "pick.toml", rules=rules, **FEW).run["players"]) == {"learned"}
 
 
-def test_the_solo_inn_is_played_no_worse_than_by_its_best_script():
-    def score(players):
-        result = cs.simulate("bloody-inn", players, rules="rulebook:length=long", games=400, seed=1)
-        return result.tables["seats"].query("metric == 'score'").estimate.item(), result
+def test_the_solo_inn_is_played_by_master_who_beats_its_best_script():
+    results = [
+        cs.simulate("bloody-inn", each, rules="rulebook", games=400, seed=1) for each in (1, "1xexpert")
+    ]
+    by_default, by_script = (each.tables["seats"].query("metric == 'score'").iloc[0] for each in results)
+    assert results[0].run["players"] == ["master"]
+    assert by_default.low > by_script.high
 
-    (by_default, result), (by_script, _), (by_master, _) = map(score, (1, "1xbalanced", "1xmaster"))
-    assert by_default == by_script > by_master + 20
-    assert "weaker than the script balanced, so that script plays" in repr(result)
+
+def test_a_script_that_the_learners_cannot_match_plays_for_them():
+    with patch.object(roster, "stronger_script", lambda *_: read_script(find_game(GAME), "greedy")):
+        result = cs.simulate(GAME, rules=HOUSE, **FEW)
+    assert tables_of(result)["seats"] == tables_of(cs.simulate(GAME, "2xgreedy", rules=HOUSE, **FEW))["seats"]
+    assert "weaker than the script greedy, so that script plays" in repr(result)
 
 
 @pytest.mark.parametrize(("rises", "efforts"), [(0, [1, 1]), (1, [1, 4, 4]), (3, [1, 4, 16, 16])])
@@ -114,7 +120,7 @@ def test_learners_with_no_master_train_on_while_they_improve_fast(rises, efforts
         result = cs.simulate(EXAMPLES["goofspiel"], **FEW)
     budgets = [call.args[0].budget for call in trainings.call_args_list]
     assert [each / budgets[0] for each in budgets] == pytest.approx(efforts, rel=0.1)
-    assert ("still improving fast" in repr(result)) == (rises == 3)
+    assert ("still changing fast" in repr(result)) == (rises == 3)
 
 
 def test_learners_that_a_script_beats_train_for_longer():

@@ -25,7 +25,6 @@ GAME = Game(
     player_counts=range(1, MAX_PLAYERS + 1),
     usual_players=4,
     folder=Path(__file__).parent,
-    master_is_weak_at=(1,),
     state=State,
     rules=Rules,
     presets=PRESETS,

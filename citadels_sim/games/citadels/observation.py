@@ -1,6 +1,7 @@
 """What a learned player sees. Seats are counted from the decider, and characters and districts go by name."""
 
 from citadels_sim.games.citadels.features import (
+    builds_in_reach,
     dead,
     dearest,
     dearest_affordable,
@@ -29,6 +30,7 @@ from citadels_sim.games.citadels.features import (
     threat_chance,
 )
 from citadels_sim.games.citadels.options import Rules
+from citadels_sim.games.citadels.rules.city import dearest_of, payable_with
 from citadels_sim.games.citadels.state import OUT_OF_REACH, QUESTIONS, Decision, Secret, Table
 from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Character, Colour, Power
 from citadels_sim.kit import bit, entry, has, kernel, members
@@ -50,6 +52,7 @@ from citadels_sim.kit.advanced import (
     largest,
     mask_of,
     one_of,
+    only_if,
     places_after,
     put,
     rarely,
@@ -155,6 +158,13 @@ SEAT_GOLD, SEAT_HAND, SEAT_LEAD, SEAT_LEADS, SEAT_PRICE, SEAT_PRIZE, SEAT_HAS_PL
     ),
 )
 EFFECT_BUILT, EFFECT_HELD = (INPUTS.add(name, WITH_EFFECT) for name in ("effect built", "effect in hand"))
+# Who holds which character follows from each rival's needs, and from where in the draft they chose.
+_CHOSE = tuple(f"{when} me, at {place}" for place in range(MAX_SEATS) for when in ("before", "after"))
+_NEEDS = ("gold", "hand", "lead", "nearness", "no cards", "last district", *_COLOUR_NAMES[: Colour.PURPLE])
+DRAFTER = INPUTS.add("drafter", _CHOSE, _NEEDS)
+IN_REACH = INPUTS.add("builds in reach", 4)
+MY_PRICE, PRICE_OF_A_HIT = (INPUTS.add(name, _STEPS) for name in ("my least price", "price of a hit"))
+COULD_BUILD, COULD_FINISH = map(INPUTS.add, ("could build", "could finish"))
 
 
 @entry
@@ -273,13 +283,16 @@ def _characters(table: Table, secret: Secret, rules: Rules, ranks: Mask, out: Ob
         each_of(out, PASSED, secret.passed[0])
     else:
         each_of(out, ON_OFFER, ranks)
-    mine, theirs = (
-        earns(table, secret, rules),
-        rival_earns(table, secret, rules),
-    )
-    held, gold = (
-        held_chance(table, secret, rules),
-        holder_gold(table, secret, rules),
+        one_of(out, IN_REACH, builds_in_reach(table, secret, rules), 4)
+        one_of(out, MY_PRICE, table.least_price[table.seat], _STEPS)
+        one_of(out, PRICE_OF_A_HIT, leader_price(table, secret, rules), _STEPS)
+    _drafters(table, rules, out)
+    mine, theirs = earns(table, secret, rules), rival_earns(table, secret, rules)
+    held, gold = held_chance(table, secret, rules), holder_gold(table, secret, rules)
+    playable = only_if(not is_my_turn(table), playable_kinds(table, secret))
+    purse, is_last = (
+        table.gold[table.seat] + rules.gather_gold,
+        districts_to_go(table, rules, table.seat) == 1,
     )
     by_leader = leader_chance(table, secret, rules)
     by_finisher = finisher_chance(table, secret, rules)
@@ -291,6 +304,25 @@ def _characters(table: Table, secret: Secret, rules: Rules, ranks: Mask, out: Ob
         put(out, LEADER_HOLDS, _lane(by_leader, rank) * 3)
         put(out, FINISHER_HOLDS, _lane(by_finisher, rank) * 3)
         put(out, HOLDER_GOLD, _lane(gold, rank) * 0.7)
+        buildable = playable & payable_with(rules, purse + table.income[table.seat][rank])
+        put(out, COULD_BUILD, dearest_of(rules, buildable) / 3)
+        flag(out, COULD_FINISH, is_last & (buildable != 0))
+
+
+@kernel
+def _drafters(table: Table, rules: Rules, out: Observation) -> None:
+    mine = places_after(rules, table.first_picker, table.seat)
+    for seat in members(rivals(table, rules)):
+        place, to_go = places_after(rules, table.first_picker, seat), districts_to_go(table, rules, seat)
+        first = DRAFTER + (2 * place + (place > mine)) * len(_NEEDS)
+        put(out, first, table.gold[seat] / 4)
+        put(out, first + 1, table.hand_size[seat] / 4)
+        put(out, first + 2, (table.scores[seat] - table.scores[table.seat]) / 8)
+        put(out, first + 3, max(4 - to_go, 0) / 2)
+        flag(out, first + 4, table.hand_size[seat] == 0)
+        flag(out, first + 5, to_go == 1)
+        for colour in range(Colour.PURPLE):
+            put(out, first + 6 + colour, table.cities[seat].of_colour[colour] / 2)
 
 
 @kernel
@@ -351,5 +383,17 @@ ENCODER = Encoder(
             SEAT_HAS_PLAYED,
         ),
     },
-    implied=(COST, GOLD_AFTER, VALUE, COLOUR, POWER),
+    implied=(
+        COST,
+        GOLD_AFTER,
+        VALUE,
+        COLOUR,
+        POWER,
+        DRAFTER,
+        IN_REACH,
+        MY_PRICE,
+        PRICE_OF_A_HIT,
+        COULD_BUILD,
+        COULD_FINISH,
+    ),
 )

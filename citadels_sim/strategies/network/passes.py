@@ -4,6 +4,9 @@ Each kind of decision has a table of weights, with one row for each input, and s
 position's inputs add up to a hidden layer. Each action adds the rows of its own inputs to that, and its score is
 the rectified sum times its output weights. A softmax of the scores gives the odds.
 
+Rows that many positions share fit any one of them badly, and bluffing needs exact odds. So a player of a short game
+also has rows for situations, one of which is chosen by a hash of the whole position.
+
 As in Stockfish's network, all of this is in fixed point. That halves the memory that a decision reads, and gives the
 same games on every processor.
 """
@@ -12,7 +15,7 @@ import math
 
 from citadels_sim.engine.observation import BIAS, MAX_INPUTS, SECOND_BIAS, VALUE_ONE, Observation
 from citadels_sim.engine.rng import Stream, draw_fraction
-from citadels_sim.jit.bits import Mask
+from citadels_sim.jit.bits import Mask, below
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.jit.layers import (
     LAYER_BYTES,
@@ -27,17 +30,16 @@ from citadels_sim.jit.layers import (
     where_positive,
     zeros,
 )
-from citadels_sim.jit.memory import address_of, at, call
+from citadels_sim.jit.memory import address_of, at, call, rarely
 from citadels_sim.jit.records import Address, Int8, Int32, Record, Row, row
 from citadels_sim.strategies.scratch import Activation
-
-# The network's forward pass. It is compiled once, and serves every game.
-
 
 WIN_SCALE = 2.0  # the critic's estimate of a certain win
 WEIGHT_ONE = 1 << 13  # the integer that stands for 1. So a weight is within ±4
 HIDDEN_ONE = WEIGHT_ONE * VALUE_ONE >> 16
 SCORE_ONE = WEIGHT_ONE * HIDDEN_ONE
+SITUATIONS = 4093  # rows, a prime number of them
+_MIXER = 0x2545F4914F6CDD1D
 
 # This turns a score into a power of 2, with 52 bits after the point.
 _LOG2_E = round(math.log2(math.e) * 2**30)
@@ -51,8 +53,10 @@ class Network(Record):
     weights: Address
     table_bytes: int
     critic: int  # the number of its table. A decision's table has the decision's number
+    situations: int  # the offset in a table of the first of their rows, or 0 if it has none
     rows: Row[Int32] = row(MAX_INPUTS)  # the offset of each input's weights in a table
     output_rows: Row[Int32] = row(MAX_INPUTS)
+    keys: Row[Int32] = row(MAX_INPUTS)  # a hash of each input's name, if it has rows for situations
 
 
 class MachineWord(Record):
@@ -61,11 +65,23 @@ class MachineWord(Record):
 
 @kernel
 def observe(
-    network: Network, table: Address, secret: Address, rules: Address, actions: Mask, out: Observation
+    network: Network, table: Address, secret: Address, rules: Address, actions: Mask, step: Activation
 ) -> None:
+    out = step.observation
     out.length = out.actions = 0
     call(network.observe, table, secret, rules, actions, out)
     out.starts[out.actions] = out.length
+    step.situation = _situation_row(network, out) if rarely(network.situations != 0) else 0
+
+
+@kernel
+def _situation_row(network: Network, seen: Observation) -> int:
+    """Hash the position's inputs. Their order does not count, nor does any that the player has never met."""
+    whole = 0
+    for place in range(seen.position_start, seen.starts[0]):
+        part = network.keys[seen.values[place].input] * (2 * seen.values[place].value + 1) * _MIXER
+        whole += part ^ (part >> 29)
+    return network.situations + (whole & below(62)) % SITUATIONS * LAYER_BYTES
 
 
 @kernel
@@ -75,6 +91,11 @@ def add_rows(
     for place in range(start, stop):
         layer += load(table + network.rows[seen.values[place].input]) * seen.values[place].value
     return layer
+
+
+@kernel
+def _of_situation(table: Address, step: Activation) -> Layer:
+    return load(table + step.situation) * VALUE_ONE
 
 
 @kernel
@@ -95,7 +116,7 @@ def output_weights(network: Network, table: Address, seen: Observation, action: 
 @kernel
 def find_odds(network: Network, step: Activation) -> None:
     seen, table, whole = step.observation, network.weights + step.decision * network.table_bytes, 0.0
-    hidden = add_rows(network, table, seen, seen.position_start, seen.starts[0], zeros())
+    hidden = add_rows(network, table, seen, seen.position_start, seen.starts[0], _of_situation(table, step))
     store(address_of(step.hidden), hidden)
     for action in range(seen.actions):
         layer = action_layer(network, table, seen, action, hidden)
@@ -127,7 +148,8 @@ def draw_action(step: Activation, rng: Stream) -> int:
 def judge(network: Network, step: Activation) -> None:
     """Have the critic estimate the deciding seat's share of the win, and its final lead."""
     table = network.weights + network.critic * network.table_bytes
-    layer = rectified(add_rows(network, table, step.observation, 0, step.observation.starts[0], zeros()))
+    seen = step.observation
+    layer = rectified(add_rows(network, table, seen, 0, seen.starts[0], _of_situation(table, step)))
     store(address_of(step.critic_hidden), layer)
     step.win = dot(layer, load(table + network.output_rows[BIAS])) / SCORE_ONE
     step.lead = dot(layer, load(table + network.output_rows[SECOND_BIAS])) / SCORE_ONE
@@ -145,6 +167,7 @@ _ROW_BITS = LAYER_BYTES.bit_length() - 1
 class Gradient(Record):
     sums: Address  # laid out as the weights are, with twice the bytes
     touched: Address  # a byte for each row
+    inputs: Address  # a word for each row, with the sum of its input's values in the positions
 
 
 class Byte(Record):
@@ -163,6 +186,19 @@ def _add_to_rows(
 ) -> None:
     for place in range(start, stop):
         _add(gradient, table + network.rows[seen.values[place].input], slopes * seen.values[place].value)
+
+
+@kernel
+def _add_to_position(
+    network: Network, gradient: Gradient, table: int, step: Activation, start: int, slopes: Floats
+) -> None:
+    seen = step.observation
+    for place in range(start, seen.starts[0]):
+        offset, value = table + network.rows[seen.values[place].input], seen.values[place].value
+        _add(gradient, offset, slopes * value)
+        at(MachineWord, gradient.inputs + 8 * (offset >> _ROW_BITS)).value += value
+    if rarely(step.situation != 0):
+        _add(gradient, table + step.situation, slopes * VALUE_ONE)
 
 
 @kernel
@@ -192,7 +228,7 @@ def add_policy_gradient(
         )
         _add_to_rows(network, gradient, offset, seen, seen.starts[action], seen.starts[action + 1], of_layer)
         of_hidden += of_layer
-    _add_to_rows(network, gradient, offset, seen, seen.position_start, seen.starts[0], of_hidden)
+    _add_to_position(network, gradient, offset, step, seen.position_start, of_hidden)
 
 
 @kernel
@@ -206,4 +242,4 @@ def add_critic_gradient(
     _add(gradient, lead_row, as_floats(layer) * (lead_error * _OF_OUTPUTS))
     by_win = as_floats(where_positive(layer, load(network.weights + win_row))) * (win_error * _OF_ROWS)
     by_lead = as_floats(where_positive(layer, load(network.weights + lead_row))) * (lead_error * _OF_ROWS)
-    _add_to_rows(network, gradient, offset, step.observation, 0, step.observation.starts[0], by_win + by_lead)
+    _add_to_position(network, gradient, offset, step, 0, by_win + by_lead)

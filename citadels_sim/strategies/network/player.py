@@ -5,8 +5,9 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -20,15 +21,13 @@ from citadels_sim.inputs.files import check_ending, user_path, write_new_file
 from citadels_sim.jit.layers import LAYER_BYTES, WIDTH
 from citadels_sim.jit.records import aligned_zeros
 from citadels_sim.strategies.network.encoder import encoder_of
-from citadels_sim.strategies.network.passes import Network
+from citadels_sim.strategies.network.passes import SITUATIONS, Network
 
-# A learned player's weights, and its file. The file is plain data: a NumPy archive with no pickle in it.
-
-
-FORMAT = 1
+FORMAT = 2  # a player with neither situations nor specialists is written as format 1
 ENDING = ".npz"
 LEARNED = "learned"  # the player that learns each variant, and the label of one that has no file
 CRITIC = "the critic"  # in place of a decision's name
+_AT_A_TABLE = ", at a table of "  # comes between a specialist's decision and its number of players
 MAX_ROWS = 1_000_000  # in all the tables together
 _MAX_UNPACKED_BYTES = 100_000_000
 
@@ -58,6 +57,26 @@ class LearnedPlayer:
         names = json.dumps([self.game, self.tables, self.inputs]).encode()
         return hashlib.sha256(names + self.places.tobytes() + self.weights.tobytes()).hexdigest()
 
+    def with_specialist(self, other: "LearnedPlayer", seats: int) -> "LearnedPlayer":
+        """Return a player that uses the other's tables whenever so many play."""
+        inputs = {name: number for number, name in enumerate(dict.fromkeys([*self.inputs, *other.inputs]))}
+        tables, rows = other.places.T
+        places = [tables + len(self.tables), np.array([inputs[name] for name in other.inputs])[rows]]
+        return replace(
+            self,
+            tables=[*self.tables, *(f"{name}{_AT_A_TABLE}{seats}" for name in other.tables)],
+            inputs=list(inputs),
+            places=np.vstack([self.places, np.column_stack(places)]).astype(np.int32),
+            weights=np.vstack([self.weights, other.weights]),
+        )
+
+    def tables_at(self, seats: int) -> list[str | None]:
+        """Return the decision that each table serves when so many play, or None if it serves none."""
+        ending = f"{_AT_A_TABLE}{seats}"
+        if any(name.endswith(ending) for name in self.tables):
+            return [name.removesuffix(ending) if name.endswith(ending) else None for name in self.tables]
+        return [None if _AT_A_TABLE in name else name for name in self.tables]
+
     def save(self, file: str | os.PathLike[str]) -> None:
         """Write it to a new file, whose name ends in .npz."""
         check_ending(user_path(file), ENDING)
@@ -66,16 +85,19 @@ class LearnedPlayer:
     def packed(self, **notes: object) -> bytes:
         header = {
             **notes,
-            "format": FORMAT,
+            "format": FORMAT if self._is_beyond_format_1() else 1,
             **{key: getattr(self, key) for key in ("game", "summary", "tables", "inputs")},
         }
         return pack(header, places=self.places, weights=self.weights)
 
+    def _is_beyond_format_1(self) -> bool:
+        has_specialist = any(_AT_A_TABLE in name for name in self.tables)
+        return has_specialist or not SITUATION_ROWS.keys().isdisjoint(self.inputs)
+
 
 def pack(header: Mapping[str, Any], **arrays: Any) -> bytes:
-    np.savez_compressed(
-        content := io.BytesIO(), header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays
-    )
+    """Weights hardly compress, so none is."""
+    np.savez(content := io.BytesIO(), header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
     return content.getvalue()
 
 
@@ -85,6 +107,11 @@ def unpack(content: bytes, most_bytes: float = _MAX_UNPACKED_BYTES) -> tuple[dic
         raise ValueError("it unpacks to too much")
     arrays = dict(np.load(io.BytesIO(content), allow_pickle=False))
     return json.loads(arrays.pop("header").tobytes()), arrays
+
+
+def notes_in(content: bytes) -> dict[str, Any]:
+    """Return what a learner's file says of its training."""
+    return dict(json.loads(np.load(io.BytesIO(content), allow_pickle=False)["header"].tobytes())["learning"])
 
 
 @lru_cache(maxsize=8)
@@ -114,30 +141,37 @@ def _checked(header: Mapping[str, Any], places: Any, weights: Any) -> LearnedPla
     return LearnedPlayer(str(header["game"]), str(header["summary"]), tables, inputs, places, weights)
 
 
-ROWS_IN_A_GROUP = 64  # a task takes whole groups, so that no two share a cache line of `touched`
-
-
 # Weights laid out for compiled code. Rows are found by name, so a player outlives new inputs, cards and decisions.
 
 
 OUTPUT = " (output)"  # ends the name of a row of output weights
+BIAS_ROW = "bias:0"
+_ROWS_IN_A_GROUP = 64  # a table has whole groups, so that no two share a cache line of `touched`
+SITUATION_ROWS = dict.fromkeys(f"(situation {number})" for number in range(SITUATIONS))
 
 
-def row_names(ruleset: Ruleset) -> Iterator[str]:
+def row_names(ruleset: Ruleset, without: Collection[str] = ()) -> Iterator[str]:
+    """`without` names blocks of inputs."""
     for _, name, is_identity in encoder_of(ruleset.game).inputs.named(ruleset.vocabularies):
-        yield from (name, name + OUTPUT) if is_identity else (name,)
+        if name.partition(":")[0] not in without:
+            yield from (name, name + OUTPUT) if is_identity else (name,)
 
 
 def check_inputs(player: LearnedPlayer, game: Game) -> None:
     """Refuse a player that would not see what it learned to play by. In a built-in game, the cards may be others."""
-    inputs, learned = encoder_of(game).inputs, [name.removesuffix(OUTPUT) for name in player.inputs]
+    inputs, learned = (
+        encoder_of(game).inputs,
+        [name.removesuffix(OUTPUT) for name in player.inputs if name not in SITUATION_ROWS],
+    )
     if game.observation:
         blocks = {block.name.partition(":")[0] for block in inputs.blocks.values()}
         lost = [name for name in learned if name.partition(":")[0] not in blocks]
     else:
         known = {name for _, name, _ in inputs.named(read_rules(game, None).vocabularies)}
         lost = [name for name in learned if name not in known]
-    lost += [name for name in player.tables if name not in (CRITIC, *game.decisions)]
+    lost += [
+        name for name in player.tables if name.partition(_AT_A_TABLE)[0] not in (CRITIC, *game.decisions)
+    ]
     if lost or not learned:
         fault = (
             f'learned to play by "{lost[0]}", which {game.title} does not have' if lost else "has no inputs"
@@ -149,11 +183,14 @@ class Weights:
     """`array` is indexed by table, row and unit. Row 0 stays zero, and serves every input that has no row."""
 
     def __init__(self, game: Game, names: Iterable[str]) -> None:
-        self.game, self.names = game, ["", *dict.fromkeys(names)]
+        listed = dict.fromkeys(names)
+        self.has_situations = not SITUATION_ROWS.keys().isdisjoint(listed)  # then all of theirs come first
+        self.game, self.names = game, ["", *(SITUATION_ROWS | listed if self.has_situations else listed)]
+        self.situations = slice(1, 1 + SITUATIONS * self.has_situations)
         self._rows = {name: number for number, name in enumerate(self.names)}
         self._tables = {name: int(number) for name, number in game.decisions.items()}
         self._tables[CRITIC] = max(self._tables.values()) + 1
-        shape = self._tables[CRITIC] + 1, -(-len(self.names) // ROWS_IN_A_GROUP) * ROWS_IN_A_GROUP
+        shape = self._tables[CRITIC] + 1, -(-len(self.names) // _ROWS_IN_A_GROUP) * _ROWS_IN_A_GROUP
         if shape[0] * shape[1] > MAX_ROWS:
             raise InputError(
                 f"{game.title} has too many decisions and numbers in its state for a network. "
@@ -161,17 +198,21 @@ class Weights:
             )
         self.array = aligned_zeros(shape[0] * shape[1] * LAYER_BYTES).view(np.int16).reshape(*shape, WIDTH)
 
-    def take_from(self, player: LearnedPlayer) -> np.ndarray:
+    def take_from(self, player: LearnedPlayer, seats: int, without: Collection[int] = ()) -> np.ndarray:
         """Copy its rows, less those of any decision that the game lacks. Returns which rows were copied."""
-        tables = np.array([self._tables.get(name, -1) for name in player.tables], int)[player.places[:, 0]]
+        tables = np.array([self._tables.get(name or "", -1) for name in player.tables_at(seats)], int)[
+            player.places[:, 0]
+        ]
         rows = np.array([self._rows.get(name, 0) for name in player.inputs], int)[player.places[:, 1]]
-        is_known, copied = (tables >= 0) & (rows > 0), np.zeros(self.array.shape[:2], bool)
+        is_known = ~np.isin(tables, [-1, *without]) & (rows > 0)
+        copied = np.zeros(self.array.shape[:2], bool)
         self.array[tables[is_known], rows[is_known]] = player.weights[is_known]
         copied[tables[is_known], rows[is_known]] = True
         return copied
 
-    def player(self, is_kept: np.ndarray, summary: str) -> LearnedPlayer:
-        tables, rows = np.nonzero(is_kept)
+    def player(self, array: np.ndarray, is_kept: np.ndarray, summary: str) -> LearnedPlayer:
+        """Make a player of some rows of an array that is laid out as these weights are."""
+        tables, rows = np.nonzero(is_kept & (np.arange(is_kept.shape[1]) > 0))
         (used_tables, table_places), (used_rows, row_places) = (
             np.unique(each, return_inverse=True) for each in (tables, rows)
         )
@@ -182,7 +223,7 @@ class Weights:
             [table_names[number] for number in used_tables],
             [self.names[number] for number in used_rows],
             np.column_stack([table_places, row_places]).astype(np.int32),
-            self.array[tables, rows],
+            array[tables, rows].astype(np.int16),
         )
 
     def network(self, ruleset: Ruleset) -> Network:
@@ -190,9 +231,12 @@ class Weights:
         network, encoder = Network.new(), encoder_of(self.game)
         network.observe, network.weights = encoder.observe.address, self.array.ctypes.data
         network.table_bytes, network.critic = self.array.strides[0], self._tables[CRITIC]
-        rows, output_rows = network.rows, network.output_rows
+        network.situations = LAYER_BYTES * self.has_situations
+        rows, output_rows, keys = network.rows, network.output_rows, network.keys
         for number, name, is_identity in encoder.inputs.named(ruleset.vocabularies):
             rows[number] = self._rows.get(name, 0) * LAYER_BYTES
+            if self.has_situations and name in self._rows:
+                keys[number] = zlib.crc32(name.encode()) >> 1
             if is_identity:
                 output_rows[number] = self._rows.get(name + OUTPUT, 0) * LAYER_BYTES
         return network

@@ -26,7 +26,7 @@ def _advise(table: BaseTable, secret: Address, rules: Address, policy: PolicySta
     network, step = at(Network, at(PolicyStage, policy.stage).content), at(ThreadScratch, policy.scratch).step
     if policy.rule == 0:  # otherwise `weigh` is asking again, and the odds are still there
         step.decision, step.observation.is_for_critic = table.decision, False
-        observe(network, address_of(table), secret, rules, policy.allowed, step.observation)
+        observe(network, address_of(table), secret, rules, policy.allowed, step)
         find_odds(network, step)
     if rarely(policy.is_weighing):
         return _offer_next(step, policy)
@@ -48,15 +48,16 @@ def _examine(
     network: Network, table: Address, secret: Address, rules: Address, actions: int, step: Activation
 ) -> None:
     step.decision, step.observation.is_for_critic = at(BaseTable, table).decision, True
-    observe(network, table, secret, rules, actions, step.observation)
+    observe(network, table, secret, rules, actions, step)
     find_odds(network, step)
     judge(network, step)
 
 
 @lru_cache(maxsize=8)
-def _weights_of(player: LearnedPlayer, game: Game) -> Weights:
+def _weights_of(player: LearnedPlayer, game: Game, seats: int, unasked: frozenset[int]) -> Weights:
+    """A table that is never written takes no memory."""
     weights = Weights(game, player.inputs)
-    weights.take_from(player)
+    weights.take_from(player, seats, unasked)
     return weights
 
 
@@ -70,7 +71,7 @@ class NetworkPolicy:
 
         @cache
         def made() -> tuple[Network, Weights]:
-            weights = _weights_of(self.player, ruleset.game)
+            weights = _weights_of(self.player, ruleset.game, ruleset.seats, ruleset.unasked)
             return weights.network(ruleset), weights
 
         return made

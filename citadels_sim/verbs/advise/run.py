@@ -105,7 +105,7 @@ def _by_seat(players: object, table: Plan) -> list[Any]:
     """Fill the table from one strategy, or seat the default player among a list of rivals."""
 
     def strong() -> Script:
-        return default_player([table.variants[0].ruleset], [table.seats])
+        return default_player([table.variants[0].ruleset])
 
     if players is None:
         return [strong()] * table.seats

@@ -140,7 +140,9 @@ class Pricing:
         self, roster: Roster, deals: int, line: Line, aim: str, tolerance: float, confidence: float
     ) -> Rows:
         """These are played on the deals of the line's cards, so that their errors can be combined."""
-        work = BlockSums(roster.trained(replace(self._plan, variants=self.variants)), range(deals), only=aim)
+        variants = self.variants
+        plan = roster.trained(replace(self._plan, variants=variants), path=variants)
+        work = BlockSums(plan, range(deals), only=aim)
         found, rows = results(work, roster.runner.run(work), deals), []
         is_rate = self._plan.game.metrics.by_name[aim].is_rate
         for price, without, given in zip(self._prices, found[::2], found[1::2], strict=True):

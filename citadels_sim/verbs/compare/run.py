@@ -106,15 +106,11 @@ def compare(
         field = read_field(setup.game, setup.usual_seats - 1 if against is None else against)
         table = setup.table(len(field) + 1, listed)
         if field and is_unnamed(against):
-            field = [default_player([table.variants[0].ruleset], [table.seats])] * len(field)
+            field = [default_player([table.variants[0].ruleset])] * len(field)
         plan = _strategy_plan(table, strategies, field)
     sampling = setup.sampling()
     attribution = Attribution(plan) if attribute else None
-
-    def effects_of(figures: Figures) -> Rows:
-        return effect_rows(
-            paired_effects(plan, figures, sampling.confidence), sampling.margins, sampling.confidence
-        )
+    plan = replace(plan, contrast=sampling.confidence)
 
     def play(runner: Runner, roster: Roster) -> Findings:
         each = sampling.amount.in_all(plan) / len(plan.variants)
@@ -122,18 +118,23 @@ def compare(
             len(plan.variants) + (attribution.size if attribution else 0)
         )
         ready = roster.trained(plan, runner.expected, attribution.mixtures if attribution else ())
+        level = roster.confidence(ready)
+
+        def effects_of(figures: Figures) -> Rows:
+            return effect_rows(paired_effects(ready, figures, level), sampling.margins, level)
+
         tally = runner.sample(
             lambda deals: DealSums(ready, deals, with_records=records),
             sampling.amount,
-            lambda so_far: widest(effects_of(figures_of(plan, so_far))),
+            lambda so_far: widest(effects_of(figures_of(ready, so_far))),
         )
-        figures = figures_of(plan, tally)
-        tables = {"effects": effects_of(figures), **level_tables(plan, figures, sampling.confidence)}
-        tables["differences"] = _differences(plan, tally, sampling.confidence)
+        figures = figures_of(ready, tally)
+        tables = {"effects": effects_of(figures), **level_tables(ready, figures, sampling.confidence)}
+        tables["differences"] = _differences(ready, tally, sampling.confidence)
         run = describe_run("compare", plan, tally.done, sampling, widest(tables["effects"]))
         if plan.seats > 1:
-            tables["health"] = health_rows(plan, figures, sampling.confidence)
-            tables["health_effects"] = health_effects(plan, figures, sampling.confidence)
+            tables["health"] = health_rows(ready, figures, sampling.confidence)
+            tables["health_effects"] = health_effects(ready, figures, level)
             run["metrics"] = HEALTH | run["metrics"]
         run |= {"variants": _variants(plan, tally, figures), "records": bool(records)}
         run |= {"varied": "rules" if strategies is None else "strategy"}

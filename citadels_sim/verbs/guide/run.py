@@ -145,7 +145,7 @@ def _place_in_chart(rules: Sequence[GuideRule], examples: Examples) -> tuple[boo
 
 def _usual_teacher(ruleset: Ruleset, seats: int) -> Script:
     """A guide imitates one learner. A second shows how sure their gains are."""
-    player = default_player([ruleset], [seats])
+    player = default_player([ruleset])
     return changed(ruleset.game, player, {"runs": 2}) if learners_in(player) else player
 
 

@@ -24,6 +24,7 @@ from citadels_sim.runner.stopping import aside, undisturbed
 from citadels_sim.stats.ratios import ratio
 from citadels_sim.store.filenames import PLAYER
 from citadels_sim.store.specs import Findings, Job
+from citadels_sim.strategies.defaults import current_defaults
 from citadels_sim.strategies.lookup import (
     MASTER,
     RANDOM,
@@ -46,15 +47,9 @@ from citadels_sim.strategies.players import (
     read_fixed_field,
 )
 from citadels_sim.strategies.scripts import Script
+from citadels_sim.training.course import Course, Sample, training_seconds, usual_budget, usual_settings
 from citadels_sim.training.roster import Roster
-from citadels_sim.training.trainer import (
-    Course,
-    Sample,
-    Trainer,
-    training_seconds,
-    usual_budget,
-    usual_settings,
-)
+from citadels_sim.training.trainer import Trainer
 from citadels_sim.verbs import arguments
 from citadels_sim.verbs.arguments import Number, PathLike, Players, Sampling, Setup
 from citadels_sim.verbs.execution import verb
@@ -139,11 +134,12 @@ def _restore(trainer: Trainer, path: Path) -> Rows:
 class Rivals:
     """The first is whoever the player learns against, or else the game's best script."""
 
-    def __init__(self, plan: Plan, field: Sequence[Script], start: Script, sampling: Sampling) -> None:
-        self._plan, self._sampling, game = plan, sampling, plan.game
-        masters = [read_script(game, name) for name in built_in_names(game) if name == MASTER]
+    def __init__(
+        self, plan: Plan, field: Sequence[Script], known: Sequence[Script], start: Script, sampling: Sampling
+    ) -> None:
+        self._plan, self._sampling = plan, sampling
         starts = [] if self._table([start] * plan.seats).is_slow else [start]
-        scripts = [best_script(game), *masters, *starts, RANDOM]
+        scripts = [*known, *starts, RANDOM]
         listed = [*filter(None, [list(field)]), *([each] * max(plan.seats - 1, 1) for each in scripts)]
         fields = [each for place, each in enumerate(listed) if each not in listed[:place]]
         self._fields = dict(zip(numbered(list(map(_label, fields))), fields, strict=True))
@@ -191,6 +187,10 @@ class Rivals:
             for figure, moments in figures_of(trial, tally)
             if figure.strategy == CHALLENGER and figure.metric.name in _METRICS
         ]
+
+
+def _known_players(game: Game) -> list[Script]:
+    return [best_script(game), *(read_script(game, name) for name in built_in_names(game) if name == MASTER)]
 
 
 def _label(field: Sequence[Script]) -> str:
@@ -251,24 +251,26 @@ def learn(
     plan = setup.table(size)
     ruleset = plan.variants[0].ruleset
     if field and is_unnamed(against):
-        field = [default_player([ruleset], [size])] * len(field)
+        field = [default_player([ruleset])] * len(field)
 
     def table_of(others: Sequence[Script]) -> Variant:
         return Variant(ruleset.label, ruleset, challenge(first, others) if others else [first] * size)
 
     usual_aim = arguments.read_aim(plan, metric)
     allowed = _read_budget(replace(plan, variants=[table_of(field)]), budget)
-    sampling = setup.sampling()
+    sampling, method, known = setup.sampling(), current_defaults().method, _known_players(setup.game)
     encoder_of(setup.game)  # this refuses a game that is too large
 
     def play(runner: Runner, roster: Roster) -> Findings:
         others = [roster.one_player(each, ruleset, size) for each in field]
-        variant, rivals = table_of(others), Rivals(plan, others, first, sampling)
+        variant, rivals = table_of(others), Rivals(plan, others, known, first, sampling)
         with runner.compiling(replace(plan, variants=[variant]), learns=True):
             sample = aside(lambda: Sample.of(variant, plan.seed))
             aim = "score" if metric is None and sample.is_for_stakes else usual_aim
             planned = allowed or usual_budget(setup.game, sample)
-            course = Course([(variant, sample, aim)], planned, plan.seed, usual_settings(sample, first))
+            course = Course(
+                [(variant, sample, aim)], planned, plan.seed, usual_settings(sample, first, method)
+            )
             runner.progress.expect(training_seconds(setup.game, sample, planned) / runner.workers)
             trainer = aside(lambda: Trainer(course, runner.workers))
         point_games = min(max(planned // 100, _POINT_GAMES[0]), _POINT_GAMES[1])

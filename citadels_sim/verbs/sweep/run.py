@@ -86,10 +86,8 @@ def sweep(
     refuse_idle_changes((each.plan.variants[0].ruleset, each.plan.seats) for each in points)
     # To vary a parameter of `balanced` is to name that player.
     if is_unnamed(players) and all(name in of_rules or normal(name) == _PLAYERS for name in axes):
-        rulesets, tables = zip(
-            *((each.plan.variants[0].ruleset, each.plan.seats) for each in points), strict=True
-        )
-        plan = plan.with_players([default_player(rulesets, set(tables))] * plan.seats)
+        rulesets = [each.plan.variants[0].ruleset for each in points]
+        plan = plan.with_players([default_player(rulesets)] * plan.seats)
         points = _points(plan, axes)
     everywhere = replace(plan, variants=[each.plan.variants[0] for each in points])
     plan = plan.measured_like(everywhere)
@@ -100,7 +98,9 @@ def sweep(
 
     def play(runner: Runner, roster: Roster) -> Findings:
         runner.expected = None if precision else runner.games + len(points) * sampling.amount.games
-        ready = roster.trained(everywhere, sampling.amount.in_all(everywhere))
+        ready = roster.trained(
+            everywhere, sampling.amount.in_all(everywhere), path=_snake(everywhere.variants, axes)
+        )
         rows, health = Rows(), Rows()
         played: list[dict[str, Any]] = []
         for untrained, variant in zip(points, ready.variants, strict=True):
@@ -160,6 +160,13 @@ class _Point:
             | columns(ratio(moments, 0, confidence, figure.metric.is_rate))
             for figure, moments in figures_of(self.plan, tally)
         ]
+
+
+def _snake(variants: Sequence[Variant], axes: Mapping[str, Sequence[Any]]) -> list[Variant]:
+    """Go back along every other row of the grid, so that only one thing changes at a time."""
+    width = len(list(axes.values())[-1])
+    rows = (variants[first : first + width] for first in range(0, len(variants), width))
+    return [each for number, row in enumerate(rows) for each in row[:: -1 if number % 2 else 1]]
 
 
 def _change(points: Sequence[_Point], name: str) -> Suspect:

@@ -122,7 +122,7 @@ def tournament(
 
 
 def _usual_entrants(ruleset: Ruleset, seats: int) -> list[object]:
-    game, strong = ruleset.game, default_player([ruleset], [seats])
+    game, strong = ruleset.game, default_player([ruleset])
     names = [
         each for each in built_in_names(game) if each not in (SEARCH, ADVISOR, MASTER) or each in game.scripts
     ]
