@@ -61,7 +61,12 @@ def mixed_casts(number):
 
 
 long_game = partial(Hyperparameters, **THRIFTY)
-CITADELS = [("standard", 4)] * 230 + mixed_casts(150)
+CASTS = mixed_casts(150)
+CITIES = [
+    ("standard", seats)
+    for seats, times in {2: 45, 3: 15, 4: 180, 5: 10, 6: 8, 7: 12}.items()
+    for _ in range(times)
+]
 ONE_ROUND = (("standard:rounds_to_win=1", 2, "random"), ("vanished:rounds_to_win=1", 2, "random"))
 LONG_INNS = [("standard:length=long", seats) for seats in range(1, 5)]
 INNS = [("standard", 4)] * 8 + LONG_INNS[1:]
@@ -69,7 +74,8 @@ RECIPES = {
     "citadels": Recipe(
         [
             Stage(6e5, long_game(rate=(0.007, 0.002), entropy=(0.1, 0.04)), [("standard", 4)], sizes=()),
-            Stage(9e6, long_game(rate=(0.002, 0), entropy=(0.06, 0.001)), CITADELS),
+            Stage(9e6, long_game(rate=(0.002, 0), entropy=(0.06, 0.001)), [*[("standard", 4)] * 230, *CASTS]),
+            Stage(7e6, long_game(rate=(0.002, 0), entropy=(0.025, 0.0005)), [*CITIES, *CASTS]),
         ]
     ),
     # A first stage on many sizes of table settles for a weaker way to play. So does a network that also plays solo.

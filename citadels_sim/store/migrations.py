@@ -133,9 +133,8 @@ def upgraded_files(manifest: Document) -> dict[str, Document]:
 
 def earlier_master(manifest: Document) -> dict[str, bytes]:
     """Return the `master` that the run began with, by its name among the run's files, if that is not today's."""
-    if (path := EARLIER_MASTERS.get(manifest["game"])) is None or "is_centred" in manifest.get(
-        "defaults", {}
-    ):
+    path = EARLIER_MASTERS.get(manifest["game"])
+    if path is None or manifest.get("defaults", {}).get("is_centred"):  # that came with the new masters
         return {}
     return {f"built-in:games/{path.stem}/strategies/master.npz": path.read_bytes()}
 

@@ -151,8 +151,8 @@ def usual_settings(sample: Sample, start: Script, method: Method) -> Hyperparame
 
     Rivals in a short game chase each other in circles, unless their steps are small and their play is mixed.
     """
-    goes_on = isinstance(start.policy, NetworkPolicy)
-    usual = GOING_ON if goes_on else Hyperparameters()
+    player = start.policy.player if isinstance(start.policy, NetworkPolicy) else None
+    usual = GOING_ON if player else Hyperparameters()
     shortness = max(math.sqrt(_LONG_GAME / sample.decisions), 1)
     first, last = usual.entropy
     is_alone = sample.scores.shape[1] == 1  # then there is nobody to deceive
@@ -164,7 +164,9 @@ def usual_settings(sample: Sample, start: Script, method: Method) -> Hyperparame
     if not method.is_centred:
         return settings
     if sample.decisions <= _SHORT_GAME and not is_alone:
-        return replace(settings, rate=(rate if goes_on else _BLUFFING_RATE, 0.0), **_BLUFFING)
+        if player and not player.has_situations:  # they would slow it, and take longer to fill than it has
+            return settings
+        return replace(settings, rate=(rate if player else _BLUFFING_RATE, 0.0), **_BLUFFING)
     settings = replace(settings, rate=(rate * _CENTRED_PACE, 0.0), wander=_WANDER)
     if sample.decisions < _LONG_GAME:
         return settings

@@ -25,7 +25,9 @@ _GAMES, _STATES = 20, 1000
 
 def paces_of(names: Sequence[str], ruleset: Ruleset, seats: int) -> NDArray[np.float32]:
     """Return a factor from 0 to 1 for each name of a row. A built-in game's encoder was written to suit the network."""
-    loads = inputs_on(ruleset, seats) if encoder_of(ruleset.game).is_derived else {}
+    if not encoder_of(ruleset.game).is_derived:
+        return np.ones(len(names), np.float32)
+    loads = inputs_on(ruleset, seats)
     room, paces = float(_MOST_AT_FULL_PACE), {}
     for place, field in enumerate(sorted(loads, key=loads.__getitem__)):
         share = min(loads[field], room / (len(loads) - place))

@@ -111,7 +111,7 @@ def test_the_largest_weights_still_give_odds(seed):
 
 
 @pytest.mark.parametrize(
-    ("advantage", "entropy", "smoothing"), [(1.5, 0, 0), (0, 2.0, 0), (-0.5, 0.3, 0.1), (0, 0, 0)]
+    ("advantage", "entropy", "smoothing"), [(1.5, 0, 0), (0, 5.0, 0), (-0.5, 0.3, 0.1), (0, 0, 0)]
 )
 def test_gradients_agree_with_finite_differences(weights, advantage, entropy, smoothing):
     def objective(real):

@@ -105,7 +105,7 @@ def test_the_solo_inn_is_played_by_master_who_beats_its_best_script():
 def test_a_script_that_the_learners_cannot_match_plays_for_them():
     with patch.object(roster, "stronger_script", lambda *_: read_script(find_game(GAME), "greedy")):
         result = cs.simulate(GAME, rules=HOUSE, **FEW)
-    assert tables_of(result)["seats"] == tables_of(cs.simulate(GAME, "2xgreedy", rules=HOUSE, **FEW))["seats"]
+    assert result.records().score.equals(cs.simulate(GAME, "2xgreedy", rules=HOUSE, **FEW).records().score)
     assert "weaker than the script greedy, so that script plays" in repr(result)
 
 

@@ -7,7 +7,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -91,8 +91,11 @@ class LearnedPlayer:
         return pack(header, places=self.places, weights=self.weights)
 
     def _is_beyond_format_1(self) -> bool:
-        has_specialist = any(_AT_A_TABLE in name for name in self.tables)
-        return has_specialist or not SITUATION_ROWS.keys().isdisjoint(self.inputs)
+        return self.has_situations or any(_AT_A_TABLE in name for name in self.tables)
+
+    @property
+    def has_situations(self) -> bool:
+        return not SITUATION_ROWS.keys().isdisjoint(self.inputs)
 
 
 def pack(header: Mapping[str, Any], **arrays: Any) -> bytes:
@@ -150,10 +153,29 @@ _ROWS_IN_A_GROUP = 64  # a table has whole groups, so that no two share a cache 
 SITUATION_ROWS = dict.fromkeys(f"(situation {number})" for number in range(SITUATIONS))
 
 
+@dataclass(frozen=True)
+class _Naming:
+    """Rules that name things alike are equal."""
+
+    game: Game
+    names_digest: str
+    ruleset: Ruleset = field(compare=False)
+
+
+@lru_cache(maxsize=8)
+def _inputs_named(naming: _Naming) -> list[tuple[int, str, bool]]:
+    return list(encoder_of(naming.game).inputs.named(naming.ruleset.vocabularies))
+
+
+def _inputs_of(ruleset: Ruleset) -> list[tuple[int, str, bool]]:
+    """Return each input's number and name, and whether it is an identity. Every learner asks this many times."""
+    return _inputs_named(_Naming(ruleset.game, ruleset.names_digest, ruleset))
+
+
 def row_names(ruleset: Ruleset, without: Collection[str] = ()) -> Iterator[str]:
     """`without` names blocks of inputs."""
-    for _, name, is_identity in encoder_of(ruleset.game).inputs.named(ruleset.vocabularies):
-        if name.partition(":")[0] not in without:
+    for _, name, is_identity in _inputs_of(ruleset):
+        if not without or name.partition(":")[0] not in without:
             yield from (name, name + OUTPUT) if is_identity else (name,)
 
 
@@ -232,11 +254,12 @@ class Weights:
         network.observe, network.weights = encoder.observe.address, self.array.ctypes.data
         network.table_bytes, network.critic = self.array.strides[0], self._tables[CRITIC]
         network.situations = LAYER_BYTES * self.has_situations
-        rows, output_rows, keys = network.rows, network.output_rows, network.keys
-        for number, name, is_identity in encoder.inputs.named(ruleset.vocabularies):
-            rows[number] = self._rows.get(name, 0) * LAYER_BYTES
-            if self.has_situations and name in self._rows:
-                keys[number] = zlib.crc32(name.encode()) >> 1
+        known = [each for each in _inputs_of(ruleset) if each[1] in self._rows]
+        numbers = [number for number, *_ in known]
+        network.rows[numbers] = [self._rows[name] * LAYER_BYTES for _, name, _ in known]
+        if self.has_situations:
+            network.keys[numbers] = [zlib.crc32(name.encode()) >> 1 for _, name, _ in known]
+        for number, name, is_identity in _inputs_of(ruleset):
             if is_identity:
-                output_rows[number] = self._rows.get(name + OUTPUT, 0) * LAYER_BYTES
+                network.output_rows[number] = self._rows.get(name + OUTPUT, 0) * LAYER_BYTES
         return network
