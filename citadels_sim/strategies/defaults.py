@@ -37,7 +37,7 @@ class Defaults:
 USUAL = Defaults(
     player=None,
     learners=10,
-    short_share=0.015,
+    short_share=0.012,
     long_share=0.04,
     checks_strength=True,
     infers=True,

@@ -60,7 +60,7 @@ class Hyperparameters:
 
 # Large steps and a large bonus would undo much of what a learned start knows.
 GOING_ON = Hyperparameters(rate=(0.002, 0.0), entropy=(0.02, 0.005))
-THRIFTY: dict[str, Any] = {"least_advantage": 0.1, "critic_stride": 2, "least_batch": 64}
+THRIFTY: dict[str, Any] = {"least_advantage": 0.1, "critic_stride": 2, "least_batch": 96}
 _BLUFFING: dict[str, Any] = {"situation_pace": 3, "averaged": 0.3, "sure": math.inf}
 _BLUFFING_RATE = 0.004
 _WANDER = 0.6  # beyond this, a player's odds drift to 0 and 1, from where it no longer explores

@@ -20,6 +20,7 @@ Trial = Mapping[str, Mapping[str, float]]  # each figure by its name, under "bef
 _EARLY_SHARE = 0.2  # of the chance of a false alarm, which is spent on deciding that a run need not train on
 _CONFIDENCE = 0.95  # that a figure has moved
 _LEADING = 3  # changes, which an answer begins with
+_DYING_AWAY = 0.125  # of a change. If the second half adds only so much of it, a third would add a fiftieth
 _LEAP = 3  # margins. After a short stage that moves a figure so far, the rest of the way may matter too
 
 
@@ -81,7 +82,8 @@ def _outlook_of(change: Trials, of_changes: float, of_moves: float) -> Outlook:
     sizes = change.sizes(change.after, rows, of_changes)
     leading = sorted(sizes, key=sizes.__getitem__)[-_LEADING:]
     main = [row for row in rows if _is_main(change.figures[row])]
-    if change.sizes(change.after - change.before, sorted({*leading, *main}), of_moves):
+    moves = change.sizes(change.after - change.before, sorted({*leading, *main}), of_moves)
+    if any(move > _DYING_AWAY * sizes.get(row, 0) for row, move in moves.items()):
         return Outlook.MOVING
     return Outlook.SETTLED if leading or all(_is_small(change, row) for row in main) else Outlook.UNDECIDED
 

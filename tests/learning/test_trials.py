@@ -33,6 +33,7 @@ def changes(rng, before, after, learners=10, spread=0.01):
         ((0, -0.17), (0, -0.12), 0.01, Outlook.MOVING),
         ((0.05, -0.12), (0, -0.12), 0.01, Outlook.MOVING),
         ((0, -0.125), (0, -0.12), 0.001, Outlook.SETTLED),  # clear, but within the margin
+        ((0, -0.47), (0, -0.5), 0.01, Outlook.SETTLED),  # it has nearly come to rest
         ((0, 0), (0, 0), 0.03, Outlook.UNDECIDED),
         ((0, 0.05), (0, 0), 0.001, Outlook.SETTLED),  # what moved is no part of the answer
         ((0, np.nan), (0, np.nan), 0.001, Outlook.SETTLED),
