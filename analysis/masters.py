@@ -18,7 +18,7 @@ from citadels_sim.inputs.errors import InputError
 from citadels_sim.kit.advanced import word
 from citadels_sim.runner.batches import available_cores
 from citadels_sim.runner.plan import default_metric
-from citadels_sim.training.course import THRIFTY, Course, Hyperparameters, Sample
+from citadels_sim.training.course import Course, Hyperparameters, Sample
 from citadels_sim.training.trainer import Trainer
 from citadels_sim.verbs.arguments import Setup
 
@@ -60,7 +60,8 @@ def mixed_casts(number):
     return tables
 
 
-long_game = partial(Hyperparameters, **THRIFTY)
+long_game = partial(Hyperparameters, least_advantage=0.1, critic_stride=2, least_batch=64)
+uncentred = partial(Hyperparameters, is_centred=False)
 CASTS = mixed_casts(150)
 CITIES = [
     ("standard", seats)
@@ -88,17 +89,17 @@ RECIPES = {
             2e6, Hyperparameters(rate=(0.005, 0), entropy=(0.008, 0.0005)), LONG_INNS[:1] * 4, sizes=(1,)
         ),
     ),
-    # Self-play leaves a player of this game three times as exploitable as imitating the solution does.
+    # Self-play leaves a player of this game more exploitable than imitating the solution does.
     # Random rivals lead it into the positions that a perfect rival never would.
     "tower-of-doubt": Recipe(
-        [Stage(1.5e7, Hyperparameters(rate=(0.005, 0), imitation=1, smoothing=0), [], against=ONE_ROUND * 5)],
+        [Stage(1.5e7, uncentred(rate=(0.005, 0), imitation=1, smoothing=0), [], against=ONE_ROUND * 5)],
         "optimal",
         "by imitating optimal",
     ),
     "gold-fortress": Recipe(
         [
-            Stage(1e7, Hyperparameters(rate=(0.004, 0), entropy=(0.008, 0.0005)), []),
-            Stage(6e6, Hyperparameters(rate=(0.002, 0), entropy=(0.002, 0), lead_share=0.1), []),
+            Stage(1e7, uncentred(rate=(0.004, 0), entropy=(0.008, 0.0005)), []),
+            Stage(6e6, uncentred(rate=(0.002, 0), entropy=(0.002, 0), lead_share=0.1), []),
         ]
     ),
 }

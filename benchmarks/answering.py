@@ -75,7 +75,6 @@ def of_changes():
             widths += list(50 * (seats.high - seats.low)) if game == "citadels" else []
             undecided += list(seats.verdict == "undecided")
             trained_on += "trained_on" in result.run["learning"]
-            print(game, change, result.run["learning"], f"{worst[-1]:.2f} margins", flush=True)
     yield "the median interval of a seat's change, in Citadels", f"±{median(widths):.2f} pp", "±0.8 pp"
     yield (
         f"changes of {len(worst)} with a figure over its margin from that of {LONGER} times the training",

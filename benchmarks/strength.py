@@ -53,9 +53,9 @@ def of_a_table_of_four(game):
     yield wins(f"{title}: `master` against three of 0.2.0's", name, ["master", *[EARLIER_MASTERS[name]] * 3])
     yield wins(f"{title}: `master` against three `expert`", name, "master,3xexpert")
     yield wins(f"{title}: `ismcts` against three `master`", name, "ismcts,3xmaster", SEARCHED_GAMES)
-    player = cs.learn(name, against="3xmaster", start="master", budget=2e6, games=100, **QUIETLY).player
+    player = cs.learn(name, against="3xmaster", start="master", budget=1e6, games=100, **QUIETLY).player
     yield wins(
-        f"{title}: a best response of 2e6 games, from `master`, against three `master`",
+        f"{title}: a best response of 1e6 games, from `master`, against three `master`",
         name,
         [player, "3xmaster"],
     )

@@ -41,9 +41,7 @@ class Hyperparameters:
     imitation: float = 0.02  # the share of the games in which a player that starts from a script imitates it
     smoothing: float = 0.1  # the share of each imitated choice that is spread evenly, so that it explores
     first_weights: float = 0.05  # their standard deviation
-    wander: float = (
-        math.inf
-    )  # the most that noise may move a weight by in all. It caps a long training's rate
+    wander: float = math.inf  # how far noise may move a weight in all. It caps a long training's rate
     least_batch: int = 32  # games
     is_centred: bool = True  # see `optimiser`
     unseen: Collection[str] = ()  # blocks of inputs that get no weights
@@ -60,7 +58,7 @@ class Hyperparameters:
 
 # Large steps and a large bonus would undo much of what a learned start knows.
 GOING_ON = Hyperparameters(rate=(0.002, 0.0), entropy=(0.02, 0.005))
-THRIFTY: dict[str, Any] = {"least_advantage": 0.1, "critic_stride": 2, "least_batch": 96}
+_THRIFTY: dict[str, Any] = {"least_advantage": 0.1, "critic_stride": 2, "least_batch": 96}
 _BLUFFING: dict[str, Any] = {"situation_pace": 3, "averaged": 0.3, "sure": math.inf}
 _BLUFFING_RATE = 0.004
 _WANDER = 0.6  # beyond this, a player's odds drift to 0 and 1, from where it no longer explores
@@ -146,10 +144,11 @@ def _cost_of_a_decision(game: Game) -> float:
     return 1 + sum(inputs_on(read_rules(game, None), game.usual_players).values()) / _INPUTS_ON
 
 
-def usual_settings(sample: Sample, start: Script, method: Method) -> Hyperparameters:
+def usual_settings(sample: Sample, start: Script, method: Method, usual_length: float = 0) -> Hyperparameters:
     """Suit the settings to the game's length, since each decision matters more in a short game.
 
     Rivals in a short game chase each other in circles, unless their steps are small and their play is mixed.
+    Variants that are to be compared must be trained alike, so `usual_length` may say which kind of game they all are.
     """
     player = start.policy.player if isinstance(start.policy, NetworkPolicy) else None
     usual = GOING_ON if player else Hyperparameters()
@@ -163,12 +162,13 @@ def usual_settings(sample: Sample, start: Script, method: Method) -> Hyperparame
     )
     if not method.is_centred:
         return settings
-    if sample.decisions <= _SHORT_GAME and not is_alone:
+    length = usual_length or sample.decisions
+    if length <= _SHORT_GAME and not is_alone:
         if player and not player.has_situations:  # they would slow it, and take longer to fill than it has
             return settings
         return replace(settings, rate=(rate if player else _BLUFFING_RATE, 0.0), **_BLUFFING)
     settings = replace(settings, rate=(rate * _CENTRED_PACE, 0.0), wander=_WANDER)
-    if sample.decisions < _LONG_GAME:
+    if length < _LONG_GAME:
         return settings
     # The choices that teach nothing get no bonus either, so the others need more.
-    return replace(settings, entropy=(2 * entropy[0], entropy[1]), **THRIFTY)
+    return replace(settings, entropy=(2 * entropy[0], entropy[1]), **_THRIFTY)

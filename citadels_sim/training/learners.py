@@ -26,7 +26,7 @@ from citadels_sim.strategies.network.player import LearnedPlayer, notes_in
 from citadels_sim.strategies.network.policy import NetworkPolicy
 from citadels_sim.strategies.scratch import thread_scratch
 from citadels_sim.strategies.scripts import Script
-from citadels_sim.training.course import Course, Sample, usual_settings
+from citadels_sim.training.course import Course, Hyperparameters, Sample, usual_settings
 from citadels_sim.training.trainer import Trainer
 from citadels_sim.training.trials import Trials
 
@@ -54,7 +54,15 @@ class Task:
     budget: int
     seed: int
     method: Method
+    usual_length: float  # the decisions in a game under the usual rules
     is_step: bool = False  # it is one short stage, from a learner of other rules
+
+    def settings(self, start: Script) -> Hyperparameters:
+        settings = usual_settings(self.sample, start, self.method, self.usual_length)
+        if start is self.start or not self.method.is_centred:
+            return settings
+        # A learner that began from nothing has too much left to learn for smaller steps.
+        return replace(settings, rate=self.settings(self.start).rate)
 
     def table_of(self, player: Script) -> Variant:
         return Variant("", self.ruleset, [player] * self.seats)
@@ -142,12 +150,7 @@ def _of_step(task: Task) -> list[str]:
 
 
 def _course(task: Task, start: Script, games: int, seed: int) -> Course:
-    settings = usual_settings(task.sample, start, task.method)
-    if (
-        task.method.is_centred
-    ):  # a learner that began from nothing has too much left to learn for smaller steps
-        settings = replace(settings, rate=usual_settings(task.sample, task.start, task.method).rate)
-    return Course([(task.table_of(start), task.sample, task.aim)], games, seed, settings)
+    return Course([(task.table_of(start), task.sample, task.aim)], games, seed, task.settings(start))
 
 
 def _trained(course: Course, threads: int) -> LearnedPlayer:

@@ -139,7 +139,9 @@ class Roster:
     def _enrol(self, plan: Plan) -> Enrolled:
         """Find the learners of each variant and player. Those with the same rules and settings are the same."""
         start = best_player(plan.game)
-        usual, enrolled = self._usual_budget(plan, start), {}
+        table = Variant("", read_rules(plan.game, None), [start] * plan.game.usual_players)
+        sample, enrolled = Sample.of(table, _SAMPLE_SEED), {}
+        usual = self._usual_budget(plan, start, sample)
         has_one_ruleset = len({rules_digest(each.ruleset, len(each.players)) for each in plan.variants}) == 1
         for variant in plan.variants:
             ruleset, seats = variant.ruleset, len(variant.players)
@@ -151,7 +153,7 @@ class Roster:
                 )
                 if key not in self._groups:
                     games = int(min(budget or usual, self._most_games or math.inf))
-                    task = _task(ruleset, seats, start, games, seed, self._defaults.method)
+                    task = _task(ruleset, seats, start, games, seed, self._defaults.method, sample.decisions)
                     name = ruleset.label if has_one_ruleset else variant.label
                     self._groups[key] = Learners(name, task, len(self._groups) + 1, [])
                 group = enrolled[variant, script.label] = self._groups[key]
@@ -160,13 +162,12 @@ class Roster:
                 )
         return enrolled
 
-    def _usual_budget(self, plan: Plan, start: Script) -> int:
+    def _usual_budget(self, plan: Plan, start: Script, sample: Sample) -> int:
         """It follows from the game's usual rules and table, so that every variant gets the same training."""
         game, has_effects = plan.game, any(each.ruleset.effects.held for each in plan.variants)
         is_short = not has_effects and isinstance(start.policy, NetworkPolicy)
         share = self._defaults.short_share if is_short else self._defaults.long_share
-        usual = Variant("", read_rules(game, None), [start] * game.usual_players)
-        return max(usual_budget(game, Sample.of(usual, _SAMPLE_SEED), share * self._effort), 2)
+        return max(usual_budget(game, sample, share * self._effort), 2)
 
     def _judged(self, enrolled: Enrolled) -> list[Learners]:
         """Return the learners whose strength is ours to answer for. A user's own budget is not judged."""
@@ -303,8 +304,10 @@ def _with_learners(plan: Plan, learners: int) -> Plan:
     return replace(plan, variants=variants)
 
 
-def _task(ruleset: Ruleset, seats: int, start: Script, budget: int, seed: int, method: Method) -> Task:
+def _task(
+    ruleset: Ruleset, seats: int, start: Script, budget: int, seed: int, method: Method, usual_length: float
+) -> Task:
     variant = Variant("", ruleset, [start] * seats)
     sample = Sample.of(variant, _SAMPLE_SEED)
     aim = "score" if sample.is_for_stakes else default_metric(Plan([variant], seed))
-    return Task(variant.ruleset, seats, start, sample, aim, budget, seed, method)
+    return Task(variant.ruleset, seats, start, sample, aim, budget, seed, method, usual_length)

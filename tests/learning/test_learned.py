@@ -237,3 +237,14 @@ def test_a_card_that_is_strictly_better_is_worth_more():
     result = cs.cards("citadels", "learned:budget=1000:runs=4", rules=rules, games=800, seed=1)
     better, twin = (row(result, "cards", card=name, metric="worth") for name in ("University", "Dragon Gate"))
     assert better.low > twin.high
+
+
+def test_variants_of_very_different_lengths_are_trained_in_the_same_way():
+    rules = ["standard", "standard:districts_to_finish=1"]
+    with own_cache() as training:
+        cs.compare("citadels", "learned:budget=2:runs=1", rules=rules, games=2, seed=1)
+    long, short = sorted(
+        (call.args[0] for call in training.call_args_list), key=lambda task: -task.sample.decisions
+    )
+    assert short.sample.decisions < 40 < 150 < long.sample.decisions
+    assert short.settings(short.start).least_advantage == long.settings(long.start).least_advantage > 0
