@@ -55,11 +55,12 @@ class Task:
     seed: int
     method: Method
     usual_length: float  # the decisions in a game under the usual rules
-    is_step: bool = False  # it is one short stage, from a learner of other rules
+    earlier: LearnedPlayer | None = None  # a learner that has had the first half of the budget already
+    is_step: bool = False  # that learner is of other rules, and the whole budget is one short stage
 
     def settings(self, start: Script) -> Hyperparameters:
         settings = usual_settings(self.sample, start, self.method, self.usual_length)
-        if start is self.start or not self.method.is_centred:
+        if start is self.start or self.is_step or not self.method.is_centred:
             return settings
         # A learner that began from nothing has too much left to learn for smaller steps.
         return replace(settings, rate=self.settings(self.start).rate)
@@ -81,6 +82,12 @@ class Learners:
     task: Task
     number: int  # among the run's tasks, from 1
     files: list[str]  # the name of each one's file
+    earlier: "Learners | None" = None  # the same learners at half of this training, if they go on from there
+
+    def name_files(self, learners: int) -> None:
+        self.files.extend(FILE.format(self.number, each + 1) for each in range(len(self.files), learners))
+        if self.earlier:
+            self.earlier.name_files(learners)
 
 
 Missing = Mapping[str, tuple[Task, int]]  # each learner with its number, by the name of its file
@@ -118,11 +125,10 @@ class Lessons:
 def _learn(task: Task, number: int, threads: int) -> bytes:
     """Return the file of a trained player. Its header also holds its trial, and what the learning gained."""
     game, start, half = task.ruleset.game, task.start, 0 if task.is_step else task.budget // 2
-    seeds = [int(digest(task.seed, number, stage, *_of_step(task))[:15], 16) for stage in range(3)]
-    halfway = (
-        learned_script(game, _trained(_course(task, start, half, seeds[0]), threads), HALFWAY)
-        if half
-        else start
+    salt = [task.earlier.digest] if task.earlier else []  # every stage needs deals of its own
+    seeds = [int(digest(task.seed, number, stage, *salt)[:15], 16) for stage in range(3)]
+    halfway = learned_script(
+        game, task.earlier or _trained(_course(task, start, half, seeds[0]), threads), HALFWAY
     )
     how = (
         f"{task.budget:,} more games, from the learner of other rules,"
@@ -138,15 +144,9 @@ def _learn(task: Task, number: int, threads: int) -> bytes:
     notes: dict[str, Any] = {"budget": task.budget, "aim": task.aim, "trial": trial}
     if not task.is_step:
         notes["gains"] = [(rival.label, _gain(task, final, rival, seeds[2])) for rival in (start, halfway)]
-    if number == 0 and not isinstance(start.policy, NetworkPolicy):
+    if number == 0 and not task.is_step and not isinstance(start.policy, NetworkPolicy):
         notes["is_rising"] = _is_rising(task, final, halfway, seeds[2])
     return player.packed(learning=notes)
-
-
-def _of_step(task: Task) -> list[str]:
-    """Every step of a walk needs deals of its own."""
-    start = task.start.policy
-    return [start.player.digest] if task.is_step and isinstance(start, NetworkPolicy) else []
 
 
 def _course(task: Task, start: Script, games: int, seed: int) -> Course:

@@ -25,14 +25,12 @@ from citadels_sim.strategies.network.policy import NetworkPolicy, learners_in, w
 from citadels_sim.strategies.scripts import Script
 from citadels_sim.training import walks
 from citadels_sim.training.course import Sample, training_seconds, usual_budget
-from citadels_sim.training.learners import FILE, Learners, Missing, Task, stronger_script, trials_of
+from citadels_sim.training.learners import Learners, Missing, Task, stronger_script, trials_of
 from citadels_sim.training.supply import Supply, check_room, player_in, rules_digest
 from citadels_sim.training.trials import Outlook, final_confidence, outlook_of
 
 _SAMPLE_SEED = 0
-_MORE_EFFORT = (
-    4  # times the training, for learners that a script beats, or whose strength or figures are still changing
-)
+_MORE_EFFORT = 4  # times the training, for learners that a script beats or that are still rising
 _MOST_EFFORT = 16  # times the usual training
 _PLAY_SHARE = 0.35  # playing a game takes about this share of the time that learning from it does
 
@@ -77,12 +75,17 @@ class Roster:
         self._snapshot = snapshot or FileSnapshot({})
         self._groups: dict[tuple[str, int], Learners] = {}  # by a digest of their task, and their effort
         self._effort = 1  # a multiple of the usual training
-        self._is_settled = False  # whether that is final
+        self._doublings = 0  # of that, each of which goes on from the learners before it
+        self._is_settled = False  # whether both are final
 
     @property
     def groups(self) -> list[Learners]:
         """All the learners, less those that a longer training has replaced."""
-        return [each for (_, effort), each in self._groups.items() if effort in (0, self._effort)]
+        return [each for (_, effort), each in self._groups.items() if effort in (0, self._whole_effort)]
+
+    @property
+    def _whole_effort(self) -> int:
+        return self._effort << self._doublings
 
     def trained(
         self,
@@ -112,10 +115,10 @@ class Roster:
             if not self.stand_in:
                 self._forecast(self._supply.missing(groups, numbers), between, games, later)
             judged = [each for each in self._judged(enrolled) if each not in between]
-            if not self._is_settled and self._falls_short(judged):
+            if not (self._is_settled or self.trained_on) and self._falls_short(judged):
                 continue
             if not self.stand_in:
-                self._supply.train(self._supply.missing(groups, numbers))
+                self._supply.train(groups, numbers)
                 if not self._is_settled and self._trains_on(plan, groups):
                     continue
                 for each in paths:
@@ -156,10 +159,13 @@ class Roster:
                     task = _task(ruleset, seats, start, games, seed, self._defaults.method, sample.decisions)
                     name = ruleset.label if has_one_ruleset else variant.label
                     self._groups[key] = Learners(name, task, len(self._groups) + 1, [])
-                group = enrolled[variant, script.label] = self._groups[key]
-                group.files.extend(
-                    FILE.format(group.number, each + 1) for each in range(len(group.files), plan.learners)
-                )
+                group = self._groups[key]
+                for times in range(1, 1 + (0 if budget else self._doublings)):
+                    longer = replace(group.task, budget=2 * group.task.budget)
+                    further = Learners(group.name, longer, len(self._groups) + 1, [], group)
+                    group = self._groups.setdefault((key[0], self._effort << times), further)
+                enrolled[variant, script.label] = group
+                group.name_files(plan.learners)
         return enrolled
 
     def _usual_budget(self, plan: Plan, start: Script, sample: Sample) -> int:
@@ -183,7 +189,7 @@ class Roster:
     def _falls_short(self, groups: Sequence[Learners]) -> bool:
         """Try the first learners, and raise the effort if they are too weak. All get the same, to be fair to each."""
         fresh = [each for each in groups[:1] if not isinstance(each.task.start.policy, NetworkPolicy)]
-        self._supply.train(self._supply.missing(fresh, [0]))
+        self._supply.train(fresh, [0])
         if self._effort < _MOST_EFFORT and any(map(self.is_still_rising, fresh)):
             self._effort *= _MORE_EFFORT
             return True
@@ -199,7 +205,7 @@ class Roster:
 
     def _unbeaten_script(self, groups: Sequence[Learners]) -> Script | None:
         """Return a script that beats the first learner of any variant."""
-        self._supply.train(self._supply.missing(groups, [0]))
+        self._supply.train(groups, [0])
         for group in groups:
             player = learned_script(group.task.ruleset.game, player_in(self.files, group.files[0]), LEARNED)
             if script := stronger_script(group.task, player, self.runner):
@@ -230,11 +236,11 @@ class Roster:
         )
         outlook = outlook_of([each - baseline for each in others], plan.contrast)
         self.is_moving = outlook is Outlook.MOVING
-        if self.is_moving and self._effort < _MOST_EFFORT:
-            self._effort *= _MORE_EFFORT
+        if self.is_moving and self._whole_effort < _MOST_EFFORT:
+            self._doublings += 1
         elif not (
             outlook is Outlook.UNDECIDED
-            and self._effort == 1
+            and self._whole_effort == 1
             and plan.learners < self._defaults.most_learners
         ):
             return False
@@ -261,7 +267,9 @@ class Roster:
         budget += (more + steps // walks.STEPS_A_BUDGET) * latest.budget
         check_room(learners, latest)
         seconds = training_seconds(latest.ruleset.game, latest.sample, budget + _PLAY_SHARE * games)
-        longer = f", who need {self._effort} times the usual training," if self._effort > 1 else ""
+        longer = (
+            f", who need {effort} times the usual training," if (effort := self._whole_effort) > 1 else ""
+        )
         purpose = f"to train {learners:,} learners{longer} and play" if learners else ""
         self.runner.progress.expect(seconds / self.runner.threads, purpose)
 

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import product
 
 from citadels_sim.engine.rules import Ruleset
@@ -29,14 +30,25 @@ class Supply:
         for group, number in product(groups, numbers):
             if (name := group.files[number]) in self.files:
                 continue
-            if content := cache.load(_cache_name(group.task, number)):
+            if not group.earlier and (content := cache.load(_cache_name(group.task, number))):
                 self._keep(name, content)
             else:
                 missing[name] = group.task, number
         return missing
 
-    def train(self, missing: Missing) -> None:
-        """Put each learner's file among the run's files."""
+    def train(self, groups: Sequence[Learners], numbers: Sequence[int]) -> None:
+        """Put the files of these learners of each group among the run's files."""
+        self._train(self.missing([each for each in groups if not each.earlier], numbers))
+        for group in groups:
+            if group.earlier and (missing := self.missing([group], numbers)):
+                self.train([group.earlier], numbers)
+                lessons = {
+                    name: (replace(task, earlier=player_in(self.files, group.earlier.files[number])), number)
+                    for name, (task, number) in missing.items()
+                }
+                self._train(lessons)
+
+    def _train(self, missing: Missing) -> None:
         for name, content in self._learned(missing, lambda done: self._report(done, len(missing))):
             self._keep(name, content)
 
@@ -90,6 +102,7 @@ def _cache_name(task: Task, number: int) -> str:
         code_digest(task.ruleset.game),
         rules_digest(task.ruleset, task.seats),
         start.player.digest if isinstance(start, NetworkPolicy) else None,
+        task.earlier and task.earlier.digest,
         (task.sample.scores.tolist(), task.sample.decisions),
     )
     return f"learner_{digest(content, task.budget, task.seed, repr(task.method), task.is_step, number)}"

@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from citadels_sim.strategies.lookup import learned_script
-from citadels_sim.strategies.network.player import LEARNED, read_player
+from citadels_sim.strategies.network.player import read_player
 from citadels_sim.training.learners import Learners, Missing, trials_of
 
 FEWEST_POINTS, FEWEST_LEARNERS = 5, 4
@@ -43,16 +42,15 @@ def _steps(
 ) -> Iterator[Missing]:
     """Yield each step's lessons in turn. Their files are in `made` by the time that the next is asked for."""
     for earlier, point in pairwise(path[:-1]):
-        names, game = [point.files[each] for each in numbers], point.task.ruleset.game
+        names = [point.files[each] for each in numbers]
         if all(name in files for name in names):
             continue
         latest = [files[earlier.files[each]] for each in numbers]
         step = replace(point.task, budget=max(point.task.budget // STEPS_A_BUDGET, 1), is_step=True)
         for _ in range(STEPS_A_BUDGET):
-            starts = (learned_script(game, read_player(each), LEARNED) for each in latest)
             yield {
-                name: (replace(step, start=start), number)
-                for name, start, number in zip(names, starts, numbers, strict=True)
+                name: (replace(step, earlier=read_player(content)), number)
+                for name, content, number in zip(names, latest, numbers, strict=True)
             }
             latest = [made[name] for name in names]
             if not trials_of(step, latest).has_leapt:

@@ -79,9 +79,9 @@ def outlooks(default_players, monkeypatch):
     [
         (["settled"], 1, 2, "independent learners"),
         (["undecided"], 1, 5, "more of them than usual"),
-        (["moving", "settled"], 4, 2, "longer than usual"),
-        (["moving", "undecided"], 4, 2, "longer than usual"),
-        (["moving"] * 3, 16, 2, "still changing fast"),
+        (["moving", "settled"], 2, 2, "longer than usual"),
+        (["moving", "undecided"], 2, 2, "longer than usual"),
+        (["moving"] * 5, 16, 2, "still changing fast"),
     ],
 )
 def test_a_comparison_trains_on_up_to_its_limits(found, effort, runs, said, outlooks):
@@ -90,6 +90,7 @@ def test_a_comparison_trains_on_up_to_its_limits(found, effort, runs, said, outl
         result = cs.compare(GAME, **HOUSE)
     learning = result.run["learning"]
     assert learning["budget"] / trainings.call_args_list[0].args[0].budget == pytest.approx(effort, rel=0.1)
+    assert [bool(call.args[0].earlier) for call in trainings.call_args_list].count(False) == 2 * runs
     assert (learning["runs"], outlooks) == (runs, [])
     assert set(result.tables["learning"].trained) == {learning["budget"]}
     assert said in " ".join(repr(result.full()).split())

@@ -256,9 +256,9 @@ class Weights:
         network.situations = LAYER_BYTES * self.has_situations
         known = [each for each in _inputs_of(ruleset) if each[1] in self._rows]
         numbers = [number for number, *_ in known]
-        network.rows[numbers] = [self._rows[name] * LAYER_BYTES for _, name, _ in known]
+        np.asarray(network.rows)[numbers] = [self._rows[name] * LAYER_BYTES for _, name, _ in known]
         if self.has_situations:
-            network.keys[numbers] = [zlib.crc32(name.encode()) >> 1 for _, name, _ in known]
+            np.asarray(network.keys)[numbers] = [zlib.crc32(name.encode()) >> 1 for _, name, _ in known]
         for number, name, is_identity in _inputs_of(ruleset):
             if is_identity:
                 network.output_rows[number] = self._rows.get(name + OUTPUT, 0) * LAYER_BYTES
