@@ -45,7 +45,7 @@ def todays_digests(game):
 
 
 def updated(pinned, versions, digests):
-    """A new preset or strategy may be pinned at any time."""
+    """A new preset or strategy may be pinned at any time. For a new `master`, delete its pin and the advisor's."""
     has_risen = pinned["versions"] != versions and all(map(int.__le__, pinned["versions"], versions))
     return (
         {"versions": versions, "digests": digests}
