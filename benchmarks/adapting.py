@@ -9,7 +9,7 @@ from tests.learning.support import BARE_KUHN, against_itself, blind_to_learners,
 
 HEADINGS = ("measure", "`learned`", "for comparison")
 QUIETLY = {"seed": 1, "quiet": True}
-NULL_COMPARISONS, NULL_BUDGET, SMITHY_GAMES = 200, 4000, 2000
+NULL_COMPARISONS, NULL_BUDGET, SMITHY_GAMES = 50, 4000, 2000
 
 
 def change(result, metric):
