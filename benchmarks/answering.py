@@ -1,14 +1,20 @@
 """How soon the default players give an answer, how narrow it is, and whether far more training would change it."""
 
+import json
+import os
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
+from unittest.mock import patch
 
 import numpy as np
 
 import citadels_sim as cs
-from benchmarks.measuring import from_the_shell
+from benchmarks.measuring import from_the_shell, in_turns, start
+from citadels_sim.games import GAMES
+from citadels_sim.strategies.defaults import USUAL
 
 HEADINGS = ("measure", "figure", "aim")
 QUIETLY = {"seed": 1, "quiet": True}
@@ -39,10 +45,29 @@ def afresh(line, cache, source=None):
     return from_the_shell(f"{line} --seed 1 --quiet", cache, source)[0]
 
 
-def of_time(folder):
+def release_in(folder):
     (source := folder / "release").mkdir()
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parents[1])
     subprocess.run(["tar", "x"], input=archive, cwd=source, check=True)
+    return source
+
+
+def of_scripts(folder, source):
+    def rate(line, cache, source=None):
+        run = json.loads(start(line, cache, source=source).communicate()[0])["run"]
+        return run["games"] / run["timing"]["play_s"]
+
+    for game in GAMES:
+        line = f"simulate {game.name} --players {game.usual_players}xbalanced --workers 1 --json --quiet"
+        now, then = in_turns(
+            partial(rate, line, folder / "cache"), partial(rate, line, folder / "its cache", source)
+        )
+        low, ratio, high = quantiles(np.divide(now, then))
+        figure = f"{ratio:.2f}× (the middle half of turns is {low:.2f} to {high:.2f})"
+        yield f"{game.title}: the speed of `balanced`, over 0.2.0's", figure, "1×"
+
+
+def of_time(folder, source):
     for change in CHANGES["citadels"][:2]:
         line = f"compare citadels --rules standard --rules standard:{change}"
         then = afresh(f"{line} --players learned", folder / "its cache", source)
@@ -115,8 +140,39 @@ def of_a_sweep(folder):
     )
 
 
+def of_a_price_list():
+    """The same list is made with its learners walking, and with each cost learned alone."""
+    seconds, worths = [], []
+    for shares_work in (True, False):
+        with tempfile.TemporaryDirectory() as cache, patch.object(USUAL, "shares_work", shares_work):
+            with patch.dict(os.environ, CITADELS_SIM_CACHE=cache):
+                result = cs.cards("citadels", only="smithy", costs="1..7", games=4e4, **QUIETLY)
+        seconds.append(result.run["timing"]["play_s"])
+        prices = result.tables["prices"].query("metric == 'worth'")
+        worths.append(prices.assign(subject=prices.points + prices.cost.astype(str), metric="win_rate"))
+    shared, own = (each.estimate - each.estimate.mean() for each in worths)
+    yield (
+        "a price list of the Smithy at 7 costs, over one that shares no work",
+        f"{seconds[0] / seconds[1]:.2f}×",
+        "well under 1×",
+    )
+    yield (
+        "the widest gap between their figures",
+        f"{max(gaps(*worths, result.run).max(), 0):.1f} margins",
+        "1",
+    )
+    yield (
+        "how much its worths vary between the costs, over the other's",
+        f"{shared @ own / (own @ own):.2f}×",
+        "1×",
+    )
+
+
 def rows():
     with tempfile.TemporaryDirectory() as name:
-        yield from of_time(folder := Path(name))
+        source = release_in(folder := Path(name))
+        yield from of_scripts(folder, source)
+        yield from of_time(folder, source)
         yield from of_changes()
         yield from of_a_sweep(folder)
+        yield from of_a_price_list()

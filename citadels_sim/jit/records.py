@@ -9,6 +9,7 @@ kernels both read as `player.copies[3]`. A subclass starts with its parent's fie
 """
 
 import inspect
+import mmap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, cast, get_args, get_origin
@@ -26,6 +27,8 @@ Int32 = Annotated[int, np.int32]
 Float32 = Annotated[float, np.float32]
 UInt64 = Annotated[np.uint64, np.uint64]
 Address = int
+
+_LARGE = 1 << 20  # bytes
 
 
 class Row(Protocol[T]):
@@ -86,6 +89,9 @@ def fill(row: Row[T], items: Sequence[T] | NDArray[Any]) -> None:
 
 
 def aligned_zeros(size: int) -> NDArray[np.uint8]:
+    """A large block takes memory only where it is written. NumPy's would take it all, in huge pages."""
+    if size >= _LARGE:
+        return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
     line = 128
     block = np.zeros(size + 2 * line, np.uint8)
     start = -block.ctypes.data % line
