@@ -14,7 +14,7 @@ from citadels_sim.engine import observers, play
 from citadels_sim.engine.cards import Card, CardFile, card_files_of
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.features import Features
-from citadels_sim.engine.hooks import PositionFormat, SaveFormat, Solver
+from citadels_sim.engine.hooks import Endings, Holding, PositionFormat, SaveFormat, Solver
 from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.observation import Encoder, Inputs
@@ -135,6 +135,8 @@ class Game:
     solver: Solver | None = None
     progress: Progress | None = None
     intervention: Intervention | None = None
+    holdings: Mapping[str, Holding] = field(default_factory=dict)  # by the name of each one's column
+    endings: Endings | None = None
     file: GameFile | None = None  # set if the game was read from a user's file
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The optional parts of a game that only some verbs need: typed positions, saves and a solver."""
+"""The optional parts of a game that only some verbs need: typed positions, saves, a solver, holdings and endings."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -139,3 +139,19 @@ class Solver:
     # `advise` is the policy stage of the strategy `optimal`, and book(rules) makes the record that it reads.
     advise: Entry[..., int]
     book: Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Holding:
+    """Some cards that each player has at the end of a game, such as a city. It is a column of the records."""
+
+    kind: str  # the vocabulary of the cards
+    copies: Callable[[Any, Any, int, int], int]  # the kernel copies(state, rules, seat, card)
+
+
+@dataclass(frozen=True)
+class Endings:
+    """The ways in which a game can reach its end."""
+
+    clauses: Sequence[str]  # each follows "the game ends when". Any rules allow the first
+    which: Callable[[Any], int] | None = None  # the kernel which(state), if there are several

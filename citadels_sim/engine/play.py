@@ -15,7 +15,7 @@ from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import at, call, clear, copy
 from citadels_sim.jit.records import Address, Int8, Record, Row, row
 
-MAX_STEPS = 1_000_000  # a game that takes more is unfinished
+MAX_STEPS = 1_000_000  # in one game
 BLOCKS = 64  # the number of independent groups into which deals are split, to estimate an error
 MAX_NOTES = 256
 _TRACE_FACTOR = 0x2545F4914F6CDD1D
@@ -50,6 +50,7 @@ class VariantConfig(Record):
     saved: Address  # a position for `start` to play on from, or 0
     give: Address  # an entry that gives `card` to the first player, or 0
     card: int
+    most_steps: int  # a game that takes more is unfinished
     strategy_of_player: Row[Int8] = row(MAX_SEATS)
     table_of_strategy: Row[Address] = row(MAX_SEATS)
 
@@ -69,6 +70,9 @@ class WorkerContext(Record):
     game_metric: Row[Int8] = row(MAX_METRICS)  # the place of each in an `Outcome`
     seat_metrics: int
     is_by_game: bool  # each game has a column of totals, and not each deal
+    note_holdings: Address  # for records, an entry that fills each game's place in `holdings`, or 0
+    holdings: Address
+    holdings_size: int
 
     # An observer may play the first variant's first deals. Each block of deals has its own counts.
     observe: Address
@@ -228,6 +232,9 @@ def play_deals(
                         context, seats, totals, first_rows[variant], game if context.is_by_game else column
                     )
                     _mark(context, state, seats, marks, variant, game)
+                    if context.note_holdings:
+                        place = context.holdings + (variant * marks.shape[1] + game) * context.holdings_size
+                        call(context.note_holdings, state, context.config.rules, place, context.holdings_size)
 
 
 # These are templates. `Game` makes an entry of each, with its own `apply` kernel inlined.
@@ -239,7 +246,7 @@ def apply(state: Any, rules: Any, action: int) -> None:
 
 def play_out(context: WorkerContext, state: Any, rules: Any) -> None:
     trace = 0
-    for _ in range(1 if context.is_stepping else MAX_STEPS):
+    for _ in range(1 if context.is_stepping else context.config.most_steps):
         if state.table.status != Status.PLAYING:
             break
         action = next_action(context, state, rules)

@@ -16,6 +16,7 @@ from citadels_sim.engine.effect_programs import EffectsInPlay
 from citadels_sim.engine.effects import number_in, with_number
 from citadels_sim.engine.game import Cards, Game, Vocabularies
 from citadels_sim.engine.options import Value
+from citadels_sim.engine.play import MAX_STEPS
 from citadels_sim.engine.random_games import teammates_under
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs import values
@@ -70,6 +71,7 @@ class Ruleset:
     card_source: CardSource = field(default=CardSource(), compare=False)
     lowest_score_wins: bool | None = field(default=None, compare=False)  # None if the game does not say
     whole_wins: bool | None = field(default=False, compare=False)  # likewise
+    most_steps: int = field(default=MAX_STEPS, compare=False)  # a game that takes more is unfinished
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what is cached, since compiled effects cannot travel."""

@@ -37,6 +37,7 @@ class Vocabulary:
     names: Mapping[int, str]
     aliases: Mapping[str, Mask] = field(default_factory=dict)
     is_usual: bool = True  # if not, it is one of many, and scripts are compiled to suit them all
+    is_slotted: bool = False  # an action is only a place among those on offer, so it has no lasting meaning
 
     @classmethod
     def of(cls, actions: type[IntEnum], aliases: Mapping[str, int] | None = None) -> "Vocabulary":

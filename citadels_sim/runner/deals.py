@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from citadels_sim.engine.play import MARKS, Mark, play_deals
 from citadels_sim.jit.digests import digest
+from citadels_sim.runner.holdings import Holdings
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.totals import GAMES_ROW, Figure, Layout, Sums, Totals, record_columns
 from citadels_sim.runner.work import RECORDS, Dealer, Labels, Part, Worker
@@ -37,6 +38,7 @@ class Deals(ABC):
     units: range
     observer: str | None = None  # It observes the first variant's first games, and fills the part's "counts".
     with_records: bool = False
+    with_holdings: bool = True  # among any records
 
     @property
     def games_a_unit(self) -> float:
@@ -98,8 +100,11 @@ class Deals(ABC):
         columns = self.plan.rotations if self.with_records else 1  # for each deal
         totals = np.zeros((self.first_rows[-1] + 1, len(deals) * columns), np.int64)
         marks = np.empty((len(self.layouts), len(deals) * self.plan.rotations, MARKS), np.int64)
+        holdings = Holdings(self.plan, marks.shape[1]) if self.with_records and self.with_holdings else None
         decisions = 0
         for first, configs in self.plan.configs_in_turn():
+            if holdings:
+                holdings.collect(dealer.context, first)
             dealer.context.observed_deals = 0 if first else self.observed_deals
             where = self.first_rows[first:], totals, marks[first:]
             decisions += dealer.play(play_deals, configs.addresses, deals.start, len(deals), *where)
@@ -115,6 +120,7 @@ class Deals(ABC):
                 record_columns(
                     self.plan, number, layout, deals, totals[self.first_rows[number] :], marks[number]
                 )
+                | (holdings.columns(number) if holdings else {})
                 for number, layout in enumerate(self.layouts)
             ]
             totals = reduce(np.add, (totals[:, turn::columns] for turn in range(columns)))

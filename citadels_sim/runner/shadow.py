@@ -8,7 +8,7 @@ import numpy as np
 
 from citadels_sim.engine.effect_programs import Held
 from citadels_sim.engine.machine import BaseRules, Status
-from citadels_sim.engine.play import MAX_STEPS, VariantConfig, WorkerContext, next_action, start_game
+from citadels_sim.engine.play import VariantConfig, WorkerContext, next_action, start_game
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import address_of, at, call, copy
 from citadels_sim.jit.records import Address
@@ -37,17 +37,17 @@ def _play_with_shadow(
     stop: int,
     found: Any,
 ) -> None:
-    """Set `found[0]` at the first difference."""
+    """Count in `found[0]` the games that come to differ."""
     for index in range(first, stop):
         deal, rotation = index // context.rotations, index % context.rotations
         copy(context.config, at(VariantConfig, configs[deal % len(configs)]))
         rules = at(BaseRules, context.config.rules)
         start_game(context, shadow, at(BaseRules, shadow_rules), deal, rotation)
         start_game(context, state, rules, deal, rotation)
-        for _ in range(MAX_STEPS):
+        for _ in range(context.config.most_steps):
             if _differ(state_bytes, shadow_bytes):
-                found[0] = 1
-                return
+                found[0] += 1
+                break
             if state.table.status != Status.PLAYING:
                 break
             action = next_action(context, state, rules)

@@ -29,6 +29,7 @@ class RecordFiles:
         self._draft = temporary_in(folder)
         self._writer: Any = None
         self._file: Any = None
+        self._earlier_columns: list[str] = []  # a run goes on with those that it began with
         self._folder.mkdir(exist_ok=True)
 
     def check(self, deals: range) -> None:
@@ -36,7 +37,8 @@ class RecordFiles:
         rows, a_deal = 0, self._plan.rotations * self._plan.seats * len(self._plan.variants)
         for path in _files(self._folder):
             if _first_deal(path) in deals:
-                rows += _opened(path).metadata.num_rows
+                file = _opened(path)
+                rows, self._earlier_columns = rows + file.metadata.num_rows, file.schema_arrow.names
         if rows != len(deals) * a_deal:
             raise InputError(_MISSING, str(self._folder))
 
@@ -63,6 +65,7 @@ class RecordFiles:
             if name in self._labels
             else pa.array(values)
             for name, values in columns.items()
+            if name in (self._earlier_columns or columns)
         }
         fields = [pa.field(name, array.type, nullable=False) for name, array in arrays.items()]
         caveat = {"caveat": self._plan.game.caveat} if self._plan.game.caveat else {}
@@ -108,7 +111,7 @@ def count_cells(folder: Path) -> int:
     return sum(each.num_rows * each.num_columns for each in sizes)
 
 
-def read_records(folder: Path, deals: int) -> Any:
+def read_records(folder: Path, deals: int, types_mapper: Any) -> Any:
     """Return a DataFrame of the first deals. A run that is being extended may have more."""
     tables = []
     for path in _files(folder / NAME):
@@ -118,7 +121,7 @@ def read_records(folder: Path, deals: int) -> Any:
             tables.append(_opened(path).read())
         except (OSError, pa.ArrowException):
             raise InputError(f"this file is damaged. {_REMEDY}", str(path)) from None
-    frame = pa.concat_tables(tables).to_pandas() if tables else None
+    frame = pa.concat_tables(tables).to_pandas(types_mapper=types_mapper) if tables else None
     if frame is None or frame.deal[frame.deal < deals].nunique() < deals:
         raise InputError(_MISSING, str(folder / NAME))
     return frame[frame.deal < deals]

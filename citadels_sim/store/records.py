@@ -29,6 +29,7 @@ from citadels_sim.runner.decision_log import (
     has_rounds,
     of_kind,
 )
+from citadels_sim.runner.holdings import SEPARATOR
 from citadels_sim.runner.ledger import Ledger
 from citadels_sim.runner.plan import MAX_GAMES, Plan
 from citadels_sim.runner.progress import show_progress
@@ -38,7 +39,9 @@ from citadels_sim.runner.work import Part
 
 _BYTES_FOR_A_CELL = 18  # each is held twice while the table is put together
 _COLUMNS_THAT_NAME_A_ROW = 5
-_FORMAT, _SEPARATOR = "1", "|"
+_FORMAT = "1"
+_CELLS_FOR_A_HOLDING = 10
+AS_TEXT = {pa.string(): pd.StringDtype("pyarrow")}
 _GAMES_TO_MEASURE = 200
 _COPIES = 2  # Arrow's and the DataFrame's
 
@@ -65,6 +68,7 @@ def _is_granted(size: int) -> bool:
 def played_again(plan: Plan, deals: int, quiet: bool) -> pd.DataFrame:
     games = deals * plan.rotations * len(plan.variants)
     columns_a_row = _COLUMNS_THAT_NAME_A_ROW + len(plan.seat_metrics) + len(plan.metrics)
+    columns_a_row += _CELLS_FOR_A_HOLDING * len(plan.game.holdings)
     remedy = "Run it with `out` and `records`, which write them to Parquet files."
     check_memory(
         games * plan.seats * columns_a_row * _BYTES_FOR_A_CELL, f"the records of {games:,} games", remedy
@@ -79,7 +83,7 @@ def played_again(plan: Plan, deals: int, quiet: bool) -> pd.DataFrame:
         runner.run(DealSums(plan, range(deals), with_records=True))
     batches.sort(key=lambda each: each["variant"][0])
     columns: RecordColumns = {
-        name: np.concatenate([each.pop(name) for each in batches]) for name in list(batches[0])
+        name: _joined([each.pop(name) for each in batches]) for name in list(batches[0])
     }
     named = {
         name: pd.Categorical.from_codes(columns[name], pd.Index(texts))
@@ -88,12 +92,18 @@ def played_again(plan: Plan, deals: int, quiet: bool) -> pd.DataFrame:
     return pd.DataFrame(columns | named, copy=False)
 
 
+def _joined(parts: Sequence[Any]) -> Any:
+    if isinstance(parts[0], np.ndarray):
+        return np.concatenate(parts)
+    return pa.chunked_array(parts).to_pandas(types_mapper=AS_TEXT.get)
+
+
 def saved_records(folder: Path, deals: int) -> pd.DataFrame:
     from citadels_sim.store.parquet import count_cells, read_records
 
     remedy = f'Read part of "{folder / "records"}" with pandas or DuckDB.'
     check_memory(count_cells(folder) * _BYTES_FOR_A_CELL, "these records", remedy)
-    frame: pd.DataFrame = read_records(folder, deals)
+    frame: pd.DataFrame = read_records(folder, deals, AS_TEXT.get)
     return frame.sort_values("variant", kind="stable", ignore_index=True)
 
 
@@ -133,8 +143,7 @@ def _read_features(game: Game, features: object, decisions: Sequence[int]) -> tu
 
 
 def decisions_frame(request: DecisionQuery, quiet: bool) -> pd.DataFrame:
-    text = {pa.string(): pd.StringDtype("pyarrow")}
-    frame: pd.DataFrame = _whole_table(request, quiet).to_pandas(types_mapper=text.get)
+    frame: pd.DataFrame = _whole_table(request, quiet).to_pandas(types_mapper=AS_TEXT.get)
     for name in ("decision", "action"):  # or `groupby` would list what never happened
         codes, categories = frame[name].cat.codes.to_numpy(), frame[name].cat.categories
         is_used = np.bincount(codes, minlength=len(categories)) > 0
@@ -225,7 +234,7 @@ class _Namer:
             "action": self._named(
                 "action", self._actions.take(decisions * VOCABULARY_SPAN + rows[DecisionColumn.ACTION])
             ),
-            "legal": compute.binary_join(pa.ListArray.from_arrays(ends, listed), _SEPARATOR),
+            "legal": compute.binary_join(pa.ListArray.from_arrays(ends, listed), SEPARATOR),
             "choices": np.diff(ends).astype(np.int8),
             "win_share": rows[DecisionColumn.WIN] / WHOLE_WIN,
             "final_score": rows[DecisionColumn.SCORE].astype(np.int32),

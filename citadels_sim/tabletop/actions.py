@@ -18,7 +18,7 @@ from citadels_sim.tabletop.design import Setting
 from citadels_sim.tabletop.machine import Machine
 from citadels_sim.tabletop.runtime.records import EMPTY_WORD, NONE, PAYLOAD, Tag, tag_of, tagged
 
-SLOTS = Vocabulary({place: f"option {place + 1}" for place in range(MAX_MEMBERS)})
+SLOTS = Vocabulary({place: f"option {place + 1}" for place in range(MAX_MEMBERS)}, is_slotted=True)
 
 
 def kind_of_action(decision: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from citadels_sim.engine.entries import Entries
 from citadels_sim.engine.game import Cards, Game, GameFile, Question, Vocabularies
-from citadels_sim.engine.hooks import Known, PositionFormat, Setup
+from citadels_sim.engine.hooks import Endings, Known, PositionFormat, Setup
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.observation import Observation
 from citadels_sim.engine.observers import Intervention, Progress
@@ -26,7 +26,7 @@ from citadels_sim.tabletop.actions import Lexicon, kind_of_action
 from citadels_sim.tabletop.compiler.values import NONE, PLAYER, TRUTH, Atom
 from citadels_sim.tabletop.design import Design, Setting
 from citadels_sim.tabletop.faults import ReportedError
-from citadels_sim.tabletop.features import features_of, metrics_of
+from citadels_sim.tabletop.features import features_of, holdings_of, metrics_of
 from citadels_sim.tabletop.interpreter import deal_key
 from citadels_sim.tabletop.machine import Machine
 from citadels_sim.tabletop.observation import Sights
@@ -85,6 +85,11 @@ def _lead_from_below(table: Any, seat: int) -> int:
 @kernel
 def _chosen(table: Any, seat: int) -> int:
     return int(table.chosen[seat])
+
+
+@kernel
+def _ending(state: Any) -> int:
+    return int(state.ending)
 
 
 def kit_game(declared: type[pieces.Game], file: GameFile | None) -> Game:
@@ -193,6 +198,8 @@ class Assembly:
             observation=self._sights.encoder(self._entry(_observe), lexicon),
             progress=Progress("rounds", _length, standing) if "rounds" in machine.facts.marks else None,
             intervention=self._intervention(),
+            holdings=holdings_of(machine),
+            endings=Endings(machine.endings, _ending),
             positions=PositionFormat("any decision", self.read_position, None, _POSITION),
         )
 

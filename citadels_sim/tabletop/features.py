@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from citadels_sim.engine.features import ANY_ACTION, Feature, Features, help_of
+from citadels_sim.engine.hooks import Holding
 from citadels_sim.engine.machine import Status
-from citadels_sim.engine.metrics import RATE_MARGIN, WHOLE_WIN, Metric, Metrics, win_share
+from citadels_sim.engine.metrics import MAX_METRICS, RATE_MARGIN, WHOLE_WIN, Metric, Metrics, win_share
+from citadels_sim.engine.observers import ROUNDS
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.names import normal
-from citadels_sim.jit.bits import MAX_MEMBERS
+from citadels_sim.jit.bits import MAX_MEMBERS, count
 from citadels_sim.jit.kernels import kernel
 from citadels_sim.tabletop.actions import Lexicon
 from citadels_sim.tabletop.compiler.values import BOXES, NONE, TRUTH, Atom, Kind, tags_of
@@ -216,6 +218,35 @@ def _side_wins(state: Any, rules: Any, wanted: int) -> tuple[int, int]:
     return wins, players
 
 
+@kernel
+def _shared_win(state: Any, rules: Any, _: int) -> bool:
+    return bool(count(state.table.winners & ~rules._teammates) > 1)
+
+
+@kernel
+def _leader_wins(state: Any, rules: Any, _: int) -> tuple[int, int]:
+    leader = state.leaders[min(state.table.rounds // 2, ROUNDS - 1)] - 1
+    return (0, 0) if state.table.rounds < 2 or leader < 0 else (win_share(state, rules, leader), 1)
+
+
+def _only_as_a_goal(rules: Any, argument: int) -> bool:
+    return False
+
+
+_GOALS = [
+    Metric("shared_win", "The share of games with more than one winner. Only `balance` measures it.", None, RATE_MARGIN, _shared_win),
+    Metric(
+        "leader_wins",
+        "The share of games won by the halfway leader: whoever led alone after half of the rounds. Only `balance` measures it.",
+        None,
+        RATE_MARGIN,
+        _leader_wins,
+        is_ratio=True,
+        scale=WHOLE_WIN,
+    ),
+]
+
+
 def _of_seat(number: int) -> Any:
     @kernel
     def measure(state: Any, rules: Any, seat: int) -> int:
@@ -259,4 +290,23 @@ def metrics_of(machine: Machine, lexicon: Lexicon, sides: list[set[int]]) -> Met
             metrics.of_seats.append(replace(metric, compute=_of_seat(number)))
         else:
             metrics.add(replace(metric, is_ratio=True, argument=number))
+    for goal in _GOALS:
+        if goal.name not in metrics.by_name and len(metrics.of_game) < MAX_METRICS:
+            metrics.add(replace(goal, argument=0, applies=_only_as_a_goal))
     return metrics
+
+
+def holdings_of(machine: Machine) -> dict[str, Holding]:
+    """Each of a player's zones is a holding."""
+
+    def holding(first: int, stride: int) -> Holding:
+        def copies(state: Any, rules: Any, seat: int, kind: int) -> int:
+            zone, found = first + seat * stride, 0
+            for place in range(state.table.heights[zone]):
+                found += rules._setup.kind_of[state.card[state.table.tokens[zone][place]]] == kind
+            return found
+
+        return Holding("card", kernel(copies))
+
+    zones = enumerate(machine.design.zones)
+    return {zone.name: holding(place, machine.size.zones_of_player) for place, zone in zones if zone.is_players}

@@ -56,6 +56,7 @@ class Machine:
         translation = translate(design)
         self.design, self.facts, self.sites = design, translation.emitter.facts, translation.sites
         self.faults, self.traits = translation.emitter.faults, Traits(design)
+        self.endings = translation.endings
         self.decisions = {name: self.facts.kinds["decision", name] for name in self.facts.decisions}
         if not 1 <= len(self.decisions) <= MAX_DECISIONS:
             problem = f"a game has from 1 to {MAX_DECISIONS} kinds of decision. Ask with `player.choose(…)`."

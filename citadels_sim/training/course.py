@@ -77,7 +77,7 @@ class Sample:
         plan = Plan([variant], seed, is_seating_random=False)
         games = _SLOW_SAMPLE_GAMES if plan.is_slow else _SAMPLE_GAMES
         deals = range(SEARCH_DEALS - games, SEARCH_DEALS)
-        part = DealSums(plan, deals, with_records=True).new_worker()(deals)
+        part = DealSums(plan, deals, with_records=True, with_holdings=False).new_worker()(deals)
         return cls(part[RECORDS][0]["score"].reshape(games, -1), max(int(part["decisions"]) / games, 1))
 
     @property

@@ -101,6 +101,7 @@ def _cache_name(task: Task, number: int) -> str:
     content = (
         code_digest(task.ruleset.game),
         rules_digest(task.ruleset, task.seats),
+        task.ruleset.most_steps,
         start.player.digest if isinstance(start, NetworkPolicy) else None,
         task.earlier and task.earlier.digest,
         (task.sample.scores.tolist(), task.sample.decisions),

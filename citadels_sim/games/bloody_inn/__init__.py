@@ -5,7 +5,7 @@ from pathlib import Path
 from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
 from citadels_sim.games.bloody_inn.effects import EFFECTS
 from citadels_sim.games.bloody_inn.features import FEATURES, PHRASES
-from citadels_sim.games.bloody_inn.metrics import INTERVENTION, METRICS, PROGRESS
+from citadels_sim.games.bloody_inn.metrics import ENDINGS, HOLDINGS, INTERVENTION, METRICS, PROGRESS
 from citadels_sim.games.bloody_inn.observation import ENCODER
 from citadels_sim.games.bloody_inn.options import PRESETS, Rules, idle_options, prepare
 from citadels_sim.games.bloody_inn.positions import POSITIONS
@@ -46,4 +46,6 @@ GAME = Game(
     phrases=PHRASES,
     progress=PROGRESS,
     intervention=INTERVENTION,
+    holdings=HOLDINGS,
+    endings=ENDINGS,
 )

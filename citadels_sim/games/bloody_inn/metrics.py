@@ -5,7 +5,7 @@ from citadels_sim.games.bloody_inn.options import Length, Rules
 from citadels_sim.games.bloody_inn.rules import offer_actions
 from citadels_sim.games.bloody_inn.state import Decision, Kind, State, Table
 from citadels_sim.kit import Intervention, Metrics, Progress, below, bit, count, entry, kernel, lowest
-from citadels_sim.kit.advanced import Key, Mask, Seat, is_solo, largest, places_of, round_number
+from citadels_sim.kit.advanced import Endings, Holding, Key, Mask, Seat, is_solo, largest, places_of, round_number
 
 METRICS = Metrics(score_unit="francs", score_margin=1)
 
@@ -115,6 +115,23 @@ def _built(table: Table, seat: Seat) -> Mask:
     return table.players[seat].annexes.kinds
 
 
+@kernel
+def _copies_built(state: State, rules: Rules, seat: Seat, card: int) -> int:
+    return state.table.players[seat].annexes.copies[card]
+
+
+@kernel
+def _copies_in_hand(state: State, rules: Rules, seat: Seat, card: int) -> int:
+    return state.table.players[seat].hand.copies[card]
+
+
+@kernel
+def _was_caught(state: State) -> int:
+    return int(state.table.winners == 0)
+
+
+HOLDINGS = {"inn": Holding("card", _copies_built), "accomplices": Holding("card", _copies_in_hand)}
+ENDINGS = Endings(["the guests run out", "the police catch a lone innkeeper"], _was_caught)
 PROGRESS = Progress("rounds", round_number, _wealth_of, lengths=range(128), scores=range(512))
 INTERVENTION = Intervention(
     help="One player starts with an extra copy of the guest as an accomplice.",

@@ -5,7 +5,7 @@ from pathlib import Path
 from citadels_sim.games.citadels.cards import DISTRICTS
 from citadels_sim.games.citadels.effects import EFFECTS, idle_options
 from citadels_sim.games.citadels.features import FEATURES, PHRASES
-from citadels_sim.games.citadels.metrics import INTERVENTION, METRICS, PROGRESS
+from citadels_sim.games.citadels.metrics import ENDINGS, HOLDINGS, INTERVENTION, METRICS, PROGRESS
 from citadels_sim.games.citadels.narration import TELLINGS
 from citadels_sim.games.citadels.observation import ENCODER
 from citadels_sim.games.citadels.options import PRESETS, Rules
@@ -58,4 +58,6 @@ GAME = Game(
     phrases=PHRASES,
     progress=PROGRESS,
     intervention=INTERVENTION,
+    holdings=HOLDINGS,
+    endings=ENDINGS,
 )

@@ -22,6 +22,8 @@ from citadels_sim.kit.advanced import (
     NOBODY,
     WHOLE_WIN,
     Draft,
+    Endings,
+    Holding,
     InputError,
     Key,
     Mask,
@@ -157,6 +159,13 @@ def _place_in_draft(table: Table, rules: Rules) -> int:
     return places_after(rules, table.first_picker, table.seat)
 
 
+@kernel
+def _copies_in_city(state: State, rules: Rules, seat: Seat, district: int) -> int:
+    return state.table.cities[seat].cards.copies[district]
+
+
+HOLDINGS = {"city": Holding("district", _copies_in_city)}
+ENDINGS = Endings(["a city is complete"])
 PROGRESS = Progress("rounds", round_number, score_so_far, lengths=range(128), scores=range(512))
 INTERVENTION = Intervention(
     help="A copy of the district takes the place of a random card in one player's starting hand.",

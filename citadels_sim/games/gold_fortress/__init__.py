@@ -4,7 +4,7 @@ from pathlib import Path
 
 from citadels_sim.games.gold_fortress.cards import CARD_FILES, prepare, vocabularies
 from citadels_sim.games.gold_fortress.features import FEATURES, PHRASES
-from citadels_sim.games.gold_fortress.metrics import INTERVENTION, METRICS, PROGRESS
+from citadels_sim.games.gold_fortress.metrics import ENDINGS, HOLDINGS, INTERVENTION, METRICS, PROGRESS
 from citadels_sim.games.gold_fortress.observation import ENCODER
 from citadels_sim.games.gold_fortress.options import PRESETS, Rules
 from citadels_sim.games.gold_fortress.positions import POSITIONS
@@ -45,6 +45,8 @@ GAME = Game(
     phrases=PHRASES,
     progress=PROGRESS,
     intervention=INTERVENTION,
+    holdings=HOLDINGS,
+    endings=ENDINGS,
     caveat=CAVEAT,
     saves=SAVES,
 )

@@ -6,7 +6,7 @@ from citadels_sim.games.gold_fortress.rules import begin_turn, is_perfect
 from citadels_sim.games.gold_fortress.state import State, Table
 from citadels_sim.games.gold_fortress.words import Spirit
 from citadels_sim.kit import Intervention, Metrics, Progress, Status, bit, draw_below, entry, kernel, restart
-from citadels_sim.kit.advanced import Key, Mask, Seat, add, nth_card, remove, score_so_far
+from citadels_sim.kit.advanced import Endings, Holding, Key, Mask, Seat, add, nth_card, remove, score_so_far
 
 METRICS = Metrics(score_unit="treasures", score_margin=0.1)
 
@@ -75,6 +75,21 @@ def _offered(table: Table, seat: Seat) -> Mask:
     return cards
 
 
+@kernel
+def _copies_on_altar(state: State, rules: Rules, seat: Seat, treasure: int) -> int:
+    copies = 0
+    for number in range(state.table.gained):
+        copies += state.table.altar[number].treasure == treasure
+    return copies
+
+
+@kernel
+def _was_stuck(state: State) -> int:
+    return int(state.table.winners == 0)
+
+
+HOLDINGS = {"altar": Holding("treasure", _copies_on_altar)}
+ENDINGS = Endings(["the altar has enough treasures", "no move is left"], _was_stuck)
 PROGRESS = Progress("turns", _turns, score_so_far, lengths=range(128), scores=range(512))
 INTERVENTION = Intervention(
     help="A copy of the spirit card takes the place of a random card in the opening sanctum.",

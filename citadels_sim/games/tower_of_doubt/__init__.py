@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from citadels_sim.games.tower_of_doubt.features import FEATURES, PHRASES
-from citadels_sim.games.tower_of_doubt.metrics import METRICS, PROGRESS
+from citadels_sim.games.tower_of_doubt.metrics import ENDINGS, METRICS, PROGRESS
 from citadels_sim.games.tower_of_doubt.observation import ENCODER
 from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules, idle_options, prepare
 from citadels_sim.games.tower_of_doubt.positions import POSITIONS
@@ -42,5 +42,6 @@ GAME = Game(
     positions=POSITIONS,
     phrases=PHRASES,
     progress=PROGRESS,
+    endings=ENDINGS,
     solver=SOLVER,
 )

@@ -3,7 +3,7 @@
 from citadels_sim.games.tower_of_doubt.options import Rules
 from citadels_sim.games.tower_of_doubt.state import State
 from citadels_sim.kit import Metrics, Progress, kernel
-from citadels_sim.kit.advanced import round_number, score_so_far
+from citadels_sim.kit.advanced import Endings, round_number, score_so_far
 
 METRICS = Metrics(score_unit="chips", score_margin=0.05)
 
@@ -48,3 +48,4 @@ def twos_round_win(state: State, rules: Rules) -> tuple[int, int]:
 
 
 PROGRESS = Progress("rounds", round_number, score_so_far, lengths=range(128), scores=range(512))
+ENDINGS = Endings(["a player has won enough rounds"])

@@ -32,6 +32,7 @@ class Translation:
     flow: Flow
     emitter: Emitter
     sites: list[pauses.Site]
+    endings: list[str]
 
 
 def translate(design: Design) -> Translation:
@@ -48,4 +49,5 @@ def translate(design: Design) -> Translation:
         raise refusal(translator.refusals)
     graph = Graph(translator.flow, translator.escapes)
     labels = secrecy.add_labels(translator, graph)
-    return Translation(translator.flow, translator, pauses.add_pauses(translator, graph, labels))
+    sites = pauses.add_pauses(translator, graph, labels)
+    return Translation(translator.flow, translator, sites, list(translator.endings.values()))

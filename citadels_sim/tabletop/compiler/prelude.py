@@ -88,6 +88,7 @@ def _note_standings(game: Any) -> None:
     for each in game.players:
         score = it.only_looking(lambda: _score(each), _SCORE)  # noqa: B023
         steps.stand(each, score, it.label(score))
+    steps.note_leader(-1 if game.lowest_wins else 1)
 
 
 class Player:

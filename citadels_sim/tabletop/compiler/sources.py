@@ -1,4 +1,4 @@
-"""The syntax trees of functions, and the local variables that each has."""
+"""The syntax trees of functions, the local variables that each has, and the ways out of `play`."""
 
 import ast
 import linecache
@@ -98,3 +98,24 @@ def count_of(function: ast.AST, kind: type) -> int:
 @lru_cache(maxsize=32)
 def attributes_in(file: SourceFile) -> frozenset[str]:
     return frozenset(each.attr for each in ast.walk(file.tree) if isinstance(each, ast.Attribute))
+
+
+@lru_cache(maxsize=32)
+def endings_in(play: ast.AST) -> dict[ast.AST, str]:
+    """Return a clause for each way out of the last loop of `play`. The first is for running to the end of it."""
+    loops = [each for each in ast.iter_child_nodes(play) if isinstance(each, ast.For | ast.While)]
+    if not loops:
+        return {play: "the rules reach their last line"}
+    loop = loops[-1]
+    usual = f"`{ast.unparse(loop.test)}` no longer holds" if isinstance(loop, ast.While) else "the last round is over"
+    return {play: usual, **dict(_exits(loop, "", is_nested=False))}
+
+
+def _exits(node: ast.AST, test: str, is_nested: bool) -> Iterator[tuple[ast.AST, str]]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(node, ast.If):
+            test = f"`{ast.unparse(node.test)}`{' fails' if child in node.orelse else ' holds'}"
+        if isinstance(child, ast.Return) or (isinstance(child, ast.Break) and not is_nested):
+            yield child, test or f"line {child.lineno} is reached"
+        elif not isinstance(child, _FUNCTIONS):
+            yield from _exits(child, test, is_nested or isinstance(child, ast.For | ast.While))

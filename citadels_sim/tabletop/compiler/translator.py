@@ -73,6 +73,7 @@ class Translator(Emitter):
         self.drawing_for: Value | None = None  # the owner of the secret whose value the next call draws
         play, outermost = sources.closure_of(self.design.game.play), sources.closure_of(prelude.whole_game)
         self.root = Frame("play", play.file, play.scope, play.node).trail[0]
+        self.endings = sources.endings_in(play.node)
         self.frame = Frame("", outermost.file, outermost.scope, outermost.node)
 
     def attempt(self, step: Callable[[], object]) -> None:
@@ -374,7 +375,12 @@ class Translator(Emitter):
 
     def _return_node(self, node: ast.Return) -> None:
         assert self.frame.result
+        self._note_ending(node)
         self.frame.result.add(self.visit(node.value) if node.value else _NONE)
+
+    def _note_ending(self, node: ast.stmt) -> None:
+        if node in self.endings:
+            self.run(steps.note_ending, list(self.endings).index(node))
 
     def _assert_node(self, node: ast.Assert) -> None:
         self.require(self.test(node.test), f"this assertion fails: {ast.unparse(node.msg or node.test)}.")
@@ -461,6 +467,7 @@ class Translator(Emitter):
         self.flow.jump(self.frame.loops[-1][0])
 
     def _break_node(self, node: ast.Break) -> None:
+        self._note_ending(node)
         self.flow.jump(self.frame.loops[-1][1])
 
     # Iteration.

@@ -15,6 +15,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseState, BaseTable
+from citadels_sim.engine.observers import ROUNDS
 from citadels_sim.engine.rng import Stream
 from citadels_sim.jit.bits import MAX_MEMBERS
 from citadels_sim.jit.records import Address, Int8, Int16, Int32, Record, Row, row
@@ -273,6 +274,8 @@ def records_of(size: Sizes) -> Records:
         knowers: Row[Int16] = row(tokens_and_lost)  # the seats whose `known` has each token
         values: Row[Row[Int32]] = row(owners, size.secrets * size.secret_width)
         kinds_chosen: Row[int] = row(size.seats)
+        ending: Int8  # see `sources.endings_in`
+        leaders: Row[Int8] = row(ROUNDS)  # 1 + the seat that led alone after each round, or 0
 
     class Work(Record):
         """It lasts for one step."""

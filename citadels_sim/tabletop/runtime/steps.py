@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from citadels_sim.engine.machine import Status
+from citadels_sim.engine.observers import ROUNDS
 from citadels_sim.jit.bits import count, lowest, members
 from citadels_sim.jit.checks import MOST_TURNS
 from citadels_sim.jit.memory import call_plain, clear, copy
@@ -71,6 +72,16 @@ def begin_round() -> None:
 def stand(player: int, score: int, label: int) -> None:
     if not label:
         table.scores[player & PAYLOAD] = score
+
+
+def note_leader(sign: int) -> None:
+    """`sign` is -1 if the lowest score leads."""
+    leader, top = 1, sign * table.scores[0]
+    for seat in range(1, rules.seats):
+        if sign * table.scores[seat] >= top:
+            leader, top = seat + 1 if sign * table.scores[seat] > top else 0, sign * table.scores[seat]
+    if table.rounds <= ROUNDS:
+        state.leaders[table.rounds - 1] = leader
 
 
 def draw(limit: int) -> int:
@@ -232,6 +243,10 @@ def saved_label(slot: int) -> int:
 
 
 # The end.
+
+
+def note_ending(number: int) -> None:
+    state.ending = number
 
 
 def place(player: int, score: int, team: int, role: int, has_won: int) -> None:
