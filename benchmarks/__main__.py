@@ -20,6 +20,7 @@ NAMES = (
     "adapting",
     "answering",
     "designing",
+    "checkups",
     "advising",
     "verbs",
     "saving",

@@ -144,9 +144,12 @@ def of_a_price_list():
     """The same list is made with its learners walking, and with each cost learned alone."""
     seconds, worths = [], []
     for shares_work in (True, False):
-        with tempfile.TemporaryDirectory() as cache, patch.object(USUAL, "shares_work", shares_work):
-            with patch.dict(os.environ, CITADELS_SIM_CACHE=cache):
-                result = cs.cards("citadels", only="smithy", costs="1..7", games=4e4, **QUIETLY)
+        with (
+            tempfile.TemporaryDirectory() as cache,
+            patch.object(USUAL, "shares_work", shares_work),
+            patch.dict(os.environ, CITADELS_SIM_CACHE=cache),
+        ):
+            result = cs.cards("citadels", only="smithy", costs="1..7", games=4e4, **QUIETLY)
         seconds.append(result.run["timing"]["play_s"])
         prices = result.tables["prices"].query("metric == 'worth'")
         worths.append(prices.assign(subject=prices.points + prices.cost.astype(str), metric="win_rate"))

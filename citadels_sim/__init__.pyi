@@ -11,6 +11,7 @@ from .studies.study import Study as Study
 from .verbs.advise.run import advise as advise
 from .verbs.balance.run import balance as balance
 from .verbs.cards.run import cards as cards
+from .verbs.checkup.run import checkup as checkup
 from .verbs.compare.run import compare as compare
 from .verbs.guide.run import guide as guide
 from .verbs.learn.run import learn as learn

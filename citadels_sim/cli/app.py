@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 import citadels_sim as cs
 from citadels_sim.cli.commands import Command, Heading, all_commands
 from citadels_sim.cli.flags import flags_of, spelt
-from citadels_sim.cli.output import show, stopping_cleanly
+from citadels_sim.cli.output import leave_page, show, stopping_cleanly
 from citadels_sim.inputs.errors import InputError, printable
 from citadels_sim.inputs.verb import Flag
 
@@ -76,6 +76,8 @@ def _callback(command: Command) -> Callable[..., None]:
         }
         with stopping_cleanly(command.name, arguments, as_json, in_full):
             show(answer := function(**arguments), command.name, as_json, in_full)
+        if not (as_json or {"out", "folder"} & arguments.keys()):
+            leave_page(answer)
         for name in arguments:
             if flags[name].done and not as_json:
                 print(printable(flags[name].done.format_map(arguments)), file=sys.stderr)

@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from citadels_sim.inputs import shell
-from citadels_sim.inputs.errors import printable
+from citadels_sim.inputs.errors import InputError, printable
 from citadels_sim.store.filenames import MANIFEST, STUDY
 from citadels_sim.store.trust import UntrustedError
 
@@ -31,6 +31,16 @@ def show(answer: Any, command: str, as_json: bool, in_full: bool) -> None:
         print_blocks(answer._page)
     elif answer is not None:
         print(answer)
+
+
+def leave_page(answer: Any) -> None:
+    """Write the page of a result that has one, and no folder to keep it in."""
+    try:
+        if path := hasattr(answer, "_leave_page") and answer._leave_page():
+            _tell(f"Wrote the whole report, with its pictures, in {path}")
+    except InputError as error:
+        _tell(f"citadels-sim: {error} To keep the page elsewhere, name a folder with --out.")
+        raise typer.Exit(1) from None
 
 
 @contextmanager

@@ -137,6 +137,7 @@ class Game:
     intervention: Intervention | None = None
     holdings: Mapping[str, Holding] = field(default_factory=dict)  # by the name of each one's column
     endings: Endings | None = None
+    copied_options: Sequence[int] = ()  # the bytes of a state that only ever repeat an option
     file: GameFile | None = None  # set if the game was read from a user's file
 
     def __post_init__(self) -> None:

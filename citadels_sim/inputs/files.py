@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import count
 from pathlib import Path, PureWindowsPath
 
 import chardet
@@ -103,6 +104,12 @@ def write_new_file(path: Path, content: str | bytes) -> None:
         raise InputError(f'"{path}" exists, and nothing is ever overwritten. Name a new file.') from None
     except (OSError, ValueError) as error:
         raise InputError(f'cannot write "{path}": {getattr(error, "strerror", error)}.') from None
+
+
+def free_name(path: Path) -> Path:
+    """Return the path or, if that is taken, the first of `NAME-2`, `NAME-3` and so on that is not."""
+    names = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
+    return next(each for each in names if not os.path.lexists(each))
 
 
 def check_ending(path: Path, ending: str) -> None:

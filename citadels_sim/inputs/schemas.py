@@ -42,6 +42,7 @@ class Schema:
     has_figures: bool = True
     is_exact: bool = False  # a solver works its figures out, and names them
     is_ranked: bool = False  # the order of its rows means nothing, so they are shown by size
+    has_plain_subjects: bool = False  # its column `subject` names other things than seats and strategies
     has_game_metrics: bool = False  # it has all of the game's own, such as the share of unfinished games
 
     @property

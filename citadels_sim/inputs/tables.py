@@ -27,6 +27,7 @@ class Headings:
     loose_synonyms: Mapping[str, Sequence[str]]  # these are a last resort, and are tried in order
     seldom: Collection[str] = ()  # columns that most tables lack, and that are never missed
     given: Sequence[tuple[str, str]] = ()  # the user's own pairs of a meaning and a heading, which come first
+    item: str = "card"  # what a row is. Only a list of cards has `--columns`
 
     @cached_property
     def _meanings(self) -> dict[str, str]:
@@ -80,10 +81,9 @@ class Headings:
                     meaning = UNREAD
             if meaning in self.columns and meaning in meanings:
                 first = cells[meanings.index(meaning)]
-                raise InputError(
-                    f'there are two columns for "{meaning}": "{first}" and "{cell}". '
-                    f'Choose one, as in --columns "{meaning}={label_of("", meanings.index(meaning))}".'
-                )
+                choose = f'Choose one, as in --columns "{meaning}={label_of("", meanings.index(meaning))}".'
+                way_on = choose if self.item == "card" else f'Begin the heading of one with "{COMMENT}".'
+                raise InputError(f'there are two columns for "{meaning}": "{first}" and "{cell}". {way_on}')
             meanings.append(meaning)
         for name in self.absent(meanings):
             fitting = {
@@ -307,7 +307,9 @@ def _report_skipped(rows: TextRows, places: list[str], tops: list[int], headings
 
     has_headings = any(len(headings.named_in(row)) > 1 for row in rows[: tops[0]])
     if cards := [number for number in above if has_headings or looks_like_data(rows[number], fewest)]:
-        way_on = f'Move any card below the headings, and begin any other such row with "{COMMENT} ".'
+        way_on = (
+            f'Move any {headings.item} below the headings, and begin any other such row with "{COMMENT} ".'
+        )
         doubt(places[cards[0]], f"rows above the headings are not read: {listed(cards)}.", way_on)
     elif above:
         notify(places[above[0]], f"taken for a title: {listed(above)}.")

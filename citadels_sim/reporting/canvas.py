@@ -5,6 +5,7 @@ import textwrap
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
@@ -15,9 +16,9 @@ from matplotlib.text import Text
 
 from citadels_sim.inputs.errors import printable_lines
 
-# The colours come from the Okabe–Ito palette. Shape and fill repeat whatever colour means.
-BLUE, ORANGE, GREEN, PINK, GREY, PALE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#666666", "#E8E8E8"
-_OTHER_COLOURS = (GREEN, PINK, "#E69F00", "#56B4E9", "#000000", GREY)
+# The colours come from the Okabe–Ito palette, and show on light and on dark. Shape and fill repeat what they mean.
+BLUE, ORANGE, GREEN, PINK, GREY, PALE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#757575", "#80808030"
+_OTHER_COLOURS = (GREEN, PINK, "#E69F00", "#56B4E9", "#8C6D31", GREY)
 SERIES = [
     {"color": colour, "marker": marker}
     for colour, marker in zip((BLUE, ORANGE, *_OTHER_COLOURS), "oPX*phHd", strict=True)
@@ -35,6 +36,15 @@ _JAPANESE_FONTS = (
     "MS Gothic",
 )
 _FIRST_JAPANESE = "\u3000"
+
+
+def ink() -> Any:
+    """Return the colour of text and lines in the user's Matplotlib style."""
+    return rcParams["text.color"]
+
+
+def paper() -> Any:
+    return rcParams["axes.facecolor"]
 
 
 def _notice_new_fonts() -> None:
@@ -65,10 +75,10 @@ class Plot(Figure):
     def description(self) -> str:
         return self.get_suptitle().replace(r"\$", "$")
 
-    def png(self) -> bytes:
+    def png(self, dpi: int = 130) -> bytes:
         picture = io.BytesIO()
         with warnings.catch_warnings(record=True, action="always") as caught:
-            self.savefig(picture, format="png", dpi=130)
+            self.savefig(picture, format="png", dpi=dpi)
         for message in dict.fromkeys(_advice(str(each.message)) for each in caught):
             warnings.warn(message, stacklevel=2)
         return picture.getvalue()
@@ -90,7 +100,7 @@ def new_plot(width: float, height: float, title: str, footnote: str, caveats: Se
     extra = 0.22 * (_wrapped(title, width).count("\n") + 1) + 0.15 * (footnote.count("\n") + 1)
     plot = Plot(figsize=(width, height + extra), layout="constrained")
     plot.retitle(title)
-    plot.supxlabel(plain(footnote), x=0.01, ha="left", fontsize=8, color=GREY)
+    plot.supxlabel(plain(footnote), x=0.01, ha="left", fontsize=8, alpha=0.7)
     return plot
 
 

@@ -80,10 +80,25 @@ class Hint(_Block):
 
 
 @dataclass(frozen=True)
+class Verdict(_Block):
+    """A finding with its grade, and what to try next about it."""
+
+    grade: str  # "problem", "watch", "fine" or "undecided"
+    title: str
+    text: str
+    hint: Hint | None = None
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title}: {self.grade}." if self.title else f"{self.grade.capitalize()}."
+
+
+@dataclass(frozen=True)
 class Picture(_Block):
     name: str
     description: str
     png: bytes
+    is_narrow: bool = False  # it can be read at a phone's width
 
 
 @dataclass(frozen=True)
@@ -94,7 +109,9 @@ class Fold(_Block):
     blocks: Sequence["Block"]
 
 
-Block = Finding | Paragraph | Notice | Note | Prose | Verbatim | Heading | Grid | Hint | Picture | Fold
+Block = (
+    Finding | Paragraph | Notice | Note | Prose | Verbatim | Heading | Grid | Hint | Verdict | Picture | Fold
+)
 
 
 def brief(blocks: Iterable[Block]) -> list[Block]:

@@ -19,10 +19,17 @@ from citadels_sim.reporting.document import (
     Picture,
     Prose,
     Verbatim,
+    Verdict,
 )
 
 _SENTENCE = 50  # a cell with more characters is given room, rather than squeezed into a tall column
 _FITTED = "max-width: min(100%, 58em)"
+_NARROW = "max-width: min(100%, 40em); min-width: 0"
+_GRADES = {"problem": "#b5360b", "watch": "#946200", "fine": "#00754f", "undecided": "#666666"}
+_BADGE = (
+    "color: #fff; border-radius: 1em; padding: 0.15em 0.7em; margin-right: 0.3em; font-size: 0.75em; "
+    "font-weight: 600; letter-spacing: 0.04em; text-transform: uppercase"
+)
 _INTERVAL = re.compile(r"\([^()]{,30} to [^()]{,12}\)")
 
 
@@ -53,13 +60,32 @@ def _block(block: Block) -> str:
             return f"<p><small>{escape(text)}</small></p>"
         case Verbatim(text):
             return f"<pre>{escape(text)}</pre>"
+        case Verdict():
+            return _verdict(block)
         case Picture(_, description, png):
-            source = f"data:image/png;base64,{b64encode(png).decode()}"
-            return f'<figure><img src="{source}" alt="{escape(description)}" style="{_FITTED}"></figure>'
+            source, style = (
+                f"data:image/png;base64,{b64encode(png).decode()}",
+                _NARROW if block.is_narrow else _FITTED,
+            )
+            return f'<figure><img src="{source}" alt="{escape(description)}" style="{style}"></figure>'
         case Fold(title, blocks):
             return f"<details><summary>{escape(title)}</summary>\n{as_html(blocks)}\n</details>"
         case Grid():
             return _table(block)
+
+
+def _verdict(block: Verdict) -> str:
+    """The styles are inline, so that a notebook has them too."""
+    colour = _GRADES.get(block.grade, _GRADES["undecided"])
+    badge = f'<span style="{_BADGE}; background: {colour}">{escape(block.grade)}</span>'
+    title = f"<strong>{escape(block.title)}.</strong> " if block.title else ""
+    text = f"<p>{badge} {title}{_with_code(block.text)}</p>"
+    hint = as_html([Note(block.hint.heading), Verbatim(block.hint.command)]) if block.hint else ""
+    return f'<div class="verdict" style="border-left: 4px solid {colour}; padding-left: 0.8em">{text}{hint}</div>'
+
+
+def _with_code(text: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def _prose(markdown: str) -> str:

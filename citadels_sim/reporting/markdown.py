@@ -21,6 +21,7 @@ from citadels_sim.reporting.document import (
     Picture,
     Prose,
     Verbatim,
+    Verdict,
 )
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+](?= |-|$)")
@@ -68,6 +69,8 @@ def _block(block: Block) -> str:
             return escaped(text)
         case Hint():
             return as_markdown([Paragraph(block.heading), Verbatim(block.command)])
+        case Verdict(_, _, text, hint):
+            return f"**{escaped(block.heading)}** {escaped(text)}" + (f"\n\n{_block(hint)}" if hint else "")
         case Notice(text):
             return f"> **{escaped(text)}**"
         case Note(text):

@@ -164,11 +164,15 @@ def learners_note(run: Run) -> str:
     )
 
 
-def unfinished_note(run: Run) -> str:
-    more = 4 * run["learning"]["budget"]
+def unfinished_note(run: Run, can_train_on: bool) -> str:
+    how = (
+        f" To train on, use `--players learned:budget={4 * run['learning']['budget']}`."
+        if can_train_on
+        else ""
+    )
     return (
         "The learners were still changing fast when their training ended, so stronger players may give other "
-        f"figures. To train on, use `--players learned:budget={more}`."
+        f"figures.{how}"
     )
 
 

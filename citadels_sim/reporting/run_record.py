@@ -29,6 +29,15 @@ class IdleChange(TypedDict):
     games: int  # in which it was watched
 
 
+class CheckupRecord(TypedDict):
+    seats: list[int]  # the numbers of players that were checked
+    played: int  # games in all, apart from learning
+    unit: str  # of a game's length
+    cost: str  # what a card's cost is called, or empty if it has none
+    designer: str
+    playtests: int  # real games
+
+
 _Origin = TypedDict("_Origin", {"from": dict[str, Any]}, total=False)  # `from` is a keyword
 
 
@@ -71,6 +80,8 @@ class Run(_Origin, total=False):
     stand_in: str  # the script that plays for `learned`, if the learners could not match it
     idle: list[IdleChange]
     levels: list[dict[str, Any]]
+
+    checkup: CheckupRecord
 
     # compare and sweep
     varied: str | list[str]

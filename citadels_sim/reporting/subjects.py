@@ -9,8 +9,8 @@ from enum import Enum, auto
 from citadels_sim.inputs.schemas import Row, Schema, Tables
 from citadels_sim.reporting.run_record import Run
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_SEATS = {f"seat {seat}": seat for seat in range(len(_ORDINALS))}
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_SEATS = {f"seat {seat}": seat for seat in range(len(ORDINALS))}
 
 
 class Kind(Enum):
@@ -36,7 +36,7 @@ GAME, _TEAM = Subject(Kind.GAME), Subject(Kind.TEAM, "the players", "the players
 
 
 def seat_name(seat: int) -> str:
-    return f"{_ORDINALS[seat]} player"
+    return f"{ORDINALS[seat]} player"
 
 
 def script_name(label: str) -> str:
@@ -50,7 +50,7 @@ def with_subjects(run: Run, tables: Tables, declared: Mapping[str, Schema]) -> T
         return tables
     typed, wins = dict(tables), list[list[dict[str, object]]]()
     for name, schema in declared.items():
-        if "subject" in schema.columns and name in tables:
+        if "subject" in schema.columns and name in tables and not schema.has_plain_subjects:
             typed[name] = rows = [dict(row) for row in tables[name]]
             for group in _groups(schema, rows):
                 for row, subject in zip(group, _subjects(run, group), strict=True):

@@ -22,9 +22,11 @@ from citadels_sim.reporting.document import (
     Picture,
     Prose,
     Verbatim,
+    Verdict,
 )
 
 _PIPED_WIDTH = 120
+_GRADES = {"problem": "red", "watch": "yellow", "fine": "green"}
 _CLOSING = Paragraph, Hint, Note  # these follow one another with no empty line
 
 
@@ -59,6 +61,11 @@ def _draw(blocks: Sequence[Block], console: Console) -> None:
             case Hint():
                 console.print(_text(block.heading))
                 console.print(_text(f"  {block.command}"), soft_wrap=True)
+            case Verdict(grade, _, text, hint):
+                console.print(
+                    Text.assemble(_text(block.heading, f"bold {_GRADES.get(grade, '')}"), " ", _text(text))
+                )
+                _draw([hint] if hint else [], console)
             case Grid(title):
                 if title:
                     console.print(_text(title, "bold"))

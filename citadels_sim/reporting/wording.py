@@ -12,7 +12,7 @@ from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.inputs.schemas import Row
 from citadels_sim.reporting.document import BRIEF, FULL, Block, Finding, Grid, Note, Paragraph, full
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.subjects import GAME, Kind, Subject
+from citadels_sim.reporting.subjects import GAME, Kind, Subject, seat_name
 
 T = TypeVar("T")
 
@@ -125,6 +125,15 @@ def written_value(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def players_words(label: str) -> str:
+    """Put a label that was typed for a command, such as `standard:seat_1_gold=3`, in a player's words."""
+    if "=" not in label:
+        return label.replace(".toml", "")
+    text = re.sub(r":(?=\S)|\+", ", ", label.removeprefix("standard:").replace(".toml", ""))
+    text = re.sub(r"\bseat_([0-7])_", lambda found: f"{seat_name(int(found[1]))}'s ", text)
+    return re.sub(r"(?<=\w)_|\.(?=[a-z])", " ", text).replace("=", ": ")
 
 
 def point_of(run: Run, row: Row) -> str:

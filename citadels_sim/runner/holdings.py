@@ -51,13 +51,18 @@ class Holdings:
         """Have the play loop count them."""
         if self._plan.game.holdings:
             context.note_holdings = _counter(self._plan.game).address
-            context.holdings, context.holdings_size = self._copies[first_variant:].ctypes.data, self._copies.strides[1]
+            context.holdings, context.holdings_size = (
+                self._copies[first_variant:].ctypes.data,
+                self._copies.strides[1],
+            )
 
     def columns(self, variant: int) -> RecordColumns:
         taken = {*_NAMING_A_ROW, *self._plan.game.metrics.by_name}
         return {
             f"{name}_cards" if name in taken else name: _listed(self._copies[variant, :, :, number], names)
-            for number, (name, names) in enumerate(zip(self._plan.game.holdings, self._names[variant], strict=True))
+            for number, (name, names) in enumerate(
+                zip(self._plan.game.holdings, self._names[variant], strict=True)
+            )
         }
 
 
@@ -67,6 +72,8 @@ def _listed(copies: Any, names: Any) -> Any:
 
     cards, flat = copies.shape[-1], copies.ravel()
     places = np.flatnonzero(flat)
-    listed = pa.array([names.get(card, "") for card in range(cards)]).take(np.repeat(places % cards, flat[places]))
+    listed = pa.array([names.get(card, "") for card in range(cards)]).take(
+        np.repeat(places % cards, flat[places])
+    )
     ends = np.append(0, copies.sum(-1).cumsum()).astype(np.int32)
     return compute.binary_join(pa.ListArray.from_arrays(ends, listed), SEPARATOR)

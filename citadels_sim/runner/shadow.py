@@ -17,10 +17,10 @@ from citadels_sim.runner.work import Dealer, Part, Worker
 
 
 @kernel
-def _differ(one: Any, other: Any) -> bool:
+def _differ(one: Any, other: Any, compared: Any) -> bool:
     differences = 0
     for place in range(len(one)):
-        differences |= one[place] ^ other[place]
+        differences |= (one[place] ^ other[place]) & compared[place]
     return differences != 0
 
 
@@ -31,6 +31,7 @@ def _play_with_shadow(
     shadow: Any,
     state_bytes: Any,
     shadow_bytes: Any,
+    compared: Any,
     configs: Any,
     shadow_rules: Address,
     first: int,
@@ -45,7 +46,7 @@ def _play_with_shadow(
         start_game(context, shadow, at(BaseRules, shadow_rules), deal, rotation)
         start_game(context, state, rules, deal, rotation)
         for _ in range(context.config.most_steps):
-            if _differ(state_bytes, shadow_bytes):
+            if _differ(state_bytes, shadow_bytes, compared):
                 found[0] += 1
                 break
             if state.table.status != Status.PLAYING:
@@ -70,12 +71,14 @@ class Shadow:
         if self.muted:
             other.effects.mute(rules, self.muted)
         shadow = self.plan.game.state.new()
+        compared = np.full(shadow.dtype.itemsize, 255, np.uint8)
+        compared[list(self.plan.game.copied_options)] = 0
 
         def play(games: range) -> Part:
             found = np.zeros(1, np.int64)
 
             def both(context: WorkerContext, state: Any) -> None:
-                states = state, shadow, _bytes_of(state), _bytes_of(shadow)
+                states = state, shadow, _bytes_of(state), _bytes_of(shadow), compared
                 where = configs.addresses[0], address_of(rules), games.start, games.stop
                 _play_with_shadow(context, *states, *where, found)
 

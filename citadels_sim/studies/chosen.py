@@ -67,7 +67,7 @@ class Chosen:
         return {line: _agreed(found[line]) for lines in cases.values() for line in lines}
 
     @cached_property
-    def _shared(self) -> dict[str, str]:
+    def shared(self) -> dict[str, str]:
         first, *others = self.lines.values()
         return {
             name: value for name, value in first.items() if all(each.get(name) == value for each in others)
@@ -76,7 +76,7 @@ class Chosen:
     @property
     def setting(self) -> str:
         """Describe what all the rows have in common."""
-        return " ".join(f"{name.capitalize()}: {value}." for name, value in self._shared.items())
+        return " ".join(f"{name.capitalize()}: {value}." for name, value in self.shared.items())
 
     @property
     def is_list(self) -> bool:
@@ -87,7 +87,7 @@ class Chosen:
         if self.is_list:
             return self._list()
         names = dict.fromkeys(name for each in self.lines.values() for name in each)
-        own = [name for name in names if name not in self._shared]
+        own = [name for name in names if name not in self.shared]
         rows = [
             [
                 ", ".join(line),

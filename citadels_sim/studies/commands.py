@@ -9,13 +9,13 @@ from citadels_sim.inputs.documents import Document
 from citadels_sim.inputs.errors import InputError, error_context, printable
 from citadels_sim.inputs.files import user_path
 from citadels_sim.inputs.names import spelling
+from citadels_sim.reporting.formats import FORMATS, publish
 from citadels_sim.store import documents
 from citadels_sim.store.filenames import STUDY
 from citadels_sim.store.trust import trusting
 from citadels_sim.studies import folder as store
 from citadels_sim.studies.checks import check
 from citadels_sim.studies.folder import is_study
-from citadels_sim.studies.formats import FORMATS, publish
 from citadels_sim.studies.outline import read_outline
 from citadels_sim.studies.sections import run_article
 from citadels_sim.studies.study import Study

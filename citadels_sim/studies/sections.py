@@ -1,7 +1,7 @@
 """The sections of a report, in their order."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from citadels_sim.inputs import shell
@@ -19,18 +19,18 @@ from citadels_sim.reporting.document import (
     findings_in,
     folded_if_long,
 )
+from citadels_sim.reporting.formats import Appendix, picture_of
 from citadels_sim.reporting.markdown import escaped
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import caveats, game_caveat, joined, precision_note
 from citadels_sim.studies.background import Manifest, background
 from citadels_sim.studies.claims import Claim
 from citadels_sim.studies.findings import DRAFT, FAILED, Narrative, StudyFinding, reasons
-from citadels_sim.studies.formats import Appendix, picture_of
 from citadels_sim.studies.outline import Point, Step
 from citadels_sim.studies.quotes import players_of
 from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.hints import command_line
-from citadels_sim.verbs.reports import game_metrics
+from citadels_sim.verbs.reports import game_metrics, report_of
 from citadels_sim.verbs.result import Result
 
 
@@ -48,7 +48,9 @@ class Saved:
         return command_line(VERBS[self.run["verb"]], arguments)
 
 
-def run_article(result: Result) -> list[Block]:
+def run_article(result: Result) -> Sequence[Block]:
+    if own := result._article():
+        return own
     run, saved = result.run, Saved("", result.run, result._source.manifest)
     blocks: list[Block] = [
         Heading(1, f"{run['title']}: {run['verb']}"),
@@ -91,11 +93,23 @@ def study_article(telling: Narrative, saved: Sequence[Saved], document: Mapping[
 
 def _scorecard(telling: Narrative) -> Iterator[Block]:
     told = [(each, telling.finding(each.claim).statement) for each in telling.outline.scorecard]
-    if told:
+    rows = [[each.title, FAILED if found.doubts else each.grade, found.text] for each, found in told]
+    grids = [*_checkups(telling), *([Grid("", ["", "verdict", "evidence"], rows)] if rows else [])]
+    if grids:
         yield Heading(2, "Scorecard")
-        rows = [[each.title, FAILED if found.doubts else each.grade, found.text] for each, found in told]
-        yield Grid("", ["", "verdict", "evidence"], rows)
+        yield from grids
     yield from (Notice(f"{FAILED}: {each.title}. {reasons(found)}") for each, found in told if found.doubts)
+
+
+def _checkups(telling: Narrative) -> list[Grid]:
+    """Return the scorecard of each run that has one. If there are several, each is named."""
+    grids = {
+        ": ".join(filter(None, [step.title, case])): scorecard(result.run, result._figures)
+        for step in telling.outline.steps.values()
+        for case, result in telling.results(step.name).items()
+        if (scorecard := report_of(VERBS[step.verb]).scorecard)
+    }
+    return [replace(grid, title=title if len(grids) > 1 else "") for title, grid in grids.items()]
 
 
 def _findings(telling: Narrative) -> Iterator[Block]:

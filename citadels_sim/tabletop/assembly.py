@@ -200,6 +200,7 @@ class Assembly:
             intervention=self._intervention(),
             holdings=holdings_of(machine),
             endings=Endings(machine.endings, _ending),
+            copied_options=self._copied_options(),
             positions=PositionFormat("any decision", self.read_position, None, _POSITION),
         )
 
@@ -214,6 +215,14 @@ class Assembly:
         return specialised(
             template, {name: each for name, each in types.items() if name in template.__annotations__}, {}
         )
+
+    def _copied_options(self) -> list[int]:
+        state: Any = self.machine.records.State.new()
+        for owner in range(self.machine.size.seats + 1):
+            for place, name in enumerate(self.machine.fields(owner > 0)):
+                if name in self.design.options and not self.machine.varies(owner > 0, name):
+                    state.table.fields[owner][place] = -1
+        return [offset for offset, byte in enumerate(state.tobytes()) if byte]
 
     def _seen_sides(self) -> list[set[int]]:
         found: Any = self._findings

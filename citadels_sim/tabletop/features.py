@@ -234,10 +234,17 @@ def _only_as_a_goal(rules: Any, argument: int) -> bool:
 
 
 _GOALS = [
-    Metric("shared_win", "The share of games with more than one winner. Only `balance` measures it.", None, RATE_MARGIN, _shared_win),
+    Metric(
+        "shared_win",
+        "The share of games with more than one winner. Only `balance` measures it.",
+        None,
+        RATE_MARGIN,
+        _shared_win,
+    ),
     Metric(
         "leader_wins",
-        "The share of games won by the halfway leader: whoever led alone after half of the rounds. Only `balance` measures it.",
+        "The share of games won by the halfway leader: whoever led alone after half of the rounds. "
+        "Only `balance` measures it.",
         None,
         RATE_MARGIN,
         _leader_wins,
@@ -309,4 +316,6 @@ def holdings_of(machine: Machine) -> dict[str, Holding]:
         return Holding("card", kernel(copies))
 
     zones = enumerate(machine.design.zones)
-    return {zone.name: holding(place, machine.size.zones_of_player) for place, zone in zones if zone.is_players}
+    return {
+        zone.name: holding(place, machine.size.zones_of_player) for place, zone in zones if zone.is_players
+    }

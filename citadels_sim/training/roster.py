@@ -32,6 +32,7 @@ from citadels_sim.training.trials import Outlook, final_confidence, outlook_of
 _SAMPLE_SEED = 0
 _MORE_EFFORT = 4  # times the training, for learners that a script beats or that are still rising
 _MOST_EFFORT = 16  # times the usual training
+_STEEP = 5  # margins, gained in the second half of the training
 _PLAY_SHARE = 0.35  # playing a game takes about this share of the time that learning from it does
 
 
@@ -77,6 +78,7 @@ class Roster:
         self._effort = 1  # a multiple of the usual training
         self._doublings = 0  # of that, each of which goes on from the learners before it
         self._is_settled = False  # whether both are final
+        self._first_share = 1.0  # of the usual training, for learners that have no `master` to start from
 
     @property
     def groups(self) -> list[Learners]:
@@ -127,6 +129,13 @@ class Roster:
             return replace(plan, variants=self._with_versions(plan.variants, enrolled))
         return plan
 
+    def start_small(self) -> None:
+        """Suit the training to a run that looks only for large effects.
+
+        Learners that start from nothing get less at first, and more than the usual only while they rise steeply.
+        """
+        self._first_share = 1 / _MORE_EFFORT
+
     def confidence(self, plan: Plan) -> float:
         """Return the level for the intervals of a plan's differences, which allows for any choice to train on."""
         assert plan.contrast
@@ -173,6 +182,8 @@ class Roster:
         game, has_effects = plan.game, any(each.ruleset.effects.held for each in plan.variants)
         is_short = not has_effects and isinstance(start.policy, NetworkPolicy)
         share = self._defaults.short_share if is_short else self._defaults.long_share
+        if not isinstance(start.policy, NetworkPolicy):
+            share *= self._first_share
         return max(usual_budget(game, sample, share * self._effort), 2)
 
     def _judged(self, enrolled: Enrolled) -> list[Learners]:
@@ -201,7 +212,13 @@ class Roster:
 
     def is_still_rising(self, group: Learners) -> bool:
         """Return whether the first learner, with no `master` to start from, gained much in its second half."""
-        return bool(notes_in(self._supply.checked(group.files[0])).get("is_rising"))
+        notes = notes_in(self._supply.checked(group.files[0]))
+        if notes.get("is_rising") and self._first_share < 1 <= self._first_share * self._effort:
+            return bool(
+                abs(notes["gains"][-1][1])
+                > _STEEP * group.task.ruleset.game.metrics.by_name[notes["aim"]].margin
+            )
+        return bool(notes.get("is_rising"))
 
     def _unbeaten_script(self, groups: Sequence[Learners]) -> Script | None:
         """Return a script that beats the first learner of any variant."""
@@ -267,9 +284,8 @@ class Roster:
         budget += (more + steps // walks.STEPS_A_BUDGET) * latest.budget
         check_room(learners, latest)
         seconds = training_seconds(latest.ruleset.game, latest.sample, budget + _PLAY_SHARE * games)
-        longer = (
-            f", who need {effort} times the usual training," if (effort := self._whole_effort) > 1 else ""
-        )
+        effort = self._whole_effort * self._first_share
+        longer = f", who need {effort:g} times the usual training," if effort > 1 else ""
         purpose = f"to train {learners:,} learners{longer} and play" if learners else ""
         self.runner.progress.expect(seconds / self.runner.threads, purpose)
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from citadels_sim.inputs.verb import Verb
 
 _NAMES = (
+    "checkup",
     "simulate",
     "compare",
     "sweep",

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from citadels_sim.games import GAMES
 from citadels_sim.inputs import shell
+from citadels_sim.inputs.files import free_name
 from citadels_sim.inputs.verb import Verb
 from citadels_sim.reporting.document import Hint
 from citadels_sim.strategies.players import is_unnamed
@@ -45,13 +45,7 @@ class Request:
 
     def saving(self, purpose: str, name: str) -> Hint | None:
         """Suggest the same run with `--save`, unless its file is saved already."""
-        path = Path(name)
-        names = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
-        return (
-            None
-            if self.saved_as
-            else self.again(purpose, save=str(next(each for each in names if not each.exists())))
-        )
+        return None if self.saved_as else self.again(purpose, save=str(free_name(Path(name))))
 
     def levels(self) -> Hint | None:
         """Suggest the same run at each level of skill, if it named no players."""

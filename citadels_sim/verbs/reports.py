@@ -19,6 +19,7 @@ from citadels_sim.reporting.document import (
     Paragraph,
     Picture,
     Verbatim,
+    Verdict,
     full,
 )
 from citadels_sim.reporting.run_record import Run
@@ -39,7 +40,7 @@ if TYPE_CHECKING:  # matplotlib is slow to import, and the command line seldom n
 
     from citadels_sim.reporting.canvas import Plot
 
-_ORDER = [Finding, Picture, Grid, Verbatim, Paragraph, Hint, Note, Fold]
+_ORDER = [Finding, Verdict, Picture, Grid, Verbatim, Paragraph, Hint, Note, Fold]
 _PARTIAL = "PARTIAL: this run was stopped early, and shows only the games played by then."
 
 
@@ -60,11 +61,13 @@ class Report:
     ]  # each kind of block in its order; `in_order` sorts the kinds
     hint: Callable[[Run, Tables, Request], Hint | None] = lambda run, tables, request: None
     learners_note: Callable[[Run], str] = about_players.learners_note
+    article: Callable[[Run, Tables], Sequence[Block]] | None = None  # a whole page, with its pictures
 
     # The rest is for studies.
     players: Callable[[Run], str] = usual_players  # whom the figures hold for
     strategies: Callable[[Run], list[str]] = usual_strategies  # each one that played, under its own name
     headlines: Callable[[Run, Tables], list[str]] | None = None  # if there is more than the first finding
+    scorecard: Callable[[Run, Tables], Grid] | None = None
     # This gives a figure and its bounds, for a row that is not written in the usual way.
     quoted: Callable[[Run, Row], tuple[str, str] | None] = lambda run, row: None
 
@@ -99,7 +102,9 @@ def page_of(verb: Verb, run: Run, tables: Tables) -> list[Block]:
         note = Note(report.learners_note(run), shown=FULL)
         page = [note, *page, *full(about_players.learning_gains(run, tables))]
         if run["learning"].get("is_unfinished"):
-            page.append(Finding(about_players.unfinished_note(run)))
+            page.append(
+                Finding(about_players.unfinished_note(run, can_train_on="players" in verb.parameters))
+            )
     if _has_no_answer(run):
         kinds = (Grid, Note) if counts_unfinished else Note
         kept = [replace(each, shown=BRIEF | FULL) for each in full(page) if isinstance(each, kinds)]

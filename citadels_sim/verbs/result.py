@@ -1,6 +1,7 @@
 """`Result` and `Listing`, which the public functions return, and the exceptions that carry a result."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -8,12 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from citadels_sim.inputs.errors import InputError, printable
-from citadels_sim.inputs.files import check_ending
+from citadels_sim.inputs.files import check_ending, free_name, write_new_file
 from citadels_sim.inputs.outputs import write_whole
 from citadels_sim.inputs.schemas import Tables
 from citadels_sim.reporting.document import BRIEF, Block, Fold, Note, Picture, brief, full
 from citadels_sim.reporting.encoding import Printable
 from citadels_sim.reporting.exports import json_text, write_tables
+from citadels_sim.reporting.formats import PAGE, as_page
 from citadels_sim.reporting.html import for_notebook
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.subjects import with_subjects
@@ -238,7 +240,7 @@ class Result(Listing):
             self._write(path)
         except BaseException:  # what was written would block another try
             tables = (f"{name}.csv" for name in self._rows)
-            for name in (*tables, *self._files, _PLOT, RESULT, FINGERPRINT, SIGNATURE, MANIFEST):
+            for name in (*tables, *self._files, _PLOT, PAGE, RESULT, FINGERPRINT, SIGNATURE, MANIFEST):
                 with suppress(OSError):
                     (path / Path(name).name).unlink()
             raise
@@ -246,6 +248,7 @@ class Result(Listing):
     def _write(self, folder: Path, draws_plot: bool = True) -> None:
         # A partial run gets no plot, so that the user does not wait after Ctrl-C.
         png = self.plot().png() if draws_plot and not self.run["partial"] else None
+        article = self._article() if png else None
         earlier = documents.read_if_there(folder / RESULT) or {"tables": {}}
         with undisturbed():
             for name in earlier["tables"].keys() - self._rows.keys():  # such as a stopped search's tables
@@ -257,10 +260,27 @@ class Result(Listing):
                 (folder / _PLOT).unlink(missing_ok=True)
             else:
                 write_whole(folder / _PLOT, png)
+            if article:
+                write_whole(folder / PAGE, as_page(article))
             made_by = documents.checksum(self._source.manifest)
             documents.write_document(folder / RESULT, self._document | {"manifest": made_by})
 
+    def _article(self) -> Sequence[Block] | None:
+        """Return the verb's own page with pictures, if it has one."""
+        write = reports.report_of(self._source.verb).article
+        return write(self.run, self._figures) if write and not self.run["partial"] else None
+
+    def _leave_page(self) -> Path | None:
+        """Write that page in the working folder, under a name that is free."""
+        if not (article := self._article()):
+            return None
+        name = re.sub(r"[^\w-]", "-", f"{self.run['game']}-{self.run['verb']}")
+        write_new_file(path := free_name(Path(f"{name}.html")), as_page(article))
+        return path
+
     def _repr_html_(self) -> str:
+        if article := self._article():
+            return for_notebook(article)
         blocks = [*self._answer, Fold("Every table", self._page)] if self._answer else list(self._page)
         if not self.run.get("interim"):
             plot = self.plot()

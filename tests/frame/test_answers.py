@@ -14,6 +14,7 @@ from tests.support.command import ROOT, command
 
 TOWER = "tower-of-doubt"
 LINES = {
+    "checkup": TOWER,
     "simulate": "citadels --players rush,builder,expert,crown,merchant,3xbalanced",
     "compare": "citadels --rules first-edition --rules arclight-2006 --players rush,3xbalanced",
     "sweep": f"{TOWER} --vary rounds_to_win=1..9 --vary twos_win=true,false",

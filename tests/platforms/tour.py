@@ -61,6 +61,7 @@ def verbs():
         tables(cs.simulate(TOWER, "greedy,ismcts:iterations=20", **FEW, out="a run", records=True)),
     )
     yield "compare", tables(cs.compare(TOWER, [leftmost, "balanced"], rules=["standard", "vanished"], **FEW))
+    yield "checkup", tables(cs.checkup(TOWER, **FEW))
     yield "sweep", tables(cs.sweep(TOWER, vary="rounds_to_win=1..3", **FEW))
     yield "tournament", tables(cs.tournament(TOWER, "balanced,greedy,random", **FEW))
     yield "cards", tables(cs.cards(GOLD, **FEW))

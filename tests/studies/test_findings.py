@@ -17,6 +17,7 @@ game = "tower-of-doubt"
 seed = 1
 defaults = { games = 100, budget = 500, gap = 0.05 }
 step = [
+    { verb = "checkup" },
     { verb = "simulate", players = "balanced,random" },
     { verb = "compare", rules = ["standard", "vanished:twos_win=false"], attribute = true },
     { verb = "sweep", vary = "rounds_to_win=1,2" },

@@ -8,7 +8,9 @@ from functools import cached_property
 import citadels_sim as cs
 
 GROUPS = {
-    "Asking a question": "simulate compare sweep tournament cards balance priorities tune solve learn advise guide",
+    "Asking a question": (
+        "checkup simulate compare sweep tournament cards balance priorities tune solve learn advise guide"
+    ),
     "One game": "replay play",
     "Saved runs and studies": "load resume run report",
     "Listings and new files": "list_games list_rules list_strategies list_features new",

@@ -34,6 +34,7 @@ step = [
     { verb = "guide" },
     { verb = "priorities", decision = "buy" },
     { verb = "cards" },
+    { verb = "checkup", seats = 2 },
 ]
 """
 

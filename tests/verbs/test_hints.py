@@ -58,7 +58,9 @@ HINTS = [
 
 
 def test_every_verb_with_tables_has_its_hints_tried():
-    assert {line.split()[0] for line, _ in HINTS} == {name for name, verb in VERBS.items() if verb.tables}
+    """Those of `checkup` are many, and are tried with its other tests."""
+    tried = {"checkup", *(line.split()[0] for line, _ in HINTS)}
+    assert tried == {name for name, verb in VERBS.items() if verb.tables}
 
 
 @pytest.mark.parametrize(("line", "purpose"), HINTS)

@@ -12,6 +12,8 @@ from citadels_sim.reporting.wording import accuracy
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.stats import ratings
+from citadels_sim.stats.blocks import Measured
+from citadels_sim.verbs.cards.worth import Line
 from tests.support.command import command
 from tests.support.plots import cells, drawn, intervals, marks, panels
 from tests.support.replays import plan_of, replays
@@ -270,3 +272,8 @@ def test_bad_input(line, problem):
     finished = command(line)
     assert finished.status == 2
     assert problem in finished.err
+
+
+def test_an_outlier_at_the_highest_cost_does_not_bend_the_line():
+    worths = [Measured(each, np.zeros(8), 1000) for each in (-0.06, -0.06, -0.07, 0.2, 0.0, 0.0)]
+    assert Line(worths, [1, 2, 3, 4, 2, 3]).at(4).value < 0

@@ -5,7 +5,17 @@ from citadels_sim.games.bloody_inn.options import Length, Rules
 from citadels_sim.games.bloody_inn.rules import offer_actions
 from citadels_sim.games.bloody_inn.state import Decision, Kind, State, Table
 from citadels_sim.kit import Intervention, Metrics, Progress, below, bit, count, entry, kernel, lowest
-from citadels_sim.kit.advanced import Endings, Holding, Key, Mask, Seat, is_solo, largest, places_of, round_number
+from citadels_sim.kit.advanced import (
+    Endings,
+    Holding,
+    Key,
+    Mask,
+    Seat,
+    is_solo,
+    largest,
+    places_of,
+    round_number,
+)
 
 METRICS = Metrics(score_unit="francs", score_margin=1)
 

@@ -102,12 +102,19 @@ def attributes_in(file: SourceFile) -> frozenset[str]:
 
 @lru_cache(maxsize=32)
 def endings_in(play: ast.AST) -> dict[ast.AST, str]:
-    """Return a clause for each way out of the last loop of `play`. The first is for running to the end of it."""
-    loops = [each for each in ast.iter_child_nodes(play) if isinstance(each, ast.For | ast.While)]
-    if not loops:
+    """Return a clause for each way out of the main loop of `play`. The first is for running to the end of it.
+
+    The main loop is the last one over `rounds`, or else the last `while`.
+    """
+    body = list(ast.iter_child_nodes(play))
+    over_rounds = [
+        each for each in body if isinstance(each, ast.For) and ".rounds(" in ast.unparse(each.iter)
+    ]
+    if over_rounds:
+        return {play: "the last round is over", **dict(_exits(over_rounds[-1], "", is_nested=False))}
+    if not (loops := [each for each in body if isinstance(each, ast.While)]):
         return {play: "the rules reach their last line"}
-    loop = loops[-1]
-    usual = f"`{ast.unparse(loop.test)}` no longer holds" if isinstance(loop, ast.While) else "the last round is over"
+    loop, usual = loops[-1], f"`{ast.unparse(loops[-1].test)}` no longer holds"
     return {play: usual, **dict(_exits(loop, "", is_nested=False))}
 
 

@@ -36,6 +36,7 @@ from citadels_sim.verbs.balance.search import (
     named_ranges,
     read_candidates,
     read_goal,
+    with_card_given,
 )
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import Suspect, describe_adapting, describe_run, idle_changes
@@ -70,7 +71,8 @@ def balance(
     The arguments are those of `simulate`, and:
 
     Args:
-        goal: As in {"seat_gap": (0, 0.02)} or "rounds=8..10".
+        goal: As in {"seat_gap": (0, 0.02)} or "rounds=8..10". "win_rate with Castle" is that of a player who
+            starts with that card.
         vary: What may change, as in {"starting_gold": range(5)} or "castle.cost=3..5".
         budget: The games that the search may play.
         games: How many to play of each finalist.
@@ -78,12 +80,12 @@ def balance(
     """
     setup = Setup.of(locals())
     plan = setup.plan(players, will_vary=True, may_be_idle=True)
-    base = plan.variants[0]
     with error_context("--goal"):
-        ranges = named_ranges(goal)
+        plan, ranges = with_card_given(plan, named_ranges(goal))
         asked = filter(None, (find(name, setup.game.metrics.by_name) for name, _ in ranges))
         plan = replace(plan, metric_names=(*(each.name for each in plan.metrics), *asked))
         goals = [read_goal(plan, name, span) for name, span in ranges]
+    base = plan.variants[0]
     with error_context("--vary"):
         candidates = read_candidates(base, vary)
     allowed = arguments.read_budget(budget)
@@ -94,7 +96,7 @@ def balance(
         runner.expected = allowed + (count + 1) * sampling.amount.games
         # One learner of the present rules screens every candidate, and only the finalists are learned.
         first = roster.trained(plan, runner.expected, [base] * (count + 1), deal=0).variants[0].in_deal(0)
-        screener = Variant(base.label, base.ruleset, first.scripts)
+        screener = Variant(base.label, base.ruleset, first.scripts, card=base.card)
         search = Search(replace(plan, variants=[screener]), candidates, goals, allowed)
         search.run(runner)
         finalists = [candidates[0], *search.finalists(count)]

@@ -19,7 +19,7 @@ from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.engine.rules import Ruleset, value_of, with_setting
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import find, narrow, normal, spelling
+from citadels_sim.inputs.names import find, look_up, narrow, normal, spelling
 from citadels_sim.reporting.wording import written_value
 from citadels_sim.runner.deals import ChosenSums
 from citadels_sim.runner.estimates import (
@@ -39,6 +39,7 @@ from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Estimate
 from citadels_sim.strategies.scripts import Script
 from citadels_sim.verbs.arguments import read_axes
+from citadels_sim.verbs.cards.worth import number_of
 
 MOST_CANDIDATES = 20_000
 _MOST_TRIED = 500  # of the smallest candidates, in search of one under which a change acts
@@ -74,9 +75,8 @@ class Candidate:
         for change in self.changes:
             ruleset, _ = with_setting(ruleset, change.name, change.value)
         label = str(self) or base.label
-        return Variant(
-            label, replace(ruleset, label=f"{base.label}:{label}" if self.changes else label), players
-        )
+        ruleset = replace(ruleset, label=f"{base.label}:{label}" if self.changes else label)
+        return Variant(label, ruleset, players, card=base.card)
 
 
 def read_candidates(base: Variant, vary: Mapping[str, Any] | Sequence[str] | str) -> list[Candidate]:
@@ -173,6 +173,31 @@ def named_ranges(goals: object) -> list[tuple[str, object]]:
     if not pairs or len({normal(name) for name, _ in pairs}) < len(pairs):
         raise InputError("give one or more different goals, each as METRIC=LOW..HIGH.")
     return pairs
+
+
+def with_card_given(
+    plan: Plan, ranges: Sequence[tuple[str, object]]
+) -> tuple[Plan, list[tuple[str, object]]]:
+    """Read a goal such as `win_rate with Castle`. The first player then starts every game with that card."""
+    if not (
+        found := next(
+            filter(None, (re.fullmatch(r"(\w+) with (.+)", name.strip()) for name, _ in ranges)), None
+        )
+    ):
+        return plan, list(ranges)
+    base, intervention = plan.variants[0], plan.game.intervention
+    if not intervention:
+        raise InputError(f"{plan.game.title} has no cards that a player can be given.")
+    if len(ranges) > 1:
+        raise InputError(f'"{found[0]}" gives a player that card in every game, so it must be the only goal.')
+    intervention.check(base.rules)
+    card = look_up(found[2], {each["name"]: each for each in base.ruleset.in_play(intervention.file)}, "card")
+    player, *others = base.scripts
+    seated = [replace(player, label=f"a player with {card['name']}"), *others]
+    given = Variant(base.label, base.ruleset, seated, card=number_of(base.ruleset, intervention, card))
+    return replace(plan, variants=[given]), [
+        (spelling(found[1], ["win_rate", "score"], "metric"), ranges[0][1])
+    ]
 
 
 def read_goal(plan: Plan, name: str, span: object) -> Goal:

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 
 from citadels_sim.inputs.schemas import Tables
-from citadels_sim.reporting.canvas import BLUE, GREY, ORANGE, PALE, Plot, new_plot, plain
-from citadels_sim.reporting.charts import FAIR_SHARE, Dot, PlotRow, Symbol, band, dot_plot, heat_map
+from citadels_sim.reporting.canvas import BLUE, GREY, ORANGE, PALE, Plot, ink, new_plot, plain
+from citadels_sim.reporting.charts import Dot, PlotRow, Symbol, band, dot_plot, heat_map, reference_line
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import accuracy, fair_share, game_caveat, method
 from citadels_sim.verbs.cards import report
@@ -79,7 +79,7 @@ def _worths(axes: Axes, run: Run, tables: Tables) -> None:
         )
         lines.append(PlotRow(_label(card) if cost else card.name, [dot], note))
     dot_plot(axes, lines)
-    axes.axvline(0, color="black", linewidth=0.8)
+    axes.axvline(0, color=ink(), linewidth=0.8)
     axes.set_xlabel(
         f"Cause: change in {cards[0].worth.phrase} ({cards[0].worth.difference_unit})\n"
         + (f"Tick: what its {cost}, in brackets, predicts" if cost else "Tick: a typical card")
@@ -123,7 +123,7 @@ def _cards(part: SubFigure, run: Run, tables: Tables) -> None:
     _worths(causal, run, tables)
     dot_plot(naive, [PlotRow(_label(card), [Dot(card.when_played.row, 100)]) for card in cards])
     if share := fair_share(run, len(run["players"])):
-        naive.axvline(100 * share, **FAIR_SHARE)
+        naive.axvline(100 * share, **reference_line())
     naive.set_xlabel("Correlation: games won when played (%)")
 
 

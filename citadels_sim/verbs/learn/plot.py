@@ -6,13 +6,13 @@ from matplotlib.ticker import EngFormatter
 from citadels_sim.inputs.schemas import Tables
 from citadels_sim.reporting.canvas import BLUE, Plot, new_plot, plain
 from citadels_sim.reporting.charts import (
-    FAIR_SHARE,
     Dot,
     PlotRow,
     Symbol,
     band,
     dot_plot,
     legend,
+    reference_line,
     value_label,
 )
 from citadels_sim.reporting.run_record import Run
@@ -27,7 +27,7 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
     reading = Reading(run, rows[0])
     band(axes, [row["trained"] for row in rows], rows, reading.factor, color=BLUE, marker=".")
     if run["aim"] == "win_rate" and (share := fair_share(run, len(run["players"]))):
-        axes.axhline(100 * share, label="fair share", **FAIR_SHARE)
+        axes.axhline(100 * share, label="fair share", **reference_line())
         axes.legend(frameon=False)
     axes.set(xlabel="Games learned from", ylabel=plain(value_label(reading) + rivals(run)), xlim=0)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))

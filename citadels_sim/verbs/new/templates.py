@@ -113,6 +113,7 @@ def own_game(example: Path, path: Path) -> str:
     page = "your-game" if is_plain else "adding-a-game"
     how = [
         f"# A game of your own. Change it as you like: docs/{page}.md explains each part.",
+        f"#   citadels-sim checkup {_typed(path)}",
         f"#   citadels-sim simulate {_typed(path)}",
         f"#   citadels-sim replay {_typed(path)}",
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from citadels_sim.reporting.canvas import GREY, PALE, SERIES, Plot, new_plot, plain
+from citadels_sim.reporting.canvas import GREY, PALE, SERIES, Plot, new_plot, paper, plain
 from citadels_sim.reporting.charts import band
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import game_caveat, joined
@@ -32,7 +32,7 @@ def plot(run: Run, outcome: Mapping[str, Any], rollouts: Judge, points: Sequence
         numbers, rows = [each.number for each in own], [columns(each.value) for each in own]
         band(axes, numbers, rows, factor, label=plain(f"P{seat} ({name})"), markersize=3, **style)
     for letter, (before, after) in zip("ABC", turns, strict=False):
-        axes.axvspan(before.number, after.number, facecolor=PALE, edgecolor="white", linewidth=2, zorder=0)
+        axes.axvspan(before.number, after.number, facecolor=PALE, edgecolor=paper(), linewidth=2, zorder=0)
         middle = (before.number + after.number) / 2
         axes.text(middle, 1.01, letter, transform=axes.get_xaxis_transform(), ha="center", color=GREY)
     axes.set(xlabel="decision", ylabel="chance to win (%)" if is_rate else "expected score")

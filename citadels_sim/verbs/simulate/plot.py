@@ -5,8 +5,8 @@ from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator
 
 from citadels_sim.inputs.schemas import Row, Tables
-from citadels_sim.reporting.canvas import BLUE, Plot, label_rows, new_plot
-from citadels_sim.reporting.charts import FAIR_SHARE, band, note_row
+from citadels_sim.reporting.canvas import BLUE, Plot, ink, label_rows, new_plot
+from citadels_sim.reporting.charts import band, note_row, reference_line
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.subjects import seat_name
 from citadels_sim.reporting.wording import (
@@ -67,10 +67,10 @@ def _rate_panels(run: Run, tables: Tables) -> list[list[tuple[str, Row]]]:
 def _win_bars(axes: Axes, run: Run, panel: list[tuple[str, Row]]) -> None:
     for place, (_, row) in enumerate(panel):
         axes.barh(place, 100 * row["estimate"], 0.6, color=BLUE, alpha=0.55)
-        axes.plot([100 * row["low"], 100 * row["high"]], [place, place], "|-", color="black", markersize=8)
+        axes.plot([100 * row["low"], 100 * row["high"]], [place, place], "|-", color=ink(), markersize=8)
         note_row(axes, place, str(Reading(run, row)))
     if share := fair_share(run, len(run["players"])):
-        axes.axvline(100 * share, **FAIR_SHARE)
+        axes.axvline(100 * share, **reference_line())
     label_rows(axes, [name for name, _ in panel])
 
 
@@ -83,12 +83,12 @@ def _health(part: SubFigure, run: Run, tables: Tables) -> None:
         values = [row["value"] for row in rows]
         axes.bar(values, [100 * row["estimate"] for row in rows], 0.9, color=BLUE, alpha=0.55)
         axes.vlines(
-            values, *([100 * row[end] for row in rows] for end in ("low", "high")), "black", linewidth=0.6
+            values, *([100 * row[end] for row in rows] for end in ("low", "high")), ink(), linewidth=0.6
         )
         axes.set(xlabel=f"{metric.capitalize()} ({unit})", ylabel="Share (%)")
     if leaders:
         band(panels[2], [row["round"] for row in leaders], leaders, 100, color=BLUE, marker="o", markersize=3)
-        panels[2].axhline(100 / len(run["players"]), **FAIR_SHARE)
+        panels[2].axhline(100 / len(run["players"]), **reference_line())
         panels[2].set(xlabel="After round", ylabel="The leader wins (%)", ylim=(0, 100))
     for axes in panels:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))

@@ -23,7 +23,9 @@ _MARK = "Written by citadels-sim report"  # every file starts with this, so a la
 _MARKED_WITHIN = 200  # bytes
 _README = "README.md"  # a code host shows this file with its folder
 _APPENDIX = "appendix.md"
+PAGE = "report.html"
 _COLOURS = 256
+_NARROW_INCHES, _NARROW_DPI = 6, 220  # such a picture is shown larger than it is drawn
 _STYLE = """
 body { font: 1rem/1.55 system-ui, sans-serif; color: #1c1c1c; background: #fff; max-width: 58rem;
        margin: 0 auto; padding: 0.5rem 1rem 3rem; overflow-wrap: break-word }
@@ -38,6 +40,12 @@ th, td { padding: 0.25rem 0.7rem; border-bottom: 1px solid #e4e4e4; vertical-ali
 figure { margin: 1rem 0; overflow-x: auto }
 img { width: 100%; min-width: 36rem }
 pre { overflow-x: auto; padding: 0.7rem; background: #f5f5f5; font-size: 0.85rem }
+code { font-size: 0.9em }
+.verdict { margin: 0.9rem 0 }
+.verdict p { margin: 0.25rem 0 }
+.verdict pre { margin: 0.2rem 0; padding: 0.45rem 0.7rem; white-space: pre-wrap; overflow-wrap: anywhere;
+               font-size: 0.8rem }
+@media print { .verdict, figure { break-inside: avoid } h2 { break-after: avoid } }
 summary { cursor: pointer; margin: 0.6rem 0; color: #0060a0 }
 .notice { padding: 0.5rem 0.8rem; border-left: 4px solid #d55e00; background: #fdf2e9; font-weight: 600 }
 """
@@ -53,17 +61,18 @@ def picture_of(name: str, plot: "Plot") -> Picture:
 
     small, details = io.BytesIO(), PngImagePlugin.PngInfo()
     details.add_text("Comment", _MARK)
-    with Image.open(io.BytesIO(plot.png())) as whole:
+    is_narrow = plot.get_figwidth() <= _NARROW_INCHES
+    with Image.open(io.BytesIO(plot.png(_NARROW_DPI) if is_narrow else plot.png())) as whole:
         paletted = whole.convert("RGB").quantize(_COLOURS, Image.Quantize.MAXCOVERAGE)
     paletted.save(small, "PNG", optimize=True, pnginfo=details)
-    return Picture(f"{name}.png", plot.description, small.getvalue())
+    return Picture(f"{name}.png", plot.description, small.getvalue(), is_narrow)
 
 
 def _title_of(article: Sequence[Block]) -> str:
     return next(each.text for each in article if isinstance(each, Heading))
 
 
-def _html_files(article: Sequence[Block]) -> dict[str, bytes]:
+def as_page(article: Sequence[Block]) -> bytes:
     page = f"""<!DOCTYPE html>
 <!-- {_MARK}, which will replace it. -->
 <html lang="en">
@@ -78,7 +87,11 @@ def _html_files(article: Sequence[Block]) -> dict[str, bytes]:
 </body>
 </html>
 """
-    return {"report.html": page.encode()}
+    return page.encode()
+
+
+def _html_files(article: Sequence[Block]) -> dict[str, bytes]:
+    return {PAGE: as_page(article)}
 
 
 def _markdown_files(article: Sequence[Block]) -> dict[str, bytes]:
