@@ -13,6 +13,7 @@ pytestmark = pytest.mark.usefixtures("default_players")
 PAGES = [
     "players.md",
     "../README.md",
+    "checkup.md",
     "questions.md",
     "training.md",
     "advice.md",

@@ -16,6 +16,7 @@ from citadels_sim.games.gold_fortress import words as fortress
 from citadels_sim.inputs import files
 from citadels_sim.inputs import sheets as workbooks
 from citadels_sim.inputs.tables import MAX_COLUMNS
+from citadels_sim.verbs.checkup.sheet import MOST_GAMES
 from tests.support.recorded import assert_is_current
 from tests.test_docs import ROOT, markdown
 
@@ -32,6 +33,7 @@ LIMITS = {
         "bytes that a workbook unpacks to": workbooks.MAX_UNPACKED_BYTES,
         "rows, cells and characters in a workbook, together": workbooks.MAX_CONTENT,
         "columns in a sheet": MAX_COLUMNS,
+        "games in a sheet of playtests": MOST_GAMES,
         "files that extend one another": MAX_EXTENDS,
     },
     "scripts": {

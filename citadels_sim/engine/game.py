@@ -138,6 +138,9 @@ class Game:
     holdings: Mapping[str, Holding] = field(default_factory=dict)  # by the name of each one's column
     endings: Endings | None = None
     copied_options: Sequence[int] = ()  # the bytes of a state that only ever repeat an option
+    knowledge: Sequence[int] = (
+        _DERIVED  # those that hold what players have found out. By default, all the secrets'
+    )
     file: GameFile | None = None  # set if the game was read from a user's file
 
     def __post_init__(self) -> None:
@@ -148,6 +151,7 @@ class Game:
             "secret": lambda: record_in(self.state, "secrets", "Row[Secret] = row(SEATS)"),
             "card_files": lambda: card_files_of(self.rules),
             "vocabularies": lambda: self._declared_words,
+            "knowledge": lambda: _bytes_of(self.state, "secrets"),
         }
         for name, derive in derived.items():
             if getattr(self, name) is _DERIVED:
@@ -239,6 +243,11 @@ class Game:
 
     def _with_my_rules(self, template: Callable[..., None]) -> Entry[..., None]:
         return specialised(template, {"state": self.state, "rules": self.rules}, {"apply": self.apply})
+
+
+def _bytes_of(record: type[Record], name: str) -> range:
+    kind, offset, *_ = (record.dtype.fields or {})[name]
+    return range(offset, offset + kind.itemsize)
 
 
 _built_in: dict[tuple[str, type], Game] = {}

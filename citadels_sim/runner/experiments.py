@@ -19,7 +19,7 @@ from citadels_sim.jit.kernels import Entry, kernel, specialised
 from citadels_sim.jit.memory import address_of, at, call, copy
 from citadels_sim.jit.records import Address, Int8, Record, Row, row
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.work import Dealer, Part, Worker
+from citadels_sim.runner.work import Dealer, Part, Worker, bytes_of
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ class Follower(Record):
 
 
 # The columns of a game's row. WIN to CHANGED are the subject's: CHANGED counts the choices that its style overruled.
-Column = IntEnum("Column", "WIN SCORE ASKED CHANGED STEPS DECISIONS LENGTH ENDING WINNERS", start=0)
+# KNOWN is a checksum of all that the players knew at each step, if that is asked for.
+Column = IntEnum("Column", "WIN SCORE ASKED CHANGED STEPS DECISIONS LENGTH ENDING WINNERS KNOWN", start=0)
 UNFINISHED, CUT_OFF = (
     -1,
     -2,
@@ -131,6 +132,8 @@ def _follow(
     treatments: Any,
     first: int,
     blocks: int,
+    state_bytes: Any,
+    watched: Any,
     rows: Any,
     by_seat: Any,
     of_game: Any,
@@ -183,6 +186,8 @@ def _follow(
                         choices[deal % blocks, decision, each, 0] += 1
             call(context.step, state, rules, action)
             found[Column.STEPS] += 1
+            for offset in watched:
+                found[Column.KNOWN] += state_bytes[offset] * offset
         found[Column.ENDING] = ending(state) if table.status == Status.FINISHED else UNFINISHED
         if table.status == Status.PLAYING:
             found[Column.ENDING] = CUT_OFF
@@ -235,7 +240,8 @@ def _follower_of(game: Game) -> Entry[..., None]:
 class _Player:
     """It plays the first variant of a plan, on one thread."""
 
-    def __init__(self, plan: Plan, treatments: Sequence[Treatment]) -> None:
+    def __init__(self, plan: Plan, treatments: Sequence[Treatment], watched: Sequence[int] = ()) -> None:
+        self._watched = np.array(watched, np.int64)
         self._plan, self._dealer, self._configs = plan, Dealer(plan), plan.configs([0])
         self._dealer.context.step, self._follower = plan.game.step.address, Follower.new()
         self._records = [_record_of(each, plan.game) for each in treatments]
@@ -257,7 +263,8 @@ class _Player:
             deals.start,
             plan.blocks,
         )
-        self._dealer.play(_follower_of(plan.game), self._follower, *where, *part.values())
+        watching = bytes_of(self._dealer.state), self._watched
+        self._dealer.play(_follower_of(plan.game), self._follower, *where, *watching, *part.values())
         return part
 
 
@@ -291,6 +298,7 @@ class Experiment:
     plan: Plan
     units: range
     treatments: Sequence[Treatment]
+    sums_knowledge: bool = False
     with_records = False
 
     @property
@@ -298,7 +306,8 @@ class Experiment:
         return len(self.treatments)
 
     def new_worker(self) -> Worker:
-        player, blocks = _Player(self.plan, self.treatments), self.plan.blocks
+        watched = self.plan.game.knowledge if self.sums_knowledge else ()
+        player, blocks = _Player(self.plan, self.treatments, watched), self.plan.blocks
 
         def play(deals: range) -> Part:
             sums = np.zeros((blocks, len(self.treatments), len(Column)), np.int64)

@@ -1,6 +1,5 @@
 """Work that finds whether two sets of rules ever differ in play. A shadow game under one takes the other's actions."""
 
-import ctypes
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +12,7 @@ from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import address_of, at, call, copy
 from citadels_sim.jit.records import Address
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.work import Dealer, Part, Worker
+from citadels_sim.runner.work import Dealer, Part, Worker, bytes_of
 
 
 @kernel
@@ -78,7 +77,7 @@ class Shadow:
             found = np.zeros(1, np.int64)
 
             def both(context: WorkerContext, state: Any) -> None:
-                states = state, shadow, _bytes_of(state), _bytes_of(shadow), compared
+                states = state, shadow, bytes_of(state), bytes_of(shadow), compared
                 where = configs.addresses[0], address_of(rules), games.start, games.stop
                 _play_with_shadow(context, *states, *where, found)
 
@@ -88,7 +87,3 @@ class Shadow:
 
     def merge(self, earlier: Part, later: Part) -> Part:
         return {key: earlier[key] + later[key] for key in earlier}
-
-
-def _bytes_of(record: Any) -> Any:
-    return np.ctypeslib.as_array((ctypes.c_uint8 * record.dtype.itemsize).from_address(address_of(record)))

@@ -1,9 +1,13 @@
 """The protocols that every kind of work implements, and the `Dealer` with which one thread plays it."""
 
+import ctypes
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
+import numpy as np
+
 from citadels_sim.engine.play import naming_the_game
+from citadels_sim.jit.memory import address_of
 from citadels_sim.runner.plan import Plan
 from citadels_sim.strategies.python.bridge import StrategyFailedError, failure
 
@@ -48,12 +52,17 @@ class Piece(Work, Protocol):
         """The labels of any arrays whose shape follows the game's metrics."""
 
 
+def bytes_of(record: Any) -> Any:
+    """Return an array that lies over a record."""
+    return np.ctypeslib.as_array((ctypes.c_uint8 * record.dtype.itemsize).from_address(address_of(record)))
+
+
 class Dealer:
     """A dealer holds the context and the state with which one thread plays a plan."""
 
     def __init__(self, plan: Plan) -> None:
         self._seated = plan.variants[0].in_deal(0)
-        self.context, self._state = plan.context(plan.variants[0]), plan.game.state.new()
+        self.context, self.state = plan.context(plan.variants[0]), plan.game.state.new()
 
     def seat_players(self, seats: int) -> None:
         """Seat them in their listed order, without dealing."""
@@ -68,7 +77,7 @@ class Dealer:
         self.context.decisions = 0
         try:
             with naming_the_game(self.context):
-                games(self.context, self._state, *arguments)
+                games(self.context, self.state, *arguments)
         except StrategyFailedError:
             error = failure(self.context.index)
         else:

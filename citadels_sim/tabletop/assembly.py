@@ -201,6 +201,7 @@ class Assembly:
             holdings=holdings_of(machine),
             endings=Endings(machine.endings, _ending),
             copied_options=self._copied_options(),
+            knowledge=self._knowledge(),
             positions=PositionFormat("any decision", self.read_position, None, _POSITION),
         )
 
@@ -222,7 +223,14 @@ class Assembly:
             for place, name in enumerate(self.machine.fields(owner > 0)):
                 if name in self.design.options and not self.machine.varies(owner > 0, name):
                     state.table.fields[owner][place] = -1
-        return [offset for offset, byte in enumerate(state.tobytes()) if byte]
+        return _set_bytes(state)
+
+    def _knowledge(self) -> list[int]:
+        state: Any = self.machine.records.State.new()
+        state.table.face[:] = -1
+        for secret in state.secrets:
+            secret.known[:], secret.hidden[:] = -1, -1
+        return _set_bytes(state)
 
     def _seen_sides(self) -> list[set[int]]:
         found: Any = self._findings
@@ -333,6 +341,10 @@ class Assembly:
             "choices", state.table.status == Status.PLAYING, "the game is over after these choices."
         )
         return Known.of(state)
+
+
+def _set_bytes(record: Any) -> list[int]:
+    return [offset for offset, byte in enumerate(record.tobytes()) if byte]
 
 
 def _is_free(card: object) -> int:

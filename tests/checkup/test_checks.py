@@ -144,6 +144,11 @@ def test_an_effect_that_never_acts_is_found_in_a_built_in_game():
     assert ("effect", "Vault") in problems(result)
 
 
+def test_a_decision_that_only_tells_a_player_something_is_no_problem(default_players):
+    looks = rows(cs.checkup("tower-of-doubt", games=20_000, seed=1), "decision").query("subject == 'look'")
+    assert (looks.estimate.item() < 0.02, looks.verdict.item() == "problem") == (True, False)
+
+
 def test_a_solo_game_has_a_difficulty_and_no_seats():
     result = cs.checkup("gold-fortress", rules="reconstruction:treasures_to_win=1", games=1000, seed=1)
     assert ("difficulty", "") in problems(result)

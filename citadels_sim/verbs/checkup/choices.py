@@ -135,26 +135,26 @@ def _decisions(bed: Testbed) -> Iterator[Check]:
     times = games.part["choices"][..., 1].sum((0, 2)) / (len(games) * bed.seats)
     asked = {name: int(each) for name, each in bed.game.decisions.items() if times[each] >= _OFTEN}
     gains = bed.gains([Style(at_random=[each]) for each in asked.values()], 0.5, "the decisions")
-    chance = Style(LEVELS[RANDOM])
-    redrawn = [bed.playing(replace(chance, at_random=[each]), chance) for each in asked.values()]
-    usual, *others = bed.experiment([bed.playing(chance, chance), *redrawn], 0.1, "the decisions")
-    results = [Column.WIN, Column.SCORE, Column.LENGTH, Column.WINNERS]
-    for name, (gain, _), outcome in zip(asked, gains, others, strict=True):
+    for (name, decision), (gain, _) in zip(asked.items(), gains, strict=True):
         cost, limits = gain * -1, _IDLE_DECISION.times(bed.spread)
         judgement = bed.judged(bed.change(cost), limits, len(asked)).at_most(WATCH)
         finding = f"Choosing `{name}` at random {_effect(bed, gain)}."
-        is_inert = outcome.changed.value > 0 and np.array_equal(
-            outcome.sums[:, results], usual.sums[:, results]
-        )
-        if is_inert and cost.value < limits.slight:
+        if cost.value < limits.slight and _is_inert(bed, decision):
             judgement = Judgement(PROBLEM, 2.0)
-            finding = (
-                f"What a player chooses at `{name}` changed no result, in any of {outcome.deals:,} games."
-            )
+            finding = f"What a player chooses at `{name}` never changes a result, or what anyone knows."
         elif judgement.is_flagged:
             finding += " The decision matters little, unless it is meant as a pure guess."
         hint = _guide(bed)
         yield bed.check("decision", name, bed.aim, bed.change(cost), judgement, finding, hint)
+
+
+def _is_inert(bed: Testbed, decision: int) -> bool:
+    """Play random games twice, with other choices at this decision the second time."""
+    chance = Style(LEVELS[RANDOM])
+    tables = [bed.playing(each, chance) for each in (chance, replace(chance, at_random=[decision]))]
+    usual, redrawn = bed.experiment(tables, 0.1, "the decisions", sums_knowledge=True)
+    results = [Column.WIN, Column.SCORE, Column.LENGTH, Column.WINNERS, Column.KNOWN]
+    return redrawn.changed.value > 0 and np.array_equal(redrawn.sums[:, results], usual.sums[:, results])
 
 
 # Exploits.
@@ -172,8 +172,8 @@ def _try_habit(bed: Testbed, action: Action, otherwise: Hint) -> Hint:
 
 
 def _mend_habit(bed: Testbed, action: Action, otherwise: Hint) -> Hint:
-    if not (table := _always(bed, action)):
-        return otherwise
+    if not (table := _always(bed, action)) or bed.sides == 1:
+        return _try_habit(bed, action, otherwise)
     worse = float(bed.census().of_seats(bed.aim).mean()) - bed.sign * _EXPLOIT.slight * bed.spread
     goal = f"{bed.aim}={span(high=max(worse, 0.01) if bed.is_rate else worse) if bed.sign > 0 else span(low=worse)}"
     return bed.remedies.mend("make that habit lose", goal, _try_habit(bed, action, otherwise), table)

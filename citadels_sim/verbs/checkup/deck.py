@@ -105,10 +105,8 @@ class _Weighing:
 
     def _limits(self, name: str) -> Limits:
         """No card is worse than a blank, which may be little beside the deck's spread. So a dead one counts sooner."""
-        least = _BEYOND_COST.times(self._bed.spread)
-        if self._is_dead(name):
-            return least
-        return Limits(*map(max, least, _BEYOND_OTHERS.times(self._line.usual_miss)))
+        miss = self._line.usual_miss / (2 if self._is_dead(name) else 1)
+        return Limits(*map(max, _BEYOND_COST.times(self._bed.spread), _BEYOND_OTHERS.times(miss)))
 
     def _is_dead(self, name: str) -> bool:
         return name in self._shunned and self.surplus(name).value < 0

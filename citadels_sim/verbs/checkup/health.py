@@ -115,7 +115,7 @@ def _seats(bed: Testbed, seats: Mapping[str, Measured]) -> Check:
             for seat, each in enumerate(values)
         ]
         fair = span(-limits.slight / 2, limits.slight / 2)
-        goal = f"{SEAT_GAP}={span(0, limits.slight)}" if bed.is_rate else f"score of seat 0={fair}"
+        goal = f"{SEAT_GAP}={span(0, sum(limits) / 2)}" if bed.is_rate else f"score of seat 0={fair}"
         hint = bed.remedies.mend("find a rule that evens the seats", goal, hint, seats=rows)
     return bed.check("seats", "", SEAT_GAP if bed.is_rate else "score", gap, judgement, finding, hint)
 

@@ -75,7 +75,7 @@ def pictures(run: Run, tables: Tables, topic: str) -> dict[str, Plot]:
 
 def _leading(run: Run, tables: Tables) -> Panel:
     """Return the picture of the worst finding that has one."""
-    topics = dict.fromkeys([*map(summary.topic_of, summary.faults(tables["checks"])), *TOPICS])
+    topics = dict.fromkeys([*map(summary.topic_of, summary.faults(run, tables["checks"])), *TOPICS])
     return next(panel for topic in topics for panel in _PANELS[topic](_Findings(run, tables)))
 
 

@@ -31,7 +31,7 @@ from citadels_sim.verbs.checkup.checks import (
     WATCH,
 )
 from citadels_sim.verbs.checkup.summary import (
-    faults,
+    first_faults,
     headline,
     is_flagged,
     of_topic,
@@ -41,7 +41,7 @@ from citadels_sim.verbs.checkup.summary import (
 )
 from citadels_sim.verbs.reports import Report
 
-_FIRST, _MOST_TOLD = 3, 5  # findings to look at first, and under one topic
+_MOST_TOLD = 5  # findings under one topic
 _FOR_BEGINNERS = {
     FINE: " Beginners would hardly notice it.",
     **dict.fromkeys((PROBLEM, WATCH), " It holds for beginners too."),
@@ -76,8 +76,8 @@ def _verdict(row: Row, tables: Tables, title: str, has_hint: bool = True) -> Ver
     return Verdict(row["verdict"], title, _text(row, tables), hint)
 
 
-def _first(tables: Tables) -> list[Verdict]:
-    return [_verdict(row, tables, topic_of(row)) for row in faults(tables["checks"])[:_FIRST]]
+def _first(run: Run, tables: Tables) -> list[Verdict]:
+    return [_verdict(row, tables, topic_of(row)) for row in first_faults(run, tables)]
 
 
 def _by_verdict(run: Run, tables: Tables) -> str:
@@ -141,7 +141,7 @@ def _every_check(run: Run, tables: Tables) -> Grid:
 
 def page(run: Run, tables: Tables) -> Iterator[Block]:
     yield Finding(headline(run, tables))
-    yield from _first(tables)
+    yield from _first(run, tables)
     yield Grid("", scorecard(run, tables).headings, scorecard(run, tables).rows, shown=FULL)
     yield _every_check(run, tables)
     yield Paragraph(_by_verdict(run, tables), shown=BRIEF)
@@ -165,7 +165,7 @@ def article(run: Run, tables: Tables) -> list[Block]:
         *map(Notice, game_caveat(run)),
         Finding(headline(run, tables)),
     ]
-    if first := _first(tables):
+    if first := _first(run, tables):
         blocks += [Heading(2, "What to look at first"), *first]
     blocks.append(Heading(2, "Scorecard"))
     blocks += [Verdict(verdict, topic, finding) for topic, verdict, finding in scorecard(run, tables).rows]

@@ -1,5 +1,6 @@
 """Which of a checkup's many rows are worth telling, and in what order."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from citadels_sim.inputs.schemas import Row, Tables
@@ -8,6 +9,7 @@ from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import counted
 from citadels_sim.verbs.checkup.checks import FINE, PROBLEM, TOPICS, UNDECIDED, VERDICTS, WATCH
 
+_FIRST = 3
 _ALL_FINE = {
     "card": "None of the {} cards is far out of line.",
     "action": "Of {} common actions, none is always or never right.",
@@ -33,19 +35,41 @@ def of_topic(tables: Tables, topic: str) -> list[Row]:
     return ranked([row for row in tables["checks"] if row["check"] in TOPICS[topic]])
 
 
-def faults(rows: Sequence[Row]) -> list[Row]:
-    """Return what is flagged, with the worst first. One fault stands once, though it shows at several tables."""
-    found: dict[tuple[str, str], Row] = {}
+def faults(run: Run, rows: Sequence[Row]) -> list[Row]:
+    """Return what is flagged, with the worst first. A fault stands once, by its row for the usual table if it can.
+
+    The actions of one decision are one fault.
+    """
+    groups: dict[tuple[str, str], list[Row]] = {}
     for row in ranked(list(filter(is_flagged, rows))):
-        is_of_a_decision = row["check"] == "action" and row["verdict"] == PROBLEM
-        found.setdefault(
-            (row["check"], row["subject"].partition(": ")[0] if is_of_a_decision else row["subject"]), row
+        subject = row["subject"].partition(": ")[0] if row["check"] == "action" else row["subject"]
+        groups.setdefault((row["check"], subject), []).append(row)
+    return [
+        next(
+            (
+                row
+                for row in group
+                if (row["seats"], row["verdict"]) == (len(run["players"]), group[0]["verdict"])
+            ),
+            group[0],
         )
-    return list(found.values())
+        for group in groups.values()
+    ]
+
+
+def first_faults(run: Run, tables: Tables) -> list[Row]:
+    """Return the few to look at first. One topic does not fill the list while another has a fault as bad."""
+    found, seen = faults(run, tables["checks"]), Counter[str]()
+
+    def place(row: Row) -> tuple[int, bool]:
+        seen[topic_of(row)] += 1
+        return VERDICTS.index(row["verdict"]), seen[topic_of(row)] >= _FIRST
+
+    return sorted(found, key=place)[:_FIRST]
 
 
 def headline(run: Run, tables: Tables) -> str:
-    verdicts = [row["verdict"] for row in faults(tables["checks"])]
+    verdicts = [row["verdict"] for row in faults(run, tables["checks"])]
     problems, watched = verdicts.count(PROBLEM), verdicts.count(WATCH)
     things = f"{counted(watched, 'thing')} to watch"
     if problems:
@@ -72,7 +96,7 @@ def _standing(run: Run, tables: Tables, name: str) -> Row | None:
 
 def told(run: Run, tables: Tables, topic: str) -> list[Row]:
     """Return a topic's faults, and one row for each of its other kinds of check."""
-    flagged = faults(of_topic(tables, topic))
+    flagged = faults(run, of_topic(tables, topic))
     others = (
         _standing(run, tables, name) for name in TOPICS[topic] if all(row["check"] != name for row in flagged)
     )

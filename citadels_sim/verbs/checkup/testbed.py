@@ -138,12 +138,15 @@ class Testbed:
             self._censuses[level] = Census(self.plan, played(self.runner, work, doing))
         return self._censuses[level]
 
-    def experiment(self, treatments: Sequence[Treatment], share: float, topic: str) -> list[Outcome]:
+    def experiment(
+        self, treatments: Sequence[Treatment], share: float, topic: str, sums_knowledge: bool = False
+    ) -> list[Outcome]:
         """Play a share of the usual games under each treatment, on deals that no other experiment has had."""
         whole = self.plan.blocks * self.seats  # in so many deals, each block has each seat as its subject
         deals = range(self._deals, self._deals + whole * math.ceil(share * self.games / whole))
         self._deals = deals.stop
-        sums = played(self.runner, Experiment(self.plan, deals, treatments), f"Checking {topic}")["sums"]
+        work = Experiment(self.plan, deals, treatments, sums_knowledge)
+        sums = played(self.runner, work, f"Checking {topic}")["sums"]
         return [Outcome(each, len(deals), self.plan.learners) for each in sums]
 
     def playing(self, style: Style, rivals: Style = _OWN) -> Treatment:
