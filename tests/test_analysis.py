@@ -63,7 +63,8 @@ def test_a_reports_main_page_is_short_and_ends_with_a_house_rule(study):
     outline = read_outline(Document.read(study), study.stem)
     text = (ROOT / "reports" / study.stem / "README.md").read_text("utf-8")
     assert len(text.split()) <= 1200
-    assert len(outline.scorecard) == 4
+    assert (outline.scorecard, outline.steps["checkup"].verb) == ([], "checkup")
+    assert "| Luck against skill |" in text
     assert 3 <= len(outline.findings) <= 5
     assert all(each.plot for each in outline.findings)
     rule = outline.advice[-1].claim

@@ -64,7 +64,9 @@ class Follower(Record):
 
 # The columns of a game's row. WIN to CHANGED are the subject's: CHANGED counts the choices that its style overruled.
 # KNOWN is a checksum of all that the players knew at each step, if that is asked for.
-Column = IntEnum("Column", "WIN SCORE ASKED CHANGED STEPS DECISIONS LENGTH ENDING WINNERS KNOWN", start=0)
+Column = IntEnum(
+    "Column", "WIN SCORE ASKED CHANGED STEPS DECISIONS LENGTH ENDING CUT_OFF WINNERS KNOWN", start=0
+)
 UNFINISHED, CUT_OFF = (
     -1,
     -2,
@@ -190,7 +192,7 @@ def _follow(
                 found[Column.KNOWN] += state_bytes[offset] * offset
         found[Column.ENDING] = ending(state) if table.status == Status.FINISHED else UNFINISHED
         if table.status == Status.PLAYING:
-            found[Column.ENDING] = CUT_OFF
+            found[Column.ENDING], found[Column.CUT_OFF] = CUT_OFF, 1
             end_game(state, Status.UNFINISHED, 0)
         call(context.measure, state, rules, outcome)
         found[Column.WIN], found[Column.SCORE] = outcome.by_seat[subject][0], outcome.by_seat[subject][1]

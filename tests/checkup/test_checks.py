@@ -126,6 +126,14 @@ def test_an_action_that_strong_players_never_take_is_a_problem(here):
     )
 
 
+def test_an_action_by_which_one_player_can_stall_is_a_problem(here):
+    delay = '        while player.wants_to("dawdle"):\n            pass\n        player.takings = '
+    Path("slow.py").write_text(
+        Path(FAIR).read_text("utf-8").replace("        player.takings = ", delay), "utf-8"
+    )
+    assert ("unfinished", "always dawdle: yes") in problems(cs.checkup("slow.py", seats=2, games=200, seed=1))
+
+
 def test_an_option_that_no_value_makes_act_is_a_problem():
     assert ("option", "is_endless") in problems(checked("has_storms=true"))
     assert rows(checked(), "option").verdict.eq("fine").all()

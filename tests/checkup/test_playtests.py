@@ -28,7 +28,19 @@ ALIKE = {
         "Player 1\tPlayer 2\tP1 score\tP2 score\tWON BY\trounds\nAda\tBo\t44\t40\tAda\t6\nAda\tBo\t38\t45\tbo\t6\n"
         "Bo\tAda\t47\t41\tBo\t6\nBo\tAda\t43\t42\tBo\t\n"
     ),
-    "one cell of scores": 'winner,scores,rounds\n1,44-40,6\n2,38/45,6\n1,47 41,6\n1,"43, 42",\n',
+    "who went first": (
+        "Player 1,Player 2,Score 1,Score 2,First player,Winner,Rounds\nAl,Bo,44,40,Al,Al,6\nAl,Bo,45,38,Bo,Al,6\n"
+        "Al,Bo,41,47,Bo,Bo,6\nAl,Bo,43,42,,Al,\n"
+    ),
+    "ordinals, a venue and bare totals": (
+        "Date,Place,First player,Second player,Winner,Rounds,Notes\n1 May,Pub,44,40,1,6,average\n1 May,Pub,38,45,2,6,\n"
+        "2 May,Home,47,41,1,6,\n2 May,Home,43,42,1,,\n,,172,168,,,\nGrand Total,,172,168,,,\n"
+    ),
+    "games that count from 1 each evening": (
+        "Date,Game,Seat,Player,Score,Winner,Rounds\n1 May,1,1,Al,44,Al,6\n,1,2,Bo,40,Al,6\n,2,1,Al,38,Bo,6\n"
+        ",2,2,Bo,45,,6\n2 May,1,1,Cy,47,Cy,6\n2 May,1,2,Di,41,Cy,6\n2 May,2,1,Cy,43,Cy,\n2 May,2,2,Di,42,Cy,\n"
+    ),
+    "one cell of scores": 'winner,scores,rounds\n1,44-40,6\n2,38/45,6\n1,47 - 41,6\n1,"43, 42",\n',
     "places, in any order": (
         "Game,Name,Turn order,Points,Place,Rounds\nA,Bo,2,40,2nd,6\n,Ada,1,44,1st,\nB,Ada,1,38,2,6\n,Bo,2,45,1,\n"
         "C,Bo,1,47,1,6\n,Ada,2,41,2,\nD,Bo,1,43,1,\n,Ada,2,42,2,\n"
@@ -76,6 +88,20 @@ def test_ties_tables_of_two_sizes_and_lone_players(here):
     assert [(each.winners, each.scores) for each in games] == [([0], [7]), ([], [5])]
 
 
+@pytest.mark.parametrize(
+    ("text", "game"),
+    [
+        ("Game,Player,Won,Score\n1,Al,0,3\n1,Bo,1,4\n", Playtest(2, None, [3, 4], False, {})),
+        ("Winner,P1,P2,P3\n2,20,22,?\n", Playtest(3, [1], None, True, {})),
+        ('Players,Winner\n"Al, Bo and Cy",3\n', Playtest(3, [2], None, True, {})),
+        ("Players,Went first,Winner\n2,Bo,Al\n", Playtest(2, [1], None, False, {})),
+        ("Game,Score\n1,3-1\n2,3-0\n", Playtest(2, None, [3, 1], False, {})),
+    ],
+)
+def test_nothing_is_made_up_where_a_sheet_is_silent(text, game, here):
+    assert read(sheet(text))[0] == game
+
+
 def test_what_was_assumed_or_not_read_is_said(here, caplog):
     read(sheet("winner,minutes\n1,30\n1,45\n"))
     for words in ("seat 1 is read as the first player", "taken to be of 2", '"minutes"'):
@@ -93,6 +119,9 @@ def test_what_was_assumed_or_not_read_is_said(here, caplog):
         ("score 1,score 2\n4,lots\n", "sheet.csv:2: a score must be a number"),
         ("game,seat,score\n1,1,4\n1,1,5\n", "Each is needed once"),
         ("game,seat,score\n1,1,4\n", "Each player of a game needs a row"),
+        ("date,player,score\n1 May,Al,4\n1 May,Bo,5\n", 'need a column "game"'),
+        ("game,player,score\n1,Al,4\n1,Bo,5\n1,Al,6\n", "two rows in this game"),
+        ("result,rounds\n1,4\n0,5\n", "could be seats, or no and yes"),
         ("winner,rounds\n", "from 1 to 2,000 games"),
         ("score 1,score 2,score 3\n1,2,3\n", "games of 3 players, and no such table is checked"),
     ],

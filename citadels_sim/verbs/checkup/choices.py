@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from citadels_sim.reporting.document import Hint
-from citadels_sim.runner.experiments import Column, Style
+from citadels_sim.runner.experiments import Column, Style, Treatment
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.strategies.network.player import LEARNED
 from citadels_sim.verbs.checkup.actions import NEGLECT, Action
@@ -33,6 +33,7 @@ _EXPLOIT, _IDLE_DECISION = Limits(0.04, 0.1), Limits(0.04, 0.0)
 _OFTEN = 0.3  # times for one player in one game
 _MAIN = 0.15  # the share of all decisions at which one of the main actions is on offer
 _MOST_HABITS, _FINALISTS = 60, 3
+_MOSTLY = 0.5
 _DECLINING = ("none", "no", "pass", "skip", "stop", "end", "done", "nothing", "decline")
 
 
@@ -41,6 +42,7 @@ def choices(bed: Testbed, actions: Sequence[Action]) -> Iterator[Check]:
     yield from _idle_actions(bed, actions)
     yield from _decisions(bed)
     yield from _habits(bed, actions)
+    yield from _stalling(bed, actions)
     if actions and skill.judgement.verdict != PROBLEM:
         yield _fixed_order(bed, actions)
 
@@ -204,6 +206,32 @@ def _habits(bed: Testbed, actions: Sequence[Action]) -> Iterator[Check]:
         yield bed.check(
             "exploit", f"always {action.label}", bed.aim, bed.change(gain), judgement, finding, hint
         )
+
+
+def _stalling(bed: Testbed, actions: Sequence[Action]) -> Iterator[Check]:
+    """Find an action by which one player, or all together, can keep a game from ending."""
+    if bed.game.is_built_in or not (words := [each for each in actions if each.is_word][:_MOST_HABITS]):
+        return  # those have a limit of their own
+    styles = [Style(ranks={each.decision: {each.number: 1}}) for each in words]
+    tables = [table for style in styles for table in (Treatment(style), Treatment(style, style))]
+    shares = [each.of_column(Column.CUT_OFF) for each in bed.experiment(tables, 0, "endless games")]
+    for action, alone, together in zip(words, shares[::2], shares[1::2], strict=True):
+        share, verdict, who = (
+            (alone, PROBLEM, "One player") if alone.value > _MOSTLY else (together, WATCH, "A table")
+        )
+        if share.value > _MOSTLY:
+            finding = f"{who} can keep the game going for ever, by always taking {action.words}."
+            finding += " Add a rule that forces an end."
+            hint = bed.remedies.ask("watch a game", "replay", players=f"{bed.seats}xrandom")
+            yield bed.check(
+                "unfinished",
+                f"always {action.label}",
+                "unfinished",
+                share.rate,
+                Judgement(verdict, 2.0),
+                finding,
+                hint,
+            )
 
 
 def _fixed_order(bed: Testbed, actions: Sequence[Action]) -> Check:

@@ -35,7 +35,7 @@ def value_of(run: Run, row: Row, column: str) -> str:
 def findings(run: Run, tables: Tables) -> Iterator[str]:
     if "playtests" not in tables:
         if run["checkup"]["playtests"]:
-            yield "Your real games are not compared, since the simulated ones have no such figures."
+            yield "Your real games are not compared, since the simulated ones do not end, or have no such figures."
         return
 
     def odd(row: Row) -> str:

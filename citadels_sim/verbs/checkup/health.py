@@ -1,5 +1,6 @@
 """The checks that come of watching whole tables: fairness, length, tension and games that do not end."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import permutations
@@ -9,6 +10,7 @@ import numpy as np
 
 from citadels_sim.engine.machine import NOBODY
 from citadels_sim.engine.observers import ROUNDS
+from citadels_sim.inputs.names import normal
 from citadels_sim.reporting.subjects import seat_name
 from citadels_sim.reporting.wording import percent
 from citadels_sim.runner.estimates import SEAT_GAP
@@ -78,11 +80,11 @@ def _fairness(bed: Testbed, level: str) -> Iterator[Check]:
 def _sides(games: Census, kind: str) -> dict[str, Measured]:
     """Return the win rate of each team or role, from the game's metrics."""
     named = {
-        each.name.removesuffix("_win_rate").replace("_", " "): games.mean(*games.of_game(each.name))
+        f"the {found[1]}": games.mean(*games.of_game(each.name))
         for each in games.plan.metrics
-        if each.name.startswith(f"{kind}_") and each.name.endswith("_win_rate")
+        if (found := re.match(f"The win rate of the ({kind} .*?): ", each.help))
     }
-    return {f"the {name}": figure for name, figure in named.items() if figure.deals}
+    return {name: figure for name, figure in named.items() if figure.deals}
 
 
 def _gap(bed: Testbed, figures: Mapping[str, Measured]) -> tuple[Figure, str]:
@@ -129,7 +131,7 @@ def _uneven_sides(bed: Testbed, kind: str, sides: Mapping[str, Measured]) -> Che
     limits = _SIDE_GAP.times(fair or 1)
     judgement, hint = bed.judged(gap, limits), bed.remedies.look(f"see every {kind}'s figures")
     if judgement.is_flagged:
-        metric = f"{best.removeprefix('the ').replace(' ', '_')}_win_rate"
+        metric = normal(f"{best.removeprefix('the ')}_win_rate")
         goal = f"{metric}={span(fair - limits.slight / 2, min(fair + limits.slight / 2, 1))}"
         hint = bed.remedies.mend(f"find a rule that evens the {kind}s", goal, hint)
     return bed.check(kind, best.removeprefix(f"the {kind} "), SEAT_GAP, gap, judgement, finding, hint)
@@ -205,7 +207,7 @@ def unfinished(bed: Testbed, level: str) -> Iterator[Check]:
     judgement, hint = bed.judged(share.rate, _UNFINISHED), bed.remedies.look("see how the games go")
     bed.note("overview", share.rate, level=level, seats=bed.seats, metric="unfinished")
     finding = bed.here(f"all {len(games):,} games of {level} players reach their end.")
-    if (games[Column.ENDING] == CUT_OFF).any():
+    if games[Column.CUT_OFF].any():
         steps = f"{bed.ruleset.most_steps:,} decisions"
         finding = bed.here(f"{level} players are still playing after {steps} in {bed.rate(share)}.")
         finding += " Add a rule that forces an end."

@@ -111,6 +111,7 @@ def _numbers(bed: Testbed) -> Iterator[Check]:
 
     That is a problem unless the card has a power that acts without it.
     """
+    cost = bed.game.intervention and bed.game.intervention.cost_column
     for deck in (
         each for each in map(bed.ruleset.in_play, bed.ruleset.cards) if 0 < len(each) <= _MOST_KINDS
     ):
@@ -119,6 +120,8 @@ def _numbers(bed: Testbed) -> Iterator[Check]:
             far = max((abs(card[column]) for card in cards), default=0)
             tried = [(card, _cell_acts(bed, card, column, [0, card[column] + far])) for card in cards]
             acting = [card for card, share in tried if share and share.value]
+            if tried[1:] and not acting and column == cost and (share := tried[0][1]):
+                yield _check(bed, "effect", column, f"The cards' `{column}`", share, WATCH)
             for card, share in tried if acting or len(tried) == 1 else ():
                 if share and not share.value:
                     grade = WATCH if _has_power(bed, card, deck, acting) else PROBLEM

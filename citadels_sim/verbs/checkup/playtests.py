@@ -154,9 +154,8 @@ def _of_sheet(bed: Testbed, census: Census, games: Sequence[Playtest]) -> Figure
             signed = bed.plan.sign_of("score") * scores[place]
             winners = np.flatnonzero(signed == signed.max()).tolist()
         if winners is not None:
-            wins[place] = are_allies[list(winners)].any(0) / (
-                max(len(winners), 1) if bed.sides == bed.seats else 1
-            )
+            sides = len(np.unique(are_allies[list(winners)], axis=0)) if bed.sides and winners else 1
+            wins[place] = are_allies[list(winners)].any(0) / sides
     names = dict.fromkeys(name for each in games for name in each.metrics)
     return _of_results(bed, wins, scores) | {
         (name.replace("_", " "), name): np.array([each.metrics.get(name, np.nan) for each in games])

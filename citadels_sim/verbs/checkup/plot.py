@@ -390,7 +390,7 @@ def _rules(found: _Findings) -> Iterator[Panel]:
     def label(row: Row) -> str:
         return (
             f"unfinished, with {row['seats']}"
-            if row["check"] == "unfinished"
+            if not row["subject"]
             else row["subject"].replace("`", "").replace("_", " ")
         )
 

@@ -16,7 +16,7 @@ from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path
 from citadels_sim.inputs.names import narrow
 from citadels_sim.runner.estimates import HEALTH, MetricRecord, Rows
-from citadels_sim.runner.experiments import CUT_OFF, Column, Style, WholeTables
+from citadels_sim.runner.experiments import Column, Style, WholeTables
 from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
 from citadels_sim.store.specs import Findings, Job, plain
@@ -125,7 +125,7 @@ def checkup(
         if real and all(each.seats in beds for each in real):
             tables |= playtest_tables(beds, real)
         bed = beds.get(main, bed)
-        run = describe_run("checkup", plans[main], bed.games, sampling, 0)
+        run = describe_run("checkup", plans[main] if beds else bed.plan, bed.games, sampling, 0)
         unit = length_unit(bed)
         length: MetricRecord = {"help": f"The number of {unit}.", "unit": unit, "margin": 0.1}
         run |= {"metrics": {unit: length} | _METRICS | run["metrics"], "aim": bed.aim if beds else "win_rate"}
@@ -195,7 +195,7 @@ def _pilot(plan: Plan, runner: Runner, level: str) -> Any:
 
 def _with_patience(plan: Plan, runner: Runner) -> Plan:
     rows = _pilot(_at_random(_limited(plan, _PILOT_STEPS)), runner, RANDOM)
-    ended = rows[rows[:, Column.ENDING] != CUT_OFF, Column.STEPS]
+    ended = rows[rows[:, Column.CUT_OFF] == 0, Column.STEPS]
     return _limited(
         plan, max(_PATIENCE * int(np.median(ended)), _LEAST_PATIENCE) if len(ended) else _PILOT_STEPS
     )
@@ -204,7 +204,7 @@ def _with_patience(plan: Plan, runner: Runner) -> Plan:
 def _endless(bed: Testbed) -> Check | None:
     """Return the problem, if so many random games never end that nobody could learn from them."""
     few = replace(bed, games=4 * _PILOT_GAMES, tables={})
-    if (few.census(RANDOM)[Column.ENDING] == CUT_OFF).mean() < _MOSTLY:
+    if few.census(RANDOM)[Column.CUT_OFF].mean() < _MOSTLY:
         return None
     [check] = unfinished(few, RANDOM)
     return check if check.judgement.verdict == PROBLEM else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citadels_sim.engine.machine import MAX_SEATS
@@ -18,62 +18,34 @@ from citadels_sim.reporting.subjects import ORDINALS
 from citadels_sim.strategies.players import check_seats
 
 MOST_GAMES = 2000
-_LARGEST = 1e9
+
 _SYNONYMS = {
-    "game": (
-        "game #",
-        "game no",
-        "game no.",
-        "game number",
-        "game id",
-        "playtest",
-        "session",
-        "match",
-        "index",
-    ),
-    "players": ("seats", "player count", "number of players", "no. of players", "num players", "# players"),
-    "winner": (
-        "winners",
-        "winner seat",
-        "winner's seat",
-        "winning seat",
-        "won by",
-        "won",
-        "won?",
-        "win",
-        "win_share",
-        "result",
-    ),
-    "seat": ("turn order", "seat number", "start position", "starting position", "order"),
-    "score": ("points", "final score", "vp", "total"),
-    "scores": ("final scores",),
-    "place": ("rank", "finish"),
+    "game": "game #, game no, game no., game number, game id, playtest, match, index",
+    "date": "day, evening, session, when",
+    "players": "seats, player count, number of players, no. of players, num players, # players",
+    "winner": "winners, winner seat, winner's seat, winning seat, won by",
+    "won": "won?, win, win_share, result",
+    "starter": "first player, went first, starting player, start player, who started, started",
+    "name": "player, player name, who",
+    "seat": "turn order, seat number, start position, starting position, order",
+    "score": "points, final score, vp, total, scores, final scores",
+    "place": "rank, finish",
 }
 _NUMBERED = {  # the headings of one seat's column, by what it may hold
-    "score": (
-        "score {}",
-        "score{}",
-        "points {}",
-        "score p{}",
-        "score seat {}",
-        "score player {}",
-        "p{} score",
-        "p{} points",
-        "seat {} score",
-        "player {} score",
-        "player {} points",
-    ),
-    "player": ("p{}", "player {}", "player{}", "seat {}", "seat{}"),
+    "score": "score {n}, score{n}, points {n}, score p{n}, score seat {n}, score player {n}, p{n} score, p{n} points, "
+    "seat {n} score, player {n} score, player {n} points, {nth} player score",
+    "player": "p{n}, player {n}, player{n}, seat {n}, seat{n}, {nth} player",
 }
+# These are in the form that `normal` gives, in which a dash is "_".
 _YES, _NO = (
     ("yes", "y", "true", "x", "win", "won", "winner", "w", "✓"),
-    ("no", "n", "false", "loss", "lost", "lose", "l", "_", ""),
+    ("no", "n", "false", "loss", "lost", "lose", "l"),
 )
-_TIE, _SUMMARY, _BLANK = (
-    ("tie", "tied", "draw", "drawn"),
-    ("total", "totals", "sum", "average", "avg", "mean"),
-    ("", "_", "?", "n/a", "na"),
-)
+_TIE, _EMPTY, _UNKNOWN = ("tie", "tied", "draw", "drawn"), ("", "_"), ("", "_", "?", "n/a", "na")
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|averages?|avg|mean|median)\b", re.IGNORECASE)
+_AND = re.compile(r"\s*(?:[+&,;/|]|\band\b)+\s*")
+_BETWEEN_SCORES = re.compile(r"(?:[\s,;/|:]|(?<=\d)-|-(?=\s))+")
+_LARGEST = 1e9
 
 Cells = Mapping[str, str]  # by meaning
 
@@ -92,11 +64,8 @@ def read_playtests(path: Path, ruleset: Ruleset, usual: int) -> list[Playtest]:
     metrics = {
         name: each for name, each in ruleset.game.metrics.by_name.items() if name not in ("win_rate", "score")
     }
-    found = [
-        each
-        for table in read_tables(path, _headings(metrics))
-        for each in _Reader(table, ruleset, metrics, usual).games()
-    ]
+    sheets = (_Sheet(table, ruleset, metrics, usual) for table in read_tables(path, _headings(metrics)))
+    found = [game for sheet in sheets for game in sheet.games()]
     if not 1 <= len(found) <= MOST_GAMES:
         raise InputError(
             f"a sheet has from 1 to {MOST_GAMES:,} games, and this has {len(found):,}.", str(path)
@@ -105,243 +74,305 @@ def read_playtests(path: Path, ruleset: Ruleset, usual: int) -> list[Playtest]:
 
 
 def _headings(metrics: Mapping[str, Metric]) -> Headings:
-    synonyms: dict[str, Sequence[str]] = dict(_SYNONYMS)
+    listed = {name: f"{name} played, number of {name}, no. of {name}, # {name}" for name in metrics}
     for kind, forms in _NUMBERED.items():
-        for number in range(MAX_SEATS + 1):
-            synonyms[f"{kind} {number}"] = [form.format(number) for form in forms]
-    for number, word in enumerate(ORDINALS, 1):
-        synonyms[f"score {number}"] = [*synonyms[f"score {number}"], f"{word} player score"]
-        synonyms[f"player {number}"] = [*synonyms[f"player {number}"], f"{word} player"]
-    for name in metrics:
-        synonyms[name] = (f"{name} played", f"number of {name}", f"no. of {name}", f"# {name}")
+        for number, word in enumerate(("zeroth", *ORDINALS)):
+            listed[f"{kind} {number}"] = forms.format(n=number, nth=word)
+    synonyms = {name: each.split(", ") for name, each in (listed | _SYNONYMS).items()}
     return Headings(list(synonyms), ("game", "winner", "score"), synonyms, {}, item="game")
 
 
-class _Reader:
+class _Sheet:
+    """What both layouts share."""
+
     def __init__(self, table: Table, ruleset: Ruleset, metrics: Mapping[str, Metric], usual: int) -> None:
-        self._table, self._ruleset, self._game, self._metrics, self._usual = (
-            table,
-            ruleset,
-            ruleset.game,
-            metrics,
-            usual,
+        self.where, self.ruleset, self.metrics, self.usual = table.where, ruleset, metrics, usual
+        self._table, self.has = table, {each.meaning for each in table.columns}
+        openings = (
+            next(filter(None, row), "") for row in zip(*(each.cells for each in table.columns), strict=True)
         )
-        self._rows = {
+        self.rows = {
             place: cells
-            for place, cells in table.rows()
-            if any(cells.values())
-            and not any(
-                normal(each).rstrip(":") in _SUMMARY for each in table.cells_under(place, UNREAD, "game")[:1]
-            )
+            for (place, cells), opening in zip(table.rows(), openings, strict=True)
+            if any(cells.values()) and not _SUMMARY.match(opening)
         }
-        self._has = {each.meaning for each in table.columns}
-        named = {
-            number: f"player {number}" for number in range(MAX_SEATS + 1) if f"player {number}" in self._has
-        }
-        self._scores = {
-            number: f"score {number}" for number in range(MAX_SEATS + 1) if f"score {number}" in self._has
-        }
-        filled = [
-            cells[each]
-            for cells in self._rows.values()
-            for each in named.values()
-            if normal(cells[each]) not in _BLANK
-        ]
-        if not self._scores and all(map(is_number, map(narrow, filled))):
-            self._scores, named = named, {}
-        self._names = named
 
     def games(self) -> Iterator[Playtest]:
-        headings = quoted(each.heading for each in self._table.columns if each.heading)
-        if not (self._scores or self._has & {"winner", "score", "scores", "place"}):
-            problem = (
-                f"no column gives the winner's seat or the scores. The headings are {headings or 'missing'}."
-            )
-            raise InputError(
-                f'{problem} Head one "winner", or several "score 1", "score 2" and so on.', self._table.where
-            )
-        if unread := [
-            each.heading
-            for each in self._table.columns
-            if each.meaning == UNREAD and any(map(is_number, each.cells)) and each.heading
-        ]:
-            notify(self._table.where, f"not read, since the game measures no such thing: {quoted(unread)}.")
-        is_by_player = not self._scores and (
-            "seat" in self._has or ({"game", "score"} <= self._has and self._usual > 1)
-        )
-        return self._by_player() if is_by_player or "place" in self._has else self._by_game()
-
-    # A row for each game.
-
-    def _by_game(self) -> Iterator[Playtest]:
-        first = self._first_seat()
-        for place, cells in self._rows.items():
-            with error_context(place):
-                scores = self._scores_in(cells)
-                names = [cells[each] for each in self._names.values() if normal(cells[each]) not in _BLANK]
-                counts = {len(each) for each in (scores, names) if each} | set(self._stated_players([cells]))
-                if len(counts) > 1:
-                    raise InputError(f"this game seems to have both {min(counts)} and {max(counts)} players.")
-                if not counts and len(self._game.player_counts) > 1:
-                    notify(
-                        self._table.where,
-                        f'the sheet has no column "players", so its games are taken to be of {self._usual}.',
-                    )
-                check_seats(self._game, seats := counts.pop() if counts else self._usual)
-                winners = self._winners(cells.get("winner", ""), names, first, seats, bool(scores))
-                metrics = self._measured([cells])
-            if winners is not None or scores or metrics:
-                yield Playtest(seats, winners, scores or None, True, metrics)
-
-    def _scores_in(self, cells: Cells) -> list[float]:
-        listed = [cells[each] for each in self._scores.values()]
-        if not listed and (together := cells.get("scores", "")):
-            listed = [each for each in re.split(r"[\s,;/|:]+|(?<=\d)-", narrow(together)) if each]
-        if not listed and self._usual == 1:
-            listed = [cells.get("score", "")]
-        while listed and normal(listed[-1]) in _BLANK:
-            listed.pop()
-        return [_number(each, "a score") for each in listed]
-
-    def _first_seat(self) -> int:
-        """Return the number by which the sheet calls the first player."""
-        if numbered := self._scores or self._names:
-            return min(numbered)
-        cells = (cells.get("winner", "") for cells in self._rows.values())
-        numbers = {
-            int(each)
-            for cell in cells
-            for each in re.findall(r"\d+(?!\d|st|nd|rd|th)", narrow(cell).casefold())
-        }
-        if numbers and 0 not in numbers and self._usual not in numbers and self._usual > 1:
+        unread = [
+            it.heading for it in self._table.columns if it.meaning == UNREAD and any(map(is_number, it.cells))
+        ]
+        if any(unread):
             notify(
-                self._table.where,
-                'seat 1 is read as the first player. If seats count from 0, write "1st", "2nd" and so on.',
+                self.where,
+                f"not read, since the game measures no such thing: {quoted(filter(None, unread))}.",
             )
-        return 0 if 0 in numbers else 1
+        wide = _ByGame(self)
+        if not (wide.scores or self.has & {"winner", "won", "score", "place"}):
+            headings = quoted(each.heading for each in self._table.columns if each.heading) or "missing"
+            problem = f"no column gives the winner's seat or the scores. The headings are {headings}."
+            raise InputError(
+                f'{problem} Head one "winner", or several "score 1", "score 2" and so on.', self.where
+            )
+        has_one_score = any(self.column("score")) and all(map(is_number, filter(None, self.column("score"))))
+        is_by_player = not wide.scores and self.usual > 1 and (self.has & {"seat", "name"} or has_one_score)
+        return _ByPlayer(self).games() if is_by_player else wide.games()
 
-    def _winners(
-        self, cell: str, names: Sequence[str], first: int, seats: int, has_scores: bool
-    ) -> list[int] | None:
-        word = normal(cell)
-        if word in _BLANK or (word in _TIE and has_scores):
+    def column(self, meaning: str) -> list[str]:
+        return [narrow(cells.get(meaning, "")) for cells in self.rows.values()]
+
+    def win_together(self, seats: int) -> bool:
+        return self.ruleset.sides(seats) == 1
+
+    def winners(self, cell: str, names: Sequence[str], first: int, seats: int) -> list[int] | None:
+        """Read a cell that names the winners. `first` is the number by which the sheet calls the first player."""
+        if (word := normal(cell)) in _UNKNOWN:
             return None
         by_name = {normal(name): seat for seat, name in enumerate(names)}
         if word in by_name:
             return [by_name[word]]
-        if word in (*_TIE, *_YES, *_NO) or (seats == 1 and word in ("0", "1")):
-            if word not in _TIE and not self._win_together(seats):
-                raise InputError(f'the winner is "{cell}". Write the winner\'s seat, as in 1 or "first".')
-            return [] if word in (*_NO, "0") else list(range(seats))
-        parts = [each for each in re.split(r"\s*(?:[+&,;/|]|\band\b)\s*", narrow(cell)) if each]
-        winners = [by_name[normal(each)] if normal(each) in by_name else _seat(each, first) for each in parts]
-        if not all(0 <= each < seats for each in winners):
+        if word in _TIE or (self.win_together(seats) and word in (*_YES, *_NO, "0", "1")):
+            return list(range(seats)) if _is_a_win(word) else []
+        parts = filter(None, _AND.split(narrow(cell)))
+        found = {by_name[normal(each)] if normal(each) in by_name else _seat(each, first) for each in parts}
+        if not all(0 <= each < seats for each in found):
             raise InputError(
-                f'the winner is "{cell}", but the {seats} seats count from {first} to {first + seats - 1}.'
+                f'"{cell}" is no seat of this game, whose seats count from {first} to {first + seats - 1}.'
             )
-        return sorted(set(winners))
+        return sorted(found)
 
-    def _win_together(self, seats: int) -> bool:
-        return self._ruleset.sides(seats) == 1
-
-    # A row for each player.
-
-    def _by_player(self) -> Iterator[Playtest]:
-        for rows in self._grouped():
-            with error_context(next(iter(rows))):
-                cells, seats = list(rows.values()), len(rows)
-                check_seats(self._game, seats, " Each player of a game needs a row.")
-                if others := set(self._stated_players(cells)) - {seats}:
-                    raise InputError(f"this game has {others.pop()} players, but {seats} rows.")
-                is_seated = all(each.get("seat") for each in cells)
-                first = 0 if any(_is_zero(each.get("seat", "")) for each in cells) else 1
-                if is_seated:
-                    order = {_seat(each["seat"], first): each for each in cells}
-                    if sorted(order) != list(range(seats)):
-                        raise InputError(
-                            f"the seats of this game are {quoted(each['seat'] for each in cells)}. Each is needed once."
-                        )
-                    cells = [order[seat] for seat in range(seats)]
-                scores = (
-                    [_number(each["score"], "a score") for each in cells]
-                    if any(each.get("score") for each in cells)
-                    else None
-                )
-                yield Playtest(
-                    seats,
-                    self._marked(cells, first) if is_seated else None,
-                    scores,
-                    is_seated,
-                    self._measured(cells),
-                )
-
-    def _grouped(self) -> list[dict[str, Cells]]:
-        """A game's name need stand only in its first row. With no names, a game ends where a seat comes again."""
-        if not self._has & {"game", "seat"}:
-            raise InputError('a row for each player needs a column "game" or "seat".', self._table.where)
-        games: dict[object, dict[str, Cells]] = {}
-        key: object = 0
-        for place, cells in self._rows.items():
-            if cells.get("game"):
-                key = normal(cells["game"])
-            elif "game" not in self._has and any(
-                each["seat"] == cells["seat"] for each in games.get(key, {}).values()
-            ):
-                key = len(games)
-            games.setdefault(key, {})[place] = cells
-        return list(games.values())
-
-    def _marked(self, cells: Sequence[Cells], first: int) -> list[int] | None:
-        """Each row says whether its player won, or where they came, or else all rows name the winner's seat."""
-        marks = [normal(each.get("winner", "")) for each in cells]
-        if (
-            len(set(marks)) == 1
-            and marks[0] not in (*_YES, *_NO, *_TIE)
-            and not self._win_together(len(cells))
-        ):
-            is_shared = is_number(marks[0]) and 0 < _number(marks[0], "the winner") < 1
-            return (
-                list(range(len(cells)))
-                if is_shared
-                else self._winners(cells[0]["winner"], [], first, len(cells), False)
-            )
-        if any(marks):
-            return [seat for seat, mark in enumerate(marks) if _is_a_win(mark)]
-        if any(each.get("place") for each in cells):
-            return [seat for seat, each in enumerate(cells) if _seat(each["place"], 1) == 0]
-        return None
-
-    # Either kind.
-
-    def _stated_players(self, rows: Sequence[Cells]) -> Iterator[int]:
-        """The cell is a number, or the players' names."""
-        for cell in filter(None, (each.get("players") for each in rows)):
-            names = re.split("[,;/|+&]", cell)
-            yield len(names) if len(names) > 1 else values.whole_number(cell, "the number of players", 1, 99)
-
-    def _measured(self, rows: Sequence[Cells]) -> dict[str, float]:
+    def measured(self, rows: Sequence[Cells]) -> dict[str, float]:
         found = {}
-        for name, metric in self._metrics.items():
-            if cells := [each[name] for each in rows if normal(each.get(name, "")) not in _BLANK]:
-                is_word = metric.is_rate and not all(map(is_number, cells))
+        for name, metric in self.metrics.items():
+            if cells := [each[name] for each in rows if normal(each.get(name, "")) not in _UNKNOWN]:
                 numbers = [
-                    float(_is_a_win(normal(each))) if is_word else _number(each, name) for each in cells
+                    _is_a_win(normal(it)) if metric.is_rate and not is_number(it) else _number(it, name)
+                    for it in cells
                 ]
                 found[name] = sum(numbers) / len(numbers)
         return found
 
 
+class _ByGame:
+    """The layout with a row for each game. A column such as `P1` holds scores or names, as its cells show."""
+
+    def __init__(self, sheet: _Sheet) -> None:
+        self._sheet = sheet
+        self.scores, self._names = (
+            {number: f"{kind} {number}" for number in range(MAX_SEATS + 1) if f"{kind} {number}" in sheet.has}
+            for kind in _NUMBERED
+        )
+        self._starter = "starter"
+        if (
+            min(self._names, default=0) == 2 and "starter" in sheet.has
+        ):  # "first player" beside "second player"
+            self._names, self._starter = {1: "starter"} | self._names, ""
+        filled = [
+            cell
+            for each in self._names.values()
+            for cell in sheet.column(each)
+            if normal(cell) not in _UNKNOWN
+        ]
+        if not self.scores and 2 * sum(map(is_number, filled)) > len(filled):
+            self.scores, self._names = self._names, {}
+        self._winner = "winner" if "winner" in sheet.has else "won"
+
+    def games(self) -> Iterator[Playtest]:
+        first, games = self._first_seat(), []
+        for place, cells in self._sheet.rows.items():
+            with error_context(place):
+                games.append(self._game(cells, first))
+        games = [each for each in games if each.winners is not None or each.scores or each.metrics]
+        scores = [each.scores for each in games if each.scores]
+        if (
+            scores[2:]
+            and list(scores[-1]) == [sum(each) for each in zip(*scores[:-1], strict=False)]
+            and self._ends_bare()
+        ):
+            games.pop()  # it is a row of totals with no label
+        if (
+            not self.scores
+            and scores[1:]
+            and all(list(each) == sorted(each, reverse=True) for each in scores)
+        ):
+            if any(each.winners is None for each in games) and self._sheet.usual > 1:
+                notify(
+                    self._sheet.where,
+                    "the scores always fall, so they are not taken to be in the order of the seats.",
+                )
+            games = [replace(each, is_seated=False) for each in games]
+        return iter(games)
+
+    def _ends_bare(self) -> bool:
+        """Return whether the last row lacks a label that the row before it has."""
+        *_, before, last = self._sheet.rows.values()
+        return any(before.get(each) and not last[each] for each in ("game", "date", self._winner))
+
+    def _game(self, cells: Cells, first: int) -> Playtest:
+        sheet, listed = self._sheet, [cells[each] for each in self.scores.values()]
+        if not listed and (together := cells.get("score")):
+            listed = list(filter(None, _BETWEEN_SCORES.split(narrow(together))))
+        names = [cells[each] for each in self._names.values() if normal(cells[each]) not in _EMPTY]
+        seats = self._seats(cells, listed, names)
+        scores = _scores(listed[:seats])
+        is_open = scores and normal(cells.get(self._winner, "")) in _TIE  # the scores show who tied
+        starter = cells.get(self._starter, "")
+        if starter and not (names or self.scores):  # the row knows the players only by these two cells
+            winners = self._by_starter(starter, cells.get(self._winner, ""), first, seats)
+            return Playtest(seats, winners, scores, False, sheet.measured([cells]))
+        winners = None if is_open else sheet.winners(cells.get(self._winner, ""), names, first, seats)
+        [start, *_] = sheet.winners(starter, names, first, seats) or [0]
+        turned = winners and sorted((each - start) % seats for each in winners)
+        return Playtest(
+            seats, turned, scores and [*scores[start:], *scores[:start]], True, sheet.measured([cells])
+        )
+
+    def _by_starter(self, starter: str, winner: str, first: int, seats: int) -> list[int] | None:
+        if is_number(starter):
+            found = self._sheet.winners(winner, [], first, seats)
+            return found and sorted((each - _seat(starter, first)) % seats for each in found)
+        is_a_name = normal(winner) not in (*_UNKNOWN, *_TIE, normal(starter)) and not re.search(r"\d", winner)
+        names = [starter, winner] if is_a_name and seats == 2 else [starter]
+        return self._sheet.winners(winner, names, first, seats)
+
+    def _seats(self, cells: Cells, scores: Sequence[str], names: Sequence[str]) -> int:
+        """Empty scores at the end of a row are empty seats, unless another cell says that there were more players."""
+        sheet, scored = (
+            self._sheet,
+            max((n for n, each in enumerate(scores, 1) if normal(each) not in _EMPTY), default=0),
+        )
+        counts = {*filter(None, [len(names)]), *_stated_players([cells])}
+        if scored and not (counts and scored <= min(counts) <= len(scores)):
+            counts.add(scored)
+        if len(counts) > 1:
+            raise InputError(f"this game seems to have both {min(counts)} and {max(counts)} players.")
+        if not counts and len(sheet.ruleset.game.player_counts) > 1:
+            notify(
+                sheet.where,
+                f'the sheet has no column "players", so its games are taken to be of {sheet.usual}.',
+            )
+        check_seats(sheet.ruleset.game, seats := counts.pop() if counts else sheet.usual)
+        return seats
+
+    def _first_seat(self) -> int:
+        """Return the number by which the sheet calls the first player."""
+        sheet, cells = self._sheet, self._sheet.column(self._winner)
+        if sheet.win_together(sheet.usual):
+            return 1
+        if self._winner == "won" and {"0", "1"} >= set(filter(None, cells)) != set():
+            raise InputError(
+                '0 and 1 could be seats, or no and yes. For seats, head that column "winner".', sheet.where
+            )
+        if numbered := self.scores or self._names:
+            return min(numbered)
+        numbers = {
+            int(each) for cell in cells for each in re.findall(r"\d+(?!\d|st|nd|rd|th)", cell.casefold())
+        }
+        if numbers and numbers.isdisjoint({0, sheet.usual}):
+            notify(
+                sheet.where,
+                'seat 1 is read as the first player. If seats count from 0, write "1st" and so on.',
+            )
+        return 0 if 0 in numbers else 1
+
+
+class _ByPlayer:
+    """The layout with a row for each player in a game."""
+
+    def __init__(self, sheet: _Sheet) -> None:
+        self._sheet = sheet
+
+    def games(self) -> Iterator[Playtest]:
+        for rows in self._grouped():
+            with error_context(next(iter(rows))):
+                yield self._game(list(rows.values()))
+
+    def _grouped(self) -> list[dict[str, Cells]]:
+        """A date or a game's name need stand only in its first row. With no names, a game ends where a seat recurs."""
+        sheet, labels = self._sheet, set(filter(None, self._sheet.column("game")))
+        is_named = len(labels) > 1 or any(
+            re.search(r"\d", each) for each in labels
+        )  # and not only the game's title
+        if not (is_named or "seat" in sheet.has):
+            problem = (
+                'these seem to be rows for each player, so they need a column "game" that tells games apart.'
+            )
+            raise InputError(problem, sheet.where)
+        games: dict[tuple[str, str], dict[str, Cells]] = {}
+        date = game = ""
+        for place, cells in sheet.rows.items():
+            date = normal(cells.get("date") or date)
+            if is_named:
+                game = normal(cells["game"] or game)
+            elif any(each["seat"] == cells["seat"] for each in games.get((date, game), {}).values()):
+                game = str(len(games))
+            games.setdefault((date, game), {})[place] = cells
+        return list(games.values())
+
+    def _game(self, rows: list[Cells]) -> Playtest:
+        sheet, seats, names = (
+            self._sheet,
+            len(rows),
+            [normal(each["name"]) for each in rows if each.get("name")],
+        )
+        if len(set(names)) < len(names):
+            raise InputError("one player has two rows in this game. Give each game a number of its own.")
+        check_seats(sheet.ruleset.game, seats, " Each player of a game needs a row.")
+        if others := set(_stated_players(rows)) - {seats}:
+            raise InputError(f"this game has {others.pop()} players, but {seats} rows.")
+        first = 0 if any(re.sub(r"\D", "", narrow(each.get("seat", ""))) == "0" for each in rows) else 1
+        if is_seated := all(each.get("seat") for each in rows):
+            order = {_seat(each["seat"], first): each for each in rows}
+            if sorted(order) != list(range(seats)):
+                raise InputError(
+                    f"this game has the seats {quoted(it['seat'] for it in rows)}. Each is needed once."
+                )
+            rows = [order[seat] for seat in range(seats)]
+        winners = self._winners(rows, first) if is_seated or sheet.win_together(seats) else None
+        scores = _scores([each.get("score", "") for each in rows])
+        return Playtest(seats, winners, scores, is_seated, sheet.measured(rows))
+
+    def _winners(self, rows: Sequence[Cells], first: int) -> list[int] | None:
+        """Each row says whether its player won, or where they came. Or else the rows name the winner."""
+        cells, names = (
+            [it.get("won") or it.get("winner", "") for it in rows],
+            [it.get("name", "") for it in rows],
+        )
+        marks = list(map(normal, cells))
+        said = set(marks).difference(_EMPTY)
+        is_a_seat = len(said) == 1 and "winner" in self._sheet.has and (all(marks) or said != {"1"})
+        if is_a_seat and said.isdisjoint((*_YES, *_NO, *_TIE)):
+            return self._sheet.winners(next(filter(None, cells)), names, first, len(rows))
+        if said:
+            return [seat for seat, mark in enumerate(marks) if _is_a_win(mark)]
+        places = [each.get("place", "") for each in rows]
+        return [seat for seat, each in enumerate(places) if normal(each) in ("1", "1st", "first")] or None
+
+
+# Single cells.
+
+
+def _stated_players(rows: Sequence[Cells]) -> Iterator[int]:
+    """The cell is a number, or the players' names."""
+    for cell in filter(None, (each.get("players") for each in rows)):
+        names = list(filter(None, _AND.split(cell)))
+        yield len(names) if names[1:] else values.whole_number(cell, "the number of players", 1, 99)
+
+
+def _scores(cells: Sequence[str]) -> list[float] | None:
+    """A game's scores count only if all are known."""
+    numbers = [_number(each, "a score") for each in cells if normal(each) not in _UNKNOWN]
+    return numbers if numbers and len(numbers) == len(cells) else None
+
+
 def _number(cell: str, what: str) -> float:
-    return values.real_number(re.sub(r"(?<=\d),(?=\d\d?$)", ".", cell), what, -_LARGEST, _LARGEST)
-
-
-def _is_zero(cell: str) -> bool:
-    return re.sub(r"\D", "", narrow(cell)) == "0"
+    if not is_number(cell):
+        raise InputError(f'{what} must be a number, not "{cell}".')
+    return values.real_number(re.sub(r",(?=\d\d?$)", ".", cell), what, -_LARGEST, _LARGEST)
 
 
 def _seat(cell: str, first: int) -> int:
     """Read `2`, `P2`, `seat 2`, `2nd` or `second player`."""
-    text = re.sub(r"^(the|player|seat|p)_?(?=\d|[a-z]{5})|_?(player|seat)$", "", normal(cell))
+    text = re.sub(r"^the_|^(player|seat|p)_?(?=\d)|_(player|seat)$", "", normal(cell))
     if text in ORDINALS:
         return ORDINALS.index(text)
     if found := re.fullmatch(r"(\d{1,2})(?:\.0)?(st|nd|rd|th)?", text):
@@ -352,6 +383,6 @@ def _seat(cell: str, first: int) -> int:
 
 
 def _is_a_win(mark: str) -> bool:
-    if mark in (*_YES, *_TIE, *_NO):
-        return mark not in _NO
+    if mark in (*_YES, *_TIE, *_NO, *_UNKNOWN):
+        return mark in (*_YES, *_TIE)
     return values.real_number(mark.replace(",", "."), "a mark of who won, unless it is yes or no,", 0, 1) > 0

@@ -82,10 +82,11 @@ class Outcome:
         return replace(self, sums=self.sums + other.sums, deals=self.deals + other.deals)
 
     def of(self, aim: str) -> Measured:
-        totals = self.sums[:, Column.WIN] / WHOLE_WIN if aim == "win_rate" else self.sums[:, Column.SCORE]
-        return Measured.ratio(
-            totals, np.full(len(totals), self.deals / len(totals)), self.deals, self.learners
-        )
+        return self.of_column(Column.WIN, WHOLE_WIN) if aim == "win_rate" else self.of_column(Column.SCORE)
+
+    def of_column(self, column: Column, scale: int = 1) -> Measured:
+        games = np.full(len(self.sums), self.deals / len(self.sums))
+        return Measured.ratio(self.sums[:, column] / scale, games, self.deals, self.learners)
 
     @property
     def changed(self) -> Measured:
@@ -143,7 +144,7 @@ class Testbed:
     ) -> list[Outcome]:
         """Play a share of the usual games under each treatment, on deals that no other experiment has had."""
         whole = self.plan.blocks * self.seats  # in so many deals, each block has each seat as its subject
-        deals = range(self._deals, self._deals + whole * math.ceil(share * self.games / whole))
+        deals = range(self._deals, self._deals + whole * max(math.ceil(share * self.games / whole), 1))
         self._deals = deals.stop
         work = Experiment(self.plan, deals, treatments, sums_knowledge)
         sums = played(self.runner, work, f"Checking {topic}")["sums"]
