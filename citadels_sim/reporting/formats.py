@@ -43,6 +43,7 @@ pre { overflow-x: auto; padding: 0.7rem; background: #f5f5f5; font-size: 0.85rem
 code { font-size: 0.9em }
 .verdict { margin: 0.9rem 0 }
 .verdict p { margin: 0.25rem 0 }
+.verdict summary { margin: 0; font-size: 0.85rem }
 .verdict pre { margin: 0.2rem 0; padding: 0.45rem 0.7rem; white-space: pre-wrap; overflow-wrap: anywhere;
                font-size: 0.8rem }
 @media print { .verdict, figure { break-inside: avoid } h2 { break-after: avoid } }

@@ -24,7 +24,7 @@ from citadels_sim.reporting.document import (
 
 _SENTENCE = 50  # a cell with more characters is given room, rather than squeezed into a tall column
 _FITTED = "max-width: min(100%, 58em)"
-_NARROW = "max-width: min(100%, 40em); min-width: 0"
+_NARROW = "max-width: min(100%, 36em); min-width: 0"
 _GRADES = {"problem": "#b5360b", "watch": "#946200", "fine": "#00754f", "undecided": "#666666"}
 _BADGE = (
     "color: #fff; border-radius: 1em; padding: 0.15em 0.7em; margin-right: 0.3em; font-size: 0.75em; "
@@ -80,7 +80,7 @@ def _verdict(block: Verdict) -> str:
     badge = f'<span style="{_BADGE}; background: {colour}">{escape(block.grade)}</span>'
     title = f"<strong>{escape(block.title)}.</strong> " if block.title else ""
     text = f"<p>{badge} {title}{_with_code(block.text)}</p>"
-    hint = as_html([Note(block.hint.heading), Verbatim(block.hint.command)]) if block.hint else ""
+    hint = _block(Fold(block.hint.heading.rstrip(":"), [Verbatim(block.hint.command)])) if block.hint else ""
     return f'<div class="verdict" style="border-left: 4px solid {colour}; padding-left: 0.8em">{text}{hint}</div>'
 
 

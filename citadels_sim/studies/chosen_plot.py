@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from matplotlib.artist import getp, setp
 from matplotlib.axes import Axes
 
 from citadels_sim.reporting.canvas import SERIES, Plot, new_plot, plain
@@ -70,8 +71,7 @@ def plot(chosen: Chosen, title: str) -> Plot:
         axes.set_title(plain(textwrap.fill(panel.title, 84 // across)), loc="left", fontsize=10)
     for axes in grid.flat[len(panels) :]:
         axes.set_visible(False)
-    if not is_curve:
-        _share_scales(list(zip(grid.flat, panels, strict=False)))
+    _share_scales(list(zip(grid.flat, panels, strict=False)), "ylim" if is_curve else "xlim")
     if len(series) > 1:
         series_legend(drawn, series)
     return drawn
@@ -174,15 +174,14 @@ def _curves(axes: Axes, panel: _Panel, rows: Sequence[str], series: Sequence[str
     axes.set_ylabel(plain(panel.scale), fontsize=9)
 
 
-def _share_scales(drawn: Sequence[tuple[Axes, _Panel]]) -> None:
+def _share_scales(drawn: Sequence[tuple[Axes, _Panel]], limits: str) -> None:
     """Give the panels of one metric one scale, so that a small effect looks small."""
     groups: dict[tuple[str, str], list[Axes]] = {}
     for axes, panel in drawn:
         groups.setdefault((next(iter(panel.cells.values())).metric, panel.scale), []).append(axes)
     for group in groups.values():
-        ends = [end for axes in group for end in axes.get_xlim()]
-        for axes in group:
-            axes.set_xlim(min(ends), max(ends))
+        ends = [end for axes in group for end in getp(axes, limits)]
+        setp(group, limits, (min(ends), max(ends)))
 
 
 def _scale(quote: Quote) -> str:

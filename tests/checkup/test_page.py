@@ -104,3 +104,9 @@ def test_a_studys_scorecard_comes_from_its_checkup(here):
     cs.report(cs.run("study.toml").folder, out="site", format="markdown")
     text = Path("site/README.md").read_text("utf-8")
     assert re.search(r"## Scorecard\n\n.*\n.*\n\| Fairness \| problem \| The first player wins", text)
+
+
+def test_a_saved_checkup_is_extended_as_a_longer_one_would_be(here):
+    cs.checkup(FAIR, seats=2, games=100, seed=1, out="run")
+    assert cs.resume("run", games=200)._rows == cs.checkup(FAIR, seats=2, games=200, seed=1)._rows
+    assert "all 200 games" in Path("run/report.html").read_text("utf-8").lower()

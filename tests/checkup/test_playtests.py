@@ -1,5 +1,6 @@
 """Sheets of real games are read as people keep them, and set beside simulated groups."""
 
+import re
 from pathlib import Path
 
 import openpyxl
@@ -143,7 +144,7 @@ def test_a_group_resembles_the_level_that_played_it(players, level, here):
     result = played_by(players, 200)
     assert result.tables["resemblance"].query("is_nearest").level.item() == level
     assert not result.tables["playtests"].query("level == @level").is_unusual.any()
-    assert f"Your 200 real games resemble {level} play." in " ".join(repr(result).split())
+    assert re.search(f"Your 200 real games (most )?resemble {level} play", " ".join(repr(result).split()))
 
 
 def test_a_group_that_played_other_rules_is_unusual(here):

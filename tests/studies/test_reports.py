@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from matplotlib.text import Text
 
 import citadels_sim as cs
 from citadels_sim.games import GAMES
@@ -63,7 +64,7 @@ def test_panels_of_one_metric_share_a_scale_and_their_large_table_is_folded():
     study = run(HEAD + step)
     assert "<summary>The table (7 rows)</summary>" in markdown_of(study.folder)
     telling = study._telling
-    limits = [axes.get_xlim() for axes in plot(telling.chosen(telling.outline.steps["compare"]), "").axes]
+    limits = [axes.get_ylim() for axes in plot(telling.chosen(telling.outline.steps["compare"]), "").axes]
     assert limits[0] == limits[1] != limits[2] == limits[3]
 
 
@@ -209,3 +210,30 @@ def test_a_study_says_that_its_players_do_not_adapt_only_if_none_does(other, is_
     cases = f'each.one.players = "2xbalanced"\neach.other.players = "{other}"\n'
     step = '[[step]]\nverb = "compare"\nrules = ["standard", "vanished"]\ngames = 40\nshow = ["rounds"]\n'
     assert ("These players do not adapt" in repr(run(HEAD + step + cases))) == is_said
+
+
+def drawn_step(text):
+    telling = run(HEAD + text)._telling
+    drawn = plot(telling.chosen(next(iter(telling.outline.steps.values()))), "")
+    return drawn, {" ".join(each.get_text().split()) for each in drawn.findobj(Text)}
+
+
+def test_a_steps_plot_labels_its_values_in_a_players_words():
+    step = '[[step]]\nverb = "compare"\ngame = "citadels"\ngames = 200\n'
+    step += 'rules = ["standard", "standard:seat_1_gold=3"]\n'
+    _, texts = drawn_step(step + 'show = [{ table = "seats", metric = "win_rate" }]')
+    assert "second player's gold: 3" in texts
+    assert sum(bool(re.fullmatch(r"\d+\.\d%", each)) for each in texts) >= 6
+    assert not [each for each in texts if "=" in each or "seat" in each.replace("seats", "")]
+
+
+def test_rows_that_differ_in_a_number_are_drawn_as_a_curve():
+    step = '[[step]]\nverb = "simulate"\nrules = "standard:rounds_to_win=5"\nshow = [{ table = "leaders" }]'
+    [axes] = drawn_step(step)[0].axes
+    assert (axes.get_xlabel(), list(axes.lines[0].get_xdata())[:4]) == ("Round", [1, 2, 3, 4])
+
+
+def test_a_deck_is_drawn_as_worth_against_cost_with_its_cards_named():
+    drawn, texts = drawn_step('[[step]]\nverb = "cards"\ngame = "bloody-inn"\ngames = 40\nshow = ["worth"]')
+    assert drawn.axes[0].get_xlabel() == "Rank"
+    assert any(each.startswith("Grocer ") for each in texts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from citadels_sim.reporting.document import Hint
@@ -23,6 +24,16 @@ TOPICS = {  # each with its kinds of check
 # The share of each level's choices that are made at random. The others are those of the strong player.
 RANDOM, BEGINNER, STRONG = "random", "beginner", "strong"
 LEVELS = {RANDOM: 1.0, BEGINNER: 0.5, "practised": 0.2, STRONG: 0.0}
+# Real games are set beside the levels between those too.
+SHADES = dict(
+    sorted(
+        [
+            *LEVELS.items(),
+            *((f"{low}-to-{high}", (LEVELS[low] + LEVELS[high]) / 2) for low, high in pairwise(LEVELS)),
+        ],
+        key=lambda pair: -pair[1],
+    )
+)
 
 _SHARES = (
     12  # of the chance of a false alarm: one for each kind of check that sampling could turn into a problem

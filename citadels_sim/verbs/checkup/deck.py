@@ -105,7 +105,7 @@ class _Weighing:
 
     def _limits(self, name: str) -> Limits:
         """No card is worse than a blank, which may be little beside the deck's spread. So a dead one counts sooner."""
-        miss = self._line.usual_miss / (2 if self._is_dead(name) else 1)
+        miss = self._line.usual_miss / (3 if self._is_dead(name) else 1)
         return Limits(*map(max, _BEYOND_COST.times(self._bed.spread), _BEYOND_OTHERS.times(miss)))
 
     def _is_dead(self, name: str) -> bool:

@@ -7,7 +7,7 @@ from scipy.special import ndtri
 from citadels_sim.inputs.schemas import Row, Tables
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import counted, fair_share, joined
-from citadels_sim.verbs.checkup.checks import LEVELS
+from citadels_sim.verbs.checkup.checks import SHADES
 
 PLAYTESTS = "Your playtests"
 
@@ -29,7 +29,8 @@ def name_of(tables: Tables, row: Row) -> str:
 
 
 def value_of(run: Run, row: Row, column: str) -> str:
-    return f"{row[column]:.0%}" if run["metrics"][row["metric"]]["unit"] is None else f"{row[column]:.1f}"
+    described = run["metrics"].get(row["metric"])  # one that only another table has is a rate
+    return f"{row[column]:.1f}" if described and described["unit"] else f"{row[column]:.0%}"
 
 
 def findings(run: Run, tables: Tables) -> Iterator[str]:
@@ -53,10 +54,13 @@ def findings(run: Run, tables: Tables) -> Iterator[str]:
 def _skill(run: Run, tables: Tables) -> str:
     games, nearest = counted(run["checkup"]["playtests"], "real game"), nearest_level(tables)
     possible = [row["level"] for row in tables["resemblance"] if row["p_value"] > 1 - run["confidence"]]
-    if len(possible) == len(LEVELS):
+    if len(possible) == len(SHADES):
         return f"Your {games} could come from any level of skill."
-    if others := " or ".join(level for level in possible if level != nearest):
-        return f"Your {games} most resemble {nearest} play, but could also be {others} play."
+    if possible[1:]:
+        weakest, strongest = possible[0].partition("-to-")[0], possible[-1].rpartition("-to-")[2]
+        return (
+            f"Your {games} most resemble {nearest} play, but could be anything from {weakest} to {strongest}."
+        )
     if possible:
         return f"Your {games} resemble {nearest} play."
     return f"Your {games} are unlike any simulated table, and nearest to {nearest} play."

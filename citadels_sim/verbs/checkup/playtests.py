@@ -9,7 +9,7 @@ import numpy as np
 from citadels_sim.reporting.subjects import seat_name
 from citadels_sim.runner.estimates import Rows
 from citadels_sim.stats.multiplicity import jointly
-from citadels_sim.verbs.checkup.checks import LEVELS
+from citadels_sim.verbs.checkup.checks import SHADES
 from citadels_sim.verbs.checkup.sheet import Playtest
 from citadels_sim.verbs.checkup.testbed import Census, Testbed
 
@@ -49,7 +49,7 @@ def playtest_tables(beds: Mapping[int, Testbed], games: Sequence[Playtest]) -> d
                 beds[seats], level, [each for each in games if each.seats == seats], rng
             )
         ]
-        for level in LEVELS
+        for level in SHADES
     }
     if not all(levels.values()):
         return {}

@@ -37,7 +37,7 @@ from citadels_sim.reporting.wording import both_ends, capitalised, counted, fair
 from citadels_sim.verbs.checkup import group, summary
 from citadels_sim.verbs.checkup.checks import LEVELS, STRONG, TOPICS
 
-_WIDTH, _LABEL_WIDTH = 5.4, 26  # in inches, and in letters
+_WIDTH, _LABEL_WIDTH = 4.7, 24  # in inches, and in letters
 _MOST_BARS = 14
 
 title = summary.headline
@@ -146,7 +146,7 @@ def _bars(
                 Patch(color=style["color"], label=each) for each, style in zip(series, SERIES, strict=False)
             ]
             axes.legend(
-                handles=keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False, fontsize=9
+                handles=keys, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False, fontsize=8
             )
 
     tall = max(

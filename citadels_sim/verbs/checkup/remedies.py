@@ -8,6 +8,8 @@ from typing import Any
 
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.options import Switch
+from citadels_sim.engine.rules import with_setting
+from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.schemas import Row
 from citadels_sim.reporting.document import Hint
 from citadels_sim.runner.plan import Variant
@@ -18,6 +20,7 @@ from citadels_sim.verbs.simulate.run import remedies
 
 _POINTS = ("points", "value", "score", "vp", "victory_points", "worth")  # columns of which more is better
 _MOST_SWITCHES = 3
+_BEYOND = 2  # the deck's highest number, that a card's may go
 _VALUES = 3  # of a card's number. `balance` has so many finalists, and only those are learned
 
 
@@ -68,7 +71,7 @@ class Remedies:
         )
 
     def reprice(self, card: Card, deck: Sequence[Card], is_strong: bool, goal: str, otherwise: Hint) -> Hint:
-        """Vary a strong card's cost, or a weak one's points, as far as other cards go. Failing that, vary the other."""
+        """Vary a strong card's cost, or a weak one's points, over the deck's range. Failing that, vary the other."""
         assert self._game.intervention
         points = next((name for name in _POINTS if type(card.get(name)) is int), None)
         levers = [(self._game.intervention.cost_column, is_strong), (points, not is_strong)]
@@ -76,9 +79,18 @@ class Remedies:
             if column and is_nameable(card["name"]):
                 cells = [each[column] for each in deck if type(each.get(column)) is int]
                 now = card[column]
-                end = max(*cells, now + _VALUES) if goes_up else min(cells)
+                end = max(max(cells) + _BEYOND, now + _VALUES) if goes_up else min(cells)
                 steps = (now + round((end - now) * step / _VALUES) for step in range(1, _VALUES + 1))
-                if values := [str(each) for each in dict.fromkeys(steps) if each != now]:
+                if values := [
+                    str(it) for it in dict.fromkeys(steps) if it != now and self._allows(card, column, it)
+                ]:
                     vary = [f"{card['name']}.{column}={','.join(values)}"]
                     return self.ask(f"find its fair {column}", "balance", goal=goal, vary=vary)
         return otherwise
+
+    def _allows(self, card: Card, column: str, value: int) -> bool:
+        try:
+            with_setting(self._variant.ruleset, f"{card['name']}.{column}", value)[0].record(self._seats)
+        except InputError:
+            return False
+        return True

@@ -1,5 +1,6 @@
 """Which of a checkup's many rows are worth telling, and in what order."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -108,5 +109,5 @@ def scorecard(run: Run, tables: Tables) -> Grid:
     return Grid(
         "",
         ["", "verdict", "evidence"],
-        [[topic, row["verdict"], row["finding"]] for topic, row in worst.items()],
+        [[topic, row["verdict"], re.sub("`(.*?)`", r"“\1”", row["finding"])] for topic, row in worst.items()],
     )

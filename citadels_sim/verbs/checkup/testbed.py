@@ -19,7 +19,7 @@ from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.work import Part, Work
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Estimate
-from citadels_sim.verbs.checkup.checks import LEVELS, STRONG, Check, Figure, Judgement, Limits, judged
+from citadels_sim.verbs.checkup.checks import SHADES, STRONG, Check, Figure, Judgement, Limits, judged
 from citadels_sim.verbs.checkup.remedies import Remedies
 from citadels_sim.verbs.hints import Request
 
@@ -134,7 +134,7 @@ class Testbed:
     def census(self, level: str = STRONG) -> Census:
         if level not in self._censuses:
             games = self.games if level == STRONG else math.ceil(self.games * _WEAKER_SHARE)
-            work = WholeTables(self.plan, range(games), Style(LEVELS[level]))
+            work = WholeTables(self.plan, range(games), Style(SHADES[level]))
             doing = f"Watching tables of {self.seats} {level} players"
             self._censuses[level] = Census(self.plan, played(self.runner, work, doing))
         return self._censuses[level]
