@@ -246,7 +246,8 @@ class Game:
 
 
 def _bytes_of(record: type[Record], name: str) -> range:
-    kind, offset, *_ = (record.dtype.fields or {})[name]
+    declared: Any = record.dtype.fields
+    kind, offset, *_ = declared[name]
     return range(offset, offset + kind.itemsize)
 
 

@@ -15,7 +15,7 @@ from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import at, call, clear, copy
 from citadels_sim.jit.records import Address, Int8, Record, Row, row
 
-MAX_STEPS = 1_000_000  # in one game
+MAX_STEPS = 1_000_000  # a game that takes more is unfinished
 BLOCKS = 64  # the number of independent groups into which deals are split, to estimate an error
 MAX_NOTES = 256
 _TRACE_FACTOR = 0x2545F4914F6CDD1D
@@ -50,7 +50,7 @@ class VariantConfig(Record):
     saved: Address  # a position for `start` to play on from, or 0
     give: Address  # an entry that gives `card` to the first player, or 0
     card: int
-    most_steps: int  # a game that takes more is unfinished
+    step_limit: int  # or 0, for MAX_STEPS
     strategy_of_player: Row[Int8] = row(MAX_SEATS)
     table_of_strategy: Row[Address] = row(MAX_SEATS)
 
@@ -100,6 +100,11 @@ def naming_the_game(context: WorkerContext) -> Iterator[None]:
         yield
     except GameError as error:
         raise error.in_game(context.config.seed, context.index) from None
+
+
+@kernel
+def most_steps(context: WorkerContext) -> int:
+    return context.config.step_limit or MAX_STEPS
 
 
 @kernel
@@ -246,7 +251,7 @@ def apply(state: Any, rules: Any, action: int) -> None:
 
 def play_out(context: WorkerContext, state: Any, rules: Any) -> None:
     trace = 0
-    for _ in range(1 if context.is_stepping else context.config.most_steps):
+    for _ in range(1 if context.is_stepping else most_steps(context)):
         if state.table.status != Status.PLAYING:
             break
         action = next_action(context, state, rules)

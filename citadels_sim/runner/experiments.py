@@ -11,7 +11,7 @@ import numpy as np
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY, BaseRules, Status, end_game
 from citadels_sim.engine.observers import ROUNDS
-from citadels_sim.engine.play import Purpose, VariantConfig, WorkerContext, start_game
+from citadels_sim.engine.play import Purpose, VariantConfig, WorkerContext, most_steps, start_game
 from citadels_sim.engine.policy import MAX_DECISIONS, choose
 from citadels_sim.engine.rng import Stream, branch, draw_fraction, draw_member, restart
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask, bit, has, lowest, members, several
@@ -159,7 +159,7 @@ def _follow(
             call(treatment.give, state, rules, subject, treatment.card, key)
         restart(follower.rng, branch(key, 0))
         rounds = 0
-        while table.status == Status.PLAYING and found[Column.STEPS] < context.config.most_steps:
+        while table.status == Status.PLAYING and found[Column.STEPS] < most_steps(context):
             while is_census and rounds + 1 < min(length(table), ROUNDS):
                 rounds += 1
                 for seat in range(rules.seats):

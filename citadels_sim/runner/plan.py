@@ -101,7 +101,7 @@ class Variant:
         game, config = self.ruleset.game, VariantConfig.new()
         self.ruleset.effects.link(self.rules)
         config.rules, config.seed = address_of(self.rules), seed
-        config.most_steps = self.ruleset.most_steps
+        config.step_limit = self.ruleset.most_steps
         if infers and isinstance(self.loaded, Position) and game.positions and game.positions.recall:
             config.start, config.saved = start_inferred.address, address_of(self._inferred_start[0])
         elif self.loaded:

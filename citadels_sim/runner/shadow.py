@@ -7,7 +7,7 @@ import numpy as np
 
 from citadels_sim.engine.effect_programs import Held
 from citadels_sim.engine.machine import BaseRules, Status
-from citadels_sim.engine.play import VariantConfig, WorkerContext, next_action, start_game
+from citadels_sim.engine.play import VariantConfig, WorkerContext, most_steps, next_action, start_game
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import address_of, at, call, copy
 from citadels_sim.jit.records import Address
@@ -44,7 +44,7 @@ def _play_with_shadow(
         rules = at(BaseRules, context.config.rules)
         start_game(context, shadow, at(BaseRules, shadow_rules), deal, rotation)
         start_game(context, state, rules, deal, rotation)
-        for _ in range(context.config.most_steps):
+        for _ in range(most_steps(context)):
             if _differ(state_bytes, shadow_bytes, compared):
                 found[0] += 1
                 break

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from matplotlib.artist import getp, setp
+from matplotlib.artist import getp
 from matplotlib.axes import Axes
 
 from citadels_sim.reporting.canvas import SERIES, Plot, new_plot, plain
@@ -181,7 +181,8 @@ def _share_scales(drawn: Sequence[tuple[Axes, _Panel]], limits: str) -> None:
         groups.setdefault((next(iter(panel.cells.values())).metric, panel.scale), []).append(axes)
     for group in groups.values():
         ends = [end for axes in group for end in getp(axes, limits)]
-        setp(group, limits, (min(ends), max(ends)))
+        for axes in group:
+            axes.set(**{limits: (min(ends), max(ends))})
 
 
 def _scale(quote: Quote) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from citadels_sim.engine.machine import MAX_SEATS, BaseRules, BaseTable, Status
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.observation import MAX_VALUES, InputValue
-from citadels_sim.engine.play import VariantConfig, WorkerContext, next_action, play_game
+from citadels_sim.engine.play import VariantConfig, WorkerContext, most_steps, next_action, play_game
 from citadels_sim.engine.policy import PolicyState
 from citadels_sim.jit.bits import Mask, below, count, lowest, members, nth, several
 from citadels_sim.jit.kernels import entry, kernel
@@ -114,7 +114,7 @@ class Learner(Record):
 def record_game(context: WorkerContext, state: Any, rules: Any) -> None:
     """This template takes the place of a game's `play_out`. The network plays the first player's seats."""
     learner, table = at(Learner, context.counts), state.table
-    for _ in range(context.config.most_steps):
+    for _ in range(most_steps(context)):
         if table.status != Status.PLAYING:
             break
         secret, action = state.secrets[table.seat], -1

@@ -56,10 +56,11 @@ def test_every_next_command_runs_as_printed(here, default_players):
     with (
         patch.object(arguments, "read_amount", lambda *given: replace(amount(*given), games=40)),
         patch.object(arguments, "read_budget", lambda given: 400),
-        patch("citadels_sim.verbs.guide.run.usual_budget", return_value=200, create=True),
     ):
         for line in sorted({*lines, *checked().tables["checks"].command}):
-            finished = command(line.removeprefix("citadels-sim "))
+            finished = command(
+                line.removeprefix("citadels-sim ") + (" --budget 400" if " guide " in line else "")
+            )
             assert finished.status == 0, f"{line}: {finished.err}"
 
 

@@ -49,7 +49,7 @@ def test_help_loads_no_heavy_library():
 def test_help_lists_every_command_under_a_heading():
     sections = dict(each.split(":\n", 1) for each in command("--help").out.split("\n\n")[-4:])
     listed = {heading: re.findall(r"^  (\w+)", text, re.M) for heading, text in sections.items()}
-    assert listed["Questions"][:2] == ["simulate", "compare"]
+    assert listed["Questions"][:3] == ["checkup", "simulate", "compare"]
     assert listed["Playing"] == ["replay", "play"]
     assert listed["Studies and saved runs"] == ["run", "resume", "report"]
     assert sorted(chain(*listed.values())) == sorted(each.name for each in all_commands())

@@ -11,4 +11,8 @@ from citadels_sim.verbs import reports
 def _blank_plots_in_an_empty_folder(here, monkeypatch):
     """Drawing would take longer than all the games."""
     Image.new("RGB", (1, 1)).save(picture := io.BytesIO(), "PNG")
-    monkeypatch.setattr(reports, "plot_of", lambda *_: SimpleNamespace(png=picture.getvalue, description=""))
+    monkeypatch.setattr(
+        reports,
+        "plot_of",
+        lambda *_: SimpleNamespace(get_figwidth=lambda: 9, png=picture.getvalue, description=""),
+    )

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import combinations_with_replacement
 from operator import add
 from typing import Any
 
@@ -28,7 +27,6 @@ from citadels_sim.verbs.arguments import read_values
 
 AS_COST, FIXED = "as-cost", "fixed"  # what the column `points` may say
 _MOST_COSTS = 31
-_MOST_TRIED = 64  # cards, through which a first line is sought
 
 
 def number_of(ruleset: Ruleset, intervention: Intervention, card: Card) -> int:
@@ -44,15 +42,30 @@ class Line:
     """A linear fit of worth on cost. It leaves out outliers, which would distort it."""
 
     def __init__(self, worths: Sequence[Measured], costs: Sequence[float]) -> None:
-        self._worths, self._centre = worths, np.mean(costs)
-        design = np.column_stack([np.ones(len(costs)), np.subtract(costs, self._centre)])
-        values, fewest = np.array([each.value for each in worths]), int(0.75 * len(costs) + 1)
-        # An outlier at an extreme cost would pull a least-squares line toward itself, and so hide.
-        misses = _robust_misses(values, design[:, 1], fewest)
-        kept = max(fewest, np.sum(misses <= 3 * _usual_miss(misses)))
-        self._fitted: list[int] = sorted(misses.argsort(kind="stable")[:kept].tolist())
-        self._inverse = np.linalg.pinv(design[self._fitted])
-        self.usual_miss = _usual_miss(values - design @ self._inverse @ values[self._fitted])
+        self._worths, self._centre, fitted = worths, np.mean(costs), list(range(len(costs)))
+        self._design = np.column_stack([np.ones(len(costs)), np.subtract(costs, self._centre)])
+        self._values = np.array([each.value for each in worths])
+        while len(fitted) > 0.75 * len(costs) + 1 and (outlier := self._outlier(fitted)) is not None:
+            fitted.remove(outlier)
+        self._fitted, self._inverse = fitted, np.linalg.pinv(self._design[fitted])
+        self.usual_miss = _usual_miss(self._misses(fitted))
+
+    def _misses(self, fitted: Sequence[int]) -> Any:
+        line = np.linalg.pinv(self._design[fitted]) @ self._values[fitted]
+        return np.abs(self._values - self._design @ line)
+
+    def _outlier(self, fitted: list[int]) -> int | None:
+        """A card at an extreme cost can pull the line to itself, so each is also tried against the others' line."""
+        misses = self._misses(fitted)
+        if misses[fitted].max() > 3 * _usual_miss(misses):
+            return fitted[int(misses[fitted].argmax())]
+        without = {each: self._misses([other for other in fitted if other != each]) for each in fitted}
+        hidden = [
+            each
+            for each, found in without.items()
+            if found[each] > max(3.5 * _usual_miss(found), 2 * misses[each])
+        ]
+        return max(hidden, key=lambda each: without[each][each], default=None)
 
     def at(self, cost: float) -> Measured:
         weights = np.array([1, cost - self._centre]) @ self._inverse
@@ -60,20 +73,6 @@ class Line:
             add,
             (self._worths[each] * float(weight) for each, weight in zip(self._fitted, weights, strict=True)),
         )
-
-
-def _robust_misses(values: Any, costs: Any, kept: int) -> Any:
-    """Return the distances from the line that best fits its `kept` nearest points (least trimmed squares).
-
-    The lines that are tried pass through two points, or are level.
-    """
-    some = range(0, len(costs), 1 + len(costs) // _MOST_TRIED)
-    slopes = (
-        (one, (values[other] - values[one]) / run if (run := costs[other] - costs[one]) else 0)
-        for one, other in combinations_with_replacement(some, 2)
-    )
-    lines = (np.abs(values - values[one] - slope * (costs - costs[one])) for one, slope in slopes)
-    return min(lines, key=lambda misses: float(np.sum(np.sort(misses)[:kept] ** 2)))
 
 
 def _usual_miss(misses: Any) -> float:

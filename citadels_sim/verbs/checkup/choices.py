@@ -100,9 +100,8 @@ def _idle_actions(bed: Testbed, actions: Sequence[Action]) -> Iterator[Check]:
     }
     suspects = [each for each in judged if never[each.label].is_flagged]
     avoiding = [Style(ranks={each.decision: {each.number: -1}}) for each in suspects]
-    for each, (gain, _) in zip(
-        suspects, bed.gains(avoiding, 0.25, "the actions") if suspects else (), strict=True
-    ):
+    gains = bed.gains(avoiding, 0.25, "the actions") if suspects else []
+    for each, (gain, _) in zip(suspects, gains, strict=True):
         if gain.value < -_EXPLOIT.slight * bed.spread:
             never[each.label] = Judgement(FINE)
     decisions = float(bed.census()[Column.DECISIONS].mean()) / bed.seats
@@ -135,7 +134,9 @@ def _decisions(bed: Testbed) -> Iterator[Check]:
     """A decision at which chance does as well as skill may be a fair guess. Only one with no effect is a problem."""
     games = bed.census()
     times = games.part["choices"][..., 1].sum((0, 2)) / (len(games) * bed.seats)
-    asked = {name: int(each) for name, each in bed.game.decisions.items() if times[each] >= _OFTEN}
+    asked = {
+        name: int(each) for name, each in bed.game.decisions.items() if times[each] * bed.seats >= _OFTEN
+    }
     gains = bed.gains([Style(at_random=[each]) for each in asked.values()], 0.5, "the decisions")
     for (name, decision), (gain, _) in zip(asked.items(), gains, strict=True):
         cost, limits = gain * -1, _IDLE_DECISION.times(bed.spread)
@@ -144,10 +145,11 @@ def _decisions(bed: Testbed) -> Iterator[Check]:
         if cost.value < limits.slight and _is_inert(bed, decision):
             judgement = Judgement(PROBLEM, 2.0)
             finding = f"What a player chooses at `{name}` never changes a result, or what anyone knows."
+        elif times[decision] < _OFTEN:  # a rare decision is bound to cost little
+            continue
         elif judgement.is_flagged:
             finding += " The decision matters little, unless it is meant as a pure guess."
-        hint = _guide(bed)
-        yield bed.check("decision", name, bed.aim, bed.change(cost), judgement, finding, hint)
+        yield bed.check("decision", name, bed.aim, bed.change(cost), judgement, finding, _guide(bed))
 
 
 def _is_inert(bed: Testbed, decision: int) -> bool:
@@ -177,7 +179,7 @@ def _mend_habit(bed: Testbed, action: Action, otherwise: Hint) -> Hint:
     if not (table := _always(bed, action)) or bed.sides == 1:
         return _try_habit(bed, action, otherwise)
     worse = float(bed.census().of_seats(bed.aim).mean()) - bed.sign * _EXPLOIT.slight * bed.spread
-    goal = f"{bed.aim}={span(high=max(worse, 0.01) if bed.is_rate else worse) if bed.sign > 0 else span(low=worse)}"
+    goal = f"{bed.aim}={span(high=worse) if bed.sign > 0 else span(low=worse)}"
     return bed.remedies.mend("make that habit lose", goal, _try_habit(bed, action, otherwise), table)
 
 
@@ -191,11 +193,8 @@ def _habits(bed: Testbed, actions: Sequence[Action]) -> Iterator[Check]:
     styles = [Style(ranks={each.decision: {each.number: 1}}) for each in tried]
     gains = dict(enumerate(gain for gain, _ in bed.gains(styles, 0.1, "fixed habits")))
     best = sorted(gains, key=lambda place: -gains[place].value)[:_FINALISTS]
-    gains |= zip(
-        best,
-        (gain for gain, _ in bed.gains([styles[each] for each in best], 0.5, "fixed habits")),
-        strict=True,
-    )
+    again = bed.gains([styles[each] for each in best], 0.5, "fixed habits")
+    gains |= {place: gain for place, (gain, _) in zip(best, again, strict=True)}
     for place, gain in gains.items():
         bed.note("habits", bed.change(gain), habit=f"always {tried[place].label}", metric=bed.aim)
     for action, gain in ((tried[each], gains[each]) for each in best):
@@ -251,7 +250,12 @@ def _fixed_order(bed: Testbed, actions: Sequence[Action]) -> Check:
         Judgement(FINE),
         f"{player} loses {bed.amount(gain)} of {bed.result} against strong play.",
     )
-    if gain.value > -_EXPLOIT.slight * bed.spread:
+    if (beating := bed.judged(bed.change(gain), _EXPLOIT.times(bed.spread), 1)).is_flagged:
+        judgement, finding = (
+            beating,
+            f"{player} gains {bed.amount(gain)} of {bed.result} against strong play.",
+        )
+    elif gain.value > -_EXPLOIT.slight * bed.spread:
         judgement = bed.judged(outcome.changed.rate, _AGREEMENT, 1)
         same = f"{1 - outcome.changed.value:.0%} of the same choices"
         finding = f"{player} does about as well as a strong one, and makes {same}."

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
+from itertools import islice
 from typing import Any
-
-import numpy as np
 
 from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.game import Game
@@ -15,37 +14,30 @@ from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.files import input_path
 from citadels_sim.inputs.names import narrow
+from citadels_sim.reporting.run_record import CheckupRecord, Run
 from citadels_sim.runner.estimates import HEALTH, MetricRecord, Rows
-from citadels_sim.runner.experiments import Column, Style, WholeTables
-from citadels_sim.runner.plan import Plan, Variant
+from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.runner import Runner
 from citadels_sim.store.specs import Findings, Job, plain
-from citadels_sim.strategies.lookup import RANDOM as AT_RANDOM
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import arguments
-from citadels_sim.verbs.arguments import Number, PathLike, Setup
-from citadels_sim.verbs.checkup import VERB
+from citadels_sim.verbs.arguments import Number, PathLike, Sampling, Setup
+from citadels_sim.verbs.checkup import VERB, pilots
 from citadels_sim.verbs.checkup.actions import common_actions
-from citadels_sim.verbs.checkup.checks import LEVELS, PROBLEM, RANDOM, STRONG, Check
+from citadels_sim.verbs.checkup.checks import RANDOM, Check
 from citadels_sim.verbs.checkup.choices import choices
 from citadels_sim.verbs.checkup.deck import cards as check_cards
 from citadels_sim.verbs.checkup.health import health, length_unit, unfinished
 from citadels_sim.verbs.checkup.idleness import idleness
 from citadels_sim.verbs.checkup.playtests import playtest_tables
-from citadels_sim.verbs.checkup.sheet import read_playtests
-from citadels_sim.verbs.checkup.testbed import Testbed, played
+from citadels_sim.verbs.checkup.sheet import Playtest, read_playtests
+from citadels_sim.verbs.checkup.testbed import Testbed
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import describe_run
 from citadels_sim.verbs.hints import Request
 
-_FEWEST_GAMES, _MOST_GAMES = 20, 1_000_000
-_PILOT_GAMES, _PILOT_STEPS = 200, 20_000
-_PATIENCE, _LEAST_PATIENCE = (
-    25,
-    500,
-)  # a game is given up at so many times the usual steps, or else at so many
-_USUAL_STEPS = 400  # longer games get fewer, in proportion
-_MOSTLY = 0.5
+_MOST_GAMES = 1_000_000
+_ENDLESS_GAMES = 800  # a table of random players gets a quarter of these
 _METRICS: dict[str, MetricRecord] = {
     "lead_changes": {"help": "The number of changes of lead.", "unit": "changes", "margin": 0.1},
     **HEALTH,
@@ -84,63 +76,63 @@ def checkup(
     given = dict(locals())
     setup = Setup.of(given)
     with error_context("--games"):
-        amount = values.whole_number(games, "the number of games", _FEWEST_GAMES, _MOST_GAMES)
+        amount = values.whole_number(games, "the number of games", pilots.FEWEST_GAMES, _MOST_GAMES)
     sampling, plans = setup.sampling(), _plans(setup, seats)
     main = min(plans, key=lambda each: (abs(each - setup.game.usual_players), -each))
-    real = []
-    if playtests is not None:
-        with error_context("--playtests"):
-            real = read_playtests(
-                input_path(arguments.file_name(playtests)), plans[main].variants[0].ruleset, main
-            )
-            if others := {each.seats for each in real} - plans.keys():
-                raise InputError(
-                    f"the sheet has games of {min(others)} players, and no such table is checked."
-                )
+    with error_context("--playtests"):
+        real = [] if playtests is None else _read_playtests(playtests, plans, main)
     request = _request(setup.game, given)
 
     def play(runner: Runner, roster: Roster) -> Findings:
         tables, beds, checks = dict[str, Rows](), dict[int, Testbed](), list[Check]()
+        testbed = partial(Testbed, runner, request, tables, sampling.confidence, len(plans))
+        others = [number for number in plans if number != main]
         roster.start_small()
-        for number in sorted(
-            plans, key=lambda each: each != main
-        ):  # the first settles how much training all get
-            plan = _with_patience(plans[number], runner)
-            bed = Testbed(_at_random(plan), runner, request, tables, amount, sampling.confidence, len(plans))
-            if endless := _endless(bed):
-                checks.append(endless)
+        for number in (main, *others):  # the first settles how much training all get
+            plan = pilots.with_patience(plans[number], runner)
+            if pilots.is_endless(plan, runner):
+                beds[number] = testbed(pilots.at_random(plan), _ENDLESS_GAMES)
+                checks += unfinished(beds[number], RANDOM)
                 continue
-            later = [plans[each].variants[0] for each in plans if each != main and not beds]
-            plan = roster.trained(plan, later=later)
-            beds[number] = replace(bed, plan=plan, games=_affordable(plan, runner, amount))
+            plan = roster.trained(plan, later=[plans[each].variants[0] for each in others if number == main])
+            beds[number] = testbed(plan, pilots.affordable(plan, runner, amount))
             checks += health(beds[number])
-            runner.ledger.interim = {"checks": [dict(list(each.row().items())[:4]) for each in checks]}
-        if main in beds and beds[main].census().is_finished.mean() > _MOSTLY:
-            actions = list(common_actions(beds[main]))
-            checks += [
-                *check_cards(beds[main], actions),
-                *choices(beds[main], actions),
-                *idleness(beds[main]),
-            ]
-        if real and all(each.seats in beds for each in real):
+            runner.ledger.interim = {"checks": [dict(islice(each.row().items(), 4)) for each in checks]}
+        bed = beds[main]
+        if bed.is_playable:
+            actions = list(common_actions(bed))
+            checks += [*check_cards(bed, actions), *choices(bed, actions), *idleness(bed)]
+        if real and all(beds[each.seats].is_playable for each in real):
             tables |= playtest_tables(beds, real)
-        bed = beds.get(main, bed)
-        run = describe_run("checkup", plans[main] if beds else bed.plan, bed.games, sampling, 0)
-        unit = length_unit(bed)
-        length: MetricRecord = {"help": f"The number of {unit}.", "unit": unit, "margin": 0.1}
-        run |= {"metrics": {unit: length} | _METRICS | run["metrics"], "aim": bed.aim if beds else "win_rate"}
-        run["checkup"] = {
-            "seats": list(plans),
-            "played": round(runner.games),
-            "unit": unit,
-            "cost": setup.game.intervention.cost_name if setup.game.intervention else "",
-            "designer": setup.game.designer,
-            "playtests": len(real),
+        run = _described(bed, sampling, list(plans), len(real)) | {
+            "rules_name": plans[main].variants[0].ruleset.label
         }
-        rows = [each.row() for each in sorted(checks, key=lambda each: each.seats)]
-        return Findings(run, {"checks": rows, **tables})
+        return Findings(
+            run, {"checks": [each.row() for each in sorted(checks, key=lambda it: it.seats)], **tables}
+        )
 
     return Job([plans[main].variants[0].ruleset], play, learns=any(each.learners for each in plans.values()))
+
+
+def _described(bed: Testbed, sampling: Sampling, seats: list[int], playtests: int) -> Run:
+    run, unit = describe_run("checkup", bed.plan, bed.games, sampling, 0), length_unit(bed)
+    length: MetricRecord = {"help": f"The number of {unit}.", "unit": unit, "margin": 0.1}
+    record: CheckupRecord = {
+        "seats": seats,
+        "played": round(bed.runner.games),
+        "unit": unit,
+        "cost": bed.game.intervention.cost_name if bed.game.intervention else "",
+        "designer": bed.game.designer,
+        "playtests": playtests,
+    }
+    return run | {"metrics": {unit: length} | _METRICS | run["metrics"], "aim": bed.aim, "checkup": record}
+
+
+def _read_playtests(file: object, plans: Mapping[int, Plan], usual: int) -> list[Playtest]:
+    games = read_playtests(input_path(arguments.file_name(file)), plans[usual].variants[0].ruleset, usual)
+    if others := {each.seats for each in games} - plans.keys():
+        raise InputError(f"the sheet has games of {min(others)} players, and no such table is checked.")
+    return games
 
 
 def _plans(setup: Setup, seats: object) -> dict[int, Plan]:
@@ -173,47 +165,3 @@ def _request(game: Game, given: Mapping[str, Any]) -> Request:
     saved = {name: plain(given[name]) for name in ("game", "rules", "cards", "columns", "powers_by_name")}
     manifest = {"game": game.name, "arguments": saved, **({"game_file": game.file.name} if game.file else {})}
     return Request.of(VERB, manifest, None)
-
-
-# Games that go on for ever must not hold up the learners, or the checks.
-
-
-def _limited(plan: Plan, most_steps: int) -> Plan:
-    label, [variant] = f"{plan.seats} players", plan.variants
-    ruleset = replace(variant.ruleset, label=label, most_steps=most_steps)
-    return replace(plan, variants=[Variant(label, ruleset, variant.scripts)])
-
-
-def _at_random(plan: Plan) -> Plan:
-    return plan.with_players([AT_RANDOM] * plan.seats)
-
-
-def _pilot(plan: Plan, runner: Runner, level: str) -> Any:
-    work = WholeTables(plan, range(_PILOT_GAMES), Style(LEVELS[level]))
-    return played(runner, work, "Playing the first games")["rows"]
-
-
-def _with_patience(plan: Plan, runner: Runner) -> Plan:
-    rows = _pilot(_at_random(_limited(plan, _PILOT_STEPS)), runner, RANDOM)
-    ended = rows[rows[:, Column.CUT_OFF] == 0, Column.STEPS]
-    return _limited(
-        plan, max(_PATIENCE * int(np.median(ended)), _LEAST_PATIENCE) if len(ended) else _PILOT_STEPS
-    )
-
-
-def _endless(bed: Testbed) -> Check | None:
-    """Return the problem, if so many random games never end that nobody could learn from them."""
-    few = replace(bed, games=4 * _PILOT_GAMES, tables={})
-    if few.census(RANDOM)[Column.CUT_OFF].mean() < _MOSTLY:
-        return None
-    [check] = unfinished(few, RANDOM)
-    return check if check.judgement.verdict == PROBLEM else None
-
-
-def _affordable(plan: Plan, runner: Runner, games: int) -> int:
-    steps = _pilot(plan, runner, STRONG)[:, Column.STEPS].mean()
-    return (
-        max(int(float(f"{games * _USUAL_STEPS / steps:.1g}")), _FEWEST_GAMES)
-        if steps > 2 * _USUAL_STEPS
-        else games
-    )

@@ -106,13 +106,13 @@ def played(runner: Runner, work: Work, doing: str) -> Part:
 
 @dataclass
 class Testbed:
-    plan: Plan
     runner: Runner
     request: Request
     tables: dict[str, Rows]  # of the whole run
-    games: int
     confidence: float
     among: int  # how many tables the run checks
+    plan: Plan
+    games: int
 
     def __post_init__(self) -> None:
         variant = self.plan.variants[0]
@@ -158,6 +158,11 @@ class Testbed:
         """Return what each style gains over strong play, among strong players."""
         usual, *others = self.experiment([Treatment(), *map(self.playing, styles)], share, topic)
         return [((each.of(self.aim) - usual.of(self.aim)) * self.sign, each) for each in others]
+
+    @property
+    def is_playable(self) -> bool:
+        """Whether most games reach their end."""
+        return bool(self.census().is_finished.mean() > 0.5)
 
     # What players play for.
 
