@@ -11,11 +11,13 @@ import pytest
 import citadels_sim as cs
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.stats.ratios import Estimate
+from citadels_sim.strategies import defaults
 from citadels_sim.verbs import arguments
 from citadels_sim.verbs.checkup.checks import Limits, judged
 from tests.checkup.support import FAIR, checked, problems, rows
 from tests.support.command import command
 
+NIGHT_MARKET = Path(cs.__file__).with_name("examples") / "night_market.py"
 FLAWS = [
     ("head_start=4", "seats", "", "balance"),
     ("has_storms=true", "length", "", "simulate"),
@@ -64,12 +66,21 @@ def test_every_next_command_runs_as_printed(here, default_players):
             assert finished.status == 0, f"{line}: {finished.err}"
 
 
-def test_the_command_for_a_card_finds_a_cost_that_mends_it(here):
+def test_the_command_for_a_card_finds_a_number_that_mends_it(here):
     line = rows(checked("duck.points=8"), "card").query("subject == 'Duck'").command.item()
     assert (
         command(f"{line.removeprefix('citadels-sim ')} --games 2e4 --seed 1 --save mended.toml").status == 0
     )
+    assert "Duck.points=2,3,4" in line
     assert problems(cs.checkup(FAIR, rules="mended.toml", seats=2, games=4000, seed=1)) == set()
+
+
+def test_players_who_learn_night_market_show_its_three_flaws(default_players, monkeypatch):
+    monkeypatch.setattr(defaults.USUAL, "long_share", 0.06)
+    monkeypatch.setattr(defaults.USUAL, "learners", 6)
+    monkeypatch.setattr(defaults.USUAL, "checks_strength", False)
+    result = cs.checkup(NIGHT_MARKET, seats=4, games=4000, seed=1)
+    assert {("card", "Golden Dragon"), ("card", "Broken Cart"), ("seats", "")} <= problems(result)
 
 
 def test_a_goal_about_a_card_stands_alone():

@@ -2,13 +2,16 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.options import Switch
 from citadels_sim.engine.rules import with_setting
+from citadels_sim.engine.score_direction import score_sign
 from citadels_sim.inputs.errors import InputError
 from citadels_sim.inputs.schemas import Row
 from citadels_sim.reporting.document import Hint
@@ -18,9 +21,9 @@ from citadels_sim.verbs import VERBS
 from citadels_sim.verbs.hints import Request
 from citadels_sim.verbs.simulate.run import remedies
 
-_POINTS = ("points", "value", "score", "vp", "victory_points", "worth")  # columns of which more is better
+_POINTS = ("points", "value", "score", "vp", "victory_points", "worth")
 _MOST_SWITCHES = 3
-_BEYOND = 2  # the deck's highest number, that a card's may go
+_BEYOND = 2  # the deck's highest cost, that a card's may go
 _VALUES = 3  # of a card's number. `balance` has so many finalists, and only those are learned
 
 
@@ -70,23 +73,34 @@ class Remedies:
             f"{self._seats}x{player}" if self._variant.sides == 1 else f"{player},{self._seats - 1}x{rivals}"
         )
 
-    def reprice(self, card: Card, deck: Sequence[Card], is_strong: bool, goal: str, otherwise: Hint) -> Hint:
-        """Vary a strong card's cost, or a weak one's points, over the deck's range. Failing that, vary the other."""
-        assert self._game.intervention
-        points = next((name for name in _POINTS if type(card.get(name)) is int), None)
-        levers = [(self._game.intervention.cost_column, is_strong), (points, not is_strong)]
-        for column, goes_up in levers if is_strong else reversed(levers):
-            if column and is_nameable(card["name"]):
-                cells = [each[column] for each in deck if type(each.get(column)) is int]
-                now = card[column]
-                end = max(max(cells) + _BEYOND, now + _VALUES) if goes_up else min(cells)
-                steps = (now + round((end - now) * step / _VALUES) for step in range(1, _VALUES + 1))
-                if values := [
-                    str(it) for it in dict.fromkeys(steps) if it != now and self._allows(card, column, it)
-                ]:
-                    vary = [f"{card['name']}.{column}={','.join(values)}"]
-                    return self.ask(f"find its fair {column}", "balance", goal=goal, vary=vary)
+    def reprice(self, card: Card, fair: Sequence[Card], is_strong: bool, goal: str, otherwise: Hint) -> Hint:
+        """`fair` are the cards that are in line."""
+        for column, values in self._repairs(card, fair, is_strong):
+            if allowed := [
+                str(it)
+                for it in dict.fromkeys(values)
+                if it != card[column] and self._allows(card, column, it)
+            ]:
+                vary = [f"{card['name']}.{column}={','.join(allowed)}"]
+                return self.ask(f"find its fair {column}", "balance", goal=goal, vary=vary)
         return otherwise
+
+    def _repairs(self, card: Card, fair: Sequence[Card], is_strong: bool) -> Iterator[tuple[str, list[int]]]:
+        """Yield a column with values to try: points near the most that its cost buys, if those are off, or a cost."""
+        if not (cost := self._game.intervention and self._game.intervention.cost_column) or not fair:
+            return
+        sign, costs = score_sign(self._variant.ruleset), sorted({each[cost] for each in fair})
+        for column in (name for name in _POINTS if all(type(it.get(name)) is int for it in (card, *fair))):
+            best = [max(sign * each[column] for each in fair if each[cost] == price) for price in costs]
+            usual = round(float(np.interp(card[cost], costs, best)))
+            if (sign * card[column] - usual) * (1 if is_strong else -1) > 0:
+                yield column, [sign * usual + step for step in (-1, 0, 1)]
+        end = max(costs[-1] + _BEYOND, card[cost] + _VALUES) if is_strong else costs[0]
+        if (end > card[cost]) == is_strong:
+            yield (
+                cost,
+                [card[cost] + round((end - card[cost]) * step / _VALUES) for step in range(1, _VALUES + 1)],
+            )
 
     def _allows(self, card: Card, column: str, value: int) -> bool:
         try:
