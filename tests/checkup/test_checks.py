@@ -1,5 +1,6 @@
 """Each planted flaw is found, with a command that runs, and a sound game is not blamed."""
 
+import re
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -76,11 +77,13 @@ def test_the_command_for_a_card_finds_a_number_that_mends_it(here):
 
 
 def test_players_who_learn_night_market_show_its_three_flaws(default_players, monkeypatch):
-    monkeypatch.setattr(defaults.USUAL, "long_share", 0.06)
+    monkeypatch.setattr(defaults.USUAL, "long_share", 0.04)
     monkeypatch.setattr(defaults.USUAL, "learners", 6)
     monkeypatch.setattr(defaults.USUAL, "checks_strength", False)
     result = cs.checkup(NIGHT_MARKET, seats=4, games=4000, seed=1)
-    assert {("card", "Golden Dragon"), ("card", "Broken Cart"), ("seats", "")} <= problems(result)
+    assert {("card", "Golden Dragon"), ("seats", "")} <= problems(result)
+    cart = rows(result, "card").query("subject == 'Broken Cart'").finding.item()
+    assert re.search(r"weak.* At `play`, strong players choose it 0\.\d% of the time", cart)
 
 
 def test_a_goal_about_a_card_stands_alone():
