@@ -71,9 +71,8 @@ def _listed(copies: Any, names: Any) -> Any:
     from pyarrow import compute
 
     cards, flat = copies.shape[-1], copies.ravel()
-    places = np.flatnonzero(flat)
-    listed = pa.array([names.get(card, "") for card in range(cards)]).take(
-        np.repeat(places % cards, flat[places])
-    )
-    ends = np.append(0, copies.sum(-1).cumsum()).astype(np.int32)
-    return compute.binary_join(pa.ListArray.from_arrays(ends, listed), SEPARATOR)
+    places = np.flatnonzero(flat != 0)  # NumPy searches truths far faster than numbers
+    rows, listed = np.divmod(np.repeat(places, flat[places]), cards)
+    named = pa.array([names.get(card, "") for card in range(cards)]).take(listed)
+    ends = np.append(0, np.bincount(rows, minlength=len(flat) // cards).cumsum()).astype(np.int32)
+    return compute.binary_join(pa.ListArray.from_arrays(ends, named), SEPARATOR)
