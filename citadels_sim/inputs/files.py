@@ -106,9 +106,9 @@ def write_new_file(path: Path, content: str | bytes) -> None:
         raise InputError(f'cannot write "{path}": {getattr(error, "strerror", error)}.') from None
 
 
-def free_name(path: Path) -> Path:
-    """Return the path or, if that is taken, the first of `NAME-2`, `NAME-3` and so on that is not."""
-    names = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
+def free_name(path: Path, first: int = 1) -> Path:
+    """Return the first of `NAME`, `NAME-2`, `NAME-3` and so on that is not taken, counting from `first`."""
+    names = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(first))
     return next(each for each in names if not os.path.lexists(each))
 
 

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
 from functools import wraps
-from itertools import count
 from pathlib import Path
 from typing import Any, ParamSpec
 
 from citadels_sim.inputs.errors import InputError, error_context
-from citadels_sim.inputs.files import check_ending, write_new_file
+from citadels_sim.inputs.files import check_ending, free_name, write_new_file
 from citadels_sim.inputs.snapshot import FileSnapshot, using_snapshot
 from citadels_sim.inputs.values import as_builtin
 from citadels_sim.inputs.verb import Verb, Verbs
@@ -158,8 +157,7 @@ def save_made_file(result: Result, name: str, path: Path, folder: Path | None = 
 
 def _kept_elsewhere(path: Path, content: bytes) -> Path | None:
     for folder in _other_folders(path):
-        names = (folder / f"{path.stem}-{number}{path.suffix}" for number in count(2))
-        free = next(each for each in names if not os.path.lexists(each))
+        free = free_name(folder / path.name, first=2)
         with suppress(InputError):
             write_new_file(free, content)
             return free

@@ -221,7 +221,7 @@ def _stalling(bed: Testbed, actions: Sequence[Action]) -> Iterator[Check]:
         if share.value > _MOSTLY:
             finding = f"{who} can keep the game going for ever, by always taking {action.words}."
             finding += " Add a rule that forces an end."
-            hint = bed.remedies.ask("watch a game", "replay", players=f"{bed.seats}xrandom")
+            hint = bed.remedies.watch("watch a game")
             yield bed.check(
                 "unfinished",
                 f"always {action.label}",

@@ -211,7 +211,7 @@ def unfinished(bed: Testbed, level: str) -> Iterator[Check]:
         steps = f"{bed.ruleset.most_steps:,} decisions"
         finding = bed.here(f"{level} players are still playing after {steps} in {bed.rate(share)}.")
         finding += " Add a rule that forces an end."
-        hint = bed.remedies.ask("watch a game", "replay", players=f"{bed.seats}xrandom")
+        hint = bed.remedies.watch("watch a game")
     elif share.value:
         finding = bed.here(f"a limit stops {bed.rate(share)}, with no winner.")
         finding = f"{finding} {bed.game.why_unfinished(bed.ruleset.record(bed.seats))}".rstrip()

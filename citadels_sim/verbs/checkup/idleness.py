@@ -24,10 +24,8 @@ from citadels_sim.strategies.lookup import RANDOM as AT_RANDOM
 from citadels_sim.verbs.checkup.checks import FINE, PROBLEM, RANDOM, WATCH, Check, Judgement
 from citadels_sim.verbs.checkup.testbed import Testbed, played
 
-_FIRST_GAMES, _MORE = (
-    200,
-    0.25,
-)  # if nothing differs in those, strong and random players play this share of the usual
+_FIRST_GAMES = 200
+_MORE = 0.25  # if nothing differs in those, strong and random players play this share of the usual
 _MOST_KINDS = 40  # of card, whose numbers are tried one by one
 _USUAL = 0.75  # a decision that offers this share of a deck's cards is meant for all of them
 
@@ -76,7 +74,7 @@ def _check(bed: Testbed, name: str, subject: str, what: str, share: Measured | N
         finding = (
             f"{what} never acts: it made no difference to any game, of strong players or of random ones."
         )
-    hint = bed.remedies.ask("watch the rules at work", "replay", players=f"{bed.seats}xrandom")
+    hint = bed.remedies.watch("watch the rules at work")
     return bed.check(name, subject, "share", share.rate, judgement, finding, hint)
 
 
@@ -147,7 +145,7 @@ def _unused(bed: Testbed) -> Iterator[Check]:
     tables = bed.census(), bed.census(RANDOM)
     offered = np.sum([each.part["choices"][..., 0] for each in tables], (0, 1))
     never = tables[0].share(np.zeros(len(tables[0])))
-    hint = bed.remedies.ask("watch the rules at work", "replay", players=f"{bed.seats}xrandom")
+    hint = bed.remedies.watch("watch the rules at work")
 
     def unused(name: str, subject: str, finding: str) -> Check:
         return bed.check(name, subject, "share", never.rate, Judgement(WATCH), finding, hint)

@@ -48,6 +48,9 @@ class Remedies:
     def look(self, purpose: str, players: str | None = None) -> Hint:
         return self.ask(purpose, "simulate", players=players or self._seats)
 
+    def watch(self, purpose: str) -> Hint:
+        return self.ask(purpose, "replay", players=f"{self._seats}xrandom")
+
     def mend(
         self, purpose: str, goal: str, otherwise: Hint, players: str | None = None, seats: Sequence[Row] = ()
     ) -> Hint:

@@ -142,7 +142,8 @@ def _every_check(run: Run, tables: Tables) -> Grid:
 def page(run: Run, tables: Tables) -> Iterator[Block]:
     yield Finding(headline(run, tables))
     yield from _first(run, tables)
-    yield Grid("", scorecard(run, tables).headings, scorecard(run, tables).rows, shown=FULL)
+    card = scorecard(run, tables)
+    yield Grid("", card.headings, card.rows, shown=FULL)
     yield _every_check(run, tables)
     yield Paragraph(_by_verdict(run, tables), shown=BRIEF)
     yield from map(Paragraph, group.findings(run, tables))
