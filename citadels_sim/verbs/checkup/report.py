@@ -156,12 +156,12 @@ def page(run: Run, tables: Tables) -> Iterator[Block]:
 def article(run: Run, tables: Tables) -> list[Block]:
     from citadels_sim.verbs.checkup.plot import pictures  # Matplotlib is slow to import
 
-    designer = f", designed by {run['checkup']['designer']}" if run["checkup"]["designer"] else ""
+    designer = f"Designed by {run['checkup']['designer']}. " if run["checkup"]["designer"] else ""
     blocks: list[Block] = [
         Heading(1, f"{run['title']}: a checkup"),
         Note(
-            f"A game for {_tables_checked(run)}{designer}. "
-            f"This report comes from {run['checkup']['played']:,} simulated games."
+            f"{designer}This report comes from {run['checkup']['played']:,} simulated games "
+            f"of {_tables_checked(run)}."
         ),
         *map(Notice, game_caveat(run)),
         Finding(headline(run, tables)),
