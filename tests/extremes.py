@@ -20,7 +20,7 @@ import citadels_sim as cs
 from citadels_sim.catalogue.trial import feature_reader
 from citadels_sim.conformance import steps
 from citadels_sim.engine.cards import REQUIRED
-from citadels_sim.engine.effect_programs import readable_features
+from citadels_sim.engine.effect_terms import readable_features
 from citadels_sim.engine.options import Choice, Ordering, Several, Switch, WholeNumber
 from citadels_sim.engine.rng import Stream
 from citadels_sim.engine.rules import read_rules

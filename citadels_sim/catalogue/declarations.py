@@ -12,13 +12,14 @@ import numpy as np
 
 from citadels_sim.engine.cards import BaseCard
 from citadels_sim.engine.events import Telling
-from citadels_sim.engine.game import Game, Question
+from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import MAX_SEATS, BaseRules, BaseSecret, BaseState, BaseTable
 from citadels_sim.engine.observers import Intervention, Progress
 from citadels_sim.engine.options import WholeNumber, options_of
 from citadels_sim.engine.piles import MAX_KINDS
 from citadels_sim.engine.policy import MAX_DECISIONS
 from citadels_sim.engine.rng import Stream
+from citadels_sim.engine.vocabulary import Question
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import unknown
 from citadels_sim.jit.bits import MAX_MEMBERS

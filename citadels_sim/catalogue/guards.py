@@ -6,9 +6,10 @@ from typing import Any, cast
 import numpy as np
 
 from citadels_sim.engine.cards import BaseCard
-from citadels_sim.engine.game import Game, Question
+from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.policy import MAX_DECISIONS
+from citadels_sim.engine.vocabulary import Question
 from citadels_sim.jit.bits import MAX_MEMBERS, Mask, below, highest, mask_of
 from citadels_sim.jit.checks import Guard
 from citadels_sim.jit.kernels import Entry, Kernel, kernel

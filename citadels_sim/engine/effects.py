@@ -1,34 +1,59 @@
-"""Effects: powers that a user writes as text, such as `build if is_red: gain 1`, read and said back in words."""
+"""Effects: powers that a user writes as text, such as `build if is_red: gain 1`, and how they are read."""
 
 import ast
 import difflib
 import operator
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from citadels_sim.engine import expressions
-from citadels_sim.engine.triggers import Effects, EffectStep
+from citadels_sim.engine.effect_language import CHOOSE_RIVAL, NOTHING, THEY, Branch, Effects, EffectStep
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError
-from citadels_sim.inputs.names import NEARLY, narrow, normal, spelling
+from citadels_sim.inputs.names import NEARLY, find, narrow, normal, unknown
 
 MAX_STEPS = 8  # in one holder's effects
 FORM = 'Write TRIGGER [if CONDITION]: STEP [then STEP], as in "turn if gold == 0: gain 1".'
 
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?")
 _PROSE = re.compile(r"[.!。]$|\b(?:a|an|the|to|of|for|from|each|every|per|you|your|is|are|when|may|can)\b")
+_STEP = re.compile(rf"((?:{THEY}|choose (?:an? )?)?[^\W\d]+)\s*(.*)")
+_JOINT = re.compile(r"(?:,\s*)?\b(?:and (?=then))?(then|or|and)\b|,")
 Constants = Mapping[str, float]
+
+
+class Step(NamedTuple):
+    name: str
+    amount: ast.expr
 
 
 @dataclass(frozen=True)
 class Effect:
     trigger: str
     condition: ast.expr | None
-    steps: tuple[tuple[str, ast.expr], ...]  # each with its amount
+    branches: tuple[tuple[Step, ...], ...]  # the owner chooses one, if there are several
     text: str
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for branch in self.branches for step in branch]
+
+    def decisions(self, language: Effects) -> set[int]:
+        """Return those that it may ask."""
+        asked = [language.every_step[name].decision for name, _ in self.steps]
+        return {
+            each
+            for each in (*asked, language.branch_decision if self.branches[1:] else None)
+            if each is not None
+        }
+
+
+def is_amount(language: Effects, name: str) -> bool:
+    """Return whether a step changes a rule, and does nothing itself."""
+    return not language.every_step[name].act and name not in (CHOOSE_RIVAL, NOTHING)
 
 
 def _plain(text: str) -> str:
@@ -43,7 +68,9 @@ def read_effects(language: Effects, text: str) -> list[Effect]:
         raise InputError(f"there may be {MAX_STEPS} steps at most.")
     for name, trigger in language.triggers.items():
         if trigger.is_single and sum(each.trigger == name for each in effects) > 1:
-            raise InputError(f"there may be only one `{name}`. Join its steps with `then`.")
+            raise InputError(
+                f"there may be only one `{name}`. Join its steps with `then`, or offer them with `or`."
+            )
     return effects
 
 
@@ -53,26 +80,106 @@ def _effect(language: Effects, text: str) -> Effect:
         raise InputError(f"{values.shown(text)} {problem}. {FORM}")
     head, body = map(str.strip, text.split(":"))
     name, *condition = re.split(r"\bif\b", head, maxsplit=1)
-    trigger = spelling(name.strip(), language.triggers, "trigger")
-    steps = tuple(_step(language, trigger, each.strip()) for each in re.split(r"\bthen\b", body))
-    return Effect(trigger, expressions.parse(condition[0]) if condition else None, steps, text)
+    trigger = _exactly(name.strip(), language.triggers, "trigger")
+    branches: list[list[Step]] = []
+    for joint, written in _parts(language, body.removeprefix("either ")):
+        branches += [[]] if joint == "or" else []
+        branches[-1].append(_step(language, trigger, written))
+    effect = Effect(
+        trigger, expressions.parse(condition[0]) if condition else None, tuple(map(tuple, branches)), text
+    )
+    _check_choices(language, effect)
+    for branch in branches:
+        _check_rival(language, trigger, branch)
+    return effect
 
 
-def _step(language: Effects, trigger: str, text: str) -> tuple[str, ast.expr]:
-    if not (found := re.fullmatch(r"([^\W\d]+)\s*(.*)", text)):
+def _exactly(name: str, known: Collection[str], kind: str) -> str:
+    if (found := find(name, known)) is None:
+        choices = [each for each in known if not each.startswith(THEY) or name.startswith(THEY)]
+        raise unknown(f'{kind} "{name}"', name, choices, most_listed=len(choices), only_slips=True)
+    return found
+
+
+def _parts(language: Effects, body: str) -> Iterator[tuple[str, str]]:
+    """Yield each step with the word before it. `or`, `and` and a comma may also be part of an amount."""
+    joint, start = "or", 0
+    for found in _JOINT.finditer(body):
+        before = body[start : found.start()]
+        is_open = before.count("(") > before.count(")") or (" if " in before and " else " not in before)
+        if found[1] == "then" or (
+            not is_open and _starts_a_step(language, before, body[found.end() :].strip())
+        ):
+            yield joint, before.strip()
+            joint, start = found[1], found.end()
+    yield joint, body[start:].strip()
+
+
+def _starts_a_step(language: Effects, before: str, rest: str) -> bool:
+    """A step such as `score` may be the name of a feature too, but then no amount follows it."""
+    if not (found := _STEP.fullmatch(rest)):
+        return False
+    if find(found[1], language.every_step) and not language.every_step[found[1]].has_amount:
+        return True
+    is_unambiguous = (
+        bool(re.match(r"\d", found[2])) or " " in found[1] or not re.search(r"\s\S", before.strip())
+    )
+    has_an_amount = bool(re.match(r"[\w(]|-\S", found[2])) and not re.match(r"(then|or|and|if)\b", found[2])
+    return is_unambiguous or (found[1] in language.every_step and has_an_amount)
+
+
+def _step(language: Effects, trigger: str, text: str) -> Step:
+    if not (found := _STEP.fullmatch(text)):
         raise InputError(f"a step is missing after `{trigger}`. {FORM}")
-    name, allowed = spelling(found[1], language.steps, "step"), language.steps_of(language.triggers[trigger])
+    steps, allowed = language.every_step, language.steps_of(language.triggers[trigger])
+    name, written = _exactly(re.sub(" an? ", " ", found[1]), steps, "step"), found[2]
     if name not in allowed:
-        raise InputError(f"`{trigger}` cannot `{name}`. It takes {', '.join(allowed)}.")
-    if not found[2]:
+        listed = ", ".join(each for each in allowed if not each.startswith(THEY))
+        raise InputError(f"`{trigger}` cannot `{name}`. It takes {listed}.")
+    if not (steps[name].has_amount or written in ("", str(steps[name].low))):
+        raise InputError(
+            f'`{name}` takes no amount or other words. Write "{name}", not {values.shown(text)}.'
+        )
+    if steps[name].has_amount and not written:
         raise InputError(f'`{name}` needs an amount, as in "{name} 1".')
-    if unit := re.fullmatch(r"(-?\d+) (?!if\b|and\b|or\b)[a-z].*", found[2]):
+    if unit := re.fullmatch(r"(-?\d+) (?!if\b|and\b|or\b)[a-z].*", written):
         raise InputError(
             f'an amount has no unit or other words. Write "{name} {unit[1]}", not {values.shown(text)}.'
         )
-    amount = expressions.parse(found[2])
-    _check_range(name, language.steps[name], amount)
-    return name, amount
+    amount = expressions.parse(written or str(steps[name].low))
+    _check_range(name, steps[name], amount)
+    return Step(name, amount)
+
+
+def _check_choices(language: Effects, effect: Effect) -> None:
+    names, has_choice = [name for name, _ in effect.steps], len(effect.branches) > 1
+    amounts = [name for name in names if is_amount(language, name)]
+    if amounts and (has_choice or amounts != names):
+        raise InputError(
+            f"`{amounts[0]}` changes a rule, so it cannot be chosen or follow another step. "
+            "Give it an effect of its own, after a semicolon."
+        )
+    if has_choice and not language.triggers[effect.trigger].may_ask:
+        raise InputError(f"`{effect.trigger}` cannot ask a question, so it takes no `or` between steps.")
+    if len(effect.branches) > len(Branch):
+        raise InputError(f"`or` may join {len(Branch)} things at most.")
+    if NOTHING in names and not has_choice:
+        raise InputError(f'`{NOTHING}` is one side of a choice, as in "pay 1 then gain 2 or {NOTHING}".')
+
+
+def _check_rival(language: Effects, trigger: str, branch: Sequence[Step]) -> None:
+    has_rival, is_unused = language.triggers[trigger].has_rival, False
+    for name, amount in branch:
+        needs_rival = language.every_step[name].needs_rival
+        if needs_rival and not has_rival:
+            raise InputError(f'`{name}` needs a rival. Write "{CHOOSE_RIVAL} then {name}" there.')
+        is_read = any(each.startswith("their_") for each in expressions.names_in(amount))
+        has_rival = has_rival or name == CHOOSE_RIVAL
+        is_unused = name == CHOOSE_RIVAL or (is_unused and not needs_rival and not is_read)
+    if is_unused:
+        raise InputError(
+            f"nothing is done to the rival after `{CHOOSE_RIVAL}`. Begin their step with `they`."
+        )
 
 
 def constant(tree: ast.expr) -> float | None:
@@ -111,86 +218,11 @@ def with_number(text: str, place: object, value: object) -> str:
 
 def is_meant_as_effect(text: str, triggers: Collection[str]) -> bool:
     """Tell an effect, even one with a slip in it, from a note in a player's words."""
-    plain = _plain(text)
+    plain = _plain(text).replace("choose a rival", CHOOSE_RIVAL)
     start = normal(re.split(r":|\bif\b", plain)[0].strip() if ":" in plain else plain.split()[0])
     has_trigger = bool(difflib.get_close_matches(start, triggers, n=1, cutoff=NEARLY))
-    has_step = bool(re.search(r"(^|:)\s*[a-z_]+ *-?\d+\s*($|;|then\b)", plain))
+    has_step = bool(re.search(r"(^|:)\s*(they )?[a-z_]+ *-?\d+\s*($|;|then\b|or\b)", plain))
     return (has_trigger or has_step) and not _PROSE.search(plain)
-
-
-# Effects in plain words.
-
-
-_SIGNS: dict[type, str] = {
-    ast.Add: "{} + {}",
-    ast.Sub: "{} − {}",
-    ast.Mult: "{} × {}",
-    ast.Div: "{} ÷ {}",
-    ast.FloorDiv: "{} ÷ {}, rounded down",
-    ast.Mod: "the remainder of {} ÷ {}",
-    ast.Eq: "is",
-    ast.NotEq: "is not",
-    ast.Lt: "is under",
-    ast.LtE: "is at most",
-    ast.Gt: "is over",
-    ast.GtE: "is at least",
-}
-_CALLS = {"min": "the least of", "max": "the most of", "abs": "the size of"}
-
-
-def in_words(language: Effects, effects: Sequence[Effect]) -> str:
-    def sentence(effect: Effect) -> str:
-        condition = f", if {_words(effect.condition)}" if effect.condition else ""
-        steps = (_step_in_words(language.steps[name], amount) for name, amount in effect.steps)
-        return f"{language.triggers[effect.trigger].words}{condition}: {', then '.join(steps)}."
-
-    return " ".join(map(sentence, effects))
-
-
-def with_amount(step: EffectStep, amount: object) -> str:
-    return step.words.replace("(s)", "" if amount == 1 else "s").format(str(amount).replace("-", "−"))
-
-
-def _step_in_words(step: EffectStep, amount: ast.expr) -> str:
-    value = constant(amount)
-    return (
-        f"{with_amount(step, 'N')}, where N is {_words(amount)}"
-        if value is None
-        else with_amount(step, int(value))
-    )
-
-
-def _words(tree: ast.expr) -> str:
-    def part(node: ast.expr) -> str:
-        is_compound = isinstance(node, ast.BinOp | ast.BoolOp | ast.IfExp) and not isinstance(
-            tree, ast.Compare
-        )
-        return f"({_words(node)})" if is_compound else _words(node)
-
-    match tree:
-        case ast.Name(id=name):
-            return re.sub("^has ", "you have ", re.sub("^is ", "it is ", name.replace("_", " ")))
-        case ast.UnaryOp(op=ast.Not(), operand=operand):
-            denied = re.sub("^you have ", "you have no ", re.sub("^it is ", "it is not ", part(operand)))
-            return (
-                denied
-                if isinstance(operand, ast.Name) and denied != part(operand)
-                else f"not ({part(operand)})"
-            )
-        case ast.UnaryOp(op=op, operand=operand):
-            return f"−{part(operand)}" if isinstance(op, ast.USub) else part(operand)
-        case ast.BinOp(left=left, op=op, right=right):
-            return _SIGNS[type(op)].format(part(left), part(right))
-        case ast.BoolOp(op=op, values=parts):
-            return (" and " if isinstance(op, ast.And) else " or ").join(map(part, parts))
-        case ast.Compare(left=left, ops=ops, comparators=others):
-            sides = zip([left, *others], ops, others, strict=False)
-            return " and ".join(f"{part(one)} {_SIGNS[type(op)]} {part(other)}" for one, op, other in sides)
-        case ast.IfExp(test=test, body=body, orelse=otherwise):
-            return f"{part(body)} if {part(test)}, or else {part(otherwise)}"
-        case ast.Call(func=ast.Name(id=name), args=arguments):
-            return f"{_CALLS[name]} {' and '.join(map(part, arguments))}"
-    return ast.unparse(tree)
 
 
 # The value of an expression that does not depend on the game, by the arithmetic of `engine/expressions.py`.

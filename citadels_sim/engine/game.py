@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -12,6 +11,7 @@ from uuid import uuid4
 
 from citadels_sim.engine import observers, play
 from citadels_sim.engine.cards import Card, CardFile, card_files_of
+from citadels_sim.engine.effect_language import Effects
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.hooks import Endings, Holding, PositionFormat, SaveFormat, Solver
@@ -20,9 +20,8 @@ from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.observation import Encoder, Inputs
 from citadels_sim.engine.observers import Intervention, Progress
 from citadels_sim.engine.options import Option, options_of
-from citadels_sim.engine.triggers import Effects
 from citadels_sim.engine.views import every_field
-from citadels_sim.engine.vocabulary import Vocabulary
+from citadels_sim.engine.vocabulary import Question, Vocabulary
 from citadels_sim.jit.kernels import Entry, specialised
 from citadels_sim.jit.records import Record, record_in
 
@@ -30,20 +29,6 @@ Cards = Mapping[str, tuple[Card, ...]]  # by the option that names each card fil
 Vocabularies = Mapping[str, Vocabulary]  # by kind of action
 
 _DERIVED: Any = None  # a default that follows from the other fields
-
-
-@dataclass(frozen=True)
-class Question:
-    """A kind of decision."""
-
-    kind: str  # the vocabulary of its actions
-    help: str
-    options: type[IntEnum] | None = None
-
-    @classmethod
-    def among(cls, options: type[IntEnum], help: str) -> "Question":
-        """Make a question whose actions are the members of an enum, which names them and their kind."""
-        return cls(options.__name__.lower(), help, options)
 
 
 @dataclass(frozen=True)

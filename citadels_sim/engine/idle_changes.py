@@ -5,9 +5,10 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from citadels_sim.engine.card_columns import EFFECT
-from citadels_sim.engine.effect_programs import Held
+from citadels_sim.engine.effect_language import CHOOSE_RIVAL
 from citadels_sim.engine.effects import Constants, Effect, always, constant
-from citadels_sim.engine.rules import ADDED, Edit, Ruleset, read_rules
+from citadels_sim.engine.effects_in_play import Held
+from citadels_sim.engine.rules import ADDED, Edit, Ruleset, read_rules, setting_key
 from citadels_sim.inputs.documents import Place
 from citadels_sim.inputs.names import normal
 from citadels_sim.inputs.snapshot import doubt
@@ -96,11 +97,10 @@ def _way_in(ruleset: Ruleset, edit: Edit) -> str:
 
 def _of_effects(ruleset: Ruleset, seats: int, held: Held) -> Iterator[_Change]:
     key = f"{held.name}.{EFFECT}"
-    is_a_card = ruleset.options.get(key) != held.text
-    where = ruleset.places.get(f"card {held.name}" if is_a_card else key)
+    where = ruleset.places.get(setting_key(held.setting))
     if where is None:  # it is the game's own
         return
-    if not is_a_card:
+    if isinstance(held.setting, str):
         absent = f"the {held.name} has an effect, but is not in this game of {seats} players."
         yield _Change(key, where, "" if held.numbers else absent)
     for effect in held.effects if held.numbers else ():
@@ -113,8 +113,11 @@ def _of_effects(ruleset: Ruleset, seats: int, held: Held) -> Iterator[_Change]:
 def _why_idle(ruleset: Ruleset, seats: int, held: Held, effect: Effect) -> str:
     language = ruleset.game.effects
     assert language
-    if reason := language.why_never(ruleset.record(seats), held.kind, held.numbers, effect.trigger):
+    steps, names = language.every_step, [name for name, _ in effect.steps]
+    if reason := language.why_never(ruleset.record(seats), held.kind, held.numbers, effect.trigger, names):
         return reason
+    if seats == 1 and (language.triggers[effect.trigger].has_rival or CHOOSE_RIVAL in names):
+        return "a lone player has no rival"
     known = _known_names(ruleset, held, effect)
     if effect.condition and always(effect.condition, known) == 0:
         return "its condition is never true"
@@ -122,7 +125,7 @@ def _why_idle(ruleset: Ruleset, seats: int, held: Held, effect: Effect) -> str:
         (name, amount)
         for name, amount in effect.steps
         if (value := always(amount, known)) is not None
-        and max(language.steps[name].low, min(value, language.steps[name].high)) // 1 == 0
+        and max(steps[name].low, min(value, steps[name].high)) // 1 == 0
     ]
     for (
         name,
@@ -134,7 +137,7 @@ def _why_idle(ruleset: Ruleset, seats: int, held: Held, effect: Effect) -> str:
 
 
 def _known_names(ruleset: Ruleset, held: Held, effect: Effect) -> Constants:
-    """Return each `is_NAME` that cannot vary, since the card is absent or is the holder itself."""
+    """Return each name such as `is_red` that cannot vary, since the card is absent or is the holder itself."""
     language = ruleset.game.effects
     assert language
     trigger = language.triggers[effect.trigger]
@@ -144,6 +147,10 @@ def _known_names(ruleset: Ruleset, held: Held, effect: Effect) -> Constants:
         for name, mask in words.items()
         if not mask or trigger.is_about_holder
     }
-    return {
-        name: each for name, each in known.items() if name not in (*ruleset.game.features, *language.features)
+    features = (*ruleset.game.features, *language.features)
+    return {name: each for name, each in known.items() if name not in features} | {
+        f"{prefix}_{normal(name)}": 0.0
+        for prefix, family in language.families.items()
+        for name, mask in ruleset.vocabularies[family.kind].words.items()
+        if not mask
     }

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from citadels_sim.engine.card_columns import EFFECT
-from citadels_sim.engine.cards import Card, CardSource, ConflictError
-from citadels_sim.engine.effect_programs import EffectsInPlay
+from citadels_sim.engine.cards import Card, CardFile, CardSource, ConflictError
 from citadels_sim.engine.effects import number_in, with_number
+from citadels_sim.engine.effects_in_play import EffectsInPlay, new_holders
 from citadels_sim.engine.game import Cards, Game, Vocabularies
-from citadels_sim.engine.options import Value
+from citadels_sim.engine.options import Text
 from citadels_sim.engine.play import MAX_STEPS
 from citadels_sim.engine.random_games import teammates_under
 from citadels_sim.engine.vocabulary import Vocabulary
@@ -59,7 +59,7 @@ class Edit:
 class Ruleset:
     game: Game
     label: str
-    options: Mapping[str, Value]
+    options: Mapping[str, Any]  # the declared ones, and any effects of characters and new characters
     cards: Cards
     # This holds the place where each option, card file and card was last set, with the latest last.
     places: Mapping[str, object] = field(default_factory=dict, compare=False)
@@ -93,14 +93,18 @@ class Ruleset:
     @cached_property
     def effects(self) -> EffectsInPlay:
         return EffectsInPlay(
-            self.game, self.options, self.cards, self._plain_vocabularies, self._error_context
+            self.game, self.options, self._lists, self._plain_vocabularies, self._error_context
         )
+
+    @property
+    def _lists(self) -> Cards:
+        return {**self.cards, **new_holders(self.game, self.options)}
 
     @cached_property
     def _plain_vocabularies(self) -> Vocabularies:
         seats, in_play = Vocabulary.of_seats(max(self.game.player_counts)), self.game.vocabularies_in_play
         with self._error_context():
-            varying = in_play(self._encoded(self.seats), self.cards) if in_play else {}
+            varying = in_play(self._encoded(self.seats), self._lists) if in_play else {}
         return {"seat": seats, **self.game.vocabularies(self.cards), **varying}
 
     @cached_property
@@ -112,7 +116,7 @@ class Ruleset:
     def unasked(self) -> frozenset[int]:
         """The decisions that cannot arise."""
         find = self.game.unasked
-        return frozenset(find(self.record(self.seats)) if find and self.seats else ())
+        return self.effects.unasked.union(find(self.record(self.seats)) if find and self.seats else ())
 
     def at_table(self, seats: int) -> "Ruleset":
         """Return the rules with the vocabularies and the score direction that hold for this many players."""
@@ -153,7 +157,7 @@ class Ruleset:
         rules = self._encoded(seats)
         self.effects.mark(rules)
         with self._error_context():
-            self.game.prepare(rules, self.cards)
+            self.game.prepare(rules, self._lists)
         rules._teammates = self.game.teammates(rules) if self.game.teammates else self.teammates(seats)
         return rules
 
@@ -171,7 +175,7 @@ class Ruleset:
         return seats - count(self.teammates(seats))
 
     def _without_effects(self, seats: int) -> bytes:
-        self.game.prepare(rules := self._encoded(seats), self.cards)
+        self.game.prepare(rules := self._encoded(seats), self._lists)
         return bytes(rules.tobytes())
 
     def in_play(self, file: str) -> list[Card]:
@@ -351,7 +355,11 @@ def _read_document(defaults: Ruleset, document: Document, label: str, trail: tup
 
 def _card_files_first(game: Game, settings: list[Setting]) -> list[Setting]:
     return sorted(
-        settings, key=lambda each: (normal(each.key) not in game.card_files, normal(each.key) != ADDED)
+        settings,
+        key=lambda each: (
+            normal(each.key) not in game.card_files,
+            normal(each.key) not in (ADDED, *new_holders(game, {})),
+        ),
     )
 
 
@@ -372,6 +380,8 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
         return _with_more_cards(ruleset, next(iter(game.card_files)), setting, folder)
     if file := find(setting.key, (f"{name}.{ADDED}" for name in game.card_files)):
         return _with_more_cards(ruleset, file.rpartition(".")[0], setting, folder)
+    if kind := find(setting.key, new_holders(game, {})):
+        return _with_new_holders(ruleset, kind, setting, folder)
     if isinstance(setting.value, Mapping):  # TOML reads `university.cost = 5` as a table
         if not setting.value:  # nothing below would check the name
             _find_card(ruleset, setting.key)
@@ -384,9 +394,8 @@ def _with(ruleset: Ruleset, setting: Setting, folder: Path) -> Ruleset:
     card, dot, column = setting.key.rpartition(".")
     if dot:
         return _with_card_edit(ruleset, *_find_card(ruleset, card), replace(setting, key=column))
-    name = spelling(
-        setting.key, [*game.options, *game.card_files], "option", f"See `citadels-sim rules {game.argument}`."
-    )
+    known = [*game.options, *game.card_files, *new_holders(game, {})]
+    name = spelling(setting.key, known, "option", f"See `citadels-sim rules {game.argument}`.")
     if name in game.card_files and isinstance(setting.value, list) and setting.value:
         return _with_more_cards(_emptied(ruleset, name), name, setting, folder)
     if name in game.card_files:
@@ -401,9 +410,9 @@ def _given_columns(game: Game, source: CardSource) -> tuple[tuple[str, str], ...
     return source.pairs(["name", *(name for file in game.card_files.values() for name in file.columns)])
 
 
-def _cards_in(ruleset: Ruleset, name: str, path: Path) -> dict[str, Card]:
-    game, source = ruleset.game, ruleset.card_source
-    return game.card_files[name].read_placed(path, source.powers_by_name, _given_columns(game, source))
+def _cards_in(ruleset: Ruleset, file: CardFile, path: Path) -> dict[str, Card]:
+    source = ruleset.card_source
+    return file.read_placed(path, source.powers_by_name, _given_columns(ruleset.game, source))
 
 
 def _emptied(ruleset: Ruleset, name: str) -> Ruleset:
@@ -415,7 +424,7 @@ def _with_card_file(ruleset: Ruleset, name: str, path: object, folder: Path) -> 
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{name} must be the name of a file, not {values.shown(path)}.")
     path = input_path(path, folder)
-    cards = _cards_in(ruleset, name, path)
+    cards = _cards_in(ruleset, ruleset.game.card_files[name], path)
     rows = {setting_key(card): where for where, card in cards.items()}
     earlier = {key: place for key, place in ruleset.places.items() if key not in rows}
     ruleset = replace(
@@ -424,12 +433,11 @@ def _with_card_file(ruleset: Ruleset, name: str, path: object, folder: Path) -> 
     return replace(ruleset, card_paths={**ruleset.card_paths, name: path.as_posix()}).placed(path, name)
 
 
-def _with_more_cards(ruleset: Ruleset, name: str, setting: Setting, folder: Path) -> Ruleset:
-    """Add the cards of a file, of a table or of a list of tables."""
-    file = ruleset.game.card_files[name]
+def _listed(ruleset: Ruleset, file: CardFile, setting: Setting, folder: Path) -> dict[object, Card]:
+    """Return the cards of a file, of a table or of a list of tables, by their places."""
     cards: dict[object, Card] = {}
     if isinstance(setting.value, str | os.PathLike):
-        cards |= _cards_in(ruleset, name, input_path(setting.value, folder)).items()
+        cards |= _cards_in(ruleset, file, input_path(setting.value, folder)).items()
     else:
         is_list = isinstance(setting.value, list | tuple)
         for number, table in enumerate(setting.value if is_list else [setting.value]):
@@ -437,7 +445,25 @@ def _with_more_cards(ruleset: Ruleset, name: str, setting: Setting, folder: Path
                 cards[place] = file.new_card(
                     {each.key: each.value for each in settings_of(table, place).values()}
                 )
-    for where, card in cards.items():
+    return cards
+
+
+def _with_new_holders(ruleset: Ruleset, kind: str, setting: Setting, folder: Path) -> Ruleset:
+    """Add characters, or whatever else has effects and is no card. They are kept as one option."""
+    assert ruleset.game.effects
+    columns = next(each.columns for each in ruleset.game.effects.kinds if each.kind == kind)
+    file = CardFile(Path(), "", {**columns, EFFECT: Text(None, "What it does.")})
+    for where, new in _listed(ruleset, file, setting, folder).items():
+        if taken := find(new["name"], _holders(ruleset)):
+            way_on = f'Give the new {kind} another name, or change the old one with "{taken}.{EFFECT}".'
+            raise InputError(f'the name "{new["name"]}" is taken. {way_on}', str(where))
+        options = {**ruleset.options, kind: [*ruleset.options.get(kind, ()), new]}
+        ruleset = replace(ruleset, options=options).placed(where, new)
+    return ruleset
+
+
+def _with_more_cards(ruleset: Ruleset, name: str, setting: Setting, folder: Path) -> Ruleset:
+    for where, card in _listed(ruleset, ruleset.game.card_files[name], setting, folder).items():
         if find(card["name"], (each["name"] for each in ruleset.cards[name])):
             problem = (
                 f'there is a card called "{card["name"]}" already. To change it, write NAME.COLUMN=VALUE.'
@@ -455,20 +481,31 @@ def _with_effect(ruleset: Ruleset, name: str, place: str | None, setting: Settin
     file, name = holder = _holder(ruleset, name)
     old = _effect_of(ruleset, holder)
     text = with_number(old, place, setting.value) if place else values.text(setting.value, setting.key)
-    if file:
+    if file in ruleset.cards:
         return _with_card_edit(ruleset, file, name, Setting(EFFECT, text, setting.place))
+    if file:
+        listed = [{**each, EFFECT: text} if each["name"] == name else each for each in ruleset.options[file]]
+        return replace(ruleset, options={**ruleset.options, file: listed}).placed(
+            setting.place, {"name": name}
+        )
     key = f"{name}.{EFFECT}"
     return replace(ruleset, options={**ruleset.options, key: text}).placed(setting.place, key)
 
 
 def _holder(ruleset: Ruleset, name: str) -> tuple[str, str]:
-    """Return the file, if any, and the proper name of whatever may have an effect. A card comes first."""
+    return look_up(name, _holders(ruleset), "name")
+
+
+def _holders(ruleset: Ruleset) -> dict[str, tuple[str, str]]:
+    """Return the list, if any, and the proper name of whatever may have an effect. A card comes first."""
     assert ruleset.game.effects
+    new = new_holders(ruleset.game, ruleset.options)
     others = {
         key: ("", each) for holders in ruleset.game.effects.kinds for key, each in holders.names.items()
     }
+    others |= {each["name"]: (kind, each["name"]) for kind, listed in new.items() for each in listed}
     cards = _card_names(ruleset)
-    return look_up(name, {**cards, **{key: each for key, each in others.items() if key not in cards}}, "name")
+    return {**cards, **{key: each for key, each in others.items() if key not in cards}}
 
 
 def _effect_of(ruleset: Ruleset, holder: tuple[str, str]) -> str:
@@ -479,7 +516,7 @@ def _effect_of(ruleset: Ruleset, holder: tuple[str, str]) -> str:
 
 
 def _card(ruleset: Ruleset, file: str, name: str) -> Card:
-    return next(card for card in ruleset.cards[file] if card["name"] == name)
+    return next(card for card in ruleset.cards.get(file) or ruleset.options[file] if card["name"] == name)
 
 
 def _find_card(ruleset: Ruleset, name: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""Vocabularies, which name the actions of a decision."""
+"""The kinds of decision, and the vocabularies that name their actions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -37,6 +37,9 @@ class Vocabulary:
     names: Mapping[int, str]
     aliases: Mapping[str, Mask] = field(default_factory=dict)
     is_usual: bool = True  # if not, it is one of many, and scripts are compiled to suit them all
+    like: Mapping[str, str] = field(
+        default_factory=dict
+    )  # a network that has not met a name takes it for this
     is_slotted: bool = False  # an action is only a place among those on offer, so it has no lasting meaning
 
     @classmethod
@@ -58,3 +61,18 @@ class Vocabulary:
 
     def listed(self, mask: Mask) -> list[str]:
         return [self.names[action] for action in members(mask)]
+
+
+@dataclass(frozen=True)
+class Question:
+    """A kind of decision."""
+
+    kind: str  # the vocabulary of its actions
+    help: str
+    options: type[IntEnum] | None = None
+    like: IntEnum | None = None  # a network that has never met this decision takes it for that one
+
+    @classmethod
+    def among(cls, options: type[IntEnum], help: str) -> "Question":
+        """Make a question whose actions are the members of an enum, which names them and their kind."""
+        return cls(options.__name__.lower(), help, options)

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 NEARLY = 0.75  # a word of four letters is this like itself with two letters swapped
 _MOST_LISTED = 12
+_SHORT_WORD = 5  # letters. Below this, one other letter often makes another word
 
 
 def narrow(text: str) -> str:
@@ -54,16 +55,47 @@ def parts_named(text: str, known: Iterable[str], kind: str) -> list[str]:
 
 
 def unknown(
-    what: str, name: object, known: Iterable[str], hint: str = "", aliases: Iterable[str] = ()
+    what: str,
+    name: object,
+    known: Iterable[str],
+    hint: str = "",
+    aliases: Iterable[str] = (),
+    most_listed: int = _MOST_LISTED,
+    only_slips: bool = False,
 ) -> InputError:
-    """Suggest the nearest name or alias. Where the choices are few, list them unless the slip is plain."""
+    """Suggest the nearest name or alias. Where the choices are few, list them unless the slip is plain.
+
+    `only_slips` is for the words of a language, in which `kill` and `killed` mean different things.
+    """
     choices = {normal(each): each for each in known}
     wanted, spellings = normal(name), {normal(each): each for each in aliases} | choices
-    are_few = 0 < len(choices) <= _MOST_LISTED
+    are_few = 0 < len(choices) <= most_listed
     jumbled = [each for each in spellings if are_few and sorted(each) == sorted(wanted)]
-    nearest = jumbled or difflib.get_close_matches(wanted, spellings, n=1, cutoff=NEARLY if are_few else 0.55)
-    if nearest:
+    alike = [each for each in spellings if (_is_slip if only_slips else _keeps_its_words)(wanted, each)]
+    cutoff = 0 if only_slips else NEARLY if are_few else 0.55
+    if nearest := jumbled or difflib.get_close_matches(wanted, alike, n=1, cutoff=cutoff):
         advice = f'Did you mean "{spellings[nearest[0]]}"?'
     else:
         advice = f"Choose from {', '.join(choices.values())}." if are_few else ""
     return InputError(" ".join(part for part in (f"unknown {what}.", advice, hint) if part))
+
+
+def _keeps_its_words(typed: str, known: str) -> bool:
+    """A name that is the typed one less some of its words would mean something else."""
+    return not set(known.split("_")) < set(typed.split("_"))
+
+
+def _is_slip(typed: str, known: str) -> bool:
+    """Each word must be the known one but for one slip. A short word may have only swapped or doubled letters."""
+
+    def is_slip(one: str, other: str) -> bool:
+        if sorted(one) == sorted(other) or re.sub(r"(.)\1", r"\1", one) == re.sub(r"(.)\1", r"\1", other):
+            return True
+        same = sum(block.size for block in difflib.SequenceMatcher(None, one, other).get_matching_blocks())
+        longest = max(len(one), len(other))
+        return one.removesuffix("s") == other or (longest >= _SHORT_WORD and longest - same == 1)
+
+    words, others = typed.split("_"), known.split("_")
+    return "".join(words) == "".join(others) or (
+        len(words) == len(others) and all(map(is_slip, words, others))
+    )

@@ -8,10 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 from citadels_sim.catalogue import register
+from citadels_sim.engine.agenda import Agenda, answer_effect, ask_for_effects
 from citadels_sim.engine.cards import BaseCard, card_file
+from citadels_sim.engine.effect_language import Effects
 from citadels_sim.engine.events import Telling, note
 from citadels_sim.engine.features import Features
-from citadels_sim.engine.game import Game, Preset, Question
+from citadels_sim.engine.game import Game, Preset
 from citadels_sim.engine.machine import BaseRules, BaseSecret, BaseState, BaseTable, Status, ask, end_game
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.observation import Inputs
@@ -19,13 +21,15 @@ from citadels_sim.engine.observers import Intervention, Progress
 from citadels_sim.engine.options import choice, number, switch
 from citadels_sim.engine.piles import Pile, add_cards, draw_card, remove_card
 from citadels_sim.engine.rng import Stream, draw_below, draw_member, fresh_key, restart, shuffle
-from citadels_sim.engine.triggers import EffectRules, Effects, EffectState, fire
+from citadels_sim.engine.triggers import EffectRules, EffectState, fire, fire_by
+from citadels_sim.engine.vocabulary import Question
 from citadels_sim.jit.bits import below, bit, count, has, lowest, members
 from citadels_sim.jit.kernels import entry, kernel
 from citadels_sim.jit.memory import clear, copy
 from citadels_sim.jit.records import Record, Row, row
 
 __all__ = [
+    "Agenda",
     "BaseCard",
     "BaseRules",
     "BaseSecret",
@@ -49,7 +53,9 @@ __all__ = [
     "Stream",
     "Telling",
     "add_cards",
+    "answer_effect",
     "ask",
+    "ask_for_effects",
     "below",
     "bit",
     "card_file",
@@ -64,6 +70,7 @@ __all__ = [
     "end_game",
     "entry",
     "fire",
+    "fire_by",
     "fresh_key",
     "has",
     "kernel",

@@ -7,8 +7,8 @@ Its kernels trust their arguments, even where a user's code calls them.
 from citadels_sim.engine import slow_work
 from citadels_sim.engine.card_columns import EFFECT
 from citadels_sim.engine.cards import REQUIRED, Card, CardFile, ConflictError, within_limit
-from citadels_sim.engine.effect_programs import WITH_EFFECT, Held
 from citadels_sim.engine.effects import is_meant_as_effect
+from citadels_sim.engine.effects_in_play import ASKERS, BRANCHES, DECISIONS, STEPS, WITH_EFFECT, Held, asking
 from citadels_sim.engine.entries import Entries, Supply
 from citadels_sim.engine.events import BREAK
 from citadels_sim.engine.game import Cards, Vocabularies, built_in
@@ -34,6 +34,7 @@ from citadels_sim.engine.metrics import WHOLE_WIN, win_share
 from citadels_sim.engine.observation import (
     Encoder,
     InputBlocks,
+    Named,
     Observation,
     begin_action,
     begin_position,
@@ -47,7 +48,7 @@ from citadels_sim.engine.options import Choice, Several, Switch, Text, WholeNumb
 from citadels_sim.engine.piles import add, card_names, fill_pile, lay_out, nth_card, remove
 from citadels_sim.engine.policy import BY_CHANCE, ActionScores, PolicyStage, PolicyState, weigh
 from citadels_sim.engine.rng import Key, branch, draw_fraction
-from citadels_sim.engine.triggers import MAX_TRIGGERS, total
+from citadels_sim.engine.triggers import CAN_ACT, MAX_TRIGGERS, total
 from citadels_sim.engine.vocabulary import Vocabulary, japanese_colours, word
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.effect_programs import Held
+from citadels_sim.engine.effects_in_play import Held
 from citadels_sim.engine.machine import BaseRules, Status
 from citadels_sim.engine.play import VariantConfig, WorkerContext, most_steps, next_action, start_game
 from citadels_sim.jit.kernels import entry, kernel

@@ -61,6 +61,7 @@ class Spaces:
         listed = [
             (f"{name}:{word}", int(decision), action)
             for name, decision in game.decisions.items()
+            if decision not in ruleset.effects.unasked
             for action, word in self._words[game.questions[decision].kind].names.items()
         ]
         self.action_names = [name for name, *_ in listed]

@@ -5,13 +5,13 @@ from enum import IntEnum
 from typing import Any
 
 from citadels_sim.engine.entries import Entries
-from citadels_sim.engine.game import Cards, Game, GameFile, Question, Vocabularies
+from citadels_sim.engine.game import Cards, Game, GameFile, Vocabularies
 from citadels_sim.engine.hooks import Endings, Known, PositionFormat, Setup
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.observation import Observation
 from citadels_sim.engine.observers import Intervention, Progress
 from citadels_sim.engine.rng import Stream
-from citadels_sim.engine.vocabulary import Vocabulary
+from citadels_sim.engine.vocabulary import Question, Vocabulary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context
 from citadels_sim.inputs.names import find

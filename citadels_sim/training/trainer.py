@@ -49,13 +49,15 @@ class Trainer:
 
     def __init__(self, course: Course, workers: int) -> None:
         variants, start, seed, settings = course.variants, course.start, course.seed, course.settings
+        start = start and start.knowing(each.ruleset for each in variants)
         largest = max(variants, key=lambda variant: len(variant.players))
         self._plan, self._shared, self.seats = Plan([largest], seed), Training.new(), len(largest.players)
         names = [name for variant in variants for name in row_names(variant.ruleset, settings.unseen)]
         names += SITUATION_ROWS if settings.situation_pace else ()
         self._weights = Weights(self._plan.game, [*names, *(start.inputs if start else ())])
         self._states = self._first_states(largest, settings)
-        self._is_inherited = self._initialise(start, seed, settings.first_weights)
+        unasked = frozenset.intersection(*(each.ruleset.effects.unasked for each in variants))
+        self._is_inherited = self._initialise(start, seed, settings.first_weights, unasked)
         self._exact = (
             aligned_zeros(2 * self._weights.array.nbytes).view(np.float32).reshape(self._weights.array.shape)
         )
@@ -80,11 +82,15 @@ class Trainer:
         states[:, 0] = 0  # that row stays zero
         return states
 
-    def _initialise(self, start: LearnedPlayer | None, seed: int, spread: float) -> Any:
+    def _initialise(
+        self, start: LearnedPlayer | None, seed: int, spread: float, unasked: frozenset[int]
+    ) -> Any:
         """Rows that a learned start lacks stay zero, so that it begins by playing as it did."""
         array = self._weights.array
-        inherited = self._weights.take_from(start, self.seats) if start else np.zeros(array.shape[:2], bool)
-        for number in np.flatnonzero(~inherited.any(1)):
+        inherited = (
+            self._weights.take_from(start, self.seats, unasked) if start else np.zeros(array.shape[:2], bool)
+        )
+        for number in set(np.flatnonzero(~inherited.any(1)).tolist()) - unasked:
             uniform = np.random.default_rng([seed, int(number)]).random(array[number, 1:].shape, np.float32)
             paces = self._states["pace"][number, 1:, None]
             weights = (uniform - 0.5) * (spread * WEIGHT_ONE * math.sqrt(12)) * paces

@@ -1,14 +1,17 @@
 """The listings of the games and of each game's rules, strategies and features, all made from their declarations."""
 
 import os
+from itertools import compress
 from typing import Any
 
 from citadels_sim.catalogue import all_games, find_game
-from citadels_sim.engine.cards import CardSource, Columns
-from citadels_sim.engine.effect_programs import readable_features
-from citadels_sim.engine.effects import with_amount
+from citadels_sim.engine.cards import EFFECT, Card, CardSource, Columns
+from citadels_sim.engine.effect_language import THEY
+from citadels_sim.engine.effect_terms import readable_features
+from citadels_sim.engine.effect_wording import with_amount
+from citadels_sim.engine.effects_in_play import new_holders
 from citadels_sim.engine.game import Game
-from citadels_sim.engine.rules import Ruleset, RulesSpec, read_rules
+from citadels_sim.engine.rules import Ruleset, RulesSpec, preset_and_changes, read_rules
 from citadels_sim.reporting.document import Finding, Grid, Note
 from citadels_sim.reporting.wording import game_caveat, written_value
 from citadels_sim.strategies.lookup import built_in_names, read_script
@@ -16,6 +19,8 @@ from citadels_sim.strategies.network.player import LEARNED
 from citadels_sim.strategies.network.policy import SUMMARY
 from citadels_sim.verbs.findings import describe_caveat
 from citadels_sim.verbs.result import Listing
+
+_NEW_EFFECT = "a new effect"
 
 
 def list_games() -> Listing:
@@ -43,6 +48,7 @@ def list_rules(
 ) -> Listing:
     """Return the tables `presets`, `options` and `metrics`, and one for each card file.
 
+    If the rules or the cards differ from a preset's, the table `changes` comes first.
     A game with effects also has `triggers`, `steps` and `readable`, and in `powers` what each card does.
     The other arguments are those of `simulate`, and choose the cards that are listed.
     """
@@ -70,7 +76,58 @@ def list_rules(
     ]
     lists = {name: list(map(dict, listed)) for name, listed in ruleset.cards.items()}
     return _listing(
-        found, {"presets": presets, "options": options, "metrics": metrics, **lists, **_effects(ruleset)}
+        found,
+        {
+            **_changes(ruleset),
+            "presets": presets,
+            "options": options,
+            "metrics": metrics,
+            **lists,
+            **_effects(ruleset),
+        },
+    )
+
+
+def _changes(ruleset: Ruleset) -> dict[str, list[dict[str, Any]]]:
+    usual = read_rules(ruleset.game, preset_and_changes(ruleset)[0])
+    does, did, new = ruleset.in_words(), usual.in_words(), new_holders(ruleset.game, ruleset.options)
+    rows: list[tuple[str, str, str | None]] = [
+        (name, _in_place_of(ruleset.options[name], usual.options[name]), option.help)
+        for name, option in ruleset.game.options.items()
+        if ruleset.options[name] != usual.options[name]
+    ]
+    for kind, listed in {**ruleset.cards, **new}.items():
+        before = {card["name"]: card for card in usual.cards.get(kind, ())}
+        for card in listed:
+            if card != (old := before.pop(card["name"], {})):
+                change = (
+                    _edits(card, old) if old else f"a new {kind if kind in new else 'card'}: {_cells(card)}"
+                )
+                rows.append((card["name"], change, does.get(card["name"])))
+        rows += [(", ".join(before), "left out", None)] if before else []
+    characters = (each.name for each in ruleset.effects.held if isinstance(each.setting, str))
+    rows += [(name, _NEW_EFFECT, does[name]) for name in characters if does[name] != did.get(name)]
+    return (
+        {"changes": [dict(zip(("name", "change", "does"), row, strict=True)) for row in rows]} if rows else {}
+    )
+
+
+def _in_place_of(value: object, old: object) -> str:
+    return f"{written_value(value) or 'empty'}, in place of {written_value(old) or 'empty'}"
+
+
+def _cells(card: Card) -> str:
+    told = {column: written_value(value) for column, value in card.items() if column not in ("name", EFFECT)}
+    return ", ".join(
+        f"{column} {value}" for column, value in told.items() if value not in ("", "none", "false")
+    )
+
+
+def _edits(card: Card, old: Card) -> str:
+    return "; ".join(
+        _NEW_EFFECT if column == EFFECT else f"{column} {_in_place_of(value, old.get(column))}"
+        for column, value in card.items()
+        if value != old.get(column)
     )
 
 
@@ -85,13 +142,18 @@ def _effects(ruleset: Ruleset) -> dict[str, list[dict[str, Any]]]:
                 "trigger": name,
                 "acts": each.words,
                 "about": each.subject,
-                "steps": ", ".join(language.steps_of(each)),
+                "steps": ", ".join(name for name in language.steps_of(each) if not name.startswith(THEY)),
+                "has": ", ".join(compress(("a rival", "questions"), (each.has_rival, each.may_ask))) or None,
             }
             for name, each in language.triggers.items()
         ],
         "steps": [
-            {"step": f"{name} N", "does": with_amount(each, "N"), "range": f"{each.low} to {each.high}"}
-            for name, each in language.steps.items()
+            {
+                "step": f"{name} N" if each.has_amount else name,
+                "does": with_amount(each, "N"),
+                "range": f"{each.low} to {each.high}" if each.has_amount else None,
+            }
+            for name, each in sorted(language.steps.items(), key=lambda pair: pair[1].act is None)
         ],
         "readable": [
             {"of": kind or "the owner", "features": ", ".join(names)}

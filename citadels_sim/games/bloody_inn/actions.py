@@ -1,14 +1,14 @@
 """The actions of the night, with their targets, accomplices and annexes."""
 
 from citadels_sim.games.bloody_inn.holdings import (
-    after_building,
+    after_deed,
     earn,
     join_hand,
     leave_hand,
     of_same_colour,
+    rank_with_discounts,
     rooms_of,
     send_away,
-    set_off,
     unserved_rooms,
     vacate,
 )
@@ -27,10 +27,9 @@ from citadels_sim.games.bloody_inn.state import (
     Source,
     State,
     Table,
-    Trigger,
 )
 from citadels_sim.kit import ask, below, bit, has, kernel, lowest, members, note
-from citadels_sim.kit.advanced import Mask, Seat, add, only_if, places_of, remove, several
+from citadels_sim.kit.advanced import Mask, Seat, add, only_if, places_of, rarely, remove, several
 
 # Whom an action can bribe, kill or bury, and what becomes of them. The accomplices are played afterwards.
 
@@ -56,24 +55,41 @@ def peasant_limit(player: Player) -> int:
 
 
 @kernel
-def targets_of(table: Table, rules: Rules, move: int) -> Mask:
-    """What the deciding seat could begin an action on."""
-    player = table.players[table.seat]
-    affordable = rules.up_to_rank[most_rank(player, move)]
-    peasant = only_if(table.bistro > 0, bit(PEASANT))
-    if move == Move.BRIBE:
-        return table.lodgers & affordable | peasant
-    if move == Move.BUILD:
-        return player.hand.kinds & rules.with_annex & affordable
-    if move == Move.KILL:
-        return table.lodgers & affordable | only_if(rules.kill_peasants, peasant)
-    return only_if(seats_with_space(table, rules) != 0, player.corpses.kinds & affordable)
+def _within(table: Table, rules: Rules, move: int, cards: Mask, rank: int) -> Mask:
+    """Those of the cards that this many accomplices can pay for."""
+    if not rarely(rules.triggers != 0):
+        return cards & rules.up_to_rank[rank]
+    for card in members(cards):
+        cards &= ~only_if(rank_with_discounts(table, rules, move, card) > rank, bit(card))
+    return cards
 
 
 @kernel
-def count_target(table: Table, rules: Rules, card: Kind) -> None:
-    table.action.targets += 1
-    table.action.rank += rules.rank[card]
+def targets_of(table: Table, rules: Rules, move: int) -> Mask:
+    """What the deciding seat could begin an action on."""
+    player = table.players[table.seat]
+    reach, peasant = most_rank(player, move), only_if(table.bistro > 0, bit(PEASANT))
+    if move == Move.BRIBE:
+        return _within(table, rules, move, table.lodgers, reach) | peasant
+    if move == Move.BUILD:
+        return _within(table, rules, move, player.hand.kinds & rules.with_annex, reach)
+    if move == Move.KILL:
+        return _within(table, rules, move, table.lodgers, reach) | only_if(rules.kill_peasants, peasant)
+    return only_if(
+        seats_with_space(table, rules) != 0, _within(table, rules, move, player.corpses.kinds, reach)
+    )
+
+
+@kernel
+def count_target(state: State, rules: Rules, card: Kind) -> None:
+    """Before the card moves. It never needs more accomplices than there were when it was offered."""
+    action, rank = state.table.action, int(rules.rank[card])
+    if rarely(rules.triggers != 0):
+        log = state.log
+        rank = min(rank_with_discounts(state.table, rules, action.move, card), action.most_rank - action.rank)
+        state.log = log  # as in `fire`
+    action.targets += 1
+    action.rank += rank
 
 
 @kernel
@@ -81,7 +97,8 @@ def _offer_more(state: State, rules: Rules, decision: int, power: int, cards: Ma
     """A Store, Butcher's Shop or Crypt adds targets for as long as the sum of their ranks can be paid."""
     table, action = state.table, state.table.action
     if has(table.players[table.seat].powers, power):
-        affordable = cards & rules.up_to_rank[action.most_rank - action.rank]
+        log, affordable = state.log, _within(table, rules, action.move, cards, action.most_rank - action.rank)
+        state.log = log  # as in `fire`
         if affordable:
             ask(state, table.seat, decision, affordable | bit(NO_CARD))
             return Next.WAIT
@@ -109,7 +126,7 @@ def _hire(state: State, rules: Rules) -> int:
     table, player = state.table, state.table.players[state.table.seat]
     table.bistro -= 1
     join_hand(player, rules, PEASANT)
-    count_target(table, rules, PEASANT)
+    table.action.targets += 1
     note(state, Event.HIRE, (table.seat,))
     if (table.bistro > 0) & (table.action.targets < peasant_limit(player)):
         ask(state, table.seat, Decision.BRIBE, bit(PEASANT) | bit(NO_CARD))
@@ -124,25 +141,25 @@ def _kill_peasant(state: State, rules: Rules) -> int:
     add(table.players[table.seat].corpses, PEASANT)
     state.tallies[table.seat].kills += 1
     note(state, Event.KILL_PEASANT, (table.seat,))
-    set_off(state, rules, Trigger.KILL, table.seat, PEASANT)
+    after_deed(state, rules, Move.KILL, PEASANT)
     return Next.END_ACTION
 
 
 @kernel
 def take_from_room(state: State, rules: Rules, room: Room) -> int:
     table, seat = state.table, state.table.seat
+    count_target(state, rules, table.guest_in[room])
     guest = vacate(table, rules, room)
-    count_target(table, rules, guest)
     if table.action.move == Move.BRIBE:
         join_hand(table.players[seat], rules, guest)
         table.action.used[guest] += 1  # too late to help with this action
         note(state, Event.BRIBE, (seat, guest, room))
-        set_off(state, rules, Trigger.BRIBE, seat, guest)
+        after_deed(state, rules, Move.BRIBE, guest)
         return _offer_more(state, rules, Decision.BRIBE, Power.STORE, table.lodgers)
     add(table.players[seat].corpses, guest)
     state.tallies[seat].kills += 1
     note(state, Event.KILL, (seat, guest, room))
-    set_off(state, rules, Trigger.KILL, seat, guest)
+    after_deed(state, rules, Move.KILL, guest)
     return _offer_more(state, rules, Decision.KILL, Power.BUTCHERS_SHOP, table.lodgers)
 
 
@@ -162,8 +179,8 @@ def name_corpse(state: State, rules: Rules, card: Kind) -> int:
 def bury(state: State, rules: Rules, owner: Seat) -> int:
     table, seat, corpse = state.table, state.table.seat, state.table.action.card
     corpses, money = table.players[seat].corpses, rules.money[corpse]
+    count_target(state, rules, corpse)
     remove(corpses, corpse)
-    count_target(table, rules, corpse)
     table.space[owner] -= 1
     table.players[owner].buried += 1
     state.tallies[seat].burials += 1
@@ -173,7 +190,7 @@ def bury(state: State, rules: Rules, owner: Seat) -> int:
     else:
         earn(state, rules, seat, money // 2, Source.BURIAL)
         earn(state, rules, owner, money // 2, Source.BURIAL)
-    set_off(state, rules, Trigger.BURY, seat, corpse)
+    after_deed(state, rules, Move.BURY, corpse)
     others = only_if(seats_with_space(table, rules) != 0, corpses.kinds)
     return _offer_more(state, rules, Decision.BURY, Power.CRYPT, others)
 
@@ -184,8 +201,8 @@ def bury(state: State, rules: Rules, owner: Seat) -> int:
 @kernel
 def name_builder(state: State, rules: Rules, card: Kind) -> int:
     table, player = state.table, state.table.players[state.table.seat]
+    count_target(state, rules, card)
     leave_hand(player, rules, card)
-    count_target(table, rules, card)
     table.action.card, table.action.playable = card, player.hand.kinds
     return Next.PAY
 
@@ -197,7 +214,7 @@ def raise_annex(state: State, rules: Rules) -> int:
     note(state, Event.BUILD, (seat, card))
     earn(state, rules, seat, pays_at_once(table.players[seat], rules, card), Source.ANNEX)
     add_annex(table, rules, seat, card)
-    after_building(state, rules, seat, card)
+    after_deed(state, rules, Move.BUILD, card)
     if has(rules.powers[card], Power.ROOM) and table.white_rooms:
         ask(state, seat, Decision.KEY, table.white_rooms)
         return Next.WAIT

@@ -1,6 +1,7 @@
 """The guest cards, and the words that depend on them."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from citadels_sim.games.bloody_inn.state import (
     MAX_KINDS,
     MAX_RANK,
     NO_CARD,
+    NO_COLOUR,
     PEASANT,
     ROOMS,
     Colour,
@@ -45,7 +47,12 @@ from citadels_sim.kit.advanced import (
 
 _JAPANESE_COLOURS = japanese_colours(Colour) | dict.fromkeys(("警察", "警官"), Colour.POLICE)
 
-COLOUR = Choice(REQUIRED, "Its colour, which gives its aptitude.", tuple(Colour), _JAPANESE_COLOURS)
+_COLOURLESS = IntEnum("_COLOURLESS", {"NONE": NO_COLOUR})
+_SPELLINGS = _JAPANESE_COLOURS | dict.fromkeys(
+    ("colourless", "colorless", "neutral", "無色"), _COLOURLESS(NO_COLOUR)
+)
+
+COLOUR = Choice(REQUIRED, "Its colour, which gives its aptitude.", (*Colour, *_COLOURLESS), _SPELLINGS)
 POWER = Several("none", "What its annex does, besides paying `at_once`.", tuple(Power), {})
 
 _PAYING_POWERS = (Power.PER_ANNEX, Power.GARDENS, Power.PER_EXIT, Power.GREENHOUSE)
@@ -114,7 +121,7 @@ GUESTS = CardFile(
     check_card=_check_card,
     check_list=_check_deck,
     power_columns=("power", "amount", "annex", "at_once"),
-    needs_power=lambda card: card["colour"] != word(Colour.POLICE),
+    needs_power=lambda card: card["colour"] not in (word(Colour.POLICE), "none"),
     powers={word(power): text for power, text in _POWER_HELP.items()},
     is_effect=lambda cell: is_meant_as_effect(cell, [each.name.lower() for each in Trigger]),
 )
@@ -132,6 +139,9 @@ def vocabularies(cards: Cards) -> Vocabularies:
     aliases = {name: bit(kind) for kind, name in names.items()} | dict.fromkeys(_PEASANT_NAMES, bit(PEASANT))
     for colour in map(word, Colour):
         aliases[colour] = mask_of(kind for kind, card in guests.items() if card["colour"] == colour)
+    aliases.setdefault(
+        "colourless", mask_of(kind for kind, card in guests.items() if card["colour"] == "none")
+    )
     for kind, card in guests.items():
         for name in _other_names(card):
             if find(name, names.values()) is None:

@@ -1,25 +1,43 @@
-"""The language of the annexes' effects. `rules/triggers.py` sets them off."""
+"""The language of the annexes' effects. `holdings.py` sets them off."""
+
+from typing import Any
 
 from citadels_sim.games.bloody_inn.holdings import add_cash, count_of_colour
 from citadels_sim.games.bloody_inn.options import Rules
-from citadels_sim.games.bloody_inn.state import Colour, Secret, State, Table, Trigger
-from citadels_sim.kit import Effects, kernel
-from citadels_sim.kit.advanced import Seat
+from citadels_sim.games.bloody_inn.state import MAX_RANK, Colour, Decision, Secret, State, Table, Trigger
+from citadels_sim.kit import Effects, count, kernel
+from citadels_sim.kit.advanced import Seat, places_of
 
 EFFECTS = Effects()
 EFFECTS.cards("cards", "card")
 
-_TRIGGERS = {
-    Trigger.BUILT: ("When you build this annex", "card"),
-    Trigger.BUILD: ("After you build any later annex", "card"),
-    Trigger.BRIBE: ("For each guest whom you bribe", "card"),
-    Trigger.KILL: ("For each guest or peasant whom you kill", "card"),
-    Trigger.BURY: ("For each corpse that you bury", "card"),
-    Trigger.MORNING: ("Each morning, after the rent", None),
-    Trigger.END: ("At the end of the game", None),
+EFFECTS.amount("discount", "you need {} accomplice(s) fewer", -MAX_RANK, MAX_RANK)
+EFFECTS.questions(Decision.TARGET, Decision.EITHER)
+
+_ANY_TIME = ["gain", "pay", "lose", "bank"]
+_OWN_DEED: dict[str, Any] = {"subject": "card", "steps": [*_ANY_TIME, "discount"], "may_ask": True}
+_RIVALS_DEED: dict[str, Any] = {"subject": "card", "may_ask": True, "has_rival": True}
+_TRIGGERS: dict[Trigger, tuple[str, dict[str, Any]]] = {
+    Trigger.BUILT: (
+        "When you build this annex",
+        {"subject": "card", "is_about_holder": True, "may_ask": True},
+    ),
+    Trigger.BUILD: ("After you build any later annex", _OWN_DEED),
+    Trigger.BRIBE: ("For each guest whom you bribe", _OWN_DEED),
+    Trigger.KILL: ("For each guest or peasant whom you kill", _OWN_DEED),
+    Trigger.BURY: ("For each corpse that you bury", _OWN_DEED),
+    Trigger.MORNING: ("Each morning, after the rent", {}),
+    Trigger.END: ("At the end of the game", {}),
+    Trigger.ARRIVE: ("When a guest arrives in any room", {"subject": "card"}),
+    Trigger.LODGE: ("When a guest arrives in a room of yours", {"subject": "card"}),
+    Trigger.POLICE: ("When the police look round", {}),
+    Trigger.RIVAL_BUILD: ("After a rival builds an annex", _RIVALS_DEED),
+    Trigger.RIVAL_BRIBE: ("For each guest whom a rival bribes", _RIVALS_DEED),
+    Trigger.RIVAL_KILL: ("For each guest or peasant whom a rival kills", _RIVALS_DEED),
+    Trigger.RIVAL_BURY: ("For each corpse that a rival buries", _RIVALS_DEED),
 }
 for trigger in Trigger:
-    EFFECTS.trigger(trigger.name.lower(), *_TRIGGERS[trigger], is_about_holder=trigger == Trigger.BUILT)
+    EFFECTS.trigger(trigger.name.lower(), _TRIGGERS[trigger][0], **_TRIGGERS[trigger][1])
 
 
 @EFFECTS.step("gain {}F", high=200)
@@ -48,7 +66,49 @@ def bank(state: State, rules: Rules, seat: Seat, checks: int) -> None:
     state.table.players[seat].checks += checks
 
 
+@EFFECTS.step("they pay you up to {}F in cash", high=200)
+def they_pay(state: State, rules: Rules, seat: Seat, rival: Seat, francs: int) -> None:
+    francs = min(francs, state.table.players[rival].cash)
+    state.table.players[rival].cash -= francs
+    add_cash(state, rules, seat, francs)
+
+
+EFFECTS.wording = {
+    "players": "the number of players",
+    "round_number": "the number of the round",
+    "checks": "the number of your checks",
+    "corpses": "the number of your unburied corpses",
+    "annexes": "the number of your annexes",
+    "headroom": "the cash that you can earn below the cap",
+    "lead": "your lead over the richest rival",
+    "has_annex": "it has an annex|it has no annex",
+    "can_bury": "you can bury|you cannot bury",
+    "quick": "you could kill and bury it tonight",
+    "slow": "you could kill it unseen and bury it tomorrow",
+    "prey": "it is the best that you could safely kill and bury",
+    **{
+        f"{each}_annexes": f"the number of your {each} annexes" for each in ("blue", "red", "purple", "green")
+    },
+}
 feature = EFFECTS.features.of_position
+
+
+@feature
+def rooms(table: Table, secret: Secret, rules: Rules) -> int:
+    """Rooms of which you have the key."""
+    return count(table.players[table.seat].rooms)
+
+
+@feature
+def occupied_rooms(table: Table, secret: Secret, rules: Rules) -> int:
+    """Guests in your rooms."""
+    return count(table.players[table.seat].rooms & ~table.vacant_rooms)
+
+
+@feature
+def served_rooms(table: Table, secret: Secret, rules: Rules) -> int:
+    """Rooms that have your Room Service."""
+    return count(places_of(table.served_by, table.seat))
 
 
 @feature

@@ -3,6 +3,8 @@
 from citadels_sim.games.bloody_inn.options import Overflow, Rules
 from citadels_sim.games.bloody_inn.state import (
     CHECK,
+    DEEDS,
+    DISCOUNT,
     NO_CARD,
     PEASANT,
     Colour,
@@ -10,6 +12,7 @@ from citadels_sim.games.bloody_inn.state import (
     Event,
     Exchange,
     Kind,
+    Move,
     Next,
     Player,
     Room,
@@ -17,8 +20,24 @@ from citadels_sim.games.bloody_inn.state import (
     Table,
     Trigger,
 )
-from citadels_sim.kit import Pile, ask, bit, fire, has, kernel, members, note
-from citadels_sim.kit.advanced import NOBODY, Mask, Seat, add, only_if, places_of, rarely, remove
+from citadels_sim.kit import Pile, ask, bit, fire, fire_by, has, kernel, members, note
+from citadels_sim.kit.advanced import (
+    NOBODY,
+    Mask,
+    Seat,
+    add,
+    clockwise,
+    cold_kernel,
+    only_if,
+    places_of,
+    rarely,
+    remove,
+    total,
+)
+
+# By move.
+_OWN_DEEDS = tuple(int(Trigger[each.name]) for each in Move if each < DEEDS)
+_RIVALS_DEEDS = tuple(int(Trigger[f"RIVAL_{each.name}"]) for each in Move if each < DEEDS)
 
 
 @kernel
@@ -160,16 +179,40 @@ def vacate(table: Table, rules: Rules, room: Room) -> Kind:
 
 
 @kernel
-def set_off(state: State, rules: Rules, trigger: int, seat: Seat, subject: Kind) -> None:
+def set_off(state: State, rules: Rules, trigger: int, seat: Seat, subject: Kind, rival: Seat) -> None:
     if rarely(rules.holders[trigger] != 0):
         annexes = state.table.players[seat].annexes
         for card in members(annexes.kinds & rules.holders[trigger]):
             is_just_built = (trigger == Trigger.BUILD) & (card == subject)
             for _ in range(annexes.copies[card] - is_just_built):
-                fire(state, rules, trigger, seat, bit(card), subject)
+                fire_by(state, rules, trigger, seat, bit(card), subject, rival)
 
 
 @kernel
-def after_building(state: State, rules: Rules, seat: Seat, card: Kind) -> None:
-    fire(state, rules, Trigger.BUILT, seat, bit(card), card)
-    set_off(state, rules, Trigger.BUILD, seat, card)
+def after_deed(state: State, rules: Rules, move: int, card: Kind) -> None:
+    """For each card that the deciding seat bribes, builds, kills or buries."""
+    if rarely(rules.triggers != 0):
+        log = state.log
+        _after_deed(state, rules, move, card)
+        state.log = log  # as in `fire`
+
+
+@cold_kernel
+def _after_deed(state: State, rules: Rules, move: int, card: Kind) -> None:
+    seat = state.table.seat
+    if move == Move.BUILD:
+        fire(state, rules, Trigger.BUILT, seat, bit(card), card)
+    set_off(state, rules, _OWN_DEEDS[move], seat, card, NOBODY)
+    for place in range(1, rules.seats):
+        set_off(state, rules, _RIVALS_DEEDS[move], clockwise(rules, seat, place), card, seat)
+
+
+@cold_kernel
+def rank_with_discounts(table: Table, rules: Rules, move: int, card: Kind) -> int:
+    """The accomplices that an action of the deciding seat needs for this card, after its annexes' effects."""
+    annexes, trigger, rank = table.players[table.seat].annexes, _OWN_DEEDS[move], int(rules.rank[card])
+    for own in members(annexes.kinds & rules.holders[trigger]):
+        rank -= annexes.copies[own] * total(
+            table, rules, trigger, table.seat, bit(own), card, NOBODY, DISCOUNT
+        )
+    return max(rank, 0)

@@ -34,10 +34,14 @@ from citadels_sim.games.bloody_inn.state import (
 )
 from citadels_sim.kit import bit, entry, has, kernel, members
 from citadels_sim.kit.advanced import (
+    ASKERS,
+    BRANCHES,
+    DECISIONS,
     WITH_EFFECT,
     Encoder,
     InputBlocks,
     Mask,
+    Named,
     Observation,
     begin_action,
     begin_position,
@@ -61,7 +65,10 @@ _OF_CARDS, _OF_ROOMS = (
 _PARTS_OF_AN_ACTION = mask_of(each for each in Decision if Decision.BRIBE <= each <= Decision.PAY)
 
 INPUTS = InputBlocks()
-DECISION, SEATS = INPUTS.add("decision", tuple(map(word, Decision))), INPUTS.add("seats", MAX_PLAYERS + 1)
+DECISION, SEATS = (
+    INPUTS.add("decision", Named(DECISIONS, len(Decision))),
+    INPUTS.add("seats", MAX_PLAYERS + 1),
+)
 ROUNDS_LEFT, PURSE, HAND_SIZE, PEASANTS, SPACE, CORPSES, TURN_PLACE, TARGET_RANK = (
     INPUTS.add(name, _STEPS)
     for name in (
@@ -132,7 +139,8 @@ MONEY, AT_ONCE, PROFIT, STAYS, QUICK, SLOW, IN_MY_ROOM, OWNER_LEAD, OWNER_CASH =
     INPUTS.add,
     ("money", "at once", "profit", "stays", "quick", "slow", "in my room", "owner's lead", "owner's cash"),
 )
-EFFECT_BUILT = INPUTS.add("effect built", WITH_EFFECT)
+EFFECT_BUILT, ASKED_BY = INPUTS.add("effect built", WITH_EFFECT), INPUTS.add("asked by", ASKERS)
+BRANCH = INPUTS.identity("branch", Named(BRANCHES, 4))
 
 
 @entry
@@ -158,13 +166,13 @@ def observe(table: Table, secret: Secret, rules: Rules, actions: Mask, out: Obse
     elif is_of_rooms:
         for room in members(actions):
             _room(table, rules, room, out)
-    elif table.decision == Decision.SITE:
+    elif table.decision == Decision.SITE or table.decision == Decision.TARGET:
         for seat in members(actions):
             begin_action(out, PLACE + places_after(rules, table.seat, seat))
             _owner(table, seat, out)
     else:
         for action in members(actions):
-            begin_action(out, OTHER + action)
+            begin_action(out, (BRANCH if table.decision == Decision.EITHER else OTHER) + action)
 
 
 @kernel
@@ -210,6 +218,7 @@ def _holdings(table: Table, secret: Secret, rules: Rules, out: Observation) -> N
         put(out, CREW + colour, player.crew[colour] * 0.7)
     each_of(out, POWER_BUILT, player.powers & ~bit(Power.NONE))
     each_of(out, EFFECT_BUILT, player.annexes.kinds & rules.with_effect)
+    flag(out, ASKED_BY + table.agenda.asker, table.agenda.is_asking)
     for card in members(player.corpses.kinds):
         _guest(out, CORPSE, rules, card)
     one_of(out, SPACE, table.space[table.seat], _STEPS)

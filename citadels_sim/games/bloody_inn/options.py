@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from citadels_sim.games.bloody_inn.cards import COLOUR, POWER, guest_kinds
 from citadels_sim.games.bloody_inn.state import (
-    ACTIONS_A_NIGHT,
     CHECK,
     COLOURS,
     MAX_GUESTS,
     MAX_PLAYERS,
     MAX_RANK,
     MAX_REACH,
+    MOST_ACTIONS,
     NO_CARD,
     NO_COLOUR,
     PEASANT,
@@ -82,13 +82,14 @@ class Outlook(Record):
 class Rules(EffectRules):
     length: Int8 = choice(Length.SHORT, "A long game removes fewer guests.")
     night_order: Int8 = choice(
-        NightOrder.BACK_TO_BACK, "Whether a player takes both actions at once, or play goes round twice."
+        NightOrder.BACK_TO_BACK,
+        "Whether a player takes all their actions at once, or play goes round for each.",
     )
     white_keys_two_players: Int8 = number(2, 0, ROOMS - 2, "White rooms in a game for two.")
     morning_order: Int8 = choice(
         MorningOrder.DEPARTURES_FIRST, "Whether the rent comes before the fines, or after them."
     )
-    fine: Int8 = choice(Fine.FLAT, "Whether the gravedigger takes 10F in all, or 10F for each corpse.")
+    fine: Int8 = choice(Fine.FLAT, "Whether the gravedigger takes one fine in all, or one for each corpse.")
     wages: Int8 = choice(Wages.OPTIONAL, "Whether a player who could pay an accomplice may dismiss them.")
     kill_peasants: bool = switch(False, "Whether a peasant in the bistro can be killed.")
     final_fine: bool = switch(False, "Whether corpses that are unburied at the end are fined.")
@@ -100,12 +101,15 @@ class Rules(EffectRules):
         False, "Whether each guest takes the lowest empty room, with no choice."
     )
     discounts_stack: bool = switch(True, "Whether a second Parlor, Workshop, Cellar or Distillery counts.")
+    starting_cash: Int16 = number(5, 0, 1000, "Cash that each player starts with, besides a check.")
+    fine_francs: Int8 = number(CHECK, 0, 100, "The size of the gravedigger's fine.")
+    actions: Int8 = number(2, 1, MOST_ACTIONS, "Actions that each player takes in a night.")
     seat_0_francs: Int8 = number(0, 0, 30, "Extra starting cash for seat 0, which is first.")
     seat_1_francs: Int8 = number(0, 0, 30, "Extra starting cash for seat 1.")
     seat_2_francs: Int8 = number(0, 0, 30, "Extra starting cash for seat 2.")
     seat_3_francs: Int8 = number(0, 0, 30, "Extra starting cash for seat 3.")
 
-    starting_cash: Row[Int16] = row(MAX_PLAYERS)
+    first_cash: Row[Int16] = row(MAX_PLAYERS)
 
     # By kind of card.
     rank: Row[Int8] = row(NO_CARD + 1)
@@ -129,8 +133,8 @@ class Rules(EffectRules):
     guests_removed: Int8
     open_rooms: Mask
     rounds_from: Row[Int16] = row(2 * MAX_GUESTS)  # the rounds that a number of guests would make
-    first_actions: Mask  # those of a night that are some player's first
-    actor: Row[Row[Int8]] = row(MAX_PLAYERS, ACTIONS_A_NIGHT * MAX_PLAYERS)  # by first player and action
+    first_actions: Mask  # those of a night after which their player has another
+    actor: Row[Row[Int8]] = row(MAX_PLAYERS, MOST_ACTIONS * MAX_PLAYERS)  # by first player and action
     outlooks: Row[Row[Outlook]] = row(FAR_OFF + 1, AMPLE_SPACE + 1)  # by rounds left and by empty graves
 
 
@@ -216,7 +220,7 @@ def _times_paid(rules: Rules, card: Kind, power: Power) -> float:
 # Fill in the tables that follow from the options, the cards and the number of players.
 
 
-_PEASANT_MONEY, _STARTING_CASH = 4, 5
+_PEASANT_MONEY = 4
 
 # By the number of players.
 _WHITE_KEYS = {1: 3, 3: 3, 4: 4}
@@ -256,26 +260,29 @@ def idle_options(rules: Rules) -> dict[str, str]:
     if rules.seats != 2:
         idle.append("white_keys_two_players")
     if rules.seats == 1:  # a lone player who is caught loses at once
-        idle += ["night_order", "fine", "final_fine"]
-    return dict.fromkeys(idle, f"this game is for {rules.seats}")
+        idle += ["night_order", "fine", "fine_francs", "final_fine"]
+    reasons = {"night_order": "each player has one action"} if rules.actions == 1 else {}
+    return reasons | dict.fromkeys(idle, f"this game is for {rules.seats}")
 
 
 def _prepare_purses(rules: Rules, seats: int) -> None:
     for seat in range(seats):
-        rules.starting_cash[seat] = cash = _STARTING_CASH + int(
+        rules.first_cash[seat] = cash = int(rules.starting_cash) + int(
             getattr(rules, option := f"seat_{seat}_francs")
         )
         if cash > rules.cash_cap:
             problem = f"seat {seat} would start with {cash}F, which is over the cap of {rules.cash_cap}F."
-            raise ConflictError(problem, option, "cash_cap")
+            raise ConflictError(problem, option, "starting_cash", "cash_cap")
 
 
 def _prepare_night(rules: Rules, seats: int) -> None:
     once_round = list(range(seats))
-    order = once_round * ACTIONS_A_NIGHT
+    order = once_round * int(rules.actions)
     if rules.night_order == NightOrder.BACK_TO_BACK:
         order.sort()
-    rules.first_actions = mask_of(map(order.index, once_round))
+    rules.first_actions = mask_of(
+        action for action, places in enumerate(order) if places in order[action + 1 :]
+    )
     for first_player in range(seats):
         for action, places in enumerate(order):
             rules.actor[first_player][action] = (first_player + places) % seats

@@ -14,7 +14,6 @@ from citadels_sim.games.bloody_inn.rules import (
     offer_actions,
 )
 from citadels_sim.games.bloody_inn.state import (
-    ACTIONS_A_NIGHT,
     MAX_GUESTS,
     NO_CARD,
     PEASANT,
@@ -102,14 +101,17 @@ class _Reader:
         entries, table, seats = self._entries, self._table, int(self._rules.seats)
         table.round_number = entries.number("round", 1, 2 * MAX_GUESTS, 1)
         table.first_player = entries.seat("first_player", seats, (table.round_number - 1) % seats)
-        actors = [int(self._rules.actor[table.first_player][each]) for each in range(ACTIONS_A_NIGHT * seats)]
+        actors = [
+            int(self._rules.actor[table.first_player][each])
+            for each in range(int(self._rules.actions) * seats)
+        ]
         first_of_mine = actors.index(entries.seat("me", seats, table.first_player))
         table.actions_taken = entries.number("actions_taken", 0, len(actors) - 1, first_of_mine)
 
     def _read_player(self, seat: Seat, entries: Entries) -> None:
         entries.only(_PLAYER_KEYS)
         rules, player = self._rules, self._table.players[seat]
-        player.cash = entries.number("cash", 0, rules.cash_cap, rules.starting_cash[seat])
+        player.cash = entries.number("cash", 0, rules.cash_cap, rules.first_cash[seat])
         player.checks = entries.number("checks", 0, 999, STARTING_CHECKS)
         is_untouched = not entries.settings
         hand = Entries({"hand": ["Peasant"] * STARTING_PEASANTS}, entries.place) if is_untouched else entries

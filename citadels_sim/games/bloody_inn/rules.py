@@ -16,6 +16,7 @@ from citadels_sim.games.bloody_inn.actions import (
     targets_of,
 )
 from citadels_sim.games.bloody_inn.holdings import (
+    add_cash,
     earn,
     exchanges,
     join_hand,
@@ -28,7 +29,6 @@ from citadels_sim.games.bloody_inn.holdings import (
 )
 from citadels_sim.games.bloody_inn.options import Fine, MorningOrder, Rules, Wages
 from citadels_sim.games.bloody_inn.state import (
-    ACTIONS_A_NIGHT,
     CHECK,
     NO_CARD,
     PEASANT,
@@ -48,7 +48,9 @@ from citadels_sim.games.bloody_inn.state import (
 )
 from citadels_sim.kit import (
     Status,
+    answer_effect,
     ask,
+    ask_for_effects,
     below,
     bit,
     clear,
@@ -56,6 +58,7 @@ from citadels_sim.kit import (
     count,
     end_game,
     entry,
+    has,
     kernel,
     lowest,
     members,
@@ -72,6 +75,7 @@ from citadels_sim.kit.advanced import (
     is_solo,
     lay_out,
     only_if,
+    rarely,
     remove,
     several,
 )
@@ -178,6 +182,10 @@ def lodge(state: State, rules: Rules, room: Room) -> int:
     note(state, Event.ARRIVE, (guest, room))
     if table.served_by[room] != NOBODY:
         earn(state, rules, table.served_by[room], rules.rank[guest], Source.SERVICE)
+    for seat in range(rules.seats if rarely(rules.triggers != 0) else 0):
+        set_off(state, rules, Trigger.ARRIVE, seat, guest, NOBODY)
+        if has(table.players[seat].rooms, room):
+            set_off(state, rules, Trigger.LODGE, seat, guest, NOBODY)
     return Next.ARRIVALS
 
 
@@ -191,6 +199,8 @@ def begin_morning(state: State, rules: Rules) -> int:
         _see_guests_off(state, rules)
     if police:
         note(state, Event.POLICE, (0,))
+        for seat in range(rules.seats if rarely(rules.triggers != 0) else 0):
+            set_off(state, rules, Trigger.POLICE, seat, NO_CARD, NOBODY)
         return Next.FINES
     return Next.PAYDAY
 
@@ -206,14 +216,14 @@ def _see_guests_off(state: State, rules: Rules) -> None:
     for seat in range(rules.seats):
         earn(state, rules, seat, count(occupied & table.players[seat].rooms), Source.RENT)
         earn(state, rules, seat, table.players[seat].garden_income, Source.GARDENS)
-        set_off(state, rules, Trigger.MORNING, seat, NO_CARD)
+        set_off(state, rules, Trigger.MORNING, seat, NO_CARD, NOBODY)
 
 
 @kernel
 def collect_fines(state: State, rules: Rules, afterwards: int) -> int:
     """Clockwise, the gravedigger takes each player's corpses and then their fine, 10F at a time."""
     table = state.table
-    if _awaits_payment(state):
+    if _awaits_payment(state, rules):
         return Next.WAIT
     for places in range(rules.seats):
         seat = clockwise(rules, table.first_player, places)
@@ -223,42 +233,50 @@ def collect_fines(state: State, rules: Rules, afterwards: int) -> int:
             if is_solo(rules):
                 end_game(state, Status.FINISHED, 0)
                 return Next.WAIT
-            table.seat, table.fines_due = seat, corpses.cards if rules.fine == Fine.PER_CORPSE else 1
+            francs = int(rules.fine_francs) * (corpses.cards if rules.fine == Fine.PER_CORPSE else 1)
+            table.seat, table.fines_due, table.last_part_less = seat, -(-francs // CHECK), -francs % CHECK
             table.taken_away += corpses.cards
             clear(corpses)
-            if _awaits_payment(state):
+            if _awaits_payment(state, rules):
                 return Next.WAIT
     return afterwards
 
 
 @kernel
-def _awaits_payment(state: State) -> bool:
-    """Ask how to pay any fine that is due. A player who has neither 10F nor a check just loses their cash."""
+def _awaits_payment(state: State, rules: Rules) -> bool:
+    """Ask how to pay any fine that is due. A player who has neither the cash nor a check just loses their cash."""
     table, player = state.table, state.table.players[state.table.seat]
     while table.fines_due:
-        ways = only_if(player.cash >= CHECK, bit(Payment.CASH))
+        ways = only_if(player.cash >= _next_part(table), bit(Payment.CASH))
         ways |= only_if(player.checks > 0, bit(Payment.CHECK))
         if ways:
             ask(state, table.seat, Decision.FINE, ways)
             return True
-        _pay_fine(state, Payment.CASH)
+        _pay_fine(state, rules, Payment.CASH)
     return False
 
 
 @kernel
-def choose_payment(state: State, payment: int) -> int:
-    _pay_fine(state, payment)
+def choose_payment(state: State, rules: Rules, payment: int) -> int:
+    _pay_fine(state, rules, payment)
     return Next.FINAL_FINES if state.table.is_closed else Next.FINES
 
 
 @kernel
-def _pay_fine(state: State, payment: int) -> None:
+def _next_part(table: Table) -> int:
+    return CHECK - only_if(table.fines_due == 1, table.last_part_less)
+
+
+@kernel
+def _pay_fine(state: State, rules: Rules, payment: int) -> None:
+    """The gravedigger gives change for a check."""
     table, player = state.table, state.table.players[state.table.seat]
-    francs = CHECK
+    francs = _next_part(table)
     if payment == Payment.CHECK:
         player.checks -= 1
+        add_cash(state, rules, table.seat, CHECK - francs)
     else:
-        francs = min(CHECK, player.cash)
+        francs = min(francs, player.cash)
         player.cash -= francs
     table.fines_due -= 1
     state.tallies[table.seat].fines_paid += francs
@@ -311,7 +329,7 @@ def _pay_wages(state: State, rules: Rules) -> int:
     return Next.EVENING
 
 
-# Two actions for each player.
+# The players' actions.
 
 
 @kernel
@@ -355,7 +373,7 @@ def begin_action(state: State, rules: Rules, move: int) -> int:
 @kernel
 def end_action(state: State, rules: Rules) -> int:
     state.table.actions_taken += 1
-    return Next.ACTION if state.table.actions_taken < ACTIONS_A_NIGHT * rules.seats else Next.MORNING
+    return Next.ACTION if state.table.actions_taken < rules.actions * rules.seats else Next.MORNING
 
 
 # The end of the game.
@@ -366,7 +384,7 @@ def score_game(state: State, rules: Rules) -> None:
     table, best, winners = state.table, (0, 0), 0
     for seat in range(rules.seats):
         earn(state, rules, seat, end_bonus_of(table, rules, seat), Source.BONUS)
-        set_off(state, rules, Trigger.END, seat, NO_CARD)
+        set_off(state, rules, Trigger.END, seat, NO_CARD, NOBODY)
         table.scores[seat] = wealth(table.players[seat])
         standing = (table.scores[seat], table.players[seat].buried)
         if standing > best:
@@ -384,7 +402,7 @@ def start(state: State, rules: Rules, key: Key) -> None:
     state.key = key
     for seat in range(rules.seats):
         player = table.players[seat]
-        player.cash, player.checks, player.rooms = rules.starting_cash[seat], STARTING_CHECKS, bit(seat)
+        player.cash, player.checks, player.rooms = rules.first_cash[seat], STARTING_CHECKS, bit(seat)
         table.space[seat] = BARN_SPACE
         for _ in range(STARTING_PEASANTS):
             join_hand(player, rules, PEASANT)
@@ -410,7 +428,7 @@ def run_on(state: State, rules: Rules, step: int) -> None:
         step = call_accomplices(state, rules)
     if step == Next.PAID:
         step = finish_paying(state, rules)
-    if step == Next.END_ACTION:
+    if step == Next.END_ACTION and not ask_for_effects(state, rules):
         step = end_action(state, rules)
     if step == Next.MORNING:
         step = begin_morning(state, rules)
@@ -456,7 +474,7 @@ def _carry_out(state: State, rules: Rules, action: int) -> int:
     if decision == Decision.LAUNDER:
         return launder(state, rules, action)
     if decision == Decision.FINE:
-        return choose_payment(state, action)
+        return choose_payment(state, rules, action)
     if decision == Decision.KEY:
         return take_key(state, rules, action)
-    return serve(state, action)
+    return Next.END_ACTION if answer_effect(state, action) else serve(state, action)

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from citadels_sim.kit import (
+    Agenda,
     BaseSecret,
     BaseTable,
     EffectState,
@@ -14,7 +15,7 @@ from citadels_sim.kit import (
     Telling,
     row,
 )
-from citadels_sim.kit.advanced import Int8, Int16, Int32, Key, Mask
+from citadels_sim.kit.advanced import BRANCHES, Int8, Int16, Int32, Key, Mask
 
 Kind = int  # a kind of card, numbered from the lowest rank and the least pocket money up
 Room = int
@@ -27,8 +28,8 @@ MAX_RANK = 7
 MAX_PLAYERS = 4
 MAX_REACH = MAX_GUESTS + 2 * MAX_PLAYERS  # a hand and a discount together: every card in the game
 ROOMS = 8
-CHECK = 10  # in francs, as is each part of a fine
-ACTIONS_A_NIGHT = 2
+CHECK = 10  # in francs, as is each part of a fine but the last
+MOST_ACTIONS = 4  # for each player in a night
 
 
 class Colour(IntEnum):
@@ -40,7 +41,7 @@ class Colour(IntEnum):
 
 
 COLOURS = len(Colour)
-NO_COLOUR = COLOURS  # a peasant's
+NO_COLOUR = COLOURS  # a peasant's, and any colourless guest's
 
 
 class Move(IntEnum):
@@ -86,6 +87,16 @@ class Trigger(IntEnum):
     BURY = 4
     MORNING = 5
     END = 6
+    ARRIVE = 7
+    LODGE = 8
+    POLICE = 9
+    RIVAL_BUILD = 10
+    RIVAL_BRIBE = 11
+    RIVAL_KILL = 12
+    RIVAL_BURY = 13
+
+
+DISCOUNT = 0  # the number of that step of effects
 
 
 class Exchange(IntEnum):
@@ -127,6 +138,8 @@ class Decision(IntEnum):
     LAUNDER = 11
     FINE = 12
     DISMISS = 13
+    TARGET = 14  # this and the next are of effects
+    EITHER = 15
 
 
 QUESTIONS = {
@@ -144,6 +157,8 @@ QUESTIONS = {
     Decision.LAUNDER: Question("exchange", "Whether to buy a check, to sell one, or to stop."),
     Decision.FINE: Question("payment", "How to pay the gravedigger the next 10F."),
     Decision.DISMISS: Question("card", "Whom to dismiss unpaid, or `none` to pay the rest."),
+    Decision.TARGET: Question("seat", "Which rival an effect is aimed at."),
+    Decision.EITHER: Question(BRANCHES, "Which of the things that an effect offers to do."),
 }
 
 
@@ -200,7 +215,8 @@ class Table(BaseTable):
     round_number: Int16
     first_player: Int8
     actions_taken: Int8
-    fines_due: Int16
+    fines_due: Int16  # parts of a fine
+    last_part_less: Int8  # the francs by which the last of them falls short of a check
     bistro: Int8
     taken_away: Int16  # corpses, by the gravedigger
     is_closed: bool  # the last round is over
@@ -223,6 +239,7 @@ class Table(BaseTable):
     action: Action
     space: Row[Int16] = row(MAX_PLAYERS)  # for more corpses, by seat
     players: Row[Player] = row(MAX_PLAYERS)
+    agenda: Agenda
 
 
 class Secret(BaseSecret):

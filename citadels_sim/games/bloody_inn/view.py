@@ -5,7 +5,7 @@ from typing import Any
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.state import NO_CARD, Decision, Kind, Move, Room, Secret, State, Table
 from citadels_sim.kit import Row, Stream, clear, copy, entry, fresh_key, has, members, shuffle
-from citadels_sim.kit.advanced import NOBODY, Vocabularies, lay_out
+from citadels_sim.kit.advanced import NOBODY, Vocabularies, asking, lay_out
 
 
 def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies) -> dict[str, Any]:
@@ -64,6 +64,7 @@ def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies)
         "players": [player(seat) for seat in seats],
         "fines_due": int(table.fines_due),
         "action": action() if Decision.BRIBE <= decision <= Decision.PAY else None,
+        **asking(table.agenda, vocabularies),
     }
 
 

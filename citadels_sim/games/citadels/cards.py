@@ -1,6 +1,7 @@
 """The districts, and what their powers do in words."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from citadels_sim.games.citadels.words import (
     JAPANESE_COLOURS,
     MAX_KINDS,
     NO_CARD,
+    NO_COLOUR,
+    RANKS,
     Colour,
     Power,
     Trigger,
@@ -88,6 +91,14 @@ _DISTRICT_TYPES = {  # the rulebook's words for the colours
 }
 
 COLOUR = Choice(REQUIRED, "Its colour.", tuple(Colour), japanese_colours(Colour) | _DISTRICT_TYPES)
+_NO_INCOME = IntEnum("_NO_INCOME", {"NONE": NO_COLOUR})
+INCOME = Choice(
+    "none", "The colour that pays it a gold for each district.", (*Colour, *_NO_INCOME), COLOUR.aliases
+)
+CHARACTER_COLUMNS = {
+    "rank": WholeNumber(REQUIRED, "Its place in the order of calls.", 1, RANKS),
+    "income": INCOME,
+}
 POWER = Several("none", "Its power, named after the card that has it.", tuple(Power), {})
 
 _RESERVED = frozenset(map(normal, ["none", *map(word, Colour), *JAPANESE_COLOURS]))

@@ -11,6 +11,7 @@ from citadels_sim.games.citadels.rules.building import (
 from citadels_sim.games.citadels.rules.city import (
     allowed_in,
     cards_in,
+    city_size,
     colours_shown,
     dearest_of,
     destroy_price,
@@ -77,7 +78,7 @@ def nearest_rivals(table: Table, rules: Rules) -> Mask:
 
 @kernel
 def districts_to_go(table: Table, rules: Rules, seat: Seat) -> int:
-    return max(0, rules.city_size - table.districts[seat])
+    return max(0, city_size(table, rules) - table.districts[seat])
 
 
 @kernel
@@ -133,16 +134,16 @@ def rank(table: Table, secret: Secret, rules: Rules) -> VectorPair:
 @of_character
 def earns(table: Table, secret: Secret, rules: Rules) -> VectorPair:
     """The income that it would bring you."""
-    return vector(table.income[table.seat]), vector(0)  # rank 9 has no income
+    return vector(table.income[table.seat]), vector(table.income[table.seat][Rank.NINE])
 
 
 @of_character
 def rival_earns(table: Table, secret: Secret, rules: Rules) -> VectorPair:
     """The most income that it would bring any rival."""
-    most = vector(0)
+    most, ninth = vector(0), 0
     for seat in members(rivals(table, rules)):
-        most = larger(vector(table.income[seat]), most)
-    return most, vector(0)
+        most, ninth = larger(vector(table.income[seat]), most), max(table.income[seat][Rank.NINE], ninth)
+    return most, vector(ninth)
 
 
 @FEATURES.set_of("character")
@@ -209,6 +210,7 @@ _FROM_THE_HAND = mask_of(
         Decision.GIVE,
         Decision.SPEND,
         Decision.MUSEUM,
+        Decision.DISCARD,
     ]
 )
 _FROM_A_RIVAL = mask_of([Decision.DESTROY, Decision.ACQUIRE, Decision.DEMOLISH])
@@ -334,7 +336,7 @@ def their_score(table: Table, secret: Secret, rules: Rules) -> SimdVector:
 @of_seat
 def their_to_go(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """Districts that their city lacks to be complete."""
-    return larger(0, rules.city_size - vector(table.districts))
+    return larger(0, city_size(table, rules) - vector(table.districts))
 
 
 @of_seat
@@ -599,7 +601,7 @@ def lead(table: Table, secret: Secret, rules: Rules) -> int:
 @feature
 def rival_to_go(table: Table, secret: Secret, rules: Rules) -> int:
     """Districts that the rival nearest to finishing lacks."""
-    return max(0, rules.city_size - largest(table.districts, rivals(table, rules)))
+    return max(0, city_size(table, rules) - largest(table.districts, rivals(table, rules)))
 
 
 @feature

@@ -4,7 +4,7 @@ from citadels_sim.games.citadels.cards import powers_of
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.player import add_to_hand, random_card, remove_from_hand
 from citadels_sim.games.citadels.state import Decision, State, Table
-from citadels_sim.games.citadels.words import ROLES, Character, District, Power
+from citadels_sim.games.citadels.words import NEW_CHARACTER, RANKS, ROLES, Character, District, Power
 from citadels_sim.kit import (
     Intervention,
     Metrics,
@@ -37,7 +37,10 @@ from citadels_sim.kit.advanced import (
     win_share,
 )
 
-_RANK_OF = tuple(int(ROLES[character].rank) for character in Character)
+_RANK_OF = (*(int(ROLES[character].rank) for character in Character), *range(RANKS))
+_CHARACTERS = {normal(each.name): int(each) for each in ROLES} | {
+    f"new_rank_{rank + 1}": NEW_CHARACTER + rank for rank in range(RANKS)
+}
 
 METRICS = Metrics(score_unit="points", score_margin=0.5)
 
@@ -107,9 +110,7 @@ def _is_in_cast(rules: Rules, character: int) -> bool:
     return has(rules.in_cast, character)
 
 
-@METRICS.rate(
-    each={normal(character.name): character for character in ROLES}, applies=_is_in_cast, is_choice=True
-)
+@METRICS.rate(each=_CHARACTERS, applies=_is_in_cast, is_choice=True)
 def pick_rate(state: State, rules: Rules, character: int) -> tuple[int, int]:
     """The pick rate of the {title}: the share of rounds in which someone picked that character."""
     picks = state.tally.picks[_RANK_OF[character]]

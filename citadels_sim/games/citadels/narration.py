@@ -61,6 +61,8 @@ class Event(IntEnum):
     SACRIFICE = 52
     SPEND = 53
     MUSEUM = 54
+    SPARED = 55
+    ACCUSE = 56
 
 
 TELLINGS = {
@@ -142,4 +144,8 @@ TELLINGS = {
     Event.SACRIFICE: Telling("seat district", "{seat} gives up the {district} in place of paying."),
     Event.SPEND: Telling("seat district", "{seat} pays with a card, the {district}."),
     Event.MUSEUM: Telling("seat district", "{seat} puts the {district} under the Museum."),
+    Event.SPARED: Telling("seat character", "{seat} is immune to the {character}."),
+    Event.ACCUSE: Telling(
+        "seat other:seat character right:answer", "{seat} asks whether {other} is the {character}. {right}."
+    ),
 }

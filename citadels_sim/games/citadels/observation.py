@@ -1,5 +1,6 @@
 """What a learned player sees. Seats are counted from the decider, and characters and districts go by name."""
 
+from citadels_sim.games.citadels.deductions import chances_held
 from citadels_sim.games.citadels.features import (
     builds_in_reach,
     dead,
@@ -30,17 +31,20 @@ from citadels_sim.games.citadels.features import (
     threat_chance,
 )
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.city import dearest_of, payable_with
+from citadels_sim.games.citadels.rules.city import allowed_in, dearest_of, payable_with
 from citadels_sim.games.citadels.state import OUT_OF_REACH, QUESTIONS, Decision, Secret, Table
-from citadels_sim.games.citadels.words import COLOURS, NO_CARD, Character, Colour, Power
-from citadels_sim.kit import bit, entry, has, kernel, members
+from citadels_sim.games.citadels.words import COLOURS, NO_CARD, SIGHT, Character, Colour, Power
+from citadels_sim.kit import bit, count, entry, has, kernel, members
 from citadels_sim.kit.advanced import (
+    ASKERS,
+    DECISIONS,
     LANES,
     MAX_SEATS,
     WITH_EFFECT,
     Encoder,
     InputBlocks,
     Mask,
+    Named,
     Observation,
     Seat,
     VectorPair,
@@ -71,7 +75,7 @@ _FROM_A_RIVAL = mask_of([Decision.DESTROY, Decision.ACQUIRE, Decision.DEMOLISH, 
 _ABOUT_MYSELF = mask_of([Decision.TURN, Decision.KEEP, Decision.BUILD])
 
 INPUTS = InputBlocks()
-DECISION, SEATS = INPUTS.add("decision", tuple(map(word, Decision))), INPUTS.add("seats", MAX_SEATS + 1)
+DECISION, SEATS = INPUTS.add("decision", Named(DECISIONS, len(Decision))), INPUTS.add("seats", MAX_SEATS + 1)
 IN_CAST = INPUTS.add("in the cast", tuple(map(word, Character)))
 GOLD, TO_GO, HAND_SIZE, DEAREST, AFFORDABLE, CROWN, RIVAL_TO_GO, PICK_PLACE = (
     INPUTS.add(name, _STEPS)
@@ -165,6 +169,8 @@ DRAFTER = INPUTS.add("drafter", _CHOSE, _NEEDS)
 IN_REACH = INPUTS.add("builds in reach", 4)
 MY_PRICE, PRICE_OF_A_HIT = (INPUTS.add(name, _STEPS) for name in ("my least price", "price of a hit"))
 COULD_BUILD, COULD_FINISH = map(INPUTS.add, ("could build", "could finish"))
+ASKED_BY, TARGET_HOLDS = INPUTS.add("asked by", ASKERS), INPUTS.add("target holds, for", ASKERS)
+SEEN, SEAT_SEEN = (INPUTS.add(name, Named(SIGHT, 3)) for name in ("seen", "seat's seen"))
 
 
 @entry
@@ -244,9 +250,22 @@ def _holdings(table: Table, secret: Secret, rules: Rules, out: Observation) -> N
     if rarely(rules.with_effect != 0):
         each_of(out, EFFECT_BUILT, city.cards.kinds & rules.with_effect)
         each_of(out, EFFECT_HELD, playable_kinds(table, secret) & rules.with_effect)
+    if rarely(rules.triggers != 0):
+        flag(out, ASKED_BY + table.agenda.asker, table.agenda.is_asking)
+        _seen_hand(table, secret, rules, secret.watching, SEEN, out)
     put(out, DEAD_CARDS, table.hand_size[table.seat] - playable)
     one_of(out, DEAREST, dearest(table, secret, rules), _STEPS)
     one_of(out, AFFORDABLE, dearest_affordable(table, secret, rules), _STEPS)
+
+
+@kernel
+def _seen_hand(table: Table, secret: Secret, rules: Rules, seats: Mask, first: int, out: Observation) -> None:
+    for seat in members(seats & secret.watching):
+        playable = allowed_in(table.cities[seat], secret.seen)
+        purse = table.gold[seat] + rules.gather_gold
+        put(out, first, count(playable) / 2)
+        put(out, first + 1, dearest_of(rules, playable) / 3)
+        put(out, first + 2, dearest_of(rules, playable & payable_with(rules, purse)) / 3)
 
 
 @kernel
@@ -307,6 +326,9 @@ def _characters(table: Table, secret: Secret, rules: Rules, ranks: Mask, out: Ob
         buildable = playable & payable_with(rules, purse + table.income[table.seat][rank])
         put(out, COULD_BUILD, dearest_of(rules, buildable) / 3)
         flag(out, COULD_FINISH, is_last & (buildable != 0))
+        if rarely(table.decision == Decision.ACCUSE):
+            by_target = chances_held(table, secret, rules, bit(table.agenda.rival), False)
+            put(out, TARGET_HOLDS + table.agenda.asker, _lane(by_target, rank) * 3)
 
 
 @kernel
@@ -363,13 +385,14 @@ def _seat(table: Table, secret: Secret, rules: Rules, seat: Seat, out: Observati
     flag(out, SEAT_HAS_PLAYED, table.shown[seat] != 0)
     if rarely(rules.is_extended):
         put(out, SEAT_PRIZE, their_prize(table, secret, rules, seat) / 2)
+    _seen_hand(table, secret, rules, bit(seat), SEAT_SEEN, out)
 
 
 ENCODER = Encoder(
     INPUTS,
     observe,
     of_actions={
-        "character": (EARNS, RIVAL_EARNS, HELD, LEADER_HOLDS, FINISHER_HOLDS, HOLDER_GOLD),
+        "character": (EARNS, RIVAL_EARNS, HELD, LEADER_HOLDS, FINISHER_HOLDS, HOLDER_GOLD, TARGET_HOLDS),
         "district": (NEW_COLOUR, SAME_COLOUR, DEAD, PRICE, LAST_OF_COLOUR),
         "seat": (
             PLACE,
@@ -381,6 +404,7 @@ ENCODER = Encoder(
             SEAT_PRICE,
             SEAT_PRIZE,
             SEAT_HAS_PLAYED,
+            SEAT_SEEN,
         ),
     },
     implied=(

@@ -200,6 +200,7 @@ class Rules(EffectRules):
     ranks: Int8  # in the cast: 8 or 9
     all_ranks: Mask
     in_cast: Mask  # of characters
+    new_earners: Mask  # the ranks of new characters that have an income
 
     # By rank, with a place for the call after the last.
     character: Row[Int8] = row(RANKS + 1)
@@ -209,6 +210,7 @@ class Rules(EffectRules):
 
     # The draft. A place counts seats clockwise from the crown.
     face_up_cards: Int8
+    picks: Int8  # the characters that each player keeps
     draft_steps: Int8
     draft_place: Row[Int8] = row(MAX_DRAFT_STEPS)
     set_aside_steps: Mask

@@ -1,10 +1,12 @@
 """What follows from the options and the cards before a game: the cast, the tables of districts and the names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 
-from citadels_sim.games.citadels.cards import COLOUR, by_number, district_words, in_deck, powers_of
+from citadels_sim.games.citadels.cards import COLOUR, INCOME, by_number, district_words, in_deck, powers_of
 from citadels_sim.games.citadels.options import (
     MAX_COST,
     NEVER,
@@ -21,6 +23,7 @@ from citadels_sim.games.citadels.words import (
     JAPANESE_CHARACTERS,
     JAPANESE_COLOURS,
     MOST_ACTIONS,
+    NEW_CHARACTER,
     NO_CARD,
     NO_COLOUR,
     NO_RANK,
@@ -28,6 +31,7 @@ from citadels_sim.games.citadels.words import (
     RANKS,
     ROLES,
     SETS,
+    SIGHT,
     Answer,
     Cast,
     Character,
@@ -37,6 +41,7 @@ from citadels_sim.games.citadels.words import (
     Power,
     Rank,
     Resource,
+    Role,
     Trigger,
 )
 from citadels_sim.kit import below, bit, has, lowest, members
@@ -55,6 +60,7 @@ from citadels_sim.kit.advanced import (
     word,
 )
 
+_SMALL_TABLE = 3  # players at most, who have two characters each
 _FEWEST_PLAYERS = {Character.EMPEROR: 3, Character.QUEEN: 5, Character.ARTIST: 3, Character.TAX_COLLECTOR: 3}
 _STAND_INS = {Character.EMPEROR: Character.KING, Character.QUEEN: Character.ARTIST}
 
@@ -63,10 +69,29 @@ def _of_set(cast: Cast) -> list[Character]:
     return [Character[normal(name).upper()] for name in SETS[cast].characters.split()]
 
 
-CLASSIC_CAST = _of_set(Cast.CLASSIC)
+@dataclass(frozen=True)
+class Member:
+    """One character of a cast."""
+
+    number: int
+    name: str
+    role: Role
+
+    @classmethod
+    def of(cls, character: Character) -> "Member":
+        return cls(character, word(character), ROLES[character])
+
+    @classmethod
+    def new(cls, card: Card) -> "Member":
+        rank, income = Rank(card["rank"] - 1), INCOME.member(card["income"])
+        role = Role(rank, (), None if income == NO_COLOUR else Colour(income))
+        return cls(NEW_CHARACTER + rank, card["name"], role)
 
 
-def cast_of(rules: Rules) -> list[Character]:
+CLASSIC_CAST = list(map(Member.of, _of_set(Cast.CLASSIC)))
+
+
+def cast_of(rules: Rules, cards: Cards) -> list[Member]:
     """By rank. While the number of players is unknown, and so 0, nobody gives way and nobody is refused."""
     named, seats = _named(rules), int(rules.seats)
     needs_ninth = seats == MAX_SEATS or (seats == 3 and rules.three_need_nine)
@@ -78,10 +103,28 @@ def cast_of(rules: Rules) -> list[Character]:
             fewest = _FEWEST_PLAYERS[character]
             problem = f"the {word(character)} needs {fewest} players or more, not {seats}."
             raise ConflictError(problem, "characters", _option(rank))
-    if needs_ninth and cast[Rank.NINE] is None:
+    by_rank = {rank: Member.of(each) for rank, each in cast.items() if each is not None} | _new(rules, cards)
+    if needs_ninth and Rank.NINE not in by_rank:
         problem = f"{seats} players need a character of rank 9, such as the artist."
         raise ConflictError(problem, "characters", _option(Rank.NINE))
-    return [character for rank in Rank if (character := cast[rank]) is not None]
+    return [by_rank[rank] for rank in sorted(by_rank)]
+
+
+def _new(rules: Rules, cards: Cards) -> dict[Rank, Member]:
+    new: dict[Rank, Member] = {}
+    for card in cards["character"]:
+        member = Member.new(card)
+        rank = member.role.rank
+        if rank in new:
+            raise ConflictError(
+                f"the {new[rank].name} and the {member.name} both have rank {rank + 1}.", card
+            )
+        if rank == Rank.NINE and 0 < rules.seats < _SMALL_TABLE:
+            raise ConflictError(f"a character of rank 9 needs {_SMALL_TABLE} players or more.", card)
+        if re.fullmatch(r"rank_\d|none|new_character", normal(member.name)):
+            raise ConflictError(f'a character cannot be called "{member.name}": scripts use that name.', card)
+        new[rank] = member
+    return new
 
 
 def _lacks_players(character: Character, seats: int) -> bool:
@@ -115,25 +158,28 @@ def _named(rules: Rules) -> dict[Rank, Character | None]:
     return named
 
 
-def character_words(cast: list[Character]) -> Vocabulary:
+def character_words(cast: list[Member]) -> Vocabulary:
     """Every character and rank is a valid name. One that is not in the cast names nothing."""
-    masks = {character: bit(cast.index(character)) if character in cast else 0 for character in Character}
+    masks = dict.fromkeys(map(int, Character), 0) | {each.number: bit(each.role.rank) for each in cast}
     aliases = {f"rank {rank + 1}": bit(rank) if rank < len(cast) else 0 for rank in Rank}
-    aliases |= {word(character): mask for character, mask in masks.items()}
+    aliases |= {word(character): masks[character] for character in Character}
     aliases |= {name: masks[character] for name, character in JAPANESE_CHARACTERS.items()}
-    return Vocabulary(dict(enumerate(map(word, cast))), aliases, is_usual=cast == CLASSIC_CAST)
+    new = [each for each in cast if each.number >= NEW_CHARACTER]
+    aliases["new-character"] = mask_of(each.role.rank for each in new)
+    usual = [*(each.name for each in CLASSIC_CAST), word(Character.ARTIST)]
+    like = {each.name: usual[each.role.rank] for each in new}
+    return Vocabulary(dict(enumerate(each.name for each in cast)), aliases, cast == CLASSIC_CAST, like)
 
 
 # Fill in the tables that follow from the options, the cards and the number of players.
 
 
-_SMALL_TABLE = 3  # players at most, who have two characters each
 _DRAFT_PLACES = {2: (0, 1, 1, 0, 0, 1), 3: (0, 1, 2, 0, 1, 2)}
 _SET_ASIDE_STEPS = {2: (2, 4)}
 
 
 def prepare(rules: Rules, cards: Cards) -> None:
-    cast, listed = cast_of(rules), in_deck(rules, cards)
+    cast, listed = cast_of(rules, cards), in_deck(rules, cards)
     rules.is_extended = is_extended(cast, listed)
     rules.has_other_prices = rules.is_extended or has(rules.triggers, Trigger.PRICE)
     rules.city_size = rules.districts_to_finish + rules.small_table_extra * (rules.seats <= _SMALL_TABLE)
@@ -169,7 +215,7 @@ def why_unfinished(rules: Rules) -> str:
     return cap
 
 
-def is_extended(cast: list[Character], cards: list[Card]) -> bool:
+def is_extended(cast: list[Member], cards: list[Card]) -> bool:
     return cast != CLASSIC_CAST or any(max(powers_of(card)) > Power.GREAT_WALL for card in cards)
 
 
@@ -236,13 +282,14 @@ def _grouped(traits: Sequence[int]) -> dict[int, Mask]:
     return groups
 
 
-def _prepare_characters(rules: Rules, cast: list[Character]) -> None:
+def _prepare_characters(rules: Rules, cast: list[Member]) -> None:
     tied_to_gathering = (Move.BONUS, Move.DESTROY) if rules.ability_timing == AbilityTiming.FIXED else ()
-    rules.ranks, rules.all_ranks, rules.in_cast = len(cast), below(len(cast)), mask_of(cast)
+    rules.ranks, rules.all_ranks = len(cast), below(len(cast))
+    rules.in_cast = mask_of(each.number for each in cast)
     for colour in range(COLOURS + 1):
         rules.taxed_by[colour] = NO_RANK
-    for rank, character in enumerate(cast):
-        role = ROLES[character]
+    for rank, member in enumerate(cast):
+        character, role = member.number, member.role
         rules.character[rank] = character
         rules.abilities[rank] = mask_of(move for move in role.moves if move not in tied_to_gathering)
         rules.build_limit[rank] = rules.architect_builds if character == Character.ARCHITECT else role.builds
@@ -251,7 +298,10 @@ def _prepare_characters(rules: Rules, cast: list[Character]) -> None:
             rules.abilities[rank] |= bit(FIRST_RANKS_ACTION + rank)
         if role.income is not None:
             rules.abilities[rank] |= bit(Move.INCOME)
-            rules.taxed_by[role.income] = rank
+            if character < NEW_CHARACTER:
+                rules.taxed_by[role.income] = rank
+            else:  # it may share its colour with another
+                rules.new_earners |= bit(rank)
 
 
 def _prepare_draft(rules: Rules) -> None:
@@ -261,7 +311,7 @@ def _prepare_draft(rules: Rules) -> None:
     rules.discard_step = seats if seats == _SMALL_TABLE and rules.ranks == RANKS else NEVER
     rules.last_card_step = seats - 1 if seats == rules.ranks - 1 else NEVER
     rules.set_aside_steps = mask_of(_SET_ASIDE_STEPS.get(seats, ()))
-    rules.draft_steps = len(places)
+    rules.draft_steps, rules.picks = len(places), 2 if seats <= _SMALL_TABLE else 1
     for step, place in enumerate(places):
         rules.draft_place[step] = place
     pickers = [place for step, place in enumerate(places) if not has(rules.set_aside_steps, step)]
@@ -296,7 +346,7 @@ def vocabularies(cards: Cards) -> Vocabularies:
 
 
 def vocabularies_in_play(rules: Rules, cards: Cards) -> Vocabularies:
-    cast = cast_of(rules)
+    cast = cast_of(rules, cards)
     return {
         "character": character_words(cast),
         "move": _ALL_MOVES if is_extended(cast, in_deck(rules, cards)) else _ORIGINAL_MOVES,
@@ -305,7 +355,7 @@ def vocabularies_in_play(rules: Rules, cards: Cards) -> Vocabularies:
 
 
 def vocabularies_of_effects(plain: Vocabularies, held: Sequence[Held]) -> Vocabularies:
-    """Name the move of each `action`."""
+    """Name the move of each `action`, and what a network is told of a hand that it has seen."""
     moves, aliases, districts = dict(plain["move"].names), dict(plain["move"].aliases), 0
     for each in sorted(held, key=lambda each: each.numbers):
         for action in (effect for effect in each.effects if effect.trigger == "action" and each.numbers):
@@ -314,9 +364,13 @@ def vocabularies_of_effects(plain: Vocabularies, held: Sequence[Held]) -> Vocabu
             else:
                 move = FIRST_RANKS_ACTION + lowest(each.numbers)
             moves[move] = f"use {each.label}"
-            aliases[_PAID if any(step in ("pay", "lose") for step, _ in action.steps) else _FREE] |= bit(move)
+            aliases[
+                _PAID if any(step in ("pay", "lose", "discard") for step, _ in action.steps) else _FREE
+            ] |= bit(move)
     if districts > MOST_ACTIONS:
         raise ConflictError(
             f"{MOST_ACTIONS} districts at most may have an `action`, not {districts}.", "cards"
         )
-    return {"move": Vocabulary(moves, aliases)}
+    steps = {name for each in held if each.numbers for effect in each.effects for name, _ in effect.steps}
+    seen = ("cards", "dearest", "dearest affordable") if steps & {"look", "pick"} else ()
+    return {"move": Vocabulary(moves, aliases), SIGHT: Vocabulary(dict(enumerate(seen)))}

@@ -8,8 +8,19 @@ from typing import Any
 
 from citadels_sim.games.citadels.options import DECK_RING
 from citadels_sim.games.citadels.words import COLOURS, RANKS
-from citadels_sim.kit import BaseSecret, BaseTable, EffectState, Pile, Question, Record, Row, Stream, row
-from citadels_sim.kit.advanced import MAX_SEATS, Int8, Int16, Int32, Key, Mask
+from citadels_sim.kit import (
+    Agenda,
+    BaseSecret,
+    BaseTable,
+    EffectState,
+    Pile,
+    Question,
+    Record,
+    Row,
+    Stream,
+    row,
+)
+from citadels_sim.kit.advanced import BRANCHES, MAX_SEATS, Int8, Int16, Int32, Key, Mask
 
 DRAFTING = -1  # in place of the character that has been called
 MOST_DRAWN = 7  # by the Scholar
@@ -63,6 +74,7 @@ class Turn(Record):
     wanted: Int8  # the district that the Diplomat takes
     beautified: Int8
     extra_builds: Int8  # that effects have given
+    after_effects: Int8  # the step that waits while an effect asks
     to_choose: Int16  # of the Abbot's income
     cards_due: Int16  # the part of it that he has chosen in cards
     to_give: Int16  # cards, by the Cardinal
@@ -95,6 +107,8 @@ class Table(BaseTable):
     tax: Int32  # in the Tax Collector's pot
     warrants: Marks
     threats: Marks
+    size_change: Int8  # what effects add to the districts that complete a city
+    searcher: Int16  # the seat that knows what the deck holds, as a set of one or none
 
     # By seat.
     gold: Row[Int32] = row(MAX_SEATS)
@@ -106,6 +120,10 @@ class Table(BaseTable):
     tucked: Row[Int16] = row(MAX_SEATS)  # its part of `exhibits`
     income: Row[Row[Int16]] = row(MAX_SEATS, RANKS + 1)  # what each would earn there; the last is never read
     cities: Row[City] = row(MAX_SEATS)
+    guessed_right: Row[Int16] = row(MAX_SEATS)  # the characters that it was guessed to hold, in this round
+    guessed_wrong: Row[Int16] = row(MAX_SEATS)
+
+    agenda: Agenda
 
 
 class Secret(BaseSecret):
@@ -124,6 +142,8 @@ class Secret(BaseSecret):
     watching: Int16  # the seat whose hand it saw last, as a set of one or none
     seen: Pile  # what is surely left of that hand
     tucked: Pile  # what it put under the Museum
+    searcher: Int16  # its own seat as a set, once it has searched the deck
+    searched: Pile  # the deck, for as long as it is the table's `searcher` too
 
 
 class Tally(Record):
@@ -168,7 +188,7 @@ class Decision(IntEnum):
     ATTACK = 9
     DESTROY = 10
     RESCUE = 11
-    LABORATORY = 12  # the rest are of 2016
+    LABORATORY = 12  # the next are of 2016
     THEATER = 13
     TRADE = 14
     BEWITCH = 15
@@ -198,7 +218,13 @@ class Decision(IntEnum):
     BEAUTIFY = 39
     ARMORY = 40
     DEMOLISH = 41
-    MUSEUM = 42
+    MUSEUM = 42  # the rest are of effects
+    TARGET = 43
+    EITHER = 44
+    DISCARD = 45
+    FETCH = 46
+    PLUNDER = 47
+    ACCUSE = 48
 
 
 QUESTIONS = {
@@ -251,8 +277,20 @@ QUESTIONS = {
     Decision.ARMORY: Question("seat", "In whose city the Armory destroys."),
     Decision.DEMOLISH: Question("district", "Which district of that city the Armory destroys."),
     Decision.MUSEUM: Question("district", "Which card to put under the Museum."),
+    Decision.TARGET: Question("seat", "Which rival an effect is aimed at.", like=Decision.ATTACK),
+    Decision.EITHER: Question(BRANCHES, "Which of the things that an effect offers to do."),
+    Decision.DISCARD: Question("district", "Which card to discard for an effect.", like=Decision.LABORATORY),
+    Decision.FETCH: Question("district", "Which card to take from the deck.", like=Decision.KEEP),
+    Decision.PLUNDER: Question("district", "Which card to take from a rival's hand.", like=Decision.KEEP),
+    Decision.ACCUSE: Question(
+        "character", "Which character to guess that the rival holds.", like=Decision.KILL
+    ),
 }
 
 
 def unasked(rules: Any) -> list[Decision]:
-    return [] if rules.is_extended else [each for each in Decision if each > Decision.LABORATORY]
+    return (
+        []
+        if rules.is_extended
+        else [each for each in Decision if Decision.LABORATORY < each <= Decision.MUSEUM]
+    )

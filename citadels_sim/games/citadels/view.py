@@ -5,6 +5,7 @@ from typing import Any
 from citadels_sim.games.citadels.deductions import last_took_face_down, taken_in
 from citadels_sim.games.citadels.options import NEVER, Rules
 from citadels_sim.games.citadels.rules.draft import change_character, is_drafting
+from citadels_sim.games.citadels.rules.player import see_deck
 from citadels_sim.games.citadels.state import Decision, Marks, Secret, State, Table
 from citadels_sim.games.citadels.words import NO_CARD, RANKS, Character, Power
 from citadels_sim.kit import (
@@ -27,15 +28,18 @@ from citadels_sim.kit import (
 from citadels_sim.kit.advanced import (
     MAX_SEATS,
     NOBODY,
+    STEPS,
     Mask,
     Seat,
     Vocabularies,
     add,
+    asking,
     card_names,
     clockwise,
     draw_fraction,
     highest,
     largest,
+    lay_out,
     only_if,
     places_after,
     remove,
@@ -71,6 +75,8 @@ def _list_unseen_cards(out: State, rules: Rules) -> int:
     placed = out.secrets[clockwise(rules, table.seat, 1)].hand  # borrowed while it is still empty
     for pile in (secret.hand, secret.seen, secret.tucked):
         _add_all(placed, pile)
+    if has(table.searcher, table.seat):
+        _add_all(placed, secret.searched)
     for seat in range(rules.seats):
         _add_all(placed, table.cities[seat].cards)
     for place in range(secret.drawn_count):
@@ -115,6 +121,12 @@ def _deal_unseen_cards(out: State, rules: Rules, stream: Stream) -> None:
     for seat in range(rules.seats):  # a rival who saw a hand is taken to be sure of none of it by now
         for watcher in members(table.watchers[seat]):
             out.secrets[watcher].watching = bit(seat)
+    if has(table.searcher, table.seat):  # the hands have taken every card that was unseen
+        out.deck_top = 0
+        lay_out(mine.searched, out.deck)
+        shuffle(stream, out.deck, table.deck_size)
+    elif table.searcher:
+        see_deck(out, lowest(table.searcher))
 
 
 @kernel
@@ -130,17 +142,20 @@ def _sign_again(out: State, stream: Stream) -> None:
 def _draft_again(out: State, rules: Rules, stream: Stream) -> None:
     """Decide who picked what, and then walk through the draft so that each rival remembers it.
 
-    What the Theater's two players have revealed does not say who picked it. So drafts and swaps are drawn
-    until they fit, which takes some dozens of tries at worst.
+    What the Theater's two players have revealed does not say who picked it, and an effect may have asked who holds
+    what. So drafts and swaps are drawn until they fit, which takes some dozens of tries.
     """
     table = out.table
     first, second = lowest(table.swapped | bit(MAX_SEATS)), highest(table.swapped | 1)
     while True:
         _guess_picks(out, rules, stream)
-        if not table.swapped:
-            break
-        gave, got = _guess_given(out, stream, first), _guess_given(out, stream, second)
-        if _fits_swap(out, first, gave, got) and _fits_swap(out, second, got, gave):
+        traded = 0
+        if table.swapped:
+            gave, got = _guess_given(out, stream, first), _guess_given(out, stream, second)
+            if not (_fits_swap(out, first, gave, got) and _fits_swap(out, second, got, gave)):
+                continue
+            traded = bit(gave) | bit(got)
+        if not rules.triggers or _fits_answers(out, rules, traded):
             break
     out.held = rules.all_ranks & ~_held_by(out, NOBODY)
     _walk_through_draft(out, rules, stream)
@@ -161,6 +176,16 @@ def _guess_given(out: State, stream: Stream, seat: Seat) -> int:
 def _fits_swap(out: State, seat: Seat, gave: int, got: int) -> bool:
     held = _held_by(out, seat) & ~bit(gave) | bit(got)
     return out.holder[gave] == seat and out.table.shown[seat] & ~held == 0
+
+
+@kernel
+def _fits_answers(out: State, rules: Rules, traded: Mask) -> bool:
+    table = out.table
+    for seat in range(rules.seats):
+        held = _held_by(out, seat) ^ only_if(has(table.swapped, seat), traded)
+        if table.guessed_right[seat] & ~held or table.guessed_wrong[seat] & held:
+            return False
+    return True
 
 
 @kernel
@@ -253,14 +278,17 @@ def _walk_through_draft(out: State, rules: Rules, stream: Stream) -> None:
 # What one seat knows, in plain values.
 
 
-# A view has each of these keys only if one of its cards is in the game.
-_ONLY_WITH: dict[str, tuple[Character | Power, ...]] = {
+# A view has each of these keys only if one of its cards, or of its effects' steps, is in the game.
+_ONLY_WITH: dict[str, tuple[Character | Power | str, ...]] = {
     "bewitched": (Character.WITCH,),
     "warrants": (Character.MAGISTRATE,),
     "real_warrant": (Character.MAGISTRATE,),
     "threats": (Character.BLACKMAILER,),
     "real_threat": (Character.BLACKMAILER,),
-    "seen": (Character.SPY, Character.WIZARD),
+    "seen": (Character.SPY, Character.WIZARD, "look", "pick"),
+    "deck": ("search",),
+    "guesses": ("guess",),
+    "city_size": ("complete",),
     "tax": (Character.TAX_COLLECTOR,),
     "building": (
         Character.MAGISTRATE,
@@ -278,13 +306,19 @@ _ONLY_WITH: dict[str, tuple[Character | Power, ...]] = {
 }
 
 
-def _is_in_game(rules: Rules, card: Character | Power) -> bool:
+def _is_in_game(rules: Rules, vocabularies: Vocabularies, card: Character | Power | str) -> bool:
+    if isinstance(card, str):
+        return card in vocabularies[STEPS].names.values()
     return has(rules.in_cast, card) if isinstance(card, Character) else bool(rules.with_power[card])
 
 
 def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies) -> dict[str, Any]:
     characters, districts = vocabularies["character"], vocabularies["district"].names
-    absent = {key for key, needs in _ONLY_WITH.items() if not any(_is_in_game(rules, each) for each in needs)}
+    absent = {
+        key
+        for key, needs in _ONLY_WITH.items()
+        if not any(_is_in_game(rules, vocabularies, each) for each in needs)
+    }
 
     def in_play(values: dict[str, Any]) -> dict[str, Any]:
         return {key: value for key, value in values.items() if key not in absent}
@@ -340,5 +374,14 @@ def view(table: Table, secret: Secret, rules: Rules, vocabularies: Vocabularies)
         "gave": the_one(secret.gave),
         "got": the_one(secret.got),
         "tucked": cards(secret.tucked),
+        "deck": cards(secret.searched) if table.searcher & secret.searcher else None,
+        "guesses": [
+            {"seat": seat, "character": name, "right": is_right}
+            for seat in range(rules.seats)
+            for is_right, named in ((True, table.guessed_right), (False, table.guessed_wrong))
+            for name in characters.listed(named[seat])
+        ],
+        "city_size": int(rules.city_size + table.size_change),
+        **asking(table.agenda, vocabularies),
     }
     return in_play(values)

@@ -62,6 +62,8 @@ class Character(IntEnum):
     TAX_COLLECTOR = 26
 
 
+NEW_CHARACTER = len(Character)  # added to its rank, it numbers a character that the rules add
+
 JAPANESE_CHARACTERS = {
     "暗殺者": Character.ASSASSIN,
     "泥棒": Character.THIEF,
@@ -187,8 +189,27 @@ class Trigger(IntEnum):
     ROBBED = 10
     DESTROYED = 11
     END = 12
+    RIVAL_TURN = 13
+    RIVAL_GATHER_GOLD = 14
+    RIVAL_GATHER_CARDS = 15
+    RIVAL_BUILD = 16
+    IMMUNE = 17
+    ALWAYS = 18
 
 
+class Amount(IntEnum):
+    """The steps of effects that change a rule."""
+
+    DISCOUNT = 0
+    KEEP = 1
+    GATHER = 2
+    COMPLETE = 3
+    KILLED = 4  # these three are immunities
+    ROBBED = 5
+    DESTROYED = 6
+
+
+SIGHT = "what is seen of a hand"  # a vocabulary, which is empty unless an effect looks at one
 OF_RANKS = MAX_TRIGGERS  # added to a trigger, it gives the slot of the characters' effects
 
 
@@ -225,11 +246,12 @@ class Next(IntEnum):
     HOLD_UP = 5  # a turn that could only gather has done so
     RELEASE = 6  # and now goes on
     END_TURN = 7
-    CALL = 8
-    END_ROUND = 9
-    CLOSE_ROUND = 10
-    NEW_ROUND = 11
-    DRAFT = 12
+    CLOSE_TURN = 8
+    CALL = 9
+    END_ROUND = 10
+    CLOSE_ROUND = 11
+    NEW_ROUND = 12
+    DRAFT = 13
 
 
 # What the box of 2016 holds: each character's card, the unique districts, and the sets that it suggests.

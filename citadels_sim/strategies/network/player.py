@@ -70,6 +70,28 @@ class LearnedPlayer:
             weights=np.vstack([self.weights, other.weights]),
         )
 
+    def knowing(self, rulesets: Iterable[Ruleset]) -> "LearnedPlayer":
+        """Return a player that takes each new name, such as a new character's, for one that is like it."""
+        vocabularies = (words for each in rulesets for words in each.vocabularies.values())
+        like = {new: old for words in vocabularies for new, old in words.like.items()}
+        copies = {
+            name.replace(f":{old}", f":{new}"): number
+            for new, old in like.items()
+            for number, name in enumerate(self.inputs)
+            if name.removesuffix(OUTPUT).endswith(f":{old}")
+        }
+        if not (copies := {name: number for name, number in copies.items() if name not in self.inputs}):
+            return self
+        rows = [np.flatnonzero(self.places[:, 1] == number) for number in copies.values()]
+        places = self.places[copied := np.concatenate(rows)]
+        places[:, 1] = np.repeat(len(self.inputs) + np.arange(len(rows)), list(map(len, rows)))
+        return replace(
+            self,
+            inputs=[*self.inputs, *copies],
+            places=np.vstack([self.places, places]),
+            weights=np.vstack([self.weights, self.weights[copied]]),
+        )
+
     def tables_at(self, seats: int) -> list[str | None]:
         """Return the decision that each table serves when so many play, or None if it serves none."""
         ending = f"{_AT_A_TABLE}{seats}"
@@ -222,14 +244,17 @@ class Weights:
 
     def take_from(self, player: LearnedPlayer, seats: int, without: Collection[int] = ()) -> np.ndarray:
         """Copy its rows, less those of any decision that the game lacks. Returns which rows were copied."""
-        tables = np.array([self._tables.get(name or "", -1) for name in player.tables_at(seats)], int)[
-            player.places[:, 0]
-        ]
+        own = [self._tables.get(name or "", -1) for name in player.tables_at(seats)]
         rows = np.array([self._rows.get(name, 0) for name in player.inputs], int)[player.places[:, 1]]
-        is_known = ~np.isin(tables, [-1, *without]) & (rows > 0)
-        copied = np.zeros(self.array.shape[:2], bool)
-        self.array[tables[is_known], rows[is_known]] = player.weights[is_known]
-        copied[tables[is_known], rows[is_known]] = True
+        copied, tables = np.zeros(self.array.shape[:2], bool), np.array(own, int)[player.places[:, 0]]
+        sources = {table: table for table in own if table >= 0} | {
+            int(table): int(question.like)
+            for table, question in self.game.questions.items()
+            if question.like is not None and table not in own
+        }
+        for table in sources.keys() - set(without):
+            is_known = (tables == sources[table]) & (rows > 0)
+            self.array[table, rows[is_known]], copied[table, rows[is_known]] = player.weights[is_known], True
         return copied
 
     def player(self, array: np.ndarray, is_kept: np.ndarray, summary: str) -> LearnedPlayer:

@@ -71,7 +71,9 @@ class NetworkPolicy:
 
         @cache
         def made() -> tuple[Network, Weights]:
-            weights = _weights_of(self.player, ruleset.game, ruleset.seats, ruleset.unasked)
+            weights = _weights_of(
+                self.player.knowing([ruleset]), ruleset.game, ruleset.seats, ruleset.unasked
+            )
             return weights.network(ruleset), weights
 
         return made

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from citadels_sim.engine.cards import Card
-from citadels_sim.engine.effect_programs import Held
+from citadels_sim.engine.effects_in_play import Held
 from citadels_sim.engine.options import Choice, Option, Switch, WholeNumber
 from citadels_sim.engine.rules import Ruleset, with_setting
 from citadels_sim.engine.vocabulary import word

@@ -13,10 +13,11 @@ from keyword import iskeyword
 from pathlib import Path
 
 from citadels_sim.engine.cards import REQUIRED
-from citadels_sim.engine.game import Game, Question
+from citadels_sim.engine.game import Game
 from citadels_sim.engine.options import Option, WholeNumber
 from citadels_sim.engine.positions import FORMAT, position_text
 from citadels_sim.engine.rules import read_rules
+from citadels_sim.engine.vocabulary import Question
 from citadels_sim.games import GAMES
 from citadels_sim.inputs.documents import toml_value
 from citadels_sim.inputs.errors import printable

@@ -9,6 +9,7 @@ import numpy as np
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.positions import parts
 from citadels_sim.games.citadels.positions.parts import MOST_GOLD, Drafts, Holdings, steps_of
+from citadels_sim.games.citadels.rules.early_ranks import gathers_when_killed, spare_if_immune
 from citadels_sim.games.citadels.rules.turn import begin_turn, offer_moves
 from citadels_sim.games.citadels.state import DRAFTING, Decision, Secret, State, Table
 from citadels_sim.games.citadels.view import view
@@ -16,7 +17,7 @@ from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, RANKS, Charact
 from citadels_sim.kit import bit, copy, count, entry, has, members
 from citadels_sim.kit.advanced import NOBODY, Entries, Known, Mask, Setup, duplicate, fill, mask_of, only_if
 
-_DERIVED = ("deck_size", "unanswered", "building")
+_DERIVED = ("deck_size", "unanswered", "building", "city_size")
 _KEYS = (
     *("me", "decision", "round", "crown", "first_picker", "first_finisher", "players", "face_up", "tax"),
     *(
@@ -90,7 +91,7 @@ class _Reader:
         table.round_number = round_number
         if is_turn:
             self._remember(self._secret, next(iter(memories)))
-            _begin_turn(self._state, State.new(), self._rules)
+            entries.require("killed", _begin_turn(self._state, State.new(), self._rules), parts.NO_TURN)
             self._draw(holdings.drawn)
         secrets = [self._remember(duplicate(self._secret), memory) for memory in memories]
         entries.check_derived(view(table, secrets[0], self._rules, self._setup.vocabularies), _DERIVED)
@@ -288,13 +289,19 @@ class _Reader:
 
 
 @entry
-def _begin_turn(state: State, spare: State, rules: Rules) -> None:
-    """The position already shows what the turn's opening effects gave, so they act on a spare state."""
+def _begin_turn(state: State, spare: State, rules: Rules) -> bool:
+    """Return whether there is a turn. Its opening effects are in the position, so they act on a spare state."""
+    table = state.table
+    if table.killed == table.called:
+        spare_if_immune(state, rules, table.seat)
+    if table.killed == table.called and not gathers_when_killed(state, rules, table.seat):
+        return False
     copy(spare, state)
     begin_turn(spare, rules, state.table.seat)
     copy(state.table.turn, spare.table.turn)
     state.table.protected = spare.table.protected
     offer_moves(state, rules)
+    return True
 
 
 # The entries of a position that is saved, or that `new` writes.
@@ -332,7 +339,7 @@ def words(view: dict[str, Any], table: Table, secret: Secret, rules: Rules) -> d
         player["hand_size"] = None if seat == table.seat else player["hand_size"]
         player["museum"] = player.get("museum") or None
     view["players"] = [{key: value for key, value in each.items() if value != []} for each in players]
-    return {key: value for key, value in view.items() if key not in ("deck_size", "unanswered")}
+    return {key: value for key, value in view.items() if key not in ("deck_size", "unanswered", "city_size")}
 
 
 def _can_be_typed(table: Table, secret: Secret, rules: Rules) -> bool:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from citadels_sim.games.citadels.options import NEVER, Duplicates, KilledReveal, Rules, ThiefTakes
-from citadels_sim.games.citadels.rules.city import add_artists_gold, add_to_city, update_barred, update_score
+from citadels_sim.games.citadels.rules.city import add_artists_gold, add_to_city, resize_cities, review_city
 from citadels_sim.games.citadels.rules.early_ranks import THREATS, WARRANTS
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Marks, State, Table
-from citadels_sim.games.citadels.words import NOT_NAMED, ROLES, Character, District, Power, Rank
+from citadels_sim.games.citadels.words import NOT_NAMED, ROLES, Character, District, Power, Rank, Trigger
 from citadels_sim.kit import below, bit, count, entry, has, lowest, members
 from citadels_sim.kit.advanced import (
     MAX_SEATS,
@@ -21,6 +21,7 @@ from citadels_sim.kit.advanced import (
     Seat,
     Setup,
     Supply,
+    duplicate,
     fill_pile,
     mask_of,
     only_if,
@@ -29,7 +30,8 @@ from citadels_sim.kit.advanced import (
 )
 
 MOST_GOLD = 999
-_BUILD, _BEAUTIFY, _SETTLE = range(3)
+NO_TURN = "you are killed, so you have no turn."
+_BUILD, _BEAUTIFY, _RESIZE, _SETTLE = range(4)
 
 
 class Holdings:
@@ -56,10 +58,15 @@ class Holdings:
             f"the hands and cities have {placed + len(self.drawn)} cards, but the game has {rules.deck_size}."
         )
         entries.require("players", table.deck_size >= len(self.drawn), problem)
-        self.complete = [
-            seat for seat, city in enumerate(self._cities) if self._size(city) >= rules.city_size
-        ]
+        size = self._city_size()
+        self.complete = [seat for seat, city in enumerate(self._cities) if self._size(city) >= size]
         table.first_finisher = self._first_finisher()
+
+    def _city_size(self) -> int:
+        table = duplicate(self._state).table
+        if has(self._rules.triggers, Trigger.ALWAYS):
+            self._lay_out(table)
+        return int(self._rules.city_size + table.size_change)
 
     def _has(self, city: Sequence[District], power: Power) -> bool:
         return bool(mask_of(city) & int(self._rules.with_power[power]))
@@ -129,20 +136,22 @@ class Holdings:
     def build_cities(self) -> None:
         """Call this while the round is still 0, so that every district counts as built in an earlier one."""
         table, rules = self._state.table, self._rules
-        for seat in range(MAX_SEATS):
-            table.least_price[seat] = OUT_OF_REACH
+        self._lay_out(table)
         for seat, player in enumerate(self._players):
-            for change, districts in (
-                (_BUILD, self._cities[seat]),
-                (_BEAUTIFY, self._beautified[seat]),
-                (_SETTLE, [0]),
-            ):
-                for district in districts:
-                    _change_city(table, rules, seat, change, district)
             if rules.triggers and "score" in player:  # effects may have scored points
                 table.cities[seat].points = player.number("score", 0, 9999) - table.scores[seat]
                 _change_city(table, rules, seat, _SETTLE, 0)
             player.check_derived({"score": int(table.scores[seat])}, ["score"])
+
+    def _lay_out(self, table: Table) -> None:
+        for seat in range(MAX_SEATS):
+            table.least_price[seat] = OUT_OF_REACH
+        for seat, (city, beautified) in enumerate(zip(self._cities, self._beautified, strict=True)):
+            for change, districts in ((_BUILD, city), (_BEAUTIFY, beautified), (_SETTLE, [0])):
+                for district in districts:
+                    _change_city(table, self._rules, seat, change, district)
+        if has(self._rules.triggers, Trigger.ALWAYS):
+            _change_city(table, self._rules, 0, _RESIZE, 0)
 
 
 @entry
@@ -151,9 +160,10 @@ def _change_city(table: Table, rules: Rules, seat: Seat, change: int, district: 
         add_to_city(table, rules, seat, district)
     elif change == _BEAUTIFY:
         add_artists_gold(table, rules, seat, district)
+    elif change == _RESIZE:
+        resize_cities(table, rules, seat)
     else:
-        update_barred(table, rules, seat)
-        update_score(table, rules, seat, True)
+        review_city(table, rules, seat)
 
 
 # Every way in which a round's draft could have gone, so as to keep those that fit a position.
@@ -226,11 +236,8 @@ class Calls:
         table.killed, table.bewitched, table.robbed = (
             self._name(key) for key in ("killed", "bewitched", "robbed")
         )
-        entries.require(
-            "killed",
-            table.killed != table.called or setup.rules.killed_gathers,
-            "you are killed, so you have no turn.",
-        )
+        may_play = setup.rules.killed_gathers or setup.rules.triggers  # the cities will tell
+        entries.require("killed", table.killed != table.called or may_play, NO_TURN)
         for seat, player in enumerate(players):
             self._reveal(seat, player)
         table.unanswered = below(table.called) & ~table.face_up & ~table.revealed & ~self._silent_victim()
@@ -260,7 +267,8 @@ class Calls:
 
     def _silent_victim(self) -> Mask:
         answers = self._rules.killed_reveal == KilledReveal.WHEN_CALLED or self._rules.killed_gathers
-        return 0 if answers or self._table.killed == NOT_NAMED else bit(self._table.killed)
+        killed = self._table.killed
+        return 0 if answers or killed in (NOT_NAMED, self._table.called) else bit(killed)
 
     def _reveal(self, seat: Seat, player: Entries) -> None:
         table, shown = self._table, player.name_set("revealed", self._words, "character")

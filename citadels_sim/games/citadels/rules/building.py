@@ -3,14 +3,13 @@
 from citadels_sim.games.citadels.options import Rules
 from citadels_sim.games.citadels.rules.city import (
     allowed_in,
-    discount,
-    has_discounts,
     has_power,
     payable_with,
     unbuildable,
 )
 from citadels_sim.games.citadels.rules.late_ranks import credit, free_for_trader
 from citadels_sim.games.citadels.rules.player import play_from_hand
+from citadels_sim.games.citadels.rules.triggers import discount, has_discounts
 from citadels_sim.games.citadels.state import City, Secret, State, Table, Turn
 from citadels_sim.games.citadels.words import MAX_KINDS, Character, Colour, District, Move, Next, Power, Rank
 from citadels_sim.kit import below, bit, has, kernel, members

@@ -1,15 +1,12 @@
-"""A city: its districts' prices, effects and bonuses, and its score."""
+"""A city: its districts' prices and bonuses, and its score."""
 
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import MAX_CARDS, MAX_COST, Duplicates, Rules, TieBreak
 from citadels_sim.games.citadels.rules.player import put_under
-from citadels_sim.games.citadels.state import DRAFTING, OUT_OF_REACH, City, State, Table
+from citadels_sim.games.citadels.rules.triggers import actions_of, for_everyone, is_used, size_by_effects
+from citadels_sim.games.citadels.state import OUT_OF_REACH, City, State, Table
 from citadels_sim.games.citadels.words import (
     COLOURS,
-    FIRST_ACTION,
-    FIRST_RANKS_ACTION,
-    NO_CARD,
-    OF_RANKS,
     Colour,
     District,
     Move,
@@ -23,7 +20,6 @@ from citadels_sim.kit import (
     bit,
     count,
     end_game,
-    fire,
     has,
     kernel,
     lowest,
@@ -40,13 +36,11 @@ from citadels_sim.kit.advanced import (
     highest,
     largest,
     mask_of,
-    nth,
     only_if,
     places_of,
     rarely,
     remove,
     smallest,
-    total,
 )
 
 SCORING_POWERS = mask_of([Power.BASILICA, Power.CAPITOL, Power.IVORY_TOWER, Power.MUSEUM, Power.WISHING_WELL])
@@ -178,98 +172,6 @@ def least_price(city: City, rules: Rules) -> int:
     return least
 
 
-# Whose effects each trigger sets off. A city's act first, from the cheapest district up, and then the characters'.
-
-
-@kernel
-def _is_used(rules: Rules, trigger: int) -> bool:
-    return rarely(has(rules.triggers, trigger))
-
-
-@kernel
-def set_off(state: State, rules: Rules, trigger: int, seat: Seat, ranks: Mask, subject: District) -> None:
-    if _is_used(rules, trigger):
-        fire(state, rules, trigger, seat, state.table.cities[seat].cards.kinds, subject)
-        fire(state, rules, OF_RANKS + trigger, seat, ranks, subject)
-
-
-@kernel
-def _acting_rank(table: Table, seat: Seat) -> Mask:
-    """A character's effects act only in a turn that is not held up."""
-    is_acting = (table.called != DRAFTING) & (table.turn.seat == seat) & (not table.turn.is_held_up)
-    return only_if(is_acting, bit(max(table.called, 0)))
-
-
-@kernel
-def in_turn(state: State, rules: Rules, trigger: int) -> None:
-    if _is_used(rules, trigger):
-        seat = state.table.turn.seat
-        set_off(state, rules, trigger, seat, _acting_rank(state.table, seat), NO_CARD)
-
-
-@kernel
-def for_everyone(state: State, rules: Rules, trigger: int, first: Seat) -> None:
-    if _is_used(rules, trigger):
-        for place in range(rules.seats):
-            seat = clockwise(rules, first, place)
-            set_off(state, rules, trigger, seat, state.table.shown[seat], NO_CARD)
-
-
-@kernel
-def after_building(state: State, rules: Rules, district: District) -> None:
-    if rarely(rules.triggers & (bit(Trigger.BUILT) | bit(Trigger.BUILD)) != 0):
-        seat = state.table.turn.seat
-        cards = state.table.cities[seat].cards
-        earlier = cards.kinds & ~only_if(cards.copies[district] == 1, bit(district))
-        fire(state, rules, Trigger.BUILT, seat, bit(district), district)
-        fire(state, rules, Trigger.BUILD, seat, earlier, district)
-        fire(state, rules, OF_RANKS + Trigger.BUILD, seat, _acting_rank(state.table, seat), district)
-
-
-@kernel
-def has_discounts(table: Table, rules: Rules, seat: Seat) -> bool:
-    of_city = table.cities[seat].cards.kinds & rules.holders[Trigger.PRICE]
-    return rarely(of_city | _acting_rank(table, seat) & rules.holders[OF_RANKS + Trigger.PRICE] != 0)
-
-
-@kernel
-def discount(table: Table, rules: Rules, seat: Seat, district: District) -> int:
-    others, rank = table.cities[seat].cards.kinds & ~bit(district), _acting_rank(table, seat)
-    return total(table, rules, Trigger.PRICE, seat, others, district) + total(
-        table, rules, OF_RANKS + Trigger.PRICE, seat, rank, district
-    )
-
-
-# Actions, each of which is a move of its own
-
-
-@kernel
-def actions_of(city: City, rules: Rules) -> Mask:
-    moves, offering = 0, rules.holders[Trigger.ACTION]
-    for district in members(city.cards.kinds & offering):
-        moves |= bit(FIRST_ACTION + count(offering & below(district)))
-    return moves
-
-
-@kernel
-def _slot_and_holder(rules: Rules, move: int) -> tuple[int, Mask]:
-    if move >= FIRST_RANKS_ACTION:
-        return OF_RANKS + Trigger.ACTION, bit(move - FIRST_RANKS_ACTION)
-    return 0 + Trigger.ACTION, bit(nth(rules.holders[Trigger.ACTION], move - FIRST_ACTION))
-
-
-@kernel
-def can_act(table: Table, rules: Rules, move: int) -> bool:
-    slot, holder = _slot_and_holder(rules, move)
-    return total(table, rules, slot, table.turn.seat, holder, NO_CARD) > 0
-
-
-@kernel
-def act(state: State, rules: Rules, move: int) -> None:
-    slot, holder = _slot_and_holder(rules, move)
-    fire(state, rules, slot, state.table.turn.seat, holder, NO_CARD)
-
-
 # What a city is worth, what it earns, and what may be built in it.
 
 
@@ -340,12 +242,33 @@ def add_to_city(table: Table, rules: Rules, seat: Seat, district: District) -> N
         if has(rules.powers[district], Power.HAUNTED_CITY) and not has_power(city, Power.HAUNTED_CITY):
             city.haunted_since = table.round_number
         _review_powers(table, rules, seat, district)
-    if rarely(table.districts[seat] >= rules.city_size):
-        table.completed |= bit(seat)
-        if table.first_finisher == NOBODY:
-            table.first_finisher = seat
-    update_barred(table, rules, seat)
-    update_score(table, rules, seat, True)
+    if rarely(table.districts[seat] >= rules.city_size) and not is_used(rules, Trigger.ALWAYS):
+        _complete(table, seat)
+    review_city(table, rules, seat)
+
+
+@kernel
+def _complete(table: Table, seat: Seat) -> None:
+    table.completed |= bit(seat)
+    if table.first_finisher == NOBODY:
+        table.first_finisher = seat
+
+
+@kernel
+def city_size(table: Table, rules: Rules) -> int:
+    """The districts that complete a city."""
+    return rules.city_size + table.size_change
+
+
+@cold_kernel
+def resize_cities(table: Table, rules: Rules, first: Seat) -> None:
+    """Where effects set the size of a city, this takes the place of the test in `add_to_city`."""
+    table.size_change = size_by_effects(table, rules) - rules.city_size
+    for place in range(rules.seats):
+        seat = clockwise(rules, first, place)
+        if table.districts[seat] >= city_size(table, rules):
+            _complete(table, seat)
+            update_score(table, rules, seat, True)
 
 
 @cold_kernel
@@ -365,12 +288,18 @@ def _review_artists_gold(city: City, district: District) -> None:
 
 
 @kernel
-def update_barred(table: Table, rules: Rules, seat: Seat) -> None:
+def review_city(table: Table, rules: Rules, seat: Seat) -> None:
+    """Work out what may not be built in it, what new characters would earn there, and its score."""
     city = table.cities[seat]
     city.barred = names_taken(city, rules)
     if rarely(rules.is_extended):
         duplicates = only_if(not has_power(city, Power.QUARRY), city.barred)
         city.barred = duplicates | unbuildable(table, rules, seat)
+        for rank in members(rules.new_earners):
+            colour = rules.income_colour[rank]
+            has_school = has_power(city, Power.SCHOOL_OF_MAGIC) & (colour != Colour.PURPLE)
+            table.income[seat][rank] = city.of_colour[colour] + has_school
+    update_score(table, rules, seat, True)
 
 
 @kernel
@@ -385,8 +314,7 @@ def remove_from_city(table: Table, rules: Rules, seat: Seat, district: District)
     _take_stock(table, rules, seat, district, -1)
     city.colours &= ~only_if(city.of_colour[colour] == 0, bit(colour))
     _review_powers(table, rules, seat, district)
-    update_barred(table, rules, seat)
-    update_score(table, rules, seat, True)
+    review_city(table, rules, seat)
 
 
 @kernel
@@ -432,8 +360,19 @@ def gain_district(
         add_artists_gold(table, rules, owner, district)
     if not has(rules.early_income, turn.character):
         turn.income = table.income[turn.seat][table.called]
-    if table.completed != completed:
-        note(state, Event.COMPLETE, (owner,))
+    _note_completed(state, rules, owner, completed)
+
+
+@kernel
+def _note_completed(state: State, rules: Rules, owner: Seat, before: Mask) -> None:
+    """After a district has come to a city, or left it."""
+    if is_used(rules, Trigger.ALWAYS):
+        log = state.log
+        resize_cities(state.table, rules, owner)
+        state.log = log  # as in `fire`
+    for place in range(rules.seats if state.log else 0):
+        if has(state.table.completed & ~before, clockwise(rules, owner, place)):
+            note(state, Event.COMPLETE, (clockwise(rules, owner, place),))
 
 
 @kernel
@@ -454,6 +393,7 @@ def tear_down(state: State, rules: Rules, owner: Seat, district: District) -> No
     lose_district(state.table, rules, owner, district)
     if rarely(has(rules.powers[district], Power.MUSEUM)):
         _empty_museum(state, rules)
+    _note_completed(state, rules, owner, state.table.completed)
 
 
 @kernel

@@ -2,8 +2,9 @@
 
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules
-from citadels_sim.games.citadels.rules.city import has_power, set_off, tear_down, update_score
+from citadels_sim.games.citadels.rules.city import has_power, tear_down, update_score
 from citadels_sim.games.citadels.rules.player import ask_player, draw, gain_gold, put_under, remove_from_hand
+from citadels_sim.games.citadels.rules.triggers import set_off
 from citadels_sim.games.citadels.state import Decision, State, Table
 from citadels_sim.games.citadels.words import District, Next, Power, Trigger
 from citadels_sim.kit import below, bit, has, kernel, lowest, note
@@ -73,7 +74,7 @@ def demolish(state: State, rules: Rules, district: District) -> int:
         tear_down(state, rules, owner, fallen)
         put_under(state, fallen)
     state.tally.destroyed += 1
-    set_off(state, rules, Trigger.DESTROYED, turn.victim, state.table.shown[turn.victim], district)
+    set_off(state, rules, Trigger.DESTROYED, turn.victim, state.table.shown[turn.victim], district, turn.seat)
     return Next.MOVE
 
 

@@ -65,7 +65,7 @@ def begin_round(state: State, rules: Rules) -> int:
         secret = state.secrets[seat]
         secret.characters = secret.set_aside = secret.picks_begun = 0
         secret.offered[0] = secret.offered[1] = secret.passed[0] = secret.passed[1] = 0
-    if rarely(rules.is_extended):
+    if rarely(rules.is_extended | (rules.triggers != 0)):
         _clear_marks(state, rules)
     note(state, Event.ROUND, (table.round_number, table.crown))
     _put_characters_aside(state, rules)
@@ -74,12 +74,14 @@ def begin_round(state: State, rules: Rules) -> int:
 
 @kernel
 def _clear_marks(state: State, rules: Rules) -> None:
-    """All that the 2016 edition leaves on characters."""
+    """All that the 2016 edition and effects leave on characters."""
     table = state.table
     table.bewitched, table.swapped = NOT_NAMED, 0
     table.held_up = only_if(has(rules.in_cast, Character.WITCH), bit(Rank.ONE))
     clear(table.warrants)
     clear(table.threats)
+    clear(table.guessed_right)
+    clear(table.guessed_wrong)
     for seat in range(rules.seats):
         secret = state.secrets[seat]
         secret.real_warrant = secret.real_threat = secret.gave = secret.got = 0

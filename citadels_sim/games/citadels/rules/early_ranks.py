@@ -3,7 +3,7 @@
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import Rules, ThiefTakes
 from citadels_sim.games.citadels.rules.building import affordable, break_ground, permitted
-from citadels_sim.games.citadels.rules.city import for_everyone, names_taken, set_off
+from citadels_sim.games.citadels.rules.city import names_taken
 from citadels_sim.games.citadels.rules.player import (
     ask_for_a_card,
     ask_player,
@@ -20,13 +20,16 @@ from citadels_sim.games.citadels.rules.player import (
     remove_from_hand,
     see_hand,
     take_card,
+    take_from_seen_hand,
 )
+from citadels_sim.games.citadels.rules.triggers import amount_for, for_everyone, is_immune, set_off
 from citadels_sim.games.citadels.state import Decision, State, Table
 from citadels_sim.games.citadels.words import (
     COLOURS,
     NO_CARD,
     NOT_NAMED,
     YES_OR_NO,
+    Amount,
     Answer,
     District,
     Move,
@@ -36,7 +39,7 @@ from citadels_sim.games.citadels.words import (
     Trigger,
 )
 from citadels_sim.kit import ask, below, bit, count, has, kernel, lowest, note
-from citadels_sim.kit.advanced import Mask, Seat, clockwise, only_if, places_of, remove, swap
+from citadels_sim.kit.advanced import Mask, Seat, clockwise, only_if, places_of, swap
 
 
 @kernel
@@ -57,6 +60,23 @@ def kill(state: State, rank: int) -> int:
     state.table.killed = rank
     note(state, Event.KILL, (state.table.turn.seat, rank))
     return Next.MOVE
+
+
+@kernel
+def spare_if_immune(state: State, rules: Rules, seat: Seat) -> None:
+    """When the killed character is called. It is then as if nobody had been killed."""
+    if is_immune(state, rules, seat, bit(state.table.killed), Amount.KILLED):
+        state.table.killed = NOT_NAMED
+        note(state, Event.SPARED, (seat, int(Rank.ONE)))
+
+
+@kernel
+def gathers_when_killed(state: State, rules: Rules, seat: Seat) -> bool:
+    killed, assassin = bit(state.table.killed), state.table.shown_by[Rank.ONE]
+    return (
+        rules.killed_gathers
+        or amount_for(state, rules, Trigger.KILLED, seat, killed, assassin, Amount.GATHER) > 0
+    )
 
 
 # Witch, whose turn stops after gathering, and goes on in place of her victim's
@@ -167,14 +187,19 @@ def rob(state: State, rank: int) -> int:
 @kernel
 def steal(state: State, rules: Rules, victim: Seat) -> None:
     """When the robbed character is called."""
-    purses, thief = state.table.gold, state.table.robber
+    purses, thief, robbed = state.table.gold, state.table.robber, bit(state.table.robbed)
     if thief == victim:
         return
+    if is_immune(state, rules, victim, robbed, Amount.ROBBED):
+        note(state, Event.SPARED, (victim, int(Rank.TWO)))
+        return
     gold = purses[victim] // 2 if rules.thief_takes == ThiefTakes.HALF else purses[victim]
+    kept = amount_for(state, rules, Trigger.ROBBED, victim, robbed, thief, Amount.KEEP)
+    gold = max(0, min(gold, purses[victim] - kept))
     move_gold(state.table, victim, thief, gold)
     state.tally.gold_stolen += gold
     note(state, Event.STEAL, (thief, victim, gold))
-    set_off(state, rules, Trigger.ROBBED, victim, bit(state.table.robbed), NO_CARD)
+    set_off(state, rules, Trigger.ROBBED, victim, robbed, NO_CARD, thief)
 
 
 # Spy
@@ -327,10 +352,7 @@ def conjure(state: State, other: Seat) -> int:
 def take_seen_card(state: State, rules: Rules, district: District) -> int:
     table, seat, other = state.table, state.table.turn.seat, state.table.turn.victim
     secret = state.secrets[seat]
-    table.watchers[other] &= ~bit(seat)  # only those who did not see it go lose track of the hand
-    take_card(state, seat, other, district)
-    table.watchers[other] |= bit(seat)
-    remove(secret.seen, district)
+    take_from_seen_hand(state, seat, other, district)
     if has(permitted(table, secret, rules) & affordable(table, rules, seat, bit(district)), district):
         return ask_player(state, Decision.BUILD_NOW, bit(district) | bit(NO_CARD))
     return Next.MOVE

@@ -14,7 +14,6 @@ from citadels_sim.games.citadels.rules.city import (
     names_taken,
     note_halfway_leader,
     safe_from_rank_8,
-    set_off,
     targets_in,
     tear_down,
     walled_in,
@@ -35,10 +34,12 @@ from citadels_sim.games.citadels.rules.player import (
     put_under,
     shuffle_drawn_back,
 )
+from citadels_sim.games.citadels.rules.triggers import is_immune, is_used, set_off
 from citadels_sim.games.citadels.state import MOST_DRAWN, OUT_OF_REACH, City, Decision, State, Table, Turn
 from citadels_sim.games.citadels.words import (
     GOLD_OR_CARDS,
     NO_CARD,
+    Amount,
     Character,
     Colour,
     District,
@@ -71,6 +72,17 @@ from citadels_sim.kit.advanced import (
 def protect_if_bishop(table: Table) -> None:
     """From the start of his turn to the end of the round."""
     table.protected |= only_if(table.turn.character == Character.BISHOP, bit(table.turn.seat))
+
+
+@kernel
+def protect_the_immune(state: State, rules: Rules) -> None:
+    """As the turn of rank 8 opens. Their cities are then as safe as the Bishop's."""
+    table = state.table
+    if is_used(rules, Trigger.IMMUNE) and table.called == Rank.EIGHT:
+        for seat in range(rules.seats):
+            table.protected |= only_if(
+                is_immune(state, rules, seat, table.shown[seat], Amount.DESTROYED), bit(seat)
+            )
 
 
 # Abbot, who declares his whole income before he draws any of it
@@ -272,7 +284,7 @@ def destroy(state: State, rules: Rules, district: District) -> int:
     tear_down(state, rules, turn.victim, district)
     turn.rubble = district
     state.tally.destroyed += 1
-    set_off(state, rules, Trigger.DESTROYED, turn.victim, table.shown[turn.victim], district)
+    set_off(state, rules, Trigger.DESTROYED, turn.victim, table.shown[turn.victim], district, turn.seat)
     return _offer_rubble(state, rules, 1)
 
 

@@ -3,14 +3,16 @@
 from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import KilledReveal, Rules
 from citadels_sim.games.citadels.rules.building import build
-from citadels_sim.games.citadels.rules.city import score_game, set_off, update_barred
+from citadels_sim.games.citadels.rules.city import review_city, score_game
 from citadels_sim.games.citadels.rules.districts import use_laboratory
 from citadels_sim.games.citadels.rules.draft import begin_round, offer_characters, take_character
 from citadels_sim.games.citadels.rules.early_ranks import (
     ask_emperor,
+    gathers_when_killed,
     kill,
     redraw,
     rob,
+    spare_if_immune,
     steal,
     swap_hands,
     take_crown,
@@ -23,9 +25,11 @@ from citadels_sim.games.citadels.rules.late_ranks import (
     take_late_favour,
 )
 from citadels_sim.games.citadels.rules.player import draw
+from citadels_sim.games.citadels.rules.triggers import set_off
 from citadels_sim.games.citadels.rules.turn import (
     begin_turn,
     carry_out_of_2016,
+    close_turn,
     end_turn,
     finish_build,
     hold_up,
@@ -38,7 +42,21 @@ from citadels_sim.games.citadels.rules.turn import (
 )
 from citadels_sim.games.citadels.state import OUT_OF_REACH, Decision, State
 from citadels_sim.games.citadels.words import NO_CARD, NOT_NAMED, Character, Next, Rank, Trigger
-from citadels_sim.kit import below, bit, copy, entry, has, kernel, lowest, members, note, restart, shuffle
+from citadels_sim.kit import (
+    answer_effect,
+    ask_for_effects,
+    below,
+    bit,
+    copy,
+    entry,
+    has,
+    kernel,
+    lowest,
+    members,
+    note,
+    restart,
+    shuffle,
+)
 from citadels_sim.kit.advanced import BREAK, MAX_SEATS, NOBODY, Key, Seat, branch, rarely
 
 
@@ -50,6 +68,8 @@ def call_next(state: State, rules: Rules) -> int:
         if rank == rules.ranks:
             return Next.END_ROUND
         seat = state.holder[rank]
+        if rank == table.killed:
+            spare_if_immune(state, rules, seat)
         if rank != table.killed:
             _reveal(state, seat, rank)
             if rank == table.robbed:
@@ -57,13 +77,14 @@ def call_next(state: State, rules: Rules) -> int:
             if rank == Rank.FOUR and not has(rules.in_cast, Character.EMPEROR):
                 take_crown(state, rules, seat)
             return begin_turn(state, rules, seat)
-        if _victim_answers(rules):
+        gathers = gathers_when_killed(state, rules, seat)
+        if gathers or _victim_answers(rules):
             _reveal(state, seat, rank)
         state.tally.turns_killed += 1
         note(state, Event.TURN_LOST, (seat, rank))
-        if _victim_answers(rules):
-            set_off(state, rules, Trigger.KILLED, seat, bit(rank), NO_CARD)
-        if rules.killed_gathers:
+        if gathers or _victim_answers(rules):
+            set_off(state, rules, Trigger.KILLED, seat, bit(rank), NO_CARD, table.shown_by[Rank.ONE])
+        if gathers:
             return begin_turn(state, rules, seat)
 
 
@@ -105,11 +126,10 @@ def end_round(state: State, rules: Rules) -> int:
     if table.killed == NOT_NAMED or state.holder[table.killed] == NOBODY:
         return Next.CLOSE_ROUND
     victim = state.holder[table.killed]
-    is_shown = rules.killed_reveal != KilledReveal.NEVER or table.killed == Rank.FOUR
-    if is_shown and table.shown_by[table.killed] == NOBODY:
-        _reveal(state, victim, table.killed)
-    if not _victim_answers(rules):  # any sooner, it would have given the victim away
-        set_off(state, rules, Trigger.KILLED, victim, bit(table.killed), NO_CARD)
+    if table.shown_by[table.killed] == NOBODY:  # any sooner, its effects would have given the victim away
+        if rules.killed_reveal != KilledReveal.NEVER or table.killed == Rank.FOUR:
+            _reveal(state, victim, table.killed)
+        set_off(state, rules, Trigger.KILLED, victim, bit(table.killed), NO_CARD, table.shown_by[Rank.ONE])
     if table.killed == Rank.FOUR:
         take_late_favour(state, rules)
         if has(rules.in_cast, Character.EMPEROR):
@@ -148,7 +168,7 @@ def start(state: State, rules: Rules, key: Key) -> None:
         state.table.least_price[seat] = OUT_OF_REACH
     for seat in range(rules.seats):
         state.table.gold[seat] = rules.starting_gold + rules.extra_gold[seat]
-        update_barred(state.table, rules, seat)
+        review_city(state.table, rules, seat)
         draw(state, seat, rules.starting_cards)
     note(state, BREAK, (0,))
     # These come last, so that every other card is dealt as it would have been.
@@ -171,12 +191,14 @@ def run_on(state: State, rules: Rules, step: int) -> None:
         step = pay_gold(state, rules)
     if step == Next.FINISH_BUILD:
         step = finish_build(state, rules)
-    if step == Next.HOLD_UP:
+    if step == Next.HOLD_UP and not _waits_for_effects(state, rules, step):
         step = hold_up(state, rules)
     if step == Next.RELEASE:
         step = release(state, rules)
     if step == Next.END_TURN:
         step = end_turn(state, rules)
+    if step == Next.CLOSE_TURN and not _waits_for_effects(state, rules, step):
+        step = close_turn(state, rules)
     if step == Next.CALL:
         step = call_next(state, rules)
     if step == Next.END_ROUND:
@@ -187,8 +209,23 @@ def run_on(state: State, rules: Rules, step: int) -> None:
         step = begin_round(state, rules)
     if step == Next.DRAFT:
         offer_characters(state, rules)
-    elif step == Next.MOVE:
+    elif step == Next.MOVE and not _waits_for_effects(state, rules, step):
         offer_moves(state, rules)
+
+
+@kernel
+def _waits_for_effects(state: State, rules: Rules, step: int) -> bool:
+    if not ask_for_effects(state, rules):
+        return False
+    state.table.turn.after_effects = step
+    return True
+
+
+@kernel
+def _resume(state: State) -> int:
+    turn = state.table.turn
+    step, turn.after_effects = turn.after_effects, 0
+    return step
 
 
 @kernel
@@ -219,5 +256,5 @@ def _carry_out(state: State, rules: Rules, action: int) -> int:
     if decision == Decision.RESCUE:
         return rescue(state, rules, action)
     if rarely(decision > Decision.LABORATORY):
-        return carry_out_of_2016(state, rules, action)
+        return _resume(state) if answer_effect(state, action) else carry_out_of_2016(state, rules, action)
     return use_laboratory(state, rules, action)

@@ -140,6 +140,7 @@ def take_top(state: State) -> District:
     district = state.deck[state.deck_top]
     state.deck_top = _around_ring(state.deck_top + 1)
     state.table.deck_size -= 1
+    state.table.searcher = 0
     return district
 
 
@@ -147,6 +148,7 @@ def take_top(state: State) -> District:
 def _add_to_deck(state: State, district: District) -> None:
     state.deck[_around_ring(state.deck_top + state.table.deck_size)] = district
     state.table.deck_size += 1
+    state.table.searcher = 0
 
 
 @kernel
@@ -197,13 +199,49 @@ def keep_drawn(state: State, seat: Seat, district: District) -> None:
 
 @kernel
 def shuffle_drawn_back(state: State, seat: Seat) -> None:
-    secret, deck = state.secrets[seat], state.deck
+    secret = state.secrets[seat]
     for place in range(secret.drawn_count):
         _add_to_deck(state, secret.drawn[place])
     secret.drawn_count = 0
+    shuffle_deck(state)
+
+
+@kernel
+def shuffle_deck(state: State) -> None:
+    deck = state.deck
     for place in range(1, state.table.deck_size):
         here = _around_ring(state.deck_top + place)
         there = _around_ring(state.deck_top + draw_below(state.stream, place + 1))
         deck[here], deck[there] = deck[there], deck[here]
     for place in range(state.table.deck_size):
         note(state, Event.SHUFFLE, (deck[_around_ring(state.deck_top + place)],))
+
+
+@kernel
+def see_deck(state: State, seat: Seat) -> None:
+    searched = state.secrets[seat].searched
+    clear(searched)
+    for place in range(state.table.deck_size):
+        add(searched, state.deck[_around_ring(state.deck_top + place)])
+    state.table.searcher = state.secrets[seat].searcher = bit(seat)
+
+
+@kernel
+def take_from_deck(state: State, seat: Seat, district: District) -> None:
+    """The top card takes its place, so shuffle the deck afterwards."""
+    place = state.deck_top
+    while state.deck[place] != district:
+        place = _around_ring(place + 1)
+    state.deck[place] = take_top(state)
+    add_to_hand(state, seat, district)
+    note(state, Event.KEEP, (seat, district))
+
+
+@kernel
+def take_from_seen_hand(state: State, seat: Seat, other: Seat, district: District) -> None:
+    """Only those who did not see it go lose track of the hand."""
+    table = state.table
+    table.watchers[other] &= ~bit(seat)
+    take_card(state, seat, other, district)
+    table.watchers[other] |= bit(seat)
+    remove(state.secrets[seat].seen, district)

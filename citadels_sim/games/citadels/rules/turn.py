@@ -4,12 +4,8 @@ from citadels_sim.games.citadels.narration import Event
 from citadels_sim.games.citadels.options import AbilityTiming, Rules
 from citadels_sim.games.citadels.rules.building import buildable, may_build_more
 from citadels_sim.games.citadels.rules.city import (
-    act,
-    after_building,
-    can_act,
     gain_district,
     has_power,
-    in_turn,
     note_halfway_leader,
     tear_down,
 )
@@ -73,6 +69,7 @@ from citadels_sim.games.citadels.rules.late_ranks import (
     pay_tax,
     plain_districts,
     protect_if_bishop,
+    protect_the_immune,
     refund_alchemist,
     repay,
     seize,
@@ -95,6 +92,7 @@ from citadels_sim.games.citadels.rules.player import (
     put_under,
     remove_from_hand,
 )
+from citadels_sim.games.citadels.rules.triggers import act, after_building, can_act, for_rivals, in_turn
 from citadels_sim.games.citadels.state import Decision, State, Table
 from citadels_sim.games.citadels.words import (
     FIRST_ACTION,
@@ -123,6 +121,7 @@ def gather_gold(state: State, rules: Rules) -> int:
     gold = rules.gather_gold + has_power(state.table.cities[seat], Power.GOLD_MINE)
     gain_gold(state, Event.GOLD, seat, gold)
     in_turn(state, rules, Trigger.GATHER_GOLD)
+    for_rivals(state, rules, Trigger.RIVAL_GATHER_GOLD, NO_CARD)
     return finish_gathering(state, rules)
 
 
@@ -158,6 +157,7 @@ def _settle_drawn(state: State, rules: Rules) -> int:
             put_under(state, secret.drawn[place])
     secret.drawn_count = turn.keeps_left = 0
     in_turn(state, rules, Trigger.GATHER_CARDS)
+    for_rivals(state, rules, Trigger.RIVAL_GATHER_CARDS, NO_CARD)
     return finish_gathering(state, rules)
 
 
@@ -455,7 +455,10 @@ def _open_turn(state: State, rules: Rules) -> None:
     turn.builds_left = rules.build_limit[table.called]
     turn.income = table.income[turn.seat][table.called]
     protect_if_bishop(table)
-    in_turn(state, rules, Trigger.TURN)
+    if rarely(rules.triggers != 0):
+        protect_the_immune(state, rules)
+        in_turn(state, rules, Trigger.TURN)
+        for_rivals(state, rules, Trigger.RIVAL_TURN, table.called)
 
 
 @kernel
@@ -543,6 +546,12 @@ def end_turn(state: State, rules: Rules) -> int:
         use_poor_house(state)
         use_park(state)
         in_turn(state, rules, Trigger.TURN_END)
+    return Next.CLOSE_TURN
+
+
+@kernel
+def close_turn(state: State, rules: Rules) -> int:
+    if rarely(rules.is_extended) and not state.table.turn.is_held_up:
         refund_alchemist(state)
     state.table.turn.built = 0
     note_end_of_turn(state)
