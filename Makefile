@@ -5,7 +5,7 @@ PYTEST := -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 QUICK := tests/citadels tests/bloody_inn tests/gold_fortress tests/tower_of_doubt/test_rules.py tests/inputs \
 	tests/stats tests/frame/test_answers.py tests/test_docs.py --ignore tests/stats/test_honesty.py
 
-.PHONY: demo test test-quick test-newest test-platforms lint pins update benchmark reports guides
+.PHONY: demo test test-quick test-browser test-newest test-platforms lint pins update benchmark reports guides
 
 demo: .venv/has-demo
 	$(BIN)/citadels-sim compare citadels --rules standard --rules standard:thief_takes=half --seed 1 \
@@ -17,6 +17,10 @@ test: .venv/has-test
 # The rules, the inputs, the statistics and the answers: about a minute, once the games are compiled.
 test-quick: .venv/has-test
 	$(BIN)/python $(PYTEST) $(QUICK)
+
+# The pages of `replay` and `play`, in Chromium or Chrome. CHROMIUM=PATH names one that is not on the PATH.
+test-browser: .venv/has-browser
+	$(BIN)/python -m pytest -q tests/browser
 
 # The same tests, with the newest libraries that pyproject.toml allows, as a user would get them.
 test-newest:

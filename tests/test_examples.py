@@ -19,6 +19,7 @@ PAGES = [
     "advice.md",
     "agents.md",
     "cards.md",
+    "effects.md",
     "replays.md",
     "results.md",
     "rules.md",

@@ -52,11 +52,17 @@ class Telling:
     `fields` names the event's numbers, each as `name` or `name:kind`. A kind is `seat` or the name of
     a vocabulary; anything else is a plain number. A `*` after the last makes it a list, which joins
     a run of such events into one. `sentence` is a format string over the names.
+
+    An event that holds a secret has another sentence `for_others`, which may be empty and may `{count}` the list.
+    Only the seats in the fields `insiders` are told the whole of it.
     """
 
     fields: str
     sentence: str
     is_heading: bool = False
+    for_others: str | None = None
+    insiders: tuple[str, ...] = ("seat",)
+    open_after: str = ""  # it is no secret right after an event of this name that has the same fields
 
     @property
     def kinds(self) -> dict[str, str]:

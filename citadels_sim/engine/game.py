@@ -15,6 +15,7 @@ from citadels_sim.engine.effect_language import Effects
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.features import Features
 from citadels_sim.engine.hooks import Endings, Holding, PositionFormat, SaveFormat, Solver
+from citadels_sim.engine.layout import Layout
 from citadels_sim.engine.machine import BaseRules, BaseState
 from citadels_sim.engine.metrics import Metrics
 from citadels_sim.engine.observation import Encoder, Inputs
@@ -85,13 +86,15 @@ class Game:
     metrics: Metrics = field(default_factory=Metrics)
     tellings: Mapping[Any, Telling] = field(default_factory=dict)  # by the members of its enum of events
 
+    marks_secrets: bool = False  # its events say who may learn them, so a seat can be told the game's story
+    layout: Layout = field(default_factory=Layout)
+
     # prepare(rules, cards) fills in what follows from the options and the number of seats, or refuses them.
     prepare: Callable[[Any, Cards], None] = lambda rules, cards: None
     vocabularies: Callable[[Cards], Vocabularies] = _DERIVED
     # view(table, secret, rules, vocabularies) says in plain values what one seat knows.
     view: Callable[[Any, Any, Any, Vocabularies], dict[str, Any]] = every_field
-    # overview(state, rules, vocabularies) does so for the whole table, which a replay then shows. Such a game's
-    # events also say who sees them, so `play` can tell them.
+    # overview(state, rules, vocabularies) does so for the whole table, which a replay then shows.
     overview: Callable[[Any, Any, Vocabularies], dict[str, Any]] | None = None
     # labels(table, secret, rules, vocabularies) names the actions on offer, if their meaning can change.
     labels: Callable[[Any, Any, Any, Vocabularies], Vocabulary] | None = None

@@ -4,8 +4,8 @@ An observer takes the place of `play_out` for a run's first deals. It plays the 
 to the counts at the address `context.counts`.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat, Status
 from citadels_sim.engine.metrics import win_share
-from citadels_sim.engine.play import MAX_NOTES, MAX_STEPS, WorkerContext, play_one_step
+from citadels_sim.engine.play import MAX_NOTES, WorkerContext, most_steps, play_one_step
 from citadels_sim.jit.bits import MAX_MEMBERS, members
 from citadels_sim.jit.checks import GameError
 from citadels_sim.jit.kernels import Entry, kernel, specialised
@@ -69,6 +69,8 @@ class Intervention:
     draft: Draft | None = None  # it needs the game's `progress` too
     points_column: str | None = None  # one that follows the cost wherever it is empty
     is_plain: Callable[[Card], bool] = lambda card: True  # the plain cards are the measure of a fair cost
+    # What a card's plain twin has in place of its power. Without any, a card is priced by the line through the others.
+    plain_cells: Mapping[str, object] = field(default_factory=dict)
     can_be_played: Callable[[Card], bool] = lambda card: True
     # It refuses prepared rules under which no card can be given.
     check: Callable[[Any], None] = lambda rules: None
@@ -79,6 +81,11 @@ class Intervention:
 
     def cost(self, card: Card) -> float:
         return self.cost_of(card) if self.cost_of else card[self.cost_name]
+
+    def span_of_costs(self, cards: Iterable[Card]) -> str:
+        """Return the costs to try for a card among these, as `--costs` takes them. A power may need one more."""
+        costs = list(map(self.cost, cards))
+        return f"{min(costs):g}..{max(costs) + bool(self.plain_cells):g}" if self.cost_column else ""
 
 
 class Picks(Record):
@@ -138,7 +145,7 @@ def _bin_of(value: int, bins: Any) -> int:
 
 def _observe_health(context: WorkerContext, state: Any, rules: Any) -> None:
     table, counts, rounds = state.table, at(Health, context.counts), 0
-    for _ in range(MAX_STEPS):
+    for _ in range(most_steps(context)):
         if table.status != Status.PLAYING:
             break
         while rounds + 1 < min(length(table), ROUNDS):
@@ -163,7 +170,7 @@ def _observe_health(context: WorkerContext, state: Any, rules: Any) -> None:
 
 def _observe_usage(context: WorkerContext, state: Any, rules: Any) -> None:
     table, counts, noted = state.table, at(Usage, context.counts), 0
-    for _ in range(MAX_STEPS):
+    for _ in range(most_steps(context)):
         if table.status != Status.PLAYING:
             break
         if table.decision != DRAFT or not 1 <= length(table) <= DRAFT_ROUNDS or noted == MAX_NOTES:

@@ -1,6 +1,7 @@
 """Games of random play, which show what a user's game does not declare."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -18,6 +19,8 @@ from citadels_sim.jit.checks import GameError
 SEED = 0
 _MOST_STEPS = 100_000  # in all the games together
 _GAMES, _ENOUGH = 100, 20  # to play, and to have finished
+_PATIENCE = 25  # times the usual steps of a random game
+_LEAST_PATIENCE = 1000  # steps
 
 
 @contextmanager
@@ -47,6 +50,12 @@ def random_states(game: Game, rules: Any, games: int) -> Iterator[tuple[int, Any
 def finished_tables(game: Game, rules: Any, games: int) -> Iterator[Any]:
     tables = (state.table for _, state in random_states(game, rules, games))
     return (table for table in tables if table.status == Status.FINISHED)
+
+
+def ample_steps(game: Game, rules: Any) -> int:
+    """Return far more steps than any game takes that its players mean to end."""
+    lengths = list(Counter(index for index, _ in random_states(game, rules, _ENOUGH)).values())
+    return max(_PATIENCE * int(np.median(lengths)), _PATIENCE * max(lengths) // 5, _LEAST_PATIENCE)
 
 
 # Who wins together. Rivals who tie share a win, but each member of a team has the whole of the team's.

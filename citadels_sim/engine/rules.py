@@ -17,7 +17,7 @@ from citadels_sim.engine.effects_in_play import EffectsInPlay, new_holders
 from citadels_sim.engine.game import Cards, Game, Vocabularies
 from citadels_sim.engine.options import Text
 from citadels_sim.engine.play import MAX_STEPS
-from citadels_sim.engine.random_games import teammates_under
+from citadels_sim.engine.random_games import ample_steps, teammates_under
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.inputs import values
 from citadels_sim.inputs.documents import (
@@ -113,6 +113,17 @@ class Ruleset:
         return digest(self.game.name, self.vocabularies)
 
     @cached_property
+    def content_digest(self) -> str:
+        return digest(self.described())
+
+    @cached_property
+    def patience(self) -> int:
+        """The steps after which a game between networks is given up. One who is losing may learn to stall for ever."""
+        if self.game.is_built_in or self.sides(self.seats) == 1:
+            return self.most_steps
+        return min(self.most_steps, ample_steps(self.game, self.playable(self.seats)))
+
+    @cached_property
     def unasked(self) -> frozenset[int]:
         """The decisions that cannot arise."""
         find = self.game.unasked
@@ -185,6 +196,16 @@ class Ruleset:
             self.vocabularies[intervention.kind].words if intervention and intervention.file == file else {}
         )
         return [card for card in self.cards[file] if card.get("copies", 1) and words.get(card["name"], 1)]
+
+    def is_new(self, file: str, card: Card) -> bool:
+        """Return whether the game's own list has no card of this name."""
+        return not find(card["name"], self._usual_names[file])
+
+    @cached_property
+    def _usual_names(self) -> dict[str, list[str]]:
+        return {
+            name: [each["name"] for each in file.usual_cards()] for name, file in self.game.card_files.items()
+        }
 
     def in_words(self) -> dict[str, str]:
         """Say what each card or character with a power or an effect does, by its name."""

@@ -29,6 +29,7 @@ from citadels_sim.engine.hooks import (
     Solution,
     Solver,
 )
+from citadels_sim.engine.layout import Layout, ScoreParts, View
 from citadels_sim.engine.machine import MAX_SEATS, NOBODY, Seat, clockwise, is_solo, places_after
 from citadels_sim.engine.metrics import WHOLE_WIN, win_share
 from citadels_sim.engine.observation import (

@@ -116,6 +116,8 @@ class Run(_Origin, total=False):
     orders: int
     has_joint_intervals: bool
     intervention: dict[str, str]
+    added_cards: list[str]
+    highest_cost: int
     without_copies: list[str]
     fixed_points: dict[str, int]
     tolerance: float

@@ -3,10 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from citadels_sim.engine.metrics import RATE_MARGIN
 from citadels_sim.inputs.schemas import Row
@@ -397,3 +397,13 @@ def change_grid(
         rows = [[*row, verdict] for row, verdict in zip(rows, verdicts, strict=True)]
         columns.append("verdict")
     return Grid(title, columns, rows, [len(headings), len(headings) + 1])
+
+
+def outcome_in_words(players: Sequence[str], outcome: Mapping[str, Any]) -> str:
+    shares = outcome["win_shares"]
+    winners = [f"P{seat} ({name})" for seat, name in enumerate(players) if shares[seat] > 0]
+    if outcome["unfinished"]:
+        return "The game was stopped unfinished, with no winner."
+    if len(winners) > 1:
+        return f"{joined(winners)} {'win together' if max(shares) == 1 else 'share the win'}."
+    return f"{winners[0]} wins." if winners else "The game is lost."

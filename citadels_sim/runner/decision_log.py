@@ -13,7 +13,7 @@ from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import BaseRules, Status
 from citadels_sim.engine.metrics import win_share
 from citadels_sim.engine.observers import round_number
-from citadels_sim.engine.play import MAX_STEPS, VariantConfig, WorkerContext, next_action, start_game
+from citadels_sim.engine.play import VariantConfig, WorkerContext, most_steps, next_action, start_game
 from citadels_sim.jit.bits import MAX_MEMBERS, members
 from citadels_sim.jit.kernels import Entry, generated_entry, kernel, specialised
 from citadels_sim.jit.memory import at, call, copy
@@ -105,7 +105,7 @@ def _record(
         copy(context.config, at(VariantConfig, configs[deal % len(configs)]))
         rules = at(Rules, context.config.rules)
         start_game(context, state, rules, deal, index % context.rotations)
-        for number in range(1, MAX_STEPS + 1):
+        for number in range(1, most_steps(context) + 1):
             if table.status != Status.PLAYING:
                 break
             action, secret, made = (

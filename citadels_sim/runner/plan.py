@@ -25,7 +25,7 @@ from citadels_sim.jit.memory import address_of
 from citadels_sim.jit.records import fill
 from citadels_sim.strategies.agents import AgentPolicy
 from citadels_sim.strategies.inference import InferredStart, infer_for, recall_address, start_inferred
-from citadels_sim.strategies.network.policy import learners_in
+from citadels_sim.strategies.network.policy import NetworkPolicy, learners_in
 from citadels_sim.strategies.python.policy import PythonPolicy
 from citadels_sim.strategies.scratch import thread_scratch
 from citadels_sim.strategies.scripts import Script
@@ -81,6 +81,12 @@ class Variant:
     def sides(self) -> int:
         return self.ruleset.sides(len(self.players))
 
+    @property
+    def most_steps(self) -> int:
+        policies = (each.policy for script in self.scripts for each in script.lineage)
+        has_a_network = self.trained or any(isinstance(each, NetworkPolicy) for each in policies)
+        return self.ruleset.patience if has_a_network else self.ruleset.most_steps
+
     def in_deal(self, deal: int) -> "Variant":
         """Return the variant with the networks that play this deal. A plan's learners take the deals in turn.
 
@@ -101,7 +107,7 @@ class Variant:
         game, config = self.ruleset.game, VariantConfig.new()
         self.ruleset.effects.link(self.rules)
         config.rules, config.seed = address_of(self.rules), seed
-        config.step_limit = self.ruleset.most_steps
+        config.step_limit = self.most_steps
         if infers and isinstance(self.loaded, Position) and game.positions and game.positions.recall:
             config.start, config.saved = start_inferred.address, address_of(self._inferred_start[0])
         elif self.loaded:

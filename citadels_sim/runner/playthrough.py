@@ -1,14 +1,14 @@
 """One game of a plan, a step at a time, with its events."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
 from citadels_sim.engine.events import EventReader, Log
 from citadels_sim.engine.hooks import Known
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.metrics import WHOLE_WIN
-from citadels_sim.engine.play import MAX_STEPS, deal_game, decide, finish_game, naming_the_game
+from citadels_sim.engine.play import deal_game, decide, finish_game, naming_the_game
 from citadels_sim.engine.policy import ActionScores, weigh_decision
 from citadels_sim.engine.vocabulary import Vocabulary
 from citadels_sim.jit.bits import count, members
@@ -99,13 +99,21 @@ class Playthrough:
         for record, content in zip((self.state, cast(Any, self.context)), snapshot, strict=True):
             ctypes.memmove(address_of(record), content, len(content))
 
-    def new_events(self, seat: int | None = None) -> list[Event]:
-        return self._reader.drain(self._log, seat)
+    def new_events(self) -> list[Event]:
+        return self._reader.drain(self._log)
+
+    def new_events_by(self, seats: Iterable[int | None]) -> dict[int | None, list[Event]]:
+        """Return them as each seat learns them, if the log says so. It does in a game that has an `overview`."""
+        found, length = {}, int(self._log.length)
+        for seat in seats:
+            self._log.length = length
+            found[seat] = self._reader.drain(self._log, seat if self.game.overview else None)
+        return found
 
     def play_out(self, views: bool = False) -> Iterator[Event]:
         """Yield every event to the end of the game, with each decision before what follows from it."""
         yield from self._with_table(self.new_events(), is_due=True)
-        for _ in range(MAX_STEPS):
+        for _ in range(self.variant.most_steps):
             if self.is_over:
                 break
             seat, vocabulary, action = int(self.table.seat), self.vocabulary, self.decide()
@@ -116,7 +124,7 @@ class Playthrough:
                 "decision": self.decision,
                 "legal": vocabulary.listed(legal),
                 "choice": vocabulary.names[action],
-                **(self._reason(seat) if count(legal) > 1 else {"rule": None, "why": None}),
+                **(self.reason() if count(legal) > 1 else {"rule": None, "why": None}),
                 **({"view": self.view(seat)} if views else {}),
             }
             self.apply(action)
@@ -129,7 +137,9 @@ class Playthrough:
         if self.game.overview and (is_due or any(each["event"] in headings for each in events)):
             yield {"event": TABLE, TABLE: self.overview()}
 
-    def _reason(self, seat: int) -> dict[str, Any]:
+    def reason(self) -> dict[str, Any]:
+        """Say why the deciding seat has just chosen as it did."""
+        seat = int(self.table.seat)
         reason = self.variant.strategies[self.players[seat]].last_reason(self.context.policies[seat])
         more = reason.explain(self.table, self.secrets[seat], self.rules, self.context.policies[seat])
         return {"rule": reason.place, "why": reason.why, **more}

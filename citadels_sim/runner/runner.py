@@ -11,10 +11,11 @@ from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TypedDict
 
+from citadels_sim.engine.play import MAX_STEPS
 from citadels_sim.runner.batches import Batches, available_cores, on_this_thread, on_threads
 from citadels_sim.runner.cluster import Cluster
 from citadels_sim.runner.ledger import Ledger, Tally
-from citadels_sim.runner.plan import Plan
+from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.progress import ProgressDisplay, show_progress
 from citadels_sim.runner.second_compiler import second_compiler
 from citadels_sim.runner.stopping import aside, undisturbed
@@ -44,7 +45,7 @@ class Unfinished:
             self._stopped[variant.label] += stopped
             self._games[variant.label] += games
             if stopped:
-                self._causes[variant.label] = plan.game.why_unfinished(variant.rules)
+                self._causes[variant.label] = plan.game.why_unfinished(variant.rules) or _stalling(variant)
 
     def described(self) -> UnfinishedGames | None:
         if not self._causes:
@@ -52,6 +53,15 @@ class Unfinished:
         shares = {label: self._stopped[label] / self._games[label] for label in self._causes}
         worst, overall = max(shares, key=shares.__getitem__), self._stopped.total() / self._games.total()
         return {"share": overall, "worst": worst, "worst_share": shares[worst], "cause": self._causes[worst]}
+
+
+def _stalling(variant: Variant) -> str:
+    if variant.most_steps == MAX_STEPS:
+        return ""
+    return (
+        f"A game is given up after {variant.most_steps:,} decisions, far more than random play needs. "
+        "If players can put off a loss for ever, add a rule that forces an end."
+    )
 
 
 @dataclass

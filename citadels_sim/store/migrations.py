@@ -91,6 +91,8 @@ def _defaults(verb: str, game: Game) -> Defaults:
         infers=False,
         most_learners=0,
         shares_work=False,
+        weighs_whole_moves=False,
+        prices_by_twins=False,
         is_centred=False,
         unseen_inputs=_NEWER_INPUTS.get(game.name, ()),
     )
@@ -227,7 +229,10 @@ def key_in_format_1(work: Piece) -> str | None:
             key = digest(_NAMES_OF_WORK[type(work)], start, tables)
             return key + blocks if work.observer or isinstance(work, BlockSums) else key
         case Rollouts():
-            return digest("Trying", start, plan.variants[0].players, work.actions) + blocks
+            return (
+                digest("Trying", start, plan.variants[0].players, [each.action for each in work.moves])
+                + blocks
+            )
         case Race():
             return digest(
                 plan.variants[0].label, work.settings.tobytes(), work.first_deals.tobytes(), work.deals

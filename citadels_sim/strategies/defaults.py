@@ -26,6 +26,8 @@ class Defaults:
     infers: bool  # whether what a position hides is weighed by the rivals' earlier choices
     most_learners: int  # of a comparison that is undecided, or 0 if no figure ever makes a run train on
     shares_work: bool  # whether the learners of a sweep go from each of its points to the next
+    prices_by_twins: bool  # whether a card that has a plain twin is priced against it
+    weighs_whole_moves: bool  # whether advice searches the choices that complete an action
     is_centred: bool
     unseen_inputs: Sequence[str]
 
@@ -43,6 +45,8 @@ USUAL = Defaults(
     infers=True,
     most_learners=24,
     shares_work=True,
+    weighs_whole_moves=True,
+    prices_by_twins=True,
     is_centred=True,
     unseen_inputs=(),
 )

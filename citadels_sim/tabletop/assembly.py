@@ -191,6 +191,7 @@ class Assembly:
             labels=self.labels,
             view=self.view,
             overview=self.overview,
+            marks_secrets=True,
             tellings=views.TELLINGS,
             scripts=design.game.scripts,
             features=features_of(machine, lexicon),

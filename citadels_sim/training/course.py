@@ -44,6 +44,7 @@ class Hyperparameters:
     wander: float = math.inf  # how far noise may move a weight in all. It caps a long training's rate
     least_batch: int = 32  # games
     is_centred: bool = True  # see `optimiser`
+    counts_on: bool = False  # a count that the starting player has never met begins as the next one below
     unseen: Collection[str] = ()  # blocks of inputs that get no weights
 
     # These save work in a long game, most of whose decisions matter little.

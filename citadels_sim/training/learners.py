@@ -40,6 +40,7 @@ _RISING = 1.5  # margins. A first learner that gains more than this in its secon
 # At each table of the check against scripts. The second number is played only if the first leaves a doubt.
 _GAMES = 400, 8000
 _CONFIDENCE = 0.95
+_LESSONS, _FEWEST_OF_A_GROUP = 48, 3
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,13 @@ class Task:
     method: Method
     usual_length: float  # the decisions in a game under the usual rules
     earlier: LearnedPlayer | None = None  # a learner that has had the first half of the budget already
+    # Groups of rules that differ in one card, each with the number of that card, to practise in place of the one set.
+    lessons: Sequence[Sequence[tuple[Ruleset, int | None]]] = ()
     is_step: bool = False  # that learner is of other rules, and the whole budget is one short stage
 
     def settings(self, start: Script) -> Hyperparameters:
         settings = usual_settings(self.sample, start, self.method, self.usual_length)
+        settings = replace(settings, counts_on=bool(self.lessons))
         if start is self.start or self.is_step or not self.method.is_centred:
             return settings
         # A learner that began from nothing has too much left to learn for smaller steps.
@@ -150,7 +154,13 @@ def _learn(task: Task, number: int, threads: int) -> bytes:
 
 
 def _course(task: Task, start: Script, games: int, seed: int) -> Course:
-    return Course([(task.table_of(start), task.sample, task.aim)], games, seed, task.settings(start))
+    """Of each group of lessons it takes a few, since each takes long to set up and they differ little."""
+    rng, tables = np.random.default_rng(seed), list[Variant]()
+    for group in task.lessons:
+        chosen = rng.permutation(len(group))[: max(_LESSONS // len(task.lessons), _FEWEST_OF_A_GROUP)]
+        tables += [Variant("", group[each][0], [start] * task.seats, card=group[each][1]) for each in chosen]
+    lessons = [(each, task.sample, task.aim) for each in tables or [task.table_of(start)]]
+    return Course(lessons, games, seed, task.settings(start))
 
 
 def _trained(course: Course, threads: int) -> LearnedPlayer:

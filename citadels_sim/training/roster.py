@@ -33,6 +33,7 @@ _SAMPLE_SEED = 0
 _MORE_EFFORT = 4  # times the training, for learners that a script beats or that are still rising
 _MOST_EFFORT = 16  # times the usual training
 _STEEP = 5  # margins, gained in the second half of the training
+_GROUPS_A_BUDGET = 10  # of lessons, for which a learner gets the usual training once more
 _PLAY_SHARE = 0.35  # playing a game takes about this share of the time that learning from it does
 
 
@@ -96,6 +97,7 @@ class Roster:
         later: Sequence[Variant] = (),
         deal: int | None = None,
         path: Sequence[Variant] = (),
+        lessons: Sequence[Sequence[Variant]] = (),
     ) -> Plan:
         """Return the plan with networks for its `learned` players. Each learns its own variant's rules by self-play.
 
@@ -104,12 +106,14 @@ class Roster:
             later: Variants that the run goes on to learn. Both are only for the estimate of its time.
             deal: The only deal to be played, which needs only one learner.
             path: The variants in an order in which each differs little from the last, if they may share their work.
+            lessons: Groups of variants that differ from the first only in one card, whose cost and power a network
+                sees. The same learners then play every variant, after practising these.
         """
         while plan.learners:
             if Outlook.UNDECIDED in self.trained_on and plan.learners == self._defaults.learners:
                 plan = _with_learners(plan, self._defaults.most_learners)
             with self.runner.compiling(plan, learns=True), using_snapshot(self._snapshot):
-                enrolled = aside(partial(self._enrol, plan))
+                enrolled = aside(partial(self._enrol, plan, lessons))
             paths = self._paths(path, enrolled)
             between = [group for each in paths for group in each[1:-1]]
             groups = [each for each in dict.fromkeys(enrolled.values()) if each not in between]
@@ -148,14 +152,17 @@ class Roster:
         plan = Plan([Variant(ruleset.label, ruleset, [script] * seats)], _SAMPLE_SEED)
         return self.trained(plan, deal=0).variants[0].in_deal(0).scripts[0]
 
-    def _enrol(self, plan: Plan) -> Enrolled:
+    def _enrol(self, plan: Plan, lessons: Sequence[Sequence[Variant]]) -> Enrolled:
         """Find the learners of each variant and player. Those with the same rules and settings are the same."""
         start = best_player(plan.game)
         table = Variant("", read_rules(plan.game, None), [start] * plan.game.usual_players)
         sample, enrolled = Sample.of(table, _SAMPLE_SEED), {}
         usual = self._usual_budget(plan, start, sample)
-        has_one_ruleset = len({rules_digest(each.ruleset, len(each.players)) for each in plan.variants}) == 1
-        for variant in plan.variants:
+        learning = plan.variants[:1] if lessons else plan.variants
+        has_one_ruleset = len({rules_digest(each.ruleset, len(each.players)) for each in learning}) == 1
+        practised = [[(each.ruleset, each.card) for each in group] for group in lessons]
+        usual *= 1 + len(lessons) // _GROUPS_A_BUDGET
+        for variant in learning:
             ruleset, seats = variant.ruleset, len(variant.players)
             for script in _learning_in(variant):
                 budget, seed = (int(script.parameters[name].value) for name in ("budget", "seed"))
@@ -167,7 +174,9 @@ class Roster:
                     games = int(min(budget or usual, self._most_games or math.inf))
                     task = _task(ruleset, seats, start, games, seed, self._defaults.method, sample.decisions)
                     name = ruleset.label if has_one_ruleset else variant.label
-                    self._groups[key] = Learners(name, task, len(self._groups) + 1, [])
+                    self._groups[key] = Learners(
+                        name, replace(task, lessons=practised), len(self._groups) + 1, []
+                    )
                 group = self._groups[key]
                 for times in range(1, 1 + (0 if budget else self._doublings)):
                     longer = replace(group.task, budget=2 * group.task.budget)
@@ -175,7 +184,8 @@ class Roster:
                     group = self._groups.setdefault((key[0], self._effort << times), further)
                 enrolled[variant, script.label] = group
                 group.name_files(plan.learners)
-        return enrolled
+        alike = plan.variants if lessons else ()
+        return enrolled | {(each, label): group for (_, label), group in enrolled.items() for each in alike}
 
     def _usual_budget(self, plan: Plan, start: Script, sample: Sample) -> int:
         """It follows from the game's usual rules and table, so that every variant gets the same training."""

@@ -106,7 +106,10 @@ def _cache_name(task: Task, number: int) -> str:
         task.earlier and task.earlier.digest,
         (task.sample.scores.tolist(), task.sample.decisions),
     )
-    return f"learner_{digest(content, task.budget, task.seed, repr(task.method), task.is_step, number)}"
+    lessons = [[(each.content_digest, card) for each, card in group] for group in task.lessons]
+    return (
+        f"learner_{digest(content, lessons, task.budget, task.seed, repr(task.method), task.is_step, number)}"
+    )
 
 
 def check_room(learners: int, task: Task) -> None:

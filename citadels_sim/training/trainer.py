@@ -54,6 +54,7 @@ class Trainer:
         self._plan, self._shared, self.seats = Plan([largest], seed), Training.new(), len(largest.players)
         names = [name for variant in variants for name in row_names(variant.ruleset, settings.unseen)]
         names += SITUATION_ROWS if settings.situation_pace else ()
+        start = start.counting_on(names) if start and settings.counts_on else start
         self._weights = Weights(self._plan.game, [*names, *(start.inputs if start else ())])
         self._states = self._first_states(largest, settings)
         unasked = frozenset.intersection(*(each.ruleset.effects.unasked for each in variants))
@@ -122,6 +123,7 @@ class Trainer:
 
     def _add_lesson(self, number: int, variant: Variant, sample: Sample, aim: str, lead_share: float) -> None:
         lesson, sign = self._shared.lessons[number], score_sign(variant.ruleset)
+        self._kept[variant][0].step_limit = variant.ruleset.patience
         lesson.config, lesson.network = map(address_of, self._kept[variant])
         leads = sign * sample.scores
         has_teams = variant.sides < len(variant.players)

@@ -5,14 +5,18 @@ from functools import cache
 
 from citadels_sim.engine.hooks import Known
 from citadels_sim.engine.positions import Position
+from citadels_sim.reporting.wording import Reading
+from citadels_sim.runner.estimates import columns
 from citadels_sim.runner.plan import Plan, Variant, default_metric, runs_python
 from citadels_sim.runner.playthrough import Playthrough
-from citadels_sim.runner.rollouts import Ranking, Rollouts
+from citadels_sim.runner.rollouts import Move, Ranking, Rollouts
 from citadels_sim.runner.runner import Runner
+from citadels_sim.stats.ratios import Estimate
 from citadels_sim.strategies.players import default_player, told_apart
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs.arguments import Setup
 from citadels_sim.verbs.findings import describe_run
+from citadels_sim.verbs.moves import Moves
 
 CONFIDENCE = 0.95
 
@@ -32,7 +36,13 @@ class Judge:
             "advise", self._plan, 0, Setup(game.game, confidence=CONFIDENCE).sampling(), 0
         )
 
-    def rank(self, runner: Runner, known: Known, deals: range, only: Sequence[int] = ()) -> Ranking:
-        """Play each action out in each deal. What the deciding seat does not know is drawn afresh."""
+    def moves(self, known: Known) -> Moves:
+        return Moves(self._plan, Position(self._plan.game, known))
+
+    def rank(self, runner: Runner, known: Known, deals: range, only: Sequence[Move] = ()) -> Ranking:
+        """Play each move out in each deal. What the deciding seat does not know is drawn afresh."""
         work = Rollouts(self._plan, deals, Position(self._plan.game, known), only)
         return Ranking(work, runner.probe(work, deals, is_announced=False), self.aim, CONFIDENCE)
+
+    def reading(self, figure: Estimate) -> Reading:
+        return Reading(self.run, {"metric": self.aim, **columns(figure)})

@@ -1,10 +1,13 @@
 """Effects in play. The referees check them move by move."""
 
+from pathlib import Path
+
 import pytest
 
 import citadels_sim as cs
 from citadels_sim.engine.triggers import MAX_CHAINED
 from citadels_sim.jit.compile_watch import watch_compiling
+from tests.kit import tribute
 from tests.kit.kuhn_poker import GUIDE, in_a_file
 from tests.lasting.support import tables_of, write
 from tests.support.command import command
@@ -34,6 +37,29 @@ PASSIVE = {
         ("per-annex", "built: gain 2 * red_annexes"),
     ],
 }
+ASKING = '''
+EFFECTS = Effects()
+EFFECTS.holders(Role)
+ASKED = EFFECTS.questions(Decision.TARGET, Decision.EITHER)
+PAID = EFFECTS.trigger("paid", "When you are paid", has_rival=True, may_ask=True)
+
+@EFFECTS.step("give up {} point(s)")
+def give(state: State, rules: Rules, seat: int, points: int) -> None:
+    state.table.scores[seat] -= points
+
+@EFFECTS.features.of_position
+def points(table: Table, secret: BaseSecret, rules: Rules) -> int:
+    """Your points."""
+    return table.scores[table.seat]
+'''
+PAYING = """\
+    if not answer_effect(state, payee):
+        table.scores[payee] += 1
+        table.debts.owing &= ~bit(table.seat)
+        fire_by(state, rules, PAID, payee, 1, 0, table.seat)
+    if ask_for_effects(state, rules):
+        return
+"""
 
 
 def outcomes(game, card, **more):
@@ -68,7 +94,7 @@ def test_a_replay_tells_each_step_and_a_result_says_that_scripts_cannot_judge_it
     rules = "standard:bishop.effect=turn: gain 1; end: score gold:starting_gold=3"
     played = cs.replay("citadels", rules=rules, seed=1)
     assert played.run["rules"]["starting_gold"] == 3
-    assert ", by the Bishop: Gain 1 gold." in repr(played)
+    assert ", by the Bishop: gain 1 gold." in repr(played)
     step = next(each for each in played.events if each["event"] == "effect")
     assert step == {**step, "source": "bishop", "step": "gain", "amount": 1}
     assert "cannot judge the effects of bishop" in repr(cs.simulate("citadels", rules=rules, games=10))
@@ -146,7 +172,7 @@ def test_play_says_what_cards_do_and_when_an_effect_acts(monkeypatch):
     monkeypatch.setattr("builtins.input", lambda _: next(typed))
     write({"deck.csv": "name,colour,cost,copies,power,effect\nForge,red,1,60,smithy,gather_gold: gain 1"})
     out = command("play citadels --cards deck.csv --rules standard:smithy_price=1 --seed 1").out
-    assert "Once a turn, you may pay 1 gold for 3 cards. After you gather gold: gain 1 gold." in out
+    assert "Once a turn, you may pay 1 gold for 3 cards. After you gather gold, gain 1 gold." in out
     assert ", by the Forge: gain 1 gold" in out
 
 
@@ -185,5 +211,40 @@ def test_a_users_game_has_effects_of_its_own_and_a_chain_of_them_ends():
     )
     assert (
         cs.list_rules(game, rules=rules).tables["powers"].does[0]
-        == "After you bet, if first: stake 1 more chip."
+        == "After you bet, if you spoke first, stake 1 more chip."
+    )
+
+
+def test_a_users_game_can_let_its_effects_ask_and_aim_at_a_rival():
+    source = Path(tribute.__file__).read_text("utf-8")
+    for old, new in [
+        ('"Decision", "PAY")', '"Decision", "PAY TARGET EITHER")\nRole = IntEnum("Role", "PAYER", start=0)'),
+        (
+            "    BaseRules,",
+            "    Agenda, EffectRules, Effects, EffectState, answer_effect, ask_for_effects, fire_by,",
+        ),
+        ("Rules(BaseRules)", "Rules(EffectRules)"),
+        ("State(BaseState)", "State(EffectState)"),
+        ("    debts: Debts\n", "    debts: Debts\n    agenda: Agenda\n"),
+        ("@kernel\ndef next_payer", f"{ASKING}\n@kernel\ndef next_payer"),
+        ("    table.scores[payee] += 1\n    table.debts.owing &= ~bit(table.seat)\n", PAYING),
+        ('a coin.")},', 'a coin."), **ASKED},\n    effects=EFFECTS,'),
+        ('name="tribute"', 'name="asking-tribute"'),
+    ]:
+        assert old in source
+        source = source.replace(old, new, 1)
+    write({"asking.py": source})
+    rules = "standard:payer.effect=paid if not most_points: they give 1 or choose rival then they give 2"
+    events = [
+        each
+        for index in range(6)
+        for each in cs.replay("asking.py", "3xrandom", rules=rules, seed=1, index=index).events
+    ]
+    assert {each.get("decision") for each in events} >= {"either", "target"}
+    steps = [each for each in events if each["event"] == "effect"]
+    assert {each["words"] for each in steps} >= {"P0 gives up 1 point", "P1 gives up 2 points"}
+    assert all(each["rival"] != each["seat"] for each in steps)
+    assert (
+        cs.simulate("asking.py", "ismcts:iterations=9,2xrandom", rules=rules, games=30, seed=1).run["games"]
+        == 30
     )

@@ -16,18 +16,38 @@ def words(effect, game="citadels"):
 @pytest.mark.parametrize(
     ("effect", "told"),
     [
-        ("build if is_red: gain 1", "After you build any later district, if it is red: gain 1 gold."),
+        ("build if is_red: gain 1", "After you build any later district, if it is red, gain 1 gold."),
         (
             "end: score hand_size // 2",
-            "At the end of the game: score N points, where N is hand size ÷ 2, rounded down.",
+            "At the end of the game, score N points, where N is the number of cards in your hand divided by 2 and "
+            "rounded down.",
         ),
         (
-            "action: pay 2 then draw 1",
-            "Once in your turn, when you choose: pay 2 gold if you can, then draw 1 card.",
+            "action: pay 2 and draw 1 or nothing",
+            "Once in your turn, when you choose, either pay 2 gold if you can, then draw 1 card; or do nothing.",
         ),
         (
             "turn if not has_crown and gold <= 1: draw 2",
-            "At the start of your turn, if you have no crown and gold is at most 1: draw 2 cards.",
+            "At the start of your turn, if you do not hold the crown and you have at most 1 gold, draw 2 cards.",
+        ),
+        (
+            "turn if to_go > rival_to_go: gain 1",
+            "At the start of your turn, if the number of districts that your city lacks is more than the number that "
+            "the largest rival city lacks, gain 1 gold.",
+        ),
+        (
+            "rival_turn if is_king and their_gold > gold: they lose 1",
+            "At the start of a rival's turn, if it is the King and their gold is more than your gold, they lose up to "
+            "1 gold.",
+        ),
+        (
+            "immune: killed, robbed",
+            "While you have this, the Assassin cannot kill you, and the Thief cannot rob you.",
+        ),
+        (
+            "turn: gain has_crown or score",
+            "At the start of your turn, gain N gold, where N is 1 if you hold the crown or your score is not 0, and "
+            "otherwise 0.",
         ),
     ],
 )
@@ -54,6 +74,20 @@ def test_case_width_and_spacing_do_not_matter(typed):
         ("biuld: gain 1", 'unknown trigger "biuld". Did you mean "build"'),
         ("build: gian 1", 'unknown step "gian". Did you mean "gain"'),
         ("build if is_rde: gain 1", 'unknown feature "is_rde". Did you mean "is_red"'),
+        ("rival_biuld: gain 1", 'Did you mean "rival_build"'),
+        ("rival_destroyed: gain 1", 'unknown trigger "rival_destroyed". Choose from turn,'),
+        ("kill: gain 1", 'unknown trigger "kill". Choose from turn,'),
+        ("turn: play 1", 'unknown step "play". Choose from'),
+        ("turn if rival_crown: gain 1", 'unknown feature "rival_crown". `citadels-sim rules'),
+        ("turn: they pay 1", 'Write "choose rival then they pay"'),
+        ("turn: choose rival then steal 1", "nothing is done to the rival"),
+        ("turn: choose rival then look 2", "takes no amount"),
+        ("turn if their_gold: gain 1", "there is none yet"),
+        ("crown: gain 1 or draw 1", "cannot ask a question"),
+        ("robbed: gain 1 then keep 2", "an effect of its own"),
+        ("turn: nothing", "one side of a choice"),
+        ("turn: gain rival_playable", "only one player sees"),
+        ("turn if playing_witch: gain 1", "is never true"),
         ("build gain 1", "has no colon"),
         ("gain 1", "has no colon"),
         ("turn: gain 1 end: score 1", "needs a semicolon"),
@@ -79,7 +113,9 @@ def test_a_slip_names_its_cell_and_its_cause_before_anything_is_compiled(effect,
     write({"new.csv": f"name,colour,cost,effect\nHut,red,1,\nFolly,red,2,{effect}"})
     with watch_compiling() as watch, pytest.raises(cs.InputError) as refused:
         cs.simulate("citadels", rules="standard:add=new.csv")
-    assert str(refused.value).startswith('new.csv:3: in the effect of "Folly", ')
+    assert str(refused.value).startswith(
+        ('new.csv:3: in the effect of "Folly", ', 'new.csv:3: the effect of "Folly"')
+    )
     assert message in str(refused.value)
     assert watch.functions == 0
 

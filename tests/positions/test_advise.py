@@ -81,3 +81,28 @@ def test_a_users_own_game_gets_advice():
 def test_a_player_who_searches_is_refused():
     command("new position tower-of-doubt mine.toml")
     assert "no player here can search" in command("advise tower-of-doubt mine.toml --players ismcts").err
+
+
+def test_an_action_is_weighed_by_its_best_whole_move():
+    """This player bribes the worst guest that it can, which must not count against bribing."""
+    position = typed("bloody-inn") | {"first_player": 0, "round": 2}
+    result = cs.advise(
+        "bloody-inn", position, ["balanced:bribe=peasant", *["balanced"] * 3], games=3000, seed=1
+    )
+    bribes = wins(cs.advise("bloody-inn", position | {"then": ["bribe"]}, "balanced", games=3000, seed=1))
+    found = wins(result).loc["bribe"]
+    assert found.move.startswith(f"bribe the {found.then.split(',')[0]}")
+    assert bribes.standing[found.then.split(",")[0]] != "worse"
+
+
+def test_a_pick_comes_with_whom_to_name_and_the_advice_says_why():
+    """Seat 0 is rich, and always takes the Magician."""
+    position = with_player("citadels", 0, gold=30)
+    result = cs.advise(
+        "citadels", position, ["balanced:pick=magician", *["balanced"] * 3], games=2000, seed=1
+    )
+    assert repr(result).startswith("Take the Thief, and name the Magician. That wins")
+    assert wins(result).move["assassin"].startswith("take the Assassin, and name the ")
+    reasons = result.tables["reasons"].set_index(["reason", "action"]).estimate
+    assert reasons["gold", "thief"] > 20 > reasons["gold"].min()
+    assert "your gold ends at" in " ".join(repr(result).split())

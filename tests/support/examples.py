@@ -20,7 +20,7 @@ def run_examples(page):
             examples += 1
         elif language == "sh":
             for line in re.findall("^citadels-sim (.*)", code.replace("\\\n", ""), re.M):
-                amount = " --games 100" if line.startswith("checkup") or "--games" in line else ""
+                amount = " --games 100" if line.startswith(("checkup", "cards")) or "--games" in line else ""
                 finished = command(re.sub(r" --games \S+", "", line) + amount)
                 assert finished.status == 0, finished.err
                 examples += 1

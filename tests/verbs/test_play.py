@@ -45,7 +45,7 @@ def test_it_ends_with_the_costliest_choices():
     """Always taking the first option is a poor way to play."""
     finished = sit("tower-of-doubt --seed 1", itertools.repeat("1")).out
     told = re.findall(
-        r"Choice \d+ \(\w+\): (tower \d) in place of (tower \d) was worth \+([\d.]+) pp", finished
+        r'Choice \d+ \(\w+\): "([^"]+)" in place of "([^"]+)" was worth \+([\d.]+) pp', finished
     )
     assert len(told) == 3
     assert all(better != chosen for better, chosen, _ in told)
@@ -71,9 +71,17 @@ def test_only_the_seats_own_cards_are_shown():
     picked = [event["character"] for event in events if event["event"] == "pick"][:3]
     assert all(card in shown for card in mine)
     assert theirs - mine
-    assert not [secret for secret in [*theirs - mine, *picked] if secret in shown]
+    assert not [secret for secret in [*theirs - mine, *picked] if secret.casefold() in shown.casefold()]
 
 
 @pytest.mark.parametrize("players", ["rush,crown", "2xyou"])
 def test_you_must_be_listed_once(players):
     assert command(f"play citadels --players {players}").err.startswith('--players: list "you" once')
+
+
+def test_it_tells_what_happens_in_sentences_and_shows_the_table_in_a_line_for_each_player():
+    shown = sit("citadels --players you,3xaggressive --seed 1", itertools.cycle("1")).out
+    assert re.search(r"· P\d pays \d gold to destroy the [\w ]+ of P\d\.", shown)
+    assert "· P1 picks a character." in shown
+    assert re.search(r"^P2 +score \d+, gold \d+.* \| hand: \d face down \| city: \w+", shown, re.M)
+    assert "→" not in shown

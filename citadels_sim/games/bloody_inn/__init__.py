@@ -5,6 +5,7 @@ from pathlib import Path
 from citadels_sim.games.bloody_inn.cards import GUESTS, vocabularies
 from citadels_sim.games.bloody_inn.effects import EFFECTS
 from citadels_sim.games.bloody_inn.features import FEATURES, PHRASES
+from citadels_sim.games.bloody_inn.layout import LAYOUT
 from citadels_sim.games.bloody_inn.metrics import ENDINGS, HOLDINGS, INTERVENTION, METRICS, PROGRESS
 from citadels_sim.games.bloody_inn.observation import ENCODER
 from citadels_sim.games.bloody_inn.options import PRESETS, Rules, idle_options, prepare
@@ -33,6 +34,8 @@ GAME = Game(
     features=FEATURES,
     metrics=METRICS,
     tellings=TELLINGS,
+    marks_secrets=True,
+    layout=LAYOUT,
     prepare=prepare,
     idle_options=idle_options,
     vocabularies=vocabularies,

@@ -299,8 +299,10 @@ class Event(IntEnum):
 
 
 TELLINGS = {
-    Event.REMOVE: Telling("cards:card*", "Removed unseen: {cards}."),
-    Event.SHUFFLE: Telling("cards:card*", "The entrance, from the top: {cards}."),
+    Event.REMOVE: Telling("cards:card*", "Removed unseen: {cards}.", for_others="Removed unseen: {count}."),
+    Event.SHUFFLE: Telling(
+        "cards:card*", "The entrance, from the top: {cards}.", for_others="The entrance is shuffled."
+    ),
     Event.ROUND: Telling(
         "round first_player:seat", "Round {round}: {first_player} is first", is_heading=True
     ),

@@ -5,6 +5,7 @@ from pathlib import Path
 from citadels_sim.games.citadels.cards import DISTRICTS
 from citadels_sim.games.citadels.effects import EFFECTS, idle_options
 from citadels_sim.games.citadels.features import FEATURES, PHRASES
+from citadels_sim.games.citadels.layout import LAYOUT
 from citadels_sim.games.citadels.metrics import ENDINGS, HOLDINGS, INTERVENTION, METRICS, PROGRESS
 from citadels_sim.games.citadels.narration import TELLINGS
 from citadels_sim.games.citadels.observation import ENCODER
@@ -41,6 +42,8 @@ GAME = Game(
     features=FEATURES,
     metrics=METRICS,
     tellings=TELLINGS,
+    marks_secrets=True,
+    layout=LAYOUT,
     prepare=prepare,
     vocabularies=vocabularies,
     vocabularies_in_play=vocabularies_in_play,

@@ -177,6 +177,7 @@ INTERVENTION = Intervention(
     draft=Draft(Decision.PICK, _place_in_draft),
     points_column="value",
     is_plain=lambda card: card["power"] == "none" and card["value"] is None and not card.get(EFFECT),
+    plain_cells={"power": "none", "value": None, EFFECT: None},
     can_be_played=lambda card: Power.SECRET_VAULT not in powers_of(card),
     check=_check_hands,
 )

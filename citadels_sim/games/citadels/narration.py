@@ -65,22 +65,43 @@ class Event(IntEnum):
     ACCUSE = 56
 
 
+_BOTH = ("seat", "other")
+
 TELLINGS = {
-    Event.SHUFFLE: Telling("cards:district*", "The deck, from the top: {cards}."),
+    Event.SHUFFLE: Telling(
+        "cards:district*", "The deck, from the top: {cards}.", for_others="The deck is shuffled."
+    ),
     Event.ROUND: Telling("round crown:seat", "Round {round}: {crown} has the crown", is_heading=True),
-    Event.FACE_DOWN: Telling("character", "The {character} goes face down."),
+    Event.FACE_DOWN: Telling(
+        "character", "The {character} goes face down.", for_others="A character goes face down."
+    ),
     Event.FACE_UP: Telling("character", "The {character} goes face up."),
-    Event.PICK: Telling("seat character", "{seat} picks the {character}."),
-    Event.SET_ASIDE: Telling("seat character", "{seat} puts the {character} face down."),
+    Event.PICK: Telling(
+        "seat character", "{seat} picks the {character}.", for_others="{seat} picks a character."
+    ),
+    Event.SET_ASIDE: Telling(
+        "seat character",
+        "{seat} puts the {character} face down.",
+        for_others="{seat} puts a character face down.",
+    ),
     Event.UNANSWERED: Telling("character", "Nobody answers for the {character}."),
     Event.REVEAL: Telling("seat character", "{seat} is the {character}."),
-    Event.TURN_LOST: Telling("seat character", "{seat}, the {character}, was killed and loses the turn."),
+    Event.TURN_LOST: Telling(
+        "seat character",
+        "{seat}, the {character}, was killed and loses the turn.",
+        for_others="",
+        open_after="reveal",
+    ),
     Event.CROWN: Telling("seat", "{seat} takes the crown."),
     Event.GOLD: Telling("seat gold", "{seat} gathers {gold} gold."),
-    Event.DRAW: Telling("seat cards:district*", "{seat} draws {cards}."),
-    Event.LOOK: Telling("seat cards:district*", "{seat} gathers cards: {cards}."),
-    Event.KEEP: Telling("seat cards:district*", "{seat} keeps {cards}."),
-    Event.PUT_UNDER: Telling("cards:district*", "Under the deck: {cards}."),
+    Event.DRAW: Telling("seat cards:district*", "{seat} draws {cards}.", for_others="{seat} draws {count}."),
+    Event.LOOK: Telling(
+        "seat cards:district*", "{seat} gathers cards: {cards}.", for_others="{seat} looks at {count}."
+    ),
+    Event.KEEP: Telling("seat cards:district*", "{seat} keeps {cards}.", for_others="{seat} keeps {count}."),
+    Event.PUT_UNDER: Telling(
+        "cards:district*", "Under the deck: {cards}.", for_others="Under the deck: {count}."
+    ),
     Event.BUILD: Telling("seat district gold", "{seat} builds the {district} for {gold} gold."),
     Event.COMPLETE: Telling("seat", "{seat} has completed a city!"),
     Event.INCOME: Telling("seat gold", "{seat} takes an income of {gold} gold."),
@@ -103,12 +124,18 @@ TELLINGS = {
     Event.THEATER: Telling(
         "seat other:seat gave:character got:character",
         "{seat} uses the Theater to give {other} the {gave}, and gets the {got}.",
+        for_others="{seat} uses the Theater to swap a character with {other}.",
+        insiders=_BOTH,
     ),
     Event.BEWITCH: Telling("seat character", "{seat} bewitches the {character}."),
     Event.RESUME: Telling("seat character", "{seat}, the Witch, goes on as the {character}."),
     Event.WARRANT: Telling("seat character", "{seat} puts a warrant on the {character}."),
     Event.THREATEN: Telling("seat character", "{seat} threatens the {character}."),
-    Event.SIGN: Telling("seat character", "{seat} makes the one on the {character} real."),
+    Event.SIGN: Telling(
+        "seat character",
+        "{seat} makes the one on the {character} real.",
+        for_others="{seat} makes one of them real.",
+    ),
     Event.CONFISCATE: Telling(
         "seat builder:seat district", "{seat} confiscates the {district} from {builder}."
     ),
@@ -117,12 +144,27 @@ TELLINGS = {
         "seat victim:seat real:answer gold",
         "{seat} turns over the threat on {victim} (real: {real}) and takes {gold} gold.",
     ),
-    Event.SEE: Telling("seat other:seat cards:district*", "{seat} sees the hand of {other}: {cards}."),
+    Event.SEE: Telling(
+        "seat other:seat cards:district*",
+        "{seat} sees the hand of {other}: {cards}.",
+        for_others="{seat} sees the hand of {other}.",
+        insiders=_BOTH,
+    ),
     Event.SPY: Telling(
         "seat other:seat colour gold", "{seat} spies on {other} for {colour} cards, and takes {gold} gold."
     ),
-    Event.TAKE: Telling("seat other:seat district", "{seat} takes the {district} from the hand of {other}."),
-    Event.GIVE: Telling("seat other:seat district", "{seat} gives {other} the {district}."),
+    Event.TAKE: Telling(
+        "seat other:seat district",
+        "{seat} takes the {district} from the hand of {other}.",
+        for_others="{seat} takes a card from the hand of {other}.",
+        insiders=_BOTH,
+    ),
+    Event.GIVE: Telling(
+        "seat other:seat district",
+        "{seat} gives {other} the {district}.",
+        for_others="{seat} gives {other} a card.",
+        insiders=_BOTH,
+    ),
     Event.PAY: Telling("seat other:seat gold", "{seat} pays {other} {gold} gold."),
     Event.NAVIGATE: Telling("seat gold", "{seat} takes the Navigator's {gold} gold."),
     Event.FAVOUR: Telling("seat gold", "{seat} takes the Queen's {gold} gold."),
@@ -142,8 +184,14 @@ TELLINGS = {
     ),
     Event.BEAUTIFY: Telling("seat district", "{seat} beautifies the {district}."),
     Event.SACRIFICE: Telling("seat district", "{seat} gives up the {district} in place of paying."),
-    Event.SPEND: Telling("seat district", "{seat} pays with a card, the {district}."),
-    Event.MUSEUM: Telling("seat district", "{seat} puts the {district} under the Museum."),
+    Event.SPEND: Telling(
+        "seat district", "{seat} pays with a card, the {district}.", for_others="{seat} pays with a card."
+    ),
+    Event.MUSEUM: Telling(
+        "seat district",
+        "{seat} puts the {district} under the Museum.",
+        for_others="{seat} puts a card under the Museum.",
+    ),
     Event.SPARED: Telling("seat character", "{seat} is immune to the {character}."),
     Event.ACCUSE: Telling(
         "seat other:seat character right:answer", "{seat} asks whether {other} is the {character}. {right}."

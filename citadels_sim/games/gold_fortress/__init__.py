@@ -4,6 +4,7 @@ from pathlib import Path
 
 from citadels_sim.games.gold_fortress.cards import CARD_FILES, prepare, vocabularies
 from citadels_sim.games.gold_fortress.features import FEATURES, PHRASES
+from citadels_sim.games.gold_fortress.layout import LAYOUT
 from citadels_sim.games.gold_fortress.metrics import ENDINGS, HOLDINGS, INTERVENTION, METRICS, PROGRESS
 from citadels_sim.games.gold_fortress.observation import ENCODER
 from citadels_sim.games.gold_fortress.options import PRESETS, Rules
@@ -34,6 +35,8 @@ GAME = Game(
     features=FEATURES,
     metrics=METRICS,
     tellings=TELLINGS,
+    marks_secrets=True,
+    layout=LAYOUT,
     prepare=prepare,
     vocabularies=vocabularies,
     view=view,

@@ -61,8 +61,14 @@ class Event(IntEnum):
 
 
 TELLINGS = {
-    Event.MANA_DECK: Telling("cards:spirit*", "The mana deck, from the top: {cards}."),
-    Event.TREASURE_DECK: Telling("cards:treasure*", "The treasure deck, from the top: {cards}."),
+    Event.MANA_DECK: Telling(
+        "cards:spirit*", "The mana deck, from the top: {cards}.", for_others="The mana deck is shuffled."
+    ),
+    Event.TREASURE_DECK: Telling(
+        "cards:treasure*",
+        "The treasure deck, from the top: {cards}.",
+        for_others="The treasure deck is shuffled.",
+    ),
     Event.REFILL: Telling("cards:spirit*", "Into the sanctum: {cards}."),
     Event.TURN: Telling(
         "turn mana treasures",

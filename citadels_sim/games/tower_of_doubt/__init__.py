@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from citadels_sim.games.tower_of_doubt.features import FEATURES, PHRASES
+from citadels_sim.games.tower_of_doubt.layout import LAYOUT
 from citadels_sim.games.tower_of_doubt.metrics import ENDINGS, METRICS, PROGRESS
 from citadels_sim.games.tower_of_doubt.observation import ENCODER
 from citadels_sim.games.tower_of_doubt.options import PRESETS, Rules, idle_options, prepare
@@ -31,6 +32,8 @@ GAME = Game(
     features=FEATURES,
     metrics=METRICS,
     tellings=TELLINGS,
+    marks_secrets=True,
+    layout=LAYOUT,
     prepare=prepare,
     idle_options=idle_options,
     vocabularies=vocabularies,

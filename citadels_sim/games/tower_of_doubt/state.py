@@ -121,9 +121,11 @@ class Event(IntEnum):
 
 TELLINGS = {
     Event.ROUND: Telling("round starter:seat", "Round {round}: {starter} starts", is_heading=True),
-    Event.TOWERS: Telling("faces*", "The towers, with P0's two faces first: {faces}."),
+    Event.TOWERS: Telling("faces*", "The towers, with P0's two faces first: {faces}.", for_others=""),
     Event.VANISH: Telling("tower", "{tower} has vanished."),
-    Event.LOOK: Telling("seat tower value", "{seat} looks at {tower}: it is a {value}."),
+    Event.LOOK: Telling(
+        "seat tower value", "{seat} looks at {tower}: it is a {value}.", for_others="{seat} looks at {tower}."
+    ),
     Event.CLAIM: Telling("seat tower", "{seat} claims {tower}."),
     Event.STEAL: Telling("seat tower", "{seat} steals {tower}."),
     Event.LOCK: Telling("seat tower", "{seat} locks {tower}."),

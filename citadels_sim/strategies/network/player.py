@@ -80,6 +80,20 @@ class LearnedPlayer:
             for number, name in enumerate(self.inputs)
             if name.removesuffix(OUTPUT).endswith(f":{old}")
         }
+        return self._with_copies(copies)
+
+    def counting_on(self, names: Iterable[str]) -> "LearnedPlayer":
+        """Return a player that takes each count which it has not met, such as a cost of 7, for the next one below."""
+        known, copies = {name: number for number, name in enumerate(self.inputs)}, {}
+        for name in dict.fromkeys(names):
+            block, _, count = name.rpartition(":")
+            lower = f"{block}:{int(count) - 1}" if count.isdecimal() else ""
+            if name not in known and lower in known and lower != BIAS_ROW:
+                known[name] = copies[name] = known[lower]
+        return self._with_copies(copies)
+
+    def _with_copies(self, copies: Mapping[str, int]) -> "LearnedPlayer":
+        """Give each new name the rows of the input that has that number."""
         if not (copies := {name: number for name, number in copies.items() if name not in self.inputs}):
             return self
         rows = [np.flatnonzero(self.places[:, 1] == number) for number in copies.values()]
@@ -184,7 +198,7 @@ class _Naming:
     ruleset: Ruleset = field(compare=False)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _inputs_named(naming: _Naming) -> list[tuple[int, str, bool]]:
     return list(encoder_of(naming.game).inputs.named(naming.ruleset.vocabularies))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import BaseTable
@@ -53,11 +54,15 @@ def _examine(
     judge(network, step)
 
 
+_in_use = WeakValueDictionary[object, Weights]()
+
+
 @lru_cache(maxsize=8)
 def _weights_of(player: LearnedPlayer, game: Game, seats: int, unasked: frozenset[int]) -> Weights:
-    """A table that is never written takes no memory."""
-    weights = Weights(game, player.inputs)
-    weights.take_from(player, seats, unasked)
+    """A table that is never written takes no memory. Weights that some variant still holds are not made again."""
+    if not (weights := _in_use.get(key := (player.digest, game, seats, unasked))):
+        weights = _in_use[key] = Weights(game, player.inputs)
+        weights.take_from(player, seats, unasked)
     return weights
 
 

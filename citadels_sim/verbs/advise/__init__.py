@@ -16,8 +16,10 @@ VERB = Verb(
         "games": Flag("N", more="If left out, 80,000 are shared among them."),
     },
     tables={
-        "actions": Schema("action then metric", "standing"),
+        "actions": Schema("action then metric", "move standing"),
+        "reasons": Schema("reason action metric"),
         "losses": Schema("action metric", is_change=every_row),
         **LEARNING,
     },
+    metrics=["share", "mean"],
 )

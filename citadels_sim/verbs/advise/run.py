@@ -1,6 +1,5 @@
 """The verb `advise`, which ranks the legal actions of a position by rollouts."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -13,22 +12,24 @@ from citadels_sim.inputs.values import as_builtin
 from citadels_sim.runner.estimates import Rows, columns, widest
 from citadels_sim.runner.ledger import Tally
 from citadels_sim.runner.plan import Plan
-from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.rollouts import Ranking, Rollouts
 from citadels_sim.runner.runner import Runner
 from citadels_sim.runner.stopping import aside
 from citadels_sim.store.specs import Findings, Job
+from citadels_sim.strategies.defaults import current_defaults
 from citadels_sim.strategies.players import default_player, groups_of, is_unnamed
 from citadels_sim.strategies.scripts import Script
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import arguments
 from citadels_sim.verbs.advise import VERB
+from citadels_sim.verbs.advise.reasons import reason_rows
 from citadels_sim.verbs.arguments import Number, PathLike, Players, PositionSpec, Setup, read_from
 from citadels_sim.verbs.execution import verb
 from citadels_sim.verbs.findings import describe_run, idle_changes
+from citadels_sim.verbs.moves import Moves
 
 _GAMES_IN_ALL, _GAMES_IN_PYTHON = 80_000, 2000
-_FOLLOWED_DEALS, _FOLLOWED_CHOICES, _USUALLY = 20, 2, 0.7
+_EXPLAINED_DEALS = 400
 
 
 @verb(VERB)
@@ -51,8 +52,9 @@ def advise(
     out: PathLike | None = None,
     quiet: bool = False,
 ) -> Job:
-    """Rank the legal actions of a position, in the table `actions`. `losses` has what each gives up against the best.
+    """Rank the legal actions of a position, each as the best whole move that it begins, in the table `actions`.
 
+    `losses` has what each gives up against the best, and `reasons` what differs most between the best two.
     The arguments are those of `simulate`, and:
 
     Args:
@@ -74,28 +76,37 @@ def advise(
         raise InputError(
             "each action is played out thousands of times, so no player here can search.", "--players"
         )
-    aim, actions = arguments.read_aim(table, metric), len(Rollouts(table, range(0)).actions)
-    usual = None if precision else -(-(_GAMES_IN_PYTHON if table.runs_python else _GAMES_IN_ALL) // actions)
+    aim, actions = arguments.read_aim(table, metric), len(Rollouts(table, range(0)).moves)
+    in_all = _GAMES_IN_PYTHON if table.runs_python else _GAMES_IN_ALL
+    usual = None if precision else -(-in_all // actions)
     sampling = replace(setup, games=usual if games is None else games).sampling()
+    weighs_whole_moves = current_defaults().weighs_whole_moves
 
     def play(runner: Runner, roster: Roster) -> Findings:
         plan = roster.trained(table, sampling.amount.in_all(table) * actions)
         work = Rollouts(plan, range(0))
+        moves = Moves(plan, work.start)
+        if weighs_whole_moves:
+            work = replace(work, only=moves.best(runner, aim, in_all))
 
-        def tables_of(tally: Tally, follow_ups: dict[int, str]) -> dict[str, Rows]:
-            return _tables(work, tally, aim, sampling.confidence, follow_ups)
+        def tables_of(tally: Tally) -> dict[str, Rows]:
+            return _tables(work, moves, tally, aim, sampling.confidence)
 
         tally = runner.sample(
             lambda deals: replace(work, units=deals),
             sampling.amount,
-            lambda so_far: widest(tables_of(so_far, {})["actions"]),
+            lambda so_far: widest(tables_of(so_far)["actions"]),
         )
-        tables = tables_of(tally, aside(lambda: {each: _follow_up(plan, each) for each in work.actions}))
+        tables, best = tables_of(tally), Ranking(work, tally.total, aim, sampling.confidence).order[:2]
+        if best[1:] and weighs_whole_moves and not runner.is_interrupted:
+            names, deals = [moves.names(each)[0] for each in best], min(tally.done, _EXPLAINED_DEALS)
+            reasons = aside(lambda: reason_rows(plan, best, names, deals, sampling.confidence))
+            tables |= {"reasons": reasons} if reasons else {}
         run = describe_run("advise", plan, tally.done, sampling, widest(tables["actions"]))
         run |= idle_changes(plan, (), tally.done, runner)
-        best = tables["losses"][0]["action"]
-        if can_follow(work.start, plan.variants[0].ruleset, plan.seats, best):
-            run["can_follow"] = best
+        first = tables["losses"][0]["action"]
+        if can_follow(work.start, plan.variants[0].ruleset, plan.seats, first):
+            run["can_follow"] = first
         return Findings(run | {"aim": aim, "lower_is_better": plan.sign_of(aim) < 0}, tables)
 
     return Job([table.variants[0].ruleset], play, learns=bool(table.learners))
@@ -120,47 +131,23 @@ def _by_seat(players: object, table: Plan) -> list[Any]:
     return listed
 
 
-def _tables(
-    work: Rollouts, tally: Tally, aim: str, confidence: float, follow_ups: dict[int, str]
-) -> dict[str, Rows]:
+def _tables(work: Rollouts, moves: Moves, tally: Tally, aim: str, confidence: float) -> dict[str, Rows]:
     rankings = {metric: Ranking(work, tally.total, metric, confidence) for metric in ("win_rate", "score")}
     ranking = rankings[aim]
     actions = [
         {
-            "action": ranking.name(action),
-            "then": follow_ups.get(action, ""),
+            "action": moves.names(move)[0],
+            "then": ", ".join(moves.names(move)[1:]),
+            "move": moves.words(move),
             "metric": metric,
-            "standing": ranking.standing(action),
-            **columns(measured.value(action)),
+            "standing": ranking.standing(move),
+            **columns(measured.value(move)),
         }
         for metric, measured in rankings.items()
-        for action in ranking.order
+        for move in ranking.order
     ]
     losses = [
-        {"action": ranking.name(each), "metric": aim, **columns(ranking.loss(each))} for each in ranking.order
+        {"action": moves.names(each)[0], "metric": aim, **columns(ranking.loss(each))}
+        for each in ranking.order
     ]
     return {"actions": actions, "losses": losses}
-
-
-def _follow_up(plan: Plan, action: int) -> str:
-    """Name the likeliest further choices of the same move, such as whom to kill, unless they depend on the cards."""
-    found = Counter(
-        _next_choices(Playthrough(plan, plan.variants[0], deal), action) for deal in range(_FOLLOWED_DEALS)
-    )
-    [(choices, times)] = found.most_common(1)
-    return ", ".join(choices) if times >= _USUALLY * _FOLLOWED_DEALS else ""
-
-
-def _next_choices(game: Playthrough, action: int) -> tuple[str, ...]:
-    seat, decision, choices = int(game.table.seat), game.decision, list[str]()
-    game.apply(action)
-    while (
-        not game.is_over
-        and game.table.seat == seat
-        and game.decision != decision
-        and len(choices) < _FOLLOWED_CHOICES
-    ):
-        odds = game.odds(seat)
-        choices.append(game.vocabulary.names[action := max(odds, key=odds.__getitem__)])
-        game.apply(action)
-    return tuple(choices)

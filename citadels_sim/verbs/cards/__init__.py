@@ -13,7 +13,9 @@ VERB = Verb(
     "What is each card worth, and what should it cost?",
     flags={
         "only": Flag("NAME+NAME", more="All if left out.", separator="+"),
-        "costs": Flag("1..7", more="This needs --only."),
+        "costs": Flag(
+            "1..7", more="Without --only, it prices the cards that the rules add, or else the special ones."
+        ),
     },
     tables={
         "cards": Schema(
@@ -27,10 +29,22 @@ VERB = Verb(
         "draft": Schema("option by number metric", is_watched=every_row),
         "characters": _of_worths("character metric"),
         "prices": _of_worths("card cost points metric", "flag"),
+        "fair_costs": _of_worths("card metric", "cost price lowest highest flag like"),
+        "yardsticks": _of_worths("card metric", "cost flag"),
         "plain_cards": _of_worths("card metric", "cost"),
         "levels": _of_worths("level subject metric"),
         **SKILL,
         **LEARNING,
     },
-    metrics=["worth", "beyond_cost", "win_rate_when_played", "pick_rate", "plain_worth", "always", "never"],
+    metrics=[
+        "worth",
+        "beyond_cost",
+        "win_rate_when_played",
+        "pick_rate",
+        "plain_worth",
+        "power",
+        "usual_power",
+        "always",
+        "never",
+    ],
 )

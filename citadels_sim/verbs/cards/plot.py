@@ -11,8 +11,8 @@ from citadels_sim.reporting.canvas import BLUE, GREY, ORANGE, PALE, Plot, ink, n
 from citadels_sim.reporting.charts import Dot, PlotRow, Symbol, band, dot_plot, heat_map, reference_line
 from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import accuracy, fair_share, game_caveat, method
-from citadels_sim.verbs.cards import report
-from citadels_sim.verbs.cards.worth import AS_COST, FIXED
+from citadels_sim.verbs.cards import answer, report
+from citadels_sim.verbs.cards.prices import AS_COST, FIXED
 
 _SYMBOLS = {
     "": Symbol.ESTIMATE,
@@ -25,7 +25,10 @@ title = report.headline
 
 
 def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
-    if "prices" in tables:
+    if "fair_costs" in tables:
+        _powers(axes, run, tables, tables["prices"][0]["card"])
+        axes.legend(frameon=False, fontsize=9)
+    elif "prices" in tables:
         _prices(axes, run, tables, tables["prices"][0]["card"])
     elif "cards" in tables:
         _worths(axes, run, tables)
@@ -33,12 +36,35 @@ def main_panel(axes: Axes, run: Run, tables: Tables) -> None:
         _characters(axes, run, tables)
 
 
+def _powers(axes: Axes, run: Run, tables: Tables, card: str) -> None:
+    """The card's power at each cost, across the band in which the game's own cards lie."""
+    rows, line = (next(iter(report.series(tables, each)[card].values())) for each in ("power", "usual_power"))
+    reading, costs = answer.reading(run, rows[0]), [row["cost"] for row in rows]
+    low, high = (
+        [(row["estimate"] + side * run["tolerance"]) * reading.factor for row in line] for side in (-1, 1)
+    )
+    axes.fill_between(costs, low, high, color=PALE, label="fair")
+    printed = [(row["cost"], row["estimate"] * reading.factor) for row in tables["yardsticks"]]
+    axes.plot(*zip(*printed, strict=True), ".", color=GREY, markersize=6, label="the game's own cards")
+    band(axes, costs, rows, reading.factor, color=BLUE, marker="o", label="this card")
+    found = next(row for row in tables["fair_costs"] if row["card"] == card)
+    for row in (each for each in tables["yardsticks"] if each["card"] == found["like"]):
+        place = row["cost"], row["estimate"] * reading.factor
+        axes.annotate(plain(row["card"]), place, xytext=(4, 4), textcoords="offset points", fontsize=8)
+    axes.axhline(0, color=ink(), linewidth=0.6)
+    axes.set_title(plain(f"{card}: {answer.price(found, costs)}"), loc="left", fontsize=10)
+    axes.set_xticks(costs)
+    axes.set_xlabel(run["intervention"]["cost"].capitalize())
+    axes.set_ylabel(f"What its power adds\n({reading.difference_unit})")
+    axes.spines[["top", "right"]].set_visible(False)
+
+
 def _prices(axes: Axes, run: Run, tables: Tables, card: str) -> None:
     worths, line = (
         report.series(tables, "worth")[card],
         report.series(tables, "plain_worth")[card][FIXED],
     )
-    reading, costs = report.reading(run, line[0]), [row["cost"] for row in line]
+    reading, costs = answer.reading(run, line[0]), [row["cost"] for row in line]
     low, high = (
         [(row["estimate"] + side * run["tolerance"]) * reading.factor for row in line] for side in (-1, 1)
     )
@@ -65,7 +91,7 @@ def _prices(axes: Axes, run: Run, tables: Tables, card: str) -> None:
 
 def _characters(axes: Axes, run: Run, tables: Tables) -> None:
     rows = report.character_worths(tables)
-    reading = report.reading(run, rows[0])
+    reading = answer.reading(run, rows[0])
     dot_plot(axes, [PlotRow(row["character"], [Dot(row, reading.factor, expected=0)]) for row in rows])
     axes.set_xlabel(f"Always taking it, less never: change in {reading.phrase} ({reading.difference_unit})")
 
@@ -96,6 +122,19 @@ def plot(run: Run, tables: Tables) -> Plot:
         f"{report.setting(run, tables)} {method(run, report.EACH)}",
         list(report.series(tables, "worth")),
     )
+    if "fair_costs" in tables:
+        across = min(len(priced), 3)
+        down = -(-len(priced) // across)
+        drawn = new_plot(
+            max(8, 4 * across), max(4.2, 2.7 * down), title(run, tables), footnote, game_caveat(run)
+        )
+        panels = drawn.subplots(down, across, squeeze=False).ravel()
+        main_panel(panels[0], run, tables)
+        for axes, name in zip(panels[1:], priced[1:], strict=False):
+            _powers(axes, run, tables, name)
+        for axes in panels[len(priced) :]:
+            axes.remove()
+        return drawn
     if priced:
         drawn = new_plot(8, 4.2 * len(priced), title(run, tables), footnote, game_caveat(run))
         for axes, name in zip(drawn.subplots(len(priced), squeeze=False)[:, 0], priced, strict=True):

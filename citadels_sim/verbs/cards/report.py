@@ -34,17 +34,15 @@ from citadels_sim.reporting.wording import (
     method_notes,
     setting_blocks,
 )
-from citadels_sim.verbs.cards.worth import AS_COST, FIXED
+from citadels_sim.verbs.cards import answer
+from citadels_sim.verbs.cards.answer import reading
+from citadels_sim.verbs.cards.prices import AS_COST, FIXED
 from citadels_sim.verbs.hints import Request
 from citadels_sim.verbs.reports import Report
 
 EACH = " with each card"  # follows the number of games in the method note
 _WIDEST_SHOWN, _MOST_NAMED = 0.1, 5
 _FLAGS = {"strong": "too strong", "weak": "too weak", "undecided": "uncertain"}  # in the short answer
-
-
-def reading(run: Run, row: Row) -> Reading:
-    return Reading(run, {**row, "metric": run["aim"]})
 
 
 def series(tables: Tables, metric: str) -> dict[str, dict[str, list[Row]]]:
@@ -103,12 +101,11 @@ def _price_grids(run: Run, tables: Tables, worth: str) -> Iterator[Grid]:
                 [str(row["cost"]), *(reading(run, each).change for each in (own, line, row)), row["flag"]]
                 for own, line, row in zip(worths[card][points], plain[card][points], rows, strict=True)
             ]
+            beyond = "its power, less a printed card's" if "fair_costs" in tables else "beyond that"
             is_extra = points == FIXED and AS_COST in by_points
             title = f"{card}, with its points fixed at {run['fixed_points'][card]}" if is_extra else card
-            yield Grid(
-                title, [cost, "worth", "a plain card's", "beyond that", "flag"], cells, range(4), shown=FULL
-            )
-            if not (place or is_extra):
+            yield Grid(title, [cost, "worth", "a plain card's", beyond, "flag"], cells, range(4), shown=FULL)
+            if not (place or is_extra or "fair_costs" in tables):
                 some = [[*each[:3], _flag(each[-1])] for each in evenly(cells)]
                 yield Grid(card, [cost, worth, "what a typical card adds", ""], some, range(3), shown=BRIEF)
 
@@ -241,7 +238,10 @@ def draft_cells(tables: Tables, by: str, metric: str) -> dict[str, dict[int, flo
 def page(run: Run, tables: Tables) -> Iterator[Block]:
     cards, characters = weighed(run, tables), character_worths(tables)
     worth = f"what it adds to your {'score' if run['metrics'][run['aim']]['unit'] else 'win rate'}"
-    if "prices" in tables:
+    if "fair_costs" in tables:
+        yield from answer.blocks(run, tables)
+        yield from full(_price_grids(run, tables, worth))
+    elif "prices" in tables:
         yield from map(Finding, fair_costs(run, tables))
         yield from _price_grids(run, tables, worth)
         yield Paragraph(_fair_range(run, tables))
@@ -252,7 +252,14 @@ def page(run: Run, tables: Tables) -> Iterator[Block]:
         yield Grid("", ["character", f"{worth}, if always taken"], cells, [1], shown=BRIEF)
     yield from map(Finding, character_findings(run, tables))
     yield from setting_blocks(setting(run, tables))
-    yield from full([*_every_card(run, cards), *character_grids(run, tables), *_draft(tables), Note(WIDENED)])
+    yield from full(
+        [
+            *_every_card(run, [] if "fair_costs" in tables else cards),
+            *character_grids(run, tables),
+            *_draft(tables),
+            Note(WIDENED),
+        ]
+    )
     yield from method_notes(run, EACH)
 
 
@@ -328,8 +335,14 @@ def _flag(flag: str) -> str:
 
 def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
     cards, costs = weighed(run, tables), run["intervention"].get("costs")
+    if "fair_costs" in tables:
+        return answer.hint(run, tables, request)
     if "prices" in tables or not cards or not costs:
         return None
+    if added := [each.name for each in cards if each.name in run.get("added_cards", ())]:
+        whose = added[0] if len(added) == 1 else "each of your cards"
+        purpose = f"find a fair {run['intervention']['cost']} for {whose}"
+        return request.again(purpose, costs=costs, skill_levels=None)
     card = max(cards, key=lambda each: abs(each.beyond_cost.row["estimate"]))
     purpose = (
         f"find a fair {run['intervention']['cost']} for {card.name}, the card that is furthest from its price"

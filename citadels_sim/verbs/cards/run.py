@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from citadels_sim.engine.cards import Columns
+from citadels_sim.engine.cards import Card, Columns
 from citadels_sim.engine.metrics import WHOLE_WIN
 from citadels_sim.engine.observers import Intervention, Usage
 from citadels_sim.engine.rules import Ruleset, RulesSpec
@@ -24,14 +24,15 @@ from citadels_sim.runner.plan import Plan, Variant
 from citadels_sim.runner.runner import Runner
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.store.specs import Findings, Job
+from citadels_sim.strategies.defaults import current_defaults
 from citadels_sim.strategies.players import challenge
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import arguments
 from citadels_sim.verbs.arguments import Margins, Number, PathLike, Players, Setup
 from citadels_sim.verbs.cards import VERB
+from citadels_sim.verbs.cards.prices import Judging, LinePricing, TwinPricing, own_specials
 from citadels_sim.verbs.cards.worth import (
     Line,
-    Pricing,
     character_rows,
     characters_in,
     flags,
@@ -84,7 +85,8 @@ def cards(
 
     Args:
         only: The cards or characters to measure, as a list or joined by +.
-        costs: Measure those cards at each of these costs, as in "1..7", in the table `prices`.
+        costs: Measure those cards at each of these costs, as in "1..7", in the table `prices`, and say in
+            `fair_costs` what each should cost.
         metric: What a card's worth is measured in: "win_rate" or "score".
         games: How many to play with each card.
     """
@@ -107,6 +109,11 @@ def cards(
         intervention.check(first.rules)
         if not in_play:
             raise InputError("no card has any copies, so there is none to weigh.")
+    added = [name for name, card in in_play.items() if ruleset.is_new(intervention.file, card)]
+    if 2 * len(added) > len(in_play):  # it is a deck of the user's own
+        added = []
+    if only is None and costs is not None:
+        only = added or list(own_specials(ruleset, intervention, in_play)) or list(in_play)
     with error_context("--only"):
         named, characters = _read_only(only, ruleset, intervention, list(in_play))
     plain = [name for name, card in in_play.items() if intervention.is_plain(card)]
@@ -117,13 +124,12 @@ def cards(
     variants = (Variant(name, ruleset, seated, card=numbers[name]) for name in listed)
     plan = replace(table, variants=[Variant("", ruleset, seated), *variants])
     with error_context("--costs"):
-        pricing = (
-            None
-            if costs is None
-            else Pricing(plan, intervention, [(name, in_play[name]) for name in named if only], costs)
-        )
+        pricing = _pricing(plan, intervention, {name: in_play[name] for name in named}, costs, in_play)
     sampling = setup.sampling()
+    if isinstance(pricing, TwinPricing) and games is None and precision is None:
+        sampling = replace(sampling, amount=replace(sampling.amount, games=pricing.usual_games))
     level, is_rate = sampling.confidence, setup.game.metrics.by_name[aim].is_rate
+    judging = Judging(aim, is_rate, level, sampling.margins[aim])
     cost_of = {name: intervention.cost(card) for name, card in in_play.items()}
 
     def work_on(deals: range) -> BlockSums:
@@ -173,7 +179,15 @@ def cards(
         later = pricing.variants if pricing else []
         tables_in_all = len(plan.variants) + len(later) + 2 * len(characters)
         runner.expected = runner.games + sampling.amount.in_all(plan) / len(plan.variants) * tables_in_all
-        ready = roster.trained(plan, runner.expected, later[::2])
+        if isinstance(pricing, TwinPricing):
+            whole = replace(plan, variants=[*plan.variants, *later])
+            trained = roster.trained(whole, runner.expected, lessons=pricing.lessons).variants
+            ready, later = (
+                replace(plan, variants=trained[: len(plan.variants)]),
+                list(trained[len(plan.variants) :]),
+            )
+        else:
+            ready = roster.trained(plan, runner.expected, later[::2])
         tally = runner.sample(lambda deals: replace(work_on(deals), plan=ready), sampling.amount, width)
         watched = min(tally.done, work_on(range(0)).observed_deals)
         counts = tally.total["counts"].view(Usage.dtype)[: min(watched, len(tally.total["counts"])), 0]
@@ -183,10 +197,9 @@ def cards(
             "help": intervention.help,
             "cost": intervention.cost_name,
             "played": intervention.played_help,
-            "costs": f"{min(cost_of.values()):g}..{max(cost_of.values()):g}"
-            if intervention.cost_column
-            else "",
+            "costs": intervention.span_of_costs(in_play.values()),
         }
+        run["added_cards"] = added
         absent = [card["name"] for card in ruleset.cards[intervention.file] if not card.get("copies", 1)]
         run["without_copies"] = absent if only is None else []
         run |= idle_changes(ready, (), tally.done, runner)
@@ -198,8 +211,12 @@ def cards(
             tables["draft"] = draft
         try:
             if pricing:
-                tolerance = max(sampling.margins[aim], line.usual_miss)
-                tables["prices"] = pricing.rows(roster, tally.done, line, aim, tolerance, level)
+                priced, tolerance = (
+                    pricing.tables(runner, later, tally.done, usual, judging)
+                    if isinstance(pricing, TwinPricing)
+                    else pricing.tables(roster, tally.done, line, judging)
+                )
+                tables |= priced
                 tables["plain_cards"] = [
                     {
                         "card": name,
@@ -209,7 +226,11 @@ def cards(
                     }
                     for name in yardstick
                 ]
-                run |= {"tolerance": tolerance, "fixed_points": pricing.fixed_points}
+                run |= {
+                    "tolerance": tolerance,
+                    "fixed_points": pricing.fixed_points,
+                    "highest_cost": pricing.highest_cost,
+                }
             if characters and intervention.draft:
                 tables["characters"] = character_rows(
                     plan, intervention.draft, characters, roster, tally.done, usual, aim, level
@@ -221,6 +242,20 @@ def cards(
         return Findings(run, tables)
 
     return Job([ruleset], play, learns=bool(plan.learners))
+
+
+def _pricing(
+    plan: Plan,
+    intervention: Intervention,
+    cards: Mapping[str, Card],
+    costs: object,
+    in_play: Mapping[str, Card],
+) -> LinePricing | TwinPricing | None:
+    if costs is None:
+        return None
+    if intervention.plain_cells and current_defaults().prices_by_twins:
+        return TwinPricing(plan, intervention, cards, costs, in_play)
+    return LinePricing(plan, intervention, cards, costs)
 
 
 def _read_only(

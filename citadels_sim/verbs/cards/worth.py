@@ -1,7 +1,7 @@
-"""What a card is worth and what its cost predicts, at other costs too, and what a character is worth."""
+"""What a card is worth and what its cost predicts, and what a character is worth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from operator import add
 from typing import Any
@@ -10,9 +10,8 @@ import numpy as np
 
 from citadels_sim.engine.cards import Card
 from citadels_sim.engine.observers import Draft, Intervention
-from citadels_sim.engine.rules import Ruleset, with_setting
+from citadels_sim.engine.rules import Ruleset
 from citadels_sim.inputs.documents import Place
-from citadels_sim.inputs.errors import InputError
 from citadels_sim.jit.bits import lowest
 from citadels_sim.runner.deals import BlockSums
 from citadels_sim.runner.estimates import Rows, columns
@@ -23,10 +22,6 @@ from citadels_sim.stats.multiplicity import holm
 from citadels_sim.stats.ratios import Estimate
 from citadels_sim.strategies.scripts import Rule
 from citadels_sim.training.roster import Roster
-from citadels_sim.verbs.arguments import read_values
-
-AS_COST, FIXED = "as-cost", "fixed"  # what the column `points` may say
-_MOST_COSTS = 31
 
 
 def number_of(ruleset: Ruleset, intervention: Intervention, card: Card) -> int:
@@ -48,7 +43,7 @@ class Line:
         while len(fitted) > 0.75 * len(costs) + 1 and (outlier := self._outlier(fitted)) is not None:
             fitted.remove(outlier)
         self._fitted, self._inverse = fitted, np.linalg.pinv(self._design[fitted])
-        self.usual_miss = _usual_miss(self._misses(fitted))
+        self.usual_miss = usual_miss(self._misses(fitted))
 
     def _misses(self, fitted: Sequence[int]) -> Any:
         line = np.linalg.pinv(self._design[fitted]) @ self._values[fitted]
@@ -57,13 +52,13 @@ class Line:
     def _outlier(self, fitted: list[int]) -> int | None:
         """A card at an extreme cost can pull the line to itself, so each is also tried against the others' line."""
         misses = self._misses(fitted)
-        if misses[fitted].max() > 3 * _usual_miss(misses):
+        if misses[fitted].max() > 3 * usual_miss(misses):
             return fitted[int(misses[fitted].argmax())]
         without = {each: self._misses([other for other in fitted if other != each]) for each in fitted}
         hidden = [
             each
             for each, found in without.items()
-            if found[each] > max(3.5 * _usual_miss(found), 2 * misses[each])
+            if found[each] > max(3.5 * usual_miss(found), 2 * misses[each])
         ]
         return max(hidden, key=lambda each: without[each][each], default=None)
 
@@ -75,7 +70,7 @@ class Line:
         )
 
 
-def _usual_miss(misses: Any) -> float:
+def usual_miss(misses: Any) -> float:
     """Estimate the residuals' standard deviation from their median size, so that a few outliers do not count."""
     return 1.48 * float(np.median(np.abs(misses)))
 
@@ -93,85 +88,6 @@ def flags(surpluses: list[Estimate], is_used: list[bool], far: float, confidence
         return "unused" if not used else "weak" if is_far else ""
 
     return list(map(flag, surpluses, holm([each.p_value for each in surpluses]), is_used))
-
-
-# `cards --costs`, which measures some cards at each cost, against the plain cards.
-
-
-@dataclass(frozen=True)
-class _Price:
-    card: str
-    cost: int
-    points: str
-    without: Variant
-    given: Variant
-
-
-class Pricing:
-    """Where points follow the cost, a dearer card also scores more. So it is measured with its points fixed too."""
-
-    def __init__(
-        self, plan: Plan, intervention: Intervention, cards: Sequence[tuple[str, Card]], costs: object
-    ) -> None:
-        if not intervention.cost_column:
-            raise InputError(f"a card of {plan.game.title} has no one column for its cost. Use `sweep`.")
-        if not cards:
-            raise InputError("name the cards to price with --only.")
-        self._plan, self._intervention = plan, intervention
-        listed = read_values([costs] if isinstance(costs, int) else costs, _MOST_COSTS)
-        if not 1 <= len(listed) <= _MOST_COSTS:
-            raise InputError(f"give 1 to {_MOST_COSTS} costs, as in 1..7 or 2,4,6.")
-        column = intervention.points_column
-        self.fixed_points = {
-            name: int(intervention.cost(card)) for name, card in cards if column and card[column] is None
-        }
-        self._prices = [
-            price
-            for name, card in cards
-            for points in ([AS_COST, FIXED] if name in self.fixed_points else [FIXED])
-            for price in self._priced(name, card, listed, points)
-        ]
-        self.variants = [each for price in self._prices for each in (price.without, price.given)]
-
-    def _priced(self, name: str, card: Card, costs: Sequence[object], points: str) -> list[_Price]:
-        base, intervention, found = self._plan.variants[0], self._intervention, {}
-        for each in costs:
-            ruleset, cost = with_setting(base.ruleset, f"{card['name']}.{intervention.cost_column}", each)
-            label = f"{name}.{intervention.cost_column}={cost}"
-            if points == FIXED and name in self.fixed_points and cost != self.fixed_points[name]:
-                ruleset, _ = with_setting(
-                    ruleset, f"{card['name']}.{intervention.points_column}", self.fixed_points[name]
-                )
-                label += f":{name}.{intervention.points_column}={self.fixed_points[name]}"
-            given = Variant(label, ruleset, base.scripts, card=number_of(ruleset, intervention, card))
-            found[cost] = _Price(name, cost, points, Variant(label, ruleset, base.scripts), given)
-        return [found[cost] for cost in sorted(found)]
-
-    def rows(
-        self, roster: Roster, deals: int, line: Line, aim: str, tolerance: float, confidence: float
-    ) -> Rows:
-        """These are played on the deals of the line's cards, so that their errors can be combined."""
-        variants = self.variants
-        plan = roster.trained(replace(self._plan, variants=variants), path=variants)
-        work = BlockSums(plan, range(deals), only=aim)
-        found, rows = results(work, roster.runner.run(work), deals), []
-        is_rate = self._plan.game.metrics.by_name[aim].is_rate
-        for price, without, given in zip(self._prices, found[::2], found[1::2], strict=True):
-            worth, plain = given - without, line.at(price.cost)
-            measured = {"worth": worth, "plain_worth": plain, "beyond_cost": worth - plain}
-            figures = {name: each.difference(confidence, is_rate) for name, each in measured.items()}
-            about = {"card": price.card, "cost": price.cost, "points": price.points}
-            flag = _flag(figures["beyond_cost"], tolerance)
-            rows += [
-                {**about, "metric": name, **columns(each), "flag": flag} for name, each in figures.items()
-            ]
-        return rows
-
-
-def _flag(surplus: Estimate, tolerance: float) -> str:
-    if abs(surplus.estimate) <= tolerance:
-        return "fair" if surplus.high - surplus.low <= 4 * tolerance else "undecided"
-    return "strong" if surplus.low > 0 else "weak" if surplus.high < 0 else "undecided"
 
 
 # What each character of a draft is worth to a player who always takes it, against one who never does.

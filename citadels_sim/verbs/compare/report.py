@@ -155,6 +155,11 @@ def page(run: Run, tables: Tables) -> Iterator[Block]:
         yield from told if len(variants) == 1 else full(told)
         yield from full(grids)
     yield from brief(_summary(run, variants, moved))
+    if added := run.get("added_cards"):
+        cards = joined(added) if len(added) <= _MOST_TOLD else f"the {len(added)} new cards"
+        yield Finding(
+            f"Every player is as likely to get {cards}, so this cannot show whether a card is too strong."
+        )
     for name, rows in by_variant(run, tables.get("adapted", [])).items():
         yield from full([_grid(run, f"{name} less {baseline(run)}, once the players adapt", rows)])
     yield from setting_blocks(setting(run))
@@ -354,6 +359,9 @@ def hint(run: Run, tables: Tables, request: Request) -> Hint | None:
     seats, rows = len(run["players"]), tables["effects"]
     if "idle" in run:
         return None
+    if "added_cards" in run:
+        priced = {"rules": request.arguments["rules"][-1], "costs": run["intervention"]["costs"]}
+        return request.then("find what each new card should cost", VERBS["cards"], **priced)
     if set(run.get("not_adapting", ())) == set(run["players"]):
         return request.again("ask players who adapt to the rules", players=seats)
     if any(row["verdict"] == "undecided" and concern_of(Reading(run, row)) in TOPICS for row in rows):

@@ -8,6 +8,7 @@ from citadels_sim.engine.cards import Columns
 from citadels_sim.engine.play import Mark
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs.errors import InputError, error_context
+from citadels_sim.reporting.run_record import Run
 from citadels_sim.runner.deals import NO_EXAMPLE, DealSums
 from citadels_sim.runner.estimates import (
     HEALTH,
@@ -139,6 +140,7 @@ def compare(
         run |= {"variants": _variants(plan, tally, figures), "records": bool(records)}
         run |= {"varied": "rules" if strategies is None else "strategy"}
         run |= describe_adapting(plan) if strategies is None else {}
+        run |= _new_cards(plan) if strategies is None else {}
         run |= idle_changes(ready, _doubted(plan, tally) if strategies is None else (), tally.done, runner)
         if attribution:
             try:
@@ -203,3 +205,18 @@ def _variants(plan: Plan, tally: Tally, figures: Figures) -> list[dict[str, Any]
         }
         described[number]["pairing_gain"] = None if plan.learners else pairing_gain(win_rates, 0, number)
     return described
+
+
+def _new_cards(plan: Plan) -> Run:
+    """Name the cards that only the last variant has, if `cards` can price them."""
+    intervention, first, last = plan.game.intervention, plan.variants[0].ruleset, plan.variants[-1].ruleset
+    if not (intervention and intervention.cost_column):
+        return {}
+    had = {card["name"] for card in first.in_play(intervention.file)}
+    cards = last.in_play(intervention.file)
+    added = [
+        card["name"] for card in cards if card["name"] not in had and last.is_new(intervention.file, card)
+    ]
+    return (
+        {"added_cards": added, "intervention": {"costs": intervention.span_of_costs(cards)}} if added else {}
+    )

@@ -11,7 +11,7 @@ import numpy as np
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import Status
-from citadels_sim.engine.play import MAX_STEPS, WorkerContext, deal_game, next_action
+from citadels_sim.engine.play import WorkerContext, deal_game, most_steps, next_action
 from citadels_sim.engine.policy import ActionScores, PolicyState, weigh
 from citadels_sim.engine.rules import Ruleset
 from citadels_sim.jit.bits import count, members, several
@@ -58,7 +58,7 @@ def _watch(
 ) -> int:
     """Play a game that has been dealt, and return how many decisions were recorded."""
     table, made, listed = state.table, 0, 0
-    for _ in range(MAX_STEPS):
+    for _ in range(most_steps(context)):
         secret = state.secrets[table.seat]
         if table.status != Status.PLAYING or listed + count(secret.legal) > len(actions):
             break

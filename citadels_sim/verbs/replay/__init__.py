@@ -17,6 +17,7 @@ VERB = Verb(
             "A new file, for a plot of each seat's chance to win.",
             done="Saved the plot in {plot}",
         ),
+        "html": Flag("FILE.html", "A new file, for the game as one page.", done="Saved the page in {html}"),
         "views": Flag(more="This needs --json."),
     },
     replays="simulate",

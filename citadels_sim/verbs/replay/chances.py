@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from citadels_sim.engine.hooks import Known
-from citadels_sim.engine.play import MAX_STEPS
 from citadels_sim.runner.playthrough import Playthrough
+from citadels_sim.runner.rollouts import Move
 from citadels_sim.runner.runner import Runner
 from citadels_sim.stats.ratios import Estimate
 from citadels_sim.verbs.judge import Judge
@@ -36,14 +36,15 @@ def chances(game: Playthrough, rollouts: Judge, runner: Runner) -> list[Prospect
     for seat in range(len(game.players)):
         for number, known, action in [each for each in made if each[1].table.seat == seat][::stride]:
             runner.progress.report("Judging each seat's chances", stride * len(points) / len(made))
+            move = Move(action)
             points.append(
-                Prospect(number, seat, rollouts.rank(runner, known, range(DEALS), [action]).value(action))
+                Prospect(number, seat, rollouts.rank(runner, known, range(DEALS), [move]).value(move))
             )
     return points
 
 
 def _decisions(game: Playthrough) -> Iterator[tuple[int, Known, int]]:
-    for number in range(1, MAX_STEPS + 1):
+    for number in range(1, game.variant.most_steps + 1):
         if game.is_over:
             return
         game.new_events()

@@ -7,8 +7,9 @@ from typing import Any
 from citadels_sim.engine.events import Telling
 from citadels_sim.engine.views import summary
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import game_caveat, joined, saved_position
+from citadels_sim.reporting.wording import game_caveat, outcome_in_words, saved_position
 from citadels_sim.runner.playthrough import TABLE
+from citadels_sim.verbs.chronicle import sentence_of
 
 ToldEvent = Mapping[str, Any]
 
@@ -47,23 +48,8 @@ def commentary(
     return "\n".join([*lines, *reasons, "", *ending(run, outcome)])
 
 
-def sentence_of(event: ToldEvent, telling: Telling) -> str:
-    return telling.sentence.format_map(
-        {name: _told(event[name], kind) for name, kind in telling.kinds.items()}
-    )
-
-
 def opening(run: Run) -> str:
     return f"{run['title']} under {run['rules_name']} rules: game {run['index']} of seed {run['seed']}."
-
-
-def _told(value: Any, kind: str) -> str:
-    if isinstance(value, list):
-        return ", ".join(_told(item, kind) for item in value)
-    if kind == "seat":
-        return f"P{value}"
-    is_a_name = isinstance(value, str) and value.islower() and not value.startswith(("the ", "`"))
-    return str(value).capitalize() if is_a_name else str(value)
 
 
 def _reason(event: ToldEvent, number: int) -> Iterator[str]:
@@ -83,15 +69,9 @@ def _reason(event: ToldEvent, number: int) -> Iterator[str]:
 
 def ending(run: Run, outcome: Mapping[str, Any]) -> list[str]:
     players = [f"P{seat} ({name})" for seat, name in enumerate(run["players"])]
-    winners = [player for player, share in zip(players, outcome["win_shares"], strict=True) if share > 0]
-    if outcome["unfinished"]:
-        result = "The game was stopped unfinished, with no winner."
-    elif len(winners) > 1:
-        result = (
-            f"{joined(winners)} {'win together' if max(outcome['win_shares']) == 1 else 'share the win'}."
-        )
-    else:
-        result = f"{winners[0]} wins." if winners else "The game is lost."
-    has_no_scores = winners and not any(outcome["scores"])
+    has_no_scores = any(outcome["win_shares"]) and not any(outcome["scores"])
     scores = () if has_no_scores else zip(players, outcome["scores"], strict=True)
-    return [result, *(f"  {player} scores {score}." for player, score in scores)]
+    return [
+        outcome_in_words(run["players"], outcome),
+        *(f"  {player} scores {score}." for player, score in scores),
+    ]

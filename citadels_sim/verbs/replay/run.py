@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from citadels_sim.catalogue import all_games, is_game_file
-from citadels_sim.engine.card_columns import EFFECT
 from citadels_sim.engine.cards import Columns
-from citadels_sim.engine.events import EFFECT_TELLING, Telling
+from citadels_sim.engine.events import Telling
 from citadels_sim.engine.rules import RulesSpec
 from citadels_sim.inputs import values
 from citadels_sim.inputs.errors import InputError, error_context, printable_lines
@@ -30,9 +29,12 @@ from citadels_sim.store.trust import trusting
 from citadels_sim.training.roster import Roster
 from citadels_sim.verbs import VERBS, arguments
 from citadels_sim.verbs.arguments import PathLike, Players, PositionSpec, Setup, file_name
+from citadels_sim.verbs.chronicle import tellings_of
 from citadels_sim.verbs.findings import describe_table
 from citadels_sim.verbs.judge import Judge
+from citadels_sim.verbs.page import in_a_frame, page_of
 from citadels_sim.verbs.replay.chances import chances
+from citadels_sim.verbs.replay.page import content
 from citadels_sim.verbs.replay.report import commentary
 from citadels_sim.verbs.replay.saves import read_save
 
@@ -43,7 +45,12 @@ FORMAT = 1  # the format version of the JSON document
 
 
 class Replay(Printable):
-    """One game, with its set-up in `run`, and its `events` and `outcome`. It prints as a commentary."""
+    """One game, with its set-up in `run`, and its `events` and `outcome`.
+
+    It prints as a commentary, and a notebook shows its page.
+    """
+
+    _page: str | None = None
 
     def __init__(
         self,
@@ -68,6 +75,15 @@ class Replay(Printable):
             points = chances(game, rollouts, runner)
         return plot(self.run, self.outcome, rollouts, points)
 
+    def html(self, *, quiet: bool = False) -> str:
+        """Return the game as one page, which needs no other file and no network. It takes seconds."""
+        if self._page is None:
+            if not self._deal_again:
+                raise InputError("this replay was stored as text. To draw the game, call `replay` for it.")
+            with local_runner(quiet) as runner:
+                self._page = page_of(content(self.run, self._deal_again(), runner))
+        return self._page
+
     def __getstate__(self) -> dict[str, Any]:
         """A pickled replay leaves out its players, some of which cannot be pickled."""
         return vars(self) | {"_deal_again": None}
@@ -80,7 +96,8 @@ class Replay(Printable):
         return printable_lines(commentary(self.run, self.events, self.outcome, self._tellings))
 
     def _repr_html_(self) -> str:
-        return f"<pre>{escape(repr(self))}</pre>"
+        can_draw = self._page or self._deal_again
+        return in_a_frame(self.html(quiet=True)) if can_draw else f"<pre>{escape(repr(self))}</pre>"
 
 
 def replay(
@@ -99,6 +116,7 @@ def replay(
     save: PathLike | None = None,
     at: int | str | None = None,
     plot: PathLike | None = None,
+    html: PathLike | None = None,
     views: bool = False,
     trust: bool = False,
     quiet: bool = False,
@@ -112,6 +130,7 @@ def replay(
         save: A new .toml file, for the position before decision `at`. In Gold Fortress, a file of any other name
             gets the whole game at the start of turn `at`.
         plot: A new .png file, for what `Replay.plot` draws.
+        html: A new .html file, for the page that `Replay.html` makes.
         views: Add to each decision all that the deciding seat knew.
         trust: Run the Python of a saved run, although you did not save it.
     """
@@ -130,7 +149,8 @@ def replay(
         variants = {each.label: each for each in plan.variants}
         label = plan.variants[0].label if variant is None else variant
         chosen = variants.get(label) or look_up(label, variants, "variant")
-    request, picture = read_save(plan.game, save, at), None if plot is None else _new_picture(plot)
+    request = read_save(plan.game, save, at)
+    picture, page = _new_file(plot, "--plot", ".png"), _new_file(html, "--html", ".html")
     with error_context("--index"):
         number = values.whole_number(index, "the index", 0, MAX_GAMES)
     with local_runner(quiet) as runner:
@@ -142,12 +162,16 @@ def replay(
         played = replay_of(plan, number, views, chosen)
     if picture:
         write_new_file(picture, played.plot(quiet=quiet).png())
+    if page:
+        write_new_file(page, played.html(quiet=quiet))
     return played
 
 
-def _new_picture(name: PathLike) -> Path:
-    with error_context("--plot"):
-        check_ending(path := user_path(file_name(name)), ".png")
+def _new_file(name: PathLike | None, flag: str, ending: str) -> Path | None:
+    if name is None:
+        return None
+    with error_context(flag):
+        check_ending(path := user_path(file_name(name)), ending)
         check_new_file(path)
     return path
 
@@ -167,7 +191,4 @@ def replay_of(plan: Plan, index: int, views: bool, variant: Variant | None = Non
     events, outcome = list(playthrough.play_out(views)), playthrough.outcome()
     run = describe_table("replay", replace(plan, variants=[variant]))
     run |= {"players": playthrough.players, "index": index, "deal": index // plan.rotations}
-    tellings = {event.name.lower(): telling for event, telling in plan.game.tellings.items()}
-    return Replay(
-        run, events, outcome, {EFFECT: EFFECT_TELLING, **tellings}, partial(Playthrough, plan, variant, index)
-    )
+    return Replay(run, events, outcome, tellings_of(plan.game), partial(Playthrough, plan, variant, index))
