@@ -20,6 +20,7 @@ NAMES = (
     "adapting",
     "answering",
     "designing",
+    "pricing",
     "checkups",
     "advising",
     "verbs",

@@ -1,20 +1,17 @@
 """How soon the default players give an answer, how narrow it is, and whether far more training would change it."""
 
 import json
-import os
 import subprocess
 import tempfile
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
-from unittest.mock import patch
 
 import numpy as np
 
 import citadels_sim as cs
 from benchmarks.measuring import from_the_shell, in_turns, start
 from citadels_sim.games import GAMES
-from citadels_sim.strategies.defaults import USUAL
 
 HEADINGS = ("measure", "figure", "aim")
 QUIETLY = {"seed": 1, "quiet": True}
@@ -140,37 +137,6 @@ def of_a_sweep(folder):
     )
 
 
-def of_a_price_list():
-    """The same list is made with its learners walking, and with each cost learned alone."""
-    seconds, worths = [], []
-    for shares_work in (True, False):
-        with (
-            tempfile.TemporaryDirectory() as cache,
-            patch.object(USUAL, "shares_work", shares_work),
-            patch.dict(os.environ, CITADELS_SIM_CACHE=cache),
-        ):
-            result = cs.cards("citadels", only="smithy", costs="1..7", games=4e4, **QUIETLY)
-        seconds.append(result.run["timing"]["play_s"])
-        prices = result.tables["prices"].query("metric == 'worth'")
-        worths.append(prices.assign(subject=prices.points + prices.cost.astype(str), metric="win_rate"))
-    shared, own = (each.estimate - each.estimate.mean() for each in worths)
-    yield (
-        "a price list of the Smithy at 7 costs, over one that shares no work",
-        f"{seconds[0] / seconds[1]:.2f}×",
-        "well under 1×",
-    )
-    yield (
-        "the widest gap between their figures",
-        f"{max(gaps(*worths, result.run).max(), 0):.1f} margins",
-        "1",
-    )
-    yield (
-        "how much its worths vary between the costs, over the other's",
-        f"{shared @ own / (own @ own):.2f}×",
-        "1×",
-    )
-
-
 def rows():
     with tempfile.TemporaryDirectory() as name:
         source = release_in(folder := Path(name))
@@ -178,4 +144,3 @@ def rows():
         yield from of_time(folder, source)
         yield from of_changes()
         yield from of_a_sweep(folder)
-        yield from of_a_price_list()

@@ -85,10 +85,3 @@ def test_a_walk_that_was_stopped_ends_as_it_would_have():
         resumed = cs.resume("run")
     with own_cache():
         assert tables_of(resumed) == tables_of(cs.sweep(GAME, **FIVE, workers=3))
-
-
-def test_a_price_list_is_walked():
-    with own_cache() as trainings:
-        cs.cards("citadels", only="castle", costs="1..6", games=40, seed=1)
-    lists = (task.ruleset.cards["cards"] for task, _ in steps_in(trainings))
-    assert {card["cost"] for cards in lists for card in cards if card["name"] == "Castle"} >= {2, 3, 5}

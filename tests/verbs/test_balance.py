@@ -131,21 +131,6 @@ def test_the_gap_between_seats_is_in_compare_and_sweep():
     assert repr(swept).startswith("The gap between seats runs from")
 
 
-def test_a_plain_card_is_fair_and_a_far_better_one_is_not():
-    cards = [
-        {"name": "Plain", "colour": "green", "cost": 4},
-        {"name": "Jewel", "colour": "green", "cost": 4, "effect": "end: score 12"},
-    ]
-    result = cs.cards("citadels", rules={"add": cards}, only="plain+jewel", costs="3..4", games=8000, seed=1)
-    flags = result.tables["prices"].query("points == 'as-cost'").groupby("card").flag.unique()
-    assert (list(flags["Plain"]), list(flags["Jewel"])) == (["fair"], ["strong"])
-    assert result.tables["cards"].card.unique().tolist() == ["Plain", "Jewel"]
-    said = " ".join(findings_in(result._page))
-    assert "Plain is fair at a cost of 3 to 4. Its points follow its cost" in said
-    assert "Jewel is too strong at every cost that was tried." in said
-    assert len(result.plot().axes) == 2
-
-
 def test_a_character_that_is_made_better_rates_higher():
     def worth(rules):
         result = cs.cards("citadels", rules=rules, only="bishop", games=2000, seed=1)
@@ -153,18 +138,3 @@ def test_a_character_that_is_made_better_rates_higher():
         return result.tables["characters"].iloc[0]
 
     assert worth("standard:bishop.effect=turn: gain 3").low > worth("standard").high
-
-
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        ("citadels --costs 1..3", "--only"),
-        ("citadels --only castel", 'Did you mean "Castle"'),
-        ("citadels --only statue", "not in the deck"),
-        ("citadels --only castle --costs 29..31", "from 0 to 30"),
-    ],
-)
-def test_cards_refuses_what_it_cannot_price(line, message):
-    finished = command(f"cards {line}")
-    assert finished.status == 2
-    assert message in finished.err

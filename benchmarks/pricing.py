@@ -1,0 +1,76 @@
+"""Whether the prices of `cards --costs` hold, and how long a sheet takes."""
+
+import os
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+from unittest.mock import patch
+
+import pandas as pd
+
+import citadels_sim as cs
+from citadels_sim.reporting.wording import joined
+
+HEADINGS = ("measure", "figure", "aim")
+SHEET = Path(__file__).parents[1] / "tests" / "effects" / "fan-districts.csv"
+COSTS = "1..7"
+POWERLESS = {"Blank": "", "Dud": "end if gold > 99: score 1"}
+LADDER = {f"Bonus {points}": f"end: score {points}" for points in (1, 2, 4)}
+
+
+def priced(cards, **settings):
+    return cs.cards("citadels", rules={"add": cards}, costs=COSTS, seed=1, quiet=True, **settings).tables
+
+
+def worse_when_cheaper(prices):
+    """Yield each card and cost whose worth, with its points fixed, is clearly under that of the next cost up."""
+    worths = prices.query("points == 'fixed' and metric == 'worth'")
+    for cheap, dear in pairwise(worths.itertuples()):
+        if cheap.card == dear.card and cheap.high < dear.low:
+            yield f"{cheap.card} at {cheap.cost}"
+
+
+def of_a_sheet():
+    cards = pd.read_csv(SHEET).head(12).to_dict("records")
+    cs.simulate(
+        "citadels", rules={"add": cards}, games=10, budget=100, runs=2, quiet=True
+    )  # which compiles it
+    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, CITADELS_SIM_CACHE=cache):
+        start, tables = time.perf_counter(), priced(cards)
+    yield "a sheet of twelve cards at seven costs", f"{time.perf_counter() - start:.0f} s", "about 300 s"
+    faults = list(worse_when_cheaper(tables["prices"]))
+    yield (
+        "its cards that are clearly worth less for being a gold cheaper, with their points fixed",
+        f"{len(faults)} of {len(cards) * 6}" + (f" ({joined(faults)})" if faults else ""),
+        "0",
+    )
+    printed = tables["yardsticks"]
+    others = [f"{row.card} is {row.flag}" for row in printed.itertuples() if row.flag != "fair"]
+    yield (
+        "printed purple districts that are fair within one gold of their cost",
+        f"{len(printed) - len(others)} of {len(printed)}" + (f" ({joined(others)})" if others else ""),
+        "most",
+    )
+
+
+def of_known_cards():
+    effects = POWERLESS | LADDER
+    tables = priced(
+        [{"name": name, "colour": "purple", "cost": 4, "effect": effects[name]} for name in effects]
+    )
+    fair = tables["prices"].query("metric == 'power' and points == 'as-cost' and flag == 'fair'").card
+    for name, effect in POWERLESS.items():
+        card = f"`{effect}`" if effect else "no effect"
+        yield f"costs at which a card with {card} is fair", f"{sum(fair == name)} of 7", "7"
+    answers = tables["fair_costs"].set_index("card").loc[list(LADDER)]
+    yield (
+        f"the prices of {joined([f'`{each}`' for each in LADDER.values()])}",
+        joined([f"{row.price:g}" if row.flag == "fair" else row.flag for row in answers.itertuples()]),
+        "rising",
+    )
+
+
+def rows():
+    yield from of_a_sheet()
+    yield from of_known_cards()
