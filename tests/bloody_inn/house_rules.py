@@ -24,6 +24,9 @@ OPTIONS = {
     "overflow": ["lost", "checks"],
     "fill_rooms_in_order": [False, True],
     "discounts_stack": [True, False],
+    "starting_cash": range(6),
+    "fine_francs": [10, 0, 1, 4, 7, 15, 20, 33],
+    "actions": range(1, 5),
     **{f"seat_{seat}_francs": range(6) for seat in range(4)},  # the lowest cap allows no more
 }
 
@@ -33,6 +36,9 @@ CARD_EDITS = {
     **{f"{guest}.rank": range(3) for guest in [*RARE, "distiller", "concierge", "abbot"]},
     **{f"{guest}.copies": range(7) for guest in RARE},
     "peacekeeper.copies": range(9),
+    "monk.colour": ["purple", "none"],
+    "newsboy.colour": ["blue", "none"],
+    "grocer.colour": ["blue", "none"],
     "baron.money": range(30),
     "newsboy.amount": range(5),
     "viscount.at_once": range(50),

@@ -108,6 +108,9 @@ STANDARD = {
     "overflow": "lost",
     "fill_rooms_in_order": False,
     "discounts_stack": True,
+    "starting_cash": 5,
+    "fine_francs": 10,
+    "actions": 2,
 }
 RULEBOOK = STANDARD | {
     "night_order": "alternating",

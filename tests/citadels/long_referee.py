@@ -83,7 +83,7 @@ def draw_either(rng):
     return rng.choice([draw_classic, draw_2016])(rng)
 
 
-EFFECTS = everything_in(TRIGGERS)
+EFFECTS = [*everything_in(TRIGGERS), "right guess", "new character"]
 EDITIONS = {
     "classic": (sometimes(with_inventions, draw_classic), CLASSIC_POWERS + EFFECTS),
     "2016": (sometimes(with_inventions, draw_2016), POWERS_2016 + EFFECTS),

@@ -6,19 +6,41 @@ so they are one shape, with `;` between them.
 """
 
 import re
+from dataclasses import dataclass
+from itertools import takewhile
 
-from tests.support.effect_language import parse
+from tests.support.effect_language import CHOOSE, parse
 
 SHARE_OF_TABLES = 1 / 3
-ABOUT_A_CARD = re.compile(r"\b(is_\w+|cost|value|same_colour|rank|money|has_annex)\b")
+MOST_STEPS = 8
+ABOUT_A_SUBJECT = re.compile(r"\b(?:is_\w+|cost|value|same_colour|rank|money|has_annex)\b")
 
 
-def fits(shape, trigger, steps, has_card):
-    """Whether a trigger can have this shape, given its steps and whether a card sets it off."""
-    effects = parse(written(trigger, shape))
-    if (trigger == "action" and len(effects) > 1) or (ABOUT_A_CARD.search(shape) and not has_card):
+@dataclass(frozen=True)
+class Trigger:
+    steps: list
+    subject: str = ""  # a pattern for the features of what sets it off
+    has_rival: bool = False
+
+
+def fits(shape, name, trigger):
+    effects = parse(written(name, shape))
+    if name == "action" and len(effects) > 1:
         return False
-    return all(word in steps for effect in effects for word, _ in effect.steps)
+    if not all(re.fullmatch(trigger.subject, feature) for feature in ABOUT_A_SUBJECT.findall(shape)):
+        return False
+    return all(
+        all(step.plain_word in trigger.steps for step in effect.steps)
+        and (CHOOSE in trigger.steps or not effect.asks)
+        and (trigger.has_rival or not needs_a_rival(effect))
+        for effect in effects
+    )
+
+
+def needs_a_rival(effect):
+    """Whether it speaks of one before it has chosen any."""
+    before = [step for side in effect.sides for step in takewhile(lambda step: step.word != CHOOSE, side)]
+    return "their_" in effect.condition or any(step.has_rival or "their_" in step.amount for step in before)
 
 
 def written(trigger, shape):
@@ -26,13 +48,20 @@ def written(trigger, shape):
 
 
 def draw_effects(rng, triggers, shapes):
-    """The text for one holder, with one or two triggers. `triggers` has the last arguments of `fits`."""
+    """The text for one holder, with one or two triggers."""
     parts = [
-        written(trigger, rng.choice([shape for shape in shapes if fits(shape, trigger, *triggers[trigger])]))
-        for trigger in rng.sample(list(triggers), rng.choice([1, 2]))
+        written(name, rng.choice([shape for shape in shapes if fits(shape, name, triggers[name])]))
+        for name in rng.sample(list(triggers), rng.choice([1, 2]))
     ]
     text = rng.choice(["; ", "\n"]).join(parts)
+    if sum(len(effect.steps) for effect in parse(text)) > MOST_STEPS:
+        text = parts[0]
     return re.sub(r"\{(\d+)-(\d+)\}", lambda ends: str(rng.randint(*map(int, ends.groups()))), text)
+
+
+def with_copies(names, rules):
+    """The simulator adds keys to the views for an effect whose card has no copies, which the docs deny."""
+    return [name for name in names if rules.get(f"{name.lower().replace(' ', '_')}.copies") != 0]
 
 
 def sometimes(with_inventions, draw_sitting):
@@ -47,9 +76,9 @@ def sometimes(with_inventions, draw_sitting):
 
 def everything_in(triggers):
     """The names under which a referee counts these triggers and their steps."""
-    words = {word for steps, _ in triggers.values() for word in steps}
+    words = {word for trigger in triggers.values() for word in trigger.steps}
     return [
         *(f"on {name}" for name in triggers),
         *(f"step {word}" for word in sorted(words)),
-        "unpaid effect",
+        *["unpaid effect", "either", "handed over"],
     ]

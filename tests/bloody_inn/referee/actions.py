@@ -18,6 +18,7 @@ def take_action(table, player):
         table.action = actions[kind]
         table.action.carry_out()
         table.action = None
+    table.agenda.settle()
     table.actions_taken += 1
 
 
@@ -53,14 +54,19 @@ class Action:
         self.player = player
         self.card = None
         self.targets = []
+        self.rank = 0
         self.played = 0
         self.used = []
 
     def carry_out(self):
         target = self.ask(self.first_targets())
         while target != "none":
+            rank = self.rank_of(target)
             self.deal_with(target)
             self.targets.append(target)
+            self.rank += rank
+            if rank != target.rank:
+                self.table.annexes_acted["step discount"] += 1
             further = self.further_targets()
             target = self.ask([*further, "none"]) if further else "none"
         if len(self.targets) > 1:
@@ -78,8 +84,11 @@ class Action:
 
     # Accomplices
 
-    def rank(self):
-        return sum(target.rank for target in self.targets)
+    def rank_of(self, card):
+        """Of a card that has not yet moved."""
+        if card is PEASANT and self.kind != "bury":
+            return 0
+        return max(0, card.rank - effects.discount(self.table, self.player, self.kind, card))
 
     def least_to_play(self, rank):
         return max(0, rank - self.table.discount(self.player, self.discount_power))
@@ -92,12 +101,14 @@ class Action:
 
     def affordable(self):
         free = len(self.free_accomplices())
-        return [card for card in self.candidates() if self.least_to_play(self.rank() + card.rank) <= free]
+        return [
+            card for card in self.candidates() if self.least_to_play(self.rank + self.rank_of(card)) <= free
+        ]
 
     def pay(self):
-        while self.played < self.rank():
+        while self.played < self.rank:
             options = self.free_accomplices()
-            if self.played >= self.least_to_play(self.rank()):
+            if self.played >= self.least_to_play(self.rank):
                 options.append("none")
             accomplice = self.table.ask_if_several(self.player, "pay", options)
             if accomplice == "none":
@@ -136,6 +147,7 @@ class Action:
 
     def set_off(self, card):
         effects.set_off(self.table, self.player, self.kind, card)
+        effects.set_off_rivals(self.table, self.player, self.kind, card)
 
     def credit(self, power):
         self.table.credit(self.player.annexes_with(power)[:1])
@@ -239,7 +251,11 @@ class Build(Action):
 
     def affordable(self):
         others = len(self.player.hand) - 1
-        return [card for card in self.player.hand if card.annex and self.least_to_play(card.rank) <= others]
+        return [
+            card
+            for card in self.player.hand
+            if card.annex and self.least_to_play(self.rank_of(card)) <= others
+        ]
 
     def deal_with(self, card):
         self.player.hand.remove(card)
@@ -261,8 +277,9 @@ class Build(Action):
         if francs and (annex.has("none") or annex.has("per-annex")):
             table.credit([annex])
 
-        effects.set_off(table, player, "built", annex, [annex])
-        effects.set_off(table, player, "build", annex, player.annexes[:-1])
+        effects.set_off(table, player, "built", annex, annexes=[annex])
+        effects.set_off(table, player, "build", annex, annexes=player.annexes[:-1])
+        effects.set_off_rivals(table, player, "build", annex)
 
         white = [room for room in table.rooms if room.owner is None]
         if annex.has("room") and white:

@@ -5,13 +5,19 @@ from tests.support import effect_language
 
 
 class Owner(effect_language.Owner):
-    RANGES = dict.fromkeys(["gain", "pay", "lose"], (0, 200)) | {"bank": (0, 10)}
+    RANGES = dict.fromkeys(["gain", "pay", "lose", "they pay"], (0, 200)) | {
+        "bank": (0, 10),
+        "discount": (-7, 7),
+    }
 
-    def read(self, name):
-        return features.read(self.table, self.player, self.card, name)
+    def has_feature(self, name):
+        return not name.startswith(("their_", *effect_language.OVER_RIVALS))
 
-    def purse(self):
-        return self.player.cash
+    def feature(self, player, name):
+        return features.read(self.table, player, self.subject, name)
+
+    def is_possible(self, word, amount):
+        return word != "pay" or amount <= self.player.cash
 
     def note(self, name):
         self.table.annexes_acted[name] += 1
@@ -24,13 +30,33 @@ class Owner(effect_language.Owner):
 
     pay = lose
 
+    def they_pay(self, francs):
+        francs = min(francs, self.rival.cash)
+        self.rival.cash -= francs
+        self.gain(francs)
+
     def bank(self, checks):
         self.player.checks += checks
 
 
-def set_off(table, player, trigger, card=None, annexes=None):
-    """For every copy of the player's annexes, unless `annexes` says otherwise."""
+def owners(table, player, card=None, rival=None, annexes=None):
+    """One for every copy of the player's annexes, unless `annexes` says otherwise, in the order of acting."""
     acting = [annex for annex in (player.annexes if annexes is None else annexes) if annex.effect]
     in_file = list(table.cards)
-    for annex in sorted(acting, key=lambda annex: (annex.rank, annex.money, in_file.index(annex.name))):
-        Owner(table, player, card).set_off(trigger, annex.name, annex.effect)
+    acting.sort(key=lambda annex: (annex.rank, annex.money, in_file.index(annex.name)))
+    return [Owner(table, player, annex.name, annex.effect, card, rival) for annex in acting]
+
+
+def set_off(table, player, trigger, card=None, rival=None, annexes=None):
+    for owner in owners(table, player, card, rival, annexes):
+        owner.set_off(trigger)
+
+
+def set_off_rivals(table, player, trigger, card):
+    for other in table.others(player):
+        set_off(table, other, f"rival_{trigger}", card, player)
+
+
+def discount(table, player, kind, card):
+    """Of a card that has not yet moved."""
+    return sum(sum(owner.rule_changes(kind, "discount")) for owner in owners(table, player, card))

@@ -3,11 +3,15 @@
 from tests.bloody_inn.referee.table import CHECK, PEASANT
 
 NO_CAP = 999
+COLOUR_NAMES = {"none": "colourless"}
 
 
 def read(table, player, card, name):
     if name.startswith("is_"):
-        return name.removeprefix("is_") in (card.colour, card.name.lower().replace(" ", "_"))
+        return name.removeprefix("is_") in (
+            COLOUR_NAMES.get(card.colour, card.colour),
+            card.name.lower().replace(" ", "_"),
+        )
     if name in ("rank", "money"):
         return getattr(card, name)
     if name == "has_annex":
@@ -47,6 +51,9 @@ OF_THE_OWNER = {
     "corpses": lambda _, player: len(player.corpses),
     "space": lambda _, player: player.space(),
     "any_space": lambda table, _: any(player.space() for player in table.players),
+    "rooms": lambda table, player: sum(room.owner is player for room in table.rooms),
+    "occupied_rooms": lambda table, player: sum(room.owner is player for room in table.rooms if room.guest),
+    "served_rooms": lambda table, player: sum(room.service is player for room in table.rooms),
     "annexes": lambda _, player: len(player.annexes),
     "buried": lambda _, player: player.buried,
 }

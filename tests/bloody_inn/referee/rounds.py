@@ -7,7 +7,6 @@ from tests.bloody_inn.referee.actions import take_action
 from tests.bloody_inn.referee.table import CHECK
 
 REMOVED = {"short": {1: 34, 2: 35, 3: 28, 4: 22}, "long": {1: 26, 2: 25, 3: 16, 4: 6}}
-FINE = 10
 RENT = 1
 WAGE = 1
 
@@ -77,14 +76,18 @@ def lodge(table, guest, empty):
     if room.service and guest.rank:
         table.earn(room.service, guest.rank, "service")
         table.credit(room.service.annexes_with("room-service")[:1])
+    for player in table.players:
+        effects.set_off(table, player, "arrive", guest)
+        if room.owner is player:
+            effects.set_off(table, player, "lodge", guest)
 
 
 def night(table):
     players = table.in_turn_order()
     if table.rules.night_order == "alternating":
-        turns = players + players
+        turns = players * table.rules.actions
     else:
-        turns = [player for player in players for _ in range(2)]
+        turns = [player for player in players for _ in range(table.rules.actions)]
     for player in turns:
         take_action(table, player)
 
@@ -98,6 +101,8 @@ def morning(table):
         departures(table)
     if police_stayed:
         table.expect("police")
+        for player in table.players:
+            effects.set_off(table, player, "police")
         find_corpses(table)
     if table.is_lost:
         return
@@ -129,20 +134,23 @@ def find_corpses(table):
         if table.is_solo:
             table.is_lost = True
             return
-        table.fines_due = len(player.corpses) if table.rules.fine == "per-corpse" else 1
+        fine = table.rules.fine_francs * (len(player.corpses) if table.rules.fine == "per-corpse" else 1)
+        parts = [min(CHECK, left) for left in range(fine, 0, -CHECK)]
+        table.fines_due = len(parts)
         player.corpses = []
-        while table.fines_due:
-            pay_fine(table, player)
+        for part in parts:
+            pay_fine(table, player, part)
             table.fines_due -= 1
 
 
-def pay_fine(table, player):
-    means = [name for name, has in [("cash", player.cash >= FINE), ("check", player.checks > 0)] if has]
+def pay_fine(table, player, part):
+    means = [name for name, has in [("cash", player.cash >= part), ("check", player.checks > 0)] if has]
     if means and table.ask(player, "fine", means) == "check":
-        francs = CHECK
+        francs = part
         player.checks -= 1
+        table.add_cash(player, CHECK - part)
     else:
-        francs = min(FINE, player.cash)
+        francs = min(part, player.cash)
         player.cash -= francs
     player.tally["fines_paid"] += francs
     table.expect("fine", seat=player.seat, francs=francs)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 
 from tests.bloody_inn.referee.views import expected_view
+from tests.support.effect_language import Agenda
 
 CHECK = 10
 BARN_SPACE = 1
@@ -32,7 +33,7 @@ PEASANT = Card("Peasant", colour=None, rank=0, money=4)
 @dataclass(eq=False)
 class Player:
     seat: int
-    cash: int = 5
+    cash: int
     checks: int = 1
     hand: list = field(default_factory=lambda: [PEASANT, PEASANT])
     annexes: list = field(default_factory=list)
@@ -66,7 +67,7 @@ class Table:
         self.replay = replay
         self.rules = SimpleNamespace(**replay.run["rules"])
         self.cards = {row["name"]: _card(row) for row in self.rules.cards} | {PEASANT.name: PEASANT}
-        self.players = [Player(seat) for seat in range(len(replay.run["players"]))]
+        self.players = [Player(seat, self.rules.starting_cash) for seat in range(len(replay.run["players"]))]
         for player in self.players:
             player.cash += getattr(self.rules, f"seat_{player.seat}_francs")
         self.is_solo = len(self.players) == 1
@@ -83,11 +84,15 @@ class Table:
         self.arriving = None
         self.action = None
         self.fines_due = 0
+        self.agenda = Agenda(row["effect"] for row in self.rules.cards if row["copies"])
         self.is_lost = False
         self.annexes_acted = Counter()
 
     def in_turn_order(self):
         return self.players[self.first_player :] + self.players[: self.first_player]
+
+    def others(self, player):
+        return self.players[player.seat + 1 :] + self.players[: player.seat]
 
     def guests(self):
         return [room.guest for room in self.rooms if room.guest]

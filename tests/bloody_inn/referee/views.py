@@ -19,6 +19,7 @@ def expected_view(table):
         "players": [player_view(player) for player in table.players],
         "fines_due": table.fines_due,
         "action": action_view(table.action) if table.action else None,
+        **table.agenda.view(),
     }
 
 
@@ -43,7 +44,7 @@ def action_view(action):
         "kind": action.kind,
         "card": _name(action.card),
         "targets": len(action.targets),
-        "rank": action.rank(),
+        "rank": action.rank,
         "played": action.played,
         "used": _names(action.used),
     }

@@ -1,7 +1,7 @@
 """The characters' moves, but for what rank 8 does to cities. Each effect is the function of its name."""
 
 from tests.citadels.referee import building
-from tests.citadels.referee.box import COLOURS, RANK
+from tests.citadels.referee.box import COLOURS
 
 RESOURCES = ["gold", "cards"]
 INCOME_COLOURS = {4: "yellow", 5: "blue", 6: "green", 8: "red"}
@@ -22,7 +22,8 @@ def earning_districts(turn):
     districts = turn.player.city
     if turn.character in turn.rules.early_income.split("+"):
         districts = [district for district in districts if district not in turn.built]
-    colour = INCOME_COLOURS[RANK[turn.character]]
+    new = turn.table.new_characters.get(turn.character)
+    colour = new.income if new else INCOME_COLOURS[turn.table.ranks[turn.character]]
     schools = [each for each in districts if "school-of-magic" in each.powers and each.colour != colour]
     # Powers do not stack, so only one School of Magic changes colour.
     return [district for district in districts if district.colour == colour] + schools[:1]
@@ -133,10 +134,7 @@ def conjure(turn):
     table, player = turn.table, turn.player
     other = turn.ask_for_player("conjure", others_with_cards(turn))
     table.see_hand(player, other)
-    card = turn.ask("take", other.hand)
-    table.remove_from_hand(other, card, seen_by=[player])
-    player.hand.append(card)
-    turn.expect("take", other=other.seat, district=card)
+    card = table.take_by_choice(player, other, "take")
     if building.can_build(turn, card, at_once=True) and turn.ask("build_now", [card, "none"]) == card:
         building.build(turn, card, at_once=True)
 
@@ -194,11 +192,9 @@ def navigate(turn):
 
 
 def study(turn):
-    table = turn.table
     turn.look(7)
-    table.deck += turn.keep(1)
-    if table.deck:
-        table.deck = table.replay.shuffle("shuffle", "cards", table.deck)
+    turn.table.add_to_deck(turn.keep(1))
+    turn.table.shuffle()
 
 
 # Rank 9
@@ -206,11 +202,11 @@ def study(turn):
 
 def sits_by_rank_4(table, player):
     others = table.others(player)
-    return any(RANK[character] == 4 for character in others[0].revealed + others[-1].revealed)
+    return any(table.ranks[character] == 4 for character in others[0].revealed + others[-1].revealed)
 
 
 def is_in_favour(turn):
-    return sits_by_rank_4(turn.table, turn.player) and RANK.get(turn.table.killed) != 4
+    return sits_by_rank_4(turn.table, turn.player) and turn.table.ranks.get(turn.table.killed) != 4
 
 
 def favour(turn):

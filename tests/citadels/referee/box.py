@@ -81,6 +81,14 @@ class Card:
         return listed(self.power)
 
 
+@dataclass(frozen=True)
+class Character:
+    name: str
+    rank: int
+    income: str = "none"
+    effect: str | None = None
+
+
 def slug(name):
     return name.lower().replace("'", "").replace(" ", "-")
 
@@ -91,6 +99,11 @@ def listed(option):
 
 def needs_rank_9(rules, players):
     return players == 8 or (players == 3 and rules.three_need_nine)
+
+
+def new_characters(rules):
+    """Those that the rules add, by name."""
+    return {row["name"]: Character(**row) for row in getattr(rules, "character", [])}
 
 
 def cast_of(rules, players):
@@ -107,6 +120,7 @@ def cast_of(rules, players):
     for rank in BY_RANK:
         if (character := getattr(rules, f"rank_{rank}")) != "as-cast":
             cast[rank] = character
+    cast |= {character.rank: name for name, character in new_characters(rules).items()}
     return [cast[rank] for rank in sorted(cast) if cast[rank] != "none"]
 
 
@@ -129,5 +143,8 @@ def cards_of(rules):
 def effects_of(rules, cards, cast):
     """The text of each holder's effects, by name: districts from the cheapest up, and then characters."""
     texts = {card.name: card.effect for card in sorted(cards.values(), key=lambda card: card.cost)}
-    texts |= {character: getattr(rules, f"{character}.effect", None) for character in cast}
+    new = new_characters(rules)
+    texts |= {
+        name: new[name].effect if name in new else getattr(rules, f"{name}.effect", None) for name in cast
+    }
     return {name: text for name, text in texts.items() if text}

@@ -95,7 +95,8 @@ def build(turn, name, at_once=False):
         turn.expect("build", district=name, gold=gold)
     table.building = None
     owner.gain(district)
-    table.after_gains(owner)
+    table.after_change(owner)
+    table.judge_halfway(owner)
     pay_tax(turn, owner)
     if owner is player:
         effects.after_building(turn, district)
@@ -127,6 +128,7 @@ def arrange_payment(turn, card, owed):
     table.note(way)
     turn.expect("sacrifice", district=district.name)
     player.lose(district)
+    table.after_change(player)
     table.bury(district, after=[district.name])
     return None
 

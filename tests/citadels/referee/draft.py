@@ -1,7 +1,5 @@
 """The draft, and the Theater's swap after it."""
 
-from tests.citadels.referee.box import RANK
-
 # By the size of the cast, and then by the number of players
 FACE_UP = {8: {4: 2, 5: 1}, 9: {4: 3, 5: 2, 6: 1}}
 
@@ -40,7 +38,9 @@ def put_face_down(table, pile):
 
 def turn_face_up(table, pile):
     for _ in range(FACE_UP[len(table.cast)].get(len(table.players), 0)):
-        possible = [character for character in pile if RANK[character] != 4 or table.rules.king_face_up]
+        possible = [
+            character for character in pile if table.ranks[character] != 4 or table.rules.king_face_up
+        ]
         character = table.chance("face_up", "character", possible)
         pile.remove(character)
         table.face_up.append(character)

@@ -1,19 +1,42 @@
 """What an effect can read. The features that are not here are not refereed."""
 
-from tests.citadels.referee.box import COLOURS, slug
+from tests.citadels.referee.box import COLOURS, Card, slug
 from tests.citadels.referee.scoring import colourings, score
 
 
-def read(table, player, card, name):
+def exists(name):
+    """Whether the game has it, so that it is not another feature read of the rivals."""
+    is_listed = any(name in features for features in (OF_THE_OWNER, OF_A_TURN, OF_A_DISTRICT, OF_A_CHARACTER))
+    return is_listed or name.startswith(("is_", "playing_")) or name.removesuffix("_districts") in COLOURS
+
+
+def read(table, player, subject, name):
+    """The subject is the card or the character that set the effect off, if any did."""
     if name.startswith("is_"):
-        return name.removeprefix("is_") in (card.colour, slug(card.name).replace("-", "_"))
+        kind = subject.colour if isinstance(subject, Card) else f"rank_{subject.rank}"
+        return name.removeprefix("is_") in (kind, as_a_feature(subject.name))
+    if name.startswith("playing_"):
+        return is_playing(table, player) and as_a_feature(table.called) == name.removeprefix("playing_")
     if name.removesuffix("_districts") in COLOURS:
         return count_of(player, name.removesuffix("_districts"))
     if name in OF_A_DISTRICT:
-        return OF_A_DISTRICT[name](player, card)
+        return OF_A_DISTRICT[name](player, subject)
+    if name in OF_A_CHARACTER:
+        return OF_A_CHARACTER[name](subject)
     if name in OF_A_TURN:
         return OF_A_TURN[name](table.turn) if table.turn and table.turn.player is player else 0
     return OF_THE_OWNER[name](table, player)
+
+
+def as_a_feature(name):
+    return slug(name).replace("-", "_")
+
+
+def is_playing(table, player):
+    """Whether the character that has been called and revealed is theirs, or they have gone on in its place."""
+    turn = table.turn
+    has_resumed = turn and turn.player is player and turn.character == table.called == table.bewitched
+    return bool(table.called in player.revealed or has_resumed)
 
 
 def count_of(player, colour):
@@ -51,6 +74,9 @@ OF_THE_OWNER = {
 }
 OF_A_TURN = {
     "built_this_turn": lambda turn: len({district.name for district in turn.built}),
+}
+OF_A_CHARACTER = {
+    "rank": lambda character: character.rank,
 }
 OF_A_DISTRICT = {
     "cost": lambda _, card: card.cost,

@@ -1,14 +1,13 @@
 """Who won, and the metrics."""
 
-from tests.citadels.referee.box import RANK
 from tests.citadels.referee.scoring import powers_that_scored, score
 
 TIE_BREAKS = {
-    "none": lambda player: 0,
-    "district-value": lambda player: sum(district.value for district in player.city),
-    "district-cost": lambda player: sum(district.cost for district in player.city),
-    "gold": lambda player: player.gold,
-    "last-rank": lambda player: max((RANK[character] for character in player.revealed), default=0),
+    "none": lambda table, player: 0,
+    "district-value": lambda table, player: sum(district.value for district in player.city),
+    "district-cost": lambda table, player: sum(district.cost for district in player.city),
+    "gold": lambda table, player: player.gold,
+    "last-rank": lambda table, player: max((table.ranks[each] for each in player.revealed), default=0),
 }
 
 
@@ -31,9 +30,9 @@ def outcome(table):
 def winners(table):
     players = table.players
     tie_breaks = [TIE_BREAKS[name] for name in table.rules.tie_break.split("+")]
-    for measure in [lambda player: score(table, player), *tie_breaks]:
-        best = max(measure(player) for player in players)
-        players = [player for player in players if measure(player) == best]
+    for measure in [score, *tie_breaks]:
+        best = max(measure(table, player) for player in players)
+        players = [player for player in players if measure(table, player) == best]
     return players
 
 
@@ -51,9 +50,12 @@ def metrics(table, scores, shares):
         "destroyed": table.tally["destroyed"],
         "turns_killed": table.tally["turns_killed"],
         "gold_stolen": table.tally["gold_stolen"],
-        **{
-            f"pick_rate_{name.replace('-', '_')}": table.tally[f"picked {name}"] / table.round
-            for name in table.cast
-        },
+        **{pick_rate(table, name): table.tally[f"picked {name}"] / table.round for name in table.cast},
         "unfinished": unfinished,
     }
+
+
+def pick_rate(table, name):
+    if name in table.new_characters:
+        return f"pick_rate_new_rank_{table.ranks[name]}"
+    return f"pick_rate_{name.replace('-', '_')}"

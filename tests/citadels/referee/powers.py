@@ -40,9 +40,15 @@ def armory(turn):
     turn.expect("armory", owner=owner.seat, district=district.name)
     table.tally["destroyed"] += 1
     turn.player.lose(used)
+    table.after_change(turn.player)
     owner.lose(district)
-    table.bury(district, before=[used.name], after=[district.name])
-    effects.set_off(table, owner, "destroyed", owner.revealed, district.card)
+    is_parted = table.replay.events[table.replay.number + 1].get("cards") == [used.name]
+    if is_parted:
+        table.put_under([used.name])  # a city that the target's loss completes parts the two cards
+    completed = table.after_change(owner)
+    table.replay.agree("whether a city is completed between an Armory and its target", completed, is_parted)
+    table.bury(district, before=[] if is_parted else [used.name], after=[district.name])
+    effects.set_off(table, owner, "destroyed", owner.revealed, district.card, turn.player)
 
 
 def at_end_of_turn(turn):

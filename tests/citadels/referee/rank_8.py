@@ -4,8 +4,15 @@ from tests.citadels.referee import effects
 from tests.citadels.referee.player import by_name
 
 
+def find_safe_cities(turn):
+    table = turn.table
+    table.safe_cities = [
+        owner for owner in table.players if effects.is_immune(table, owner, "destroyed", owner.revealed)
+    ]
+
+
 def within_reach(table, owner):
-    if owner.is_complete or owner is table.player_of("bishop"):
+    if owner.is_complete or owner is table.player_of("bishop") or owner in table.safe_cities:
         return []
     return [district for district in by_name(owner.city).values() if "keep" not in district.powers]
 
@@ -24,10 +31,14 @@ def choose_target(turn, seat_decision, district_decision, owners, targets):
     return owner, district
 
 
-def hand_over(table, district, giver, taker):
-    table.note("museum moved", district.tucked)
-    giver.lose(district)
-    taker.gain(district)
+def hand_over(table, *moves):
+    """Each move is a district, its giver and its taker. Cities are judged once all have arrived."""
+    for district, giver, taker in moves:
+        table.note("museum moved", district.tucked)
+        giver.lose(district)
+        taker.gain(district)
+    table.after_change(table.turn.player)
+    table.judge_halfway(*(taker for _, _, taker in moves))
 
 
 # The Warlord
@@ -57,10 +68,11 @@ def destroy(turn):
     table.tally["destroyed"] += 1
     turn.expect("destroy", owner=owner.seat, district=district.name, gold=price)
     owner.lose(district)
+    table.after_change(owner)
     following = table.replay.events[table.replay.number + 1]
     if district.tucked and len(following.get("cards", ())) == len(district.tucked):
         table.bury(district)  # some other event parts the Museum's cards from the Museum itself
-    effects.set_off(table, owner, "destroyed", owner.revealed, district.card)
+    effects.set_off(table, owner, "destroyed", owner.revealed, district.card, turn.player)
     rescue_or_bury(turn, district)
     turn.is_over = turn.timing_is_fixed
 
@@ -108,12 +120,10 @@ def exchange(turn):
     owner, theirs = choose_target(turn, "exchange", "acquire", turn.others, exchangeable)
     mine = turn.ask_for_district("offer", offers(turn, owner, theirs))
     price = exchange_price(owner, theirs, mine)
-    hand_over(table, theirs, owner, player)
-    hand_over(table, mine, player, owner)
     turn.expect("exchange", owner=owner.seat, district=theirs.name, given=mine.name)
     if price:
         table.pay(player, owner, price)
-    table.after_gains(player, owner)
+    hand_over(table, (theirs, owner, player), (mine, player, owner))
 
 
 def seize_price(owner, district):
@@ -130,9 +140,8 @@ def seize(turn):
     price = seize_price(owner, district)
     turn.player.gold -= price
     owner.gold += price
-    hand_over(turn.table, district, owner, turn.player)
     turn.expect("seize", owner=owner.seat, district=district.name, gold=price)
-    turn.table.after_gains(turn.player)
+    hand_over(turn.table, (district, owner, turn.player))
 
 
 def in_another_city(targets):

@@ -2,11 +2,8 @@
 
 from tests.citadels.referee import effects
 from tests.citadels.referee.abilities import move_crown, sits_by_rank_4
-from tests.citadels.referee.box import RANK
 from tests.citadels.referee.draft import draft
 from tests.citadels.referee.turn import Turn
-
-TAKE_THE_CROWN = ("king", "patrician")
 
 
 def play_game(table):
@@ -35,8 +32,11 @@ def set_up(table):
 def call(table, character):
     table.called = character
     player = table.holder(character)
+    if player and character == table.killed and is_spared(table, player, "killed", "assassin"):
+        table.killed = None
     is_killed = character == table.killed
-    stays_silent = is_killed and victim_stays_silent(table.rules)
+    gathers = is_killed and (table.rules.killed_gathers or (player and effects.still_gathers(table, player)))
+    stays_silent = is_killed and table.rules.killed_reveal != "when-called" and not gathers
 
     if player is None:
         if character not in table.face_up and not stays_silent:
@@ -50,15 +50,16 @@ def call(table, character):
     if is_killed:
         table.tally["turns_killed"] += 1
         table.expect("turn_lost", seat=player.seat, character=character)
+        table.victim_is_silent = stays_silent
         if not stays_silent:
-            effects.set_off(table, player, "killed", [character])
-        if table.rules.killed_gathers:
+            set_off_killed(table, player)
+        if gathers:
             turn.play_killed()
         return
 
     if character == table.robbed:
         steal(table, table.player_of("thief"), player)
-    if character in TAKE_THE_CROWN:
+    if takes_the_crown(table, character):
         table.give_crown(player)
 
     if character == "witch":
@@ -73,8 +74,20 @@ def call(table, character):
         turn.play()
 
 
-def victim_stays_silent(rules):
-    return rules.killed_reveal != "when-called" and not rules.killed_gathers
+def takes_the_crown(table, character):
+    return table.ranks[character] == 4 and character != "emperor"
+
+
+def is_spared(table, player, attack, attacker):
+    """Of the character that has been called."""
+    is_immune = effects.is_immune(table, player, attack, [table.called])
+    if is_immune:
+        table.expect("spared", seat=player.seat, character=attacker)
+    return is_immune
+
+
+def set_off_killed(table, victim):
+    effects.set_off(table, victim, "killed", [table.killed], rival=table.holder("assassin"))
 
 
 def reveal(table, player, character):
@@ -83,14 +96,15 @@ def reveal(table, player, character):
 
 
 def steal(table, thief, victim):
-    if thief is victim:
+    if thief is victim or is_spared(table, victim, "robbed", "thief"):
         return
     gold = {"all": victim.gold, "half": victim.gold // 2}[table.rules.thief_takes]
+    gold = min(gold, max(0, victim.gold - effects.gold_kept(table, victim, thief)))
     victim.gold -= gold
     thief.gold += gold
     table.tally["gold_stolen"] += gold
     table.expect("steal", seat=thief.seat, victim=victim.seat, gold=gold)
-    effects.set_off(table, victim, "robbed", [table.robbed])
+    effects.set_off(table, victim, "robbed", [table.robbed], rival=thief)
 
 
 def end_round(table):
@@ -98,11 +112,11 @@ def end_round(table):
     victim = table.holder(table.killed)
     if victim is None:
         return
-    is_rank_4 = RANK[table.killed] == 4
-    if victim_stays_silent(table.rules) and (is_rank_4 or table.rules.killed_reveal == "round-end"):
+    is_rank_4 = table.ranks[table.killed] == 4
+    if table.victim_is_silent and (is_rank_4 or table.rules.killed_reveal == "round-end"):
         reveal(table, victim, table.killed)
-    if victim_stays_silent(table.rules):
-        effects.set_off(table, victim, "killed", [table.killed])
+    if table.victim_is_silent:
+        set_off_killed(table, victim)
     if not is_rank_4:
         return
 
@@ -111,7 +125,7 @@ def end_round(table):
         queen.gold += 3
         table.note("late favour")
         table.expect("favour", seat=queen.seat, gold=3)
-    if table.killed in TAKE_THE_CROWN:
+    if takes_the_crown(table, table.killed):
         table.give_crown(victim)
     else:
         table.note("killed emperor")

@@ -5,10 +5,11 @@ from collections import Counter
 from types import SimpleNamespace
 
 from tests.citadels.referee import effects
-from tests.citadels.referee.box import RANK, cards_of, cast_of, effects_of
+from tests.citadels.referee.box import RANK, cards_of, cast_of, effects_of, new_characters
 from tests.citadels.referee.player import Player, by_name
 from tests.citadels.referee.scoring import score
 from tests.citadels.referee.views import in_order, view
+from tests.support.effect_language import Agenda
 
 
 class Markers:
@@ -30,11 +31,16 @@ class Table:
         count = len(replay.run["players"])
         self.players = [Player(seat, rules.starting_gold + self.extra(seat, "gold")) for seat in range(count)]
         self.cast = cast_of(rules, count)
+        self.new_characters = new_characters(rules)
+        self.ranks = RANK | {name: character.rank for name, character in self.new_characters.items()}
         self.cards = cards_of(rules)
         self.in_play = {*self.cast, *(power for card in self.cards.values() for power in card.powers)}
         self.effects = effects_of(rules, self.cards, self.cast)
-        self.full_size = rules.districts_to_finish + (rules.small_table_extra if count <= 3 else 0)
+        self.agenda = Agenda(self.effects.values())
+        self.usual_size = rules.districts_to_finish + (rules.small_table_extra if count <= 3 else 0)
+        self.full_size = self.usual_size
         self.deck = []
+        self.searcher = None  # who knows what the deck holds
         self.round = 0
         self.crown = 0
         self.tax = 0
@@ -55,6 +61,9 @@ class Table:
         self.first_picker = self.crown
         self.face_up = []
         self.unanswered = []
+        self.guesses = []
+        self.safe_cities = []
+        self.victim_is_silent = False
         self.called = self.killed = self.robbed = self.bewitched = None
         self.warrants, self.threats = Markers(), Markers()
         for player in self.players:
@@ -83,7 +92,7 @@ class Table:
         return self.holder("witch") if character == self.bewitched else holder
 
     def from_rank(self, rank):
-        return [character for character in self.cast if RANK[character] >= rank]
+        return [character for character in self.cast if self.ranks[character] >= rank]
 
     def give_crown(self, player):
         changes_hands, self.crown = self.crown != player.seat, player.seat
@@ -101,6 +110,8 @@ class Table:
 
     def take_from_deck(self, count):
         cards, self.deck = self.deck[:count], self.deck[count:]
+        if cards:
+            self.searcher = None
         return cards
 
     def draw(self, player, count):
@@ -108,9 +119,18 @@ class Table:
         player.hand += cards
         self.expect_cards("draw", cards, seat=player.seat)
 
-    def put_under(self, cards):
+    def add_to_deck(self, cards):
         self.deck += cards
+        if cards:
+            self.searcher = None
+
+    def put_under(self, cards):
+        self.add_to_deck(cards)
         self.expect_cards("put_under", cards)
+
+    def shuffle(self):
+        if self.deck:
+            self.deck = self.replay.shuffle("shuffle", "cards", self.deck)
 
     # Hands, and what others remember of them
 
@@ -137,6 +157,13 @@ class Table:
         self.remove_from_hand(other, card)
         player.hand.append(card)
 
+    def take_by_choice(self, player, other, decision):
+        card = self.ask(player, decision, other.hand)
+        self.remove_from_hand(other, card, seen_by=[player])
+        player.hand.append(card)
+        self.expect("take", seat=player.seat, other=other.seat, district=card)
+        return card
+
     def give_a_card(self, player, other):
         card = self.ask(player, "give", player.hand)
         self.remove_from_hand(player, card)
@@ -148,15 +175,21 @@ class Table:
     def forbids_duplicate(self, player, name):
         return self.rules.duplicates == "forbidden" and player.has_named(name)
 
-    def after_gains(self, *players):
-        for player in players:
+    def after_change(self, changed):
+        """A district has come to this player's city, or left it. Returns whether any city is completed."""
+        completed = False
+        self.full_size = effects.city_size(self)
+        for player in self.clockwise_from(changed.seat):
             if player.size() >= self.full_size and not player.is_complete:
-                player.is_complete = True
+                player.is_complete = completed = True
                 self.note("monument", len(player.city) < self.full_size)
                 self.expect("complete", seat=player.seat)
                 if self.first_finisher is None:
                     self.first_finisher = player.seat
-        halfway = math.ceil(self.full_size / 2)
+        return completed
+
+    def judge_halfway(self, *players):
+        halfway = math.ceil(self.usual_size / 2)
         if self.halfway_leaders is None and any(player.size() >= halfway for player in players):
             scores = [score(self, each) for each in self.players]
             self.halfway_leaders = [seat for seat, points in enumerate(scores) if points == max(scores)]
@@ -170,7 +203,7 @@ class Table:
         self.note("museum razed")
         order = self.replay.shuffle("put_under", "cards", [*before, *tucked, *after])
         self.replay.agree("put_under.cards", [*before, *order[len(before) :][: len(tucked)], *after], order)
-        self.deck += order
+        self.add_to_deck(order)
 
     # Reading the replay
 

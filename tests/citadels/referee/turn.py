@@ -1,6 +1,7 @@
 """One character's turn: gathering, what may cut it short, the run of moves, and its end."""
 
 from tests.citadels.referee import abilities, building, effects, powers, rank_8
+from tests.citadels.referee.box import Character
 from tests.citadels.referee.scoring import score
 
 # character: {move: (whether it is possible, its effect)}
@@ -19,6 +20,9 @@ class Turn:
         self.character = character
         self.others = table.others(player)
         self.abilities = ABILITIES.get(character, {})
+        if new := table.new_characters.get(character):
+            table.note("new character")
+            self.abilities = abilities.GOLD_INCOME if new.income != "none" else {}
         self.timing_is_fixed = self.rules.ability_timing == "fixed"
         self.may_only_gather = True
         self.has_gathered = False
@@ -34,30 +38,36 @@ class Turn:
 
     def play(self, has_gathered=False):
         self.may_only_gather = False
+        table, rank = self.table, self.table.ranks[self.character]
+        if rank == 8:
+            rank_8.find_safe_cities(self)
         self.set_off("turn")
+        effects.set_off_rivals(table, self.player, "turn", Character(self.character, rank))
         if has_gathered:
             self.after_gathering()
         while not self.is_over:
+            table.agenda.settle()
             self.make(self.ask("turn", self.legal_moves()))
         powers.at_end_of_turn(self)
         self.set_off("turn_end")
+        table.agenda.settle()
         if self.character == "alchemist" and self.paid_for_building:
             self.table.note("alchemist")
             self.receive("refund", self.paid_for_building)
         self.sign_off()
 
     def play_killed(self):
-        self.gather(self.ask("turn", GATHERING))
+        self.only_gather()
         self.ask("turn", ["end"])
         self.sign_off()
 
     def play_witch(self):
-        self.gather(self.ask("turn", GATHERING))
+        self.only_gather()
         self.table.bewitched = self.ask("bewitch", self.table.from_rank(2))
         self.expect("bewitch", character=self.table.bewitched)
 
     def play_bewitched(self):
-        self.gather(self.ask("turn", GATHERING))
+        self.only_gather()
         self.sign_off()
 
     def resume(self):
@@ -66,7 +76,7 @@ class Turn:
         self.play(has_gathered=True)
 
     def play_threatened(self):
-        self.gather(self.ask("turn", GATHERING))
+        self.only_gather()
         abilities.settle_threat(self)
         self.play(has_gathered=True)
 
@@ -109,6 +119,10 @@ class Turn:
 
     # Gathering
 
+    def only_gather(self):
+        self.gather(self.ask("turn", GATHERING))
+        self.table.agenda.settle()
+
     def gather(self, move):
         if move == "gold":
             self.receive("gold", self.rules.gather_gold + self.uses("gold-mine"))
@@ -116,6 +130,7 @@ class Turn:
             self.look(3 if self.uses("observatory") else 2)
             self.table.put_under(self.keep(self.rules.library_keeps if self.uses("library") else 1))
         self.set_off(f"gather_{move}")
+        effects.set_off_rivals(self.table, self.player, f"gather_{move}")
 
     def look(self, count):
         self.player.drawn = self.table.take_from_deck(count)

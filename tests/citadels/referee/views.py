@@ -34,7 +34,7 @@ def view(table, player):
     if "blackmailer" in in_play:
         known["threats"] = sorted(table.threats.on)
         known["real_threat"] = table.threats.real_as_known_to(player)
-    if "spy" in in_play or "wizard" in in_play:
+    if in_play & {"spy", "wizard"} or table.agenda.words & {"look", "pick"}:
         known["seen"] = in_order(player.seen)
     if "tax-collector" in in_play:
         known["tax"] = table.tax
@@ -46,7 +46,13 @@ def view(table, player):
     if "museum" in in_play:
         tucked = [pair for each in table.players for district in each.city for pair in district.tucked]
         known["tucked"] = sorted(card for seat, card in tucked if seat == player.seat)
-    return known
+    if "search" in table.agenda.words:
+        known["deck"] = sorted(table.deck) if table.searcher is player else None
+    if "guess" in table.agenda.words:
+        known["guesses"] = in_order(table.guesses)
+    if "complete" in table.agenda.words:
+        known["city_size"] = table.full_size
+    return known | table.agenda.view()
 
 
 def public_view(table, player):
@@ -69,5 +75,11 @@ def in_order(value):
     if type(value) is dict:
         return {key: in_order(item) if type(item) in (dict, list) else item for key, item in value.items()}
     if type(value) is list and value:
-        return sorted(value) if type(value[0]) is str else [in_order(item) for item in value]
+        return sorted(value) if type(value[0]) is str else in_any_order([in_order(item) for item in value])
     return value
+
+
+def in_any_order(items):
+    """Guesses are in no promised order either."""
+    are_guesses = type(items[0]) is dict and "right" in items[0]
+    return sorted(items, key=lambda guess: (guess["seat"], guess["character"])) if are_guesses else items
