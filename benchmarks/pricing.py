@@ -34,7 +34,7 @@ def worse_when_cheaper(prices):
 def of_a_sheet():
     cards = pd.read_csv(SHEET).head(12).to_dict("records")
     cs.simulate(
-        "citadels", rules={"add": cards}, games=10, budget=100, runs=2, quiet=True
+        "citadels", "4xlearned:budget=100:runs=2", rules={"add": cards}, games=10, quiet=True
     )  # which compiles it
     with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, CITADELS_SIM_CACHE=cache):
         start, tables = time.perf_counter(), priced(cards)

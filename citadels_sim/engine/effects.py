@@ -68,9 +68,8 @@ def read_effects(language: Effects, text: str) -> list[Effect]:
         raise InputError(f"there may be {MAX_STEPS} steps at most.")
     for name, trigger in language.triggers.items():
         if trigger.is_single and sum(each.trigger == name for each in effects) > 1:
-            raise InputError(
-                f"there may be only one `{name}`. Join its steps with `then`, or offer them with `or`."
-            )
+            offer = ", or offer them with `or`" if trigger.may_ask else ""
+            raise InputError(f"there may be only one `{name}`. Join its steps with `then`{offer}.")
     return effects
 
 

@@ -33,8 +33,6 @@ TRIGGERS = {
     "always": Trigger(["complete"]),
 }
 OF_CHARACTERS = {name: kind for name, kind in TRIGGERS.items() if name not in ("built", "always")}
-# The simulator reads `always` in the middle of a swap, when one of the two districts is in no city.
-BESIDE_A_DIPLOMAT = {name: kind for name, kind in TRIGGERS.items() if name != "always"}
 
 FEW_SHAPES = [
     ": gain {0-2} then builds {1-2}",
@@ -123,14 +121,13 @@ def with_inventions(rng, sitting, shapes=SHAPES):
         rules["character"] = draw_characters(rng, sitting, shapes)
     replaced = [character["rank"] for character in rules.get("character", [])]
     names = names_in(sitting.cards) if sitting.cards else with_copies(DISTRICTS, rules)
-    triggers = BESIDE_A_DIPLOMAT if "diplomat" in cast_at(sitting) else TRIGGERS
     for name in rng.sample(names, rng.randint(1, 10)):
-        rules[f"{name}.effect"] = draw_effects(rng, triggers, shapes)
+        rules[f"{name}.effect"] = draw_effects(rng, TRIGGERS, shapes)
     for name in rng.sample(cast_at(sitting), rng.choice([0, 4, 8])):
         if RANK[name] not in replaced:
             rules[f"{name}.effect"] = draw_effects(rng, OF_CHARACTERS, shapes)
     if rng.random() < 0.5:
-        rules["add"] = [draw_card(rng, name, triggers, shapes) for name in ["War College", "Mint"]]
+        rules["add"] = [draw_card(rng, name, TRIGGERS, shapes) for name in ["War College", "Mint"]]
     if rng.random() < 0.5:
         rules |= {f"{name}.power": draw_powers(rng, POWERS) for name in rng.sample(names, 4)}
         if not sitting.cards:

@@ -130,6 +130,13 @@ def test_a_bell_tower_makes_seven_districts_a_city_while_it_stands():
     assert game.play("destroy", "seat 0", "Bell Tower").view(0)["city_size"] == 8
 
 
+def test_a_city_is_not_judged_in_the_middle_of_an_exchange():
+    rules = "standard:rank_8=diplomat:districts_to_finish=3:tavern.effect=always: complete 9"
+    game = position(rules, diplomat=Player(city=["Tavern"]), king=Player(city=["Temple", "Manor", "Castle"]))
+    game.play("gold", "exchange", "seat 1", "Temple", "Tavern")
+    assert (game.view(0)["city_size"], game.view(0)["first_finisher"]) == (9, None)
+
+
 @pytest.mark.parametrize("preset", ["standard", "first-edition"])
 def test_a_hospital_lets_a_victim_gather_and_nothing_more(preset):
     game = position(f"{preset}:add={SHEET}", assassin=Player(), king=Player(0, ["Temple"], ["Hospital"]))

@@ -60,7 +60,7 @@ def draw_effects(rng, triggers, shapes):
 
 
 def with_copies(names, rules):
-    """The simulator adds keys to the views for an effect whose card has no copies, which the docs deny."""
+    """The effect of a card with no copies gives views their keys, and a referee never sees that card."""
     return [name for name in names if rules.get(f"{name.lower().replace(' ', '_')}.copies") != 0]
 
 

@@ -86,3 +86,17 @@ def test_a_cooperative_game_with_no_goal_is_played_for_its_score():
 )
 def test_a_cooperative_game_must_say_whether_it_is_won(rules, problem):
     assert problem in refusal(small(GO + rules, game="cooperative = True"))
+
+
+def test_a_game_that_only_learners_can_make_endless_is_given_up_soon():
+    rules = """
+        for _ in self.rounds(12):
+            a.score += a.choose("number", range(4))
+        b.score = 30
+        while a.score > 30:
+            a.choose("number", range(4))
+    """
+    file = small(rules, seats=2)
+    result = cs.simulate(file, "2xlearned:budget=2000:runs=2", games=20, seed=1, quiet=True)
+    assert result.tables["metrics"].set_index("metric").estimate["unfinished"] > 0
+    assert "A game is given up after 1,000 decisions" in " ".join(repr(result).split())

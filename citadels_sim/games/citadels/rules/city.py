@@ -352,20 +352,18 @@ def _review_powers(table: Table, rules: Rules, seat: Seat, district: District) -
 
 @kernel
 def gain_district(
-    state: State, rules: Rules, owner: Seat, district: District, has_artists_gold: bool
+    table: Table, rules: Rules, owner: Seat, district: District, has_artists_gold: bool
 ) -> None:
-    table, turn, completed = state.table, state.table.turn, state.table.completed
     add_to_city(table, rules, owner, district)
     if has_artists_gold:
         add_artists_gold(table, rules, owner, district)
-    if not has(rules.early_income, turn.character):
-        turn.income = table.income[turn.seat][table.called]
-    _note_completed(state, rules, owner, completed)
+    if not has(rules.early_income, table.turn.character):
+        table.turn.income = table.income[table.turn.seat][table.called]
 
 
 @kernel
-def _note_completed(state: State, rules: Rules, owner: Seat, before: Mask) -> None:
-    """After a district has come to a city, or left it."""
+def note_completed(state: State, rules: Rules, owner: Seat, before: Mask) -> None:
+    """Once every district that a move shifts has come to its city, or left it."""
     if is_used(rules, Trigger.ALWAYS):
         log = state.log
         resize_cities(state.table, rules, owner)
@@ -393,7 +391,7 @@ def tear_down(state: State, rules: Rules, owner: Seat, district: District) -> No
     lose_district(state.table, rules, owner, district)
     if rarely(has(rules.powers[district], Power.MUSEUM)):
         _empty_museum(state, rules)
-    _note_completed(state, rules, owner, state.table.completed)
+    note_completed(state, rules, owner, state.table.completed)
 
 
 @kernel

@@ -12,6 +12,7 @@ from citadels_sim.games.citadels.rules.city import (
     has_power,
     lose_district,
     names_taken,
+    note_completed,
     note_halfway_leader,
     safe_from_rank_8,
     targets_in,
@@ -345,12 +346,12 @@ def _within_budget(city: City, rules: Rules, gold: int, allowance: int) -> Mask:
 
 @cold_kernel
 def _take_over(
-    state: State, rules: Rules, seat: Seat, district: District, is_beautified: bool, haunted_since: int
+    table: Table, rules: Rules, seat: Seat, district: District, is_beautified: bool, haunted_since: int
 ) -> None:
     """A Haunted City keeps the round in which it was built."""
-    city = state.table.cities[seat]
+    city = table.cities[seat]
     was_haunted = has_power(city, Power.HAUNTED_CITY)
-    gain_district(state, rules, seat, district, is_beautified)
+    gain_district(table, rules, seat, district, is_beautified)
     if not was_haunted:
         city.haunted_since = haunted_since
 
@@ -406,8 +407,10 @@ def exchange(state: State, rules: Rules, given: District) -> int:
     is_wanted_beautified = lose_district(table, rules, owner, wanted)
     is_given_beautified = lose_district(table, rules, seat, given)
     my_date, their_date = table.cities[seat].haunted_since, table.cities[owner].haunted_since
-    _take_over(state, rules, seat, wanted, is_wanted_beautified, their_date)
-    _take_over(state, rules, owner, given, is_given_beautified, my_date)
+    completed = table.completed
+    _take_over(table, rules, seat, wanted, is_wanted_beautified, their_date)
+    _take_over(table, rules, owner, given, is_given_beautified, my_date)
+    note_completed(state, rules, seat, completed)
     note_halfway_leader(state, rules, seat)
     note_halfway_leader(state, rules, owner)
     return Next.MOVE
@@ -430,7 +433,9 @@ def seize(state: State, rules: Rules, district: District) -> int:
     move_gold(table, seat, owner, price)
     note(state, Event.SEIZE, (seat, owner, district, price))
     is_beautified = lose_district(table, rules, owner, district)
-    _take_over(state, rules, seat, district, is_beautified, table.cities[owner].haunted_since)
+    completed = table.completed
+    _take_over(table, rules, seat, district, is_beautified, table.cities[owner].haunted_since)
+    note_completed(state, rules, seat, completed)
     note_halfway_leader(state, rules, seat)
     return Next.MOVE
 

@@ -6,6 +6,7 @@ from citadels_sim.games.citadels.rules.building import buildable, may_build_more
 from citadels_sim.games.citadels.rules.city import (
     gain_district,
     has_power,
+    note_completed,
     note_halfway_leader,
     tear_down,
 )
@@ -276,7 +277,9 @@ def finish_build(state: State, rules: Rules) -> int:
 def _raise_district(state: State, rules: Rules, owner: Seat) -> int:
     turn = state.table.turn
     district = turn.site
-    gain_district(state, rules, owner, district, False)
+    completed = state.table.completed
+    gain_district(state.table, rules, owner, district, False)
+    note_completed(state, rules, owner, completed)
     turn.site = NO_CARD
     note_halfway_leader(state, rules, owner)
     if rarely(rules.is_extended):
