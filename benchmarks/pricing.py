@@ -19,16 +19,18 @@ POWERLESS = {"Blank": "", "Dud": "end if gold > 99: score 1"}
 LADDER = {f"Bonus {points}": f"end: score {points}" for points in (1, 2, 4)}
 
 
-def priced(cards, **settings):
-    return cs.cards("citadels", rules={"add": cards}, costs=COSTS, seed=1, quiet=True, **settings).tables
+def priced(cards, rules=None, **settings):
+    rules = {"add": cards, **(rules or {})}
+    return cs.cards("citadels", rules=rules, costs=COSTS, seed=1, quiet=True, **settings).tables
 
 
 def worse_when_cheaper(prices):
-    """Yield each card and cost whose worth, with its points fixed, is clearly under that of the next cost up."""
-    worths = prices.query("points == 'fixed' and metric == 'worth'")
-    for cheap, dear in pairwise(worths.itertuples()):
-        if cheap.card == dear.card and cheap.high < dear.low:
-            yield f"{cheap.card} at {cheap.cost}"
+    """Return each card and cost whose worth, with its points fixed, is clearly under that of the next cost up."""
+    worths = prices.query("points == 'fixed' and metric == 'worth'").itertuples()
+    pairs = [(cheap, dear) for cheap, dear in pairwise(worths) if cheap.card == dear.card]
+    found = [(cheap.card, cheap.cost) for cheap, dear in pairs if cheap.high < dear.low]
+    named = f" ({joined([f'{card} at {cost}' for card, cost in found])})" if found else ""
+    return list(dict.fromkeys(card for card, _ in found)), f"{len(found)} of {len(pairs)}{named}"
 
 
 def of_a_sheet():
@@ -39,12 +41,19 @@ def of_a_sheet():
     with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, CITADELS_SIM_CACHE=cache):
         start, tables = time.perf_counter(), priced(cards)
     yield "a sheet of twelve cards at seven costs", f"{time.perf_counter() - start:.0f} s", "about 300 s"
-    faults = list(worse_when_cheaper(tables["prices"]))
+    names, figure = worse_when_cheaper(tables["prices"])
     yield (
-        "its cards that are clearly worth less for being a gold cheaper, with their points fixed",
-        f"{len(faults)} of {len(cards) * 6}" + (f" ({joined(faults)})" if faults else ""),
+        "its costs at which a card is clearly worth less than at the next, with its points fixed",
+        figure,
         "0",
     )
+    if names:
+        again = priced(cards, {"destroy_price": "value"}, only="+".join(names), games=9000)
+        yield (
+            "the same for those cards, if the Warlord pays by points",
+            worse_when_cheaper(again["prices"])[1],
+            "0",
+        )
     printed = tables["yardsticks"]
     others = [f"{row.card} is {row.flag}" for row in printed.itertuples() if row.flag != "fair"]
     yield (
