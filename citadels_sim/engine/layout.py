@@ -20,10 +20,13 @@ class Layout:
     # What is printed on things that no card file lists, by name: any of "corner", "colour" and "text".
     faces: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     corner: str = "cost"  # the column that is printed in a card's corner
+    caption: Callable[[Mapping[str, Any]], str] | None = (
+        None  # of a listed card. By default, its other columns
+    )
     # score_parts(table, rules, vocabularies, seat) says what a final score is made of; by default, each round's gain.
     score_parts: Callable[[Any, Any, Any, int], ScoreParts] | None = None
 
-    # By decision, the words for an action, with {} for its name.
+    # By decision, the words for an action, with {} for its name. A key such as "bribe none" is for one action.
     moves: Mapping[str, str] = field(default_factory=dict)
     # The decisions that complete a move. By default, any of another kind that the same seat is sure to be asked next.
     details: Collection[str] | None = None

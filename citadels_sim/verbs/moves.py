@@ -143,7 +143,7 @@ class Moves:
 
 def action_words(game: Game, decision: str, name: str) -> str:
     kind = game.questions[game.decisions[decision]].kind
-    if phrase := game.phrases.get(f"{kind} {name}"):
+    if phrase := game.layout.moves.get(f"{decision} {name}") or game.phrases.get(f"{kind} {name}"):
         return phrase.removeprefix("to ")
     shown = name.replace("seat ", "P") if kind == "seat" else name
     if (form := game.layout.moves.get(decision)) and name not in ("none", "stop"):

@@ -14,6 +14,7 @@ from citadels_sim.verbs.judge import Judge
 _STAGES = ((range(150), 3), (range(150, 1500), 1))
 _FINAL_DEALS = range(1500, 7500)
 _COMPLETING_GAMES = 6000
+_CLEARLY = 0.25  # the share of a loss that must remain at the low end of its interval
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Mistake:
     loss: Estimate
 
     def in_words(self, judge: Judge) -> str:
-        return f'"{self.better}" in place of "{self.chosen}" was worth {judge.reading(self.loss).change}'
+        return f'chose "{self.chosen}", but "{self.better}" was better by {judge.reading(self.loss).change}'
 
 
 def costliest(choices: Sequence[PlayedChoice], judge: Judge, runner: Runner, most: int) -> list[Mistake]:
@@ -53,7 +54,8 @@ def costliest(choices: Sequence[PlayedChoice], judge: Judge, runner: Runner, mos
         better, chosen = moves.best(runner, judge.aim, _COMPLETING_GAMES, (best, choice.action))
         loss = judge.rank(runner, choice.known, _FINAL_DEALS, (better, chosen)).gain(better, over=chosen)
         mistakes.append(Mistake(choice, moves.words(Move(choice.action)), moves.words(better), loss))
+    clear = (each for each in mistakes if each.loss.low > _CLEARLY * each.loss.estimate > 0)
     # A choice that only put off the better move is not blamed for what was then done in its place.
-    in_order = sorted((each for each in mistakes if each.loss.low > 0), key=lambda each: each.choice.number)
+    in_order = sorted(clear, key=lambda each: each.choice.number)
     distinct = {(int(each.choice.known.table.seat), each.better): each for each in in_order}
     return sorted(distinct.values(), key=lambda each: -each.loss.estimate)

@@ -56,7 +56,7 @@ def faces_of(ruleset: Ruleset) -> dict[str, Face]:
                 "corner": card.get(corner),
                 "corner_name": corner,
                 "colour": colour,
-                "details": ", ".join(details),
+                "details": layout.caption(card) if layout.caption else ", ".join(details),
             }
             faces[card["name"]] = printed | {"text": does.get(card["name"], "")}
     for name, face in layout.faces.items():

@@ -35,7 +35,7 @@ def test_a_whole_game_is_played_by_clicking(page, game, width):
         assert clicks > 15
         expect(page.locator("#ending h2")).to_contain_text("win")
         tool(page, "Review my choices")
-        expect(page.locator("#moments")).to_contain_text("in place of")
+        expect(page.locator("#moments")).to_contain_text("was better by")
 
 
 def test_a_hint_a_key_a_reload_and_an_undo(page):

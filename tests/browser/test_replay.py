@@ -74,8 +74,8 @@ def test_turning_points_and_mistakes_lead_to_their_steps(page, tmp_path):
     expect(page.locator("#chances polyline")).to_have_count(4)
     page.get_by_role("button", name=re.compile(r"^A\. P\d's chance (rises|falls)")).click()
     assert int(page.get_by_label("Step", exact=True).input_value()) > 0
-    page.get_by_role("button", name=re.compile("in place of")).first.click()
-    expect(page.locator("#choice .verdict")).to_contain_text("in place of")
+    page.get_by_role("button", name=re.compile("was better by")).first.click()
+    expect(page.locator("#choice .verdict")).to_contain_text("was better by")
 
 
 def test_users_text_stays_text_in_a_notebooks_frame(page, tmp_path):

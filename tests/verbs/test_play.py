@@ -45,10 +45,10 @@ def test_it_ends_with_the_costliest_choices():
     """Always taking the first option is a poor way to play."""
     finished = sit("tower-of-doubt --seed 1", itertools.repeat("1")).out
     told = re.findall(
-        r'Choice \d+ \(\w+\): "([^"]+)" in place of "([^"]+)" was worth \+([\d.]+) pp', finished
+        r'Choice \d+ \(\w+\): you chose "([^"]+)", but "([^"]+)" was better by \+([\d.]+) pp', finished
     )
     assert len(told) == 3
-    assert all(better != chosen for better, chosen, _ in told)
+    assert all(better != chosen for chosen, better, _ in told)
     assert (costs := [float(each[2]) for each in told]) == sorted(costs, reverse=True)
 
 

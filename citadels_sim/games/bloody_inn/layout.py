@@ -1,5 +1,8 @@
 """How The Bloody Inn is shown: the table, the sum behind a score, and the words for moves."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from citadels_sim.games.bloody_inn.options import Rules
 from citadels_sim.games.bloody_inn.state import CHECK, Table
 from citadels_sim.kit.advanced import Layout, ScoreParts, Seat, View, Vocabularies
@@ -34,6 +37,11 @@ def _arrange(view: View, me: Seat) -> View:
     }
 
 
+def _caption(guest: Mapping[str, Any]) -> str:
+    at_once = f", which pays {guest['at_once']}F" if guest["at_once"] else ""
+    return f"{guest['money']}F" + (f" · {guest['annex']}{at_once}" if guest["annex"] else "")
+
+
 def _score_parts(table: Table, rules: Rules, vocabularies: Vocabularies, seat: Seat) -> ScoreParts:
     player = table.players[seat]
     return [(f"checks, {player.checks} of {CHECK}F", CHECK * int(player.checks)), ("cash", int(player.cash))]
@@ -43,9 +51,14 @@ LAYOUT = Layout(
     _arrange,
     faces={"Peasant": {"corner": 0, "text": "An accomplice from the bistro."}},
     corner="rank",
+    caption=_caption,
     score_parts=_score_parts,
     moves={
         **{name: f"{name} the {{}}" for name in ("bribe", "kill", "bury", "dismiss")},
+        **{f"{name} none": f"{name} nobody else" for name in ("bribe", "kill", "bury")},
+        "dismiss none": "pay the rest",
+        "pay none": "take the discount",
+        "launder stop": "stop laundering",
         "build": "build the annex of the {}",
         "pay": "play the {}",
         "lodge": "give the guest {}",

@@ -118,6 +118,11 @@ LAYOUT = Layout(
         "set_aside": "set the {} aside",
         **{name: f"{name} the {{}}" for name in ("kill", "rob", "bewitch")},
         "accuse": "guess the {}",
+        "redraw none": "stop, and draw",
+        "build_now": "build the {} now",
+        "build_now none": "keep it in hand",
+        "rescue": "rescue the {}",
+        "rescue none": "let it go",
         **{
             name: f"{name} the {{}}" for name in ("build", "keep", "destroy", "redraw", "discard", "beautify")
         },

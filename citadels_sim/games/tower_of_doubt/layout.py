@@ -11,7 +11,7 @@ def _arrange(view: View, me: Seat) -> View:
 
     def player(seat: Seat) -> View:
         sights = [
-            {"card": "gone" if diamonds is None else _FACES[diamonds], "note": f"tower {tower}"}
+            {"card": "gone" if diamonds is None else _FACES[diamonds], "note": f"tower {tower + 1}"}
             for tower, diamonds in enumerate(view["diamonds"])
         ]
         own = {"its value": view["value_seen"], "sees": sights} if seat == me else {}
@@ -22,7 +22,7 @@ def _arrange(view: View, me: Seat) -> View:
             **own,
         }
 
-    towers = [{"card": f"tower {tower}", "note": markers(tower)} for tower in range(len(view["markers"]))]
+    towers = [{"card": f"tower {tower + 1}", "note": markers(tower)} for tower in range(len(view["markers"]))]
     return {"round": view["round"], "towers": towers, "players": [player(0), player(1)]}
 
 

@@ -4,11 +4,14 @@
 const COLOURS = ["yellow", "blue", "green", "red", "purple"];
 const DASHES = ["", "6 3", "2 3", "8 3 2 3"]; // so that the chart reads without colour
 const MOST_ODDS = 6;
+const LONG_CAPTION = 24; // letters, which need a wide card
+const LARGE_PILE = 10; // cards on the table, which are folded away until they are asked for
 
 let game = JSON.parse(document.getElementById("content").textContent);
 let step = game.play ? game.frames.length - 1 : 0;
 let viewer = 0; // a place in game.viewers
 let isBusy = false;
+const unfolded = new Set();
 
 const byId = (id) => document.getElementById(id);
 const lastStep = () => game.frames.length - 1;
@@ -57,7 +60,7 @@ function card(name, note, attributes = {}) {
       title: face.text ?? "",
       click: () => closeUp(name, note),
       ...attributes,
-      class: `card ${face.text ? "wordy" : ""} ${attributes.class ?? ""}`,
+      class: `card ${face.text || face.details?.length > LONG_CAPTION ? "wordy" : ""} ${attributes.class ?? ""}`,
     },
     (hasCorner || face.colour) && html("span", { class: "top" }, corner, face.colour && String(face.colour)),
     html("b", {}, face.title),
@@ -72,7 +75,7 @@ function closeUp(name, note) {
   byId("close-up").showModal();
 }
 
-function zone({ label, cards, hidden }, before) {
+function zone({ label, cards, hidden }, before, mayFold) {
   const old = before?.zones.find((each) => each.label === label)?.cards.map(([name]) => name) ?? [];
   const drawn = cards.map(([name, note]) => {
     const isNew = before && !old.includes(name);
@@ -80,15 +83,19 @@ function zone({ label, cards, hidden }, before) {
     return card(name, note, { class: isNew ? "new" : "" });
   });
   const back = hidden > 0 && html("div", { class: "card back", title: `${hidden} face down` }, String(hidden));
-  return html("div", { class: "zone" }, html("h3", {}, label), html("div", { class: "cards" }, drawn, back));
+  const pile = html("div", { class: "cards" }, drawn, back);
+  if (!mayFold || cards.length <= LARGE_PILE) return html("div", { class: "zone" }, html("h3", {}, label), pile);
+  const toggle = (event) => unfolded[event.target.open ? "add" : "delete"](label);
+  const title = html("summary", {}, html("h3", {}, `${label}, ${cards.length + hidden} cards`));
+  return html("details", { class: "zone", open: unfolded.has(label) && "open", toggle }, title, pile);
 }
 
-function panel({ facts, zones }, before) {
+function panel({ facts, zones }, before, mayFold = false) {
   const fact = ([label, value]) => html("li", { class: value ? "" : "so" }, label, value && [" ", html("b", {}, value)]);
   const shown = zones.filter((each) => each.cards.length || each.hidden);
   return [
     html("ul", { class: "facts" }, facts.map(fact)),
-    html("div", { class: "zones" }, shown.map((each) => zone(each, before))),
+    html("div", { class: "zones" }, shown.map((each) => zone(each, before, mayFold))),
   ];
 }
 
@@ -104,7 +111,7 @@ function drawBoard() {
   const [table, ...seats] = panelsAt(step);
   const before = panelsAt(step - 1);
   const acting = actingSeat();
-  fill(byId("table"), panel(table, before[0])).hidden = !table.facts.length && !table.zones.length;
+  fill(byId("table"), panel(table, before[0], true)).hidden = !table.facts.length && !table.zones.length;
   const drawn = seats.map((own, seat) =>
     html(
       "section",
@@ -244,7 +251,7 @@ function drawChances() {
 function listMoments() {
   const moment = ({ frame, seat }, text) => html("button", { class: "moment", style: seatColour(seat), click: () => goTo(frame) }, text);
   const turns = (game.turning_points ?? []).map((each, place) => moment(each, `${"ABC"[place]}. ${each.text}`));
-  const slips = mistakes().map((each) => moment(each, game.play ? each.text : `P${each.seat}: ${each.text}`));
+  const slips = mistakes().map((each) => moment(each, each.text));
   const titled = (title, items) => items.length > 0 && [html("h2", {}, title), items];
   fill(byId("moments"), titled("Turning points", turns), titled("Mistakes", slips)).hidden = !turns.length && !slips.length;
 }

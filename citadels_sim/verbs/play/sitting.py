@@ -91,7 +91,10 @@ class Sitting:
         with local_runner(quiet=False) as runner:
             mistakes = costliest([choice for choice, _ in self.made], judge, runner, _MOST_MISTAKES)
         told = [
-            (each, f"Choice {each.choice.number} ({spaced(each.choice.decision)}): {each.in_words(judge)}.")
+            (
+                each,
+                f"Choice {each.choice.number} ({spaced(each.choice.decision)}): you {each.in_words(judge)}.",
+            )
             for each in mistakes
         ]
         found = "They are" if told else "None of your choices was found to cost you anything. They are"

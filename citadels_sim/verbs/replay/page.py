@@ -39,7 +39,7 @@ def content(run: Run, game: Playthrough, runner: Runner) -> Content:
         {
             "frame": each.choice.frame,
             "seat": int(each.choice.known.table.seat),
-            "text": f"{each.in_words(judge)}.",
+            "text": f"P{each.choice.known.table.seat} {each.in_words(judge)}.",
         }
         for each in sorted(
             costliest(reviewed, judge, runner, _MOST_MISTAKES), key=lambda each: each.choice.frame
@@ -60,7 +60,9 @@ def content(run: Run, game: Playthrough, runner: Runner) -> Content:
                 for each in points
             ],
         },
-        "turning_points": [_turning_point(*each, chronicle, judge) for each in turning_points(points)],
+        "turning_points": [
+            _turning_point(*each, chronicle, judge, mistakes) for each in turning_points(points)
+        ],
         "mistakes": mistakes,
     }
 
@@ -113,19 +115,27 @@ def _prospects(
             yield Prospect(each.frame, seat, judge.rank(runner, each.known, range(DEALS), [move]).value(move))
 
 
-def _turning_point(before: Prospect, after: Prospect, chronicle: Chronicle, judge: Judge) -> Content:
+def _turning_point(
+    before: Prospect, after: Prospect, chronicle: Chronicle, judge: Judge, mistakes: Sequence[Content]
+) -> Content:
     seat, written = before.seat, ("{:.0%}" if judge.aim == "win_rate" else "{:.1f}").format
     has_risen = after.value.estimate > before.value.estimate
     old, new = written(before.value.estimate), written(after.value.estimate)
     swing = f"{'rises' if has_risen else 'falls'} from {old} to {new}"
-    frame, cause = _cause(chronicle, range(before.number, after.number + 1), seat, has_risen)
+    span = range(before.number, after.number + 1)
+    frame, cause = _cause(chronicle, span, seat, has_risen)
+    slips = (each for each in mistakes if each["frame"] in span[1:] and (each["seat"] == seat) != has_risen)
+    if not cause and (slip := next(slips, None)):
+        frame, cause = slip["frame"], f"P{slip['seat']} makes a mistake."
+    first, last = (chronicle.frames[each.number].round for each in (before, after))
+    when = f" between rounds {first} and {last}" if 0 < first < last else ""
     what = "chance" if judge.aim == "win_rate" else "expected score"
     return {
         "frame": frame,
         "start": before.number,
         "stop": after.number,
         "seat": seat,
-        "text": f"P{seat}'s {what} {swing}. {cause}".strip(),
+        "text": f"P{seat}'s {what} {swing}{when}. {cause}".strip(),
     }
 
 
