@@ -129,6 +129,9 @@ class Run(_Origin, total=False):
 
     # guide
     questions: dict[str, str]  # what each decision asks
+    definitions: list[str]  # how to count what the rules read
+    has_prohibitions: bool
+
     # solve
     against: str | None
     gap: float

@@ -210,6 +210,12 @@ def upgraded_result(stored: Document) -> dict[str, Any]:
     return {**stored, "run": run}
 
 
+def starts_afresh(manifest: Document, result: Document | None) -> bool:
+    """A `guide` that a release left half done was trying rules that today's does not, so none of its games is used."""
+    is_whole = bool(result and not result["run"]["partial"])
+    return manifest["verb"] == "guide" and "defaults" not in manifest and not is_whole
+
+
 def check_extensible(result: Document) -> None:
     if "adapted" in result["tables"]:
         raise InputError(

@@ -83,6 +83,8 @@ class SavedRun:
 
     def check(self, work: Piece, probe: Probe, opened: journal.Journal | None = None) -> None:
         """Raise an error unless `work`, which is the run's first piece, gives the saved games."""
+        if migrations.starts_afresh(self.manifest, self.result):
+            return
         if self.fingerprint:
             is_same = _digest(work.plan, probe, self.fingerprint["deals"]) == self.fingerprint["digest"]
         else:

@@ -178,6 +178,8 @@ def _rule(table: object, place: Place) -> Rule:
         chance=_expression(settings, "chance"),
         why=text_in(settings, "why") or None,
     )
+    if rule.avoids and rule.when and settings["avoid"].value is True:
+        return rule
     if listed := settings.get("choose") or settings.get("avoid"):
         with error_context(listed.place):
             return replace(rule, names=names_of(listed.value, listed.key), names_place=listed.place)
@@ -249,6 +251,8 @@ def _parameter_text(name: str, parameter: Parameter, inherited: Parameter | None
 def _rule_text(rule: Rule) -> Iterator[str]:
     if rule.names:
         yield f"{'avoid' if rule.avoids else 'choose'} = {toml_value(rule.names if rule.names[1:] else rule.names[0])}"
+    elif rule.avoids:
+        yield "avoid = true"
     yield from (f"{each.key} = {toml_value(each.text)}" for each in rule.expressions)
     if rule.why:
         yield f"why = {toml_value(rule.why)}"

@@ -18,6 +18,7 @@ from citadels_sim.games.bloody_inn.state import (
     Kind,
     Move,
     Player,
+    Power,
     Secret,
     Table,
 )
@@ -140,9 +141,21 @@ def profit(table: Table, secret: Secret, rules: Rules, card: Kind) -> int:
 
 
 @of_cards
+def pays_for_exits(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """At the end, its annex pays for each guest of its colour in the exit stack."""
+    return rules.with_power[Power.PER_EXIT]
+
+
+@of_cards
 def stays(table: Table, secret: Secret, rules: Rules) -> Mask:
     """In `pay`, it would stay in your hand."""
     return stayers(me(table), rules, table.action.move)
+
+
+@of_cards
+def within_reach(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """Your hand, with two more peasants, could pay both to kill this guest and to bury the corpse."""
+    return _within_means(table, rules, 2)
 
 
 @of_cards
@@ -337,6 +350,12 @@ def hand_size(table: Table, secret: Secret, rules: Rules) -> int:
 
 
 @feature
+def top_annex(table: Table, secret: Secret, rules: Rules) -> int:
+    """The highest rank among the cards in your hand that have an annex, or 0."""
+    return rules.rank[highest(me(table).hand.kinds & rules.with_annex | bit(PEASANT))]
+
+
+@feature
 def peasants(table: Table, secret: Secret, rules: Rules) -> int:
     """Peasants in your hand."""
     return me(table).hand.copies[PEASANT]
@@ -421,6 +440,12 @@ def any_space(table: Table, secret: Secret, rules: Rules) -> bool:
 
 
 @feature
+def can_finish(table: Table, secret: Secret, rules: Rules) -> bool:
+    """Some guest is `quick`."""
+    return quick_victims(table, rules) != 0
+
+
+@feature
 def quick_prize(table: Table, secret: Secret, rules: Rules) -> int:
     """The pocket money of the highest-ranking `quick` guest, or 0."""
     return best_money(rules, quick_victims(table, rules))
@@ -462,52 +487,83 @@ def _cheapest(table: Table, rules: Rules, colour: int) -> int:
     return select(guests != 0, rules.rank[lowest(guests | bit(NO_CARD))], _OUT_OF_REACH)
 
 
-# The features that a person can work out at the table, as a guide words them. See `Game.phrases`.
+# The features that a person can see or count at the table, and a guide's words. See `verbs/guide/wording.py`.
 
+
+_TONIGHT = (
+    "You can kill and bury a guest tonight if you have both actions left, somebody has room for a corpse, "
+    "and the cards that you keep after the kill will pay for the burial."
+)
 
 PHRASES = {
     "round_number": "the round's number is {}",
-    "rounds_left": "the game has {} more round(s)",
     "last_round": "this is the last round|this is not the last round",
+    "about last_round": "It is the last round when the entrance has fewer guests than there are players, "
+    "and no reshuffle is to come.",
     "another_action": "you have another action tonight|this is your last action tonight",
     "arriving_rank": "the arriving guest's rank is {}",
     "empty_rooms": "the inn has {} empty room(s)",
     "police": "the rooms have {} police",
     "bistro": "the bistro has {} peasant(s)",
-    "targets": "this action has taken {} card(s) so far",
     "cash": "you have {} franc(s) in cash",
     "checks": "you have {} check(s)",
-    "wage_bill": "your wages would be {} franc(s)",
-    "end_bonus": "your annexes would pay {} franc(s) at the end",
     "hand_size": "you hold {} card(s)",
+    "wage_bill": "your wages would be {} franc(s)",
+    "top_annex": "the highest card that you hold with an annex has rank {}",
+    "about top_annex": "If you hold no card with an annex, count rank 0.",
     "peasants": "you hold {} peasant(s)",
     "blue_crew": "you hold {} blue card(s)",
     "red_crew": "you hold {} red card(s)",
     "purple_crew": "you hold {} purple card(s)",
     "police_crew": "you hold {} police",
-    "cheapest_blue": "the lowest blue guest that you can bribe has rank {}",
-    "cheapest_red": "the lowest red guest that you can bribe has rank {}",
-    "cheapest_purple": "the lowest purple guest that you can bribe has rank {}",
-    "cheapest_police": "the lowest police that you can bribe has rank {}",
     "corpses": "you have {} unburied corpse(s)",
-    "corpse_money": "your best corpse has {} franc(s)",
     "space": "your annexes have room for {} corpse(s)",
     "any_space": "somebody has room for a corpse|nobody has room for a corpse",
-    "quick_prize": "the best guest whom you could kill and bury tonight has {} franc(s)",
-    "prize": "the best guest whom you could safely kill and bury has {} franc(s)",
+    "can_finish": "you can both kill and bury a guest tonight|you cannot both kill and bury a guest tonight",
+    "quick_prize": "the richest guest whom you can kill and bury tonight has {} franc(s)",
+    "about can_finish": _TONIGHT,
+    "about quick": _TONIGHT,
+    "about quick_prize": f"{_TONIGHT} With no such guest, count 0 francs.",
     "rank": "rank",
-    "money": "pocket money",
+    "money": "with {} franc(s) of pocket money",
+    "pays_for_exits": "whose annex scores the exit stack|whose annex does not score the exit stack",
+    "about pays_for_exits": "An annex scores the exit stack if, at the end, it pays for each guest of its colour there.",
     "has_annex": "has an annex|has no annex",
-    "at_once": "payment when built",
+    "at_once": "whose annex pays {} franc(s) at once",
     "stays": "would stay in your hand|would leave your hand",
-    "quick": "you could kill and bury tonight|you could not kill and bury tonight",
-    "prey": "is the best that you could safely kill and bury|is not the best that you could safely kill and bury",
+    "quick": "whom you can bury tonight|whom you cannot bury tonight",
+    "within_reach": "whom you could bury with two more peasants|whom you could not bury with two more peasants",
+    "about within_reach": "You could bury a guest with two more peasants if the cards that you keep after the kill, "
+    "and two more, would pay for the burial.",
     "mine": "is yours|is not yours",
     "white": "has a white key|has a player's key",
     "my_service": "has your Room Service|lacks your Room Service",
     "rival_service": "has a rival's Room Service|has no rival's Room Service",
     "myself": "is your own|is a rival's",
-    "their_wealth": "wealth",
-    "their_cash": "cash",
-    "their_space": "room for corpses",
+    "their_wealth": "whose owner has {} franc(s) in cash and checks",
+    "decision lodge": "put the guest in {room}",
+    "decision bribe": "bribe {card}",
+    "decision build": "build {card}",
+    "decision kill": "kill {guest}",
+    "decision bury": "bury {corpse}",
+    "decision room": "take a guest from {room}",
+    "decision site": "bury under {annex}",
+    "decision pay": "pay with {accomplice}",
+    "decision serve": "put Room Service on {room}",
+    "decision key": "take the key of {room}",
+    "decision dismiss": "dismiss {accomplice}",
+    **{f"move {name}": f"to {name}" for name in ("bribe", "build", "kill", "bury")},
+    "move launder": "to launder money",
+    "move pass": "to pass",
+    "card Peasant": "a peasant",
+    "bribe none": "to stop bribing when you may",
+    "kill none": "to stop at one victim",
+    "bury none": "to stop at one burial",
+    "pay none": "to take a discount when you may",
+    "dismiss none": "to pay your accomplices and dismiss nobody",
+    "exchange buy": "to launder by buying checks",
+    "exchange sell": "to launder by selling checks",
+    "exchange stop": "to stop laundering",
+    "payment cash": "to pay a fine in cash",
+    "payment check": "to pay a fine by check",
 }

@@ -1,6 +1,6 @@
 """What scripts may read, and how a guide words it. Every feature sees only the table and the deciding seat's secret."""
 
-from citadels_sim.games.citadels.deductions import chance_held, chances_held
+from citadels_sim.games.citadels.deductions import chance_held, chances_held, taken_in
 from citadels_sim.games.citadels.options import Duplicates, Rules
 from citadels_sim.games.citadels.rules.building import (
     affordable,
@@ -150,6 +150,38 @@ def rival_earns(table: Table, secret: Secret, rules: Rules) -> VectorPair:
 def mine(table: Table, secret: Secret, rules: Rules) -> Mask:
     """You hold it."""
     return secret.characters
+
+
+@kernel
+def _within_pick_of(table: Table, secret: Secret, rules: Rules, seats: Mask) -> Mask:
+    """The characters that these rivals can have picked, going only by whether they picked before or after you."""
+    before, after = taken_in(table, secret, rules, 0), secret.passed[0]
+    if secret.picks_begun > 1:  # then rivals pick on both sides of you
+        return (before | after) & ~secret.characters
+    found, my_place = 0, places_after(rules, table.first_picker, table.seat)
+    for seat in members(seats):
+        found |= select(places_after(rules, table.first_picker, seat) > my_place, after, before)
+    return found
+
+
+@FEATURES.set_of("character")
+def face_up(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """It lies face up, so nobody holds it this round."""
+    return table.face_up
+
+
+@FEATURES.set_of("character")
+def richest_may_hold(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """The richest rival, or one who ties for that, picked after you and you passed it on, or picked before you
+    and it was neither face up nor offered to you."""
+    others = rivals(table, rules)
+    return _within_pick_of(table, secret, rules, others & places_of(table.gold, largest(table.gold, others)))
+
+
+@FEATURES.set_of("character")
+def leader_may_hold(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """The same, for the rival with the best score."""
+    return _within_pick_of(table, secret, rules, leading_rivals(table, rules))
 
 
 @of_character
@@ -656,8 +688,16 @@ def thief_chance(table: Table, secret: Secret, rules: Rules) -> float:
     return chance_held(table, secret, rules, Rank.TWO) if has(rules.in_cast, Character.THIEF) else 0.0
 
 
-# The features that a person can work out at the table, as a guide words them. See `Game.phrases`.
+# The features that a person can see or count at the table, and a guide's words. See `verbs/guide/wording.py`.
 
+
+_MAY_HOLD = (
+    "A rival who picked after you may hold any character that you passed on. One who picked before you may hold "
+    "any that was neither face up nor offered to you. If rivals tie, count them all."
+)
+_PLAYABLE = (
+    "A card is playable unless your city has that district. Copies count once, and gold does not matter."
+)
 
 PHRASES = {
     "round_number": "the round's number is {}",
@@ -670,50 +710,65 @@ PHRASES = {
     "has_crown": "you hold the crown|you do not hold the crown",
     "hand_size": "you hold {} card(s)",
     "playable": "you hold {} playable card(s)",
-    "dead_cards": "you hold {} duplicate(s)",
     "dearest": "your dearest playable card costs {}",
     "cheapest": "your cheapest playable card costs {}",
     "dearest_affordable": "the dearest card that you can pay for costs {}",
-    "builds_in_reach": "gathering gold would let you pay for {} card(s)",
+    "about playable": _PLAYABLE,
+    **{
+        f"about {name}": f"{_PLAYABLE} With no such card, count a cost of 0."
+        for name in ("dearest", "cheapest", "dearest_affordable")
+    },
     "gathered": "you have gathered|you have not gathered",
     "builds_left": "you may still build {} district(s)",
-    "income": "your income would be {}",
-    "income_can_grow": "building first would raise your income|building first would not raise your income",
     "leader_price": "hitting the leading rival costs {} gold",
+    "about leader_price": "Hitting the leading rival means destroying the cheapest district that you can in the "
+    "rival city with the most points.",
     "free_hit": "a district can be destroyed for nothing|no district can be destroyed for nothing",
-    "lead": "your lead is {} point(s)",
     "rival_to_go": "the largest rival city lacks {} district(s)",
     "rival_gold": "the richest rival has {} gold",
     "rival_hand": "the largest rival hand has {} card(s)",
     "rank": "rank",
-    "earns": "income for you",
-    "rival_earns": "income for a rival",
+    "earns": "that would earn you {} gold from your districts",
     "mine": "you hold|you do not hold",
-    "held_chance": "chance that a rival holds it",
-    "leader_chance": "chance that the leading rival holds it",
-    "holder_gold": "expected gold in its holder's purse",
-    "cost": "cost",
-    "value": "value",
+    "face_up": "is face up|is not face up",
+    "richest_may_hold": "the richest rival may hold|the richest rival cannot hold",
+    "leader_may_hold": "the rival with most points may hold|the rival with most points cannot hold",
+    "about richest_may_hold": _MAY_HOLD,
+    "about leader_may_hold": _MAY_HOLD,
+    "cost": "that costs {} gold",
     "has_a_power": "has a power|has no power",
-    "same_colour": "number of districts of its colour in your city",
     "new_colour": "adds a colour to your city|adds no colour to your city",
-    "dead": "is a duplicate|is no duplicate",
-    "price": "price to destroy",
+    "dead": "is a duplicate|is not a duplicate",
+    "about dead": "A duplicate is a card of which you have another copy, in your city or your hand.",
     "last_of_colour": "is its city's last of a colour|is not its city's last of a colour",
-    "myself": "is your own|is a rival's",
-    "their_gold": "gold",
-    "their_hand": "number of cards",
-    "their_score": "score",
-    "their_to_go": "number of districts to go",
-    "their_price": "cheapest district to destroy",
-    "their_place": "distance clockwise from you",
+    "myself": "is you|other than yourself",
+    "their_gold": "with {} gold",
+    "their_hand": "who holds {} card(s)",
+    "their_score": "with {} point(s)",
+    "their_to_go": "whose city lacks {} district(s)",
+    "decision pick": "pick {character}",
+    "decision set_aside": "set aside {character}",
+    "decision keep": "keep {card}",
+    "decision build": "build {district}",
+    "decision kill": "kill {character}",
+    "decision rob": "rob {character}",
+    "decision swap": "swap hands with {player}",
+    "decision redraw": "redraw {card}",
+    "decision attack": "aim the Warlord at {player}",
+    "decision destroy": "destroy {district}",
+    "decision rescue": "buy back {district}",
+    "decision laboratory": "give the Laboratory {card}",
+    "repeats turn": "After each move, go back to the first of these rules.",
+    "redraw none": "to put back no more cards in a redraw",
+    "rescue none": "to leave the Graveyard unused",
     "move gold": "to gather gold",
     "move cards": "to gather cards",
     "move income": "to take income",
-    "move bonus": "to take your character's bonus",
+    "move bonus": "to take the Merchant's or Architect's bonus",
     "move redraw": "to redraw cards",
     "move swap": "to swap hands",
     "move end": "to end your turn",
     **{f"move {name}": f"to {name}" for name in ("build", "kill", "rob", "destroy")},
     **{f"move {name}": f"to use the {name.title()}" for name in ("laboratory", "smithy", "armory", "museum")},
+    **{f"character {each.name.lower()}": f"the {each.name.title()}" for each in Character},
 }

@@ -138,6 +138,11 @@ def _missing_with(table: Table, rules: Rules, card: Spirit) -> SimdVector:
 
 
 @kernel
+def _completing_with(table: Table, rules: Rules, card: Spirit) -> Mask:
+    return ~true_lanes(_missing_with(table, rules, card) > 0)
+
+
+@kernel
 def _glowing_with(table: Table, rules: Rules, card: Spirit) -> Mask:
     too_few = of_each_kind(rules.power_symbols - 1)
     return true_lanes(excess(_tops_with(table, rules, card), too_few) > 0)
@@ -154,6 +159,12 @@ def missing_at_best(table: Table, secret: Secret, rules: Rules, card: Spirit) ->
     """The least `missing_after` of the columns that may take it."""
     columns = columns_for(table.stand, rules, card)
     return least(where(columns, _missing_with(table, rules, card), OUT_OF_REACH))
+
+
+@of_spirit
+def can_complete(table: Table, secret: Secret, rules: Rules, card: Spirit) -> bool:
+    """Some column that may take it has `completes`."""
+    return _completing_with(table, rules, card) & columns_for(table.stand, rules, card) != 0
 
 
 @of_spirit
@@ -181,6 +192,12 @@ def missing_after(table: Table, secret: Secret, rules: Rules) -> SimdVector:
 
 
 @FEATURES.set_of("column")
+def completes(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """The tops would cover a task with the card on this column."""
+    return _completing_with(table, rules, table.chosen)
+
+
+@FEATURES.set_of("column")
 def glows_after(table: Table, secret: Secret, rules: Rules) -> Mask:
     """The tops would show the glow of power with the card on this column."""
     return _glowing_with(table, rules, table.chosen)
@@ -198,8 +215,15 @@ def top_symbols(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     return excess(packs(table.stand.top), 0)
 
 
-# The features that a person can work out at the table, as a guide words them. See `Game.phrases`.
+# The features that a person can see or count at the table, and a guide's words. See `verbs/guide/wording.py`.
 
+
+_SHORT = (
+    "To count how many symbols you are short, set the top cards of the columns against each task in turn, "
+    "and take the task that lacks fewest. A card that is covered no longer counts."
+)
+_GLOW = "The glow of power is enough symbols of one kind, on the top cards together, to reveal a task."
+_COMPLETE = "A task is complete when the top cards of the columns together show all its symbols."
 
 PHRASES = {
     "mana_left": "the mana deck has {} card(s)",
@@ -207,18 +231,30 @@ PHRASES = {
     "tasks": "you have {} task(s)",
     "room_for_task": "there is room for a task|there is no room for a task",
     "glowing": "the tops show the glow of power|the tops do not show the glow of power",
-    "missing": "the tops lack {} symbol(s) for the nearest task",
+    "missing": "you are {} symbol(s) short of a task",
     "stand_size": "the columns have {} card(s)",
-    "asks": "number of symbols",
-    "cards_paid": "number of cards",
-    "heights": "number of cards in its columns",
-    "symbols": "number of symbols",
-    "missing_at_best": "number of symbols that its best placing leaves lacking for a task",
-    "can_glow": "can make the glow of power|cannot make the glow of power",
-    "open_columns": "number of columns that may take it",
-    "in_sanctum": "number of copies in the sanctum",
-    "missing_after": "number of symbols still lacking for a task",
-    "glows_after": "makes the glow of power|does not make the glow of power",
-    "height": "height",
-    "top_symbols": "number of symbols on top",
+    "asks": "with {} symbol(s)",
+    "cards_paid": "of {} card(s)",
+    "symbols": "with {} symbol(s)",
+    "missing_at_best": "that can leave you {} symbol(s) short of a task",
+    "can_complete": "can complete a task|cannot complete a task",
+    "can_glow": "can leave the glow of power showing|cannot leave the glow of power showing",
+    "open_columns": "that may go on {} column(s)",
+    "in_sanctum": "of which the sanctum has {} card(s)",
+    "missing_after": "where it leaves you {} symbol(s) short of a task",
+    "completes": "where it completes a task|where it completes no task",
+    "glows_after": "where it leaves the glow of power showing|where it leaves no glow of power",
+    "height": "that holds {} card(s)",
+    "top_symbols": "where it covers {} symbol(s)",
+    **{f"about {name}": _SHORT for name in ("missing", "missing_at_best", "missing_after")},
+    **{f"about {name}": _GLOW for name in ("glowing", "can_glow", "glows_after")},
+    **{f"about {name}": _COMPLETE for name in ("can_complete", "completes")},
+    "about top_symbols": "A card covers only the symbols of the old top card, and none on an empty column.",
+    "decision welcome": "welcome {spirit}",
+    "decision column": "put the card on {column}",
+    "decision gain": "gain {task}",
+    "decision pay": "make {payment}",
+    "move welcome": "to welcome a spirit",
+    "move reveal": "to reveal a task",
+    "move gain": "to gain a task",
 }

@@ -8,11 +8,18 @@ from citadels_sim.kit.advanced import Mask, SimdVector, looked_up, only_if, plac
 
 FEATURES = Features()
 
+_UNKNOWN = 99
+
 
 # Features of the position.
 
 
 feature = FEATURES.of_position
+
+
+@kernel
+def _if_any(tower: int) -> Mask:
+    return only_if(tower != NO_TOWER, bit(max(tower, 0)))
 
 
 @kernel
@@ -52,6 +59,21 @@ def value_seen(table: Table, secret: Secret, rules: Rules) -> int:
 def my_towers(table: Table, secret: Secret, rules: Rules) -> int:
     """The towers that you own: 0 or 1."""
     return count(table.now.owned[table.seat])
+
+
+@feature
+def owns_seen(table: Table, secret: Secret, rules: Rules) -> bool:
+    """You own the tower that you looked at."""
+    return table.now.owned[table.seat] & _if_any(table.now.looked[table.seat]) != 0
+
+
+@feature
+def all_diamonds(table: Table, secret: Secret, rules: Rules) -> int:
+    """The diamonds that you see on all the towers together."""
+    total = 0
+    for tower in range(TOWERS):
+        total += only_if(secret.sight[tower] != UNSEEN, secret.sight[tower])
+    return total
 
 
 @feature
@@ -110,11 +132,6 @@ number, truth = FEATURES.vector_of("tower"), FEATURES.set_of("tower")
 _POSITIONS = tuple(range(1, TOWERS + 1))
 
 
-@kernel
-def _if_any(tower: int) -> Mask:
-    return only_if(tower != NO_TOWER, bit(max(tower, 0)))
-
-
 @number
 def expected(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """Its expected value, given all the faces and the value that you have seen."""
@@ -131,6 +148,25 @@ def two_chance(table: Table, secret: Secret, rules: Rules) -> SimdVector:
 def diamonds(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     """The diamonds that you see on it, or -1 if it has vanished."""
     return where(places_of(secret.sight, UNSEEN), -1, vector(secret.sight))
+
+
+@FEATURES.of("tower")
+def known_value(table: Table, secret: Secret, rules: Rules, tower: int) -> int:
+    """Its value if you looked at it, or else 99."""
+    return select(tower == table.now.looked[table.seat], secret.value_seen, _UNKNOWN)
+
+
+@FEATURES.of("tower")
+def rough_value(table: Table, secret: Secret, rules: Rules, tower: int) -> int:
+    """Its value if you looked at it, or else one more than the diamonds that you see on it. A vanished tower has 2."""
+    guess = select(secret.sight[tower] == UNSEEN, 2, secret.sight[tower] + 1)
+    return select(tower == table.now.looked[table.seat], secret.value_seen, guess)
+
+
+@truth
+def unmarked(table: Table, secret: Secret, rules: Rules) -> Mask:
+    """It has no marker."""
+    return ~marked(table.now)
 
 
 @truth
@@ -175,22 +211,28 @@ def position(table: Table, secret: Secret, rules: Rules) -> SimdVector:
     return vector(_POSITIONS)
 
 
-# The features that a person can work out at the table, as a guide words them. See `Game.phrases`.
+# The features that a person can see or count at the table, and a guide's words. See `verbs/guide/wording.py`.
 
 
 PHRASES = {
     "starter": "you started the round|your rival started the round",
-    "placed": "the towers have {} marker(s)",
-    "value_seen": "the value that you saw is {}",
+    "placed": "the towers hold {} marker(s) in all",
+    "value_seen": "the tower that you looked at is worth {}",
     "my_towers": "you own {} tower(s)",
+    "owns_seen": "you own the tower that you looked at|you do not own the tower that you looked at",
+    "all_diamonds": "you see {} diamond(s) in all",
     "rival_towers": "your rival owns {} tower(s)",
-    "expected": "likely value",
-    "two_chance": "chance of being a 2",
-    "diamonds": "number of diamonds in sight",
+    "diamonds": "that shows you {} diamond(s)",
+    "known_value": "that you saw to be worth {}",
+    "rough_value": "rough value",
+    "about rough_value": "A tower's rough value is its true value if you looked at it, "
+    "and otherwise one more than the diamonds that it shows you.",
     "vanished": "has vanished|has not vanished",
     "i_looked": "you looked at|you did not look at",
     "rival_looked": "your rival looked at|your rival did not look at",
-    "markers": "number of markers",
+    "unmarked": "is still empty|already has a marker",
     "mine": "you own|you do not own",
     "theirs": "your rival owns|your rival does not own",
+    "decision look": "look at {tower}",
+    "decision place": "put a marker on {tower}",
 }

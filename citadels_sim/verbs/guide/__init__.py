@@ -7,6 +7,7 @@ VERB = Verb(
     flags={"games": Flag("N"), "save": Flag("FILE.toml", done="Saved the script in {save}")},
     tables={
         "advice": Schema("decision order rule metric", is_change=every_row),
+        "common_sense": Schema("decision order rule metric", is_change=every_row),
         "strength": Schema("rival metric"),
         "chart": Schema("decision situation case action metric"),
         **LEARNING,

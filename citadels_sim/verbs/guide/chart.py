@@ -1,7 +1,8 @@
-"""The chart of a guide: how often its rules choose each action that is on offer, by one feature of the position."""
+"""The chart of a guide: how often its rules take each sort of action on offer, by one feature of the position."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+import math
+from collections.abc import Sequence
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -11,83 +12,95 @@ from citadels_sim.engine.rules import Ruleset
 from citadels_sim.runner.estimates import Rows, columns
 from citadels_sim.stats.blocks import Measured
 from citadels_sim.verbs.guide.examples import Examples
-from citadels_sim.verbs.guide.rules import GuideRule, phrase_of
+from citadels_sim.verbs.guide.rules import OUT_OF_REACH, GuideRule, Test
+from citadels_sim.verbs.guide.wording import action_words, clause, with_amount
 
 CHOSEN = "chosen"
 _MOST_ACTIONS, _MOST_CASES, _FEWEST_OFFERS = 10, 5, 30
 _EVERY_CASE = "always"
 
+Groups = dict[str, Any]  # which actions, or which examples, go by each label
 
-def chart_rows(
-    ruleset: Ruleset, decision: str, rules: Sequence[GuideRule], examples: Examples, confidence: float
-) -> Rows:
-    shares = _shares(rules, examples)
-    seen, offers = np.unique(examples.actions[examples.legal], return_counts=True)
-    actions = np.sort(seen[np.argsort(-offers, kind="stable")[:_MOST_ACTIONS]])
-    offered = np.array([(examples.legal & (examples.actions == each)).any(0) for each in actions])
-    chosen = np.array([(shares * (examples.actions == each)).sum(0) for each in actions])
 
-    def explained(feature: str) -> float:
-        cases = (rows for _, rows in _cases(examples, feature))
-        return sum(
-            float((chosen[:, rows].sum(1) ** 2 / np.maximum(offered[:, rows].sum(1), 1)).sum())
-            for rows in cases
+class Chart:
+    """Of the names and features that the rules read, it goes by the two that explain most of their choices."""
+
+    def __init__(
+        self, ruleset: Ruleset, decision: str, rules: Sequence[GuideRule], examples: Examples
+    ) -> None:
+        self._ruleset, self._decision, self._examples = ruleset, decision, examples
+        chosen = examples.chosen(rules)
+        self._shares = chosen / chosen.sum(0)
+        read = dict.fromkeys(name for rule in rules for name in rule.features)
+        sorts = [self._by_feature(name) for name in read if name in examples.of_action]
+        if any(rule.names for rule in rules):
+            sorts = [self._by_name()]
+        situations = [self._cases(name) for name in read if name in examples.of_position]
+        situations = situations or [("", {_EVERY_CASE: np.ones(len(examples.blocks), bool)})]
+        self._sorts, (self._situation, self._within) = max(
+            product(sorts, situations), key=lambda pair: self._explained(pair[0], pair[1][1])
         )
 
-    numbers = [
-        test.feature
-        for rule in rules
-        for test in rule.when
-        if not ruleset.game.features[test.feature].is_truth
-    ]
-    feature = max(dict.fromkeys(numbers), key=explained, default="")
-    situation = phrase_of(ruleset.game, feature).replace("{}", "…").replace("(s)", "s") if feature else ""
-    rows: Rows = []
-    for case, within in _cases(examples, feature):
-        for action, taken, offers in zip(actions.tolist(), chosen, offered, strict=True):
-            totals, counts = (np.bincount(examples.blocks, each * within, BLOCKS) for each in (taken, offers))
+    def _explained(self, sorts: Groups, cases: Groups) -> float:
+        cells = (sort & case for sort, case in product(sorts.values(), cases.values()))
+        return sum(float(self._shares[cell].sum() ** 2 / max(cell.sum(), 1)) for cell in cells)
+
+    def _by_name(self) -> Groups:
+        examples = self._examples
+        names = self._ruleset.vocabularies[examples.kind].names
+        seen, offers = np.unique(examples.actions[examples.legal], return_counts=True)
+        commonest = np.sort(seen[np.argsort(-offers, kind="stable")[:_MOST_ACTIONS]])
+        return {names[each]: examples.legal & (examples.actions == each) for each in commonest.tolist()}
+
+    def _by_feature(self, name: str) -> Groups:
+        values, cards = self._examples.of_action[name], self._examples.cards
+        return {
+            action_words(self._ruleset, self._decision, test): cards & test.passes(values)
+            for test in _ranges(name, values[cards])
+        }
+
+    def _cases(self, name: str) -> tuple[str, Groups]:
+        game, values = self._ruleset.game, self._examples.of_position[name]
+        if game.features[name].is_truth:
+            return "", {clause(game, test): test.passes(values) for test in _ranges(name, values)}
+        return with_amount(game, name, "…"), {
+            _label(test): test.passes(values) for test in _ranges(name, values)
+        }
+
+    def rows(self, confidence: float) -> Rows:
+        rows: Rows = []
+        for (case, within), (action, sort) in product(self._within.items(), self._sorts.items()):
+            totals, counts = (
+                np.bincount(self._examples.blocks, each * within, BLOCKS)
+                for each in ((self._shares * sort).sum(0), sort.any(0))
+            )
             if counts.sum() >= _FEWEST_OFFERS:
-                name = ruleset.vocabularies[examples.kind].names[action]
+                keys = {
+                    "decision": self._decision,
+                    "situation": self._situation,
+                    "case": case,
+                    "action": action,
+                }
                 estimate = Measured.ratio(totals, counts, counts.sum()).rate(confidence)
-                rows.append(
-                    {
-                        "decision": decision,
-                        "situation": situation,
-                        "case": case,
-                        "action": name,
-                        "metric": CHOSEN,
-                    }
-                    | columns(estimate)
-                )
-    return rows
+                rows.append(keys | {"metric": CHOSEN} | columns(estimate))
+        return rows
 
 
-def _shares(rules: Sequence[GuideRule], examples: Examples) -> Any:
-    chosen = examples.legal
-    for rule in reversed(rules):
-        own = examples.preferred(rule) & examples.holds(rule.when)
-        chosen = np.where(own.any(0), own, chosen)
-    return chosen / chosen.sum(0)
+def _ranges(name: str, values: Any) -> list[Test]:
+    """Give each of a feature's values a range of its own or, if they are many, cut them by frequency."""
+    top = OUT_OF_REACH - 1 if values.max(initial=0) == OUT_OF_REACH else math.inf
+    values = values[values <= top]
+    starts = np.unique(values).tolist()
+    if len(starts) <= _MOST_CASES:
+        return [Test(name, each, each) for each in starts]
+    cuts = np.quantile(values, np.arange(_MOST_CASES) / _MOST_CASES, method="lower")
+    starts = np.unique([*cuts, starts[1]]).tolist()
+    return [Test(name, low, above - 1) for low, above in pairwise([*starts, top + 1])]
 
 
-def _cases(examples: Examples, feature: str) -> Iterator[tuple[str, Any]]:
-    """Cut the feature's values into ranges of about equal frequency, and yield the examples in each."""
-    if not feature:
-        yield _EVERY_CASE, np.ones(len(examples.blocks), bool)
-        return
-    values = examples.of_position[feature]
-    starts = np.unique(np.quantile(values, np.arange(_MOST_CASES) / _MOST_CASES, method="lower")).tolist()
-    starts += (
-        values[values > starts[0]].min(keepdims=True, initial=np.inf).tolist() if len(starts) == 1 else []
-    )
-    for low, above in pairwise([*filter(np.isfinite, starts), np.inf]):
-        within = (values >= low) & (values < above)
-        high = values[within].max()
-        label = (
-            f"{low:.3g}"
-            if low == high
-            else f"{low:.3g} or more"
-            if above == np.inf
-            else f"{low:.3g} to {high:.3g}"
-        )
-        yield label.replace("-", "−"), within
+def _label(test: Test) -> str:
+    if test.low == test.high:
+        told = f"{test.low:.0f}"
+    else:
+        told = f"{test.low:.0f} " + ("or more" if test.high >= OUT_OF_REACH - 1 else f"to {test.high:.0f}")
+    return told.replace("-", "−")

@@ -1,10 +1,11 @@
 """The decisions of a teacher, as they are watched and as examples to fit rules to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -23,18 +24,21 @@ from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.work import Dealer, Part, Worker
 from citadels_sim.strategies.scripts import Script
 from citadels_sim.strategies.strategy import strategy_for
-from citadels_sim.verbs.guide.rules import GuideRule, Test
+from citadels_sim.verbs.guide.rules import DECLINE, OUT_OF_REACH, GuideRule, Test
+from citadels_sim.verbs.guide.wording import repeats
 
 DECISION, ACTIONS, BLOCK = range(3)  # the first columns of a decision's row; the position's features follow
 ACTION, ODDS = range(2)  # the first columns of an action's row; its features follow
 _MOST_ROWS = 20_000  # that one game fills
-_MOST_EXAMPLES = 10_000
+_MOST_EXAMPLES = 6000
 # Losses are whole numbers, so that their sums in single precision are exact in any order.
 _UNIT, _WORST = 16, 7.0
 _QUANTILES = np.linspace(0.03, 0.97, 12)
-_OUT_OF_REACH = 99  # features use such a value for "there is none"
-_FEW_ACTIONS = 12
+_FEW_ACTIONS, _FEW_VALUES = 12, 6
+_MOST_NAMES, _MOST_MOVES = 3, 8  # in a list of preferences, and in the routine of a turn
 NOT_APPLYING = -1
+
+T = TypeVar("T")
 
 
 def _usable(game: Game) -> tuple[Feature, ...]:
@@ -143,124 +147,189 @@ class Examples:
 
     def __init__(self, ruleset: Ruleset, decision: str, made: Any, listed: Any) -> None:
         game, number = ruleset.game, ruleset.game.decisions[decision]
-        self._has_phrases = bool(game.phrases)
-        self.kind = game.questions[number].kind
-        self._words, self._features = ruleset.vocabularies[self.kind], usable_features(game, self.kind)
+        self._game, self._decision, self.kind = game, decision, game.questions[number].kind
+        self._words = ruleset.vocabularies[self.kind]
+        self._masks = self._words.words
         every = np.flatnonzero(made[:, DECISION] == number)
         rows = every[np.linspace(0, len(every) - 1, min(len(every), _MOST_EXAMPLES)).astype(int)]
         self.weight = len(every) / len(rows)
 
         sizes = made[:, ACTIONS].astype(int)
         places = np.arange(sizes[rows].max())[:, None]
-        self.legal = (
-            places < sizes[rows]
-        )  # like the arrays that follow, by place among the actions and by example
+        # This and the arrays that follow are by place among the actions, and by example.
+        self.legal = places < sizes[rows]
         actions = listed[(sizes.cumsum() - sizes)[rows] + places * self.legal]
         self.blocks, self.actions = made[rows, BLOCK].astype(int), actions[..., ACTION].astype(int)
-        odds = np.maximum(actions[..., ODDS].astype(float), 1e-30)
-        self._losses = np.rint(_UNIT * np.minimum(np.log(odds.max(0) / odds), _WORST)).astype(np.int16)
+        self._odds = np.maximum(actions[..., ODDS].astype(float), 1e-30)
+        shortfalls = np.minimum(np.log(self._odds.max(0) / self._odds), _WORST)
+        self._losses = np.rint(_UNIT * shortfalls).astype(np.int16)
         self.of_position = {
             each.name: made[rows, place] for place, each in enumerate(usable_features(game, None), BLOCK + 1)
         }
-        self._of_action = {
-            each.name: actions[..., place].copy() for place, each in enumerate(self._features, ODDS + 1)
+        self.of_action = {
+            each.name: actions[..., place].copy()
+            for place, each in enumerate(usable_features(game, self.kind), ODDS + 1)
         }
+        self.cards = self.legal & ~self.called(DECLINE)
         self._known: dict[GuideRule, Any] = {}
-        self.at_random = self._mean_loss(self.legal)
+        self.at_random = self.mean_loss(self.legal)
 
-    def preferred(self, rule: GuideRule) -> Any:
-        """Return the actions among which a rule chooses at random, leaving aside its `when`."""
-        fitting = self.legal & (rule.only.passes(self._of_action[rule.only.feature]) if rule.only else True)
+    def called(self, name: str) -> Any:
+        return self._masks.get(name, 0) >> self.actions & 1 > 0
+
+    def preferred(self, rule: GuideRule, allowed: Any = True) -> Any:
+        """Return the actions among which a rule chooses at random, or which it avoids, leaving aside its `when`."""
+        fitting = (self.cards if rule.takes_a_card else self.legal) & allowed
+        for test in rule.only:
+            fitting &= test.passes(self.of_action[test.feature])
         if rule.best:
-            scores = np.where(fitting, rule.sign * self._of_action[rule.best], -np.inf)
+            scores = np.where(fitting, rule.sign * self.of_action[rule.best], -np.inf)
             return fitting & (scores == scores.max(0))
         chosen = np.zeros_like(fitting) if rule.names else fitting
         for name in rule.names:
-            chosen |= fitting & (self._words.words[name] >> self.actions & 1 > 0) & ~chosen.any(0)
+            chosen |= fitting & self.called(name) & ~chosen.any(0)
         return chosen
 
-    def _mean_loss(self, chosen: Any) -> Any:
+    def chosen(self, rules: Sequence[GuideRule]) -> Any:
+        """Return the actions among which a list of rules chooses at random."""
+        allowed, is_open = self.legal, np.ones(len(self.blocks), bool)
+        for rule in rules:
+            own = self.preferred(rule, allowed)
+            own = allowed & ~own if rule.avoids else own
+            applies = is_open & self.holds(rule.when) & own.any(0)
+            allowed = np.where(applies, own, allowed)
+            if not rule.avoids:
+                is_open &= ~applies
+        return allowed
+
+    def agreement(self, rule: GuideRule) -> float:
+        """Return how often the teacher does as a rule says, where the rule can be followed."""
+        chosen = self.preferred(rule)
+        return float((self._odds * chosen).sum() / max(chosen.any(0).sum(), 1))
+
+    def mean_loss(self, chosen: Any) -> Any:
         sizes = chosen.sum(0)
         return np.where(
             sizes, ((self._losses * chosen).sum(0) + sizes // 2) // np.maximum(sizes, 1), NOT_APPLYING
         )
 
     def holds(self, tests: Sequence[Test]) -> Any:
-        return np.all(
-            [
-                np.ones(len(self.blocks), bool),
-                *(each.passes(self.of_position[each.feature]) for each in tests),
-            ],
-            0,
-        )
+        found = np.ones(len(self.blocks), bool)
+        for test in tests:
+            found &= test.passes(self.of_position[test.feature])
+        return found
 
     def losses(self, rule: GuideRule) -> Any:
         """Return the rule's loss in each example, or NOT_APPLYING."""
-        found = np.full(len(self.blocks), NOT_APPLYING)
-        for part in [replace(rule, when=(), names=(name,)) for name in rule.names] or [
-            replace(rule, when=())
-        ]:
+        found, plain = np.full(len(self.blocks), NOT_APPLYING), replace(rule, when=())
+        for part in [replace(plain, names=(name,)) for name in rule.names] or [plain]:
             if part not in self._known:
-                self._known[part] = self._mean_loss(self.preferred(part)).astype(np.int8)
+                self._known[part] = self.mean_loss(self.preferred(part)).astype(np.int8)
             found = np.where(found == NOT_APPLYING, self._known[part], found)
         return np.where(self.holds(rule.when), found, NOT_APPLYING)
 
+    def most_names(self, rule: GuideRule) -> int:
+        """A person can learn one long routine for a turn, and short lists of favourites from among many."""
+        if repeats(self._game, self._decision) and not rule.when:
+            return _MOST_MOVES
+        return _MOST_NAMES if len(self.names) > _FEW_VALUES else 1
+
     @cached_property
     def names(self) -> list[str]:
-        """The actions that were seen, and any groups such as colours. A seat's number means nothing to a guide."""
-        if self.kind == "seat":
-            return []
+        """The actions that were seen, and any groups such as colours. A mere place means nothing to a guide."""
         seen = set(np.unique(self.actions[self.legal]).tolist())
+        named = [self._words.names[each] for each in sorted(seen)]
+        is_numbered = all(name.startswith(f"{self.kind} ") for name in named)
+        if self.kind == "seat" or (is_numbered and self._game.phrases):
+            return []
         groups = {
             mask: name
             for name, mask in reversed(list(self._words.aliases.items()))
             if several(mask) and name.isascii()
         }
-        return [
-            *(self._words.names[each] for each in sorted(seen)),
-            *(name for mask, name in groups.items() if seen & set(members(mask))),
-        ]
+        return [*named, *(name for mask, name in groups.items() if seen & set(members(mask)))]
+
+    def _countable(self, features: Mapping[str, Any]) -> dict[str, Any]:
+        """Keep the whole numbers that mean something at this decision. Truths come first, since they read best."""
+
+        def is_meant(help: str) -> bool:
+            return not help.startswith("In `") or f"`{self._decision}`" in help
+
+        return {
+            name: features[name]
+            for name in sorted(features, key=lambda each: not self._game.features[each].is_truth)
+            if is_meant(self._game.features[name].help) and (features[name] == np.rint(features[name])).all()
+        }
+
+    def _differs(self, values: Any) -> bool:
+        """Return whether two cards that are on offer together ever have different values."""
+        return bool((self.cards & (values < np.where(self.cards, values, -np.inf).max(0))).any())
 
     @cached_property
     def tests(self) -> list[Test]:
-        return list(_tests_of(self.of_position, self._has_phrases))
+        every = (test for each in self._countable(self.of_position).items() for test in _tests_of(*each))
+        return _distinct(every, lambda test: self.holds([test]))
+
+    @cached_property
+    def _telling(self) -> dict[str, Any]:
+        return {name: each for name, each in self._countable(self.of_action).items() if self._differs(each)}
+
+    @cached_property
+    def _any_card(self) -> GuideRule:
+        return GuideRule(takes_a_card=bool((self.cards != self.legal).any()))
+
+    @cached_property
+    def _filters(self) -> list[Test]:
+        return [test for name, each in self._telling.items() for test in _tests_of(name, each[self.cards])]
+
+    @cached_property
+    def _truths(self) -> list[Test]:
+        return [each for each in self._filters if self._game.features[each.feature].is_truth]
+
+    @cached_property
+    def descriptions(self) -> list[GuideRule]:
+        """Every way to point at some actions, by a name or by one or two tests."""
+        pairs = [pair for pair in product(self._truths, self._filters) if pair[0].feature != pair[1].feature]
+        described = [replace(self._any_card, only=each) for each in [*zip(self._filters), *pairs]]
+        return _distinct([*(GuideRule(names=(name,)) for name in self.names), *described], self.preferred)
 
     @cached_property
     def choices(self) -> list[GuideRule]:
         """Every rule without a `when` that the search may begin from, the simplest first."""
-        filters = list(
-            _tests_of(
-                {name: values[self.legal] for name, values in self._of_action.items()}, self._has_phrases
-            )
-        )
-        truths = {each.name for each in self._features if each.is_truth}
         bests = [
-            GuideRule(best=name, sign=sign)
-            for name in self._of_action
-            if name not in truths
+            replace(self._any_card, best=name, sign=sign)
+            for name, values in self._telling.items()
+            if not self._game.features[name].is_truth and not self._differs(values == OUT_OF_REACH)
             for sign in (1, -1)
         ]
-        named = [GuideRule(names=(name,)) for name in self.names]
-        return [
-            *named,
-            *bests,
-            *(GuideRule(only=test) for test in filters),
-            *(replace(rule, only=test) for rule, test in product(bests, filters) if test.feature in truths),
-            *(
-                replace(rule, only=test)
-                for rule, test in product(named, filters)
-                if len(named) <= _FEW_ACTIONS
-            ),
-        ]
+        narrowed = [replace(rule, only=(test,)) for rule, test in product(bests, self._truths)]
+        if len(self.names) <= _FEW_ACTIONS:
+            narrowed += [
+                GuideRule(names=(name,), only=(test,)) for name, test in product(self.names, self._truths)
+            ]
+        every = sorted([*self.descriptions, *bests, *narrowed], key=lambda rule: rule.criteria)
+        return _distinct(every, self.preferred)
 
 
-def _tests_of(features: Mapping[str, Any], whole_only: bool) -> Iterator[Test]:
-    """Yield both sides of some cuts through each feature. A person can rank chances, but hardly work one out."""
-    for name, values in features.items():
-        low, high, is_whole = values.min(), values.max(), bool((values == np.rint(values)).all())
-        cuts = np.quantile(values, _QUANTILES, method="lower").astype(float)
-        for cut in np.unique([*cuts, low, high - 1] if is_whole else np.round(cuts, 1)).tolist():
-            if low <= cut < min(high, _OUT_OF_REACH - 1) and (is_whole or not whole_only):
-                above = cut + 1 if is_whole else round(cut + 0.1, 1)
-                yield Test(name, cut + 0.0, False, is_whole and cut == low == 0)
-                yield Test(name, above, True)
+def _distinct(items: Iterable[T], outcome: Callable[[T], Any]) -> list[T]:
+    """Keep the first of any that come to the same in every example."""
+    firsts: dict[bytes, T] = {}
+    for item in items:
+        if (found := outcome(item)).any():
+            firsts.setdefault(np.packbits(found).tobytes(), item)
+    return list(firsts.values())
+
+
+def _tests_of(name: str, values: Any) -> Iterator[Test]:
+    """Yield both sides of some cuts through a feature, and each of its values if it has few."""
+    top = OUT_OF_REACH - 1 if values.max() == OUT_OF_REACH else math.inf  # "there is none" passes no test
+    values = values[values <= top]
+    seen = np.unique(values).tolist()
+    if len(seen) < 2:
+        return
+    for cut in np.unique([*np.quantile(values, _QUANTILES, method="lower"), seen[0], seen[-2]]).tolist():
+        if cut < seen[-1]:
+            yield Test(name, cut, cut) if cut == seen[0] and cut in (0, 1) else Test(name, high=cut)
+            yield Test(name, cut + 1, top)
+    if len(seen) <= _FEW_VALUES:
+        yield from (Test(name, each, each) for each in seen[1:-1])

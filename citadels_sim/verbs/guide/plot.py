@@ -10,7 +10,9 @@ from citadels_sim.reporting.run_record import Run
 from citadels_sim.reporting.wording import game_caveat, method
 from citadels_sim.verbs.guide import report
 
-_HOW = "Each cell is how often the rules take the action when it is on offer. An empty cell is a rare case."
+_HOW = (
+    "Each cell is how often the rules take such an option when one is on offer. An empty cell is a rare case."
+)
 
 title = report.headline
 
