@@ -107,7 +107,8 @@ class Table:
 
     def citadels(self):
         view, turn = self.view, self._play.table.turn
-        yield f"Round {view['round']}. {self.who(view['first_picker'])} picks first, and P{view['crown']} has the crown."
+        first, crown = self.who(view["first_picker"]), self.who(view["crown"])
+        yield f"Round {view['round']}. {first} has the first pick of this round, and {crown} has the crown."
         yield f"Face up: {self.listed(view['face_up'])}. You were offered: {self.listed(view['offered'][0])}."
         if view["called"]:
             yield f"You picked the {view['characters'][0]}, and passed on: {self.listed(view['passed'][0])}."
@@ -143,7 +144,8 @@ class Table:
             service = "" if room["service"] is None else f", Room Service of {self.who(room['service'])}"
             yield f"Room {number} ({key}{service}): {self.card(room['guest'] or 'empty')}."
         for seat, each in enumerate(view["players"]):
-            yield f"{self.who(seat)}: {each['cash']}F in cash; checks: {each['checks']}; room for corpses: {each['space']}."
+            money = f"{each['cash']}F in cash; checks: {each['checks']}"
+            yield f"{self.who(seat)}: {money}; room for corpses: {each['space']}."
         mine = view["players"][self.me]
         yield f"Your hand of {len(mine['hand'])}: {self.listed(mine['hand'])}."
         yield f"Your annexes: {', '.join(['the barn', *map(self.annex, mine['annexes'])])}."

@@ -13,7 +13,7 @@ from citadels_sim.engine.rules import read_rules
 from citadels_sim.games import GAMES
 from citadels_sim.verbs.guide import rules
 from citadels_sim.verbs.guide.drafts import Drafter
-from citadels_sim.verbs.guide.examples import ACTIONS, BLOCK, DECISION, Examples, usable_features
+from citadels_sim.verbs.guide.examples import ACTIONS, BLOCK, DECISION, STEP, Examples, usable_features
 from citadels_sim.verbs.guide.rules import MOST_ADVICE, MOST_COMMON_SENSE, MOST_CRITERIA, GuideRule
 from citadels_sim.verbs.guide.wording import rule_words
 from tests.kit.conftest import nothing_registered  # noqa: F401
@@ -87,13 +87,14 @@ def test_a_users_own_game_gets_a_guide():
     assert played.query("metric == 'score'").low.iloc[0] > 0
 
 
-def examples_of(name, decision, offers):
+def examples_of(name, decision, offers, steps=1):
     """Each offer maps its actions' names to the teacher's odds and to those features that are not 0."""
     ruleset = read_rules(game := find_game(name), None)
     kind = game.questions[game.decisions[decision]].kind
     numbers = {name: number for number, name in ruleset.vocabularies[kind].names.items()}
     made = np.zeros((len(offers), BLOCK + 1 + len(usable_features(game, None))))
     made[:, DECISION], made[:, ACTIONS] = game.decisions[decision], list(map(len, offers))
+    made[:, STEP] = steps
     listed = [
         [numbers[action], odds, *(values.get(each.name, 0) for each in usable_features(game, kind))]
         for offer in offers
@@ -139,6 +140,14 @@ def test_declining_is_never_told_as_taking_the_cheapest_card():
     by_features = [each for each in examples.choices if not each.names]
     assert not any((examples.preferred(each) & examples.called("none")).any() for each in by_features)
     assert Drafter(examples, 0).additions([])[0].rule == GuideRule(names=("none",))
+
+
+def test_a_routine_lists_building_after_the_gathering_that_it_waits_for():
+    turns = ["gold cards rob", "build end rob", "gold cards kill", "build end", "gold cards", "build end"]
+    offers = [{move: (0.5, {}) for move in each.split()} for each in turns]
+    examples = examples_of("citadels", "turn", offers, steps=[1, 2] * 3)
+    routine = examples.in_order_of_play(GuideRule(names=("build", "rob", "gold", "kill")))
+    assert routine.names == ("rob", "gold", "build", "kill")
 
 
 def test_a_guide_reads_no_probability():

@@ -525,7 +525,7 @@ PHRASES = {
     "about quick": _TONIGHT,
     "about quick_prize": f"{_TONIGHT} With no such guest, count 0 francs.",
     "rank": "rank",
-    "money": "with {} franc(s) of pocket money",
+    "money": "pocket money",
     "pays_for_exits": "whose annex scores the exit stack|whose annex does not score the exit stack",
     "about pays_for_exits": "An annex scores the exit stack if, at the end, it pays for each guest of its colour there.",
     "has_annex": "has an annex|has no annex",

@@ -220,9 +220,11 @@ def top_symbols(table: Table, secret: Secret, rules: Rules) -> SimdVector:
 
 _SHORT = (
     "To count how many symbols you are short, set the top cards of the columns against each task in turn, "
-    "and take the task that lacks fewest. A card that is covered no longer counts."
+    "and take the task that lacks fewest. A card that is covered no longer counts. With no task, all options tie."
 )
-_GLOW = "The glow of power is enough symbols of one kind, on the top cards together, to reveal a task."
+_GLOW = (
+    "The glow of power shows when the top cards together have at least {power_symbols} symbols of one kind."
+)
 _COMPLETE = "A task is complete when the top cards of the columns together show all its symbols."
 
 PHRASES = {
@@ -249,6 +251,7 @@ PHRASES = {
     **{f"about {name}": _SHORT for name in ("missing", "missing_at_best", "missing_after")},
     **{f"about {name}": _GLOW for name in ("glowing", "can_glow", "glows_after")},
     **{f"about {name}": _COMPLETE for name in ("can_complete", "completes")},
+    "about room_for_task": "There is room for a task if you have fewer than {max_tasks}, and one is left to reveal.",
     "about top_symbols": "A card covers only the symbols of the old top card, and none on an empty column.",
     "decision welcome": "welcome {spirit}",
     "decision column": "put the card on {column}",

@@ -35,7 +35,7 @@ class Chart:
         sorts = [self._by_feature(name) for name in read if name in examples.of_action]
         if any(rule.names for rule in rules):
             sorts = [self._by_name()]
-        situations = [self._cases(name) for name in read if name in examples.of_position]
+        situations = [self._cases(name, rules) for name in read if name in examples.of_position]
         situations = situations or [("", {_EVERY_CASE: np.ones(len(examples.blocks), bool)})]
         self._sorts, (self._situation, self._within) = max(
             product(sorts, situations), key=lambda pair: self._explained(pair[0], pair[1][1])
@@ -59,13 +59,12 @@ class Chart:
             for test in _ranges(name, values[cards])
         }
 
-    def _cases(self, name: str) -> tuple[str, Groups]:
+    def _cases(self, name: str, rules: Sequence[GuideRule]) -> tuple[str, Groups]:
         game, values = self._ruleset.game, self._examples.of_position[name]
+        ranges = _ranges(name, values, [test for rule in rules for test in rule.when if test.feature == name])
         if game.features[name].is_truth:
-            return "", {clause(game, test): test.passes(values) for test in _ranges(name, values)}
-        return with_amount(game, name, "…"), {
-            _label(test): test.passes(values) for test in _ranges(name, values)
-        }
+            return "", {clause(game, test): test.passes(values) for test in ranges}
+        return with_amount(game, name, "…"), {_label(test): test.passes(values) for test in ranges}
 
     def rows(self, confidence: float) -> Rows:
         rows: Rows = []
@@ -86,15 +85,16 @@ class Chart:
         return rows
 
 
-def _ranges(name: str, values: Any) -> list[Test]:
-    """Give each of a feature's values a range of its own or, if they are many, cut them by frequency."""
+def _ranges(name: str, values: Any, tests: Sequence[Test] = ()) -> list[Test]:
+    """Give each of a feature's values a range of its own or, if they are many, cut them at the tests and by frequency."""
     top = OUT_OF_REACH - 1 if values.max(initial=0) == OUT_OF_REACH else math.inf
     values = values[values <= top]
     starts = np.unique(values).tolist()
     if len(starts) <= _MOST_CASES:
         return [Test(name, each, each) for each in starts]
-    cuts = np.quantile(values, np.arange(_MOST_CASES) / _MOST_CASES, method="lower")
-    starts = np.unique([*cuts, starts[1]]).tolist()
+    edges = {each for test in tests for each in (test.low, test.high + 1) if starts[0] < each <= starts[-1]}
+    parts = max(_MOST_CASES - len(edges), 1)
+    starts = np.unique([*np.quantile(values, np.arange(parts) / parts, method="lower"), *edges]).tolist()
     return [Test(name, low, above - 1) for low, above in pairwise([*starts, top + 1])]
 
 

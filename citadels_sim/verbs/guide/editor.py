@@ -90,12 +90,13 @@ class Editor:
     def common_sense(self, guide: Guide) -> list[tuple[str, int]]:
         """Return the decision and order of each rule that is short, has no condition, and is the teacher's habit.
 
-        It must be its decision's last rule, or else name one action and be the first, so that it can be read apart.
+        It must be its decision's last rule, or else be the first and say one thing, so that it can be read apart.
         """
         found = {}
         for decision, order, rule in numbered_rules(guide):
-            is_apart = order == len(guide[decision]) or (order == len(rule.names) == 1 and not rule.only)
-            if is_apart and not rule.when and not rule.avoids and rule.criteria + len(rule.names) <= 2:
+            parts = rule.criteria + len(rule.names)
+            is_apart = parts <= 2 if order == len(guide[decision]) else order == parts == 1 and not rule.best
+            if is_apart and not rule.when and not rule.avoids:
                 if (decision, rule) not in self._agreements:
                     self._agreements[decision, rule] = self._drafters[decision].examples.agreement(rule)
                 found[decision, order] = self._agreements[decision, rule]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import product
+from itertools import combinations, product
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,7 +27,9 @@ from citadels_sim.strategies.strategy import strategy_for
 from citadels_sim.verbs.guide.rules import DECLINE, OUT_OF_REACH, GuideRule, Test
 from citadels_sim.verbs.guide.wording import repeats
 
-DECISION, ACTIONS, BLOCK = range(3)  # the first columns of a decision's row; the position's features follow
+# The first columns of a decision's row, which the position's features follow. STEP counts the player's decisions
+# since another player's.
+DECISION, ACTIONS, STEP, BLOCK = range(4)
 ACTION, ODDS = range(2)  # the first columns of an action's row; its features follow
 _MOST_ROWS = 20_000  # that one game fills
 _MOST_EXAMPLES = 6000
@@ -36,6 +38,7 @@ _UNIT, _WORST = 16, 7.0
 _QUANTILES = np.linspace(0.03, 0.97, 12)
 _FEW_ACTIONS, _FEW_VALUES = 12, 6
 _MOST_NAMES, _MOST_MOVES = 3, 8  # in a list of preferences, and in the routine of a turn
+_NEARLY_ALWAYS = 0.9
 NOT_APPLYING = -1
 
 T = TypeVar("T")
@@ -61,12 +64,14 @@ def _watch(
     actions: Any,
 ) -> int:
     """Play a game that has been dealt, and return how many decisions were recorded."""
-    table, made, listed = state.table, 0, 0
+    table, made, listed, step = state.table, 0, 0, 0
     for _ in range(most_steps(context)):
         secret = state.secrets[table.seat]
         if table.status != Status.PLAYING or listed + count(secret.legal) > len(actions):
             break
-        if context.strategy_of_seat[table.seat] == 0 and several(secret.legal):
+        step = step + 1 if context.strategy_of_seat[table.seat] == 0 else 0
+        if step > 0 and several(secret.legal):
+            decisions[made, STEP] = step
             weigh(table, secret, rules, teacher, odds)
             call(read, table, secret, rules, OF_POSITION, values)
             decisions[made, DECISION], decisions[made, ACTIONS] = table.decision, count(secret.legal)
@@ -160,6 +165,7 @@ class Examples:
         self.legal = places < sizes[rows]
         actions = listed[(sizes.cumsum() - sizes)[rows] + places * self.legal]
         self.blocks, self.actions = made[rows, BLOCK].astype(int), actions[..., ACTION].astype(int)
+        self._steps = made[rows, STEP]
         self._odds = np.maximum(actions[..., ODDS].astype(float), 1e-30)
         shortfalls = np.minimum(np.log(self._odds.max(0) / self._odds), _WORST)
         self._losses = np.rint(_UNIT * shortfalls).astype(np.int16)
@@ -227,6 +233,25 @@ class Examples:
                 self._known[part] = self.mean_loss(self.preferred(part)).astype(np.int8)
             found = np.where(found == NOT_APPLYING, self._known[part], found)
         return np.where(self.holds(rule.when), found, NOT_APPLYING)
+
+    def in_order_of_play(self, rule: GuideRule) -> GuideRule:
+        """In a turn's routine, list a move after any that it has to wait for, so that the list can be read straight."""
+        if not repeats(self._game, self._decision):
+            return rule
+        names, offers = (
+            list(rule.names),
+            {name: (self.legal & self.called(name)).any(0) for name in rule.names},
+        )
+        for name, other in combinations(rule.names, 2):
+            is_later = self._steps[offers[name]].mean() > self._steps[offers[other]].mean()
+            if is_later and not (offers[name] & offers[other]).any() and self._is_prelude(offers[other]):
+                names.remove(name)
+                names.insert(names.index(other) + 1, name)
+        return replace(rule, names=tuple(names))
+
+    def _is_prelude(self, offers: Any) -> bool:
+        """A move that nearly every turn opens with can hold others up. One that is merely rare cannot."""
+        return bool(offers[self._steps == self._steps.min()].mean() > _NEARLY_ALWAYS)
 
     def most_names(self, rule: GuideRule) -> int:
         """A person can learn one long routine for a turn, and short lists of favourites from among many."""

@@ -110,11 +110,12 @@ def page(run: Run, tables: Tables) -> Iterator[Block]:
     yield from _in_brief(run, tables)
     yield Finding(f"{_HOW} {_NEVER}" if run.get("has_prohibitions") else _HOW, shown=FULL)
     yield from full([*_common_sense(run, tables), *_advice(run, tables)])
-    yield from full(map(Paragraph, run.get("definitions", [])))
+    if definitions := run.get("definitions"):
+        yield Grid("", ["what the words mean"], [[each] for each in definitions], shown=FULL)
     yield from _doubts(run, tables)
     against = f" against {run['against']}" if run["against"] else ""
     notes = [
-        f"A rule's worth is what the page loses without it{against}.",
+        f"A rule's worth is how much worse the page does{against} without it.",
         f"The rules were drafted from {run['strategy']}'s choices under {run['rules_name']} rules, and then edited "
         f"to do well{against}, in about {counted(run['searched'], 'other game')}.",
     ]

@@ -9,7 +9,7 @@ from citadels_sim.engine.game import Game
 from citadels_sim.inputs.documents import toml_entry, toml_key
 from citadels_sim.strategies.lookup import RANDOM
 
-MOST_ADVICE, MOST_COMMON_SENSE = 10, 6  # rules
+MOST_ADVICE, MOST_COMMON_SENSE = 10, 8  # rules
 MOST_TESTS = 2  # of the position, in one rule
 MOST_CRITERIA = 3  # in one rule: its tests of the position and of the actions, and what it chooses by
 OUT_OF_REACH = 99  # features use this value for "there is none"

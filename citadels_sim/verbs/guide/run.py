@@ -51,7 +51,7 @@ from citadels_sim.verbs.guide.rules import (
     script_text,
     switch_name,
 )
-from citadels_sim.verbs.guide.wording import definitions, question, rule_words
+from citadels_sim.verbs.guide.wording import definitions, question, repeats, rule_words
 
 _DRAFTS, _ROUNDS, _LEAST_ROUND = 3, 6, 200_000
 _SPARE_RULES = (5, 3, 1)  # that the page may have beyond its limit, going into each of the first rounds
@@ -134,7 +134,7 @@ def guide(
             "searched": allowed,
             "against": joined([each.label for each in author.rivals]) if table.seats > 1 else None,
             "questions": {decision: question(setup.game, decision) for decision in page},
-            "definitions": definitions(setup.game, every_rule),
+            "definitions": definitions(ruleset, every_rule),
             "has_prohibitions": any(rule.avoids for rule in every_rule),
             "script": script_text(setup.game, page, summary, partial(rule_words, ruleset)),
         }
@@ -227,7 +227,10 @@ class _Author:
         share = budget // (4 * rounds + 1)  # a round improves with three shares, and shortens with one
         for spare in [*_SPARE_RULES, *[0] * rounds][:rounds]:
             page = editor.improved(editor.shortened(page, MOST_ADVICE + spare, share), drafts, 3 * share)
-        page = self._proven(editor.shortened(page, MOST_ADVICE, share))
+        page = editor.shortened(page, MOST_ADVICE, share)
+        page = self._proven(
+            {each: [*map(drafters[each].examples.in_order_of_play, page[each])] for each in page}
+        )
         return page, editor.common_sense(page)
 
     def _merits(self, scripts: Sequence[Script], first: int) -> list[Measured]:
@@ -293,9 +296,13 @@ class _Author:
         return rows
 
     def chart(self, page: Guide, games: int) -> Rows:
-        """Chart the decisions whose rules depend most on the position."""
+        """Chart the decisions whose rules depend most on the position. A routine's moves are all made in the end."""
         examples = self._examples(*self._watch(self.script(page, has_switches=True), _DRAFTS, games))
-        conditional = {each: sum(bool(rule.when) for rule in page[each]) for each in page if each in examples}
+        conditional = {
+            each: 0 if repeats(self._game, each) else sum(bool(rule.when) for rule in page[each])
+            for each in page
+            if each in examples
+        }
         ranked = sorted(conditional, key=lambda each: (-conditional[each], -len(page[each])))
         decisions = [each for each in ranked[:_CHARTS] if conditional[each]] or ranked[:1]
         charts = (Chart(self._ruleset, each, page[each], examples[each]) for each in decisions)

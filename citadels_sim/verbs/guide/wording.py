@@ -5,7 +5,7 @@
 | a number of the position | a clause, with {} for the amount | you hold {} card(s) |
 | a number of an action | such a clause, or else a noun | that costs {} gold |
 | a truth | a clause for yes and one for no | has a power|has no power |
-| `about FEATURE` | how to count it, which is printed if a rule reads it | |
+| `about FEATURE` | how to count it, which is printed if a rule reads it | at most {max_tasks}, for that option |
 | `decision DECISION` | what to do, with a noun for what is chosen | rob {character} |
 | `repeats DECISION` | a sentence, for a decision whose moves are made one after another | |
 | `DECISION NAME`, `KIND NAME` | what an action is called, or after "to" what it does | to gather gold |
@@ -33,9 +33,10 @@ def question(game: Game, decision: str) -> str:
     return f"{asked} {repeats(game, decision)}".strip()
 
 
-def definitions(game: Game, rules: Iterable[GuideRule]) -> list[str]:
+def definitions(ruleset: Ruleset, rules: Iterable[GuideRule]) -> list[str]:
     """Say how to count what these rules read. Nothing is said twice."""
-    notes = dict.fromkeys(game.phrases.get(f"about {name}", "") for rule in rules for name in rule.features)
+    written = (ruleset.game.phrases.get(f"about {name}", "") for rule in rules for name in rule.features)
+    notes = dict.fromkeys(each.format_map(ruleset.options) for each in written)
     return [note for note in notes if note and not any(note in each and note != each for each in notes)]
 
 
@@ -110,7 +111,8 @@ class _Choice:
     def words(self, rule: GuideRule) -> str:
         which = " and ".join(clause(self._game, each) for each in rule.only)
         if rule.names:
-            told = self._listed(rule.names) + (f", but only one {which}" if which else "")
+            link = ", but only one" if rule.names[1:] else " if it is one"
+            told = self._listed(rule.names) + (f"{link} {which}" if which else "")
         elif not which:
             told = f"{self._verb} the {self.noun} {_superlative(self._game, rule)}"
         else:
