@@ -263,6 +263,12 @@ def last_round(table: Table, secret: Secret, rules: Rules) -> bool:
 
 
 @feature
+def guests_left(table: Table, secret: Secret, rules: Rules) -> int:
+    """Guests in the entrance after the reshuffle, or 99 before it."""
+    return select(table.is_reshuffled, table.entrance_size, _OUT_OF_REACH)
+
+
+@feature
 def another_action(table: Table, secret: Secret, rules: Rules) -> bool:
     """At night, you have another action after this one."""
     return has_another_action(table, rules)
@@ -500,6 +506,8 @@ PHRASES = {
     "last_round": "this is the last round|this is not the last round",
     "about last_round": "It is the last round when the entrance has fewer guests than there are players, "
     "and no reshuffle is to come.",
+    "guests_left": "the reshuffled entrance is down to {} guest(s)",
+    "about guests_left": "A rule about the reshuffled entrance does not apply before the reshuffle.",
     "another_action": "you have another action tonight|this is your last action tonight",
     "arriving_rank": "the arriving guest's rank is {}",
     "empty_rooms": "the inn has {} empty room(s)",
@@ -527,7 +535,7 @@ PHRASES = {
     "rank": "rank",
     "money": "pocket money",
     "pays_for_exits": "whose annex scores the exit stack|whose annex does not score the exit stack",
-    "about pays_for_exits": "An annex scores the exit stack if, at the end, it pays for each guest of its colour there.",
+    "about pays_for_exits": "An annex scores the exit stack if it pays for each guest of its colour there.",
     "has_annex": "has an annex|has no annex",
     "at_once": "whose annex pays {} franc(s) at once",
     "stays": "would stay in your hand|would leave your hand",

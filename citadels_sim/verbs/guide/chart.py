@@ -86,7 +86,7 @@ class Chart:
 
 
 def _ranges(name: str, values: Any, tests: Sequence[Test] = ()) -> list[Test]:
-    """Give each of a feature's values a range of its own or, if they are many, cut them at the tests and by frequency."""
+    """Give each value a range of its own or, if there are many, cut them at the tests and by frequency."""
     top = OUT_OF_REACH - 1 if values.max(initial=0) == OUT_OF_REACH else math.inf
     values = values[values <= top]
     starts = np.unique(values).tolist()

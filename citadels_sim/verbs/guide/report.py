@@ -14,7 +14,6 @@ from citadels_sim.reporting.document import (
     Grid,
     Hint,
     Note,
-    Notice,
     Paragraph,
     full,
 )
@@ -28,6 +27,7 @@ from citadels_sim.reporting.wording import (
     percent,
     rivals,
 )
+from citadels_sim.verbs.guide.wording import IF_POSSIBLE
 from citadels_sim.verbs.hints import Request
 from citadels_sim.verbs.reports import Report
 
@@ -68,7 +68,7 @@ def _common_sense(run: Run, tables: Tables) -> Iterator[Block]:
     for row in sorted(rows, key=lambda row: decisions.index(row["decision"])):
         told = row["rule"][0].lower() + row["rule"][1:-1]
         if row["order"] == 1 and row["decision"] in seconds:
-            firsts.append(f"{told} if you can")
+            firsts.append(told.removesuffix(IF_POSSIBLE) + IF_POSSIBLE)
         else:
             lasts.append(told)
     if sentences := [f"{start}: {'; '.join(told)}." for start, told in groups.items() if told]:
@@ -98,11 +98,11 @@ def _in_brief(run: Run, tables: Tables) -> Iterator[Block]:
 def _doubts(run: Run, tables: Tables) -> Iterator[Block]:
     rules = [*tables["advice"], *tables.get("common_sense", [])]
     if not rules:
-        yield Notice(
+        yield Finding(
             f"No rule showed a clear worth in {counted(run['games'], 'game')}. More games may find some."
         )
     elif doubtful := sum(row["low"] <= 0 for row in rules):
-        yield Notice(f"The fresh deals leave the worth of {counted(doubtful, 'rule')} in doubt.")
+        yield Finding(f"The fresh deals leave the worth of {counted(doubtful, 'rule')} in doubt.")
 
 
 def page(run: Run, tables: Tables) -> Iterator[Block]:

@@ -304,6 +304,9 @@ class _Author:
             if each in examples
         }
         ranked = sorted(conditional, key=lambda each: (-conditional[each], -len(page[each])))
-        decisions = [each for each in ranked[:_CHARTS] if conditional[each]] or ranked[:1]
-        charts = (Chart(self._ruleset, each, page[each], examples[each]) for each in decisions)
-        return [row for chart in charts for row in chart.rows(self._sampling.confidence)]
+        charts = [
+            Chart(self._ruleset, each, page[each], examples[each]).rows(self._sampling.confidence)
+            for each in ranked[:_CHARTS]
+        ]
+        telling = [rows for rows in charts if len({row["case"] for row in rows}) > 1]
+        return [row for rows in telling or charts[:1] for row in rows]

@@ -21,6 +21,7 @@ from citadels_sim.jit.bits import several
 from citadels_sim.reporting.wording import capitalised, joined
 from citadels_sim.verbs.guide.rules import OUT_OF_REACH, GuideRule, Test
 
+IF_POSSIBLE = " if you can"
 _LINKS = ("who", "where ", "other than ")  # a clause that starts so needs no "that"
 
 
@@ -44,6 +45,8 @@ def rule_words(ruleset: Ruleset, decision: str, rule: GuideRule) -> str:
     told = _Choice(ruleset, decision).words(rule)
     if conditions := [clause(ruleset.game, each) for each in _merged(rule.when)]:
         told = f"if {joined(conditions)}, {told}"
+    elif len(rule.names) == 1 and not rule.only and not rule.avoids:
+        told += IF_POSSIBLE
     return f"{capitalised(told)}."
 
 
