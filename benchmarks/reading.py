@@ -183,8 +183,10 @@ def clear_choices(game):
         play = Playthrough(plan, plan.variants[0], index * (seats + 1))  # a new deal, and the next rotation
         while not play.is_over:
             seat, action = int(play.table.seat), play.decide()
-            if play.players[seat] == scripts[0].label and play.legal[1:] and play.odds(seat)[action] == 1:
-                why = play.variant.strategies[scripts[0].label].last_reason(play.context.policies[seat]).why
+            is_asked = play.players[seat] == scripts[0].label and len(play.legal) > 1
+            strategy = play.variant.strategies[play.players[seat]]
+            why = strategy.last_reason(play.context.policies[seat]).why if is_asked else None
+            if why and play.odds(seat)[action] == 1:
                 table = Table(play)
                 options = {each: table.option(play.vocabulary.names[each]) for each in play.legal}
                 yield Question(index, play.decision, why, table.lines(), [*options.values()], options[action])

@@ -263,12 +263,6 @@ def last_round(table: Table, secret: Secret, rules: Rules) -> bool:
 
 
 @feature
-def guests_left(table: Table, secret: Secret, rules: Rules) -> int:
-    """Guests in the entrance after the reshuffle, or 99 before it."""
-    return select(table.is_reshuffled, table.entrance_size, _OUT_OF_REACH)
-
-
-@feature
 def another_action(table: Table, secret: Secret, rules: Rules) -> bool:
     """At night, you have another action after this one."""
     return has_another_action(table, rules)
@@ -497,8 +491,8 @@ def _cheapest(table: Table, rules: Rules, colour: int) -> int:
 
 
 _TONIGHT = (
-    "You can kill and bury a guest tonight if you have both actions left, somebody has room for a corpse, "
-    "and the cards that you keep after the kill will pay for the burial."
+    "You can kill and bury a guest tonight if the kill is your first action, any player has room for a corpse, "
+    "and the cards that you keep after the kill, which include your police, will pay for the burial."
 )
 
 PHRASES = {
@@ -506,8 +500,6 @@ PHRASES = {
     "last_round": "this is the last round|this is not the last round",
     "about last_round": "It is the last round when the entrance has fewer guests than there are players, "
     "and no reshuffle is to come.",
-    "guests_left": "the reshuffled entrance is down to {} guest(s)",
-    "about guests_left": "A rule about the reshuffled entrance does not apply before the reshuffle.",
     "another_action": "you have another action tonight|this is your last action tonight",
     "arriving_rank": "the arriving guest's rank is {}",
     "empty_rooms": "the inn has {} empty room(s)",
