@@ -31,7 +31,7 @@ POSITIONS, PASS_MARK, GAMES, SEED = 12, 10, 60, 7
 RULES = {
     "citadels": (
         "Players pick characters clockwise, from P0 towards P3 and round again, and then take their turns in the "
-        "characters' order: assassin, thief, magician, king, bishop, merchant, architect, warlord. The king earns a "
+        "order of their ranks, 1 to 8: assassin, thief, magician, king, bishop, merchant, architect, warlord. The king earns a "
         "gold for each of your yellow districts, the bishop for blue, the merchant for green and the warlord for "
         "red. A city is complete with 8 districts. The Warlord destroys a district for one less than its cost, but "
         "not in the Bishop's city. Among the moves, `gold` and `cards` gather, and `bonus` is the Merchant's gold "
@@ -98,11 +98,11 @@ class Table:
     def annex(self, name):
         card = self.cards[name]
         does = [f"It pays {card['at_once']}F when built."] if card["at_once"] else []
-        return f"{name} ({' '.join([*does, self._powers.get(name, '')]).strip()})"
+        return " ".join([*does, self._powers.get(name, "")]).strip()
 
     def option(self, name):
-        if self._play.game.name == "bloody-inn" and self.cards.get(name, {}).get("annex"):
-            return f"{self.card(name)}, whose annex is {self.annex(name).removeprefix(name + ' ')}"
+        if self.cards.get(name, {}).get("annex"):
+            return f"{self.card(name)}. Its annex: {self.annex(name)}"
         return self.who(int(name[5:])) if re.fullmatch(r"seat \d", name) else self.card(name)
 
     def citadels(self):
@@ -112,7 +112,7 @@ class Table:
         yield f"Face up: {self.listed(view['face_up'])}. You were offered: {self.listed(view['offered'][0])}."
         if view["called"]:
             yield f"You picked the {view['characters'][0]}, and passed on: {self.listed(view['passed'][0])}."
-            has = "have" if turn.has_gathered else "have not"
+            has = "have" if turn.has_gathered or view["drawn"] else "have not"
             yield f"The {view['called']} has been called. You {has} gathered, and may still build {turn.builds_left}."
         yield from (f"The {view[key]} is {key}." for key in ("killed", "robbed") if view[key])
         for seat, each in enumerate(view["players"]):
@@ -148,7 +148,7 @@ class Table:
             yield f"{self.who(seat)}: {money}; room for corpses: {each['space']}."
         mine = view["players"][self.me]
         yield f"Your hand of {len(mine['hand'])}: {self.listed(mine['hand'])}."
-        yield f"Your annexes: {', '.join(['the barn', *map(self.annex, mine['annexes'])])}."
+        yield from (f"You have built the {name}'s annex. {self.annex(name)}" for name in mine["annexes"])
         yield f"Your unburied corpses: {self.listed(mine['corpses'])}."
 
     def tower_of_doubt(self):
@@ -170,6 +170,7 @@ class Table:
         for number, column in enumerate(view["columns"], 1):
             yield f"Column {number}, from bottom to top: {self.listed(column)}."
         yield f"Treasures on the altar: {len(view['altar'])}. Cards in the mana deck: {view['mana_deck_size']}."
+        yield f"Treasures left to reveal: {view['treasure_deck_size']}."
         if view["chosen"]:
             yield f"You have chosen {view['chosen']}."
 
@@ -219,9 +220,13 @@ def write(name, quiz_path, key_path):
     ]
     key = []
     for number, each in enumerate(spread(list(clear_choices(game))), 1):
-        letters = dict(zip(each.options, ascii_lowercase, strict=False))
+        options = random.Random(number).sample(each.options, len(each.options))  # or "a" is too often right
+        letters = dict(zip(options, ascii_lowercase, strict=False))
         lines += ["", f"## Position {number}", "", *(f"- {line}" for line in each.lines), ""]
-        lines += [f"**{each.decision.capitalize()}: {question(game, each.decision).partition('. ')[0]}**", ""]
+        lines += [
+            f"**{each.decision.capitalize()}: {question(game, each.decision).partition('. ')[0].rstrip('.')}.**",
+            "",
+        ]
         lines += [f"- {letter}) {option}" for option, letter in letters.items()]
         key.append(
             {
