@@ -31,11 +31,11 @@ POSITIONS, PASS_MARK, GAMES, SEED = 12, 10, 60, 7
 RULES = {
     "citadels": (
         "Players pick characters clockwise, from P0 towards P3 and round again, and then take their turns in the "
-        "order of their ranks, 1 to 8: assassin, thief, magician, king, bishop, merchant, architect, warlord. The king earns a "
-        "gold for each of your yellow districts, the bishop for blue, the merchant for green and the warlord for "
-        "red. A city is complete with 8 districts. The Warlord destroys a district for one less than its cost, but "
-        "not in the Bishop's city. Among the moves, `gold` and `cards` gather, and `bonus` is the Merchant's gold "
-        "or the Architect's cards."
+        "order of their ranks, 1 to 8: assassin, thief, magician, king, bishop, merchant, architect, warlord. "
+        "The king earns a gold for each of your yellow districts, the bishop for blue, the merchant for green "
+        "and the warlord for red. A city is complete with 8 districts. The Warlord destroys a district for "
+        "one less than its cost, but not in the Bishop's city. Among the moves, `gold` and `cards` gather, and "
+        "`bonus` is the Merchant's gold or the Architect's cards."
     ),
     "bloody-inn": (
         "You have two actions a night. To bribe, build, kill or bury a card, you pay as many accomplices from your "
@@ -218,9 +218,10 @@ def write(name, quiz_path, key_path):
         "",
         RULES[game.name].format_map(read_rules(game, None).options),
     ]
-    key = []
+    key, places = [], random.Random(name).sample(range(POSITIONS), POSITIONS)  # so no letter is often right
     for number, each in enumerate(spread(list(clear_choices(game))), 1):
-        options = random.Random(number).sample(each.options, len(each.options))  # or "a" is too often right
+        options = [option for option in each.options if option != each.choice]
+        options.insert(places[number - 1] % len(each.options), each.choice)
         letters = dict(zip(options, ascii_lowercase, strict=False))
         lines += ["", f"## Position {number}", "", *(f"- {line}" for line in each.lines), ""]
         lines += [

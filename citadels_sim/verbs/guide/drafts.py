@@ -146,7 +146,7 @@ class Drafter:
             by_slot = np.array(
                 [savings[:, places >= place + slot].sum(1) for slot in reversed(range(len(singly) + 1))]
             )
-            by_slot[:, [names.index(name) for name in rule.names]] = 0
+            by_slot[:, np.isin(names, rule.names)] = 0
             if by_slot.max() * self.examples.weight <= self._least:
                 break
             back, name = np.unravel_index(by_slot.argmax(), by_slot.shape)

@@ -242,7 +242,7 @@ class Examples:
             list(rule.names),
             {name: (self.legal & self.called(name)).any(0) for name in rule.names},
         )
-        for name, other in combinations(rule.names, 2):
+        for name, other in combinations([name for name in rule.names if offers[name].any()], 2):
             is_later = self._steps[offers[name]].mean() > self._steps[offers[other]].mean()
             if is_later and not (offers[name] & offers[other]).any() and self._is_prelude(offers[other]):
                 names.remove(name)

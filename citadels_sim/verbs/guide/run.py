@@ -306,7 +306,7 @@ class _Author:
         ranked = sorted(conditional, key=lambda each: (-conditional[each], -len(page[each])))
         charts = [
             Chart(self._ruleset, each, page[each], examples[each]).rows(self._sampling.confidence)
-            for each in ranked[:_CHARTS]
+            for each in [*filter(conditional.get, ranked)][:_CHARTS] or ranked[:1]
         ]
         telling = [rows for rows in charts if len({row["case"] for row in rows}) > 1]
         return [row for rows in telling or charts[:1] for row in rows]
