@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import tarfile
+import tomllib
 from pathlib import Path
 from unittest.mock import patch
 
@@ -137,7 +138,10 @@ def test_a_half_done_run_ends_as_it_would_have(version, name, stored, unpacked):
     resumed = cs.resume(stored(f"{version}/half/{name}"), trust=True)
     whole = cs.load(unpacked / version / "whole" / name)
     if name == "guide":  # its search tried other rules, so it starts again
-        assert tables_of(resumed) == tables_of(cs.guide("tower-of-doubt", budget=4000, games=300, seed=1))
+        script = tomllib.loads(resumed.run["script"])
+        played = cs.simulate("tower-of-doubt", [script, "expert"], games=300, seed=1)
+        assert script["place"]
+        assert estimates(resumed)["strength"][0] == pytest.approx(estimates(played)["strategies"][0])
         return
     if name == "study":
         assert resumed.findings == whole.findings

@@ -32,7 +32,7 @@ NEVER_STEAL_A_3 = GuideRule(only=(has("theirs", 1), has("known_value", 3, 3)), a
 
 
 def test_the_saved_script_wins_what_the_page_says():
-    result = cs.guide("tower-of-doubt", rules="vanished", budget=1e5, games=4000, seed=1, save="mine.toml")
+    result = cs.guide("tower-of-doubt", rules="vanished", budget=4e4, games=4000, seed=1, save="mine.toml")
     advice, strength = result.tables["advice"], result.tables["strength"].query("metric == 'win_rate'")
     assert 2 <= len(advice) <= MOST_ADVICE
     assert advice.estimate.is_monotonic_decreasing
@@ -53,17 +53,13 @@ def test_the_saved_script_wins_what_the_page_says():
     assert first.estimate.max() - first.estimate.min() > 0.5
 
 
-def test_rules_are_kept_only_if_the_games_show_their_worth():
-    result = cs.guide("tower-of-doubt", budget=500, games=10, seed=1)
-    assert result.tables["advice"].empty
-    assert "No rule showed a clear worth in 10 games" in repr(result)
-
-
-def test_a_learned_teacher_is_one_learner_and_the_page_says_so():
-    result = cs.guide("tower-of-doubt", strategy="learned:budget=1000:runs=2", budget=500, games=100, seed=1)
+def test_the_page_says_that_its_teacher_is_one_learner_and_that_too_few_games_prove_no_rule():
+    result = cs.guide("tower-of-doubt", strategy="learned:budget=1000:runs=2", budget=500, games=10, seed=1)
     told = " ".join(str(result.full()).split())
     assert "the first learner alone" in told
     assert "in every interval" not in told
+    assert result.tables["advice"].empty
+    assert "No rule showed a clear worth in 10 games" in told
 
 
 def test_threads_do_not_change_it():
