@@ -114,9 +114,7 @@ class Game:
     vocabularies_of_effects: Callable[[Vocabularies, Sequence[Any]], Vocabularies] = lambda words, held: {}
     saves: SaveFormat | None = None
     positions: PositionFormat | None = None
-    # The features that a guide may use, by default all, each with its wording. A number of the position has a clause
-    # with {} for the amount, and a number of an action has a noun. A truth has a clause for yes and for no, around |.
-    # A key such as "move gold", a kind and a name, gives the words that follow "choose" for that action.
+    # The features that a guide may use, by default all, each with its wording. `verbs/guide/wording.py` lists the keys.
     phrases: Mapping[str, str] = field(default_factory=dict)
     observation: Encoder | None = None  # for learned players. Without it, one is derived from `inputs`
     inputs: Inputs | None = None  # without them, every number in the records is an input

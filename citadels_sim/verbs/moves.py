@@ -143,10 +143,12 @@ class Moves:
 
 def action_words(game: Game, decision: str, name: str) -> str:
     kind = game.questions[game.decisions[decision]].kind
-    if phrase := game.layout.moves.get(f"{decision} {name}") or game.phrases.get(f"{kind} {name}"):
-        return phrase.removeprefix("to ")
     shown = name.replace("seat ", "P") if kind == "seat" else name
+    if own := game.layout.moves.get(f"{decision} {name}"):
+        return own
     if (form := game.layout.moves.get(decision)) and name not in ("none", "stop"):
         return form.format(display_name(shown) if "the {}" in form and "the {} thing" not in form else shown)
+    if (phrase := game.phrases.get(f"{kind} {name}", "")).startswith("to "):
+        return phrase.removeprefix("to ")
     is_a_move = game.layout.details is not None and name != "none"
     return shown if is_a_move else f"{spaced(decision)}: {shown}"
