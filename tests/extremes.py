@@ -159,15 +159,15 @@ def test_effects_stay_within_bounds_wherever_they_act(game, folder, seed):
     cards = [card["name"] for card in read_rules(game, rules).in_play("cards") if card.get("annex", True)]
     for number, name in enumerate(cards):
         key, trigger = list(language.triggers.items())[number % len(language.triggers)]
-        step = luck.choice(language.steps_of(trigger))
-        amount = luck.choice([language.steps[step].low, language.steps[step].high])
-        if number < len(language.triggers) and step != "discount":
-            step, names = (
-                language.steps_of(trigger)[0],
-                [each.name for each in features if each.kind in (None, trigger.subject)],
-            )
-            amount = f"max({', '.join(names)})"
-        rules[f"{name}.effect"] = f"{key}: {step} {amount}"
+        steps = {each: language.every_step[each] for each in language.steps_of(trigger)}
+        step = luck.choice([each for each in steps if each != "choose rival"])
+        amount = luck.choice([steps[step].low, steps[step].high]) if steps[step].has_amount else ""
+        counted = [each for each in steps if steps[each].has_amount]
+        if number < len(language.triggers) and step != "discount" and counted:
+            names = [each.name for each in features if each.kind in (None, trigger.subject)]
+            step, amount = counted[0], f"max({', '.join(names)})"
+        rival = "choose rival then " if steps[step].needs_rival and not trigger.has_rival else ""
+        rules[f"{name}.effect"] = f"{key}: {rival}{step} {amount}"
     for players in ("4xrandom", "balanced,3xrandom", "4xmaster"):
         assert cs.simulate(game.name, players, rules=rules, games=100, seed=seed, workers=1).run["effects"]
     assert cs.replay(game.name, "4xrandom", rules=rules, seed=seed).events

@@ -28,7 +28,8 @@ class Playthrough:
 
     def __init__(self, plan: Plan, variant: Variant, index: int) -> None:
         deal = index // plan.rotations
-        self.game, self.variant, self.rules = plan.game, variant.in_deal(deal), variant.rules
+        self.game, self.variant = plan.game, variant.in_deal(deal)
+        self.rules = self.variant.rules
         self.state = cast(Any, self.game.state.new())
         self.context, self._log = plan.context(variant, deal), Log.new()
         self.context.log = address_of(self._log)

@@ -30,8 +30,8 @@ def test_a_result_is_text_in_every_form():
     result = cs.compare(GAME, [PLAYER, "random"], rules=["standard", RULES], games=40, seed=1, out="run")
     played = cs.replay("run", variant=Path(RULES).stem)
     files = [*Path("run").glob("*.csv"), *(each for each in cs.report("run") if each.suffix != ".png")]
-    forms = [repr(result.full()), result._repr_html_(), repr(played), played._repr_html_()]
-    for text in (*forms, repr(result), *(each.read_bytes().decode() for each in files)):
+    forms = [repr(result.full()), result._repr_html_(), repr(played)]
+    for text in (*forms, repr(result), played._repr_html_(), *(each.read_bytes().decode() for each in files)):
         assert_is_text(text)
     assert all(r"me\x1b[2J\x07" in text for text in forms)
     assert r"me\x1b[2J\x07" in Path("run/strategies.csv").read_text("utf-8")

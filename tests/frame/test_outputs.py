@@ -227,7 +227,7 @@ def test_names_stay_text_in_a_replay(here):
     replay = cs.replay("citadels", [player] * 2, rules="standard:max_rounds=5", cards="deck.csv", seed=1)
     for text in (PLAYER, "<b>{0}</b>", "{seat} <i>"):
         assert text in repr(replay)
-        assert escape(text) in replay._repr_html_()
+        assert text.replace("<", r"\u003c") in replay.html(quiet=True)
     assert replay._repr_html_().count("<") == 2
 
 

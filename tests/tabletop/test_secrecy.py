@@ -262,7 +262,7 @@ def test_a_seat_is_told_each_event_less_what_it_cannot_see():
     for seat, expected in enumerate([[1, 1, 1, 1], [0, 0, 1, 1], [0, 0, 0, 1]]):
         played = next(playthroughs(file, 1))
         played.apply(played.decide())
-        events = played.new_events(seat)[-4:]
+        events = played.new_events_by([seat])[seat][-4:]
         assert [each["event"] for each in events] == ["set", "choice", "move", "announcement"]
         assert [each.get("value", each.get("cards")) != ["?"] for each in events] == expected
     assert (events[-1]["what"], events[-1]["value"]) == ("`card.rank > 0`", ["yes"])
@@ -296,5 +296,5 @@ def test_a_field_does_not_tell_which_card_was_played_face_down():
     """
     played = next(each for each in playthroughs(small(rules), 9) if len(each.legal) > 1)
     played.apply(played.decide())
-    assert [each["value"] for each in played.new_events(2) if each["event"] == "set"] == [["?"]]
+    assert [each["value"] for each in played.new_events_by([2])[2] if each["event"] == "set"] == [["?"]]
     assert played.view(2)["played"] == "?"

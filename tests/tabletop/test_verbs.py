@@ -175,7 +175,7 @@ def test_in_play_a_number_means_itself_and_a_rivals_hand_is_not_shown(bazaar, mo
     out = capsys.readouterr().out
     assert 'P0 chooses, for "bid": 2.' in out
     assert "From P1's deck to P1's hand: ?, ?, ?, ?." in out
-    assert "P1  gold: 2; score: 0; deck size: 1; hand size: 4" in out
+    assert "P1     gold 2, score 0 | deck: 1 face down | hand: 4 face down" in out
 
 
 def in_a_cell(text):

@@ -91,6 +91,8 @@ def test_advice_under_an_effect_is_learned(unchecked):
     rules = "standard:merchant.effect=action: pay 3 then draw 1"
     cs.replay("citadels", "4xbalanced", seed=1, at=1, save="pick.toml")
     assert set(cs.advise("citadels", "pick.toml", rules=rules, **FEW).run["players"]) == {"learned"}
+    events = cs.replay("citadels", rules="standard:merchant.effect=turn: gain 1", seed=1).events
+    assert any(each["event"] == "effect" for each in events)
 
 
 def test_the_solo_inn_is_played_by_master_who_beats_its_best_script():

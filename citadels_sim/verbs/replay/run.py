@@ -50,7 +50,7 @@ class Replay(Printable):
     It prints as a commentary, and a notebook shows its page.
     """
 
-    _page: str | None = None
+    _html: str | None = None
 
     def __init__(
         self,
@@ -77,12 +77,12 @@ class Replay(Printable):
 
     def html(self, *, quiet: bool = False) -> str:
         """Return the game as one page, which needs no other file and no network. It takes seconds."""
-        if self._page is None:
+        if self._html is None:
             if not self._deal_again:
                 raise InputError("this replay was stored as text. To draw the game, call `replay` for it.")
             with local_runner(quiet) as runner:
-                self._page = page_of(content(self.run, self._deal_again(), runner))
-        return self._page
+                self._html = page_of(content(self.run, self._deal_again(), runner))
+        return self._html
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickled replay leaves out its players, some of which cannot be pickled."""
@@ -96,7 +96,7 @@ class Replay(Printable):
         return printable_lines(commentary(self.run, self.events, self.outcome, self._tellings))
 
     def _repr_html_(self) -> str:
-        can_draw = self._page or self._deal_again
+        can_draw = self._html or self._deal_again
         return in_a_frame(self.html(quiet=True)) if can_draw else f"<pre>{escape(repr(self))}</pre>"
 
 
