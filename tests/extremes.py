@@ -160,7 +160,7 @@ def test_effects_stay_within_bounds_wherever_they_act(game, folder, seed):
     for number, name in enumerate(cards):
         key, trigger = list(language.triggers.items())[number % len(language.triggers)]
         steps = {each: language.every_step[each] for each in language.steps_of(trigger)}
-        step = luck.choice([each for each in steps if each != "choose rival"])
+        step = luck.choice([each for each in steps if each not in ("choose rival", "nothing")])
         amount = luck.choice([steps[step].low, steps[step].high]) if steps[step].has_amount else ""
         counted = [each for each in steps if steps[each].has_amount]
         if number < len(language.triggers) and step != "discount" and counted:
@@ -168,6 +168,8 @@ def test_effects_stay_within_bounds_wherever_they_act(game, folder, seed):
             step, amount = counted[0], f"max({', '.join(names)})"
         rival = "choose rival then " if steps[step].needs_rival and not trigger.has_rival else ""
         rules[f"{name}.effect"] = f"{key}: {rival}{step} {amount}"
+        if trigger.may_ask and step != "discount" and luck.random() < 0.3:
+            rules[f"{name}.effect"] += " or nothing"
     for players in ("4xrandom", "balanced,3xrandom", "4xmaster"):
         assert cs.simulate(game.name, players, rules=rules, games=100, seed=seed, workers=1).run["effects"]
     assert cs.replay(game.name, "4xrandom", rules=rules, seed=seed).events
