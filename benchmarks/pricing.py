@@ -17,6 +17,7 @@ SHEET = Path(__file__).parents[1] / "tests" / "effects" / "fan-districts.csv"
 COSTS = "1..7"
 POWERLESS = {"Blank": "", "Dud": "end if gold > 99: score 1"}
 LADDER = {f"Bonus {points}": f"end: score {points}" for points in (1, 2, 4)}
+_OFF_THE_LIST = {"strong": "over 7", "weak": "under 1", "plain": "any", "undecided": "undecided"}
 
 
 def priced(cards, rules=None, **settings):
@@ -75,7 +76,7 @@ def of_known_cards():
     answers = tables["fair_costs"].set_index("card").loc[list(LADDER)]
     yield (
         f"the prices of {joined([f'`{each}`' for each in LADDER.values()])}",
-        joined([f"{row.price:g}" if row.flag == "fair" else row.flag for row in answers.itertuples()]),
+        joined([_OFF_THE_LIST.get(row.flag) or f"{row.price:g}" for row in answers.itertuples()]),
         "rising",
     )
 
