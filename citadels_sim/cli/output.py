@@ -30,7 +30,7 @@ def show(answer: Any, command: str, as_json: bool, in_full: bool) -> None:
     elif hasattr(answer, "_page"):
         print_blocks(answer._page)
     elif answer is not None:
-        print(answer)
+        print(getattr(answer, "_summary", "") or answer)
 
 
 def leave_page(answer: Any) -> None:

@@ -88,6 +88,12 @@ class Metrics:
             Metric("score", "The score: at the end of the game.", score_unit, score_margin, _score),
         ]
         self._declared: list[Metric] = []
+        # What to write in place of some titles of a family's members, given the vocabularies of a set of rules.
+        self.titles: Callable[[Any], Mapping[str, str]] = lambda vocabularies: {}
+
+    def help_under(self, metric: Metric, vocabularies: Any) -> str:
+        titles = (each for each in self.titles(vocabularies).items() if each[0] in metric.help)
+        return next((metric.help.replace(old, new) for old, new in titles), metric.help)
 
     @property
     def of_game(self) -> list[Metric]:

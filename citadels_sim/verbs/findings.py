@@ -128,10 +128,13 @@ def describe_run(verb: str, plan: Plan, deals: int, sampling: Sampling, width: f
 def describe_metrics(plan: Plan, margins: Mapping[str, float]) -> dict[str, MetricRecord]:
     described: dict[str, MetricRecord] = {}
     for metric in (*plan.seat_metrics, *plan.metrics):
-        described[metric.name] = {"help": metric.help, "unit": metric.unit, "margin": margins[metric.name]}
+        having = [each.ruleset for each in plan.variants if metric.applies_to(each.rules)]
+        helps = {plan.game.metrics.help_under(metric, each.vocabularies) for each in having}
+        told = helps.pop() if len(helps) == 1 else metric.help
+        described[metric.name] = {"help": told, "unit": metric.unit, "margin": margins[metric.name]}
         if metric.is_choice:
             described[metric.name]["is_choice"] = True
-        if not all(metric.applies_to(variant.rules) for variant in plan.variants):
+        if len(having) < len(plan.variants):
             described[metric.name]["some_variants_only"] = True
     return described
 

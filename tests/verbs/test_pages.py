@@ -34,6 +34,7 @@ def test_a_page_is_one_new_file_and_a_notebook_shows_the_same(here):
         for each in content["frames"]
         if "choice" in each
     )
+    assert len(command("replay tower-of-doubt --html other.html").out.splitlines()) == 4
     assert "exists" in command("replay tower-of-doubt --html game.html").err
     assert ".html" in command("replay tower-of-doubt --html game.txt").err
 

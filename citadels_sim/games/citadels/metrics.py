@@ -43,6 +43,9 @@ _CHARACTERS = {normal(each.name): int(each) for each in ROLES} | {
 }
 
 METRICS = Metrics(score_unit="points", score_margin=0.5)
+METRICS.titles = lambda words: {
+    f"New Rank {rank + 1}": name for rank, name in words["character"].names.items()
+}
 
 
 @METRICS.mean("rounds", margin=0.25)

@@ -35,7 +35,7 @@ from citadels_sim.verbs.judge import Judge
 from citadels_sim.verbs.page import in_a_frame, page_of
 from citadels_sim.verbs.replay.chances import chances
 from citadels_sim.verbs.replay.page import content
-from citadels_sim.verbs.replay.report import commentary
+from citadels_sim.verbs.replay.report import commentary, ending, opening
 from citadels_sim.verbs.replay.saves import read_save
 
 if TYPE_CHECKING:  # Matplotlib is slow to import
@@ -51,6 +51,7 @@ class Replay(Printable):
     """
 
     _html: str | None = None
+    _summary = ""  # which the command prints in place of the commentary, once it has written the page
 
     def __init__(
         self,
@@ -164,6 +165,9 @@ def replay(
         write_new_file(picture, played.plot(quiet=quiet).png())
     if page:
         write_new_file(page, played.html(quiet=quiet))
+        played._summary = printable_lines(
+            "\n".join([opening(played.run), *ending(played.run, played.outcome)])
+        )
     return played
 
 
