@@ -288,7 +288,7 @@ def test_new_characters_come_from_a_file_or_a_sheet_and_are_listed_first():
 def test_a_run_with_a_new_character_is_saved_whole():
     result = cs.compare("citadels", rules=["standard", {"character": SMUGGLER}], games=200, seed=1, out="run")
     assert result.tables["metrics"].query("metric == 'pick_rate_new_rank_6'").estimate.max() > 0.2
-    assert "pick rate of the Smuggler" in repr(result)
+    assert "pick rate of the Smuggler" in result.run["metrics"]["pick_rate_new_rank_6"]["help"]
     assert cs.load("run").records().equals(result.records())
 
 
