@@ -9,6 +9,7 @@ from citadels_sim.engine.effect_terms import Membership, Reading, Scope, Terms
 from citadels_sim.engine.effects import Effect, Step, constant, is_amount
 from citadels_sim.engine.features import Feature
 from citadels_sim.engine.game import Game, Vocabularies
+from citadels_sim.engine.views import display_name
 
 _ARITHMETIC: dict[type, str] = {
     ast.Add: "{} plus {}",
@@ -117,9 +118,9 @@ class _Sentence:
         term = self._terms.meaning(name)
         if isinstance(term, Membership):
             if term.family:
-                return term.family.words.replace("{}", _title(term.name))
+                return term.family.words.replace("{}", display_name(term.name))
             is_adjective = term.name.islower() and self._terms.subject != "character"
-            what = term.name if is_adjective else f"the {_title(term.name)}"
+            what = term.name if is_adjective else f"the {display_name(term.name)}"
             return f"it is {what}|it is not {what}"
         if term.scope in (Scope.MOST, Scope.FEWEST):
             than = "higher" if term.scope is Scope.MOST else "lower"
@@ -176,7 +177,3 @@ class _Sentence:
             return as_theirs(noun) if scope is Scope.THEIR else noun
         measure = {Scope.HIGHEST: "highest", Scope.LOWEST: "lowest", Scope.TOTAL: "total"}[scope]
         return f"the {measure}, among your rivals, of {as_theirs(noun)}"
-
-
-def _title(name: str) -> str:
-    return name.replace("-", " ").title() if name.islower() else name

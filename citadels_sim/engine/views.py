@@ -83,6 +83,10 @@ def spaced(key: str) -> str:
     return key.replace("_", " ")
 
 
+def display_name(name: str) -> str:
+    return name.replace("-", " ").title() if name.islower() else name
+
+
 def is_empty(value: Any) -> bool:
     return value is None or value is False or value == []
 

@@ -28,6 +28,7 @@ from citadels_sim.jit.records import Address
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.work import Dealer, Labels, Part, Worker
 from citadels_sim.stats.blocks import Measured
+from citadels_sim.stats.multiplicity import jointly
 from citadels_sim.stats.ratios import Estimate
 from citadels_sim.strategies.inference import PILOT_DRAWS, PILOT_KEY, infer_for, recall_address
 from citadels_sim.strategies.scratch import Inference
@@ -190,7 +191,7 @@ class Ranking:
         self._measured = work.measured(part, aim)
         self.order = sorted(self._measured, key=lambda move: -self._sign * self._measured[move].value)
         pairs = len(self.order) * (len(self.order) - 1) // 2
-        self._level, self._joint_level = confidence, 1 - (1 - confidence) / max(pairs, 1)
+        self._level, self._joint_level = confidence, jointly(confidence, max(pairs, 1))
 
     def value(self, move: Move) -> Estimate:
         measured = self._measured[move]

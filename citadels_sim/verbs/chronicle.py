@@ -8,10 +8,10 @@ from citadels_sim.engine.card_columns import EFFECT
 from citadels_sim.engine.events import EFFECT_TELLING, Telling
 from citadels_sim.engine.game import Game
 from citadels_sim.engine.layout import ScoreParts
-from citadels_sim.engine.views import spaced
+from citadels_sim.engine.views import display_name, spaced
 from citadels_sim.reporting.wording import counted
 from citadels_sim.runner.playthrough import Event, Playthrough
-from citadels_sim.verbs.scenes import Panel, Stage, Viewer, display_name
+from citadels_sim.verbs.scenes import Panel, Stage, Viewer, faces_of
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Chronicle:
     """Make one as the game is dealt, and let it `apply` every action."""
 
     def __init__(self, game: Playthrough, viewers: Sequence[Viewer]) -> None:
-        self.game, self.viewers, self.stage = game, viewers, Stage(game)
+        self.game, self.viewers, self.stage = game, viewers, Stage(game, faces_of(game.variant.ruleset))
         self.frames: list[Frame] = []
         self._tellings = tellings_of(game.game)
         self._record({})
@@ -109,14 +109,12 @@ class Chronicle:
         unit = (game.game.progress.unit if game.game.progress else "rounds").removesuffix("s")
         gains, score = dict[str, int](), 0
         for earlier, frame in zip([self.frames[0], *self.frames], self.frames, strict=False):
-            when = f"{unit} {earlier.round}" if earlier.round else "play"
-            when = (
-                "the deal"
-                if frame is earlier
-                else "the last move and the end"
-                if frame is self.frames[-1]
-                else when
-            )
+            if frame is earlier:
+                when = "the deal"
+            elif frame is self.frames[-1]:
+                when = "the last move and the end"
+            else:
+                when = f"{unit} {earlier.round}" if earlier.round else "play"
             gains[when], score = gains.get(when, 0) + frame.scores[seat] - score, frame.scores[seat]
         return [(when, points) for when, points in gains.items() if points]
 

@@ -9,13 +9,12 @@ from citadels_sim.engine.game import Game
 from citadels_sim.engine.machine import Status
 from citadels_sim.engine.positions import Position, decision_name
 from citadels_sim.engine.rng import Stream
-from citadels_sim.engine.views import spaced
+from citadels_sim.engine.views import display_name, spaced
 from citadels_sim.jit.bits import members, several
 from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.race import SEARCH_DEALS
 from citadels_sim.runner.rollouts import Move, Ranking, Rollouts
 from citadels_sim.runner.runner import Runner
-from citadels_sim.verbs.scenes import display_name
 
 _DRAWS = 8  # of what is hidden, which must all agree on the next choice
 _DRAWS_TO_LOOK_AHEAD, _STEPS_AHEAD = 40, 30

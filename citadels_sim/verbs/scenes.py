@@ -9,7 +9,7 @@ from citadels_sim.engine.effects_in_play import new_holders
 from citadels_sim.engine.events import UNKNOWN
 from citadels_sim.engine.layout import View
 from citadels_sim.engine.rules import Ruleset
-from citadels_sim.engine.views import as_text, field_keys, spaced
+from citadels_sim.engine.views import as_text, display_name, field_keys, spaced
 from citadels_sim.runner.playthrough import Playthrough
 
 Viewer = int | None  # a seat, or None for one who sees everything
@@ -80,8 +80,8 @@ def _is_printed(value: object) -> bool:
 class Stage:
     """It draws the table of one game, for any viewer. The first panel is the table's own."""
 
-    def __init__(self, game: Playthrough) -> None:
-        self._game, self.faces = game, faces_of(game.variant.ruleset)
+    def __init__(self, game: Playthrough, faces: Mapping[str, Face]) -> None:
+        self._game, self.faces = game, faces
 
     def scenes(self, viewers: Iterable[Viewer]) -> dict[Viewer, list[Panel]]:
         game, viewers = self._game, list(viewers)
@@ -161,10 +161,6 @@ def _zone(label: str, items: list[Any], size: object) -> Zone:
     ]
     known = [each for each in cards if each[0] != UNKNOWN][-_MOST_DRAWN:]
     return Zone(label, tuple(known), (size if isinstance(size, int) else len(cards)) - len(known))
-
-
-def display_name(name: str) -> str:
-    return name.replace("-", " ").title() if name.islower() else name
 
 
 def as_lines(panels: list[Panel], names: Iterable[str]) -> Iterator[str]:

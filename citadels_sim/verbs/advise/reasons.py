@@ -10,8 +10,9 @@ from citadels_sim.runner.plan import Plan
 from citadels_sim.runner.playthrough import Playthrough
 from citadels_sim.runner.rollouts import Move
 from citadels_sim.stats.blocks import Measured
+from citadels_sim.stats.multiplicity import jointly
 from citadels_sim.verbs.chronicle import tellings_of
-from citadels_sim.verbs.scenes import Stage
+from citadels_sim.verbs.scenes import Face, Stage, faces_of
 
 SHARE, MEAN = "share", "mean"
 _MOST_STEPS = 200  # in a game that has no rounds
@@ -24,9 +25,10 @@ def reason_rows(
     plan: Plan, moves: Sequence[Move], names: Sequence[str], deals: int, confidence: float
 ) -> Rows:
     """Return the fortune and the holding that differ most between two moves, if any does beyond chance."""
-    games = [list(_both(Playthrough(plan, plan.variants[0], deal), moves)) for deal in range(deals)]
+    faces = faces_of(plan.variants[0].ruleset)
+    games = [list(_both(Playthrough(plan, plan.variants[0], deal), moves, faces)) for deal in range(deals)]
     keys = list(dict.fromkeys(key for pair in games for seen in pair for key in seen))
-    ones, level, rows = np.ones(deals), 1 - (1 - confidence) / max(len(keys), 1), []
+    ones, level, rows = np.ones(deals), jointly(confidence, max(len(keys), 1)), []
     figures = {
         key: [
             Measured.ratio(np.array([pair[side].get(key, 0) for pair in games]), ones, deals)
@@ -50,9 +52,9 @@ def reason_rows(
     return rows
 
 
-def _both(game: Playthrough, moves: Sequence[Move]) -> Iterator[Seen]:
+def _both(game: Playthrough, moves: Sequence[Move], faces: Mapping[str, Face]) -> Iterator[Seen]:
     game.new_events()
-    start, me, stage = game.snapshot(), int(game.table.seat), Stage(game)
+    start, me, stage = game.snapshot(), int(game.table.seat), Stage(game, faces)
     for move in moves:
         game.restore(start)
         events = list(_to_the_end_of_the_round(game, move, me))

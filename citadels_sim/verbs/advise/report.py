@@ -6,7 +6,15 @@ from citadels_sim.inputs.schemas import Row, Tables
 from citadels_sim.reporting.document import BRIEF, FULL, Block, Finding, Grid, Hint, Note, Paragraph
 from citadels_sim.reporting.headlines import RATE, UNBOUNDED, picked
 from citadels_sim.reporting.run_record import Run
-from citadels_sim.reporting.wording import MOST_ROWS, Reading, joined, left_out, method_notes, saved_position
+from citadels_sim.reporting.wording import (
+    MOST_ROWS,
+    Reading,
+    capitalised,
+    joined,
+    left_out,
+    method_notes,
+    saved_position,
+)
 from citadels_sim.runner.rollouts import CLOSE
 from citadels_sim.verbs.advise.reasons import SHARE
 from citadels_sim.verbs.hints import Request
@@ -37,7 +45,9 @@ def headline(run: Run, tables: Tables) -> str:
         guess = f'The best guess is "{move}", which {outcome}.'
         return f"It is too close to call between {joined(close)}. {guess}"
     loss = Reading(run, tables["losses"][1])
-    return f'{move[0].upper()}{move[1:]}. That {outcome}, and the next best, "{label(others[0])}", loses {size(loss)}.'
+    return (
+        f'{capitalised(move)}. That {outcome}, and the next best, "{label(others[0])}", loses {size(loss)}.'
+    )
 
 
 def why(run: Run, tables: Tables) -> Iterator[Block]:

@@ -8,9 +8,10 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from citadels_sim.engine.views import display_name
 from citadels_sim.reporting.wording import outcome_in_words
 from citadels_sim.verbs.chronicle import Chronicle, Frame
-from citadels_sim.verbs.scenes import Panel, Viewer, display_name
+from citadels_sim.verbs.scenes import Panel, Viewer
 
 FORMAT = 1
 Content = dict[str, Any]
